@@ -1,0 +1,154 @@
+CREATE TABLE `ledger_events` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`type` text NOT NULL,
+	`actor` text NOT NULL,
+	`topic` text,
+	`subject` text,
+	`digest` text,
+	`data` text NOT NULL,
+	`hash` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `ledger_by_subject` ON `ledger_events` (`subject`) WHERE "ledger_events"."subject" is not null;--> statement-breakpoint
+CREATE INDEX `ledger_by_topic` ON `ledger_events` (`topic`) WHERE "ledger_events"."topic" is not null;--> statement-breakpoint
+CREATE TABLE `meta` (
+	`name` text PRIMARY KEY NOT NULL,
+	`value` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `approved_payees` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`payee` text NOT NULL,
+	`name` text NOT NULL,
+	`approved_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `approved_payees_payee_unique` ON `approved_payees` (`payee`);--> statement-breakpoint
+CREATE TABLE `outbox` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`dedupe_key` text NOT NULL,
+	`quiet_until` integer NOT NULL,
+	`alert` text NOT NULL,
+	`attempts` integer NOT NULL,
+	`due_at` integer,
+	`last_error` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `outbox_dedupe_key_unique` ON `outbox` (`dedupe_key`);--> statement-breakpoint
+CREATE INDEX `outbox_due` ON `outbox` (`due_at`) WHERE "outbox"."due_at" is not null;--> statement-breakpoint
+CREATE TABLE `payee_histories` (
+	`payee_group` text PRIMARY KEY NOT NULL,
+	`history` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `payee_trust` (
+	`payee_group` text PRIMARY KEY NOT NULL,
+	`trust` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `payments` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`agent_id` text NOT NULL,
+	`request_key` text,
+	`invoice_key` text,
+	`kind` text NOT NULL,
+	`payee` text NOT NULL,
+	`payee_group` text NOT NULL,
+	`listed` integer NOT NULL,
+	`mandate_id` text,
+	`amount_micros` integer NOT NULL,
+	`counted_micros` integer NOT NULL,
+	`cost_micros` integer NOT NULL,
+	`status` text NOT NULL,
+	`code` text,
+	`phase` text NOT NULL,
+	`planned_tier` integer NOT NULL,
+	`decided_tier` integer,
+	`decided_at` integer,
+	`policy_version` integer NOT NULL,
+	`intent` text NOT NULL,
+	`story` text NOT NULL,
+	`due_at` integer,
+	`fence` integer NOT NULL,
+	`waits_on` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `payments_id_unique` ON `payments` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `payments_by_request_key` ON `payments` (`agent_id`,`request_key`) WHERE "payments"."request_key" is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX `payments_by_invoice` ON `payments` (`invoice_key`) WHERE "payments"."invoice_key" is not null;--> statement-breakpoint
+CREATE INDEX `payments_by_time` ON `payments` (`created_at`);--> statement-breakpoint
+CREATE INDEX `payments_by_agent` ON `payments` (`agent_id`);--> statement-breakpoint
+CREATE INDEX `payments_by_payee` ON `payments` (`payee_group`);--> statement-breakpoint
+CREATE INDEX `payments_by_status` ON `payments` (`status`);--> statement-breakpoint
+CREATE INDEX `payments_by_charge` ON `payments` (`payee_group`,`counted_micros`,`created_at`) WHERE "payments"."counted_micros" > 0;--> statement-breakpoint
+CREATE INDEX `payments_undecided` ON `payments` (`agent_id`,`phase`) WHERE "payments"."decided_at" is null;--> statement-breakpoint
+CREATE INDEX `payments_by_mandate` ON `payments` (`mandate_id`) WHERE "payments"."mandate_id" is not null;--> statement-breakpoint
+CREATE INDEX `payments_due` ON `payments` (`due_at`) WHERE "payments"."due_at" is not null;--> statement-breakpoint
+CREATE INDEX `payments_waiting` ON `payments` (`waits_on`) WHERE "payments"."waits_on" is not null;--> statement-breakpoint
+CREATE TABLE `responses` (
+	`payment_id` text PRIMARY KEY NOT NULL,
+	`expires_at` integer NOT NULL,
+	`content_type` text NOT NULL,
+	`body` blob NOT NULL,
+	`sanitized_body` blob
+);
+--> statement-breakpoint
+CREATE INDEX `responses_by_expiry` ON `responses` (`expires_at`);--> statement-breakpoint
+CREATE TABLE `spend_counters` (
+	`agent` text NOT NULL,
+	`target` text NOT NULL,
+	`ends_at` integer NOT NULL,
+	`starts_at` integer NOT NULL,
+	`micros` integer NOT NULL,
+	`count` integer NOT NULL,
+	PRIMARY KEY(`agent`, `target`, `ends_at`, `starts_at`)
+);
+--> statement-breakpoint
+CREATE TABLE `tallies` (
+	`name` text NOT NULL,
+	`bucket` integer NOT NULL,
+	`key` text NOT NULL,
+	`micros` integer NOT NULL,
+	`count` integer NOT NULL,
+	PRIMARY KEY(`name`, `bucket`, `key`)
+);
+--> statement-breakpoint
+CREATE TABLE `mandates` (
+	`id` text PRIMARY KEY NOT NULL,
+	`agent_id` text NOT NULL,
+	`task` text NOT NULL,
+	`max_micros` integer NOT NULL,
+	`payees` text,
+	`created_at` integer NOT NULL,
+	`expires_at` integer NOT NULL,
+	`revoked_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `mandates_by_agent` ON `mandates` (`agent_id`,`expires_at`);--> statement-breakpoint
+CREATE TABLE `policy_versions` (
+	`version` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`at` integer NOT NULL,
+	`by` text NOT NULL,
+	`source` text NOT NULL,
+	`policy` text NOT NULL,
+	`sentences` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `agent_standings` (
+	`agent_id` text PRIMARY KEY NOT NULL,
+	`paused_at` integer,
+	`pause_reason` text,
+	`reported_at` integer,
+	`last_seen_at` integer,
+	`recent` text
+);
+--> statement-breakpoint
+CREATE TABLE `halts` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`reason` text NOT NULL,
+	`by` text NOT NULL,
+	`at` integer NOT NULL
+);

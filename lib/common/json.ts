@@ -1,0 +1,22 @@
+import { createHash } from "node:crypto";
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+/** JSON with sorted keys and no undefined members, so equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  if (value === null || typeof value !== "object") return JSON.stringify(value) ?? "null";
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  const members = Object.entries(value)
+    .filter(([, member]) => member !== undefined)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([key, member]) => `${JSON.stringify(key)}:${canonicalJson(member)}`);
+  return `{${members.join(",")}}`;
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+export function fingerprintOf(value: unknown): string {
+  return sha256(canonicalJson(value));
+}

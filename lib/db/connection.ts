@@ -1,0 +1,26 @@
+import type { Client } from "@libsql/client";
+
+export type Executor = Pick<Client, "execute">;
+
+/** The one connection that writes. The write queue is its only user. */
+export interface WriteConnection extends Executor {
+  /** Takes the database's write lock. False when another process holds it. */
+  begin(): Promise<boolean>;
+  commit(): Promise<void>;
+  rollback(): Promise<void>;
+  close(): void;
+}
+
+export function sqliteCode(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const code = "code" in error && typeof error.code === "string" ? error.code : undefined;
+  return code?.startsWith("SQLITE_") ? code : sqliteCode(error.cause);
+}
+
+export function isBusy(error: unknown): boolean {
+  return sqliteCode(error)?.startsWith("SQLITE_BUSY") ?? false;
+}
+
+export function isConstraintViolation(error: unknown): boolean {
+  return sqliteCode(error)?.startsWith("SQLITE_CONSTRAINT") ?? false;
+}

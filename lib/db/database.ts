@@ -1,0 +1,55 @@
+import { pathToFileURL } from "node:url";
+import { type Client, createClient } from "@libsql/client";
+import { drizzle } from "drizzle-orm/libsql";
+import { messageOf, TripwireError } from "@/lib/common/errors";
+import type { Clock } from "@/lib/common/time";
+import type { WriteConnection } from "./connection";
+import { openLocalConnection } from "./local-connection";
+import { migrate } from "./migrate";
+import { openRemoteConnection } from "./remote-connection";
+import type { Sql, Tx } from "./sql";
+import { WriteQueue } from "./write-queue";
+
+export type DatabaseLocation = { kind: "file"; path: string } | { kind: "remote"; url: string; authToken?: string };
+
+export interface Database {
+  /** For reading only, and never inside a job: it cannot see what the job has written. */
+  readonly read: Sql;
+  /** Resolves once the job's changes are on disk. A job must not wait for another `write`. */
+  write<Result>(job: (tx: Tx) => Promise<Result>): Promise<Result>;
+  close(): Promise<void>;
+}
+
+async function connect(location: DatabaseLocation): Promise<{ client: Client; writer: WriteConnection }> {
+  if (location.kind === "remote") {
+    const client = createClient({ url: location.url, authToken: location.authToken });
+    return { client, writer: openRemoteConnection(client) };
+  }
+  const writer = await openLocalConnection(location.path);
+  return { client: createClient({ url: pathToFileURL(location.path).href, timeout: 1000 }), writer };
+}
+
+export function describeLocation(location: DatabaseLocation): string {
+  return location.kind === "file" ? location.path : new URL(location.url).host;
+}
+
+/** Opens and migrates the database. One that cannot be read is left as it is. */
+export async function openDatabase(location: DatabaseLocation, clock: Clock): Promise<Database> {
+  let database: Database | undefined;
+  try {
+    const { client, writer } = await connect(location);
+    const queue = new WriteQueue(writer, clock);
+    database = {
+      read: drizzle({ client }),
+      write: (job) => queue.write(job),
+      close: () => queue.close().finally(() => client.close()),
+    };
+    await database.write(migrate);
+    return database;
+  } catch (cause) {
+    await database?.close();
+    const reason = messageOf(cause instanceof Error && cause.cause ? cause.cause : cause);
+    const fix = "It was left untouched. Restore a backup, or point DATABASE_URL at another database.";
+    throw new TripwireError("unavailable", `Cannot open the database ${describeLocation(location)}: ${reason}. ${fix}`);
+  }
+}

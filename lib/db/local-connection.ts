@@ -1,0 +1,108 @@
+import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { InStatement, ResultSet, Row } from "@libsql/client";
+import Engine from "libsql";
+import { isBusy, type WriteConnection } from "./connection";
+
+const MAX_CACHED_STATEMENTS = 500;
+const OPEN_ATTEMPTS = 200;
+
+interface Compiled {
+  statement: Engine.Statement;
+  columns: string[];
+}
+
+/** The engine aborts the process on a value it cannot bind, so nothing else may reach it. */
+function bindable(value: unknown): unknown {
+  if (value === null || typeof value === "string" || Number.isFinite(value)) return value;
+  if (typeof value === "boolean") return Number(value);
+  if (value instanceof Uint8Array) return Buffer.from(value.buffer, value.byteOffset, value.byteLength);
+  throw new TypeError(`Cannot store a value of type ${typeof value}`);
+}
+
+function resultSet(columns: string[], rows: unknown[][], rowsAffected: number): ResultSet {
+  for (const row of rows) columns.forEach((name, index) => Reflect.set(row, name, row[index]));
+  const result = { columns, columnTypes: [], rows: rows as unknown as Row[], rowsAffected, lastInsertRowid: undefined };
+  return { ...result, toJSON: () => result };
+}
+
+/** Reads before it writes, so a file that is not ours is refused with every byte as it was. */
+function claimFile(engine: Engine.Database): void {
+  const tables = engine.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").raw(true).all().flat();
+  if (tables.length > 0 && !tables.includes("__drizzle_migrations")) throw new Error("it holds another program's data");
+  engine.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY");
+  engine.exec("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000");
+}
+
+async function openEngine(path: string): Promise<Engine.Database> {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  if (!statSync(path, { throwIfNoEntry: false })) closeSync(openSync(path, "a", 0o600));
+  for (let attempt = 1; ; attempt++) {
+    const engine = new Engine(path, { timeout: 0 });
+    try {
+      claimFile(engine);
+      return engine;
+    } catch (error) {
+      engine.close();
+      if (!isBusy(error) || attempt === OPEN_ATTEMPTS) throw error;
+      await sleep(25);
+    }
+  }
+}
+
+/**
+ * Writes to a local file through the engine beneath `@libsql/client`. The client compiles each statement on every
+ * call, which costs several times what running it does; here each is compiled once.
+ */
+export async function openLocalConnection(path: string): Promise<WriteConnection> {
+  const engine = await openEngine(path);
+  const { ino } = statSync(path);
+  const cache = new Map<string, Compiled>();
+
+  function compile(sql: string): Compiled {
+    const cached = cache.get(sql);
+    if (cached) return cached;
+    const statement = engine.prepare(sql);
+    const columns = statement.columns().map(({ name }) => name);
+    if (columns.length > 0) statement.raw(true);
+    if (cache.size >= MAX_CACHED_STATEMENTS) cache.clear();
+    cache.set(sql, { statement, columns });
+    return { statement, columns };
+  }
+
+  return {
+    async execute(input: InStatement): Promise<ResultSet> {
+      const { sql, args = [] } = typeof input === "string" ? { sql: input } : input;
+      // A full disk makes SQLite roll back by itself. A statement run after that would commit alone.
+      if (!engine.inTransaction) throw new Error("The transaction has ended");
+      const { statement, columns } = compile(sql);
+      const values = Object.values(args).map(bindable);
+      if (columns.length === 0) return resultSet(columns, [], statement.run(values).changes);
+      return resultSet(columns, statement.all(values) as unknown[][], 0);
+    },
+
+    async begin(): Promise<boolean> {
+      // SQLite would go on committing to a deleted file, and everything acknowledged would be lost.
+      if (statSync(path, { throwIfNoEntry: false })?.ino !== ino) throw new Error(`${path} was removed or replaced`);
+      try {
+        // `exec`, not a prepared statement: one of those that meets SQLITE_BUSY makes later writes vanish.
+        engine.exec("BEGIN IMMEDIATE");
+        return true;
+      } catch (error) {
+        if (isBusy(error)) return false;
+        throw error;
+      }
+    },
+
+    async commit(): Promise<void> {
+      engine.exec("COMMIT");
+    },
+
+    async rollback(): Promise<void> {
+      if (engine.inTransaction) engine.exec("ROLLBACK");
+    },
+
+    close: () => void engine.close(),
+  };
+}

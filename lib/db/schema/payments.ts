@@ -1,0 +1,152 @@
+import { isNotNull, sql } from "drizzle-orm";
+import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { sealed } from "@/lib/db/seal";
+import type { Code, Tier } from "@/lib/ladder/codes";
+import type { Intent } from "@/lib/ladder/intent";
+
+/** The recovery point: what the state machine does next. */
+export const PHASES = ["quote", "share_review", "check", "panel", "owner", "start", "send", "confirm", "done"] as const;
+
+export const payments = sqliteTable(
+  "payments",
+  {
+    /** The order of arrival: the sequence number of the payment's first ledger event. */
+    seq: integer("seq").primaryKey(),
+    id: text("id").notNull().unique(),
+    createdAt: integer("created_at").notNull(),
+    agentId: text("agent_id").notNull(),
+    /** Null once an ending has left the key free. The intent keeps it. */
+    requestKey: text("request_key"),
+    /** Supplier and reference: one invoice is one payment, whatever its request key. */
+    invoiceKey: text("invoice_key"),
+    kind: text("kind", { enum: ["purchase", "invoice"] }).notNull(),
+    payee: text("payee").notNull(),
+    payeeGroup: text("payee_group").notNull(),
+    /** Whether the payee was listed or approved when the payment arrived. */
+    listed: integer("listed", { mode: "boolean" }).notNull(),
+    mandateId: text("mandate_id"),
+    /** The agent's ceiling. */
+    amountMicros: integer("amount_micros").notNull(),
+    /** What counts against the limits now: reserved, paid or unknown. Zero once it cannot be paid. */
+    countedMicros: integer("counted_micros").notNull(),
+    costMicros: integer("cost_micros").notNull(),
+    status: text("status").notNull(),
+    code: text("code").$type<Code>(),
+    phase: text("phase", { enum: PHASES }).notNull(),
+    plannedTier: integer("planned_tier").$type<Tier>().notNull(),
+    decidedTier: integer("decided_tier").$type<Tier>(),
+    decidedAt: integer("decided_at"),
+    policyVersion: integer("policy_version").notNull(),
+    intent: text("intent", { mode: "json" }).$type<Intent>().notNull(),
+    /** Steps, quote, prepared request and outcome. `lib/payments` owns its shape. */
+    story: text("story", { mode: "json" }).notNull(),
+    /** When a worker should next take it up; while one has it, the end of the lease. */
+    dueAt: integer("due_at"),
+    /** Rises with each claim and each change. A worker holding an older number may not write. */
+    fence: integer("fence").notNull(),
+    /** What wakes a payment that has no due time: "halt", or the id of the payment whose review it shares. */
+    waitsOn: text("waits_on"),
+  },
+  (table) => [
+    uniqueIndex("payments_by_request_key").on(table.agentId, table.requestKey).where(isNotNull(table.requestKey)),
+    uniqueIndex("payments_by_invoice").on(table.invoiceKey).where(isNotNull(table.invoiceKey)),
+    index("payments_by_time").on(table.createdAt),
+    index("payments_by_agent").on(table.agentId),
+    index("payments_by_payee").on(table.payeeGroup),
+    index("payments_by_status").on(table.status),
+    index("payments_by_charge")
+      .on(table.payeeGroup, table.countedMicros, table.createdAt)
+      .where(sql`${table.countedMicros} > 0`),
+    index("payments_undecided")
+      .on(table.agentId, table.phase)
+      .where(sql`${table.decidedAt} is null`),
+    index("payments_by_mandate").on(table.mandateId).where(isNotNull(table.mandateId)),
+    index("payments_due").on(table.dueAt).where(isNotNull(table.dueAt)),
+    index("payments_waiting").on(table.waitsOn).where(isNotNull(table.waitsOn)),
+  ],
+);
+
+export const sealedPayments = sealed(payments, "id", ["dueAt", "fence", "waitsOn"]);
+
+/** Running totals of `counted_micros`. One is made when a limit first asks for it, and kept exact from then on. */
+export const spendCounters = sqliteTable(
+  "spend_counters",
+  {
+    /** An agent's id, or "" for all agents. */
+    agent: text("agent").notNull(),
+    target: text("target").notNull(),
+    endsAt: integer("ends_at").notNull(),
+    startsAt: integer("starts_at").notNull(),
+    micros: integer("micros").notNull(),
+    count: integer("count").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.agent, table.target, table.endsAt, table.startsAt] })],
+);
+
+/** Sums for the dashboard and the breakers, so that neither reads through history. */
+export const tallies = sqliteTable(
+  "tallies",
+  {
+    name: text("name").notNull(),
+    /** The start of the hour or day, or 0 for all time. */
+    bucket: integer("bucket").notNull(),
+    key: text("key").notNull(),
+    micros: integer("micros").notNull(),
+    count: integer("count").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.name, table.bucket, table.key] })],
+);
+
+/** What the payments to one registrable domain or wallet add up to. `lib/ladder/history.ts` owns the shape. */
+export const payeeHistories = sqliteTable("payee_histories", {
+  payeeGroup: text("payee_group").primaryKey(),
+  history: text("history", { mode: "json" }).notNull(),
+});
+
+/** What the panel and the owner have said about a payee. `lib/ladder/calibration.ts` owns the shape. */
+export const payeeTrust = sqliteTable("payee_trust", {
+  payeeGroup: text("payee_group").primaryKey(),
+  trust: text("trust", { mode: "json" }).notNull(),
+});
+
+export const sealedPayeeTrust = sealed(payeeTrust, "payeeGroup");
+
+/** Payees that became known when the owner approved a payment or registered a supplier. */
+export const approvedPayees = sqliteTable("approved_payees", {
+  seq: integer("seq").primaryKey({ autoIncrement: true }),
+  payee: text("payee").notNull().unique(),
+  name: text("name").notNull(),
+  approvedAt: integer("approved_at").notNull(),
+});
+
+export const sealedApprovedPayees = sealed(approvedPayees, "payee");
+
+/** The whole of what was bought, as the merchant sent it. The receipt holds its hash. */
+export const responses = sqliteTable(
+  "responses",
+  {
+    paymentId: text("payment_id").primaryKey(),
+    expiresAt: integer("expires_at").notNull(),
+    contentType: text("content_type").notNull(),
+    body: blob("body", { mode: "buffer" }).notNull(),
+    /** What an agent gets instead, when the scanner found something. */
+    sanitizedBody: blob("sanitized_body", { mode: "buffer" }),
+  },
+  (table) => [index("responses_by_expiry").on(table.expiresAt)],
+);
+
+export const outbox = sqliteTable(
+  "outbox",
+  {
+    seq: integer("seq").primaryKey(),
+    /** Alerts with one key are sent once until `quietUntil`. */
+    dedupeKey: text("dedupe_key").notNull().unique(),
+    quietUntil: integer("quiet_until").notNull(),
+    alert: text("alert", { mode: "json" }).notNull(),
+    attempts: integer("attempts").notNull(),
+    /** Null once sent or given up. */
+    dueAt: integer("due_at"),
+    lastError: text("last_error"),
+  },
+  (table) => [index("outbox_due").on(table.dueAt).where(isNotNull(table.dueAt))],
+);

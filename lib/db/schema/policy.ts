@@ -1,0 +1,35 @@
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { sealed } from "@/lib/db/seal";
+import type { Policy } from "@/lib/ladder/policy";
+
+/** The highest version is in force. */
+export const policyVersions = sqliteTable("policy_versions", {
+  version: integer("version").primaryKey({ autoIncrement: true }),
+  at: integer("at").notNull(),
+  by: text("by").notNull(),
+  /** "default" and "file" come from a start; anything else the owner applied, and it wins over the file. */
+  source: text("source", { enum: ["default", "file", "applied", "rollback"] }).notNull(),
+  policy: text("policy", { mode: "json" }).$type<Policy>().notNull(),
+  /** The owner's own sentence for each rule that has one, by the rule's key. */
+  sentences: text("sentences", { mode: "json" }).$type<Record<string, string>>().notNull(),
+});
+
+export const sealedPolicyVersions = sealed(policyVersions, "version");
+
+export const mandates = sqliteTable(
+  "mandates",
+  {
+    id: text("id").primaryKey(),
+    agentId: text("agent_id").notNull(),
+    task: text("task").notNull(),
+    maxMicros: integer("max_micros").notNull(),
+    /** Null allows any payee. */
+    payees: text("payees", { mode: "json" }).$type<string[]>(),
+    createdAt: integer("created_at").notNull(),
+    expiresAt: integer("expires_at").notNull(),
+    revokedAt: integer("revoked_at"),
+  },
+  (table) => [index("mandates_by_agent").on(table.agentId, table.expiresAt)],
+);
+
+export const sealedMandates = sealed(mandates, "id");

@@ -1,0 +1,39 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { LibSQLDatabase } from "drizzle-orm/libsql";
+
+/** Runs Drizzle queries: `db.read` outside a transaction, `tx.sql` inside one. */
+export type Sql = Pick<LibSQLDatabase, "select" | "selectDistinct" | "insert" | "update" | "delete" | "run" | "values">;
+
+/** One job's share of a transaction. It commits whole or not at all, and makes no network call. */
+export interface Tx {
+  readonly sql: Sql;
+  /** One time for the whole job, read once the write lock is held. */
+  readonly now: number;
+  /** Values that stay true while the write lock is held. Emptied whenever a job rolls back. */
+  readonly memo: Map<string, unknown>;
+  afterCommit(effect: () => void): void;
+}
+
+/** Builds a query once for each connection. On the payment path, building costs more than running. */
+export function prepared<Query>(build: (sql: Sql) => Query): (sql: Sql) => Query {
+  const built = new WeakMap<Sql, Query>();
+  return (sql) => {
+    const query = built.get(sql) ?? build(sql);
+    built.set(sql, query);
+    return query;
+  };
+}
+
+/** Reads a value once for all the jobs of a commit. Whoever changes it must delete `key` from the memo. */
+export async function remembered<Value>(tx: Tx, key: string, read: () => Promise<Value>): Promise<Value> {
+  if (!tx.memo.has(key)) tx.memo.set(key, await read());
+  return tx.memo.get(key) as Value;
+}
+
+/** Walks a large result a page at a time. Between pages other work runs and the driver frees its memory. */
+export async function* inPages<Row>(readAfter: (last: Row | undefined) => Promise<Row[]>): AsyncGenerator<Row[]> {
+  for (let page = await readAfter(undefined); page.length > 0; page = await readAfter(page.at(-1))) {
+    yield page;
+    await nextTurn();
+  }
+}

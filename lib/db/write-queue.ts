@@ -1,0 +1,127 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "@libsql/client";
+import { drizzle } from "drizzle-orm/libsql";
+import { isTripwireError, messageOf, TripwireError } from "@/lib/common/errors";
+import type { Clock } from "@/lib/common/time";
+import { isConstraintViolation, sqliteCode, type WriteConnection } from "./connection";
+import type { Sql, Tx } from "./sql";
+
+const MAX_WAITING_JOBS = 20_000;
+/** Past this the lock is given up, so one busy process cannot starve another or outlast a server's patience. */
+const MAX_GROUP_MS = 50;
+const LOCK_PATIENCE_MS = 5000;
+
+interface Job {
+  run(tx: Tx): Promise<unknown>;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+function unavailable(cause: unknown): TripwireError {
+  const fix = "Check its disk and connection, then try again with the same request key.";
+  const message = `The database cannot be written to (${messageOf(cause)}). ${fix}`;
+  return new TripwireError("unavailable", message, { cause, retryAfterSeconds: 1 });
+}
+
+function isStorageFault(error: unknown): boolean {
+  return !isTripwireError(error) && sqliteCode(error) !== undefined && !isConstraintViolation(error);
+}
+
+/**
+ * The only way to write. Jobs that arrive together share one transaction and one fsync; each has a savepoint, so a
+ * job that throws rolls back alone. No caller hears of its result before the commit is on disk.
+ */
+export class WriteQueue {
+  private readonly waiting: Job[] = [];
+  private readonly sql: Sql;
+  private draining: Promise<void> | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly connection: WriteConnection,
+    private readonly clock: Clock,
+  ) {
+    // Drizzle calls nothing but `execute` for the methods that `Sql` offers.
+    this.sql = drizzle({ client: connection as unknown as Client });
+  }
+
+  write<Result>(run: (tx: Tx) => Promise<Result>): Promise<Result> {
+    if (this.closed) return Promise.reject(unavailable("the server is shutting down"));
+    if (this.waiting.length >= MAX_WAITING_JOBS) return Promise.reject(unavailable("too many writes are waiting"));
+    return new Promise<Result>((resolve, reject) => {
+      this.waiting.push({ run, resolve, reject });
+      this.draining ??= this.drain();
+    });
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.draining;
+    this.connection.close();
+  }
+
+  private async drain(): Promise<void> {
+    do {
+      await nextTurn();
+      try {
+        await this.takeLock();
+      } catch (error) {
+        for (const job of this.waiting.splice(0)) job.reject(unavailable(error));
+        continue;
+      }
+      const startedAt = performance.now();
+      await this.commitGroup(startedAt + MAX_GROUP_MS);
+      // Other processes poll for the lock, and would never find it free between two full groups.
+      if (performance.now() - startedAt >= MAX_GROUP_MS) await sleep(2);
+    } while (this.waiting.length > 0);
+    this.draining = undefined;
+  }
+
+  private async takeLock(): Promise<void> {
+    const deadline = performance.now() + LOCK_PATIENCE_MS;
+    while (!(await this.connection.begin())) {
+      if (performance.now() > deadline) throw new Error("another process keeps it locked");
+      await sleep(1);
+    }
+  }
+
+  private async commitGroup(deadline: number): Promise<void> {
+    const group: Job[] = [];
+    const settlers: (() => void)[] = [];
+    const memo = new Map<string, unknown>();
+    try {
+      for (let job = this.waiting.shift(); job; job = performance.now() < deadline ? this.waiting.shift() : undefined) {
+        group.push(job);
+        settlers.push(await this.runJob(job, memo));
+      }
+      await this.connection.commit();
+    } catch (error) {
+      await this.connection.rollback().catch(() => undefined);
+      for (const job of group) job.reject(unavailable(error));
+      return;
+    }
+    for (const settle of settlers) settle();
+  }
+
+  /** Returns what to do once the group has committed. Throws only when the whole transaction is lost. */
+  private async runJob(job: Job, memo: Map<string, unknown>): Promise<() => void> {
+    const effects: (() => void)[] = [];
+    const tx: Tx = { sql: this.sql, now: this.clock.now(), memo, afterCommit: (effect) => effects.push(effect) };
+    await this.connection.execute("SAVEPOINT job");
+    let result: unknown;
+    try {
+      result = await job.run(tx);
+    } catch (error) {
+      if (isStorageFault(error)) throw error;
+      memo.clear();
+      await this.connection.execute("ROLLBACK TO job");
+      await this.connection.execute("RELEASE job");
+      return () => job.reject(error);
+    }
+    await this.connection.execute("RELEASE job");
+    return () => {
+      for (const effect of effects) queueMicrotask(effect);
+      job.resolve(result);
+    };
+  }
+}

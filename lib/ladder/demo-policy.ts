@@ -1,0 +1,12 @@
+import { parsePolicy, type Policy } from "./policy";
+
+/** In force when there is no policy file, which only the demo allows. */
+export function demoPolicy(): Policy {
+  return parsePolicy({
+    allowanceUsd: 100,
+    perPaymentCapUsd: 75,
+    knownPayees: ["searchapi.example", "transcribe.example", "acme-billing.example", "cloudhost.example"],
+    denyList: ["mixer.example"],
+    agents: { "research-agent": {}, "meetings-agent": {}, "ops-agent": {} },
+  });
+}

@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { optional, strictObject } from "@/lib/common/validation";
+import { positiveUsdSchema } from "@/lib/money/schema";
+
+export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
+
+/** SQLite cuts text at a NUL and UTF-8 cannot hold half a surrogate pair: neither would read back as written. */
+const UNSTORABLE = /[\0\p{Surrogate}]/u;
+
+function text(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .min(1, "must not be empty")
+    .max(maxLength, `must be at most ${maxLength} characters`)
+    .refine((value) => !UNSTORABLE.test(value), "must not hold a NUL or broken Unicode");
+}
+
+export const agentIdSchema = text(100).describe("Which agent is paying. An agent key overrides it.");
+
+function isHttpsUrl(value: string): boolean {
+  if (!URL.canParse(value)) return false;
+  const url = new URL(value);
+  return url.protocol === "https:" && !url.username && !url.password;
+}
+
+const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9a-z-]+$/i;
+const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
+const RESERVED_HEADER =
+  /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-length|forwarded|x-forwarded-.*|x-payment.*|payment-.*)$/i;
+
+function headerProblem(name: string, value: string): string | undefined {
+  if (!HEADER_NAME.test(name)) return "is not a header name";
+  if (!HEADER_VALUE.test(value)) return "must be one line of printable ASCII";
+  const carriesPayment = name.toLowerCase() === "authorization" && /^\s*payment\b/i.test(value);
+  return RESERVED_HEADER.test(name) || carriesPayment ? "is set by Tripwire; leave it out" : undefined;
+}
+
+const headersSchema = z.record(z.string(), z.string()).superRefine((headers, context) => {
+  if (JSON.stringify(headers).length > 2000) context.addIssue("must be at most 2000 characters as JSON");
+  for (const [name, value] of Object.entries(headers)) {
+    const message = headerProblem(name, value);
+    if (message) context.addIssue({ code: "custom", path: [name], message });
+  }
+});
+
+export const invoiceSchema = strictObject({
+  reference: text(100).refine((value) => /[\p{L}\p{N}]/u.test(value), "must hold a letter or a digit"),
+  amount: z
+    .string()
+    .trim()
+    .regex(/^(?=.*[1-9])\d{1,12}(\.\d{1,3})?$/, 'must be a decimal string above zero, such as "25.00"'),
+  currency: z
+    .string()
+    .trim()
+    .toUpperCase()
+    .regex(/^[A-Z]{3}$/, "must be a three-letter code, such as EUR"),
+});
+
+/** What an agent sends. The payee is checked against the server's settings when the intent is submitted. */
+export const intentRequestSchema = strictObject({
+  agentId: optional(agentIdSchema),
+  agentTask: text(500).describe("The task the agent was given."),
+  payee: text(200).describe("The vendor's domain or wallet address."),
+  payeeName: text(200).describe("The vendor's name, as a person would say it."),
+  amountUsd: positiveUsdSchema.describe("The most that may be paid, in US dollars."),
+  category: text(100).describe('The kind of purchase, such as "transcription".'),
+  purpose: text(500).describe("What this purchase is for."),
+  url: optional(text(2000).refine(isHttpsUrl, "must be an https address with no user name or password")).describe(
+    "The x402 endpoint to pay, on the payee's domain. Required in live mode, except for an invoice.",
+  ),
+  method: optional(z.string().trim().toUpperCase().pipe(z.enum(HTTP_METHODS))).describe("GET unless given."),
+  requestKey: optional(text(200)).describe("Your id for this purchase. Sending it again never pays twice."),
+  headers: optional(headersSchema).describe("Extra headers for the merchant."),
+  body: optional(
+    z
+      .unknown()
+      .refine((body) => JSON.stringify(body ?? null).length <= 8000, "must be at most 8000 characters as JSON"),
+  ).describe("A JSON body for the merchant."),
+  vendorText: optional(z.string().max(8000, "must be at most 8000 characters")).describe(
+    "Invoice or quote text. It is screened and never obeyed.",
+  ),
+  mandateId: optional(text(100)).describe("The owner's mandate that this purchase falls under."),
+  invoice: optional(invoiceSchema).describe("A registered supplier's invoice, to be paid by bank transfer."),
+});
+
+export type IntentRequest = z.output<typeof intentRequestSchema>;
+export type InvoiceTerms = z.output<typeof invoiceSchema>;
+export type HttpMethod = (typeof HTTP_METHODS)[number];
+
+/** An intent as the checks see it: its agent settled and its payee canonical. */
+export type Intent = Omit<IntentRequest, "agentId" | "method"> & { agentId: string; method: HttpMethod };

@@ -1,0 +1,161 @@
+import { z } from "zod";
+import { parseInput, strictObject } from "@/lib/common/validation";
+import { usdSchema } from "@/lib/money/schema";
+import { type BareHosts, parsePayee, payeeOf } from "@/lib/screening/payee";
+import { agentIdSchema } from "./intent";
+import { type PayoutPolicy, payoutPolicySchema } from "./payout-policy";
+
+export const RESET_PERIODS = ["never", "daily", "weekly", "monthly"] as const;
+export const BUDGET_PERIODS = ["hour", "day", "week", "month"] as const;
+
+export interface KnownPayee {
+  payee: string;
+  name?: string;
+  /** Repeats the same small charge by design, so a repeat is no duplicate. */
+  metered?: boolean;
+  /** The wallets it may be paid at, or "rotating" when it issues a new one each time. */
+  payTo?: "rotating" | string[];
+}
+
+export interface AgentRules {
+  perPaymentCapUsd?: number | null;
+  denyList: string[];
+  allowedPurchases: string[];
+  requireMandate: boolean;
+}
+
+/** `agent` and `payee` narrow it: "*" means each one separately, and payee "unlisted" all unknown payees together. */
+export interface Budget {
+  agent?: string;
+  payee?: string;
+  per: (typeof BUDGET_PERIODS)[number];
+  maxUsd?: number;
+  maxCount?: number;
+}
+
+/** The owner's policy as files and routes hold it: in dollars, with defaults filled in and payees canonical. */
+export interface Policy {
+  allowanceUsd: number;
+  perPaymentCapUsd: number;
+  resetPeriod: (typeof RESET_PERIODS)[number];
+  tier1MinUsd: number;
+  tier2MinUsd: number;
+  ownerMinUsd: number | null;
+  newPayeeCapUsd: number | null;
+  duplicateWindowMinutes: number;
+  flagFloorUsd: number;
+  checkBudgetUsdPerDay: number;
+  maxWaitingPerAgent: number;
+  approvalTtlMinutes: number;
+  autoPause: { blocksPerHour: number; spendFactor: number; minSpendUsd: number } | false;
+  knownPayees: (string | KnownPayee)[];
+  denyList: string[];
+  agents: Record<string, AgentRules>;
+  budgets: Budget[];
+  payouts: PayoutPolicy;
+}
+
+export function knownPayeeOf(entry: string | KnownPayee): KnownPayee {
+  return typeof entry === "string" ? { payee: entry } : entry;
+}
+
+/** Picks a branch by the value's type, since a union's complaint would hide the typo inside an object. */
+function textOr<Plain, Other>(
+  plain: z.ZodType<Plain>,
+  other: z.ZodType<Other>,
+  isPlain = (value: unknown): boolean => typeof value === "string",
+): z.ZodType<Plain | Other> {
+  return z.unknown().transform((value, context) => {
+    const parsed = (isPlain(value) ? plain : other).safeParse(value);
+    if (parsed.success) return parsed.data;
+    for (const { path, message } of parsed.error.issues) context.addIssue({ code: "custom", path, message });
+    return z.NEVER;
+  });
+}
+
+function payeeSchema(bareHosts: BareHosts, words: string[] = []): z.ZodType<string> {
+  return z.string().transform((text, context) => {
+    const word = text.trim().toLowerCase();
+    if (words.includes(word)) return word;
+    const parsed = parsePayee(text, bareHosts);
+    if ("payee" in parsed) return parsed.payee.id;
+    context.addIssue(`${JSON.stringify(text.slice(0, 200))} ${parsed.problem}`);
+    return z.NEVER;
+  });
+}
+
+function choice<const Values extends readonly [string, ...string[]]>(values: Values): z.ZodType<Values[number]> {
+  return z.string().trim().toLowerCase().pipe(z.enum(values));
+}
+
+function checkConsistency(policy: Policy, context: z.RefinementCtx): void {
+  const refuse = (path: (string | number)[], message: string): void =>
+    context.addIssue({ code: "custom", path, message });
+  if (policy.perPaymentCapUsd > policy.allowanceUsd) {
+    refuse(["perPaymentCapUsd"], `is above the allowance of $${policy.allowanceUsd}; lower it or raise allowanceUsd`);
+  }
+  if (policy.tier1MinUsd > policy.tier2MinUsd) {
+    refuse(["tier1MinUsd"], `is above tier2MinUsd ($${policy.tier2MinUsd}); the task check must start first`);
+  }
+  const denied = new Set(policy.denyList);
+  policy.knownPayees.map(knownPayeeOf).forEach(({ payee }, index) => {
+    if (payeeOf(payee).coveredBy.some((name) => denied.has(name))) {
+      refuse(["knownPayees", index], `${payee} is on the deny list; remove it from one of the two`);
+    }
+  });
+}
+
+export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
+  const payee = payeeSchema(bareHosts);
+  const payees = z.array(payee).transform((list) => [...new Set(list)]);
+  const wallet = payee.refine((id) => payeeOf(id).kind === "wallet", "must be a wallet address");
+  const knownPayee = strictObject({
+    payee,
+    name: z.string().trim().min(1).max(200).optional(),
+    metered: z.boolean().optional(),
+    payTo: textOr(z.literal("rotating", 'must be "rotating" or a list of wallets'), z.array(wallet).min(1)).optional(),
+  });
+  const agentRules = strictObject({
+    perPaymentCapUsd: usdSchema.nullable().optional(),
+    denyList: payees.default([]),
+    allowedPurchases: z.array(z.string().trim().min(1).max(100)).default([]),
+    requireMandate: z.boolean().default(false),
+  });
+  const budget = strictObject({
+    agent: agentIdSchema.optional(),
+    payee: payeeSchema(bareHosts, ["*", "unlisted"]).optional(),
+    per: choice(BUDGET_PERIODS),
+    maxUsd: usdSchema.optional(),
+    maxCount: z.int().min(0).optional(),
+  }).refine(({ maxUsd, maxCount }) => maxUsd !== undefined || maxCount !== undefined, "needs maxUsd or maxCount");
+  const autoPause = strictObject({
+    blocksPerHour: z.int().min(1).default(50),
+    spendFactor: z.number().min(1).default(10),
+    minSpendUsd: usdSchema.default(100),
+  });
+
+  return strictObject({
+    allowanceUsd: usdSchema,
+    perPaymentCapUsd: usdSchema,
+    resetPeriod: choice(RESET_PERIODS).default("never"),
+    tier1MinUsd: usdSchema.default(1),
+    tier2MinUsd: usdSchema.default(20),
+    ownerMinUsd: usdSchema.nullable().default(null),
+    newPayeeCapUsd: usdSchema.nullable().default(null),
+    duplicateWindowMinutes: z.number().min(0).max(527_040).default(60),
+    flagFloorUsd: usdSchema.default(0.25),
+    checkBudgetUsdPerDay: usdSchema.default(10),
+    maxWaitingPerAgent: z.int().min(0).max(100_000).default(20),
+    approvalTtlMinutes: z.number().positive().max(43_200).default(15),
+    autoPause: textOr(z.literal(false), autoPause, (value) => value === false).default(() => autoPause.parse({})),
+    knownPayees: z.array(textOr(payee, knownPayee)).default([]),
+    denyList: payees.default([]),
+    agents: z.record(agentIdSchema, agentRules).default({}),
+    budgets: z.array(budget).max(200).default([]),
+    payouts: payoutPolicySchema.prefault({}),
+  }).superRefine(checkConsistency, { when: ({ issues }) => issues.length === 0 });
+}
+
+export function parsePolicy(input: unknown, bareHosts: BareHosts = []): Policy {
+  return parseInput(policySchema(bareHosts), input, "The policy");
+}

@@ -1,0 +1,26 @@
+import { createHmac } from "node:crypto";
+import { getTableName } from "drizzle-orm";
+import { sha256 } from "@/lib/common/json";
+import type { ledgerEvents } from "@/lib/db/schema/ledger";
+import type { SealedTable } from "@/lib/db/seal";
+
+export type StoredEvent = typeof ledgerEvents.$inferSelect;
+export type Head = Pick<StoredEvent, "seq" | "hash">;
+
+export const GENESIS: Head = { seq: 0, hash: "" };
+
+export function hashEvent(key: Buffer, previousHash: string, event: Omit<StoredEvent, "hash">): string {
+  const { seq, at, type, actor, topic, subject, digest, data } = event;
+  const fields = JSON.stringify([previousHash, seq, at, type, actor, topic, subject, digest, data]);
+  return createHmac("sha256", key).update(fields).digest("hex");
+}
+
+export function subjectOf({ table }: SealedTable, key: unknown): string {
+  return `${getTableName(table)}:${String(key)}`;
+}
+
+/** Null columns are left out, so a migration may add a nullable column without breaking old seals. */
+export function digestRow({ unsealed }: SealedTable, row: Record<string, unknown>): string {
+  const names = Object.keys(row).filter((name) => (row[name] ?? null) !== null && !unsealed.includes(name));
+  return sha256(JSON.stringify(names.sort().map((name) => [name, row[name]])));
+}

@@ -1,0 +1,97 @@
+import { desc } from "drizzle-orm";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import { placeholdersFor } from "@/lib/db/placeholders";
+import { ledgerEvents } from "@/lib/db/schema/ledger";
+import type { RowOf, SealedTable } from "@/lib/db/seal";
+import { prepared, type Sql, type Tx } from "@/lib/db/sql";
+import { digestRow, GENESIS, hashEvent, type Head, subjectOf } from "./chain";
+
+export interface EventDraft {
+  /** `noun.verb`, such as `payment.submitted`. */
+  type: string;
+  /** "owner", "system", or `agent:<id>`. */
+  actor: string;
+  topic?: string;
+  /** Anyone who may read the ledger sees this: no secrets. */
+  data?: Record<string, unknown>;
+}
+
+const HEAD = "ledger head";
+
+const selectHead = prepared((sql) =>
+  sql
+    .select({ seq: ledgerEvents.seq, hash: ledgerEvents.hash })
+    .from(ledgerEvents)
+    .orderBy(desc(ledgerEvents.seq))
+    .limit(1)
+    .prepare(),
+);
+const insertEvent = prepared((sql) => sql.insert(ledgerEvents).values(placeholdersFor(ledgerEvents)).prepare());
+
+export async function readHead(sql: Sql): Promise<Head> {
+  return (await selectHead(sql).get()) ?? GENESIS;
+}
+
+/** The append-only record, chained with a key that the database does not hold. */
+export class Ledger {
+  private readonly listeners = new Set<() => void>();
+  private readonly announce = (): void => this.listeners.forEach((listener) => listener());
+
+  constructor(readonly key: Buffer) {}
+
+  async head(tx: Tx): Promise<Head> {
+    if (!tx.memo.has(HEAD)) {
+      const head = await readHead(tx.sql);
+      // Another append of this job may have moved the head while this one was reading.
+      if (!tx.memo.has(HEAD)) tx.memo.set(HEAD, head);
+    }
+    return tx.memo.get(HEAD) as Head;
+  }
+
+  /** Records something that changed no sealed row. Returns the event's sequence number. */
+  note(tx: Tx, event: EventDraft): Promise<number> {
+    return this.append(tx, event, null, null);
+  }
+
+  /** Records a change with the row as it now stands: every column, as a select would return it. */
+  seal<Table extends SQLiteTable>(
+    tx: Tx,
+    table: SealedTable<Table>,
+    row: RowOf<Table>,
+    event: EventDraft,
+  ): Promise<number> {
+    return this.append(tx, event, subjectOf(table, row[table.key]), digestRow(table, row));
+  }
+
+  /** Records that the row with this key was deleted, or with "*" that every row was. */
+  sealRemoval(tx: Tx, table: SealedTable, key: string | number, event: EventDraft): Promise<number> {
+    return this.append(tx, event, subjectOf(table, key), null);
+  }
+
+  /** Hears of this process's commits. Those of other processes show only by reading. */
+  onAppend(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  private async append(tx: Tx, draft: EventDraft, subject: string | null, digest: string | null): Promise<number> {
+    if (!tx.memo.has(HEAD)) await this.head(tx);
+    const previous = tx.memo.get(HEAD) as Head;
+    const { type, actor, topic = null, data = {} } = draft;
+    const event = {
+      seq: previous.seq + 1,
+      at: tx.now,
+      type,
+      actor,
+      topic,
+      subject,
+      digest,
+      data: JSON.stringify(data),
+    };
+    const hash = hashEvent(this.key, previous.hash, event);
+    tx.memo.set(HEAD, { seq: event.seq, hash });
+    tx.afterCommit(this.announce);
+    await insertEvent(tx.sql).run({ ...event, hash });
+    return event.seq;
+  }
+}

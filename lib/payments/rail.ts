@@ -1,0 +1,131 @@
+import type { Json } from "@/lib/common/json";
+import type { Finding } from "@/lib/ladder/codes";
+import type { HttpMethod, InvoiceTerms } from "@/lib/ladder/intent";
+import type { Micros } from "@/lib/money/usd";
+import type { Integration } from "./ports";
+
+export interface MerchantRequest {
+  url: string;
+  method: HttpMethod;
+  headers: Record<string, string>;
+  body?: unknown;
+}
+
+export interface MerchantResponse {
+  status: number;
+  contentType: string;
+  body: Uint8Array;
+  /** The merchant sent more than `MAX_RESPONSE_BYTES`. */
+  truncated: boolean;
+}
+
+export const MAX_RESPONSE_BYTES = 10 * 1024 * 1024;
+
+export interface Order {
+  paymentId: string;
+  /** A UUID, minted at submit. */
+  idempotencyKey: string;
+  agentId: string;
+  payee: string;
+  /** The agent's amount: a ceiling. */
+  maxMicros: Micros;
+  request?: MerchantRequest;
+  invoice?: InvoiceTerms;
+}
+
+export interface PricedQuote {
+  state: "priced";
+  priceMicros: Micros;
+  /** True when the rail cannot pay more than the price, so the rest of the ceiling is freed at once. */
+  binding: boolean;
+  /** Every wallet that the rail might pay. */
+  payTo: string[];
+  /** Shown on the receipt: protocol, network, asset. */
+  summary: Record<string, string>;
+  /** The merchant's own prose, to be screened. */
+  merchantText?: string;
+  /** What the rail itself has noticed. */
+  findings?: Finding[];
+  /** Whatever `prepare` needs to pay exactly this quote. Never shown. */
+  terms: Json;
+}
+
+export interface UnreadableQuote {
+  state: "unreadable";
+  reason: string;
+  /** Wallets named by offers that could not be valued. */
+  payTo?: string[];
+  merchantText?: string;
+}
+
+export type Quote =
+  | PricedQuote
+  | UnreadableQuote
+  /** The merchant answered the unpaid request, which is never sent again. */
+  | { state: "free"; response: MerchantResponse }
+  | { state: "refused"; finding: Finding };
+
+export interface Clearance {
+  order: Order;
+  /** Absent on a rail without `quote`. Unreadable only when the owner approved it so. */
+  quote?: PricedQuote | UnreadableQuote;
+  /** The session that the owner's step-up opened. It must be the only payer. */
+  sessionId?: string;
+}
+
+export interface PreparedPayment {
+  /** The exact request. It is committed before it is sent, and every retry sends this one. Never shown. */
+  request: Json;
+  /** How long after a send begins its money could still move, if no answer comes. */
+  callLandsWithinMs: number;
+  /** When a signed authorization dies. Until then its holder can settle it, whatever they answered. */
+  validUntil?: number;
+}
+
+export type Preparation = ({ state: "ready" } & PreparedPayment) | ({ state: "refused" } & RailEvidence);
+
+/** What the rail said, as the receipt shows it. */
+export interface RailEvidence {
+  merchantStatus?: number;
+  paymentId?: string;
+  ref?: string;
+  txHash?: string;
+  chain?: string;
+  sessionId?: string;
+  /** The payout incident that follows a bank transfer. */
+  incidentId?: string;
+  errorCode?: string;
+  userMessage?: string;
+  error?: string;
+}
+
+export type RailOutcome = RailEvidence & { response?: MerchantResponse } & (
+    | { state: "paid"; /** Absent when the rail did not say: the checked price is booked. */ amountMicros?: Micros }
+    /** Proof that no attempt moved money, or ever can. */
+    | { state: "not_paid" }
+    /** `stillRunning`: the call was not seen to end, so it may land within `callLandsWithinMs`. */
+    | { state: "unknown" | "held"; stillRunning?: boolean }
+    /** A bank has the transfer, or has sent it back. Payouts reports what becomes of it. */
+    | { state: "in_transit" | "returned" }
+  );
+
+export interface LookupContext {
+  firstSentAt: number;
+  /** All that earlier answers gave. */
+  evidence: RailEvidence;
+  /** Other payments to this URL around that time that did or may have moved money. A charge may be theirs. */
+  rivals: { txHash?: string }[];
+}
+
+export interface Rail extends Integration {
+  /** Whether a send that a crash interrupted may be repeated without asking the owner. */
+  readonly resendIsSafe: boolean;
+  /** Reads the price without paying. A throw counts as unreadable. */
+  quote?(order: Order): Promise<Quote>;
+  /** Builds the request and moves nothing. A result that is not committed is thrown away unsent. */
+  prepare(clearance: Clearance): Promise<Preparation>;
+  /** On a repeat, a refusal speaks for that call alone and is `unknown`. A throw counts as unknown. */
+  send(prepared: PreparedPayment, attempt: "first" | "repeat"): Promise<RailOutcome>;
+  /** Read-only. Answers `unknown` when it proves nothing. */
+  lookup(prepared: PreparedPayment, context: LookupContext): Promise<RailOutcome>;
+}

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { CODES } from "@/lib/ladder/codes";
+import { HTTP_METHODS } from "@/lib/ladder/intent";
+
+export const STATUSES = [
+  "approved",
+  "blocked",
+  "pending_network",
+  "pending_human",
+  "paying",
+  "payment_unknown",
+] as const;
+
+const tier = z.literal([0, 1, 2, 3]);
+const mode = z.enum(["live", "mock"]);
+
+const stepSchema = z.object({
+  tier,
+  name: z.string(),
+  kind: z.enum(["code", "llm", "network", "human"]),
+  outcome: z.enum(["pass", "escalate", "block"]),
+  codes: z.array(z.enum(CODES)),
+  reasons: z.array(z.string()),
+  costUsd: z.number(),
+  latencyMs: z.number(),
+  mode,
+  at: z.string(),
+  detail: z.record(z.string(), z.unknown()).optional(),
+});
+
+const paymentResultSchema = z.object({
+  executed: z.boolean().describe("True only when the money is known to have been paid."),
+  state: z.enum(["paid", "not_paid", "unknown", "held", "returned"]),
+  mode,
+  rail: z.string(),
+  idempotencyKey: z.string().optional(),
+  amountUsd: z.number().optional(),
+  merchantStatus: z.number().optional(),
+  paymentId: z.string().optional(),
+  ref: z.string().optional(),
+  txHash: z.string().optional(),
+  chain: z.string().optional(),
+  sessionId: z.string().optional(),
+  incidentId: z.string().optional(),
+  errorCode: z.string().optional(),
+  userMessage: z.string().optional(),
+  error: z.string().optional(),
+  resolvedBy: z.string().optional().describe("Set when a person, not the rail, gave the outcome."),
+  mayLandUntil: z.string().optional().describe("Before this time the payment cannot be marked not paid."),
+});
+
+const responseSchema = z.object({
+  status: z.number(),
+  contentType: z.string(),
+  body: z.string().describe("Untrusted. Cut at 64 KB."),
+  encoding: z.literal("base64").optional().describe("Set when the body is not text."),
+  truncated: z.boolean(),
+  sanitized: z.boolean().describe("Suspicious passages were removed or marked."),
+  sha256: z.string().describe("Of the whole body, as the merchant sent it."),
+});
+
+const shownIntentSchema = z.object({
+  agentId: z.string(),
+  agentTask: z.string(),
+  payee: z.string(),
+  payeeName: z.string(),
+  amountUsd: z.number(),
+  category: z.string(),
+  purpose: z.string(),
+  url: z.string().optional(),
+  method: z.enum(HTTP_METHODS),
+  requestKey: z.string().optional(),
+  headers: z.record(z.string(), z.string()).optional().describe("Names only; the values are hidden."),
+  body: z.unknown().optional(),
+  vendorText: z.string().optional(),
+  mandateId: z.string().optional(),
+  invoice: z.object({ reference: z.string(), amount: z.string(), currency: z.string() }).optional(),
+});
+
+const approvalSchema = z.object({
+  expiresAt: z.string(),
+  amountUsd: z.number().describe("The most that approving can pay."),
+  via: z.enum(["dashboard", "wallet"]),
+  approvalUrl: z.string().optional().describe("Shown to the owner only."),
+});
+
+export const receiptSchema = z.object({
+  id: z.string(),
+  intent: shownIntentSchema,
+  status: z.enum(STATUSES),
+  code: z.enum(CODES).optional().describe("Why it is blocked."),
+  plannedTier: tier,
+  decidedTier: tier.optional().describe("The rung that passed or blocked it."),
+  steps: z.array(stepSchema),
+  verificationCostUsd: z.number(),
+  policyVersion: z.number(),
+  lessons: z.array(z.string()).optional().describe("The owner's lessons that this intent matched."),
+  approval: approvalSchema.optional().describe("Present while the owner is being asked."),
+  sharesReviewOf: z.string().optional().describe("The payment whose review this one is waiting for."),
+  payment: paymentResultSchema.optional(),
+  response: responseSchema.optional(),
+  feedback: z.enum(["problem", "fine"]).optional(),
+  createdAt: z.string(),
+  decidedAt: z.string().optional(),
+});
+
+export type Receipt = z.output<typeof receiptSchema>;
+export type Status = Receipt["status"];
+export type Step = z.output<typeof stepSchema>;
+export type PaymentResult = z.output<typeof paymentResultSchema>;
+export type BoughtResponse = z.output<typeof responseSchema>;
