@@ -128,6 +128,26 @@ CREATE TABLE `mandates` (
 );
 --> statement-breakpoint
 CREATE INDEX `mandates_by_agent` ON `mandates` (`agent_id`,`expires_at`);--> statement-breakpoint
+CREATE TABLE `policy_previews` (
+	`id` text PRIMARY KEY NOT NULL,
+	`created_at` integer NOT NULL,
+	`base_version` integer NOT NULL,
+	`policy` text NOT NULL,
+	`sentences` text NOT NULL,
+	`restores` integer
+);
+--> statement-breakpoint
+CREATE INDEX `policy_previews_by_time` ON `policy_previews` (`created_at`);--> statement-breakpoint
+CREATE TABLE `policy_shadow` (
+	`id` text PRIMARY KEY NOT NULL,
+	`started_at` integer NOT NULL,
+	`after_seq` integer NOT NULL,
+	`base_version` integer NOT NULL,
+	`policy` text NOT NULL,
+	`sentences` text NOT NULL,
+	`progress` text
+);
+--> statement-breakpoint
 CREATE TABLE `policy_versions` (
 	`version` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`at` integer NOT NULL,

@@ -33,3 +33,30 @@ export const mandates = sqliteTable(
 );
 
 export const sealedMandates = sealed(mandates, "id");
+
+/** A draft as the owner was shown it. It can be applied only on top of the version it was made against. */
+export const policyPreviews = sqliteTable(
+  "policy_previews",
+  {
+    id: text("id").primaryKey(),
+    createdAt: integer("created_at").notNull(),
+    baseVersion: integer("base_version").notNull(),
+    policy: text("policy", { mode: "json" }).$type<Policy>().notNull(),
+    sentences: text("sentences", { mode: "json" }).$type<Record<string, string>>().notNull(),
+    /** The earlier version that this draft brings back. */
+    restores: integer("restores"),
+  },
+  (table) => [index("policy_previews_by_time").on(table.createdAt)],
+);
+
+/** The one draft that runs beside the live policy. `lib/insights/shadow` owns the shape of `progress`. */
+export const policyShadow = sqliteTable("policy_shadow", {
+  id: text("id").primaryKey(),
+  startedAt: integer("started_at").notNull(),
+  /** Payments that arrive after this ledger event are compared. */
+  afterSeq: integer("after_seq").notNull(),
+  baseVersion: integer("base_version").notNull(),
+  policy: text("policy", { mode: "json" }).$type<Policy>().notNull(),
+  sentences: text("sentences", { mode: "json" }).$type<Record<string, string>>().notNull(),
+  progress: text("progress", { mode: "json" }),
+});

@@ -1,0 +1,110 @@
+import { desc, inArray } from "drizzle-orm";
+import { TripwireError } from "@/lib/common/errors";
+import { fingerprintOf } from "@/lib/common/json";
+import { isoTime } from "@/lib/common/time";
+import {
+  mandates,
+  policyPreviews,
+  policyShadow,
+  policyVersions,
+  sealedMandates,
+  sealedPolicyVersions,
+} from "@/lib/db/schema/policy";
+import type { Sql, Tx } from "@/lib/db/sql";
+import { demoPolicy } from "@/lib/ladder/demo-policy";
+import { parsePolicy } from "@/lib/ladder/policy";
+import type { Ledger } from "@/lib/ledger/ledger";
+import type { Store } from "@/lib/ledger/store";
+import type { BareHosts } from "@/lib/screening/payee";
+import { readPolicyFile } from "./file";
+
+export type PolicyVersion = typeof policyVersions.$inferSelect;
+
+const STARTING_SOURCES: PolicyVersion["source"][] = ["default", "file"];
+
+/** A version saved by an older release gains the defaults of the fields added since. */
+export function withDefaults(row: PolicyVersion): PolicyVersion {
+  return { ...row, policy: parsePolicy(row.policy, "any") };
+}
+
+async function newestRow(sql: Sql): Promise<PolicyVersion | undefined> {
+  const [row] = await sql.select().from(policyVersions).orderBy(desc(policyVersions.version)).limit(1);
+  return row;
+}
+
+export async function currentVersion(sql: Sql): Promise<PolicyVersion> {
+  const row = await newestRow(sql);
+  if (!row) throw new TripwireError("unavailable", "There is no policy yet. Start Tripwire once to load one.");
+  return withDefaults(row);
+}
+
+/** Puts a policy in force from the next payment on. */
+export async function addVersion(
+  tx: Tx,
+  ledger: Ledger,
+  draft: Omit<PolicyVersion, "version" | "at">,
+  data: Record<string, unknown> = {},
+): Promise<PolicyVersion> {
+  const row = await tx.sql
+    .insert(policyVersions)
+    .values({ ...draft, at: tx.now })
+    .returning()
+    .get();
+  tx.memo.delete("policy version");
+  await ledger.seal(tx, sealedPolicyVersions, row, {
+    type: "policy.changed",
+    actor: STARTING_SOURCES.includes(row.source) ? "system" : "owner",
+    data: { version: row.version, source: row.source, ...data },
+  });
+  return row;
+}
+
+/** Says which policy is in force when the file and the owner's applied rules disagree. */
+export function overriddenFileNotice(file: string, inForce: PolicyVersion): string {
+  return (
+    `${file} is not in force: it differs from version ${inForce.version}, applied on ${isoTime(inForce.at)}, which wins. ` +
+    `To use the file, run: tripwire policy apply ${file}`
+  );
+}
+
+/** The file is the starting point. Once the owner has applied rules, those win over it. */
+export async function adoptStartingPolicy(
+  store: Store,
+  { file, live, bareHosts }: { file?: string; live: boolean; bareHosts: BareHosts },
+): Promise<{ notice?: string }> {
+  const policy = file ? readPolicyFile(file, bareHosts) : demoPolicy();
+  return store.db.write(async (tx) => {
+    const newest = await newestRow(tx.sql);
+    if (!newest && !file && live) {
+      const fix = "Copy policy.example.json to policy.json, edit it, and set POLICY_FILE=policy.json.";
+      throw new TripwireError("invalid_request", `The first live start needs a policy. ${fix}`);
+    }
+    if (newest) {
+      if (!file && newest.source !== "default") return {};
+      if (fingerprintOf(withDefaults(newest).policy) === fingerprintOf(policy)) return {};
+      if (file && !STARTING_SOURCES.includes(newest.source)) return { notice: overriddenFileNotice(file, newest) };
+    }
+    const origin = file
+      ? ({ source: "file", by: "policy file" } as const)
+      : ({ source: "default", by: "demo" } as const);
+    await addVersion(tx, store.ledger, { ...origin, policy, sentences: {} });
+    return {};
+  });
+}
+
+/** The demo's reset: applied rules, mandates and drafts go. Earlier versions stay, so no number is used twice. */
+export async function resetToStartingPolicy(tx: Tx, ledger: Ledger): Promise<void> {
+  await tx.sql.delete(policyPreviews);
+  await tx.sql.delete(policyShadow);
+  const { rowsAffected } = await tx.sql.delete(mandates);
+  if (rowsAffected > 0) await ledger.sealRemoval(tx, sealedMandates, "*", { type: "mandate.cleared", actor: "owner" });
+
+  const [starting] = await tx.sql
+    .select()
+    .from(policyVersions)
+    .where(inArray(policyVersions.source, STARTING_SOURCES))
+    .orderBy(desc(policyVersions.version))
+    .limit(1);
+  if (!starting || starting.version === (await newestRow(tx.sql))?.version) return;
+  await addVersion(tx, ledger, { source: starting.source, by: "demo reset", policy: starting.policy, sentences: {} });
+}
