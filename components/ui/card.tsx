@@ -1,0 +1,42 @@
+import clsx from "clsx";
+import { type ReactNode, useId } from "react";
+
+interface CardProps {
+  title?: ReactNode;
+  description?: ReactNode;
+  actions?: ReactNode;
+  /** No padding, for a table or list that runs edge to edge. */
+  flush?: boolean;
+  id?: string;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Card({ title, description, actions, flush, id, className, children }: CardProps): ReactNode {
+  const headingId = useId();
+  return (
+    <section
+      id={id}
+      aria-labelledby={title ? headingId : undefined}
+      className={clsx("min-w-0 overflow-clip rounded-xl border bg-surface shadow-card", className)}
+    >
+      {title && (
+        <div
+          className={clsx(
+            "flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-4 pt-4 sm:px-5",
+            flush && "border-b pb-3",
+          )}
+        >
+          <div className="min-w-0 flex-1 basis-32">
+            <h2 id={headingId} className="text-[0.9375rem] leading-6 font-semibold">
+              {title}
+            </h2>
+            {description && <p className="text-[0.8125rem] text-muted">{description}</p>}
+          </div>
+          {actions && <div className="flex flex-wrap items-center gap-2 print:hidden">{actions}</div>}
+        </div>
+      )}
+      <div className={clsx(!flush && "p-4 sm:px-5")}>{children}</div>
+    </section>
+  );
+}
