@@ -1,3 +1,45 @@
+CREATE TABLE `agent_keys` (
+	`id` text PRIMARY KEY NOT NULL,
+	`agent_id` text NOT NULL,
+	`source` text NOT NULL,
+	`digest` text NOT NULL,
+	`hint` text,
+	`authority` text,
+	`created_at` integer NOT NULL,
+	`revoked_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `agent_keys_digest_unique` ON `agent_keys` (`digest`);--> statement-breakpoint
+CREATE INDEX `agent_keys_in_force` ON `agent_keys` (`revoked_at`,`agent_id`);--> statement-breakpoint
+CREATE TABLE `passkey_challenges` (
+	`digest` text PRIMARY KEY NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `passkey_challenges_by_expiry` ON `passkey_challenges` (`expires_at`);--> statement-breakpoint
+CREATE TABLE `passkeys` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`origin` text NOT NULL,
+	`public_key` text NOT NULL,
+	`transports` text NOT NULL,
+	`counter` integer NOT NULL,
+	`created_at` integer NOT NULL,
+	`last_used_at` integer
+);
+--> statement-breakpoint
+CREATE TABLE `rate_limits` (
+	`key` text PRIMARY KEY NOT NULL,
+	`ends_at` integer NOT NULL,
+	`count` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `sessions` (
+	`id` text PRIMARY KEY NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `sessions_by_expiry` ON `sessions` (`expires_at`);--> statement-breakpoint
 CREATE TABLE `ledger_events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,

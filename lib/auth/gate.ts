@@ -1,0 +1,39 @@
+import { createHmac } from "node:crypto";
+import type { Store } from "@/lib/ledger/store";
+import { deriveKey } from "@/lib/system/keys";
+
+export interface AccessSettings {
+  /** Without one this is the open demo, in which everyone is the owner. */
+  ownerToken?: string;
+  viewerToken?: string;
+  agentKeys: readonly { agentId: string; key: string }[];
+  /** Host names that the open demo answers beside localhost. Only a public demo has any. */
+  allowedHosts: readonly string[];
+  /** How many proxies stand in front. */
+  trustProxy: number;
+  /** Left out, the cookie is Secure exactly when the request came over https. */
+  cookieSecure?: boolean;
+}
+
+/** What deciding who gets in stands on. */
+export interface Gate extends Store {
+  secret: string;
+  config: { access: AccessSettings; publicUrl: string; port: number };
+}
+
+/** Works something out from the settings once, because every request needs it. */
+export function perGate<Value>(compute: (gate: Gate) => Value): (gate: Gate) => Value {
+  const values = new WeakMap<Gate, Value>();
+  return (gate) => {
+    const value = values.get(gate) ?? compute(gate);
+    values.set(gate, value);
+    return value;
+  };
+}
+
+const digestKey = perGate((gate) => deriveKey(gate.secret, "credentials"));
+
+/** Credentials are stored and compared only in this form, so neither a row nor a timing says anything of one. */
+export function digestOf(gate: Gate, credential: string): string {
+  return createHmac("sha256", digestKey(gate)).update(credential).digest("hex");
+}
