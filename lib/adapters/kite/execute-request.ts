@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { usdDecimal } from "@/lib/money/usd";
+import type { Clearance } from "@/lib/payments/rail";
+
+export type PayFrom = { kind: "allowance" } | { kind: "session"; sessionId: string };
+
+/** As it is saved before the call. A repeat sends `args` unchanged, whatever the settings have become. */
+export const executeRequestSchema = z.object({
+  args: z.array(z.string()),
+  url: z.url(),
+  /** Absent when the owner approved a price that could not be read. */
+  priceMicros: z.int().optional(),
+  /** Absent when the allowance pays. */
+  sessionId: z.string().optional(),
+  /** The session was opened for this payment alone. */
+  steppedUp: z.boolean(),
+});
+
+export type ExecuteRequest = z.output<typeof executeRequestSchema>;
+
+export function buildExecuteRequest(
+  { order, quote, sessionId: stepUpSession }: Clearance,
+  payFrom: PayFrom,
+): ExecuteRequest | { problem: string } {
+  if (!order.request) return { problem: "Kite pays a URL, and this payment has none." };
+  const priced = quote?.state === "priced" ? quote : undefined;
+  if (!priced && stepUpSession === undefined) {
+    return { problem: "The price could not be read, and only a Kite step-up can cap such a payment." };
+  }
+  const { url, method, headers, body } = order.request;
+  const sessionId = stepUpSession ?? (payFrom.kind === "session" ? payFrom.sessionId : undefined);
+  const flags = Object.entries({
+    "--url": url,
+    // Both are always named: kpass defaults to POST, and to whichever session was approved last.
+    "--method": method,
+    "--session-id": sessionId,
+    "--idempotency-key": order.idempotencyKey,
+    "--amount": priced?.binding ? usdDecimal(priced.priceMicros) : undefined,
+    "--headers": Object.keys(headers).length > 0 ? JSON.stringify(headers) : undefined,
+    "--body": body === undefined ? undefined : JSON.stringify(body),
+  }).filter((flag): flag is [string, string] => flag[1] !== undefined);
+
+  const unsafe = flags.find(([, value]) => value.startsWith("-"));
+  if (unsafe) return { problem: `The value of ${unsafe[0]} starts with "-", which kpass could read as a flag.` };
+  return {
+    args: ["session", "execute", ...flags.flat(), ...(sessionId === undefined ? ["--use-allowance"] : [])],
+    url,
+    steppedUp: stepUpSession !== undefined,
+    ...(priced && { priceMicros: priced.priceMicros }),
+    ...(sessionId !== undefined && { sessionId }),
+  };
+}

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { TripwireError } from "@/lib/common/errors";
+import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
+import { formatUsd, usdDecimal } from "@/lib/money/usd";
+import type { StepUp, StepUpAnswer, StepUpRequest, StepUpTicket } from "@/lib/payments/ports";
+import type { Cli } from "./cli";
+import { type Answer, fieldsOf, identifier, instant, maybe, problemOf } from "./reply";
+import { sessionSchema } from "./sessions";
+
+const LINK_LIFE_MS = 10 * MINUTE;
+const SESSION_LIFE_MS = 15 * MINUTE;
+
+/** Any "success" here means that Kite found a way to ask nobody. */
+const askedSchema = z.object({
+  status: z.literal("human_action_required"),
+  request_id: identifier,
+  approval_url: z.url({ protocol: /^https$/ }).max(2000),
+  expires_at: maybe(instant),
+});
+
+const approvedSchema = z.object({ request_id: z.string(), session_id: maybe(z.string()), session: sessionSchema });
+
+function delegationFor({ paymentId, payee, amountMicros }: StepUpRequest): string {
+  const cap = usdDecimal(amountMicros);
+  return JSON.stringify({
+    // This is what the owner reads at the passkey prompt, so none of it is the agent's own wording.
+    task: { summary: `${formatUsd(amountMicros)} to ${payee}, once (Tripwire ${paymentId})` },
+    payment_policy: { max_amount_per_tx: cap, max_total_amount: cap, ttl_seconds: SESSION_LIFE_MS / SECOND },
+    // Bridge and swap fees are no part of the price that was checked.
+    routing_enabled: false,
+  });
+}
+
+function approvalOf(answer: Answer, ticket: StepUpTicket): StepUpAnswer {
+  const approved = fieldsOf(approvedSchema, answer);
+  if (!approved) return { state: "failed", reason: "Kite reported success without showing an approved session." };
+  const { request_id, session_id, session } = approved;
+  if (request_id !== ticket.requestId || (session_id ?? session.id) !== session.id) {
+    return { state: "failed", reason: "Kite answered about a different request." };
+  }
+  const caps = session.delegation?.payment_policy;
+  if (caps?.max_amount_per_tx !== ticket.amountMicros || caps.max_total_amount !== ticket.amountMicros) {
+    return { state: "failed", reason: `The approved session is not capped at ${formatUsd(ticket.amountMicros)}.` };
+  }
+  if (session.status === "expired") return { state: "expired" };
+  if (session.status !== "active") return { state: "failed", reason: "The approved session is no longer active." };
+  return { state: "approved", sessionId: session.id };
+}
+
+/** What a reply of `session status` says about the owner's answer. */
+export function stepUpAnswerOf(answer: Answer, ticket: StepUpTicket, now: number): StepUpAnswer {
+  if (answer.state !== "replied") return { state: "pending" };
+  const { status, error = "" } = answer.reply;
+  if (status === "success" && answer.exitCode === 0) return approvalOf(answer, ticket);
+  // These carry no code, and share exit 3 with a lapsed sign-in, which is not the owner's decision.
+  if (status === "error" && /rejected by the user/i.test(error)) return { state: "declined" };
+  if (status === "expired" || /expired before approval/i.test(error)) return { state: "expired" };
+  return { state: status === "pending" && now >= ticket.expiresAt ? "expired" : "pending" };
+}
+
+export function createStepUp(cli: Cli, clock: Clock): StepUp {
+  return {
+    name: "Kite passkey",
+    mode: "live",
+    pollIntervalMs: 3 * SECOND,
+
+    async open(request) {
+      const flags = ["--separate", "--no-reuse", "--no-browser", "--delegation", delegationFor(request)];
+      const answer = await cli.json("kpass", "ask", ["session", "create", ...flags]);
+      const asked = fieldsOf(askedSchema, answer);
+      if (!asked) {
+        const problem = `Kite gave no https approval link, so nobody was asked. ${problemOf(answer)}`;
+        throw new TripwireError("unavailable", `${problem} Run \`tripwire doctor\`.`);
+      }
+      const now = clock.now();
+      return {
+        requestId: asked.request_id,
+        approvalUrl: asked.approval_url,
+        expiresAt: Math.min(asked.expires_at ?? now + LINK_LIFE_MS, now + SESSION_LIFE_MS),
+        amountMicros: request.amountMicros,
+      };
+    },
+
+    // One look and no `--wait`: a child held open for each waiting payment would not survive a restart.
+    async check(ticket) {
+      const askedAt = clock.now();
+      const answer = await cli.json("kpass", "poll", ["session", "status", "--request-id", ticket.requestId]);
+      return stepUpAnswerOf(answer, ticket, askedAt);
+    },
+  };
+}
