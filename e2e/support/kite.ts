@@ -36,6 +36,7 @@ export function testKite(setup: Partial<Books> = {}, options: Partial<KiteOption
     env: fake.env,
     payFrom: { kind: "allowance" },
     quote: async () => pricedAt("9"),
+    pollMs: 10,
     clock,
     log: createLog("silent"),
     ...options,

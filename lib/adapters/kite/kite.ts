@@ -8,7 +8,10 @@ import { checkKite } from "./health";
 import { createRail, type RailOptions } from "./rail";
 import { createStepUp } from "./step-up";
 
-export type KiteOptions = CliOptions & RailOptions;
+export interface KiteOptions extends CliOptions, RailOptions {
+  /** How soon to look again for the owner's answer. */
+  pollMs: number;
+}
 
 export interface Kite {
   rail: Rail;
@@ -25,7 +28,7 @@ export function createKite(options: KiteOptions): Kite {
   const cli = createCli(options);
   return {
     rail: createRail(cli, options),
-    stepUp: createStepUp(cli, options.clock),
+    stepUp: createStepUp(cli, options.clock, options.pollMs),
     directory: createDirectory(cli, options.clock),
     health: (policyAllowanceMicros) => checkKite(cli, options, policyAllowanceMicros),
     close: cli.close,

@@ -58,11 +58,11 @@ export function stepUpAnswerOf(answer: Answer, ticket: StepUpTicket, now: number
   return { state: status === "pending" && now >= ticket.expiresAt ? "expired" : "pending" };
 }
 
-export function createStepUp(cli: Cli, clock: Clock): StepUp {
+export function createStepUp(cli: Cli, clock: Clock, pollIntervalMs: number): StepUp {
   return {
     name: "Kite passkey",
     mode: "live",
-    pollIntervalMs: 3 * SECOND,
+    pollIntervalMs,
 
     async open(request) {
       const flags = ["--separate", "--no-reuse", "--no-browser", "--delegation", delegationFor(request)];
