@@ -1,0 +1,72 @@
+import { canonicalJson } from "@/lib/common/json";
+import type { Policy } from "@/lib/ladder/policy";
+import { payeeOf } from "@/lib/screening/payee";
+import { type Rule, rulesOf } from "./rules";
+import type { Sense } from "./settings";
+
+export interface Change {
+  key: string;
+  label: string;
+  /** Null when the rule did not exist, or no longer will. */
+  before: string | null;
+  after: string | null;
+  /** Whether some payment could get further than it does today. */
+  loosens: boolean;
+  /** The owner's words that asked for it. */
+  sentence?: string;
+}
+
+/** The owner's sentence for each rule that has one, by the rule's key. */
+export type Sentences = Record<string, string>;
+
+type Value = Rule["value"] | undefined;
+
+function onlyDropsItems(before: Value, after: Value): boolean {
+  return Array.isArray(before) && Array.isArray(after) && after.every((item) => before.includes(item));
+}
+
+function loosens(sense: Sense, before: Value, after: Value): boolean {
+  switch (sense) {
+    case "ceiling":
+      return Number(after ?? Infinity) > Number(before ?? Infinity);
+    case "floor":
+      return Number(after ?? -Infinity) < Number(before ?? -Infinity);
+    case "grant":
+      return after !== undefined;
+    case "restriction":
+      return after === undefined;
+    case "only":
+      return before !== undefined && !onlyDropsItems(before, after);
+    case "unsure":
+      return !onlyDropsItems(before, after);
+    case "neutral":
+      return false;
+  }
+}
+
+export function diffPolicies(before: Policy, after: Policy, sentences: Sentences = {}): Change[] {
+  const [old, next] = [rulesOf(before), rulesOf(after)];
+  const denied = new Set(after.denyList);
+  return [...new Map([...next, ...old])].flatMap(([key, { label, sense, refines }]): Change[] => {
+    const [was, is] = [old.get(key), next.get(key)];
+    if (canonicalJson(was?.value) === canonicalJson(is?.value)) return [];
+    // Whatever a payee's entry said stops mattering once the payee is blocked.
+    const moot = refines !== undefined && payeeOf(refines).coveredBy.some((name) => denied.has(name));
+    const looser = !moot && loosens(sense, was?.value, is?.value);
+    return [
+      { key, label, before: was?.text ?? null, after: is?.text ?? null, loosens: looser, sentence: sentences[key] },
+    ];
+  });
+}
+
+/** A sentence stays beside its rule until the rule changes. */
+export function survivingSentences(sentences: Sentences, before: Policy, after: Policy): Sentences {
+  const changed = new Set(diffPolicies(before, after).map(({ key }) => key));
+  const remaining = rulesOf(after);
+  return Object.fromEntries(Object.entries(sentences).filter(([key]) => remaining.has(key) && !changed.has(key)));
+}
+
+export function describeChange({ label, before, after }: Change): string {
+  if (before === null) return `${label}: ${after}`;
+  return after === null ? `${label}: ${before} (removed)` : `${label}: ${before} → ${after}`;
+}

@@ -1,0 +1,41 @@
+import type { Understood } from "./clause";
+import { type Slotted, valuesIn } from "./slots";
+
+const AGENTS = String.raw`AGENT\d+(?:(?:,|,? and) AGENT\d+)*`;
+const BUYS = "(?:buys?|purchases?|pays? for|spends?(?: money)? on)";
+const MAY = "(?:(?:can|may|should|must|will|(?:is|are) allowed to) )";
+const FORMS = [
+  `${AGENTS} (?:${MAY}?only (?:ever )?|(?:is|are) only allowed to )${BUYS}:? (.+)`,
+  `${AGENTS} ${MAY}?${BUYS} (?:only|nothing but|just):? (.+)`,
+  `${AGENTS} ${MAY}?${BUYS} (.+?),? (?:only|and nothing else)`,
+  `(?:only (?:let|allow) ${AGENTS} (?:to )?${BUYS}|(?:let|allow) ${AGENTS} (?:to )?(?:only ${BUYS}|${BUYS} only)) (.+)`,
+  `(?:limit|restrict) ${AGENTS}(?:'s (?:purchases|spending) to| to (?:buying|purchasing|paying for)) (.+)`,
+  `${AGENTS} (?:is|are) (?:limited|restricted) to (?:buying|purchasing|paying for) (.+)`,
+].map((form) => new RegExp(`^(?:please )?${form}$`));
+
+/** A kind of purchase is a short noun phrase. Any of these words makes it a condition, a clause or a time. */
+const NOT_A_KIND = new Set(
+  `a an the i me my we us our it its they them you that which what whatever who when whenever where while if unless except excluding
+   but not no non never nor only also on in at to of for from by with without within under over above below before after during until
+   per each every any all once twice is are be can cannot may must should will has have needs need gets pay pays spend spends buy buys
+   block trust ask allow than more less other else anything everything nothing something things stuff etc today tomorrow tonight now
+   sometimes usually occasionally overnight hourly daily weekly monthly weekdays weekends mondays tuesdays wednesdays thursdays
+   fridays saturdays sundays approved cheap necessary needed this next`.split(/\s+/),
+);
+
+function isKind(phrase: string): boolean {
+  const words = phrase.split(" ");
+  return (
+    words.length <= 4 &&
+    words.every((word) => /^[\p{Ll}\p{Lo}\p{N}][\p{Ll}\p{Lo}\p{N}-]*$/u.test(word) && !NOT_A_KIND.has(word))
+  );
+}
+
+/** "The research agent only buys data APIs and page scraping." The kinds keep the owner's own spelling. */
+export function readPurchases(slotted: Slotted, sentence: string): Understood {
+  const list = FORMS.map((form) => form.exec(slotted.text)?.[1]).find(Boolean);
+  const kinds = list?.split(/,? (?:and|or|&) |, ?/);
+  if (!kinds?.every(isKind)) return undefined;
+  const keywords = kinds.map((kind) => new RegExp(kind, "iu").exec(sentence)?.[0] ?? kind);
+  return valuesIn(slotted, "AGENT").map((agent) => ({ kind: "agent_purchases", agent: String(agent), keywords }));
+}

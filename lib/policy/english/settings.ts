@@ -1,0 +1,145 @@
+import type { Policy } from "@/lib/ladder/policy";
+import type { Edit } from "@/lib/policy/edits";
+import type { SettingPath } from "@/lib/policy/settings";
+import { type Clause, type Understood, wholly } from "./clause";
+
+const THE = "(?:(?:the|our|my|an?) )?";
+const DOLLARS = "(?:USD|NUM)";
+const DURATION = "(?:MINUTES|(?:an?|one|the (?:same|last|past)) (?:hour|day|week))";
+const PAYMENTS = "(?:(?:an?|any|all|each|every) )?(?:single )?(?:payments?|anything|everything|spend|amounts?)";
+const FROM =
+  "(?:(?:(?:that is|that are|that cost|cost|worth|of) )?(?:(?:over|at least|at or over|starting at|from) USD(?: (?:and )?up(?:wards?)?)?|USD (?:or more|(?:and|or) (?:up|over|higher))))";
+const LARGE = `${PAYMENTS} ${FROM}`;
+const MY_APPROVAL =
+  "(?:(?:my|owner|the owner's|human|manual) (?:approval|sign off|ok|okay|permission|passkey|confirmation)|approval from me)";
+const PANEL = "(?:reppo|the (?:reppo |review )?panel)";
+const CHECKER = "(?:serv|the (?:model|task check))";
+const EVERY = "(?:(?:every|each|per|an?|at the start of (?:every|each|the)) (?:day|week|month)|daily|weekly|monthly)";
+const ALLOWANCE = "(?:(?:total|overall|shared|spend) )?allowance";
+
+function assigning(name: string, value: string): string {
+  return `(?:set |make )?${THE}(?:${name}) (?:(?:to|at|of|is|is now|should be|:) )?${value}`;
+}
+
+function reviewedBy(reviewer: string, noun: string): string[] {
+  return [
+    `(?:send|route|escalate|pass) ${LARGE} (?:to|through) ${reviewer}(?: for (?:a )?(?:review|check))?`,
+    `(?:(?:have|let|ask) ${reviewer}(?: to)?|${reviewer}(?: should| must)?) (?:review|check)s? ${LARGE}`,
+    `(?:review|check) ${LARGE} with ${reviewer}`,
+    `${LARGE} (?:(?:should |must )?go(?:es)? (?:to|through) ${reviewer}|(?:need|require|get) ${noun}|(?:must|should) be (?:reviewed|checked) by ${reviewer})`,
+    `require ${noun} (?:for|on) ${LARGE}`,
+  ];
+}
+
+const SETTERS: [SettingPath, RegExp][] = [
+  ["allowanceUsd", wholly(assigning(ALLOWANCE, DOLLARS), `(?:cap|limit) ${THE}${ALLOWANCE} (?:at|to) USD`)],
+  [
+    "ownerMinUsd",
+    wholly(
+      assigning("(?:owner approval|owner|approval) threshold", DOLLARS),
+      `(?:always )?(?:ask me|check with me|confirm with me|(?:ask for|get|require|need) ${MY_APPROVAL})(?: first)? (?:(?:about|for|on|before|to approve|before (?:you )?(?:pay|make|buy|approving)) ${LARGE}|(?:before (?:you )?(?:pay|spend) )?${FROM})(?: first)?`,
+      `(?:i (?:want to|need to|must|will|have to)|i|let me) (?:personally )?(?:approve|review|confirm|sign off on|decide on|decide) ${LARGE}(?: myself)?`,
+      `${LARGE} (?:(?:need|require|must have) ${MY_APPROVAL}|(?:must|should|has to|have to|need to) be (?:approved|confirmed) by me|(?:should |must )?(?:go|goes|come|comes) to me)`,
+      `(?:send|route|escalate) ${LARGE} to me(?: for approval)?`,
+      `never (?:pay|spend|make|approve)(?: ${PAYMENTS})? ${FROM} without (?:${MY_APPROVAL}|asking(?: me)?(?: first)?)`,
+    ),
+  ],
+  [
+    "tier2MinUsd",
+    wholly(
+      assigning("(?:reppo|panel|review|panel review|reppo review) threshold", DOLLARS),
+      ...reviewedBy(PANEL, "(?:a )?(?:panel|reppo) review"),
+    ),
+  ],
+  [
+    "tier1MinUsd",
+    wholly(assigning("(?:serv|task check) threshold", DOLLARS), ...reviewedBy(CHECKER, "(?:a )?(?:task|serv) check")),
+  ],
+  [
+    "duplicateWindowMinutes",
+    wholly(
+      assigning("duplicate (?:payment |detection )?window", DURATION),
+      `(?:flag|catch|look for|watch for|check for|detect) (?:duplicates|(?:duplicate|repeat|repeated) payments) (?:within|in|for|over) (?:the (?:last|past) )?${DURATION}`,
+      `(?:treat|count) (?:repeats|(?:the same|identical|repeat|repeated) payments?) within ${DURATION} as (?:a duplicate|duplicates)`,
+      `use an? ${DURATION} duplicate window`,
+    ),
+  ],
+  ["flagFloorUsd", wholly(assigning("flag floor", DOLLARS))],
+  [
+    "checkBudgetUsdPerDay",
+    wholly(
+      assigning("(?:daily )?check budget", `${DOLLARS}(?: (?:a|per) day)?`),
+      "(?:spend at most|never spend over) USD (?:(?:a|per) day on checks|on checks (?:a|per) day)",
+    ),
+  ],
+  [
+    "approvalTtlMinutes",
+    wholly(
+      assigning("approval (?:time limit|timeout|window)", DURATION),
+      `approvals?(?: requests?)? (?:should )?expires? (?:after|in) ${DURATION}`,
+      `(?:give me|wait) ${DURATION} (?:to (?:approve|answer|decide)(?: a payment)?|for ${MY_APPROVAL})`,
+    ),
+  ],
+  [
+    "maxWaitingPerAgent",
+    wholly(
+      assigning("waiting limit", "NUM"),
+      "(?:may have|allow) at most NUM payments waiting(?: for me| for approval)?(?: per WHO)?",
+    ),
+  ],
+  [
+    "autoPause.blocksPerHour",
+    wholly("pause WHO after NUM (?:blocks|blocked payments) (?:in an|in one|an|per|within an) hour"),
+  ],
+  ["payouts.allowanceUsd", wholly(assigning("(?:payouts?|invoice) allowance", DOLLARS))],
+  [
+    "payouts.perInvoiceCapUsd",
+    wholly(
+      assigning("(?:per )?invoice (?:cap|limit)", DOLLARS),
+      "(?:cap|limit) supplier invoices (?:at|to) USD(?: each)?",
+      "(?:never pay (?:a|any)|no) supplier invoice over USD",
+    ),
+  ],
+];
+
+const REMOVERS: [SettingPath, RegExp][] = [
+  ["ownerMinUsd", wholly(`(?:remove|drop|clear|turn off) ${THE}(?:owner approval|owner|approval) threshold`)],
+  ["autoPause.blocksPerHour", wholly("(?:turn off|switch off|disable) auto ?pause", "(?:turn|switch) auto ?pause off")],
+];
+
+const RESETS = wholly(
+  `(?:reset|renew|refill|refresh) ${THE}${ALLOWANCE} (?:one payment )?${EVERY}`,
+  `(?:make |have )?${THE}${ALLOWANCE} (?:should |must )?(?:reset|renews?|refills?|starts? over) (?:one payment )?${EVERY}`,
+  `make ${THE}${ALLOWANCE} (?:daily|weekly|monthly)`,
+);
+const NEVER_RESETS = wholly(
+  `(?:never reset|stop resetting) ${THE}${ALLOWANCE}`,
+  `${THE}${ALLOWANCE} (?:(?:should|must|does) )?(?:never|not) reset`,
+);
+const RENEWING_ALLOWANCE = wholly(
+  assigning(ALLOWANCE, `USD ${EVERY}`),
+  assigning("(?:daily|weekly|monthly) allowance", DOLLARS),
+);
+
+function resetEdit(text: string): Edit {
+  const period: Policy["resetPeriod"] = /\bweek/.test(text) ? "weekly" : /\bmonth/.test(text) ? "monthly" : "daily";
+  return { kind: "reset_period", period };
+}
+
+function spokenMinutes(text: string): number {
+  return /\bweek\b/.test(text) ? 10_080 : /\bday\b/.test(text) ? 1440 : 60;
+}
+
+/** The values that hold for the whole policy. */
+export function readSettingClause({ text, who, quantity }: Clause): Understood {
+  const setting = SETTERS.find(([, pattern]) => pattern.test(text))?.[0];
+  if (who === "named")
+    return setting && { reason: "That setting is the same for all agents, so it cannot be set for one." };
+  if (setting) return [{ kind: "set", setting, value: quantity ?? spokenMinutes(text) }];
+  const removed = REMOVERS.find(([, pattern]) => pattern.test(text))?.[0];
+  if (removed) return [{ kind: "set", setting: removed, value: null }];
+  if (NEVER_RESETS.test(text)) return [{ kind: "reset_period", period: "never" }];
+  if (RESETS.test(text)) return [resetEdit(text)];
+  if (quantity === undefined || !RENEWING_ALLOWANCE.test(text)) return undefined;
+  return [{ kind: "set", setting: "allowanceUsd", value: quantity }, resetEdit(text)];
+}

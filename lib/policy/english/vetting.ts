@@ -1,0 +1,84 @@
+import { knownPayeeOf, type Policy } from "@/lib/ladder/policy";
+import type { Reading, Vocabulary } from "@/lib/policy/compiler";
+import type { Edit } from "@/lib/policy/edits";
+import { findAgent } from "@/lib/policy/names";
+import { type Setting, SETTINGS } from "@/lib/policy/settings";
+import { type BareHosts, parsePayee, payeeOf } from "@/lib/screening/payee";
+import { inventionIn } from "./grounding";
+import type { Slotter } from "./slots";
+
+/** A sentence is expressed whole, or not at all. */
+export type Vetted = { edits: Edit[] } | { reason: string };
+
+export interface Context extends Vocabulary {
+  bareHosts: BareHosts;
+}
+
+const MAX_REASON = 300;
+const MAX_NAMED_AGENTS = 20;
+
+const quoted = (text: string): string => JSON.stringify(text.slice(0, 100));
+
+function withRealNames(edit: Edit, { agents, bareHosts }: Context): Edit | string {
+  let real = edit;
+  if ("agent" in real && real.agent !== null && real.agent !== "*") {
+    const agent = findAgent(real.agent, agents);
+    const known =
+      agents.length > 0
+        ? `The known agents are ${agents.slice(0, MAX_NAMED_AGENTS).join(", ")}.`
+        : "Add one on the Agents page.";
+    if (!agent) return `${quoted(real.agent)} is an unknown agent. ${known}`;
+    real = { ...real, agent };
+  }
+  if ("payee" in real && real.payee !== null && !(real.kind === "budget" && ["*", "unlisted"].includes(real.payee))) {
+    const parsed = parsePayee(real.payee, bareHosts);
+    if ("problem" in parsed) return `${quoted(real.payee)} ${parsed.problem}`;
+    real = { ...real, payee: parsed.payee.id };
+  }
+  return real;
+}
+
+/** Edits that would pass the schema and still not do what the sentence asks. */
+function futility(edit: Edit, policy: Policy): string | undefined {
+  if (edit.kind === "set" && edit.value === null && !edit.setting.startsWith("autoPause.")) {
+    const { label, optional }: Setting = SETTINGS[edit.setting];
+    if (!optional) return `The ${label.toLowerCase()} cannot be removed. Give it a value.`;
+  }
+  if (edit.kind !== "payee" || (edit.action !== "unblock" && edit.action !== "untrust")) return undefined;
+  const list =
+    edit.action === "unblock" ? policy.denyList : policy.knownPayees.map((entry) => knownPayeeOf(entry).payee);
+  const parent = payeeOf(edit.payee)
+    .coveredBy.slice(1)
+    .find((name) => list.includes(name));
+  return parent && `${edit.payee} is covered by the entry for ${parent}, which would still apply.`;
+}
+
+function forEveryAgent(edit: Edit, agents: string[]): Edit[] {
+  return edit.kind !== "budget" && "agent" in edit && edit.agent === "*"
+    ? agents.map((agent) => ({ ...edit, agent }))
+    : [edit];
+}
+
+/** Holds whatever a compiler said about one sentence against the sentence itself and the real agents. */
+export function vetReadings(sentence: string, readings: Reading[], context: Context, slot: Slotter): Vetted {
+  const [reading, ...more] = readings;
+  if (!reading) return { reason: "The compiler skipped this sentence. Try it again, on its own." };
+  if (more.length > 0)
+    return { reason: "The compiler gave more than one answer for this sentence. Try it again, on its own." };
+  if (reading.reason || reading.edits.length === 0) {
+    return { reason: reading.reason?.slice(0, MAX_REASON) || "The compiler found no rule in it." };
+  }
+  const slotted = slot(sentence);
+  const edits: Edit[] = [];
+  for (const proposed of reading.edits) {
+    const edit = withRealNames(proposed, context);
+    if (typeof edit === "string") return { reason: edit };
+    const invention = inventionIn(edit, sentence, slotted);
+    if (invention)
+      return { reason: `The compiler proposed ${invention}, which is not in this sentence, so none of it is applied.` };
+    const reason = futility(edit, context.policy);
+    if (reason) return { reason };
+    edits.push(...forEveryAgent(edit, context.agents));
+  }
+  return edits.length > 0 ? { edits } : { reason: "There are no agents yet. Add one on the Agents page." };
+}

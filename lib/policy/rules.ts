@@ -1,0 +1,233 @@
+import {
+  type AgentRules,
+  type Budget,
+  type KnownPayee,
+  knownPayeeOf,
+  parsePolicy,
+  type Policy,
+} from "@/lib/ladder/policy";
+import { formatUsd, usd } from "@/lib/money/usd";
+import { payoutRules } from "./payout-rules";
+import { type Sense, type Setting, SETTING_PATHS, type SettingPath, SETTINGS } from "./settings";
+
+export type RuleGroup = "Limits" | "Payees" | "Agents" | "Budgets" | "Payouts";
+
+/** One thing that a policy says. The diff, the owner's sentences and "Rules in force" all go by `key`. */
+export interface Rule {
+  key: string;
+  group: RuleGroup;
+  label: string;
+  text: string;
+  value: number | string | string[];
+  sense: Sense;
+  /** The known payee that this rule only refines. */
+  refines?: string;
+  /** Takes the rule out of a copy of the policy. Absent when there is nothing to fall back to. */
+  remove?: (draft: Policy) => void;
+}
+
+const RESET_RANK = { never: 0, monthly: 1, weekly: 2, daily: 3 } as const;
+const DEFAULTS = parsePolicy({ allowanceUsd: 0, perPaymentCapUsd: 0 });
+const REQUIRED: SettingPath[] = ["allowanceUsd", "perPaymentCapUsd"];
+
+function keyOf(...parts: string[]): string {
+  return parts.map((part) => part.replaceAll("%", "%25").replaceAll("/", "%2F")).join("/");
+}
+
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function formatSetting(unit: Setting["unit"], value: number): string {
+  if (unit === "usd") return formatUsd(usd(value));
+  if (unit === "minutes") return counted(value, "minute");
+  return unit === "factor" ? `${value}×` : String(value);
+}
+
+export function readSetting(policy: Policy, path: SettingPath): number | null {
+  const value = path.split(".").reduce<unknown>((node, name) => node && Reflect.get(node, name), policy);
+  return typeof value === "number" ? value : null;
+}
+
+/** Leaves it to the schema to say whether the value is in range. No value for auto-pause turns it off. */
+export function writeSetting(draft: Policy, path: SettingPath, value: number | null): void {
+  const [block = "", name] = path.split(".");
+  if (block === "autoPause" && value === null) draft.autoPause = false;
+  else Reflect.set(draft, block, name ? { ...Reflect.get(draft, block), [name]: value } : value);
+}
+
+function settingRules(policy: Policy): Rule[] {
+  return SETTING_PATHS.flatMap((path): Rule[] => {
+    const value = readSetting(policy, path);
+    if (value === null) return [];
+    const { label, unit, sense } = SETTINGS[path];
+    const fallback = readSetting(DEFAULTS, path);
+    const removable = !REQUIRED.includes(path) && value !== fallback;
+    const group = path.startsWith("payouts.") ? "Payouts" : "Limits";
+    const remove = removable ? (draft: Policy) => writeSetting(draft, path, fallback) : undefined;
+    return [{ key: path, group, label, text: formatSetting(unit, value), value, sense, remove }];
+  });
+}
+
+function resetRule({ resetPeriod }: Policy): Rule {
+  const remove = resetPeriod === "never" ? undefined : (draft: Policy) => void (draft.resetPeriod = "never");
+  const value = RESET_RANK[resetPeriod];
+  return {
+    key: "resetPeriod",
+    group: "Limits",
+    label: "Allowance resets",
+    text: resetPeriod,
+    value,
+    sense: "ceiling",
+    remove,
+  };
+}
+
+export function refinePayee(draft: Policy, payee: string, details: Partial<KnownPayee>): void {
+  draft.knownPayees = draft.knownPayees.map((entry) =>
+    knownPayeeOf(entry).payee === payee ? { ...knownPayeeOf(entry), ...details } : entry,
+  );
+}
+
+function knownPayeeRules({ payee, name, metered, payTo }: KnownPayee): Rule[] {
+  const detail = (field: keyof KnownPayee, label: string, value: string | string[], sense: Sense): Rule => ({
+    key: keyOf("knownPayees", payee, field),
+    group: "Payees",
+    label: `${payee}: ${label}`,
+    text: [value].flat().join(", "),
+    value,
+    sense,
+    refines: payee,
+    remove: (draft) => refinePayee(draft, payee, { [field]: undefined }),
+  });
+  const remove = (draft: Policy): void => {
+    draft.knownPayees = draft.knownPayees.filter((entry) => knownPayeeOf(entry).payee !== payee);
+  };
+  return [
+    {
+      key: keyOf("knownPayees", payee),
+      group: "Payees",
+      label: payee,
+      text: "trusted",
+      value: payee,
+      sense: "grant",
+      remove,
+    },
+    ...(name ? [detail("name", "name", name, "neutral")] : []),
+    ...(metered ? [detail("metered", "repeated charges", "expected", "grant")] : []),
+    ...(payTo ? [detail("payTo", "wallets", payTo, "unsure")] : []),
+  ];
+}
+
+function deniedRule(payee: string): Rule {
+  const remove = (draft: Policy): void => void (draft.denyList = draft.denyList.filter((entry) => entry !== payee));
+  return {
+    key: keyOf("denyList", payee),
+    group: "Payees",
+    label: payee,
+    text: "blocked",
+    value: payee,
+    sense: "restriction",
+    remove,
+  };
+}
+
+export function refineAgent(draft: Policy, agent: string, change: (rules: AgentRules) => Partial<AgentRules>): void {
+  const listed = Object.hasOwn(draft.agents, agent) ? draft.agents[agent] : undefined;
+  const rules = listed ?? { denyList: [], allowedPurchases: [], requireMandate: false };
+  draft.agents = { ...draft.agents, [agent]: { ...rules, ...change(rules) } };
+}
+
+function agentRules(agent: string, rules: AgentRules): Rule[] {
+  const found: Rule[] = [];
+  const add = (
+    path: string[],
+    rule: Pick<Rule, "label" | "text" | "value" | "sense">,
+    without: (rules: AgentRules) => Partial<AgentRules>,
+  ): void => {
+    const remove = (draft: Policy): void => refineAgent(draft, agent, without);
+    found.push({
+      ...rule,
+      key: keyOf("agents", agent, ...path),
+      group: "Agents",
+      label: `${agent}: ${rule.label}`,
+      remove,
+    });
+  };
+  const { perPaymentCapUsd: cap, allowedPurchases: keywords } = rules;
+  if (typeof cap === "number") {
+    const rule = { label: "per-payment cap", text: formatUsd(usd(cap)), value: cap, sense: "ceiling" } as const;
+    add(["perPaymentCapUsd"], rule, () => ({ perPaymentCapUsd: undefined }));
+  }
+  if (keywords.length > 0) {
+    const rule = { label: "may only buy", text: keywords.join(", "), value: keywords, sense: "only" } as const;
+    add(["allowedPurchases"], rule, () => ({ allowedPurchases: [] }));
+  }
+  if (rules.requireMandate) {
+    const rule = { label: "mandate", text: "required", value: "required", sense: "restriction" } as const;
+    add(["requireMandate"], rule, () => ({ requireMandate: false }));
+  }
+  for (const payee of rules.denyList) {
+    const rule = { label: payee, text: "blocked", value: payee, sense: "restriction" } as const;
+    add(["denyList", payee], rule, ({ denyList }) => ({ denyList: denyList.filter((entry) => entry !== payee) }));
+  }
+  return found;
+}
+
+export function sameScope(a: Budget, b: Budget): boolean {
+  return a.agent === b.agent && a.payee === b.payee && a.per === b.per;
+}
+
+function budgetLabel({ agent, payee }: Budget): string {
+  const who = agent === undefined ? "All agents together" : agent === "*" ? "Each agent" : agent;
+  if (payee === undefined) return who;
+  return `${who}, to ${payee === "*" ? "each payee" : payee === "unlisted" ? "all unlisted payees together" : payee}`;
+}
+
+/** A scope that is given twice is bound by its lower limit. */
+function budgetRules(budget: Budget, all: Budget[]): Rule[] {
+  return (["maxUsd", "maxCount"] as const).flatMap((limit): Rule[] => {
+    if (budget[limit] === undefined) return [];
+    const value = Math.min(...all.filter((other) => sameScope(other, budget)).map((other) => other[limit] ?? Infinity));
+    const amount = limit === "maxUsd" ? formatUsd(usd(value)) : counted(value, "payment");
+    const remove = (draft: Policy): void => {
+      draft.budgets = draft.budgets
+        .map((other) => (sameScope(other, budget) ? { ...other, [limit]: undefined } : other))
+        .filter(({ maxUsd, maxCount }) => maxUsd !== undefined || maxCount !== undefined);
+    };
+    const key = keyOf("budgets", budget.agent ?? "", budget.payee ?? "", budget.per, limit);
+    return [
+      {
+        key,
+        group: "Budgets",
+        label: budgetLabel(budget),
+        text: `${amount} per ${budget.per}`,
+        value,
+        sense: "ceiling",
+        remove,
+      },
+    ];
+  });
+}
+
+/** Everything that a policy says, by key. */
+export function rulesOf(policy: Policy): Map<string, Rule> {
+  const rules = new Map<string, Rule>();
+  const add = (rule: Rule): void => {
+    const twin = rules.get(rule.key);
+    // A payee listed twice with different details: no change to either entry may go unseen.
+    const differs = twin && String(twin.value) !== String(rule.value);
+    if (differs) add({ ...rule, key: `${rule.key}/again` });
+    else rules.set(rule.key, rule);
+  };
+  [
+    ...settingRules(policy),
+    resetRule(policy),
+    ...policy.knownPayees.map(knownPayeeOf).flatMap(knownPayeeRules),
+    ...policy.denyList.map(deniedRule),
+    ...Object.entries(policy.agents).flatMap(([agent, its]) => agentRules(agent, its)),
+    ...policy.budgets.flatMap((budget) => budgetRules(budget, policy.budgets)),
+    ...payoutRules(policy.payouts),
+  ].forEach(add);
+  return rules;
+}
