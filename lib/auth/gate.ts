@@ -7,18 +7,18 @@ export interface AccessSettings {
   ownerToken?: string;
   viewerToken?: string;
   agentKeys: readonly { agentId: string; key: string }[];
-  /** Host names that the open demo answers beside localhost. Only a public demo has any. */
-  allowedHosts: readonly string[];
+  publicDemo?: { allowedHosts: readonly string[] };
   /** How many proxies stand in front. */
   trustProxy: number;
-  /** Left out, the cookie is Secure exactly when the request came over https. */
-  cookieSecure?: boolean;
+  cookieSecure: boolean | "auto";
+  publicUrl: string;
+  port: number;
 }
 
 /** What deciding who gets in stands on. */
 export interface Gate extends Store {
   secret: string;
-  config: { access: AccessSettings; publicUrl: string; port: number };
+  config: AccessSettings;
 }
 
 /** Works something out from the settings once, because every request needs it. */
