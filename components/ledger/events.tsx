@@ -1,0 +1,68 @@
+import { ChevronRight } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { CodeBlock, Mono } from "@/components/ui/code";
+import { Detail, Details } from "@/components/ui/details";
+import { hrefWith } from "@/components/ui/href";
+import { Time } from "@/components/ui/time";
+import type { LedgerEntry } from "@/lib/insights/ledger-page";
+
+function Subject({ subject }: { subject: string }): ReactNode {
+  const paymentId = /^payments:(\w+)$/.exec(subject)?.[1];
+  return (
+    <span className="flex flex-wrap gap-x-3">
+      <Mono>{subject}</Mono>
+      <Link className="link" prefetch={false} href={hrefWith("/ledger", { subject })}>
+        Only its events
+      </Link>
+      {paymentId && (
+        <Link className="link" prefetch={false} href={`/r/${paymentId}`}>
+          Receipt
+        </Link>
+      )}
+    </span>
+  );
+}
+
+export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
+  return (
+    <ol className="divide-y">
+      {events.map((event) => (
+        <li key={event.seq}>
+          <details className="group">
+            <summary
+              data-row-link
+              className="flex list-none items-center gap-3 px-4 py-2 -outline-offset-2 hover:bg-canvas sm:px-5"
+            >
+              <ChevronRight className="size-3.5 shrink-0 text-muted group-open:rotate-90" aria-hidden />
+              <span className="min-w-6 text-right text-muted tabular-nums">{event.seq}</span>
+              <span className="min-w-0 flex-1 truncate font-medium">{event.type}</span>
+              <span className="min-w-0 flex-1 truncate font-mono text-xs text-muted max-xl:hidden">
+                {event.subject}
+              </span>
+              <bdi className="w-44 truncate text-muted max-md:hidden">{event.actor}</bdi>
+              <span className="text-right text-muted">
+                <Time at={event.at} />
+              </span>
+            </summary>
+            <div className="space-y-3 border-t bg-canvas px-4 py-3 sm:px-5">
+              <Details>
+                <Detail label="When">
+                  <Time at={event.at} format="full" />
+                </Detail>
+                <Detail label="By">{event.actor}</Detail>
+                <Detail label="Changed">{event.subject && <Subject subject={event.subject} />}</Detail>
+                <Detail label="Topic">{event.topic}</Detail>
+                <Detail label="Hash">
+                  <Mono>{event.hash}</Mono>
+                </Detail>
+              </Details>
+              {/* Shown as stored, since the hash covers these exact characters and a damaged row may not parse. */}
+              {event.data !== "{}" && <CodeBlock>{event.data}</CodeBlock>}
+            </div>
+          </details>
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,101 @@
+import type { ReactNode } from "react";
+import { Rungs } from "@/components/receipt/rungs";
+import { amountOf, statusOf, whyOf } from "@/components/receipt/story";
+import { Amount } from "@/components/ui/amount";
+import { MockLabel } from "@/components/ui/badge";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { type Column, RowLink, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { Receipt } from "@/lib/payments/receipt-schema";
+
+function Status({ receipt }: { receipt: Receipt }): ReactNode {
+  return (
+    <span className="inline-flex items-center gap-1.5">
+      <StatusBadge status={statusOf(receipt)} />
+      {receipt.payment?.mode === "mock" && <MockLabel />}
+    </span>
+  );
+}
+
+const COLUMNS: Column<Receipt>[] = [
+  {
+    header: "Payee",
+    grow: true,
+    cell: ({ id, intent }) => (
+      <>
+        <div className="truncate">
+          <RowLink href={`/r/${id}`}>
+            <bdi>{intent.payeeName}</bdi>
+          </RowLink>
+        </div>
+        <div className="truncate text-xs text-muted">
+          <bdi>{intent.payee}</bdi>
+          <span className="max-sm:hidden">
+            {" "}
+            · <bdi>{intent.purpose}</bdi>
+          </span>
+        </div>
+      </>
+    ),
+  },
+  {
+    header: "Agent",
+    from: "md",
+    cell: ({ intent }) => <bdi className="block max-w-36 truncate text-muted">{intent.agentId}</bdi>,
+  },
+  { header: "Decided by", from: "xl", cell: (receipt) => <Rungs receipt={receipt} /> },
+  {
+    header: "Status",
+    from: "sm",
+    cell: (receipt) => (
+      <>
+        <Status receipt={receipt} />
+        <div className="max-w-44 truncate text-xs text-muted">{whyOf(receipt)}</div>
+      </>
+    ),
+  },
+  {
+    header: "When",
+    from: "md",
+    align: "right",
+    cell: ({ createdAt }) => (
+      <span className="text-muted">
+        <Time at={createdAt} format="relative" />
+      </span>
+    ),
+  },
+  {
+    header: "Amount",
+    align: "right",
+    cell: (receipt) => (
+      <>
+        <Amount
+          usd={amountOf(receipt)}
+          className={receipt.status === "blocked" ? "text-muted line-through" : "font-medium"}
+        />
+        <div className="sm:hidden">
+          <Status receipt={receipt} />
+        </div>
+      </>
+    ),
+  },
+];
+
+interface PaymentsTableProps {
+  receipts: Receipt[];
+  empty?: ReactNode;
+  /** A column to put first, such as checkboxes. */
+  lead?: Column<Receipt>;
+}
+
+export function PaymentsTable({ receipts, empty, lead }: PaymentsTableProps): ReactNode {
+  return (
+    <Table
+      label="Payments"
+      columns={lead ? [lead, ...COLUMNS] : COLUMNS}
+      rows={receipts}
+      rowKey={({ id }) => id}
+      empty={empty}
+    />
+  );
+}

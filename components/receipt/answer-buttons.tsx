@@ -1,0 +1,70 @@
+"use client";
+
+import { ExternalLink } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { callApi } from "@/components/api";
+import { Button, LinkButton } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/field";
+import { toast } from "@/components/ui/toast";
+import { useAction } from "@/components/ui/use-action";
+import { formatUsd, usd } from "@/lib/money/usd";
+import type { Receipt } from "@/lib/payments/receipt-schema";
+
+interface AnswerButtonsProps {
+  id: string;
+  approval: NonNullable<Receipt["approval"]>;
+  /** The payee named a new wallet, so the owner may say that it always does. */
+  offerRotating?: boolean;
+  size: "md" | "lg";
+}
+
+export function AnswerButtons({ id, approval, offerRotating, size }: AnswerButtonsProps): ReactNode {
+  const { run, pending } = useAction((message) => toast(message, "bad"));
+  const [chosen, setChosen] = useState<"approved" | "declined">();
+  const [rotating, setRotating] = useState(false);
+  const inWallet = approval.via === "wallet";
+
+  async function answer(choice: "approved" | "declined"): Promise<void> {
+    setChosen(choice);
+    const body = { answer: choice, rotating: (choice === "approved" && rotating) || undefined };
+    const send = (): Promise<unknown> =>
+      inWallet ? callApi("POST", `/api/receipts/${id}/cancel`) : callApi("POST", `/api/stepup/${id}`, body);
+    if (await run(send)) toast(choice === "approved" ? "Approved." : "Declined. Nothing was paid.");
+  }
+
+  return (
+    <div className="grid grid-cols-[auto_1fr] gap-2">
+      {offerRotating && !inWallet && (
+        <div className="col-span-2 mb-1">
+          <Checkbox checked={rotating} onChange={(event) => setRotating(event.target.checked)}>
+            This payee uses a new wallet each time, so stop asking about that
+          </Checkbox>
+        </div>
+      )}
+      <Button
+        size={size}
+        disabled={pending}
+        pending={pending && chosen === "declined"}
+        onClick={() => answer("declined")}
+      >
+        Decline
+      </Button>
+      {!inWallet && (
+        <Button
+          size={size}
+          variant="primary"
+          disabled={pending}
+          pending={pending && chosen === "approved"}
+          onClick={() => answer("approved")}
+        >
+          Approve{size === "lg" && ` ${formatUsd(usd(approval.amountUsd))}`}
+        </Button>
+      )}
+      {inWallet && approval.approvalUrl && (
+        <LinkButton size={size} variant="primary" href={approval.approvalUrl} target="_blank" rel="noreferrer">
+          Approve in Kite <ExternalLink aria-hidden />
+        </LinkButton>
+      )}
+    </div>
+  );
+}

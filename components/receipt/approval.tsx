@@ -1,0 +1,72 @@
+import { Timer } from "lucide-react";
+import type { ReactNode } from "react";
+import { Amount } from "@/components/ui/amount";
+import { Mono } from "@/components/ui/code";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Countdown } from "@/components/ui/time";
+import type { Receipt } from "@/lib/payments/receipt-schema";
+import { AnswerButtons } from "./answer-buttons";
+import { Flags } from "./flags";
+import { Lookalike } from "./lookalike";
+import { ScreenedText } from "./screened-text";
+import { amountOf, flagsOf, resembledBy } from "./story";
+
+/** All that the owner needs to answer, on one screen of a phone. Long text is clipped here and whole below. */
+export function Approval({ receipt, canAct }: { receipt: Receipt; canAct: boolean }): ReactNode {
+  const { id, intent, approval, steps } = receipt;
+  const flags = flagsOf(receipt);
+  const resembles = resembledBy(receipt);
+  const reasons = steps.filter((step) => step.outcome === "escalate").flatMap((step) => step.reasons);
+  return (
+    <section
+      aria-label="Approval"
+      className="grid gap-x-10 gap-y-3 rounded-xl border border-accent/40 bg-surface p-4 shadow-card sm:p-6 md:grid-cols-2 md:grid-rows-[auto_1fr]"
+    >
+      <div className="min-w-0">
+        <div className="flex items-center justify-between gap-3">
+          <StatusBadge status="pending_human" />
+          {approval && (
+            <span className="flex items-center gap-1 text-muted">
+              <Timer className="size-4" aria-hidden /> <Countdown until={approval.expiresAt} />
+            </span>
+          )}
+        </div>
+        <p className="mt-3 flex gap-1 text-muted">
+          <bdi className="truncate font-medium text-ink">{intent.agentId}</bdi>{" "}
+          <span className="shrink-0">asks to pay</span>
+        </p>
+        <h1>
+          <Amount usd={amountOf(receipt)} className="block text-4xl font-semibold tracking-tight" />{" "}
+          <span className="mt-1 block truncate text-base font-medium">
+            to <ScreenedText text={intent.payeeName} />
+          </span>
+        </h1>
+        {!resembles && (
+          <p className="text-muted">
+            <Mono>{intent.payee}</Mono>
+          </p>
+        )}
+        <p className="mt-1 line-clamp-2 text-muted">
+          <ScreenedText text={intent.purpose} />
+        </p>
+      </div>
+      <div className="min-w-0 space-y-2 max-md:border-t max-md:pt-3 md:row-span-2">
+        <h2 className="font-semibold">Why it was stopped</h2>
+        <Flags codes={flags} />
+        {resembles && <Lookalike payee={intent.payee} resembles={resembles} />}
+        <ul className="space-y-1 text-[0.8125rem] text-muted">
+          {reasons.slice(0, 3).map((reason, index) => (
+            <li key={index} dir="auto" className="line-clamp-2 max-md:nth-3:hidden">
+              {reason}
+            </li>
+          ))}
+        </ul>
+      </div>
+      {canAct && approval && (
+        <div className="sticky bottom-0 self-end bg-surface py-1">
+          <AnswerButtons id={id} approval={approval} offerRotating={flags.includes("pay_to_changed")} size="lg" />
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,133 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { Amount } from "@/components/ui/amount";
+import { MockLabel } from "@/components/ui/badge";
+import { LinkButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { CodeBlock, Mono } from "@/components/ui/code";
+import { Detail, Details, Disclosure } from "@/components/ui/details";
+import { Notice } from "@/components/ui/notice";
+import type { BoughtResponse, PaymentResult, Receipt } from "@/lib/payments/receipt-schema";
+import { ScreenedText } from "./screened-text";
+
+const PAYMENT_STATES: Record<PaymentResult["state"], string> = {
+  paid: "Paid",
+  not_paid: "Not paid",
+  unknown: "Unconfirmed",
+  held: "Held by the rail",
+  returned: "Returned by the bank",
+};
+
+function Reference({ label, value }: { label: string; value: string | undefined }): ReactNode {
+  return (
+    value && (
+      <Detail label={label}>
+        <Mono>
+          <ScreenedText text={value} />
+        </Mono>
+      </Detail>
+    )
+  );
+}
+
+export function IntentCard({ intent }: Pick<Receipt, "intent">): ReactNode {
+  const { invoice } = intent;
+  return (
+    <Card title="What the agent sent" description="As the checks saw it.">
+      <Details>
+        <Detail label="Agent">{intent.agentId}</Detail>
+        <Detail label="Task">
+          <ScreenedText text={intent.agentTask} />
+        </Detail>
+        <Detail label="Purpose">
+          <ScreenedText text={intent.purpose} />
+        </Detail>
+        <Detail label="Category">
+          <ScreenedText text={intent.category} />
+        </Detail>
+        <Detail label="Payee name">
+          <ScreenedText text={intent.payeeName} />
+        </Detail>
+        <Reference label="Payee" value={intent.payee} />
+        <Reference label="Request" value={intent.url && `${intent.method} ${intent.url}`} />
+        <Reference label="Headers" value={Object.keys(intent.headers ?? {}).join(", ")} />
+        <Reference label="Invoice" value={invoice && `${invoice.reference}: ${invoice.amount} ${invoice.currency}`} />
+        <Reference label="Mandate" value={intent.mandateId} />
+        <Reference label="Request key" value={intent.requestKey} />
+      </Details>
+      {intent.vendorText && (
+        <div className="mt-4">
+          <h3 className="mb-1.5 text-muted">Vendor text (untrusted)</h3>
+          <CodeBlock>
+            <ScreenedText text={intent.vendorText} />
+          </CodeBlock>
+        </div>
+      )}
+      {intent.body !== undefined && (
+        <div className="mt-3">
+          <Disclosure summary="Request body">
+            <CodeBlock>
+              <ScreenedText text={JSON.stringify(intent.body, null, 2)} />
+            </CodeBlock>
+          </Disclosure>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+export function PaymentCard({ payment }: { payment: PaymentResult }): ReactNode {
+  return (
+    <Card title="Payment">
+      <Details>
+        <Detail label="Outcome">
+          {PAYMENT_STATES[payment.state]}
+          {payment.resolvedBy && `, as marked by ${payment.resolvedBy}`}
+        </Detail>
+        <Detail label="Amount">{payment.amountUsd !== undefined && <Amount usd={payment.amountUsd} />}</Detail>
+        <Detail label="Rail">
+          {payment.rail} {payment.mode === "mock" && <MockLabel />}
+        </Detail>
+        <Detail label="Message">{payment.userMessage}</Detail>
+        <Detail label="Error">{payment.error}</Detail>
+        <Reference label="Error code" value={payment.errorCode} />
+        <Detail label="Merchant said">{payment.merchantStatus && `HTTP ${payment.merchantStatus}`}</Detail>
+        <Reference label="Reference" value={payment.ref} />
+        <Reference label="Transaction" value={payment.txHash} />
+        <Detail label="Chain">{payment.chain}</Detail>
+        <Reference label="Rail's id" value={payment.paymentId} />
+        <Reference label="Session" value={payment.sessionId} />
+        <Reference label="Idempotency" value={payment.idempotencyKey} />
+      </Details>
+    </Card>
+  );
+}
+
+export function ResponseCard({ id, response }: { id: string; response: BoughtResponse }): ReactNode {
+  return (
+    <Card
+      title="What was bought"
+      description={`HTTP ${response.status} · ${response.contentType}${response.truncated ? " · the first 64 KB" : ""}`}
+      actions={
+        <LinkButton size="sm" download href={`/api/receipts/${id}/response`}>
+          <Download aria-hidden /> Original
+        </LinkButton>
+      }
+    >
+      <div className="space-y-3">
+        {response.sanitized && (
+          <Notice tone="warn">
+            The reply held suspicious passages. Below is what the agent was given; the download is untouched.
+          </Notice>
+        )}
+        {response.encoding ? (
+          <p className="text-muted">It is not text. Download it to open it.</p>
+        ) : (
+          <div role="group" aria-label="The reply" tabIndex={0} className="max-h-72 overflow-y-auto rounded-lg">
+            <CodeBlock>{response.body}</CodeBlock>
+          </div>
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,115 @@
+import { ArrowUp, Ban, Check, Send } from "lucide-react";
+import type { ReactNode } from "react";
+import { Amount } from "@/components/ui/amount";
+import { MockLabel } from "@/components/ui/badge";
+import { CodeBlock } from "@/components/ui/code";
+import { TIER_LABELS } from "@/components/ui/code-labels";
+import { Disclosure } from "@/components/ui/details";
+import { formatDuration } from "@/components/ui/format";
+import { STATUS_LOOKS } from "@/components/ui/status-badge";
+import { Time } from "@/components/ui/time";
+import { Timeline, TimelineItem } from "@/components/ui/timeline";
+import { TONE_TEXT } from "@/components/ui/tone";
+import type { Receipt, Step } from "@/lib/payments/receipt-schema";
+import { Flags } from "./flags";
+import { statusOf } from "./story";
+
+const OUTCOMES = {
+  pass: { word: "passed", tone: "good", icon: Check },
+  escalate: { word: "sent it up", tone: "warn", icon: ArrowUp },
+  block: { word: "blocked it", tone: "bad", icon: Ban },
+} as const;
+
+function StepCost({ step }: { step: Step }): ReactNode {
+  const live = step.detail?.liveCostUsd;
+  if (step.costUsd > 0)
+    return (
+      <>
+        {" "}
+        · <Amount usd={step.costUsd} />
+      </>
+    );
+  return (
+    typeof live === "number" &&
+    live > 0 && (
+      <>
+        {" "}
+        · <Amount usd={live} /> if live
+      </>
+    )
+  );
+}
+
+function StepItem({ step }: { step: Step }): ReactNode {
+  const { word, tone, icon } = OUTCOMES[step.outcome];
+  const rung = TIER_LABELS[step.tier];
+  return (
+    <TimelineItem
+      tone={tone}
+      icon={icon}
+      title={
+        <>
+          <span>
+            {step.tier === 0 ? step.name : rung} <span className={TONE_TEXT[tone]}>{word}</span>
+          </span>
+          {step.mode === "mock" && <MockLabel />}
+        </>
+      }
+      meta={
+        <>
+          Tier {step.tier} · {formatDuration(step.latencyMs)}
+          <StepCost step={step} />
+        </>
+      }
+    >
+      <Flags codes={step.codes} />
+      <ul className="space-y-1 text-muted">
+        {step.reasons.map((reason, index) => (
+          <li key={index}>
+            <bdi>{reason}</bdi>
+          </li>
+        ))}
+      </ul>
+      {step.detail && Object.keys(step.detail).length > 0 && (
+        <Disclosure summary={step.tier === 0 ? "Evidence" : `Evidence from ${step.name}`}>
+          <CodeBlock>{JSON.stringify(step.detail, null, 2)}</CodeBlock>
+        </Disclosure>
+      )}
+    </TimelineItem>
+  );
+}
+
+export function Steps({ receipt }: { receipt: Receipt }): ReactNode {
+  const { intent, payment, decidedAt } = receipt;
+  const { label, tone, icon, meaning } = STATUS_LOOKS[statusOf(receipt)];
+  return (
+    <Timeline>
+      <TimelineItem
+        icon={Send}
+        title={
+          <span className="min-w-0">
+            <bdi>{intent.agentId}</bdi> asked for <Amount usd={intent.amountUsd} />
+          </span>
+        }
+        meta={<Time at={receipt.createdAt} format="clock" />}
+      />
+      {receipt.steps.map((step, index) => (
+        <StepItem key={index} step={step} />
+      ))}
+      <TimelineItem
+        tone={tone}
+        icon={icon}
+        title={
+          <>
+            {label} {payment?.mode === "mock" && <MockLabel />}
+          </>
+        }
+        meta={decidedAt && <Time at={decidedAt} format="clock" />}
+      >
+        <p className="text-muted">
+          {payment?.mode === "mock" && payment.executed ? "A stand-in took the payment. No real money moved." : meaning}
+        </p>
+      </TimelineItem>
+    </Timeline>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { ActionButton } from "@/components/ui/action-button";
+
+export const RESOLVE_WARNINGS = {
+  paid: "Do this once the wallet's or bank's own activity shows the charge. The amount stays counted as spent.",
+  not_paid:
+    "Do this only when the wallet's or bank's own activity shows no charge. The amount is freed, and the agent may buy the same thing again.",
+};
+
+export function UnconfirmedActions({ id }: { id: string }): ReactNode {
+  const path = `/api/receipts/${id}`;
+  return (
+    <div className="flex flex-wrap gap-2">
+      <ActionButton size="sm" variant="primary" path={`${path}/recheck`} done="Asked again. It cannot be paid twice.">
+        Ask again
+      </ActionButton>
+      <ActionButton
+        size="sm"
+        path={`${path}/resolve`}
+        body={{ answer: "paid" }}
+        confirm={{ title: "Mark this payment paid?", description: RESOLVE_WARNINGS.paid, action: "Mark paid" }}
+      >
+        Mark paid
+      </ActionButton>
+      <ActionButton
+        size="sm"
+        path={`${path}/resolve`}
+        body={{ answer: "not_paid" }}
+        confirm={{
+          title: "Mark this payment not paid?",
+          description: RESOLVE_WARNINGS.not_paid,
+          action: "Mark not paid",
+        }}
+      >
+        Mark not paid
+      </ActionButton>
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+"use client";
+
+import clsx from "clsx";
+import { LoaderCircle, type LucideIcon, Menu, X } from "lucide-react";
+import Link, { useLinkStatus } from "next/link";
+import { usePathname } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Logo } from "@/components/ui/logo";
+import { isCurrent, SECTION_GROUPS } from "./sections";
+
+function SectionIcon({ icon: Icon, current }: { icon: LucideIcon; current: boolean }): ReactNode {
+  const { pending } = useLinkStatus();
+  if (pending) return <LoaderCircle className="size-4 animate-spin" aria-hidden />;
+  return <Icon className={clsx("size-4", current && "text-wire")} aria-hidden />;
+}
+
+interface NavigationProps {
+  /** How many things need the owner, as shown beside Overview. */
+  needsYou: string | undefined;
+  mode: ReactNode;
+  /** Always in reach, even while the menu is closed. */
+  halt: ReactNode;
+  footer: ReactNode;
+}
+
+/** A sidebar on a desk; on a phone, a bar that opens into the same list. */
+export function Navigation({ needsYou, mode, halt, footer }: NavigationProps): ReactNode {
+  const pathname = usePathname();
+  const [open, setOpen] = useState(false);
+  return (
+    <header
+      onKeyDown={(event) => event.key === "Escape" && setOpen(false)}
+      className="sticky top-0 z-20 grid max-h-dvh shrink-0 grid-cols-[1fr_auto_auto] items-center gap-x-1 overflow-y-auto border-b bg-canvas px-3 lg:flex lg:h-dvh lg:w-56 lg:flex-col lg:items-stretch lg:border-r lg:border-b-0 print:hidden"
+    >
+      <div className="flex h-13 shrink-0 items-center gap-2 pl-1 lg:mt-3 lg:justify-between lg:px-2">
+        <Link href="/" prefetch={false} className="flex">
+          <Logo />
+        </Link>
+        {mode}
+      </div>
+      <div className="lg:order-1 lg:mb-3 lg:grid">{halt}</div>
+      <Button
+        variant="ghost"
+        aria-label="Menu"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="lg:hidden"
+      >
+        {open ? <X aria-hidden /> : <Menu aria-hidden />}
+      </Button>
+      <nav aria-label="Main" className={clsx("col-span-3 grow space-y-4 py-3", !open && "max-lg:hidden")}>
+        {SECTION_GROUPS.map((sections, group) => (
+          <ul key={group} className="space-y-0.5">
+            {sections.map((section) => {
+              const current = isCurrent(section, pathname);
+              return (
+                <li key={section.href}>
+                  <Link
+                    href={section.href}
+                    prefetch={false}
+                    onClick={() => setOpen(false)}
+                    aria-current={current ? "page" : undefined}
+                    className={clsx(
+                      "flex h-10 items-center gap-2.5 rounded-lg px-2.5 font-medium lg:h-8",
+                      current ? "bg-surface shadow-card ring-1 ring-line" : "text-muted hover:bg-sunken hover:text-ink",
+                    )}
+                  >
+                    <SectionIcon icon={section.icon} current={current} />
+                    {section.label}
+                    {section.href === "/" && needsYou && (
+                      <span className="ml-auto rounded-full bg-accent px-1.5 text-xs leading-4.5 text-surface tabular-nums">
+                        {needsYou}
+                        <span className="sr-only"> waiting for you</span>
+                      </span>
+                    )}
+                  </Link>
+                </li>
+              );
+            })}
+          </ul>
+        ))}
+      </nav>
+      <div
+        className={clsx(
+          "col-span-3 flex items-center justify-between border-t py-3 lg:order-2",
+          !open && "max-lg:hidden",
+        )}
+      >
+        {footer}
+      </div>
+    </header>
+  );
+}
