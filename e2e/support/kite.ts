@@ -10,8 +10,15 @@ import { manualClock } from "./clock";
 
 export const INVOICE_URL = "https://acme.example/x402/invoices/1042";
 
-export function pricedAt(amount: string, binding = true): PricedQuote {
-  return { state: "priced", priceMicros: usd(amount), binding, payTo: [], summary: { protocol: "x402" }, terms: null };
+export function pricedAt(amount: string): PricedQuote {
+  return {
+    state: "priced",
+    priceMicros: usd(amount),
+    binding: true,
+    payTo: [],
+    summary: { protocol: "x402" },
+    terms: { onePrice: true },
+  };
 }
 
 export function orderOf(request: Partial<Order["request"]> = {}): Order {

@@ -131,6 +131,11 @@ describe("a price raised after the check", () => {
     expect(fake.calls("session execute --help")).toHaveLength(1);
   });
 
+  test("offers at several prices are not pinned", async () => {
+    const { rail } = testKite({}, { quote: async () => ({ ...pricedAt("9"), terms: { onePrice: false } }) });
+    expect(await rail.quote?.(orderOf())).toMatchObject({ binding: false });
+  });
+
   test("a failed look at --help pins nothing, and is not remembered", async () => {
     const { fake, rail } = testKite();
     fake.next("session execute --help", { exit: 1 });

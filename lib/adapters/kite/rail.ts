@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
-import type { LookupContext, Order, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
+import type { LookupContext, Order, PricedQuote, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import type { Log } from "@/lib/system/log";
 import { ownCharge, readCharges } from "./activity";
 import { createCache } from "./cache";
@@ -26,6 +26,15 @@ export interface RailOptions {
 export async function canPinPrice(cli: Cli, lane: LaneName): Promise<boolean | undefined> {
   const help = await cli.text("kpass", lane, ["session", "execute", "--help"]);
   return help.state === "exited" && help.exitCode === 0 ? /(?:^|\s)--amount(?![\w-])/.test(help.stdout) : undefined;
+}
+
+/** `--amount` is an exact price and not a ceiling, so it would refuse a cheaper offer that Kite might pick. */
+function pinned(quote: PricedQuote, hasFlag: boolean): PricedQuote {
+  const onePrice = z.object({ onePrice: z.literal(true) }).safeParse(quote.terms).success;
+  const obstacle = hasFlag ? "the offers are not all at one exact price" : "this kpass has no --amount";
+  const binding = hasFlag && onePrice;
+  const note = binding ? "yes, with --amount" : `no: ${obstacle}, so the charge is compared afterwards`;
+  return { ...quote, binding, summary: { ...quote.summary, pinned: note } };
 }
 
 /** kpass may quote its own arguments in a complaint, and the agent's headers often hold a key. */
@@ -89,13 +98,11 @@ export function createRail(cli: Cli, { payFrom, quote, clock, log }: RailOptions
     resendIsSafe: false,
 
     async quote(order) {
-      const [quoted, pinned = false] = await Promise.all([
+      const [quoted, hasFlag = false] = await Promise.all([
         quote(order),
         pinning("--amount", () => canPinPrice(cli, "assist")),
       ]);
-      if (quoted.state !== "priced") return quoted;
-      const pin = pinned ? "yes, with --amount" : "no: Kite reads the price again, and it is compared afterwards";
-      return { ...quoted, binding: pinned, summary: { ...quoted.summary, pinned: pin } };
+      return quoted.state === "priced" ? pinned(quoted, hasFlag) : quoted;
     },
 
     async prepare(clearance) {
