@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { jsonOrUndefined } from "@/lib/adapters/service-call";
+import type { HealthCheck } from "@/lib/system/health";
+import { callReppo, CREDITS_PER_EVALUATION, errorOf, evaluationsPath, type ReppoOptions, secretSetting } from "./api";
+
+const LOW_EVALUATIONS = 5;
+const PUBLIC_NOTE = "Its evaluations are public.";
+
+type Finding = Omit<HealthCheck, "name">;
+
+function judgeBalance(credits: number): Finding {
+  const left = Math.floor(credits / CREDITS_PER_EVALUATION);
+  const detail = `${credits} credits, enough for ${left} evaluation${left === 1 ? "" : "s"}. ${PUBLIC_NOTE}`;
+  if (left >= LOW_EVALUATIONS) return { state: "ok", detail };
+  return { state: left === 0 ? "fail" : "warn", detail, fix: "Buy more credits at eval.reppo.xyz." };
+}
+
+async function examine(options: ReppoOptions): Promise<Finding> {
+  // An account has no balance to read. Asking for an evaluation that does not exist shows whether its key is taken.
+  const isAccount = options.kind === "api_key";
+  const path = isAccount ? `${evaluationsPath(options)}/tripwirehealthcheck` : "/api/v1/x402/credits";
+  const reply = await callReppo(options, path);
+  const unreachable = (detail: string): Finding => ({
+    state: "fail",
+    detail,
+    fix: "Check REPPO_BASE_URL and the network, or try again later.",
+  });
+  if ("fault" in reply) return unreachable(`Reppo ${reply.reason}.`);
+  if (reply.status === 401) {
+    return { state: "fail", detail: "The credential was refused.", fix: `Correct ${secretSetting(options)}.` };
+  }
+  if (isAccount && reply.status === 404 && errorOf(reply.text, options)) {
+    return { state: "ok", detail: `The key is accepted. ${PUBLIC_NOTE}` };
+  }
+  const credits = z.object({ balance: z.number().min(0) }).safeParse(jsonOrUndefined(reply.text)).data?.balance;
+  if (reply.status === 200 && credits !== undefined) return judgeBalance(credits);
+  return unreachable(`Reppo gave an unexpected answer (HTTP ${reply.status}).`);
+}
+
+/** Reads only: it submits nothing and spends no credits. */
+export async function checkReppoHealth(options: ReppoOptions): Promise<HealthCheck[]> {
+  return [{ name: "Reppo", ...(await examine(options)) }];
+}
