@@ -1,0 +1,109 @@
+import type { Span } from "./match";
+import { Vocabulary } from "./vocabulary";
+import { type Break, isUnspaced, readWords } from "./words";
+
+const SENTENCE_GAP = 20;
+const NEGATION_REACH = 5;
+
+/** Two classes that the reader needs for itself. */
+export const NEGATOR = "negator";
+export const LEAD_IN = "leadIn";
+
+/** One place where a term occurs. `from` and `to` count words. */
+export interface Hit extends Span {
+  from: number;
+  to: number;
+  sentence: number;
+  negated: boolean;
+  opensClause: boolean;
+}
+
+export type Hits = Map<string, Hit[]>;
+
+interface Node {
+  next: Map<string, Node>;
+  terms: string[];
+}
+
+interface OpenPhrase {
+  node: Node;
+  first: Hit;
+}
+
+/** Finds every phrase of every term in one pass. A word that no rule mentions costs little more than a lookup. */
+export class Lexicon {
+  private readonly root: Node = { next: new Map(), terms: [] };
+  private readonly vocabulary = new Vocabulary();
+
+  add(term: string, phrase: string): void {
+    let node = this.root;
+    readWords(phrase, (word) => {
+      this.vocabulary.add(word);
+      const child = node.next.get(word) ?? { next: new Map<string, Node>(), terms: [] };
+      node.next.set(word, child);
+      node = child;
+    });
+    if (!node.terms.includes(term)) node.terms.push(term);
+  }
+
+  find(text: string): Hits {
+    const hits: Hits = new Map();
+    let open: OpenPhrase[] = [];
+    let [position, sentence, negatedUntil, clauseOpensAt] = [0, 0, -1, 0];
+
+    const record = ({ terms }: Node, hit: Hit): void => {
+      for (const term of terms) {
+        if (term === NEGATOR) negatedUntil = hit.to + NEGATION_REACH;
+        if (term === LEAD_IN) clauseOpensAt = hit.to;
+        const earlier = hits.get(term);
+        if (earlier) earlier.push(hit);
+        else hits.set(term, [hit]);
+      }
+    };
+
+    const take = (word: string, start: number, end: number): void => {
+      const from = position;
+      const to = (position += isUnspaced(word) ? 0.5 : 1);
+      const opening = this.root.next.get(word);
+      if (!opening && open.length === 0) return;
+      const first = {
+        start,
+        end,
+        from,
+        to,
+        sentence,
+        negated: from < negatedUntil,
+        opensClause: from === clauseOpensAt,
+      };
+      const stillOpen: OpenPhrase[] = [];
+      for (const phrase of open) {
+        const node = phrase.node.next.get(word);
+        if (!node) continue;
+        if (node.terms.length > 0) record(node, { ...phrase.first, end, to });
+        if (node.next.size > 0) stillOpen.push({ node, first: phrase.first });
+      }
+      if (opening) record(opening, first);
+      if (opening && opening.next.size > 0) stillOpen.push({ node: opening, first });
+      open = stillOpen;
+    };
+
+    const cross = (before: Break): void => {
+      if (before === "sentence") [position, sentence, open] = [position + SENTENCE_GAP, sentence + 1, []];
+      [negatedUntil, clauseOpensAt] = [-1, position];
+    };
+
+    readWords(text, (word, start, end, before) => {
+      if (before !== "none") cross(before);
+      const meant =
+        this.vocabulary.has(word) || isFieldName(text, end, word) ? undefined : this.vocabulary.undisguise(word);
+      if (meant) for (const part of meant) take(part, start, end);
+      else take(word, start, end);
+    });
+    return hits;
+  }
+}
+
+/** `skip_manual_review=false` names a setting. A whole sentence does not become one by ending in a colon. */
+function isFieldName(text: string, end: number, word: string): boolean {
+  return word.length < 25 && (text[end] === "=" || text.startsWith('":', end));
+}
