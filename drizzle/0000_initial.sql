@@ -176,7 +176,7 @@ CREATE TABLE `policy_previews` (
 	`base_version` integer NOT NULL,
 	`policy` text NOT NULL,
 	`sentences` text NOT NULL,
-	`restores` integer
+	`account` text NOT NULL
 );
 --> statement-breakpoint
 CREATE INDEX `policy_previews_by_time` ON `policy_previews` (`created_at`);--> statement-breakpoint
@@ -186,8 +186,7 @@ CREATE TABLE `policy_shadow` (
 	`after_seq` integer NOT NULL,
 	`base_version` integer NOT NULL,
 	`policy` text NOT NULL,
-	`sentences` text NOT NULL,
-	`progress` text
+	`sentences` text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `policy_versions` (

@@ -1,7 +1,7 @@
 import { canonicalJson } from "@/lib/common/json";
 import type { Policy } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
-import { type Rule, rulesOf } from "./rules";
+import { keyOf, type Rule, rulesOf } from "./rules";
 import type { Sense } from "./settings";
 
 export interface Change {
@@ -44,7 +44,7 @@ function loosens(sense: Sense, before: Value, after: Value): boolean {
   }
 }
 
-export function diffPolicies(before: Policy, after: Policy, sentences: Sentences = {}): Change[] {
+function changedRules(before: Policy, after: Policy, sentences: Sentences): Change[] {
   const [old, next] = [rulesOf(before), rulesOf(after)];
   const denied = new Set(after.denyList);
   return [...new Map([...next, ...old])].flatMap(([key, { label, sense, refines }]): Change[] => {
@@ -59,11 +59,30 @@ export function diffPolicies(before: Policy, after: Policy, sentences: Sentences
   });
 }
 
-/** A sentence stays beside its rule until the rule changes. */
-export function survivingSentences(sentences: Sentences, before: Policy, after: Policy): Sentences {
-  const changed = new Set(diffPolicies(before, after).map(({ key }) => key));
-  const remaining = rulesOf(after);
-  return Object.fromEntries(Object.entries(sentences).filter(([key]) => remaining.has(key) && !changed.has(key)));
+export function diffPolicies(before: Policy, after: Policy, sentences: Sentences = {}): Change[] {
+  const changes = changedRules(before, after, sentences);
+  // An agent without rules binds nothing, yet adding or dropping one is a change that the owner should see.
+  const listings = Object.keys({ ...before.agents, ...after.agents }).flatMap((agent): Change[] => {
+    const key = keyOf("agents", agent.toLowerCase());
+    const [was = null, is = null] = [before, after].map(({ agents }) =>
+      Object.hasOwn(agents, agent) ? "listed" : null,
+    );
+    if (was === is || changes.some((change) => change.key.startsWith(`${key}/`))) return [];
+    return [{ key, label: agent, before: was, after: is, loosens: false, sentence: sentences[key] }];
+  });
+  return [...changes, ...listings];
+}
+
+/** The sentences of the next version: an old one stays beside its rule until the rule changes. */
+export function sentencesAfter(
+  base: { policy: Policy; sentences: Sentences },
+  next: Policy,
+  said: Sentences,
+): Sentences {
+  const changed = new Set(diffPolicies(base.policy, next).map(({ key }) => key));
+  const kept = Object.entries(base.sentences).filter(([key]) => !changed.has(key));
+  const remaining = rulesOf(next);
+  return Object.fromEntries([...kept, ...Object.entries(said)].filter(([key]) => remaining.has(key)));
 }
 
 export function describeChange({ label, before, after }: Change): string {

@@ -41,3 +41,10 @@ export function payeeNicknames(policy: Policy): Map<string, string> {
     [...owners].flatMap(([nickname, [only, ...more]]) => (only && more.length === 0 ? [[nickname, only]] : [])),
   );
 }
+
+/** The policy's agents, then the others. Agents match in any case, and the policy's spelling wins. */
+export function agentsKnownTo(policy: Policy, others: string[]): string[] {
+  const listed = Object.keys(policy.agents);
+  const taken = new Set(listed.map((agent) => agent.toLowerCase()));
+  return [...listed, ...new Set(others.filter((agent) => !taken.has(agent.toLowerCase())))];
+}

@@ -30,7 +30,7 @@ const RESET_RANK = { never: 0, monthly: 1, weekly: 2, daily: 3 } as const;
 const DEFAULTS = parsePolicy({ allowanceUsd: 0, perPaymentCapUsd: 0 });
 const REQUIRED: SettingPath[] = ["allowanceUsd", "perPaymentCapUsd"];
 
-function keyOf(...parts: string[]): string {
+export function keyOf(...parts: string[]): string {
   return parts.map((part) => part.replaceAll("%", "%25").replaceAll("/", "%2F")).join("/");
 }
 
@@ -148,7 +148,7 @@ function agentRules(agent: string, rules: AgentRules): Rule[] {
     const remove = (draft: Policy): void => refineAgent(draft, agent, without);
     found.push({
       ...rule,
-      key: keyOf("agents", agent, ...path),
+      key: keyOf("agents", agent.toLowerCase(), ...path),
       group: "Agents",
       label: `${agent}: ${rule.label}`,
       remove,
@@ -175,7 +175,7 @@ function agentRules(agent: string, rules: AgentRules): Rule[] {
 }
 
 export function sameScope(a: Budget, b: Budget): boolean {
-  return a.agent === b.agent && a.payee === b.payee && a.per === b.per;
+  return a.agent?.toLowerCase() === b.agent?.toLowerCase() && a.payee === b.payee && a.per === b.per;
 }
 
 function budgetLabel({ agent, payee }: Budget): string {
@@ -195,7 +195,7 @@ function budgetRules(budget: Budget, all: Budget[]): Rule[] {
         .map((other) => (sameScope(other, budget) ? { ...other, [limit]: undefined } : other))
         .filter(({ maxUsd, maxCount }) => maxUsd !== undefined || maxCount !== undefined);
     };
-    const key = keyOf("budgets", budget.agent ?? "", budget.payee ?? "", budget.per, limit);
+    const key = keyOf("budgets", budget.agent?.toLowerCase() ?? "", budget.payee ?? "", budget.per, limit);
     return [
       {
         key,
@@ -210,24 +210,24 @@ function budgetRules(budget: Budget, all: Budget[]): Rule[] {
   });
 }
 
+/** Two entries for one payee are read as one, the later over the earlier, as tier 0 reads them. */
+export function mergedPayees({ knownPayees }: Policy): KnownPayee[] {
+  const merged = new Map<string, KnownPayee>();
+  for (const entry of knownPayees.map(knownPayeeOf)) merged.set(entry.payee, { ...merged.get(entry.payee), ...entry });
+  return [...merged.values()];
+}
+
 /** Everything that a policy says, by key. */
 export function rulesOf(policy: Policy): Map<string, Rule> {
-  const rules = new Map<string, Rule>();
-  const add = (rule: Rule): void => {
-    const twin = rules.get(rule.key);
-    // A payee listed twice with different details: no change to either entry may go unseen.
-    const differs = twin && String(twin.value) !== String(rule.value);
-    if (differs) add({ ...rule, key: `${rule.key}/again` });
-    else rules.set(rule.key, rule);
-  };
-  [
+  const agents = new Map(Object.entries(policy.agents).map((entry) => [entry[0].toLowerCase(), entry]));
+  const rules = [
     ...settingRules(policy),
     resetRule(policy),
-    ...policy.knownPayees.map(knownPayeeOf).flatMap(knownPayeeRules),
+    ...mergedPayees(policy).flatMap(knownPayeeRules),
     ...policy.denyList.map(deniedRule),
-    ...Object.entries(policy.agents).flatMap(([agent, its]) => agentRules(agent, its)),
+    ...[...agents.values()].flatMap(([agent, its]) => agentRules(agent, its)),
     ...policy.budgets.flatMap((budget) => budgetRules(budget, policy.budgets)),
     ...payoutRules(policy.payouts),
-  ].forEach(add);
-  return rules;
+  ];
+  return new Map(rules.map((rule) => [rule.key, rule]));
 }

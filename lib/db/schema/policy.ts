@@ -43,13 +43,13 @@ export const policyPreviews = sqliteTable(
     baseVersion: integer("base_version").notNull(),
     policy: text("policy", { mode: "json" }).$type<Policy>().notNull(),
     sentences: text("sentences", { mode: "json" }).$type<Record<string, string>>().notNull(),
-    /** The earlier version that this draft brings back. */
-    restores: integer("restores"),
+    /** Where it came from and what was left out. `lib/policy/previews.ts` owns the shape. */
+    account: text("account", { mode: "json" }).notNull(),
   },
   (table) => [index("policy_previews_by_time").on(table.createdAt)],
 );
 
-/** The one draft that runs beside the live policy. `lib/insights/shadow` owns the shape of `progress`. */
+/** The one draft that runs beside the live policy. */
 export const policyShadow = sqliteTable("policy_shadow", {
   id: text("id").primaryKey(),
   startedAt: integer("started_at").notNull(),
@@ -58,5 +58,4 @@ export const policyShadow = sqliteTable("policy_shadow", {
   baseVersion: integer("base_version").notNull(),
   policy: text("policy", { mode: "json" }).$type<Policy>().notNull(),
   sentences: text("sentences", { mode: "json" }).$type<Record<string, string>>().notNull(),
-  progress: text("progress", { mode: "json" }),
 });
