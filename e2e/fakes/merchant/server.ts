@@ -30,22 +30,20 @@ export interface SeenRequest {
 export type Move = Reply | "hang" | "reset";
 export type Script = Move | ((request: SeenRequest) => Move | Promise<Move>);
 
-/** Serves https on loopback as `localhost`, under a certificate made for the occasion. */
+/** One for all servers in a process: of two trusted certificates with the same name, only the first is tried. */
+let certificate: ReturnType<typeof generate> | undefined;
+
+/** Serves https on loopback as `localhost`, under a self-signed certificate. */
 export async function serveHttps(listener: RequestListener) {
-  const { private: key, cert } = await generate([{ name: "commonName", value: "localhost" }], {
+  certificate ??= generate([{ name: "commonName", value: "localhost" }], {
     keyType: "ec",
     algorithm: "sha256",
     extensions: [
       { name: "basicConstraints", cA: true },
-      {
-        name: "subjectAltName",
-        altNames: [
-          { type: 2, value: "localhost" },
-          { type: 2, value: "shop.example" },
-        ],
-      },
+      { name: "subjectAltName", altNames: ["localhost", "shop.example"].map((value) => ({ type: 2, value })) },
     ],
   });
+  const { private: key, cert } = await certificate;
   const folder = mkdtempSync(join(tmpdir(), "tripwire-merchant-"));
   const caFile = join(folder, "ca.pem");
   writeFileSync(caFile, cert);

@@ -52,7 +52,7 @@ function readChallenge(challenge: Challenge): Offers {
       request.currency.toLowerCase() === "usd"
         ? { priceMicros: unitsToMicros(BigInt(request.amount), CENT_DECIMALS) }
         : valueTokens(networkOf(method, request.methodDetails), request.currency, request.amount);
-    return { ...base, scheme: "charge", ...value };
+    return { ...base, scheme: "charge", units: request.amount, ...value };
   };
   return { offers: [read()], prose: textsAmong([parameters.description, decoded?.description]) };
 }

@@ -14,6 +14,8 @@ interface OfferBase {
 export interface ValuedOffer extends OfferBase {
   scheme: string;
   priceMicros: Micros;
+  /** The price in the asset's smallest units. */
+  units: string;
   /** Both are absent for a price in plain dollars. */
   network?: Network;
   asset?: Asset;

@@ -34,7 +34,7 @@ function readEntry(entry: Json, envelope: JsonObject): Offer {
   const units = unitsSchema.safeParse(stated).data;
   if (units === undefined) return unvalued("has no amount in whole token units");
   if (other !== undefined && other !== units) return unvalued("states two different amounts");
-  return { protocol, payTo, scheme, source: { entry, envelope }, ...valueTokens(network, asset, units) };
+  return { protocol, payTo, scheme, units, source: { entry, envelope }, ...valueTokens(network, asset, units) };
 }
 
 /** Reads a v1 body or a decoded v2 header. */

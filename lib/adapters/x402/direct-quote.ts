@@ -1,0 +1,34 @@
+import type { Micros } from "@/lib/money/usd";
+import type { PricedQuote, Quote } from "@/lib/payments/rail";
+import { isJsonObject, isValued, type ValuedOffer } from "./offer";
+import { asPayable, type PayableOffer } from "./payable";
+import { summaryOf, unreadableQuote } from "./price-check";
+import type { OfferSheet } from "./read-offers";
+import { readX402Offers } from "./x402-offers";
+
+function priced(offer: ValuedOffer, { merchantText }: OfferSheet, terms: PricedQuote["terms"]): PricedQuote {
+  const { priceMicros, payTo } = offer;
+  return { state: "priced", priceMicros, binding: true, payTo, summary: summaryOf(offer), merchantText, terms };
+}
+
+/** Tripwire signs, so it picks: the cheapest offer it can pay, whatever else is on the sheet. */
+export function priceCheapest(sheet: OfferSheet, networks: readonly string[], maxMicros: Micros): Quote {
+  const valued = sheet.offers.filter(isValued).toSorted((a, b) => a.priceMicros - b.priceMicros);
+  const verdicts = valued.map((offer) => asPayable(offer, networks));
+  const chosen = verdicts.find((verdict) => typeof verdict !== "string");
+  if (chosen) return priced(chosen, sheet, { ...chosen.source.envelope, accepts: [chosen.source.entry] });
+
+  const [cheapest] = valued;
+  if (!cheapest) return unreadableQuote(sheet);
+  // That the agent understated the price matters more than that the rail could not have paid it.
+  if (cheapest.priceMicros > maxMicros) return priced(cheapest, sheet, null);
+  const reason = `The merchant's offer ${[...new Set(verdicts)].slice(0, 3).join("; another ")}.`;
+  return { state: "refused", finding: { code: "rail_not_configured", reason } };
+}
+
+/** Reads the saved terms afresh: the listed networks may have changed while the payment waited. */
+export function checkedOffer({ terms, priceMicros }: PricedQuote, networks: readonly string[]): PayableOffer | string {
+  const [offer] = isJsonObject(terms) ? readX402Offers(terms).offers : [];
+  if (!offer || !isValued(offer) || offer.priceMicros !== priceMicros) return "was not saved as one this rail can sign";
+  return asPayable(offer, networks);
+}

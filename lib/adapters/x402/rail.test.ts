@@ -1,0 +1,216 @@
+import { FacilitatorResponseError } from "@x402/core/server";
+import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
+import { afterAll, assert, beforeEach, describe, expect, test } from "vitest";
+import { startChain } from "@/e2e/fakes/merchant/chain";
+import { selling } from "@/e2e/fakes/merchant/facilitator";
+import { startOfficialMerchant } from "@/e2e/fakes/merchant/official";
+import {
+  BASE,
+  BASE_SEPOLIA,
+  type Entry,
+  offer,
+  SOLANA,
+  v1Quote,
+  v2Quote,
+  WALLET_A,
+  WALLET_B,
+} from "@/e2e/fakes/merchant/quotes";
+import { type Move, startMerchant } from "@/e2e/fakes/merchant/server";
+import { usd } from "@/lib/money/usd";
+import type { Order } from "@/lib/payments/rail";
+import { systemClock } from "@/lib/system/clock";
+import { createX402Rail, type X402RailOptions } from "./rail";
+
+const chain = await startChain();
+const merchant = await startMerchant();
+const official = await startOfficialMerchant(chain);
+const account = privateKeyToAccount(generatePrivateKey());
+
+beforeEach(() => [chain, official].forEach((fake) => fake.reset()));
+afterAll(() => Promise.all([chain, merchant, official].map((fake) => fake.close())));
+
+const WITH_RPC = { rpcUrl: chain.url };
+const TIDES = `${official.origin}/tides`;
+const CONTEXT = { firstSentAt: 0, evidence: {}, rivals: [] };
+
+function railWith(options: Partial<X402RailOptions> = {}) {
+  return createX402Rail({
+    account: async () => account,
+    networks: [BASE.network],
+    ...merchant.access,
+    clock: systemClock,
+    ...options,
+  });
+}
+
+function orderFor(url: string): Order {
+  const request = { url, method: "GET" as const, headers: {} };
+  return { paymentId: "pi_1", idempotencyKey: "key", agentId: "agent", payee: "localhost", maxMicros: usd(1), request };
+}
+
+async function checked(url: string) {
+  const order = orderFor(url);
+  const quote = await railWith().quote!(order);
+  assert(quote.state === "priced" || quote.state === "unreadable");
+  return { order, quote };
+}
+
+async function signed(url: string) {
+  const prepared = await railWith().prepare(await checked(url));
+  assert(prepared.state === "ready");
+  return prepared;
+}
+
+const answering = (move: Move) => merchant.route(({ payment }) => (payment ? move : v2Quote([offer(0.01)])));
+
+describe("against the official middleware", () => {
+  test("pays once, and a resend moves nothing more", async () => {
+    const prepared = await signed(TIDES);
+    expect(official.payments).toEqual([]);
+    expect(await railWith().send(prepared, "first")).toMatchObject({
+      state: "paid",
+      amountMicros: usd(0.01),
+      txHash: chain.transfers[0]?.txHash,
+      response: { status: 200, body: Buffer.from('{"tide":"low"}') },
+    });
+    const again = await railWith().send(prepared, "repeat");
+    expect([again.state, again.response]).toEqual(["unknown", undefined]);
+    expect(chain.transfers).toMatchObject([{ from: account.address, to: WALLET_A, micros: usd(0.01) }]);
+  });
+
+  test.each([{ price: "$0.90" }, { payTo: WALLET_B }])("signs nothing for terms changed to %o", async (change) => {
+    const clearance = await checked(TIDES);
+    Object.assign(official.terms, change);
+    const prepared = await railWith().prepare(clearance);
+    assert(prepared.state === "ready");
+    expect(await railWith().send(prepared, "first")).toMatchObject({ state: "unknown", merchantStatus: 402 });
+    expect(official.payments.map((header) => JSON.parse(atob(header)).payload.authorization)).toMatchObject([
+      { to: WALLET_A, value: "10000" },
+    ]);
+    expect(chain.transfers).toEqual([]);
+  });
+
+  test("books a payment that was settled up front and not delivered", async () => {
+    const outcome = await railWith().send(await signed(`${official.origin}/broken`), "first");
+    expect(outcome).toMatchObject({ state: "paid", merchantStatus: 500 });
+  });
+
+  test.each([
+    [402, new Error("lost")],
+    [502, new FacilitatorResponseError("unreadable")],
+  ])("finds on the chain a payment that was answered with %i", async (merchantStatus, fault) => {
+    official.terms.afterSettling = () => {
+      throw fault;
+    };
+    const prepared = await signed(TIDES);
+    expect(await railWith().send(prepared, "first")).toMatchObject({ state: "unknown", merchantStatus });
+    expect(await railWith(WITH_RPC).lookup(prepared, CONTEXT)).toMatchObject({
+      state: "paid",
+      txHash: chain.transfers[0]?.txHash,
+    });
+  });
+});
+
+describe("choosing and signing", () => {
+  const cent = offer(0.01);
+
+  test.each([
+    ["x402 v1", v1Quote([cent])],
+    ["the cheapest it can pay", v2Quote([offer(0.5), offer(0.001, SOLANA), offer(0.001, BASE_SEPOLIA), cent])],
+    ["a quote too large to echo", v2Quote([cent], { extensions: { signed: "x".repeat(18_000) } })],
+  ])("pays %s", async (_name, quote) => {
+    const prepared = await signed(merchant.route(selling(chain, cent, quote)));
+    expect(await railWith().send(prepared, "first")).toMatchObject({ state: "paid" });
+    expect(chain.transfers).toMatchObject([{ micros: usd(0.01) }]);
+  });
+
+  test.each<[string, Entry, RegExp]>([
+    ["an unlisted network", BASE_SEPOLIA, /X402_NETWORKS does not list eip155:84532/],
+    ["Solana", SOLANA, /cannot pay/],
+    ["upto", { scheme: "upto" }, /only exact/],
+    ["Permit2", { extra: { ...BASE.extra, assetTransferMethod: "permit2" } }, /assetTransferMethod/],
+    ["an escrow", { extra: { ...BASE.extra, paymentFlow: "escrow" } }, /paymentFlow/],
+    ["a timeout given as text", { maxTimeoutSeconds: "60" }, /maxTimeoutSeconds/],
+    ["another signing domain", { extra: { name: "Other", version: "2" } }, /signing domain/],
+    ["a recipient that is no address", { payTo: "shop.eth" }, /payTo/],
+  ])("refuses %s", async (_name, changes, reason) => {
+    expect(await railWith().quote!(orderFor(merchant.route(v2Quote([offer(0.01, changes)]))))).toEqual({
+      state: "refused",
+      finding: { code: "rail_not_configured", reason: expect.stringMatching(reason) },
+    });
+  });
+
+  test("signs for five minutes when asked for a year", async () => {
+    const { validUntil } = await signed(merchant.route(v2Quote([offer(0.01, { maxTimeoutSeconds: 31_536_000 })])));
+    expect(validUntil).toBeLessThanOrEqual(Date.now() + 300_000);
+  });
+
+  test("signs nothing that is unreadable, above the amount, no longer listed or beyond the balance", async () => {
+    const refusal = async (url: string, options = {}) => railWith(options).prepare(await checked(url));
+    expect(await refusal(merchant.route({ status: 402 }))).toMatchObject({ errorCode: "price_unreadable" });
+    expect(await refusal(merchant.quoting(2))).toMatchObject({ errorCode: "price_above_amount" });
+    expect(await refusal(merchant.quoting(1), { networks: [] })).toMatchObject({ errorCode: "offer_not_payable" });
+    chain.settings.fundsMicros = usd(0.99);
+    expect(await refusal(merchant.quoting(1), WITH_RPC)).toMatchObject({ errorCode: "insufficient_funds" });
+    chain.settings.fault = "http_500";
+    expect(await refusal(merchant.quoting(1), WITH_RPC)).toMatchObject({ state: "ready" });
+  });
+});
+
+describe("once the signature has left", () => {
+  test.each<[string, Move]>([
+    ["a delivery with no receipt", { status: 200, body: "tides" }],
+    ["a garbled receipt", { status: 200, headers: { "payment-response": "???" } }],
+    ["a redirect", { status: 302, headers: { location: TIDES } }],
+    ["429", { status: 429 }],
+    ["500", { status: 500 }],
+    ["a dropped connection", "reset"],
+  ])("%s is unknown", async (_name, move) => {
+    const outcome = await railWith(WITH_RPC).send(await signed(answering(move)), "first");
+    expect([outcome.state, outcome.response?.status]).toEqual([
+      "unknown",
+      typeof move === "string" ? undefined : move.status,
+    ]);
+    expect(official.payments).toEqual([]);
+  });
+
+  test("silence is unknown", async () => {
+    const outcome = await railWith({ sendTimeoutMs: 1000 }).send(await signed(answering("hang")), "first");
+    expect(outcome).toMatchObject({ state: "unknown", errorCode: "no_answer" });
+  });
+
+  test("a body that breaks off is kept, with its receipt", async () => {
+    const sell = selling(chain, offer(0.01));
+    const url = merchant.route(async (request) => ({
+      ...(await sell(request)),
+      unfinished: request.payment ? "reset" : undefined,
+    }));
+    expect(await railWith().send(await signed(url), "first")).toMatchObject({
+      state: "paid",
+      response: { truncated: true },
+    });
+  });
+
+  test("a connection that never opened is unpaid, but only on the first attempt", async () => {
+    const prepared = await signed(answering({ status: 200 }));
+    const cutOff = railWith({ resolve: () => Promise.reject(new Error("no DNS")) });
+    expect(await cutOff.send(prepared, "first")).toMatchObject({ state: "not_paid" });
+    expect(await cutOff.send(prepared, "repeat")).toMatchObject({ state: "unknown" });
+  });
+
+  test.each([
+    ["still valid", {}, "unknown"],
+    ["expired in a block that is not final", { aheadSeconds: 3600, finalitySeconds: 7200 }, "unknown"],
+    ["expired in a final block", { aheadSeconds: 3600 }, "not_paid"],
+    ["expired on another chain", { aheadSeconds: 3600, chainId: 84532 }, "unknown"],
+    ["behind a 500", { aheadSeconds: 3600, fault: "http_500" }, "unknown"],
+    ["behind a 429", { aheadSeconds: 3600, fault: "http_429" }, "unknown"],
+    ["behind garbage", { aheadSeconds: 3600, fault: "garbage" }, "unknown"],
+  ])("an unused authorization %s", async (_name, settings, state) => {
+    const prepared = await signed(merchant.quoting(0.01));
+    Object.assign(chain.settings, settings);
+    const outcome = await railWith({ rpcUrl: `${chain.url}/secret-key` }).lookup(prepared, CONTEXT);
+    expect(outcome.state).toBe(state);
+    expect(JSON.stringify(outcome)).not.toContain("secret-key");
+  });
+});
