@@ -158,6 +158,166 @@ CREATE TABLE `tallies` (
 	PRIMARY KEY(`name`, `bucket`, `key`)
 );
 --> statement-breakpoint
+CREATE TABLE `payout_attempts` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`incident_id` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`state` text NOT NULL,
+	`amount_minor` integer NOT NULL,
+	`currency` text NOT NULL,
+	`beneficiary_id` text NOT NULL,
+	`method` text NOT NULL,
+	`bank_fingerprint` text NOT NULL,
+	`account` text NOT NULL,
+	`approval_nonce` text NOT NULL,
+	`authority` text NOT NULL,
+	`approved_by` text NOT NULL,
+	`reason` text,
+	`request_id` text NOT NULL,
+	`open_sends` integer DEFAULT 0 NOT NULL,
+	`first_sent_at` integer,
+	`last_sent_at` integer,
+	`ended_because` text,
+	`transfer_id` text,
+	`short_reference` text,
+	`bank_status` text,
+	`bank_updated_at` integer,
+	`status_since` integer,
+	`failure_code` text,
+	`fee_minor` integer DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `payout_attempts_id_unique` ON `payout_attempts` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `payout_attempts_approval_nonce_unique` ON `payout_attempts` (`approval_nonce`);--> statement-breakpoint
+CREATE UNIQUE INDEX `payout_attempts_request_id_unique` ON `payout_attempts` (`request_id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `payout_attempts_transfer_id_unique` ON `payout_attempts` (`transfer_id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `one_open_attempt` ON `payout_attempts` (`incident_id`) WHERE "payout_attempts"."state" in ('intent', 'live', 'paid');--> statement-breakpoint
+CREATE INDEX `attempts_by_incident` ON `payout_attempts` (`incident_id`);--> statement-breakpoint
+CREATE INDEX `attempts_by_state` ON `payout_attempts` (`state`);--> statement-breakpoint
+CREATE TABLE `bank_events` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`incident_id` text,
+	`outcome` text NOT NULL,
+	`received_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `payout_certificates` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`incident_id` text NOT NULL,
+	`issued_at` integer NOT NULL,
+	`took_ms` integer NOT NULL,
+	`body` text NOT NULL,
+	`signature` text NOT NULL,
+	`revoked_at` integer,
+	`revoked_because` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `payout_certificates_id_unique` ON `payout_certificates` (`id`);--> statement-breakpoint
+CREATE INDEX `certificates_by_incident` ON `payout_certificates` (`incident_id`);--> statement-breakpoint
+CREATE TABLE `payout_conversions` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`incident_id` text NOT NULL,
+	`attempt_id` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`state` text NOT NULL,
+	`buy_minor` integer NOT NULL,
+	`buy_currency` text NOT NULL,
+	`sell_minor` integer NOT NULL,
+	`sell_currency` text NOT NULL,
+	`rate` text NOT NULL,
+	`quote_id` text NOT NULL,
+	`quote_expires_at` integer NOT NULL,
+	`approval_nonce` text NOT NULL,
+	`authority` text NOT NULL,
+	`approved_by` text NOT NULL,
+	`reason` text,
+	`request_id` text NOT NULL,
+	`open_sends` integer DEFAULT 0 NOT NULL,
+	`first_sent_at` integer,
+	`last_sent_at` integer,
+	`ended_because` text,
+	`bank_id` text,
+	`bank_status` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `payout_conversions_id_unique` ON `payout_conversions` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `payout_conversions_quote_id_unique` ON `payout_conversions` (`quote_id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `payout_conversions_approval_nonce_unique` ON `payout_conversions` (`approval_nonce`);--> statement-breakpoint
+CREATE UNIQUE INDEX `payout_conversions_request_id_unique` ON `payout_conversions` (`request_id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `one_conversion_per_replacement` ON `payout_conversions` (`attempt_id`) WHERE "payout_conversions"."state" in ('intent', 'booked', 'settled');--> statement-breakpoint
+CREATE INDEX `conversions_by_incident` ON `payout_conversions` (`incident_id`);--> statement-breakpoint
+CREATE INDEX `conversions_by_state` ON `payout_conversions` (`state`);--> statement-breakpoint
+CREATE TABLE `funding_quotes` (
+	`incident_id` text PRIMARY KEY NOT NULL,
+	`quote` text NOT NULL,
+	`fetched_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `incidents` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`payment_id` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`payee` text NOT NULL,
+	`supplier_name` text NOT NULL,
+	`reference` text NOT NULL,
+	`reference_key` text NOT NULL,
+	`amount_minor` integer NOT NULL,
+	`currency` text NOT NULL,
+	`value_micros` integer NOT NULL,
+	`beneficiary_id` text NOT NULL,
+	`method` text NOT NULL,
+	`bank_fingerprint` text NOT NULL,
+	`account` text NOT NULL,
+	`state` text NOT NULL,
+	`escalation` text,
+	`evidence` text NOT NULL,
+	`deferred_until` integer,
+	`summary` text,
+	`needs_owner` integer DEFAULT false NOT NULL,
+	`held_back` integer DEFAULT false NOT NULL,
+	`due_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `incidents_id_unique` ON `incidents` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `incidents_payment_id_unique` ON `incidents` (`payment_id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `one_incident_per_invoice` ON `incidents` (`payee`,`reference_key`) WHERE "incidents"."state" <> 'withdrawn';--> statement-breakpoint
+CREATE INDEX `incidents_by_reference` ON `incidents` (`payee`,`reference_key`);--> statement-breakpoint
+CREATE INDEX `incidents_by_state` ON `incidents` (`state`);--> statement-breakpoint
+CREATE INDEX `incidents_by_need` ON `incidents` (`needs_owner`);--> statement-breakpoint
+CREATE INDEX `incidents_due` ON `incidents` (`due_at`) WHERE "incidents"."due_at" is not null;--> statement-breakpoint
+CREATE TABLE `invoice_sightings` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`payment_id` text NOT NULL,
+	`payee` text NOT NULL,
+	`reference` text NOT NULL,
+	`amount_minor` integer NOT NULL,
+	`currency` text NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `invoice_sightings_payment_id_unique` ON `invoice_sightings` (`payment_id`);--> statement-breakpoint
+CREATE INDEX `sightings_by_amount` ON `invoice_sightings` (`payee`,`currency`,`amount_minor`,`at`);--> statement-breakpoint
+CREATE TABLE `payout_totals` (
+	`name` text PRIMARY KEY NOT NULL,
+	`value` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `suppliers` (
+	`payee` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`currency` text NOT NULL,
+	`beneficiary_id` text NOT NULL,
+	`method` text NOT NULL,
+	`bank_fingerprint` text NOT NULL,
+	`account` text NOT NULL,
+	`registered_at` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `mandates` (
 	`id` text PRIMARY KEY NOT NULL,
 	`agent_id` text NOT NULL,

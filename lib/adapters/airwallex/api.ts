@@ -1,0 +1,179 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { isTripwireError, messageOf, TripwireError } from "@/lib/common/errors";
+import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
+import type { SendGate, Sent } from "@/lib/payouts/bank";
+import { API_VERSION, type Transport, type WireReply, type WireRequest } from "./transport";
+import { errorSchema, timeSchema } from "./wire";
+
+export interface ApiOptions {
+  transport: Transport;
+  clientId: string;
+  apiKey: string;
+  /** For a key that spans several accounts. */
+  loginAs?: string;
+  clock: Clock;
+  wait?: (ms: number) => Promise<unknown>;
+}
+
+type Call = Pick<WireRequest, "method" | "path" | "body"> & { query?: WireRequest["query"] };
+
+const RENEW_EARLY_MS = 3 * MINUTE;
+const RATE_LIMIT_WAITS_MS = [1, 2, 4, 8, 16].map((seconds) => seconds * SECOND);
+const LONGEST_WAIT_MS = 30 * SECOND;
+const MAX_PAGES = 200;
+
+/** Answered with a 400, yet the request exists or still may. */
+const INCONCLUSIVE = ["duplicate_request_id", "request_id_duplicate", "service_unavailable", "operation_failed"];
+
+const loginSchema = z.object({ token: z.string().min(1), expires_at: timeSchema });
+const pageSchema = z.object({
+  items: z.array(z.unknown()),
+  page_after: z.string().nullish(),
+  has_more: z.boolean().nullish(),
+});
+
+function jsonOf({ text }: WireReply): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function errorOf(reply: WireReply): z.output<typeof errorSchema> | undefined {
+  const error = errorSchema.safeParse(jsonOf(reply)).data;
+  // The sandbox reports its conversion cap with the real code in the message.
+  return error?.code === "validation_error" && /^\w{1,48}$/.test(error.message)
+    ? { ...error, code: error.message }
+    : error;
+}
+
+function describe(reply: WireReply): string {
+  return `${reply.status} ${errorOf(reply)?.code ?? "with no error code"}`;
+}
+
+function unavailable(problem: string, fix = "Try again shortly, or run `tripwire doctor`."): TripwireError {
+  return new TripwireError("unavailable", `Airwallex ${problem}. ${fix}`);
+}
+
+function parse<Value>(schema: z.ZodType<Value>, value: unknown, path: string): Value {
+  try {
+    return schema.parse(value);
+  } catch {
+    throw unavailable(`sent a reply to ${path} that could not be read`);
+  }
+}
+
+/** Airwallex's conventions: the login, rate limits, both styles of paging, and what an error proves. */
+export class AirwallexApi {
+  private session: { token: string; renewAt: number } | undefined;
+  private loggingIn: Promise<string> | undefined;
+
+  constructor(private readonly options: ApiOptions) {}
+
+  async call<Value>(call: Call, schema: z.ZodType<Value>): Promise<Value> {
+    return this.valueOf(await this.exchange(call), call.path, schema);
+  }
+
+  async find<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
+    const reply = await this.exchange({ method: "GET", path });
+    return reply.status === 404 && errorOf(reply) ? undefined : this.valueOf(reply, path, schema);
+  }
+
+  /** Reads every page. On a cursor, the first `page=0` also lifts the default limit of 30 days. */
+  async list<Item>(
+    path: string,
+    query: Record<string, string>,
+    schema: z.ZodType<Item>,
+    paging: "cursor" | "numbered",
+  ): Promise<Item[]> {
+    const items: Item[] = [];
+    let cursor: string | null | undefined = "0";
+    for (let number = 0; number < MAX_PAGES; number++) {
+      const position: Record<string, string> = paging === "cursor" ? { page: cursor } : { page_num: String(number) };
+      const page = await this.call({ method: "GET", path, query: { ...query, ...position } }, pageSchema);
+      items.push(...page.items.map((item) => parse(schema, item, path)));
+      cursor = paging === "cursor" ? page.page_after : page.has_more ? "0" : undefined;
+      if (!cursor) return items;
+    }
+    throw unavailable(`has more than ${MAX_PAGES} pages of ${path}`);
+  }
+
+  /** A call that moves money. It is repeated only after a 401 or a 429, which prove that it did nothing. */
+  async send<Created>(path: string, body: unknown, schema: z.ZodType<Created>, gate: SendGate): Promise<Sent<Created>> {
+    let inFlight = false;
+    const gated: Transport = async (request) => {
+      if (!(await gate())) throw new TripwireError("wrong_state", "it was held back");
+      inFlight = true;
+      const reply = await this.options.transport(request);
+      inFlight = reply.status !== 401 && reply.status !== 429;
+      return reply;
+    };
+    try {
+      const reply = await this.exchange({ method: "POST", path, body }, gated);
+      if (!inFlight) return { state: "not_sent", reason: `Airwallex answered ${describe(reply)}` };
+      const error = errorOf(reply);
+      const isRefusal = reply.status >= 400 && reply.status < 500 && reply.status !== 408 && reply.status !== 409;
+      const isRepeat = error?.source === "request_id" || /used in the past/i.test(error?.message ?? "");
+      if (error && isRefusal && !isRepeat && !INCONCLUSIVE.includes(error.code)) {
+        return { state: "refused", code: error.code };
+      }
+      return { state: "created", created: this.valueOf(reply, path, schema) };
+    } catch (error) {
+      return { state: inFlight ? "unknown" : "not_sent", reason: messageOf(error) };
+    }
+  }
+
+  private valueOf<Value>(reply: WireReply, path: string, schema: z.ZodType<Value>): Value {
+    if (reply.status < 200 || reply.status > 299) throw unavailable(`answered ${describe(reply)} to ${path}`);
+    return parse(schema, jsonOf(reply), path);
+  }
+
+  private async exchange({ query = {}, ...call }: Call, transport = this.options.transport): Promise<WireReply> {
+    let token = await this.token();
+    const attempt = (): Promise<WireReply> =>
+      this.patiently(transport, { ...call, query, headers: { authorization: `Bearer ${token}` } });
+    const reply = await attempt();
+    if (reply.status !== 401) return reply;
+    if (this.session?.token === token) this.session = undefined;
+    token = await this.token();
+    return attempt();
+  }
+
+  private async patiently(transport: Transport, request: WireRequest): Promise<WireReply> {
+    const once = (): Promise<WireReply> =>
+      transport({ ...request, headers: { ...request.headers, "x-api-version": API_VERSION } }).catch(
+        (error: unknown) => {
+          throw isTripwireError(error) ? error : unavailable(`could not be reached (${messageOf(error)})`);
+        },
+      );
+    let reply = await once();
+    for (const leastMs of RATE_LIMIT_WAITS_MS) {
+      if (reply.status !== 429) break;
+      const askedMs = Math.min((Number(reply.retryAfter) || 0) * SECOND, LONGEST_WAIT_MS);
+      await (this.options.wait ?? sleep)(Math.max(askedMs, leastMs * (1 + Math.random() / 4)));
+      reply = await once();
+    }
+    return reply;
+  }
+
+  private async token(): Promise<string> {
+    if (this.session && this.options.clock.now() < this.session.renewAt) return this.session.token;
+    this.loggingIn ??= this.logIn().finally(() => (this.loggingIn = undefined));
+    return this.loggingIn;
+  }
+
+  private async logIn(): Promise<string> {
+    const { clientId, apiKey, loginAs, transport } = this.options;
+    const headers = { "x-client-id": clientId, "x-api-key": apiKey, ...(loginAs && { "x-login-as": loginAs }) };
+    const path = "/authentication/login";
+    const reply = await this.patiently(transport, { method: "POST", path, query: {}, headers });
+    if (reply.status === 401 || reply.status === 403) {
+      throw unavailable("refused the login", "Check AWX_CLIENT_ID and AWX_API_KEY, and that AWX_BASE_URL is theirs.");
+    }
+    const { token, expires_at } = this.valueOf(reply, path, loginSchema);
+    this.session = { token, renewAt: expires_at - RENEW_EARLY_MS };
+    return token;
+  }
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { DAY, isoTime } from "@/lib/common/time";
+import { decimalOf } from "@/lib/money/currency";
+import type { Mode } from "@/lib/payments/ports";
+import type { Bank } from "@/lib/payouts/bank";
+import type { AirwallexApi } from "./api";
+import {
+  balancesSchema,
+  beneficiarySchema,
+  conversionSchema,
+  quoteSchema,
+  rateSchema,
+  transferSchema,
+  walletLineSchema,
+} from "./wire";
+
+const wireTime = (at: number): string => isoTime(at).replace(/\.\d+Z$/, "Z");
+
+export function airwallexBank(api: AirwallexApi, mode: Mode): Bank {
+  return {
+    name: "Airwallex",
+    mode,
+
+    createTransfer({ requestId, amount, beneficiaryId, method, reference }, gate) {
+      // `fee_paid_by` is left to its default, the payer: naming it has been seen to fail on local dollar transfers.
+      const body = {
+        request_id: requestId,
+        beneficiary_id: beneficiaryId,
+        transfer_amount: decimalOf(amount),
+        transfer_currency: amount.currency,
+        source_currency: amount.currency,
+        transfer_method: method,
+        reason: "professional_business_services",
+        reference,
+      };
+      return api.send("/transfers/create", body, transferSchema, gate);
+    },
+
+    getTransfer: (id) => api.find(`/transfers/${encodeURIComponent(id)}`, transferSchema),
+
+    async findTransfers(requestId) {
+      const found = await api.list("/transfers", { request_id: requestId }, transferSchema, "cursor");
+      return found.filter((transfer) => transfer.requestId === requestId);
+    },
+
+    transfersTo(beneficiaryId, since) {
+      const query = { beneficiary_id: beneficiaryId, from_created_at: wireTime(since) };
+      return api.list("/transfers", query, transferSchema, "cursor");
+    },
+
+    async cancelTransfer(id) {
+      await api.call({ method: "POST", path: `/transfers/${encodeURIComponent(id)}/cancel` }, z.unknown());
+    },
+
+    getBeneficiary: (id) => api.find(`/beneficiaries/${encodeURIComponent(id)}`, beneficiarySchema),
+
+    balances: () => api.call({ method: "GET", path: "/balances/current" }, balancesSchema),
+
+    walletLines: (sourceId) =>
+      api.list("/financial_transactions", { source_id: sourceId }, walletLineSchema, "numbered"),
+
+    rate(buy, sell) {
+      const query = { buy_currency: buy, sell_currency: sell };
+      const forThisPair = rateSchema.refine(({ pair }) => pair === buy + sell || pair === sell + buy);
+      return api.call({ method: "GET", path: "/fx/rates/current", query }, forThisPair);
+    },
+
+    quote(buy, sell, validity) {
+      const body = { buy_currency: buy.currency, buy_amount: Number(decimalOf(buy)), sell_currency: sell, validity };
+      return api.call({ method: "POST", path: "/fx/quotes/create", body }, quoteSchema);
+    },
+
+    createConversion({ requestId, buy, sellCurrency, quoteId }, gate) {
+      const body = {
+        request_id: requestId,
+        buy_currency: buy.currency,
+        buy_amount: decimalOf(buy),
+        sell_currency: sellCurrency,
+        quote_id: quoteId,
+      };
+      return api.send("/fx/conversions/create", body, conversionSchema, gate);
+    },
+
+    async findConversion(requestId, requestedAt) {
+      // Without both dates the list covers only the last 31 days.
+      const dates = { from_created_at: wireTime(requestedAt - DAY), to_created_at: wireTime(requestedAt + DAY) };
+      const found = await api.list(
+        "/fx/conversions",
+        { request_id: requestId, ...dates },
+        conversionSchema,
+        "numbered",
+      );
+      return found.find((conversion) => conversion.requestId === requestId);
+    },
+  };
+}

@@ -1,0 +1,115 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { TripwireError } from "@/lib/common/errors";
+import { decimalOf } from "@/lib/money/currency";
+import type { Bank, Sandbox, SimulatedStatus } from "@/lib/payouts/bank";
+import type { AirwallexApi } from "./api";
+import { beneficiarySchema } from "./wire";
+
+const POLL_MS = 500;
+const MAX_STEPS = 40;
+/** Well under the cap on one conversion. */
+const LARGEST_CONVERSION_MINOR = 200_000_000;
+
+/** For each target, the next move from each status. The sandbox refuses every other. */
+const NEXT_MOVE: Record<SimulatedStatus, Record<string, SimulatedStatus>> = {
+  SENT: { PROCESSING: "SENT" },
+  PAID: { PROCESSING: "SENT", SENT: "PAID" },
+  FAILED: { PROCESSING: "SENT", SENT: "FAILED", PAID: "FAILED" },
+  CANCELLED: { PROCESSING: "CANCELLED" },
+};
+
+/** The statuses that show a move has happened. The sandbox can run a step ahead unasked. */
+const REACHED: Record<SimulatedStatus, string[]> = {
+  SENT: ["SENT", "PAID"],
+  PAID: ["PAID"],
+  FAILED: ["FAILED", "CANCELLED"],
+  CANCELLED: ["CANCELLED"],
+};
+
+const SAMPLE_ACCOUNTS = {
+  USD: {
+    method: "LOCAL",
+    address: {
+      street_address: "1 Sample Street",
+      city: "New York",
+      state: "NY",
+      postcode: "10001",
+      country_code: "US",
+    },
+    bank: {
+      bank_country_code: "US",
+      account_number: "50001121",
+      account_routing_type1: "aba",
+      account_routing_value1: "021000021",
+      bank_account_category: "Checking",
+      local_clearing_system: "ACH",
+    },
+  },
+  EUR: {
+    method: "SWIFT",
+    address: {
+      street_address: "Musterstrasse 1",
+      city: "Berlin",
+      state: "Berlin",
+      postcode: "10115",
+      country_code: "DE",
+    },
+    bank: { bank_country_code: "DE", iban: "DE89370400440532013000", swift_code: "COBADEFFXXX" },
+  },
+};
+
+export function airwallexSandbox(
+  api: AirwallexApi,
+  bank: Bank,
+  wait: (ms: number) => Promise<unknown> = sleep,
+): Sandbox {
+  return {
+    async moveTransfer(id, to, failureType) {
+      for (let step = 0; step < MAX_STEPS; step++) {
+        const status = (await bank.getTransfer(id))?.status ?? "missing";
+        if (REACHED[to].includes(status)) return;
+        const next = NEXT_MOVE[to][status];
+        if (status === "SCHEDULED") await wait(POLL_MS);
+        else if (!next) throw new TripwireError("wrong_state", `A transfer that is ${status} cannot become ${to}.`);
+        else {
+          const body = { next_status: next, failure_type: next === "FAILED" ? failureType : undefined };
+          const path = `/simulation/transfers/${encodeURIComponent(id)}/transition`;
+          // A move can answer 500 and still happen, so only the next read decides.
+          await api.call({ method: "POST", path, body }, z.unknown()).catch(() => wait(POLL_MS));
+        }
+      }
+      throw new TripwireError("unavailable", `The sandbox did not move the transfer to ${to}. Try again shortly.`);
+    },
+
+    async sampleBeneficiary(nickname, currency) {
+      // A repeated create makes a second beneficiary, so look first.
+      const named = await api.list("/beneficiaries", { nick_name: nickname }, beneficiarySchema, "numbered");
+      const existing = named.find((found) => found.nickname === nickname && found.currency === currency);
+      if (existing) return existing.id;
+      const { method, address, bank: details } = SAMPLE_ACCOUNTS[currency];
+      const bank_details = { account_name: "Sample Supplier", account_currency: currency, ...details };
+      const beneficiary = { entity_type: "COMPANY", company_name: "Sample Supplier", address, bank_details };
+      const body = { nickname, beneficiary, transfer_methods: [method] };
+      return (await api.call({ method: "POST", path: "/beneficiaries/create", body }, beneficiarySchema)).id;
+    },
+
+    async stageWallet({ minor, currency }) {
+      for (let step = 0; step < MAX_STEPS; step++) {
+        const excess = ((await bank.balances())[currency] ?? 0) - minor;
+        if (excess === 0) return;
+        // Too small a difference cannot be converted, so overshoot and come back.
+        const size = Math.abs(excess) < 200 ? 1000 : Math.min(Math.abs(excess), LARGEST_CONVERSION_MINOR);
+        const amount = decimalOf({ minor: size, currency });
+        const legs =
+          excess >= 200
+            ? { sell_currency: currency, sell_amount: amount, buy_currency: "USD" }
+            : { buy_currency: currency, buy_amount: amount, sell_currency: "USD" };
+        const body = { request_id: randomUUID(), ...legs };
+        await api.call({ method: "POST", path: "/fx/conversions/create", body }, z.unknown());
+      }
+      throw new TripwireError("unavailable", `The sandbox's ${currency} wallet could not be staged. Try again.`);
+    },
+  };
+}

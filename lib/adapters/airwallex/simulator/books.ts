@@ -1,0 +1,99 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import Engine from "libsql";
+
+interface Filing {
+  /** The one value that a record is looked up by, such as its request id. */
+  key?: string;
+  /** What a list of them is filtered by, such as a transfer's beneficiary. */
+  owner?: string;
+  at: number;
+}
+
+const SCHEMA = `
+  PRAGMA journal_mode = WAL;
+  PRAGMA synchronous = NORMAL;
+  CREATE TABLE IF NOT EXISTS records (kind TEXT, id TEXT, key TEXT, owner TEXT, at INTEGER, body TEXT, UNIQUE (kind, id));
+  CREATE INDEX IF NOT EXISTS by_key ON records (kind, key);
+  CREATE INDEX IF NOT EXISTS by_owner ON records (kind, owner);
+`;
+
+/** The simulated bank's own file. It outlives a restart, is shared by processes, and owes nothing to Tripwire's tables. */
+export class Books<Records> {
+  private readonly engine: Engine.Database;
+  private readonly statements = new Map<string, Engine.Statement>();
+
+  constructor(path: string) {
+    if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    this.engine = new Engine(path, { timeout: 5000 });
+    this.engine.exec(SCHEMA);
+  }
+
+  atomically<Result>(work: () => Result): Result {
+    if (this.engine.inTransaction) return work();
+    this.engine.exec("BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      this.engine.exec("COMMIT");
+      return result;
+    } catch (error) {
+      if (this.engine.inTransaction) this.engine.exec("ROLLBACK");
+      throw error;
+    }
+  }
+
+  get<Kind extends keyof Records & string>(kind: Kind, id: string): Records[Kind] | undefined {
+    return this.select<Records[Kind]>("kind = ? AND id = ?", [kind, id])[0];
+  }
+
+  /** Oldest first. */
+  list<Kind extends keyof Records & string>(
+    kind: Kind,
+    {
+      key,
+      owner,
+      from = 0,
+      to = Number.MAX_SAFE_INTEGER,
+    }: Partial<Record<"key" | "owner", string> & Record<"from" | "to", number>> = {},
+  ): Records[Kind][] {
+    const filters = Object.entries({ key, owner }).filter(([, value]) => value !== undefined);
+    const where = ["kind = ? AND at BETWEEN ? AND ?", ...filters.map(([column]) => `${column} = ?`)].join(" AND ");
+    return this.select(where, [kind, from, to, ...filters.map(([, value]) => value)]);
+  }
+
+  /** A record that exists keeps its filing and takes the new body. */
+  put<Kind extends keyof Records & string>(
+    kind: Kind,
+    id: string,
+    body: Records[Kind],
+    filing: Filing = { at: 0 },
+  ): void {
+    const values = [kind, id, filing.key ?? null, filing.owner ?? null, filing.at, JSON.stringify(body)];
+    this.statement("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body").run(
+      values,
+    );
+  }
+
+  remove(kind: keyof Records & string, id: string): void {
+    this.statement("DELETE FROM records WHERE kind = ? AND id = ?").run([kind, id]);
+  }
+
+  clear(): void {
+    this.engine.exec("DELETE FROM records");
+  }
+
+  close(): void {
+    this.engine.close();
+  }
+
+  private select<Body>(where: string, values: unknown[]): Body[] {
+    const rows = this.statement(`SELECT body FROM records WHERE ${where} ORDER BY rowid`).all(values);
+    return (rows as { body: string }[]).map(({ body }) => JSON.parse(body) as Body);
+  }
+
+  private statement(sql: string): Engine.Statement {
+    const statement = this.statements.get(sql) ?? this.engine.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+}

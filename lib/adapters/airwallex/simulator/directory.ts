@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { type Account, readBody, Refusal } from "./account";
+import type { BeneficiaryRecord, Records } from "./records";
+
+/* The account's beneficiaries and webhook subscriptions. */
+
+const beneficiarySchema = z.object({
+  nickname: z.string().optional(),
+  transfer_methods: z.array(z.string()).min(1),
+  beneficiary: z.looseObject({ bank_details: z.record(z.string(), z.unknown()) }),
+});
+const subscriptionSchema = z.object({ url: z.url(), version: z.string(), events: z.array(z.string()).min(1) });
+
+export function found<Kind extends "beneficiary" | "subscription">(
+  account: Account,
+  kind: Kind,
+  id: string,
+): Records[Kind] {
+  const record = account.books.get(kind, id);
+  if (!record) throw new Refusal(404, "not_found");
+  return record;
+}
+
+/** With an id, the account changes and the id stays, as at Airwallex. */
+export function saveBeneficiary(account: Account, body: unknown, id: string = randomUUID()): BeneficiaryRecord {
+  const beneficiary = { ...readBody(beneficiarySchema, body), id };
+  account.books.put("beneficiary", id, beneficiary, { key: beneficiary.nickname, at: account.clock.now() });
+  return beneficiary;
+}
+
+export function createSubscription(account: Account, body: unknown): Records["subscription"] {
+  const asked = readBody(subscriptionSchema, body);
+  if (account.books.list("subscription").some(({ url }) => url === asked.url)) throw new Refusal(409, "already_exists");
+  const subscription = { ...asked, id: `wh_${randomUUID()}`, secret: `whsec_${randomUUID()}` };
+  account.books.put("subscription", subscription.id, subscription);
+  return subscription;
+}
+
+export function moveSubscription(account: Account, id: string, body: unknown): Records["subscription"] {
+  const subscription = {
+    ...found(account, "subscription", id),
+    ...readBody(subscriptionSchema.pick({ url: true }), body),
+  };
+  account.books.put("subscription", id, subscription);
+  return subscription;
+}
+
+export function deleteSubscription(account: Account, id: string): unknown {
+  account.books.remove("subscription", found(account, "subscription", id).id);
+  return { id, deleted: true };
+}

@@ -1,0 +1,129 @@
+import { z } from "zod";
+import { fingerprintOf } from "@/lib/common/json";
+import { type Currency, currencySchema, isCurrency, type Money, parseMinor } from "@/lib/money/currency";
+import type { Balances, Beneficiary, Conversion, FxQuote, Transfer, WalletLine } from "@/lib/payouts/bank";
+
+/* Airwallex's replies, turned into Tripwire's shapes. Unknown fields are ignored. */
+
+/** Statuses and codes reach agents inside reasons, so nothing but a plain word passes. */
+export const wordSchema = z.string().transform((text) => (/^[\w.-]{1,48}$/.test(text) ? text : "UNREADABLE"));
+
+const id = z.string().min(1).max(100);
+const amount = z.union([z.number(), z.string()]);
+const rate = z.coerce.number().positive();
+
+/** The offset has no colon, and wallet lines have no offset at all. */
+export const timeSchema = z
+  .string()
+  .transform((text) =>
+    Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(text) ? text.replace(/([+-]\d\d)(\d\d)$/, "$1:$2") : `${text}Z`),
+  )
+  .pipe(z.number());
+
+function money(value: string | number, currency: Currency): Money {
+  const minor = parseMinor(value, currency);
+  if (minor === undefined) throw new RangeError(`an amount of ${currency} has too many decimals`);
+  return { minor, currency };
+}
+
+export const transferSchema = z
+  .object({
+    id,
+    request_id: z.string(),
+    short_reference_id: wordSchema,
+    status: wordSchema,
+    updated_at: timeSchema,
+    transfer_amount: amount,
+    transfer_currency: currencySchema,
+    amount_beneficiary_receives: amount,
+    fee_amount: amount,
+    fee_currency: currencySchema,
+    beneficiary_id: z.string().nullish(),
+    reference: z.string(),
+    failure: z.object({ code: wordSchema.nullish() }).nullish(),
+    failure_reason: z.string().nullish(),
+  })
+  .transform((wire): Transfer => ({
+    id: wire.id,
+    requestId: wire.request_id,
+    shortReference: wire.short_reference_id,
+    status: wire.status,
+    updatedAt: wire.updated_at,
+    amount: money(wire.transfer_amount, wire.transfer_currency),
+    received: money(wire.amount_beneficiary_receives, wire.transfer_currency),
+    fee: money(wire.fee_amount, wire.fee_currency),
+    beneficiaryId: wire.beneficiary_id ?? undefined,
+    reference: wire.reference,
+    failureCode: wire.failure?.code ?? /^\d{5}(?=:)/.exec(wire.failure_reason ?? "")?.[0],
+  }));
+
+export const beneficiarySchema = z
+  .object({
+    id,
+    nickname: z.string().nullish(),
+    transfer_methods: z.array(z.string()),
+    beneficiary: z.object({ bank_details: z.record(z.string(), z.unknown()) }),
+  })
+  .transform((wire): Beneficiary & { nickname?: string } => {
+    const details = Object.entries(wire.beneficiary.bank_details).filter(([, value]) => (value ?? "") !== "");
+    const field = (name: string): string | undefined => details.find(([key]) => key === name)?.[1]?.toString();
+    const ending = (field("iban") ?? field("account_number") ?? "").slice(-4);
+    return {
+      id: wire.id,
+      nickname: wire.nickname ?? undefined,
+      fingerprint: fingerprintOf(Object.fromEntries(details)),
+      account: `${field("account_name")?.slice(0, 100) ?? "Account"}, ${field("bank_country_code") ?? "??"} ····${ending}`,
+      currency: field("account_currency"),
+      methods: wire.transfer_methods,
+    };
+  });
+
+export const balancesSchema = z
+  .array(z.object({ currency: z.string(), available_amount: amount }))
+  .transform((wallets): Balances => {
+    const known = wallets.flatMap(({ currency, available_amount }) =>
+      isCurrency(currency) ? [[currency, money(available_amount, currency).minor] as const] : [],
+    );
+    return Object.fromEntries(known);
+  });
+
+export const walletLineSchema = z
+  .object({ id, transaction_type: wordSchema, status: wordSchema, net: amount, currency: currencySchema })
+  .transform((wire): WalletLine => ({
+    id: wire.id,
+    type: wire.transaction_type,
+    status: wire.status,
+    net: money(wire.net, wire.currency),
+  }));
+
+export const rateSchema = z
+  .object({ currency_pair: wordSchema, rate })
+  .transform((wire) => ({ pair: wire.currency_pair, rate: wire.rate }));
+
+const legs = { buy_amount: amount, buy_currency: currencySchema, sell_amount: amount, sell_currency: currencySchema };
+
+export const quoteSchema = z
+  .object({ quote_id: id, client_rate: rate, currency_pair: wordSchema, valid_to_at: timeSchema, ...legs })
+  .transform((wire): FxQuote => ({
+    id: wire.quote_id,
+    buy: money(wire.buy_amount, wire.buy_currency),
+    sell: money(wire.sell_amount, wire.sell_currency),
+    rate: { pair: wire.currency_pair, rate: wire.client_rate },
+    expiresAt: wire.valid_to_at,
+  }));
+
+export const conversionSchema = z
+  .object({ conversion_id: id, request_id: z.string(), status: wordSchema, ...legs })
+  .transform((wire): Conversion => ({
+    id: wire.conversion_id,
+    requestId: wire.request_id,
+    status: wire.status,
+    buy: money(wire.buy_amount, wire.buy_currency),
+    sell: money(wire.sell_amount, wire.sell_currency),
+  }));
+
+export const errorSchema = z.object({
+  code: wordSchema,
+  message: z.string().catch(""),
+  source: z.string().catch(""),
+});

@@ -1,0 +1,226 @@
+import { isNotNull, sql } from "drizzle-orm";
+import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { sealed } from "@/lib/db/seal";
+import type { Currency } from "@/lib/money/currency";
+
+const currency = (name: string) => text(name).$type<Currency>().notNull();
+
+/** Where money goes. The fingerprint pins the account, which the bank lets change under one id. */
+const bankTerms = () => ({
+  beneficiaryId: text("beneficiary_id").notNull(),
+  method: text("method", { enum: ["LOCAL", "SWIFT"] }).notNull(),
+  bankFingerprint: text("bank_fingerprint").notNull(),
+  account: text("account").notNull(),
+});
+
+/** Who allowed a transfer or a conversion. The nonce is unique, so an approval is spent once. */
+const approval = () => ({
+  approvalNonce: text("approval_nonce").notNull().unique(),
+  authority: text("authority", { enum: ["ladder", "policy", "owner"] }).notNull(),
+  approvedBy: text("approved_by").notNull(),
+  reason: text("reason"),
+});
+
+const request = () => ({
+  requestId: text("request_id").notNull().unique(),
+  /** Calls that may have reached the bank and were never answered. */
+  openSends: integer("open_sends").notNull().default(0),
+  firstSentAt: integer("first_sent_at"),
+  lastSentAt: integer("last_sent_at"),
+  /** Why it was given up. */
+  endedBecause: text("ended_because"),
+});
+
+export const suppliers = sqliteTable("suppliers", {
+  payee: text("payee").primaryKey(),
+  name: text("name").notNull(),
+  currency: currency("currency"),
+  ...bankTerms(),
+  registeredAt: integer("registered_at").notNull(),
+});
+
+export const sealedSuppliers = sealed(suppliers, "payee");
+
+/** Every invoice that reached the price check, so that a similar one is noticed while both are still undecided. */
+export const invoiceSightings = sqliteTable(
+  "invoice_sightings",
+  {
+    seq: integer("seq").primaryKey(),
+    paymentId: text("payment_id").notNull().unique(),
+    payee: text("payee").notNull(),
+    reference: text("reference").notNull(),
+    amountMinor: integer("amount_minor").notNull(),
+    currency: currency("currency"),
+    at: integer("at").notNull(),
+  },
+  (table) => [index("sightings_by_amount").on(table.payee, table.currency, table.amountMinor, table.at)],
+);
+
+export const sealedInvoiceSightings = sealed(invoiceSightings, "paymentId");
+
+/** One invoice, from its first transfer to its certificate. */
+export const incidents = sqliteTable(
+  "incidents",
+  {
+    seq: integer("seq").primaryKey(),
+    id: text("id").notNull().unique(),
+    paymentId: text("payment_id").notNull().unique(),
+    createdAt: integer("created_at").notNull(),
+    payee: text("payee").notNull(),
+    supplierName: text("supplier_name").notNull(),
+    reference: text("reference").notNull(),
+    /** The reference without case or punctuation. */
+    referenceKey: text("reference_key").notNull(),
+    amountMinor: integer("amount_minor").notNull(),
+    currency: currency("currency"),
+    /** In dollars, at the rate that the ladder checked. */
+    valueMicros: integer("value_micros").notNull(),
+    ...bankTerms(),
+    state: text("state", { enum: ["open", "escalated", "closed", "withdrawn"] }).notNull(),
+    escalation: text("escalation", { mode: "json" }).$type<{ by: string; reason: string; at: number }>(),
+    /** `lib/payouts/evidence.ts` owns the shape. */
+    evidence: text("evidence", { mode: "json" }).$type<Record<string, boolean>>().notNull(),
+    deferredUntil: integer("deferred_until"),
+    /** The latest decision and events, for lists. No action reads it. */
+    summary: text("summary", { mode: "json" }),
+    needsOwner: integer("needs_owner", { mode: "boolean" }).notNull().default(false),
+    /** Whether a refused replacement has been counted in the money held back. */
+    heldBack: integer("held_back", { mode: "boolean" }).notNull().default(false),
+    dueAt: integer("due_at"),
+  },
+  (table) => [
+    uniqueIndex("one_incident_per_invoice")
+      .on(table.payee, table.referenceKey)
+      .where(sql`${table.state} <> 'withdrawn'`),
+    index("incidents_by_reference").on(table.payee, table.referenceKey),
+    index("incidents_by_state").on(table.state),
+    index("incidents_by_need").on(table.needsOwner),
+    index("incidents_due").on(table.dueAt).where(isNotNull(table.dueAt)),
+  ],
+);
+
+export const sealedIncidents = sealed(incidents, "id", ["summary", "needsOwner", "heldBack", "dueAt"]);
+
+/** One try at paying an invoice: one request id, and at most one transfer. */
+export const attempts = sqliteTable(
+  "payout_attempts",
+  {
+    seq: integer("seq").primaryKey(),
+    id: text("id").notNull().unique(),
+    incidentId: text("incident_id").notNull(),
+    createdAt: integer("created_at").notNull(),
+    state: text("state", { enum: ["intent", "live", "paid", "dead", "abandoned"] }).notNull(),
+    amountMinor: integer("amount_minor").notNull(),
+    currency: currency("currency"),
+    ...bankTerms(),
+    ...approval(),
+    ...request(),
+    transferId: text("transfer_id").unique(),
+    shortReference: text("short_reference"),
+    bankStatus: text("bank_status"),
+    bankUpdatedAt: integer("bank_updated_at"),
+    /** When Tripwire first saw that status. */
+    statusSince: integer("status_since"),
+    failureCode: text("failure_code"),
+    feeMinor: integer("fee_minor").notNull().default(0),
+  },
+  (table) => [
+    uniqueIndex("one_open_attempt")
+      .on(table.incidentId)
+      .where(sql`${table.state} in ('intent', 'live', 'paid')`),
+    index("attempts_by_incident").on(table.incidentId),
+    index("attempts_by_state").on(table.state),
+  ],
+);
+
+export const sealedAttempts = sealed(attempts, "id");
+
+export const conversions = sqliteTable(
+  "payout_conversions",
+  {
+    seq: integer("seq").primaryKey(),
+    id: text("id").notNull().unique(),
+    incidentId: text("incident_id").notNull(),
+    /** The failed attempt whose replacement this pays for. */
+    attemptId: text("attempt_id").notNull(),
+    createdAt: integer("created_at").notNull(),
+    state: text("state", { enum: ["intent", "booked", "settled", "cancelled", "abandoned"] }).notNull(),
+    buyMinor: integer("buy_minor").notNull(),
+    buyCurrency: currency("buy_currency"),
+    sellMinor: integer("sell_minor").notNull(),
+    sellCurrency: currency("sell_currency"),
+    rate: text("rate").notNull(),
+    /** The bank would book one quote twice. */
+    quoteId: text("quote_id").notNull().unique(),
+    quoteExpiresAt: integer("quote_expires_at").notNull(),
+    ...approval(),
+    ...request(),
+    bankId: text("bank_id"),
+    bankStatus: text("bank_status"),
+  },
+  (table) => [
+    uniqueIndex("one_conversion_per_replacement")
+      .on(table.attemptId)
+      .where(sql`${table.state} in ('intent', 'booked', 'settled')`),
+    index("conversions_by_incident").on(table.incidentId),
+    index("conversions_by_state").on(table.state),
+  ],
+);
+
+export const sealedConversions = sealed(conversions, "id");
+
+/** The latest quote that the owner was shown for an incident. Only that one can be approved. */
+export const fundingQuotes = sqliteTable("funding_quotes", {
+  incidentId: text("incident_id").primaryKey(),
+  quote: text("quote", { mode: "json" }).notNull(),
+  fetchedAt: integer("fetched_at").notNull(),
+});
+
+export const sealedFundingQuotes = sealed(fundingQuotes, "incidentId");
+
+export const certificates = sqliteTable(
+  "payout_certificates",
+  {
+    seq: integer("seq").primaryKey(),
+    id: text("id").notNull().unique(),
+    incidentId: text("incident_id").notNull(),
+    issuedAt: integer("issued_at").notNull(),
+    tookMs: integer("took_ms").notNull(),
+    /** `lib/payouts/certificate.ts` owns the shape. */
+    body: text("body", { mode: "json" }).notNull(),
+    signature: text("signature").notNull(),
+    revokedAt: integer("revoked_at"),
+    revokedBecause: text("revoked_because"),
+  },
+  (table) => [index("certificates_by_incident").on(table.incidentId)],
+);
+
+export const sealedCertificates = sealed(certificates, "id");
+
+/** Webhooks already taken, so that a redelivery does nothing. */
+export const bankEvents = sqliteTable("bank_events", {
+  id: text("id").primaryKey(),
+  name: text("name").notNull(),
+  incidentId: text("incident_id"),
+  outcome: text("outcome").notNull(),
+  receivedAt: integer("received_at").notNull(),
+});
+
+export const sealedBankEvents = sealed(bankEvents, "id");
+
+/** Running totals for the board. */
+export const payoutTotals = sqliteTable("payout_totals", {
+  name: text("name", { enum: ["incidents", "certified", "refused", "heldBackMicros", "autoReplaced"] }).primaryKey(),
+  value: integer("value").notNull(),
+});
+
+export const SEALED_PAYOUT_TABLES = [
+  sealedSuppliers,
+  sealedInvoiceSightings,
+  sealedIncidents,
+  sealedAttempts,
+  sealedConversions,
+  sealedFundingQuotes,
+  sealedCertificates,
+  sealedBankEvents,
+];
