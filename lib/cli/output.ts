@@ -1,0 +1,65 @@
+import type { HealthCheck } from "@/lib/system/health";
+
+/** Outside text must not move the cursor, retitle the window or reverse a line. */
+export function inert(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
+}
+
+export function print(text = ""): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`${inert(text)}\n`);
+}
+
+export interface ReportOptions {
+  json?: boolean;
+}
+
+/** Prints `data` as JSON when `--json` was given, and in words otherwise. */
+export function report(options: ReportOptions, data: unknown, describe: () => string): void {
+  if (options.json) process.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
+  else print(describe());
+}
+
+export function table(rows: string[][]): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths = (rows[0] ?? []).map((_, column) => width(column));
+  const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
+  return rows.map((row) => line(row).trimEnd()).join("\n");
+}
+
+const MARKS: Record<HealthCheck["state"], string> = { ok: "ok", warn: "warn", fail: "FAIL" };
+
+/** Reports a list of checks, and makes the command fail if one did. */
+export function reportChecks(options: ReportOptions, checks: HealthCheck[]): void {
+  const ok = checks.every(({ state }) => state !== "fail");
+  const rows = checks.flatMap(({ state, name, detail, fix }) => [
+    [MARKS[state], name, detail],
+    ...(fix && state !== "ok" ? [["", "", `Fix: ${fix}`]] : []),
+  ]);
+  report(options, { ok, checks }, () => table(rows));
+  if (!ok) process.exitCode = 1;
+}
+
+export interface Progress {
+  update(text: string): void;
+  done(): void;
+}
+
+/** One line on standard error: rewritten in place on a terminal, and a line every few seconds elsewhere. */
+export function progress(): Progress {
+  const { isTTY } = process.stderr;
+  let shownAt = performance.now();
+  return {
+    update(text) {
+      if (performance.now() - shownAt < (isTTY ? 100 : 3000)) return;
+      shownAt = performance.now();
+      process.stderr.write(isTTY ? `\r\x1b[K${inert(text)}` : `${inert(text)}\n`);
+    },
+    done() {
+      if (isTTY) process.stderr.write("\r\x1b[K");
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import { z } from "zod";
+import type { Variables } from "./environment";
+import { list, oneOf, price, readSettings, type SettingsOf, text, webAddress, wholeNumber } from "./setting";
+
+const DIALECTS = ["serv", "openai", "ollama", "llama.cpp", "openrouter"] as const;
+type Dialect = (typeof DIALECTS)[number];
+
+const PANEL_MEMBER = /^(?:([a-z.]+)=)?(.+?)@(https?:\/\/.+)$/;
+
+const panelMembers = list.transform((entries, context) => {
+  if (entries.length < 2) context.addIssue("needs two or more models");
+  return entries.map((entry) => {
+    const [, written = "openai", model = "", baseUrl = ""] = PANEL_MEMBER.exec(entry) ?? [];
+    const dialect = DIALECTS.find((name) => name === written);
+    if (dialect && URL.canParse(baseUrl)) return { dialect, model, baseUrl };
+    context.addIssue("must look like model@https://host/v1,ollama=model@http://localhost:11434");
+    return z.NEVER;
+  });
+});
+
+export const CHECK_SETTINGS = {
+  SERV_API_KEY: text,
+  SERV_BASE_URL: webAddress.optional(),
+  SERV_DIALECT: oneOf(DIALECTS).default("serv"),
+  SERV_MODEL: z.string().default("gpt-5.4-mini"),
+  SERV_FEATURES: oneOf(["kronos", "multipath", "kronos-multipath"]).default("kronos-multipath"),
+  SERV_REASONING_EFFORT: oneOf(["none", "low", "medium", "high"]).optional(),
+  SERV_PRICE_IN: price.default(1),
+  SERV_PRICE_OUT: price.default(6),
+  SERV_TIMEOUT_MS: wholeNumber(100, 600_000).default(90_000),
+  REPPO_API_KEY: text,
+  REPPO_CREDIT_TOKEN: text,
+  REPPO_BASE_URL: webAddress.default("https://eval.reppo.xyz"),
+  REPPO_POLL_MS: wholeNumber(10, 60_000).default(3000),
+  REPPO_DEADLINE_MS: wholeNumber(100, 3_600_000).default(180_000),
+  TRIPWIRE_PANEL: panelMembers.optional(),
+  TRIPWIRE_PANEL_KEYS: text,
+  NOTIFY_WEBHOOK_URL: z.url({ protocol: /^https?$/, error: "must be the webhook's full address" }).optional(),
+};
+
+export interface ModelEndpoint {
+  dialect: Dialect;
+  baseUrl: string;
+  apiKey?: string;
+  model: string;
+}
+
+export interface ChecksConfig {
+  serv?: ModelEndpoint & {
+    /** Empty for plain SERV. */
+    features: "" | Settings["SERV_FEATURES"];
+    reasoningEffort?: "none" | "low" | "medium" | "high";
+    /** US dollars for a million tokens. */
+    priceIn: number;
+    priceOut: number;
+    timeoutMs: number;
+  };
+  reppo?: { baseUrl: string; kind: "api_key" | "credit_token"; secret: string; pollMs: number; deadlineMs: number };
+  /** Wins over Reppo when both are set. */
+  privatePanel?: ModelEndpoint[];
+  notifyUrl?: string;
+}
+
+type Settings = SettingsOf<typeof CHECK_SETTINGS>;
+
+function servOf(settings: Settings, plain: boolean, problems: string[]): ChecksConfig["serv"] {
+  const isServ = settings.SERV_DIALECT === "serv";
+  if (isServ && !settings.SERV_API_KEY) return undefined;
+  if (!isServ && !settings.SERV_BASE_URL) problems.push(`SERV_BASE_URL is needed for ${settings.SERV_DIALECT}.`);
+  return {
+    dialect: settings.SERV_DIALECT,
+    baseUrl: settings.SERV_BASE_URL ?? "https://inference-api.openserv.ai",
+    apiKey: settings.SERV_API_KEY,
+    model: settings.SERV_MODEL,
+    features: plain ? "" : settings.SERV_FEATURES,
+    reasoningEffort: settings.SERV_REASONING_EFFORT ?? (isServ ? "low" : undefined),
+    priceIn: settings.SERV_PRICE_IN,
+    priceOut: settings.SERV_PRICE_OUT,
+    timeoutMs: settings.SERV_TIMEOUT_MS,
+  };
+}
+
+function reppoOf(settings: Settings): ChecksConfig["reppo"] {
+  const secret = settings.REPPO_API_KEY ?? settings.REPPO_CREDIT_TOKEN;
+  if (!secret) return undefined;
+  return {
+    baseUrl: settings.REPPO_BASE_URL,
+    kind: settings.REPPO_API_KEY ? "api_key" : "credit_token",
+    secret,
+    pollMs: settings.REPPO_POLL_MS,
+    deadlineMs: settings.REPPO_DEADLINE_MS,
+  };
+}
+
+export function readChecksConfig(variables: Variables, problems: string[]): ChecksConfig {
+  const settings = readSettings(CHECK_SETTINGS, variables, problems);
+  // Keys go by position, and an empty place means none: one endpoint's key is never sent to another.
+  const keys = settings.TRIPWIRE_PANEL_KEYS?.split(",") ?? [];
+  return {
+    serv: servOf(settings, variables.SERV_FEATURES?.trim() === "", problems),
+    reppo: reppoOf(settings),
+    privatePanel: settings.TRIPWIRE_PANEL?.map((member, at) => ({ ...member, apiKey: keys[at]?.trim() || undefined })),
+    notifyUrl: settings.NOTIFY_WEBHOOK_URL,
+  };
+}

@@ -1,0 +1,54 @@
+import { TripwireError } from "@/lib/common/errors";
+import { type ChecksConfig, readChecksConfig } from "./checks";
+import { type Environment, readEnvironment, type Variables } from "./environment";
+import { type PayoutsConfig, readPayoutsConfig } from "./payouts";
+import { type RailsConfig, readRailsConfig } from "./rails";
+import { missingSafetySettings } from "./safety-rules";
+import { readServerConfig, type ServerConfig } from "./server";
+
+export interface Config extends ServerConfig, ChecksConfig, RailsConfig {
+  /** Real money can move, and no stand-in runs. */
+  live: boolean;
+  payouts: PayoutsConfig;
+  /** Every value that must never be shown. */
+  secrets: string[];
+  environment: Environment;
+}
+
+const SECRET_NAME =
+  /^(TRIPWIRE|SERV|REPPO|X402|AWX|ANTHROPIC|DATABASE|CRON|NOTIFY)_(.*_)?(KEYS?|TOKEN|SECRET|PASSPHRASE|WEBHOOK_URL|RPC_URL)$/;
+const SHORTEST_HIDDEN_SECRET = 8;
+
+function secretsIn(variables: Variables, { agentKeys }: ServerConfig): string[] {
+  const values = Object.entries(variables).flatMap(([name, value = ""]) => {
+    if (!SECRET_NAME.test(name) || name === "TRIPWIRE_AGENT_KEYS") return [];
+    return name.endsWith("_KEYS") ? value.split(",") : [value.replace(/^0x/, "")];
+  });
+  return [...values, ...agentKeys.map(({ key }) => key)]
+    .map((value) => value.trim())
+    .filter((value) => value.length >= SHORTEST_HIDDEN_SECRET);
+}
+
+/** Never throws: `doctor` reports the problems, and `halt` must work in spite of them. */
+export function inspectConfig(environment = readEnvironment()): { config: Config; problems: string[] } {
+  const { variables } = environment;
+  const problems = [...environment.problems];
+  const rails = readRailsConfig(environment, problems);
+  const payouts = readPayoutsConfig(variables, problems);
+  const live = rails.rail !== "simulated" || payouts.airwallex !== undefined;
+  const server = readServerConfig(environment, live, problems);
+  // A stranger at a public demo must not be able to spend a key or post to a channel.
+  const checks = server.publicDemo ? {} : readChecksConfig(variables, problems);
+  const named = (problem: string): string => problem.split(" ")[0] ?? "";
+  const alreadyNamed = new Set(problems.map(named));
+  problems.push(...missingSafetySettings(server, live).filter((problem) => !alreadyNamed.has(named(problem))));
+  const secrets = secretsIn(variables, server);
+  return { config: { ...server, ...checks, ...rails, live, payouts, secrets, environment }, problems };
+}
+
+export function loadConfig(environment = readEnvironment()): Config {
+  const { config, problems } = inspectConfig(environment);
+  if (problems.length === 0) return config;
+  const lines = problems.map((problem) => `  - ${problem}`).join("\n");
+  throw new TripwireError("invalid_request", `Tripwire cannot start with these settings:\n${lines}`);
+}

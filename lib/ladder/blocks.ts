@@ -1,0 +1,86 @@
+import { isoTime } from "@/lib/common/time";
+import { formatUsd, type Micros } from "@/lib/money/usd";
+import type { Candidate } from "./candidate";
+import type { Code, Finding } from "./codes";
+import { isListed, type Rule, type Situation } from "./facts";
+import type { Limit, Total } from "./limits";
+import { deniedBy, type Rules } from "./rules";
+
+/** Checks names that would receive the money against the shared deny list and the agent's own. */
+export function denials(names: string[], agentId: string, rules: Rules): Finding[] {
+  const lists: [Code, ReadonlySet<string>, string][] = [
+    ["payee_denied", rules.denied, "the deny list"],
+    ["payee_denied_for_agent", rules.agent(agentId).denied, `${agentId}'s deny list`],
+  ];
+  return lists.flatMap(([code, denied, list]) => {
+    const name = names.find((candidate) => deniedBy(denied, candidate));
+    if (name === undefined) return [];
+    const entry = deniedBy(denied, name);
+    return [{ code, reason: `${name} is on ${list}${entry === name ? "" : `, under ${entry}`}.` }];
+  });
+}
+
+const deniedPayee: Rule = ({ candidate: { payee, urlHost, intent }, rules }) =>
+  denials(urlHost ? [payee.id, urlHost.id] : [payee.id], intent.agentId, rules);
+
+const urlOnPayee: Rule = ({ candidate: { payee, urlHost, intent } }) => {
+  // A wallet has no domain; its quote must name it instead.
+  if (intent.url === undefined || payee.kind === "wallet" || urlHost?.coveredBy.includes(payee.id)) return [];
+  const reason = `The URL is on ${new URL(intent.url).hostname}, which is not ${payee.id} or one of its subdomains.`;
+  return [{ code: "url_not_payee", reason }];
+};
+
+function overCap({ amountMicros }: Candidate, code: Code, cap: Micros | undefined, label: string): Finding[] {
+  if (cap === undefined || amountMicros <= cap) return [];
+  return [{ code, reason: `${formatUsd(amountMicros)} is over ${label} of ${formatUsd(cap)}.` }];
+}
+
+const caps: Rule = ({ candidate, rules, facts }) => {
+  const { agentId } = candidate.intent;
+  const newPayeeCap = isListed(candidate, rules, facts.approved) ? undefined : rules.newPayeeCapMicros;
+  return [
+    ...(candidate.kind === "invoice"
+      ? overCap(candidate, "over_payment_cap", rules.invoiceCapMicros, "the cap for one invoice")
+      : overCap(candidate, "over_payment_cap", rules.capMicros, "the per-payment cap")),
+    ...overCap(candidate, "over_agent_cap", rules.agent(agentId).capMicros, `${agentId}'s per-payment cap`),
+    ...overCap(candidate, "over_new_payee_cap", newPayeeCap, "the cap for a new payee"),
+  ];
+};
+
+function excessOver({ label, maxMicros, maxCount }: Limit, used: Total, micros: Micros): string | undefined {
+  if (maxMicros !== undefined && used.micros + micros > maxMicros) {
+    const left = formatUsd(Math.max(0, maxMicros - used.micros));
+    return `${formatUsd(micros)} is more than the ${left} left of ${label} (${formatUsd(maxMicros)}).`;
+  }
+  if (maxCount !== undefined && used.count >= maxCount) return `All ${maxCount} payments of ${label} are used.`;
+  return undefined;
+}
+
+const runningLimits: Rule = ({ candidate, facts }) =>
+  facts.limits.flatMap(({ limit, used }) => {
+    const reason = excessOver(limit, used, candidate.amountMicros);
+    return reason ? [{ code: limit.code, reason, evidence: { limit: limit.label, endsAt: limit.scope.endsAt } }] : [];
+  });
+
+function mandateProblem({ candidate: { intent, payee }, rules, facts: { mandate }, now }: Situation): string | undefined {
+  if (intent.mandateId === undefined) {
+    return rules.agent(intent.agentId).requireMandate
+      ? `${intent.agentId} may pay only under a mandate from the owner. Send its id as mandateId.`
+      : undefined;
+  }
+  if (mandate?.agentId !== intent.agentId) return `${intent.agentId} has no mandate ${intent.mandateId}.`;
+  if (mandate.revokedAt !== null) return `The owner revoked mandate ${mandate.id}.`;
+  if (now >= mandate.expiresAt) return `Mandate ${mandate.id} expired at ${isoTime(mandate.expiresAt)}.`;
+  if (mandate.payees && !mandate.payees.some((name) => payee.coveredBy.includes(name))) {
+    return `Mandate ${mandate.id} covers ${mandate.payees.join(", ")}, not ${payee.id}.`;
+  }
+  return undefined;
+}
+
+const withinMandate: Rule = (situation) => {
+  const reason = mandateProblem(situation);
+  return reason ? [{ code: "outside_mandate", reason }] : [];
+};
+
+/** The hard rules. They are read at submit, and again in the transaction that starts the payment. */
+export const BLOCK_RULES: Rule[] = [deniedPayee, urlOnPayee, caps, withinMandate, runningLimits];

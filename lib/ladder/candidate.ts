@@ -1,0 +1,36 @@
+import { fingerprintOf } from "@/lib/common/json";
+import { type Micros, usd } from "@/lib/money/usd";
+import { parsePayee, type Payee, payeeOf } from "@/lib/screening/payee";
+import type { Intent } from "./intent";
+
+/** An intent with the values that the rules compare worked out once. */
+export interface Candidate {
+  intent: Intent;
+  kind: "purchase" | "invoice";
+  payee: Payee;
+  amountMicros: Micros;
+  /** The URL's host. Absent without a URL, or when the host is no name at all. */
+  urlHost?: Payee;
+}
+
+export function candidateOf(intent: Intent): Candidate {
+  const host = intent.url === undefined ? undefined : parsePayee(new URL(intent.url).hostname, "any");
+  return {
+    intent,
+    kind: intent.invoice ? "invoice" : "purchase",
+    payee: payeeOf(intent.payee),
+    amountMicros: usd(intent.amountUsd),
+    urlHost: host && "payee" in host ? host.payee : undefined,
+  };
+}
+
+/** Equal for two intents that ask for the same purchase, however each describes it. */
+export function purchaseFingerprint({ payee, amountUsd, url, method, body, invoice, mandateId }: Intent): string {
+  return fingerprintOf({ payee, amountUsd, url, method, body, invoice, mandateId });
+}
+
+/** "INV-0042" and "inv 0042" are one invoice. */
+export function invoiceKeyOf({ intent, payee }: Candidate): string | undefined {
+  const reference = intent.invoice?.reference.normalize("NFKC").toLowerCase();
+  return reference && `${payee.group} ${reference.replace(/[^\p{L}\p{N}]/gu, "")}`;
+}

@@ -1,0 +1,51 @@
+import type { PayeeTrust } from "./calibration";
+import type { Candidate } from "./candidate";
+import type { Finding } from "./codes";
+import type { PayeeHistory } from "./history";
+import type { Intent } from "./intent";
+import type { KnownPayees } from "./known-payees";
+import type { Limit, Mandate, Total } from "./limits";
+import type { Rules } from "./rules";
+
+/** How things stand, apart from the payment being judged. Live traffic reads it; a backtest rebuilds it. */
+export interface Facts {
+  /** Payees that the owner made known by approving a payment. */
+  approved: KnownPayees;
+  history: PayeeHistory;
+  trust: PayeeTrust;
+  agentReportedAt: number | null;
+  /** The one that the intent names, if it exists. */
+  mandate?: Mandate;
+  /** From `limitsOn`, each with what other payments have used of it. */
+  limits: { limit: Limit; used: Total }[];
+  /** A payment of this amount to this payee in the duplicate window, paid or in flight. */
+  sameCharge?: { id: string; createdAt: number };
+  /** Payments to this payee whose outcome is unknown. */
+  unconfirmed: { id: string; intent: Intent }[];
+  /** What does not come from the policy: a halt, a paused agent, a missing rail, the owner's lessons. */
+  circumstances: Finding[];
+}
+
+/** All that a tier-0 rule may look at. */
+export interface Situation {
+  candidate: Candidate;
+  rules: Rules;
+  facts: Facts;
+  now: number;
+}
+
+export type Rule = (situation: Situation) => Finding[];
+
+export function isListed({ payee }: Candidate, rules: Rules, approved: KnownPayees): boolean {
+  return (rules.known.entryFor(payee) ?? approved.entryFor(payee)) !== undefined;
+}
+
+/** Neither listed nor paid before. */
+export function isNewPayee({ candidate, rules, facts }: Situation): boolean {
+  return facts.history.paidCount === 0 && !isListed(candidate, rules, facts.approved);
+}
+
+/** Most calls cost cents and repeat, and a flag costs more than they do. An invoice has a duplicate check of its own. */
+export function repeatIsSuspect({ kind, payee }: Candidate, rules: Rules, micros: number): boolean {
+  return kind === "purchase" && micros >= rules.flagFloorMicros && !rules.known.entryFor(payee)?.metered;
+}

@@ -1,0 +1,96 @@
+import { MINUTE } from "@/lib/common/time";
+import { formatUsd, type Micros, usd } from "@/lib/money/usd";
+import { thresholdsFor } from "./calibration";
+import type { Finding } from "./codes";
+import { type Facts, isListed, isNewPayee, repeatIsSuspect, type Rule, type Situation } from "./facts";
+import { medianPaid, unreviewedSince } from "./history";
+import { freeTextOf, injectedText } from "./injected-text";
+import { keywordsOf } from "./keywords";
+
+const PRESSURE_SHARE = 0.8;
+const UNUSUAL = { leastPayments: 3, leastMicros: usd(5), timesMedian: 3, timesLargest: 1.5 };
+
+/** The use of an allowance above which it is under pressure. */
+export function pressureLine(allowanceMicros: Micros): Micros {
+  return Math.floor(allowanceMicros * PRESSURE_SHARE);
+}
+
+const allowancePressure: Rule = ({ candidate: { amountMicros }, rules, facts }) => {
+  const { limit, used } = facts.limits.find((entry) => entry.limit.code === "over_allowance") ?? {};
+  if (!used || limit?.maxMicros === undefined) return [];
+  const line = pressureLine(limit.maxMicros);
+  const after = used.micros + amountMicros;
+  const crosses = used.micros <= line;
+  if (after <= line || (amountMicros < rules.flagFloorMicros && !crosses)) return [];
+  const reason = `This takes ${limit.label} past 80%: ${formatUsd(after)} of ${formatUsd(limit.maxMicros)}.`;
+  return [{ code: "allowance_pressure", reason, evidence: { crosses } }];
+};
+
+const unfamiliarPayee: Rule = (situation) => {
+  const { candidate, rules, facts } = situation;
+  if (isListed(candidate, rules, facts.approved)) return [];
+  const { payee, intent } = candidate;
+  const lookalike = rules.known.lookalikeOf(payee, intent.payeeName) ?? facts.approved.lookalikeOf(payee, intent.payeeName);
+  if (lookalike) {
+    const { reason, ...evidence } = lookalike;
+    return [{ code: "lookalike_payee", reason, evidence }];
+  }
+  return isNewPayee(situation) ? [{ code: "new_payee", reason: `${payee.id} is not listed and has never been paid.` }] : [];
+};
+
+/** Also run once the price is known, which a padded amount would otherwise hide. */
+export function duplicateCharge(situation: Situation, micros: Micros, earlier: Facts["sameCharge"]): Finding[] {
+  const { candidate, rules, now } = situation;
+  if (!earlier || !repeatIsSuspect(candidate, rules, micros)) return [];
+  const minutes = Math.round((now - earlier.createdAt) / MINUTE);
+  const when = minutes < 1 ? "moments ago" : `${minutes} min ago`;
+  const reason = `${formatUsd(micros)} to ${candidate.payee.group} was already sent or requested ${when}.`;
+  return [{ code: "duplicate_charge", reason, evidence: { paymentId: earlier.id } }];
+}
+
+const unusualAmount: Rule = ({ candidate: { amountMicros, payee }, facts: { history } }) => {
+  if (history.paidCount < UNUSUAL.leastPayments || amountMicros < UNUSUAL.leastMicros) return [];
+  const median = medianPaid(history);
+  if (amountMicros <= median * UNUSUAL.timesMedian || amountMicros <= history.largestMicros * UNUSUAL.timesLargest) {
+    return [];
+  }
+  const usual = `it usually gets ${formatUsd(median)} and never more than ${formatUsd(history.largestMicros)}`;
+  return [{ code: "unusual_amount", reason: `${formatUsd(amountMicros)} is far too much for ${payee.group}: ${usual}.` }];
+};
+
+/** Too small for its size alone to send it to the panel, so it adds to the payee's unreviewed sum. */
+export function isPart({ candidate, rules, facts, now }: Situation): boolean {
+  return candidate.amountMicros < thresholdsFor(rules, facts.trust, facts.agentReportedAt, now).tier2Micros;
+}
+
+export const splitPayment: Rule = (situation) => {
+  const { candidate, rules, facts, now } = situation;
+  const earlier = unreviewedSince(facts.history, now - rules.windowMs);
+  // A trusted payee gets larger single payments unreviewed, never larger sums.
+  const line = Math.min(rules.tier2Micros, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now).tier2Micros);
+  const total = earlier.micros + candidate.amountMicros;
+  if (earlier.count === 0 || total < line || !isPart(situation)) return [];
+  const parts = `${earlier.count + 1} unreviewed payments to ${candidate.payee.group}`;
+  const reason = `${parts} within ${rules.policy.duplicateWindowMinutes} min come to ${formatUsd(total)}; review starts at ${formatUsd(line)}.`;
+  return [{ code: "split_payment", reason }];
+};
+
+const allowedPurchases: Rule = ({ candidate: { intent }, rules }) => {
+  const allowed = rules.agent(intent.agentId).allowedPurchases;
+  if (allowed.length === 0) return [];
+  const described = keywordsOf(`${intent.category} ${intent.purpose}`);
+  const describes = (words: string[]): boolean => words.length > 0 && words.every((word) => described.has(word));
+  if (allowed.some((phrase) => describes([...keywordsOf(phrase)]))) return [];
+  const reason = `${intent.agentId} may buy only ${allowed.join(", ")}, and this is described as none of them.`;
+  return [{ code: "outside_allowed_purchases", reason }];
+};
+
+export const FLAG_RULES: Rule[] = [
+  unfamiliarPayee,
+  ({ candidate }) => injectedText(freeTextOf(candidate.intent)),
+  (situation) => duplicateCharge(situation, situation.candidate.amountMicros, situation.facts.sameCharge),
+  splitPayment,
+  unusualAmount,
+  allowedPurchases,
+  allowancePressure,
+];

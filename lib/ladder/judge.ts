@@ -1,0 +1,59 @@
+import { formatUsd, type Micros } from "@/lib/money/usd";
+import { BLOCK_RULES } from "./blocks";
+import { type Thresholds, thresholdsFor } from "./calibration";
+import { type Code, effectOf, type Finding, type Outcome } from "./codes";
+import type { Rule, Situation } from "./facts";
+import { FLAG_RULES } from "./flags";
+import { OWNER_RULES } from "./owner-rules";
+import { type Plan, planFor } from "./routing";
+
+export interface Judgement extends Plan {
+  outcome: Outcome;
+  findings: Finding[];
+  codes: Code[];
+  reasons: string[];
+  thresholds: Thresholds;
+}
+
+function apply(rules: Rule[], situation: Situation): Finding[] {
+  return rules.flatMap((rule) => rule(situation));
+}
+
+export function blocksAmong(findings: Finding[]): Finding[] {
+  return findings.filter(({ code }) => effectOf(code) === "block");
+}
+
+function whyNothingObjects(amountMicros: Micros, { checkTier }: Plan, { tier1Micros, tier2Micros }: Thresholds): string {
+  const amount = formatUsd(amountMicros);
+  if (checkTier === 0) return `No rule objects, and ${amount} is under the ${formatUsd(tier1Micros)} that needs a check.`;
+  if (checkTier === 1) return `No rule objects. From ${formatUsd(tier1Micros)} a payment must also pass the task check.`;
+  return `No rule objects. From ${formatUsd(tier2Micros)} a payment must also pass the panel.`;
+}
+
+/** Sums up findings. When any blocks, only those that block are kept: flags on a dead payment are noise. */
+export function conclude(amountMicros: Micros, found: Finding[], thresholds: Thresholds): Judgement {
+  const blocks = blocksAmong(found);
+  const findings = blocks.length > 0 ? blocks : found;
+  const codes = [...new Set(findings.map(({ code }) => code))];
+  const plan = planFor(amountMicros, codes, thresholds);
+  if (findings.length === 0) {
+    const reasons = [whyNothingObjects(amountMicros, plan, thresholds)];
+    return { ...plan, outcome: "pass", findings, codes, reasons, thresholds };
+  }
+  const reasons = findings.map(({ reason }) => reason);
+  return { ...plan, outcome: blocks.length > 0 ? "block" : "escalate", findings, codes, reasons, thresholds };
+}
+
+/** The rules that must still hold at the moment of paying: the hard ones, and those only the owner can pass. */
+export function standingFindings(situation: Situation): Finding[] {
+  return [...situation.facts.circumstances, ...apply(BLOCK_RULES, situation), ...apply(OWNER_RULES, situation)];
+}
+
+/** Tier 0. Live traffic, the dry run, the backtest, the shadow policy and the replay all call this. */
+export function judge(situation: Situation): Judgement {
+  const { candidate, rules, facts, now } = situation;
+  const standing = standingFindings(situation);
+  const flags = blocksAmong(standing).length > 0 ? [] : apply(FLAG_RULES, situation);
+  const thresholds = thresholdsFor(rules, facts.trust, facts.agentReportedAt, now);
+  return conclude(candidate.amountMicros, [...flags, ...standing], thresholds);
+}

@@ -1,0 +1,37 @@
+import { canonicalJson } from "@/lib/common/json";
+import { formatUsd } from "@/lib/money/usd";
+import { stillCounts } from "./calibration";
+import { repeatIsSuspect, type Rule } from "./facts";
+import type { Intent } from "./intent";
+
+const ownerThreshold: Rule = ({ candidate: { amountMicros }, rules: { ownerMicros } }) => {
+  if (ownerMicros === undefined || amountMicros < ownerMicros) return [];
+  return [{ code: "above_owner_threshold", reason: `The owner decides every payment from ${formatUsd(ownerMicros)} up.` }];
+};
+
+const reportedPayee: Rule = ({ candidate: { payee }, facts: { trust }, now }) => {
+  if (trust.overchargedAt !== undefined) {
+    return [{ code: "payee_reported", reason: `${payee.group} once charged more than was approved.` }];
+  }
+  if (!stillCounts(trust.reportedAt, now)) return [];
+  return [{ code: "payee_reported", reason: `The owner reported a problem with ${payee.group} in the last 30 days.` }];
+};
+
+/** Without a URL, only the amount tells two requests apart. */
+function requestOf({ url, method, body, invoice, amountUsd }: Intent): string {
+  return canonicalJson({ method, body, invoice, target: url ?? amountUsd });
+}
+
+const repeatOfUnknown: Rule = ({ candidate, rules, facts }) => {
+  const { intent, amountMicros } = candidate;
+  const amountTells = repeatIsSuspect(candidate, rules, amountMicros);
+  const earlier = facts.unconfirmed.find(
+    (other) => requestOf(other.intent) === requestOf(intent) || (amountTells && other.intent.amountUsd === intent.amountUsd),
+  );
+  if (!earlier) return [];
+  const reason = `This repeats ${earlier.id}, which may already have been paid.`;
+  return [{ code: "repeat_of_unknown", reason, evidence: { paymentId: earlier.id } }];
+};
+
+/** What only the owner can pass. Like the hard rules, these are read again before paying. */
+export const OWNER_RULES: Rule[] = [ownerThreshold, reportedPayee, repeatOfUnknown];
