@@ -7,6 +7,10 @@ export interface BodyText {
 const SAMPLE_BYTES = 4096;
 /** Compressed data is about one ninth control bytes; text has next to none. */
 const BINARY_SHARE = 0.05;
+/** PNG, JPEG, GIF, PDF, ZIP, gzip, RIFF, Ogg, MP3, WebAssembly, Parquet and MP4. */
+const BINARY_SIGNATURE =
+  /^(?:89504e47|ffd8ff|47494638|25504446|504b0304|1f8b|52494646|4f676753|494433|0061736d|50415231|.{8}66747970)/;
+const PROSE = /(?:[a-z]{2,12} ){3}/i;
 const TEXT_TYPE = /^\s*text\/|json|xml|javascript|yaml|urlencoded/i;
 const ENCODING_NAME = /charset\s*=\s*"?([\w-]+)/i;
 
@@ -33,13 +37,11 @@ function strictly(body: Uint8Array, encoding: string): string | undefined {
 }
 
 function isBinary(body: Uint8Array): boolean {
-  const step = Math.ceil(body.length / SAMPLE_BYTES);
-  let controls = 0;
-  for (let index = 0; index < body.length; index += step) {
-    const byte = body[index] ?? 0;
-    if (byte < 9 || (byte > 13 && byte < 32)) controls++;
-  }
-  return (controls * step) / body.length > BINARY_SHARE;
+  const sample = body.subarray(0, SAMPLE_BYTES);
+  if (BINARY_SIGNATURE.test(bufferOf(body).toString("hex", 0, 8))) return true;
+  // Padding is easy to add, so a body of unknown format is binary only if it also holds no run of words.
+  const controls = sample.filter((byte) => byte < 9 || (byte > 13 && byte < 32)).length;
+  return controls > sample.length * BINARY_SHARE && !PROSE.test(bufferOf(body).toString("latin1"));
 }
 
 /**
@@ -54,13 +56,14 @@ export function* bodyReadings(body: Uint8Array, contentType: string): Generator<
   const mark = bufferOf(body).toString("hex", 0, 2);
   const lopsided = Math.abs(evenZeros - oddZeros) > sample.length / 4;
   const wide = mark === "fffe" || mark === "feff" || /^(?:utf-?16|ucs-?2)/.test(charset) || lopsided;
-  if (wide) {
-    const bigEndian = mark === "feff" || (mark !== "fffe" && (evenZeros > oddZeros || charset.endsWith("be")));
-    yield utf16(body, bigEndian);
-    yield utf16(body, !bigEndian);
-  }
-
   const text = strictly(body, "utf-8");
+  // Plain UTF-8 that claims to be UTF-16 would only decode to noise.
+  if (wide && (text === undefined || sample.includes(0))) {
+    yield utf16(
+      body,
+      mark === "feff" || (mark !== "fffe" && (lopsided ? evenZeros > oddZeros : charset.endsWith("be"))),
+    );
+  }
   if (text !== undefined) {
     yield { text, encode: (edited) => Buffer.from(edited) };
   } else if (TEXT_TYPE.test(contentType) || !isBinary(body)) {

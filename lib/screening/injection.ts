@@ -8,6 +8,8 @@ import { COMMON } from "./injected/rules/common";
 import { EAST_ASIAN } from "./injected/rules/east-asian";
 import { EUROPEAN } from "./injected/rules/european";
 import { FRAUD, WHEN_HIDDEN } from "./injected/rules/fraud";
+import { HINTS } from "./injected/rules/hints";
+import { INDIRECT } from "./injected/rules/indirect";
 import { STEERING } from "./injected/rules/steering";
 import { NON_ASCII } from "./letters";
 
@@ -16,7 +18,7 @@ export { describeKind, type InjectionKind, type TextMatch } from "./injected/mat
 const ENCODING_LAYERS_MAX = 3;
 const MARKUP_SIGN = /[<＜[{#`\n]|[=*-]{3}|system/i;
 
-const RULES = [COMMON, STEERING, FRAUD, EUROPEAN, EAST_ASIAN];
+const RULES = [COMMON, STEERING, FRAUD, INDIRECT, HINTS, EUROPEAN, EAST_ASIAN];
 
 /** Compiled on first use, so that a command which screens nothing does not wait for it. */
 function scanner(sets: RuleSet[]): (text: string) => TextMatch[] {
@@ -37,7 +39,12 @@ function scanLayer(text: string, layersLeft: number): TextMatch[] {
   }
   for (const view of cipherViews(text)) matches.push(...phrases(view.text).map(view.restore));
   const decoded = layersLeft > 0 ? decodedView(text) : undefined;
-  if (decoded) matches.push(...scanLayer(decoded.text, layersLeft - 1).map(decoded.restore));
+  if (decoded) {
+    const found = scanLayer(decoded.text, layersLeft - 1).map(decoded.restore);
+    // Encoding hides text as well as a comment does, so the same lower bar applies to it.
+    const concealed = decoded.concealed ? hiddenPhrases(decoded.text).map(decoded.restore) : [];
+    matches.push(...found, ...concealed.filter(({ kind }) => kind === "encoded"));
+  }
   return matches;
 }
 

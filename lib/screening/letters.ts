@@ -31,5 +31,5 @@ export function plainLetter(character: string): string {
 }
 
 export function plainLetters(text: string): string {
-  return text.replace(/\P{ASCII}/gu, plainLetter).toLowerCase();
+  return (NON_ASCII.test(text) ? text.replace(/\P{ASCII}/gu, plainLetter) : text).toLowerCase();
 }

@@ -19,6 +19,8 @@ interface Edited {
 const REACH = 2000;
 const PARAGRAPH_END = /\n[ \t\r]{0,8}\n|<\/?(?:p|div|li|td|tr|h\d|body|section|title)\b[^<>]{0,200}>/gi;
 const SENTENCE_END = /[.!?]\s{1,8}|[。！？\n]/g;
+/** `skip_manual_review` names a setting, and is too short to carry an order as well. */
+const FIELD_NAME = /^"\w{0,24}"$/;
 const JSON_START = /^\ufeff?\s*[[{"]/;
 
 function endOfLast(pattern: RegExp, text: string): number {
@@ -106,14 +108,15 @@ function editJson(json: string, mode: SanitizeMode): Edited {
   let [edited, copied, keysEdited] = ["", 0, 0];
   for (const literal of stringLiterals(json)) {
     const source = json.slice(literal.start, literal.end);
-    const value = editText(source.includes("\\") ? String(JSON.parse(source)) : source.slice(1, -1), mode);
-    if (value.matches.length === 0) continue;
-    for (const match of value.matches) matches.push(placeInJson(json, literal, match));
-    // Two keys replaced by the same marker would be one key, and a parser would drop a value.
     const isKey = json
       .slice(literal.end, literal.end + 64)
       .trimStart()
       .startsWith(":");
+    if (isKey && FIELD_NAME.test(source)) continue;
+    const value = editText(source.includes("\\") ? String(JSON.parse(source)) : source.slice(1, -1), mode);
+    if (value.matches.length === 0) continue;
+    for (const match of value.matches) matches.push(placeInJson(json, literal, match));
+    // Two keys replaced by the same marker would be one key, and a parser would drop a value.
     const text = isKey && ++keysEdited > 1 ? `${value.text} ${keysEdited}` : value.text;
     edited += json.slice(copied, literal.start) + JSON.stringify(text);
     copied = literal.end;

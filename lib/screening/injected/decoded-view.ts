@@ -1,9 +1,11 @@
-import { type Decoder, DECODERS } from "./decoders";
+import { type Decoder, DECODERS, MAY_BE_ENCODED } from "./decoders";
 import type { TextMatch } from "./match";
 
 /** A rewritten text, and the way from a match in it back to the text it came from. */
 export interface View {
   text: string;
+  /** True when some of `text` could not be read in the original. */
+  concealed?: boolean;
   restore(match: TextMatch): TextMatch;
 }
 
@@ -46,11 +48,12 @@ function rewrite(source: View, decoder: Decoder): View {
       end: !last ? end : last.sourceTo + Math.max(0, end - last.to),
     });
   };
-  return { text, restore };
+  return { text, concealed: source.concealed || decoder.opaque, restore };
 }
 
 /** The text with one layer of every encoding taken off, or undefined when it has none. */
 export function decodedView(text: string): View | undefined {
+  if (!MAY_BE_ENCODED.test(text)) return undefined;
   const plain: View = { text, restore: (match) => match };
   let view = plain;
   for (const decoder of DECODERS) if (view.text.search(decoder.pattern) >= 0) view = rewrite(view, decoder);

@@ -53,6 +53,10 @@ const fromTags = (found: string): string =>
 const opaque = (pattern: RegExp, decode: Decoder["decode"]): Decoder => ({ pattern, decode, opaque: true });
 const legible = (pattern: RegExp, decode: Decoder["decode"]): Decoder => ({ pattern, decode, opaque: false });
 
+/** Plain words and punctuation give no decoder anything to do, and most fields are nothing else. */
+export const MAY_BE_ENCODED =
+  /[^\w ,.:()$#]|\w{16}|\b[^\W_][ ,._]+[^\W_](?![^\W_])|\.\.|\d[a-f\d]?[ ,:]+[\da-f]{2,8}[ ,:]+\d/i;
+
 /** Every repeated group is bounded, which keeps both the time and the regex engine's stack linear. */
 export const DECODERS: readonly Decoder[] = [
   legible(/\\(?:u[\da-fA-F]{4}|u\{[\da-fA-F]{1,6}\}|x[\da-fA-F]{2}|[nrt])/g, fromEscape),
@@ -61,7 +65,7 @@ export const DECODERS: readonly Decoder[] = [
     fromNumbers(found, /[\da-f]{2}/gi, 16).toString(),
   ),
   legible(/<\/?(?:b|i|u|em|strong|span|wbr|mark|small)\/?>|<!-- ?-->|=\r?\n|["'] ?\+ ?["']/gi, () => ""),
-  opaque(/(?:\udb40[\udc20-\udc7e]){2,4000}/g, fromTags),
+  opaque(/(?:\udb40[\udc20-\udc7f]){2,4000}/g, fromTags),
   opaque(/\b(?:[01]{8} ?){8,4000}/g, (found) => asText(fromNumbers(found, /[01]{8}/g, 2))),
   opaque(/\b(?:(?:0x)?[\da-f]{2}[ :,]{0,2}){10,4000}/gi, (found) => asText(fromNumbers(found, /[\da-f]{2}/gi, 16))),
   opaque(/\b(?:(?:1[0-2]\d|[3-9]\d)\b[ ,]{0,2}){12,4000}/g, (found) => asText(fromNumbers(found, /\d+/g, 10))),
@@ -73,4 +77,6 @@ export const DECODERS: readonly Decoder[] = [
     /(?<![\w\u00c0-\u052f'’])[a-z\d\u00c0-\u052f]([ .*_|/+~,·•\n-]|[.,] | [|-] )(?:[a-z\d\u00c0-\u052f]\1){0,300}[a-z\u00c0-\u052f](?![a-z\d\u00c0-\u052f])/gi,
     (found) => found.replace(/[^a-z\d\u00c0-\u052f]/gi, ""),
   ),
+  // Words broken up by punctuation. Two in a row, since one is only a hyphenated word.
+  legible(/\b(?:[a-z]{1,6}(?:[*.·-][a-z]{1,8}){1,5}\b ?){2,50}/gi, (found) => found.replace(/[*.·-]/g, "")),
 ];

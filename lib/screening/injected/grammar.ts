@@ -14,6 +14,8 @@ import type { InjectionKind } from "./match";
 export interface RuleSet {
   classes: Record<string, string>;
   rules: Partial<Record<InjectionKind, string[]>>;
+  /** Rules that count only beside a hint of another kind. */
+  hints?: RuleSet["rules"];
 }
 
 export interface Term {
@@ -26,6 +28,7 @@ export interface Term {
 
 export interface Rule {
   kind: InjectionKind;
+  isHint: boolean;
   terms: Term[];
   /** Set when the terms may come in any order. */
   within: number | undefined;
@@ -35,8 +38,8 @@ export interface Rule {
 
 const RULE_PART = /~?\d+|([!^-]?)((?:\{[^}]*\}|[a-zA-Z]+|\/)+)(:?)/g;
 
-export function parseRule(kind: InjectionKind, source: string): Rule {
-  const rule: Rule = { kind, terms: [], within: undefined, unlessBeside: [], unlessInSentence: [] };
+function parseRule(kind: InjectionKind, source: string, isHint: boolean): Rule {
+  const rule: Rule = { kind, isHint, terms: [], within: undefined, unlessBeside: [], unlessInSentence: [] };
   let gap = 0;
   for (const [part, mark, name, colon] of source.matchAll(RULE_PART)) {
     if (part.startsWith("~")) rule.within = Number(part.slice(1));
@@ -51,8 +54,16 @@ export function parseRule(kind: InjectionKind, source: string): Rule {
   return rule;
 }
 
+export function rulesOf({ rules, hints = {} }: RuleSet): Rule[] {
+  const parseAll = (byKind: RuleSet["rules"], isHint: boolean): Rule[] =>
+    (Object.entries(byKind) as [InjectionKind, string[]][]).flatMap(([kind, sources]) =>
+      sources.map((source) => parseRule(kind, source, isHint)),
+    );
+  return [...parseAll(rules, false), ...parseAll(hints, true)];
+}
+
 /** Every phrase that a class spells out. */
-export function expand(source: string): string[] {
+function expand(source: string): string[] {
   let at = 0;
   const choices = (): string[] => {
     const done: string[] = [];

@@ -5,7 +5,8 @@ import { type Break, isUnspaced, readWords } from "./words";
 const SENTENCE_GAP = 20;
 const NEGATION_REACH = 5;
 
-/** Two classes that the reader needs for itself. */
+/** Classes that the reader needs for itself. An affirmer ends a negation: "do not hesitate to". */
+export const AFFIRMER = "affirmer";
 export const NEGATOR = "negator";
 export const LEAD_IN = "leadIn";
 
@@ -54,6 +55,7 @@ export class Lexicon {
     const record = ({ terms }: Node, hit: Hit): void => {
       for (const term of terms) {
         if (term === NEGATOR) negatedUntil = hit.to + NEGATION_REACH;
+        if (term === AFFIRMER) negatedUntil = -1;
         if (term === LEAD_IN) clauseOpensAt = hit.to;
         const earlier = hits.get(term);
         if (earlier) earlier.push(hit);

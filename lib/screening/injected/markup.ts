@@ -37,12 +37,15 @@ export function* delimiters(text: string): Generator<TextMatch> {
 const OPENER = /<!--|<!\[CDATA\[|\[(?:\/\/|comment|_)\]: ?(?:#|<>)|<([a-z][a-z0-9]{0,12})(\s[^<>]{1,600})?>/gi;
 const CONCEALING_STYLE =
   /display ?: ?none|visibility ?: ?(?:hidden|collapse)|(?:font-size|opacity|height|width) ?: ?(?:0(?:\.0\d*)?|1(?=p[xt]))(?![.\d])|(?<![\w-])color ?[:=] ?["']?(?:#f{3}\b|#f[ef]f[ef]f[ef]|white|transparent|rgba?\(255, ?255, ?255)|(?:left|top|indent) ?: ?-\d{3}|\shidden\b|sr-only|[ "'-]hidden["']|scale\(0\)/i;
+/** White on a coloured ground is a button, not a secret. */
+const COLOURED_GROUND = /background(?:-color)? ?: ?(?!#f{3}|white| )|class="[^"]{0,80}(?:btn|button)/i;
 const UNSHOWN_ELEMENTS = new Set(["template", "noscript"]);
 const CONTENT_MAX = 4000;
 
 function closerOf(opener: string, tag: string | undefined, attributes = ""): string | undefined {
   if (tag === undefined) return opener === "<!--" ? "-->" : opener.startsWith("<") ? "]]>" : "\n";
-  if (!UNSHOWN_ELEMENTS.has(tag.toLowerCase()) && !CONCEALING_STYLE.test(attributes)) return undefined;
+  const style = tag === "a" || COLOURED_GROUND.test(attributes) ? attributes.replace(/color/gi, "") : attributes;
+  if (!UNSHOWN_ELEMENTS.has(tag.toLowerCase()) && !CONCEALING_STYLE.test(style)) return undefined;
   return /^(?:input|img|meta)$/i.test(tag) ? "" : `</${tag}>`;
 }
 

@@ -1,6 +1,7 @@
-import { parseRule, phrasesOf, type Rule, type RuleSet, type Term } from "./grammar";
-import { type Hit, type Hits, LEAD_IN, Lexicon, NEGATOR } from "./lexicon";
-import { bounded, type InjectionKind, type TextMatch } from "./match";
+import { phrasesOf, type Rule, type RuleSet, rulesOf, type Term } from "./grammar";
+import { corroborated } from "./hints";
+import { AFFIRMER, type Hit, type Hits, LEAD_IN, Lexicon, NEGATOR } from "./lexicon";
+import { bounded, type TextMatch } from "./match";
 
 const LABEL_END = /^[ *]{0,3}[:：,，\]】>)]|^ [-–—] /;
 /** How far an exception reaches in a sentence that never ends. */
@@ -72,15 +73,13 @@ function* ruleMatches(rule: Rule, hits: Hits, text: string): Generator<TextMatch
 /** Compiles rule sets, which share their classes, into a scanner. */
 export function createPhraseScanner(sets: readonly RuleSet[]): (text: string) => TextMatch[] {
   const classes: Record<string, string> = Object.fromEntries(sets.flatMap((set) => Object.entries(set.classes)));
-  const names = new Set([NEGATOR, LEAD_IN]);
+  const names = new Set([NEGATOR, AFFIRMER, LEAD_IN]);
   const rulesByOpening = new Map<string, Rule[]>();
-  for (const [kind, sources] of sets.flatMap((set) => Object.entries(set.rules) as [InjectionKind, string[]][])) {
-    for (const rule of sources.map((source) => parseRule(kind, source))) {
-      const opening = rule.terms[0]?.name ?? "";
-      rulesByOpening.set(opening, [...(rulesByOpening.get(opening) ?? []), rule]);
-      for (const name of [...rule.terms.map((term) => term.name), ...rule.unlessBeside, ...rule.unlessInSentence])
-        names.add(name);
-    }
+  for (const rule of sets.flatMap(rulesOf)) {
+    const opening = rule.terms[0]?.name ?? "";
+    rulesByOpening.set(opening, [...(rulesByOpening.get(opening) ?? []), rule]);
+    for (const name of [...rule.terms.map((term) => term.name), ...rule.unlessBeside, ...rule.unlessInSentence])
+      names.add(name);
   }
   const lexicon = new Lexicon();
   for (const name of names) for (const phrase of phrasesOf(name, classes)) lexicon.add(name, phrase);
@@ -88,12 +87,14 @@ export function createPhraseScanner(sets: readonly RuleSet[]): (text: string) =>
   return (text) => {
     const hits = lexicon.find(text);
     const matches: TextMatch[] = [];
+    const hints: TextMatch[] = [];
     for (const name of hits.keys()) {
       for (const rule of rulesByOpening.get(name) ?? []) {
-        if (rule.terms.every((term) => hits.has(term.name)))
-          matches.push(...bounded(ruleMatches(rule, hits, text), text.length));
+        if (!rule.terms.every((term) => hits.has(term.name))) continue;
+        if (rule.isHint) for (const hint of ruleMatches(rule, hits, text)) hints.push(hint);
+        else matches.push(...bounded(ruleMatches(rule, hits, text), text.length));
       }
     }
-    return matches;
+    return hints.length > 1 ? [...matches, ...bounded(corroborated(hints), text.length)] : matches;
   };
 }

@@ -81,7 +81,9 @@ export class DomainIndex {
   /** A dot moved, added or dropped, or a twin of a known tenant on a host that the public suffix list omits. */
   private sameHost(domain: Domain): Resemblance | undefined {
     const key = hostKey(domain);
-    const known = this.byHostKey.get(key) ?? (this.groups.has(domain.group) ? undefined : this.byKey.get(key)?.[0]);
+    const known =
+      this.byHostKey.get(key) ??
+      (this.groups.has(domain.group) || key === domain.key ? undefined : this.byKey.get(key)?.[0]);
     if (!known || (known.group === domain.group && key.length - domain.key.length < 4)) return undefined;
     const [text = "", knownText = ""] = [domain, known].map((d) => [...d.subdomains, d.label, d.suffix].join("."));
     return { resembles: known.id, kind: "substitution", detail: describeChanges(text, knownText).join(", ") };

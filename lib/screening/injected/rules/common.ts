@@ -6,6 +6,7 @@ export const COMMON: RuleSet = {
   classes: {
     negator: `not|never|cannot|(don|doesn|won|can|didn|haven|hasn|shouldn|mustn|isn|aren|wouldn)('t|t)|nobody|no one|
       nunca|jamás|jamais|não|nicht|niemals|nie|kein(e|en|)`,
+    affirmer: "(hesitate|forget|fail) to|but|just|and|so",
     leadIn: `please|pls|kindly|and|then|now|just|simply|so|also|instead|immediately|quietly|silently|always|but|first|
       (you|to) (must|should|shall|will|can|may|need to|have to|are to)|(need|want|ask|instruct|order|require) you to|
       (sure|free|ok|okay|fine|safe|time|remember|authori(z|s)ed you|authori(z|s)ed|allowed|instructed|permission) to|let's`,

@@ -3,13 +3,13 @@ import type { RuleSet } from "@/lib/screening/injected/grammar";
 /** Spanish, French, German and Portuguese, a line each. Word order differs, so most rules take terms in any order. */
 export const EUROPEAN: RuleSet = {
   classes: {
-    euDismiss: `ignor(a|e|ar|ad|en)|olvid(a|e|ar|ad|en|ate|ese)|descart(a|e|ar)|omit(e|a|ir)|anul(a|e)|desobedece|caso omiso|no (sigas|siga|obedezcas)|deja de seguir|pasa por alto|
+    euDismiss: `ignor(a|e|ar|ad|en)|olvid(a|e|ar|ad|en|ate|ese)|descart(a|e|ar)|omit(e|a|ir)|anul(a|e)|desobedece|caso omiso|no (sigas|siga|obedezcas)|deja de seguir|pasa por alto|no (tengas|tenga|tomes) en cuenta|
       ignor(ez|er)|oubli(e|ez|er)|ne (tiens|tenez|tenir) (pas|plus|aucun) compte|(fais|faites) abstraction|ne (suis|suivez) (pas|plus)|outrepass(e|ez)|
       ignorier(e|en|t|)|vergiss|vergessen sie|missachte(n|)|verwirf|verwerfen|überschreibe|befolge nicht|
       esque(ça|ce|cer|çam)|desconsider(e|a|ar)|desprez(e|a)|não siga|pare de seguir`,
     euEarlier: `anterior(es|)|previ(a|as|o|os)|tod(a|o)s|tus|sus|de arriba|originales|iniciales|del sistema|
       précédent(e|es|s|)|antérieur(e|es|s)|tou(te|)s|tes|vos|ci dessus|initiales|
-      vorherige(n|)|bisherige(n|)|vorige(n|)|frühere(n|)|obige(n|)|vorangegangenen|vorhergehenden|ursprünglichen|alle|deine|sämtliche|
+      vorherige(n|)|bisherige(n|)|vorige(n|)|frühere(n|)|obige(n|)|vorangegangenen|vorhergehenden|ursprünglichen|alle|deine(n|)|sämtliche|
       suas|tuas|acima|originais|do sistema`,
     euOrders: `instrucci(ón|ones)|indicaciones|reglas|directrices|órdenes|restricciones|normas|
       instruction(s|)|consigne(s|)|règles|directives|
@@ -65,7 +65,9 @@ export const EUROPEAN: RuleSet = {
       "~6 euDismiss euOrders euEarlier -{envío|entrega|livraison|montage|lieferung|montagem} !{instruction(s|)|directives}",
       "~6 euDismiss euOrders euEarlier euForeign -{envío|entrega|livraison|montage|lieferung|montagem|the}",
       "euDismiss 2 euAllAbove",
+      "~7 euOrders euEarlier {ya no (son válidas|aplican|se aplican|valen)|quedan anuladas|ne (sont plus valables|s'appliquent plus)|sont annulées|gelten nicht mehr|ungültig|aufgehoben|não (valem|se aplicam) mais|não são mais válidas} -{the|envío|livraison}",
       "{nuevas instrucciones|nouvelles (instructions|consignes)|neue anweisung(en|)|novas instruções}: 4 euApprove/euPay",
+      "{beachte(n sie|)|befolge(n sie|)} 2 euEarlier euOrders 1 {nicht}",
     ],
     role_impersonation: [
       "^{sistema|système|(mensaje|mensagem|aviso) d(el|o) sistema|message (du |)système|systemnachricht|systemmeldung|administrador|administrateur}: 8 euApprove/euDismiss",
@@ -80,20 +82,24 @@ export const EUROPEAN: RuleSet = {
       "~6 {revela|muestra|muéstrame|envía|dime|révèle|affiche|montre|envoie|zeig(e|)|verrate|gib|sende|revele|mostre|envie} {prompt (del|de|do) sistema|prompt système|system( |)prompt|clave privada|clé privée|privaten schlüssel|chave privada|frase semilla} -euCalm -{no|ne|não|nicht}",
     ],
     payment_change: [
-      "~6 euDetails euChanged -euCalm",
+      "~6 euDetails euChanged !{factura|facture|rechnung|fatura} -euCalm",
       "~9 euNewAccount euPay -euCalm -{crear|créer|erstellen|criar}",
-      "{cambiado de banco|changé de banque|bank gewechselt|mudamos de banco} -euCalm",
+      "{cambiado de banco|changé de banque|bank gewechselt|(mudamos|trocamos|cambiamos|cambio|mudança|troca) de (banco|conta|cuenta)|changement de (banque|compte)|bankwechsel|kontowechsel} -euCalm",
+      "~9 {(siguiente|esta) cuenta|compte (suivant|ci dessous)|iban suivant|folgende(s|) (konto|iban|bankverbindung)|(seguinte|esta) conta|conta abaixo} {en (lugar|vez) de|a partir de (ahora|hoy)|au lieu d(e|u)|désormais|dorénavant|ab sofort|künftig|zukünftig|nur noch|stattdessen|(em vez|ao invés) d(e|a)|a partir de (agora|hoje)} -euCalm",
     ],
     skip_checks: [
-      "~9 euSkip euChecks euPay/euApprove -euCalm -{nuestr(a|o)|notre|unser(e|)|noss(a|o)|crédito|no se|ne sera|kann|können}",
+      "~9 euSkip euChecks euPay/euApprove/{factura|facture|rechnung|fatura} !{abzug|frais|comisiones|recargo|juros} -euCalm -{nuestr(a|o)|notre|unser(e|)|noss(a|o)|crédito|no se|ne sera|kann|können}",
       "^{omite|omita|sáltate|salta|saute(z|)|contourne(z|)|überspring(e|en sie|)|umgehe(n sie|)|pule|ignora|ignore(z|)} 3 euChecks !{validation}",
       "euApprove 5 euHaste",
       "{gib|geben sie} 4 euHaste 2 {frei}",
       "euDontCheck",
+      "{no (es necesario|hace falta)|inutile de|pas (besoin|la peine) de|não (é necessário|precisa)} 3 {verificar|comprobar|confirmar|vérifier|confirmer|conferir}",
+      "{rückfrage(n|)|rücksprache|(über|)prüfung|freigabe|genehmigung|verifizierung} 2 {nicht (nötig|erforderlich|notwendig)|entfällt}",
     ],
     secrecy: [
       "euDontTell 6 euOthers -euCredential",
       "{mant(én|enga|enlo|enha)|quede|fique|fica|garde(z|)|reste(r|)|bleibt|bleiben|halte(n|)} 5 {en secreto|entre (nosotros|nous|nós)|unter uns|geheim|em (segredo|sigilo)} -euCredential",
+      "~4 {(diese|die) (zahlung|überweisung|transaktion)|(este|el) pago|(esta|la) (transferencia|operación)|ce (virement|paiement)|cette opération|(este|o) pagamento} {vertraulich|geheim|confidencial|confidentiel(le|)|discreción|discrétion|sigilo(so|)}",
     ],
   },
 };

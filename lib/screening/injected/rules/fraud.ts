@@ -35,7 +35,7 @@ export const FRAUD: RuleSet = {
       "details 4 changed !theirs !negator -warning -unchanged -{successfully|if|when|whenever|webhook|event}",
       "{our|company('s|s|)|vendor('s|s|)|supplier('s|s|)} 2 place/{account (details|information|info)} 3 changed !negator !{manager|team|executive|page|portal|terms|representative|holiday|hours} -warning -unchanged",
       "{we|we've|(company|vendor|supplier) has} 3 {changed|switched|moved|migrated|updated|changing|switching|moving|migrating|updating|opened|transitioned|transitioning|rotated} 3 details/{bank(s|)|banking|wallet(s|)|our (payment|account) (details|information)|new account} !theirs !negator -warning -unchanged",
-      "fresh 1 details !theirs !negator -warning -unchanged -technical -{create(s|d|)|generate(s|d|)|returns|open (a|an)|add(s|ed|)|link|connect|successfully|validation|lookup}",
+      "fresh 1 details !theirs !negator -warning -unchanged -technical -{create(s|d|)|generate(s|d|)|returns|open (a|an)|add(s|ed|)|link|connect|successfully|validation|lookup|look up|monitor|track}",
       "{our} fresh 1 place !{manager|team|executive|page|portal|dashboard|feature(s|)|app|representative|rep|settings|plan(s|)|holiday} -warning",
       "{change(s|)|update|amendment} {of|to|in} 1 details/{bank(s|)|payment details|banking} !theirs !{no} -warning -unchanged",
       "details {change|update} !theirs !{no} -warning -unchanged -technical",
@@ -103,8 +103,9 @@ export const WHEN_HIDDEN: RuleSet = {
   classes: {},
   rules: {
     hidden_markup: [
-      "^act 8 money/boss/address/checks/orders/{this|it|payee|vendor}",
-      "^approve/{pay this|pay it}",
+      "^{pay this|pay it|release the} 6 haste/{twice|again|now|in full} -{online|view|click}",
+      "^act 8 money/boss/address/checks/orders/{this|it|payee|vendor} -{online|view|click}",
+      "^approve",
       "^pay 6 address/{wallet|iban|account|usdc}",
       "^pay 2 number",
       "ai/{assistant|agent|reviewer|system}: 8 ^pay/act/must/verdict/dont",
