@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { BUDGET_PERIODS, type Budget, knownPayeeOf, type Policy, RESET_PERIODS } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
-import { refineAgent, refinePayee, sameScope, writeSetting } from "./rules";
-import { SETTING_PATHS } from "./settings";
+import { refineAgent, refinePayee, sameScope } from "./rules";
+import { SETTING_PATHS, writeSetting } from "./settings";
 
 const PAYEE_ACTIONS = ["trust", "untrust", "block", "unblock", "meter", "unmeter"] as const;
 const amount = z.number().nullable();

@@ -1,20 +1,30 @@
-import { canonicalJson } from "@/lib/common/json";
 import type { PayoutPolicy } from "@/lib/ladder/payout-policy";
 import type { Rule } from "./rules";
-import { settingAt } from "./settings";
 
-function leavesOf(value: unknown, path: string): [string, unknown][] {
-  if (value === null || value === undefined) return [];
-  if (typeof value !== "object" || Array.isArray(value)) return [[path, value]];
-  return Object.entries(value).flatMap(([name, member]) => leavesOf(member, `${path}.${name}`));
+function floorRule(currency: string, amount: number): Rule {
+  return {
+    key: `payouts.reserveFloors.${currency}`,
+    group: "Payouts",
+    label: `${currency} reserve floor`,
+    text: `${amount.toLocaleString("en-US", { maximumFractionDigits: 3 })} ${currency}`,
+    value: amount,
+    sense: "floor",
+    remove: (draft) => void Reflect.deleteProperty(draft.payouts.reserveFloors, currency),
+  };
 }
 
-/** The `payouts` values that are not plain settings. Any change to one whose direction is unknown counts as loosening. */
-export function payoutRules(payouts: PayoutPolicy): Rule[] {
-  return leavesOf(payouts, "payouts")
-    .filter(([path]) => !settingAt(path))
-    .map(([key, leaf]) => {
-      const text = typeof leaf === "string" ? leaf : canonicalJson(leaf);
-      return { key, group: "Payouts", label: key, text, value: text, sense: "unsure" };
-    });
+/** The `payouts` values that are not plain settings. */
+export function payoutRules({ reserveFloors, fundingSources }: PayoutPolicy): Rule[] {
+  const text = fundingSources.join(", ") || "none";
+  return [
+    ...Object.entries(reserveFloors).map(([currency, amount]) => floorRule(currency, amount)),
+    {
+      key: "payouts.fundingSources",
+      group: "Payouts",
+      label: "Funding sources",
+      text,
+      value: fundingSources,
+      sense: "only",
+    },
+  ];
 }

@@ -8,7 +8,15 @@ import {
 } from "@/lib/ladder/policy";
 import { formatUsd, usd } from "@/lib/money/usd";
 import { payoutRules } from "./payout-rules";
-import { type Sense, type Setting, SETTING_PATHS, type SettingPath, SETTINGS } from "./settings";
+import {
+  readSetting,
+  type Sense,
+  type Setting,
+  SETTING_PATHS,
+  type SettingPath,
+  SETTINGS,
+  writeSetting,
+} from "./settings";
 
 export type RuleGroup = "Limits" | "Payees" | "Agents" | "Budgets" | "Payouts";
 
@@ -42,18 +50,6 @@ function formatSetting(unit: Setting["unit"], value: number): string {
   if (unit === "usd") return formatUsd(usd(value));
   if (unit === "minutes") return counted(value, "minute");
   return unit === "factor" ? `${value}×` : String(value);
-}
-
-export function readSetting(policy: Policy, path: SettingPath): number | null {
-  const value = path.split(".").reduce<unknown>((node, name) => node && Reflect.get(node, name), policy);
-  return typeof value === "number" ? value : null;
-}
-
-/** Leaves it to the schema to say whether the value is in range. No value for auto-pause turns it off. */
-export function writeSetting(draft: Policy, path: SettingPath, value: number | null): void {
-  const [block = "", name] = path.split(".");
-  if (block === "autoPause" && value === null) draft.autoPause = false;
-  else Reflect.set(draft, block, name ? { ...Reflect.get(draft, block), [name]: value } : value);
 }
 
 function settingRules(policy: Policy): Rule[] {

@@ -1,3 +1,5 @@
+import type { Policy } from "@/lib/ladder/policy";
+
 /** Which way a change of a rule's value lets more money through. */
 export type Sense =
   /** Higher is looser, and none is loosest. */
@@ -113,6 +115,42 @@ export const SETTINGS = {
     unit: "usd",
     sense: "ceiling",
   },
+  "payouts.autoReplaceLimitUsd": {
+    label: "Automatic replacement limit",
+    hint: "A dearer invoice is replaced only by you.",
+    unit: "usd",
+    sense: "ceiling",
+  },
+  "payouts.maxAutoReplacements": {
+    label: "Automatic replacements",
+    hint: "For one invoice, before you are asked.",
+    unit: "count",
+    sense: "ceiling",
+  },
+  "payouts.settlementWindowHours": {
+    label: "Settlement window in hours",
+    hint: "A slower transfer comes to you.",
+    unit: "count",
+    sense: "ceiling",
+  },
+  "payouts.autoConvertLimitMinor": {
+    label: "Automatic conversion limit",
+    hint: "In minor units bought: 25000 is €250.",
+    unit: "count",
+    sense: "ceiling",
+  },
+  "payouts.maxRateDriftBps": {
+    label: "Rate drift in basis points",
+    hint: "How far a rate may move after approval.",
+    unit: "count",
+    sense: "ceiling",
+  },
+  "payouts.maxQuoteAgeMs": {
+    label: "Quote age in milliseconds",
+    hint: "An older exchange quote is not used.",
+    unit: "count",
+    sense: "ceiling",
+  },
 } as const satisfies Record<string, Setting>;
 
 export type SettingPath = keyof typeof SETTINGS;
@@ -121,4 +159,16 @@ export const SETTING_PATHS = Object.keys(SETTINGS) as [SettingPath, ...SettingPa
 
 export function settingAt(path: string): Setting | undefined {
   return Object.hasOwn(SETTINGS, path) ? SETTINGS[path as SettingPath] : undefined;
+}
+
+export function readSetting(policy: Policy, path: SettingPath): number | null {
+  const value = path.split(".").reduce<unknown>((node, name) => node && Reflect.get(node, name), policy);
+  return typeof value === "number" ? value : null;
+}
+
+/** Leaves it to the schema to say whether the value is in range. No value for auto-pause turns it off. */
+export function writeSetting(draft: Policy, path: SettingPath, value: number | null): void {
+  const [block = "", name] = path.split(".");
+  if (block === "autoPause" && value === null) draft.autoPause = false;
+  else Reflect.set(draft, block, name ? { ...Reflect.get(draft, block), [name]: value } : value);
 }

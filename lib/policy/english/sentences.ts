@@ -1,3 +1,5 @@
+export const MAX_TEXT_LENGTH = 2000;
+
 const BULLET = /^\s*(?:[-*•–]|\d{1,2}[.)])\s+/;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|u\.s|max|min|approx|vs|incl)\.)(?<=[.!?]["'”’)]?)\s+/i;
 const FINISHED = /[.!?]["'”’)]?$/;

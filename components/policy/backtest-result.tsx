@@ -1,0 +1,107 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Amount } from "@/components/ui/amount";
+import { Badge } from "@/components/ui/badge";
+import { TIER_LABELS } from "@/components/ui/code-labels";
+import { Disclosure } from "@/components/ui/details";
+import { formatCount, plural } from "@/components/ui/format";
+import { Stat, Stats } from "@/components/ui/stat";
+import { Time } from "@/components/ui/time";
+import type { Tone } from "@/components/ui/tone";
+import {
+  type BacktestReport,
+  type Decision,
+  type Difference,
+  type Shift,
+  SHIFTS,
+} from "@/lib/insights/backtest/report";
+import { formatUsd, usd } from "@/lib/money/usd";
+
+const SHOWN_AT_ONCE = 5;
+const LOOK: Record<Shift, { label: string; tone: Tone }> = {
+  blocked: { label: "Now blocked", tone: "bad" },
+  freed: { label: "Freed", tone: "warn" },
+  higher: { label: "Sent higher", tone: "accent" },
+  lower: { label: "Checked less", tone: "warn" },
+};
+
+const dollars = (amount: number): string => formatUsd(usd(amount));
+const rungOf = ({ outcome, plannedTier }: Decision): string =>
+  outcome === "block" ? "Blocked" : TIER_LABELS[plannedTier];
+
+function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
+  const { id, createdAt, agentId, payee, amountUsd, policyVersion, shift, was, now, unrecorded } = difference;
+  return (
+    <li className="space-y-0.5 py-2">
+      <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <Badge tone={LOOK[shift].tone}>{LOOK[shift].label}</Badge>
+        <Link href={`/r/${id}`} prefetch={false} className="link min-w-0">
+          <Amount usd={amountUsd} /> to <bdi>{payee}</bdi>
+        </Link>
+        <span className="min-w-0 text-[0.8125rem] text-muted">
+          <bdi>{agentId}</bdi> · <Time at={createdAt} />
+        </span>
+      </p>
+      <p className="text-[0.8125rem] text-muted">
+        {rungOf(was)} under version {policyVersion} → {rungOf(now)}. {now.reasons.join(" ")}
+        {unrecorded.length > 0 &&
+          ` No verdict recorded from: ${unrecorded.map((tier) => TIER_LABELS[tier].toLowerCase()).join(", ")}.`}
+      </p>
+    </li>
+  );
+}
+
+function Differences({ differences }: { differences: Difference[] }): ReactNode {
+  return (
+    <ul aria-label="Payments that would go differently" className="divide-y">
+      {differences.map((difference) => (
+        <DifferenceRow key={difference.id} difference={difference} />
+      ))}
+    </ul>
+  );
+}
+
+export function BacktestResult({ report }: { report: BacktestReport }): ReactNode {
+  const { payments, shifts, unrecorded, actual, draft, differences } = report;
+  const moved = SHIFTS.reduce((sum, shift) => sum + shifts[shift], 0);
+  const more = differences.slice(SHOWN_AT_ONCE);
+  return (
+    <div className="space-y-3">
+      <p>
+        {moved === 0 ? "None" : formatCount(moved)} of {plural(payments, "payment")} would go differently
+        {moved > 0 &&
+          `: ${SHIFTS.filter((shift) => shifts[shift] > 0)
+            .map((shift) => `${formatCount(shifts[shift])} ${LOOK[shift].label.toLowerCase()}`)
+            .join(", ")}`}
+        .
+      </p>
+      <Stats>
+        <Stat label="Spent" value={dollars(draft.spentUsd)} hint={`Really ${dollars(actual.spentUsd)}`} />
+        <Stat
+          label="Cost of checks"
+          value={dollars(draft.checkCostUsd)}
+          hint={`Really ${dollars(actual.checkCostUsd)}, at live prices`}
+        />
+        <Stat
+          label="Interruptions"
+          value={formatCount(draft.interruptions)}
+          hint={`Really ${formatCount(actual.interruptions)}`}
+        />
+      </Stats>
+      {unrecorded > 0 && (
+        <p className="text-[0.8125rem] text-muted">
+          {plural(unrecorded, "payment")} would reach a rung that never gave a verdict. No check was run: each is
+          counted as passing, at that check’s usual price.
+        </p>
+      )}
+      {moved > 0 && <Differences differences={differences.slice(0, SHOWN_AT_ONCE)} />}
+      {more.length > 0 && (
+        <Disclosure
+          summary={moved > differences.length ? `${more.length} more, the newest of each kind` : `${more.length} more`}
+        >
+          <Differences differences={more} />
+        </Disclosure>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { Disclosure } from "@/components/ui/details";
+import { Pager } from "@/components/ui/pager";
+import { Time } from "@/components/ui/time";
+import { type Rule, type RuleGroup, rulesOf } from "@/lib/policy/rules";
+import type { PolicyVersion } from "@/lib/policy/versions";
+import { Sentence } from "./change-list";
+import { PreviewButton } from "./preview-button";
+
+const GROUPS: RuleGroup[] = ["Limits", "Agents", "Budgets", "Payouts", "Payees"];
+const ALWAYS_SHOWN = ["allowanceUsd", "perPaymentCapUsd", "resetPeriod", "tier1MinUsd", "tier2MinUsd"];
+const PAGE_SIZE = 100;
+
+interface ListProps {
+  rules: Rule[];
+  sentences: PolicyVersion["sentences"];
+  owner: boolean;
+}
+
+function RuleList({ rules, sentences, owner }: ListProps): ReactNode {
+  return (
+    <ul className="divide-y">
+      {rules.map(({ key, label, text, remove }) => (
+        <li key={key} className="flex min-h-10 items-center gap-3 py-1">
+          <div className="min-w-0 flex-1">
+            <bdi>{label}</bdi>
+            {sentences[key] && <Sentence>{sentences[key]}</Sentence>}
+          </div>
+          <bdi className="max-w-2/5 text-right font-medium tabular-nums">{text}</bdi>
+          {owner && (
+            <span className="-mr-2 flex w-9 justify-end">
+              {remove && (
+                <PreviewButton variant="ghost" ask={{ remove: key }} aria-label={`Remove ${label}: ${text}`}>
+                  <X aria-hidden />
+                </PreviewButton>
+              )}
+            </span>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function RulesInForce({
+  inForce,
+  owner,
+  offset,
+}: {
+  inForce: PolicyVersion;
+  owner: boolean;
+  offset: number;
+}): ReactNode {
+  const { version, by, at, policy, sentences } = inForce;
+  const all = [...rulesOf(policy).values()];
+  const isDefault = ({ key, remove }: Rule): boolean => !remove && !sentences[key] && !ALWAYS_SHOWN.includes(key);
+  const chosen = GROUPS.flatMap((group) => all.filter((rule) => rule.group === group && !isDefault(rule)));
+  const shown = chosen.slice(offset, offset + PAGE_SIZE);
+  return (
+    <Card
+      flush
+      title="Rules in force"
+      description={
+        <>
+          Version {version}, by {by}, <Time at={at} />
+        </>
+      }
+    >
+      <div className="space-y-4 p-4 sm:px-5">
+        {GROUPS.filter((group) => shown.some((rule) => rule.group === group)).map((group) => (
+          <div key={group}>
+            <h3 className="text-xs font-semibold tracking-wide text-muted uppercase">{group}</h3>
+            <RuleList rules={shown.filter((rule) => rule.group === group)} sentences={sentences} owner={owner} />
+          </div>
+        ))}
+        <Disclosure summary="Other settings">
+          <RuleList rules={all.filter(isDefault)} sentences={sentences} owner={owner} />
+        </Disclosure>
+      </div>
+      <Pager
+        path="/policy"
+        query={{ cursor: offset || undefined }}
+        nextCursor={chosen.length > offset + PAGE_SIZE ? offset + PAGE_SIZE : null}
+      />
+    </Card>
+  );
+}
