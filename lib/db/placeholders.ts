@@ -1,6 +1,7 @@
 import { getTableColumns, type Placeholder, sql } from "drizzle-orm";
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { RowOf } from "./seal";
+import { prepared, type Sql } from "./sql";
 
 /** A placeholder for each column, named after it, so that a prepared insert takes a whole row. */
 export function placeholdersFor<Table extends SQLiteTable>(table: Table): Record<keyof RowOf<Table>, Placeholder> {
@@ -9,4 +10,17 @@ export function placeholdersFor<Table extends SQLiteTable>(table: Table): Record
     keyof RowOf<Table>,
     Placeholder
   >;
+}
+
+/** A prepared statement that writes a whole row, replacing the one with the same key. */
+export function upsertInto<Table extends SQLiteTable>(
+  table: Table,
+  key: SQLiteColumn,
+): (db: Sql, row: RowOf<Table>) => Promise<unknown> {
+  const others = Object.entries(getTableColumns(table)).filter(([, column]) => column !== key);
+  const set = Object.fromEntries(others.map(([name, column]) => [name, sql`excluded.${sql.identifier(column.name)}`]));
+  const query = prepared((db) =>
+    db.insert<SQLiteTable>(table).values(placeholdersFor(table)).onConflictDoUpdate({ target: key, set }).prepare(),
+  );
+  return (db, row) => query(db).run(row);
 }

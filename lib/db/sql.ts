@@ -37,3 +37,11 @@ export async function* inPages<Row>(readAfter: (last: Row | undefined) => Promis
     await nextTurn();
   }
 }
+
+/** `Promise.all` for a job. It waits for every statement even when one fails, so none runs on after the rollback. */
+export async function allDone<const Work extends readonly unknown[]>(
+  work: Work,
+): Promise<{ -readonly [Place in keyof Work]: Awaited<Work[Place]> }> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

@@ -1,4 +1,6 @@
+import type { Tx } from "@/lib/db/sql";
 import type { Code, Outcome } from "@/lib/ladder/codes";
+import type { Intent } from "@/lib/ladder/intent";
 import type { Micros } from "@/lib/money/usd";
 
 /** A stand-in is `mock` wherever its result shows. */
@@ -102,6 +104,17 @@ export interface StepUp extends Integration {
   open(request: StepUpRequest): Promise<StepUpTicket>;
   /** One look. A passing fault answers `pending`. */
   check(ticket: StepUpTicket): Promise<StepUpAnswer>;
+}
+
+export interface FiredLesson {
+  id: string;
+  severity: "remind" | "ask" | "block";
+  lesson: string;
+}
+
+/** The owner's lessons, matched against an intent inside the transaction that judges it. */
+export interface LessonBook {
+  match(tx: Tx, intent: Intent, occasion: "submit" | "recheck"): Promise<FiredLesson[]>;
 }
 
 export interface Alert {

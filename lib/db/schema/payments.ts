@@ -44,16 +44,16 @@ export const payments = sqliteTable(
     dueAt: integer("due_at"),
     /** Rises with each claim and each change. A worker holding an older number may not write. */
     fence: integer("fence").notNull(),
-    /** What wakes a payment that has no due time: "halt", or the id of the payment whose review it shares. */
+    /** Why no worker has it: "time", "halt", or the id of the payment whose review it shares. */
     waitsOn: text("waits_on"),
   },
   (table) => [
     uniqueIndex("payments_by_request_key").on(table.agentId, table.requestKey).where(isNotNull(table.requestKey)),
     uniqueIndex("payments_by_invoice").on(table.invoiceKey).where(isNotNull(table.invoiceKey)),
     index("payments_by_time").on(table.createdAt),
-    index("payments_by_agent").on(table.agentId),
-    index("payments_by_payee").on(table.payeeGroup),
-    index("payments_by_status").on(table.status),
+    index("payments_by_agent").on(table.agentId, table.createdAt),
+    index("payments_by_payee").on(table.payeeGroup, table.createdAt),
+    index("payments_by_status").on(table.status, table.createdAt),
     index("payments_by_charge")
       .on(table.payeeGroup, table.countedMicros, table.createdAt)
       .where(sql`${table.countedMicros} > 0`),
@@ -83,18 +83,21 @@ export const spendCounters = sqliteTable(
   (table) => [primaryKey({ columns: [table.agent, table.target, table.endsAt, table.startsAt] })],
 );
 
-/** Sums for the dashboard and the breakers, so that neither reads through history. */
+/** Sums for the dashboard and statements, so that neither reads through history. */
 export const tallies = sqliteTable(
   "tallies",
   {
     name: text("name").notNull(),
-    /** The start of the hour or day, or 0 for all time. */
+    /** The start of the day or month, or 0 for all time. */
     bucket: integer("bucket").notNull(),
     key: text("key").notNull(),
     micros: integer("micros").notNull(),
     count: integer("count").notNull(),
   },
-  (table) => [primaryKey({ columns: [table.name, table.bucket, table.key] })],
+  (table) => [
+    primaryKey({ columns: [table.name, table.bucket, table.key] }),
+    index("tallies_top_payees").on(table.bucket, table.micros).where(sql`${table.name} = 'payee_month'`),
+  ],
 );
 
 /** What the payments to one registrable domain or wallet add up to. `lib/ladder/history.ts` owns the shape. */

@@ -1,0 +1,23 @@
+import type { CheckSubject, TaskChecker, Verdict } from "@/lib/payments/ports";
+import { taskFit } from "./task-fit";
+
+const LIVE_COST_USD = 0.0008;
+
+function judge(subject: CheckSubject): Verdict {
+  const fit = taskFit(subject);
+  const doubts = [
+    ...(fit === 0 ? ["Nothing in the purchase's description matches the task."] : []),
+    ...(subject.flags.some(({ code }) => code === "injected_instructions") ? ["The vendor's text gives instructions."] : []),
+  ];
+  return {
+    outcome: doubts.length > 0 ? "escalate" : "pass",
+    reasons: doubts.length > 0 ? doubts : ["The purchase's description matches the task."],
+    costMicros: 0,
+    detail: { taskMatch: fit, liveCostUsd: LIVE_COST_USD },
+  };
+}
+
+/** Stands in for the model by comparing words. */
+export function createMockChecker(): TaskChecker {
+  return { name: "Keyword task check", mode: "mock", expectedCostMicros: 0, check: async (subject) => judge(subject) };
+}

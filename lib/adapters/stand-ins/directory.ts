@@ -1,0 +1,11 @@
+import type { Directory } from "@/lib/payments/ports";
+import { payeeOf } from "@/lib/screening/payee";
+
+/** Stands in for a service directory with a fixed catalogue, in which a domain covers its subdomains. */
+export function createMockDirectory(catalogue: readonly string[]): Directory {
+  return {
+    name: "The service directory",
+    mode: "mock",
+    find: async (payee) => ({ state: payeeOf(payee).coveredBy.some((name) => catalogue.includes(name)) ? "listed" : "not_listed" }),
+  };
+}

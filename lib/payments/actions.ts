@@ -1,0 +1,136 @@
+import { TripwireError } from "@/lib/common/errors";
+import { fingerprintOf } from "@/lib/common/json";
+import { isoTime } from "@/lib/common/time";
+import { purchaseFingerprint } from "@/lib/ladder/candidate";
+import type { Code } from "@/lib/ladder/codes";
+import { reportAgent } from "@/lib/safety/agent-standing";
+import { signalTrust } from "./books/payees";
+import { requirePayment } from "./books/payment-rows";
+import { creditPayee } from "./climb";
+import type { Firewall, Work } from "./firewall";
+import { approved, declined, type OwnerAnswer, ownerStep } from "./owner-answer";
+import { codesOf, type Payment, withStory } from "./payment";
+import { sendingAgain } from "./phases/send";
+import { objectionsNow } from "./phases/start";
+import { type PaymentEvent, savePayment } from "./save";
+import { FIRST_LOOKUP_MS, withOutcome } from "./settle";
+import { situationAround } from "./situation";
+import { codeStep } from "./steps";
+import { blockedBy, continuing, restingUntil } from "./transitions";
+
+const BARS_RESEND: Code[] = ["halted", "payee_denied", "payee_denied_for_agent", "rail_not_configured"];
+
+type Change = (work: Work, payment: Payment) => Promise<Payment> | Payment;
+
+function wrongState({ id }: Payment, problem: string): TripwireError {
+  return new TripwireError("wrong_state", `${id} ${problem}`);
+}
+
+/** Changes a payment on someone's request. The new fence takes it from any worker that had it. */
+async function act(firewall: Firewall, target: { id: string; agentId?: string }, event: PaymentEvent, change: Change): Promise<Payment> {
+  const payment = await firewall.db.write(async (tx) => {
+    const work = { firewall, tx };
+    const before = await requirePayment(tx.sql, target.id, target.agentId);
+    return savePayment(work, before, await change(work, before), event);
+  });
+  firewall.drive(payment);
+  return payment;
+}
+
+/** What an approval is an approval of. A new quote, a new code or a second asking changes it. */
+export function approvalTerms(payment: Payment): string {
+  const { id, intent, story } = payment;
+  return fingerprintOf([id, purchaseFingerprint(intent), story.quote, codesOf(payment), story.asking?.since]);
+}
+
+/** Refuses unless the owner can answer this payment on the dashboard now. */
+export function assertAnswerable(payment: Payment, now: number): void {
+  const { asking } = payment.story;
+  if (payment.status !== "pending_human" || !asking) throw wrongState(payment, `is not waiting for you: it is ${payment.status}.`);
+  if (asking.via === "wallet") throw wrongState(payment, "is answered with your passkey at the wallet's link. To stop it here, cancel it.");
+  if (now >= asking.expiresAt) throw wrongState(payment, "waited too long and has expired. The agent can send it again.");
+}
+
+export type StepUpReply = OwnerAnswer &
+  ({ answer: "declined" } | { answer: "approved"; terms: string; /** The payee issues a new wallet each time. */ rotating?: boolean });
+
+export function answerStepUp(firewall: Firewall, id: string, reply: StepUpReply): Promise<Payment> {
+  const { actor } = reply;
+  return act(firewall, { id }, { verb: reply.answer, actor, data: { how: reply.how } }, async (work, payment) => {
+    assertAnswerable(payment, work.tx.now);
+    if (reply.answer === "declined") return declined(work, payment, reply);
+    if (reply.terms !== approvalTerms(payment)) {
+      throw new TripwireError("stale", `${id} has changed since you looked at it. Review it again.`);
+    }
+    if (reply.rotating) {
+      await signalTrust(firewall, work.tx, payment.payeeGroup, { type: "preferences", rotating: true }, { actor, paymentId: id });
+    }
+    return approved(work, payment, reply);
+  });
+}
+
+/** `agentId` is set when an agent asks, which can cancel only its own. */
+export function cancelPayment(firewall: Firewall, id: string, actor: string, agentId?: string): Promise<Payment> {
+  return act(firewall, { id, agentId }, { verb: "cancelled", actor }, (work, payment) => {
+    if (payment.status !== "pending_network" && payment.status !== "pending_human") {
+      throw wrongState(payment, `is ${payment.status}, so it is too late to cancel it.`);
+    }
+    const reason = `${agentId ?? "The owner"} cancelled it.`;
+    const step =
+      payment.story.asking && !agentId
+        ? ownerStep(work, payment, { outcome: "block", codes: ["cancelled"], reasons: [reason] })
+        : codeStep("Cancelled", [{ code: "cancelled", reason }], work.tx.now);
+    return blockedBy(payment, step, work.tx.now);
+  });
+}
+
+function assertUnconfirmed(payment: Payment): void {
+  if (payment.status !== "payment_unknown") throw wrongState(payment, `is ${payment.status}; only an unconfirmed payment needs this.`);
+}
+
+/** Sends the saved request again. That can be the call that pays, so where paying is barred it only looks the payment up. */
+export function recheckPayment(firewall: Firewall, id: string, actor: string): Promise<Payment> {
+  return act(firewall, { id }, { verb: "rechecked", actor }, async (work, payment) => {
+    assertUnconfirmed(payment);
+    const { sending, result } = payment.story;
+    if (!sending) throw wrongState(payment, "has no saved request to ask about. Check the wallet, then mark it paid or not paid.");
+    if (payment.phase === "send") throw wrongState(payment, "is being asked about already. Wait for the answer.");
+    const objections = objectionsNow(await situationAround(work, payment), payment);
+    const barred = objections.some(({ code }) => BARS_RESEND.includes(code));
+    const { now } = work.tx;
+    return barred || result?.state === "held" ? continuing(payment, "confirm", now) : sendingAgain(payment, sending, now);
+  });
+}
+
+export function assertCanBeMarkedNotPaid(payment: Payment, now: number): void {
+  assertUnconfirmed(payment);
+  if (payment.phase === "send") throw wrongState(payment, "is being sent again and could still be paid. Wait for the answer.");
+  const { mayLandUntil = 0 } = payment.story.result ?? {};
+  if (now < mayLandUntil) throw wrongState(payment, `could still be paid until ${isoTime(mayLandUntil)}. Mark it not paid after that.`);
+}
+
+export function resolvePayment(firewall: Firewall, id: string, answer: "paid" | "not_paid", actor: string): Promise<Payment> {
+  return act(firewall, { id }, { verb: "resolved", actor, data: { answer } }, async (work, payment) => {
+    assertUnconfirmed(payment);
+    if (answer === "not_paid") assertCanBeMarkedNotPaid(payment, work.tx.now);
+    const settled = await withOutcome(work, payment, { state: answer });
+    const { result, sending } = settled.story;
+    const resolved = withStory(settled, { result: result && { ...result, resolvedBy: actor } });
+    if (answer === "paid" || !sending) return resolved;
+    return restingUntil({ ...resolved, phase: "confirm" }, work.tx.now + FIRST_LOOKUP_MS);
+  });
+}
+
+/** "problem" reports a paid payment; "fine" clears a blocked one. Each payment takes one answer. */
+export function giveFeedback(firewall: Firewall, id: string, answer: "problem" | "fine", actor: string): Promise<Payment> {
+  return act(firewall, { id }, { verb: "feedback", actor, data: { answer } }, async (work, payment) => {
+    const fits = answer === "problem" ? "approved" : "blocked";
+    if (payment.status !== fits) throw wrongState(payment, `is ${payment.status}; "${answer}" is for a payment that is ${fits}.`);
+    if (payment.story.feedback) throw wrongState(payment, "already has your feedback.");
+    const noted = withStory(payment, { feedback: answer });
+    if (answer === "fine") return creditPayee(work, noted, actor);
+    await signalTrust(firewall, work.tx, payment.payeeGroup, { type: "reported" }, { actor, paymentId: id });
+    await reportAgent(firewall, work.tx, payment.agentId, actor);
+    return noted;
+  });
+}

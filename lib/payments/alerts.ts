@@ -1,0 +1,62 @@
+import { DAY } from "@/lib/common/time";
+import type { Code, Finding } from "@/lib/ladder/codes";
+import { formatUsd } from "@/lib/money/usd";
+import type { Work } from "./firewall";
+import { enqueueAlert } from "./outbox";
+import { type Payment, priceOf } from "./payment";
+
+const CAPS: Code[] = ["over_payment_cap", "over_agent_cap", "over_new_payee_cap"];
+
+function describe(payment: Payment): string {
+  return `${formatUsd(priceOf(payment))} from ${payment.agentId} to ${payment.payee} (${payment.intent.payeeName})`;
+}
+
+function alertAbout({ firewall, tx }: Work, payment: Payment, kind: string, text: string, key: string, until = tx.now + DAY): Promise<void> {
+  const { id, agentId, payee, intent, story } = payment;
+  const fields = { id, agentId, payee, amountUsd: intent.amountUsd };
+  const alert = { kind, text, path: `/r/${id}`, approvalUrl: story.asking?.ticket?.approvalUrl, fields };
+  return enqueueAlert(firewall, tx, alert, { key: `${kind} ${key}`, until });
+}
+
+export function alertOwnerNeeded(work: Work, payment: Payment): Promise<void> {
+  const objections = payment.story.steps.filter(({ outcome }) => outcome === "escalate").flatMap(({ reasons }) => reasons);
+  const text = [`A payment needs you: ${describe(payment)}.`, ...objections.slice(0, 3)].join("\n");
+  return alertAbout(work, payment, "needs_owner", text, `${payment.id} ${payment.story.steps.length}`);
+}
+
+export function alertUnconfirmed(work: Work, payment: Payment): Promise<void> {
+  const text = `Check this payment: ${describe(payment)} may or may not have been paid. It stays counted until you know.`;
+  return alertAbout(work, payment, "unconfirmed", text, payment.id);
+}
+
+export function alertOvercharged(work: Work, payment: Payment): Promise<void> {
+  const charged = `${payment.payee} was paid ${formatUsd(payment.countedMicros)}`;
+  const text = `${charged}, more than the ${formatUsd(priceOf(payment))} approved. Its payments now come to you.`;
+  return alertAbout(work, payment, "overcharged", text, payment.id);
+}
+
+export function alertLatePayment(work: Work, payment: Payment): Promise<void> {
+  const text = `A payment recorded as not paid was paid after all: ${describe(payment)}. It is counted again.`;
+  return alertAbout(work, payment, "paid_late", text, payment.id);
+}
+
+export function alertAgentPaused({ firewall, tx }: Work, agentId: string, reason: string): Promise<void> {
+  const text = `${agentId} is paused: ${reason}. Its payments are refused until you unpause it.`;
+  const alert = { kind: "agent_paused", text, path: "/agents", fields: { agentId } };
+  return enqueueAlert(firewall, tx, alert, { key: `agent_paused ${agentId}`, until: tx.now });
+}
+
+/** Tells the owner when the allowance passes 80% and when a limit first blocks: once a period, and at most once a day. */
+export async function alertOnLimits(work: Work, payment: Payment, findings: Finding[]): Promise<void> {
+  for (const { code, reason, evidence = {} } of findings) {
+    const blocked = `A limit blocked ${describe(payment)}. ${reason}`;
+    if (code === "allowance_pressure" && evidence.crosses) {
+      await alertAbout(work, payment, "allowance_pressure", reason, payment.kind);
+    } else if (CAPS.includes(code)) {
+      await alertAbout(work, payment, "limit_reached", blocked, `${code} ${payment.agentId}`);
+    } else if (typeof evidence.endsAt === "number") {
+      const until = Math.min(evidence.endsAt, work.tx.now + DAY);
+      await alertAbout(work, payment, "limit_reached", blocked, String(evidence.limit), until);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { count, max } from "drizzle-orm";
+import { approvedPayees, sealedApprovedPayees } from "@/lib/db/schema/payments";
+import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { KnownPayees } from "@/lib/ladder/known-payees";
+import type { Store } from "@/lib/ledger/store";
+
+const MEMO = "approved payees";
+
+const selectEdition = prepared((sql) =>
+  sql
+    .select({ last: max(approvedPayees.seq), rows: count() })
+    .from(approvedPayees)
+    .prepare(),
+);
+
+/** The database says whether the list has changed, every time. Only the work of indexing it is kept. */
+export class ApprovedPayees {
+  private cached: { edition: string; payees: KnownPayees } | undefined;
+
+  async read(sql: Sql): Promise<KnownPayees> {
+    const edition = JSON.stringify(await selectEdition(sql).get());
+    if (this.cached?.edition === edition) return this.cached.payees;
+    const rows = await sql.select({ payee: approvedPayees.payee, name: approvedPayees.name }).from(approvedPayees);
+    this.cached = { edition, payees: new KnownPayees(rows) };
+    return this.cached.payees;
+  }
+
+  /** A list changed by a transaction that may yet roll back is read afresh and not kept. */
+  within(tx: Tx): Promise<KnownPayees> {
+    const reader = tx.memo.has(`${MEMO} changed`) ? new ApprovedPayees() : this;
+    return remembered(tx, MEMO, () => reader.read(tx.sql));
+  }
+}
+
+/** Makes a payee known, as listing it in the policy would. */
+export async function approvePayee(
+  { ledger }: Store,
+  tx: Tx,
+  { payee, name }: { payee: string; name: string },
+  actor: string,
+): Promise<void> {
+  const values = { payee, name, approvedAt: tx.now };
+  const [row] = await tx.sql.insert(approvedPayees).values(values).onConflictDoNothing().returning();
+  if (!row) return;
+  tx.memo.delete(MEMO);
+  tx.memo.set(`${MEMO} changed`, true);
+  await ledger.seal(tx, sealedApprovedPayees, row, { type: "payee.approved", actor, data: { payee, name } });
+}

@@ -1,0 +1,96 @@
+import { and, count, eq, gt, gte, lt, lte, or, type SQL, sql } from "drizzle-orm";
+import { payments, spendCounters } from "@/lib/db/schema/payments";
+import { prepared, type Sql, type Tx } from "@/lib/db/sql";
+import type { Scope, Target, Total } from "@/lib/ladder/limits";
+import { payeeOf } from "@/lib/screening/payee";
+
+const selectCounter = prepared((db) =>
+  db
+    .select({ micros: spendCounters.micros, count: spendCounters.count })
+    .from(spendCounters)
+    .where(
+      and(
+        eq(spendCounters.agent, sql.placeholder("agent")),
+        eq(spendCounters.target, sql.placeholder("target")),
+        eq(spendCounters.endsAt, sql.placeholder("endsAt")),
+        eq(spendCounters.startsAt, sql.placeholder("startsAt")),
+      ),
+    )
+    .prepare(),
+);
+
+const addToCounters = prepared((db) =>
+  db
+    .update(spendCounters)
+    .set({
+      micros: sql`${spendCounters.micros} + ${sql.placeholder("micros")}`,
+      count: sql`${spendCounters.count} + ${sql.placeholder("count")}`,
+    })
+    .where(
+      and(
+        sql`${spendCounters.agent} in ('', ${sql.placeholder("agentId")})`,
+        sql`${spendCounters.target} in (select value from json_each(${sql.placeholder("targets")}))`,
+        gt(spendCounters.endsAt, sql.placeholder("reservedAt")),
+        lte(spendCounters.startsAt, sql.placeholder("reservedAt")),
+      ),
+    )
+    .prepare(),
+);
+
+/** The inverse of `targetsOf`. */
+function onTarget(target: Target): SQL | undefined {
+  if (target === "purchases") return eq(payments.kind, "purchase");
+  if (target === "invoices") return eq(payments.kind, "invoice");
+  if (target === "unlisted") return and(eq(payments.kind, "purchase"), eq(payments.listed, false));
+  const name = target.slice(target.indexOf(":") + 1);
+  if (target.startsWith("mandate:")) return eq(payments.mandateId, name);
+  const isSubdomain = sql`substr(${payments.payee}, ${-name.length - 1}) = ${`.${name}`}`;
+  return and(eq(payments.payeeGroup, payeeOf(name).group), or(eq(payments.payee, name), isSubdomain));
+}
+
+/** What a scope's counter must equal: the sum over the payments themselves. */
+export function paymentsTotal(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL<string> {
+  const sum = db
+    .select({ total: sql`json_object('micros', coalesce(sum(${payments.countedMicros}), 0), 'count', ${count()})` })
+    .from(payments)
+    .where(
+      and(
+        onTarget(target),
+        agent === "" ? undefined : eq(payments.agentId, agent),
+        gte(payments.createdAt, startsAt),
+        lt(payments.createdAt, endsAt),
+        sql`${payments.countedMicros} != 0`,
+      ),
+    );
+  return sql<string>`${sum}`;
+}
+
+async function sumPayments(db: Sql, scope: Scope): Promise<Total> {
+  const [[total = ""] = []] = await db.values<[string]>(sql`select ${paymentsTotal(db, scope)}`);
+  return JSON.parse(total) as Total;
+}
+
+export async function readTotal(db: Sql, scope: Scope): Promise<Total> {
+  return (await selectCounter(db).get({ ...scope })) ?? sumPayments(db, scope);
+}
+
+/** The first look at a scope adds up its payments, so spend from before a budget existed counts. Later ones read a row. */
+export async function totalWithin(tx: Tx, scope: Scope): Promise<Total> {
+  const counter = await selectCounter(tx.sql).get({ ...scope });
+  if (counter) return counter;
+  const total = await sumPayments(tx.sql, scope);
+  await tx.sql
+    .insert(spendCounters)
+    .values({ ...scope, ...total })
+    .onConflictDoNothing();
+  return total;
+}
+
+/** Spend belongs to the period in which it was reserved, however much later it is settled or released. */
+export async function addToTotals(
+  tx: Tx,
+  spend: { agentId: string; targets: Target[]; reservedAt: number },
+  change: Total,
+): Promise<void> {
+  await addToCounters(tx.sql).run({ ...spend, ...change, targets: JSON.stringify(spend.targets) });
+}

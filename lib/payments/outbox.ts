@@ -1,0 +1,61 @@
+import { and, eq, inArray, lte, sql } from "drizzle-orm";
+import { messageOf } from "@/lib/common/errors";
+import { HOUR, MINUTE, SECOND } from "@/lib/common/time";
+import { outbox } from "@/lib/db/schema/payments";
+import type { Tx } from "@/lib/db/sql";
+import type { Firewall } from "./firewall";
+import type { Alert, Notifier } from "./ports";
+
+const BATCH = 10;
+const MAX_ATTEMPTS = 20;
+/** Longer than a send can take, so that two instances do not both deliver one alert. */
+const CLAIM_MS = MINUTE;
+
+export interface Quiet {
+  /** Alerts with one key are the same news. */
+  key: string;
+  /** Until then, that news is not sent again. */
+  until: number;
+}
+
+/** Stages an alert in the transaction that gives cause for it. Without a webhook it does nothing. */
+export async function enqueueAlert({ ports }: Pick<Firewall, "ports">, tx: Tx, alert: Alert, quiet: Quiet): Promise<void> {
+  if (!ports.notifier) return;
+  const fresh = { quietUntil: quiet.until, alert, attempts: 0, dueAt: tx.now, lastError: null };
+  await tx.sql
+    .insert(outbox)
+    .values({ dedupeKey: quiet.key, ...fresh })
+    .onConflictDoUpdate({ target: outbox.dedupeKey, set: fresh, setWhere: lte(outbox.quietUntil, tx.now) });
+}
+
+async function deliver(firewall: Firewall, notifier: Notifier, row: typeof outbox.$inferSelect): Promise<void> {
+  let lastError: string | null = null;
+  try {
+    await notifier.send(JSON.parse(firewall.hideSecrets(JSON.stringify(row.alert))) as Alert);
+  } catch (error) {
+    lastError = firewall.hideSecrets(messageOf(error));
+    firewall.log.warn({ attempts: row.attempts, error: lastError }, "an alert was not delivered");
+  }
+  await firewall.db.write(async (tx) => {
+    const retry = lastError !== null && row.attempts < MAX_ATTEMPTS;
+    const dueAt = retry ? tx.now + Math.min(HOUR, SECOND * 2 ** (row.attempts - 1)) : null;
+    const sameAttempt = and(eq(outbox.seq, row.seq), eq(outbox.attempts, row.attempts));
+    await tx.sql.update(outbox).set({ dueAt, lastError }).where(sameAttempt);
+  });
+}
+
+export async function deliverDueAlerts(firewall: Firewall): Promise<void> {
+  const { notifier } = firewall.ports;
+  if (!notifier) return;
+  const { db, clock } = firewall;
+  const due = db.read.select({ seq: outbox.seq }).from(outbox).where(lte(outbox.dueAt, clock.now())).limit(BATCH);
+  if ((await due).length === 0) return;
+  const claimed = await db.write((tx) =>
+    tx.sql
+      .update(outbox)
+      .set({ dueAt: tx.now + CLAIM_MS, attempts: sql`${outbox.attempts} + 1` })
+      .where(inArray(outbox.seq, due))
+      .returning(),
+  );
+  await Promise.all(claimed.map((row) => deliver(firewall, notifier, row)));
+}

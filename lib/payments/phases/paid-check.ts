@@ -1,0 +1,121 @@
+import { messageOf } from "@/lib/common/errors";
+import { isoTime, spanOf } from "@/lib/common/time";
+import type { Code, Finding } from "@/lib/ladder/codes";
+import { medianPaid } from "@/lib/ladder/history";
+import { formatUsd, type Micros, toUsd, usd } from "@/lib/money/usd";
+import { readPayee } from "@/lib/payments/books/payees";
+import { addTallies, readTallies } from "@/lib/payments/books/tallies";
+import { climbFrom } from "@/lib/payments/climb";
+import { commit, withoutSecrets } from "@/lib/payments/commit";
+import type { Firewall, Work } from "@/lib/payments/firewall";
+import { type Payment, priceOf, type RunningCheck, withStory } from "@/lib/payments/payment";
+import type { CheckSubject, Integration, Verdict } from "@/lib/payments/ports";
+import type { Step } from "@/lib/payments/receipt-schema";
+import { findMandate } from "@/lib/payments/situation";
+import { codeStep, withStep } from "@/lib/payments/steps";
+import { blockedBy, continuing, parked } from "@/lib/payments/transitions";
+import { haltWithin } from "@/lib/safety/halt";
+
+type CheckTier = 1 | 2;
+
+const RUNGS: Record<CheckTier, { name: string; kind: Step["kind"]; blockCode: Code; settings: string }> = {
+  1: { name: "Task check", kind: "llm", blockCode: "checker_blocked", settings: "SERV_API_KEY" },
+  2: { name: "Panel", kind: "network", blockCode: "panel_blocked", settings: "REPPO_API_KEY or TRIPWIRE_PANEL" },
+};
+
+function objections({ steps }: Payment["story"]): CheckSubject["flags"] {
+  return steps
+    .filter(({ outcome }) => outcome === "escalate")
+    .flatMap(({ tier, codes, reasons }) =>
+      // Two findings can share a code, so each code is given once and any reason left over takes the last.
+      reasons.map((reason, at) => ({ code: tier === 0 ? (codes[at] ?? codes.at(-1)) : codes[0], reason })),
+    );
+}
+
+export async function subjectOf(firewall: Firewall, payment: Payment): Promise<CheckSubject> {
+  const { read } = firewall.db;
+  const { id, agentId, payee, intent, listed, story } = payment;
+  const [rules, { history }, mandate] = await Promise.all([
+    firewall.rules.read(read),
+    readPayee(read, payment.payeeGroup),
+    findMandate(read, payment.mandateId),
+  ]);
+  return withoutSecrets(firewall, {
+    paymentId: id,
+    agentId,
+    task: mandate?.task ?? intent.agentTask,
+    taskFrom: mandate ? "owner" : "agent",
+    payee,
+    payeeName: intent.payeeName,
+    amountMicros: priceOf(payment),
+    category: intent.category,
+    purpose: intent.purpose,
+    vendorText: [intent.vendorText, story.quote?.merchantText].filter(Boolean).join("\n\n") || undefined,
+    listed,
+    history: { paidCount: history.paidCount, medianMicros: medianPaid(history), largestMicros: history.largestMicros },
+    allowedPurchases: rules.agent(agentId).allowedPurchases,
+    flags: objections(story),
+  });
+}
+
+function spendOnChecks({ tx }: Work, at: number, micros: Micros): Promise<void> {
+  return addTallies(tx, [{ name: "check_budget_day", bucket: spanOf("day", at).startsAt, key: "", micros, count: 1 }]);
+}
+
+async function reasonToSkip({ firewall, tx }: Work, tier: CheckTier, costMicros: Micros | undefined): Promise<Finding | undefined> {
+  const { name, settings } = RUNGS[tier];
+  if (costMicros === undefined) {
+    return { code: "check_not_configured", reason: `The ${name.toLowerCase()} is not set up (${settings}), so the owner decides.` };
+  }
+  const budget = usd((await firewall.rules.within(tx)).policy.checkBudgetUsdPerDay);
+  const [spent] = await readTallies(tx.sql, "check_budget_day", spanOf("day", tx.now));
+  if (costMicros === 0 || (spent?.micros ?? 0) + costMicros <= budget) return undefined;
+  return { code: "check_budget_spent", reason: `Today's ${formatUsd(budget)} for paid checks is spent, so the owner decides.` };
+}
+
+/** Commits to buying a check, with its cost set aside; or parks the payment, or hands it on unchecked toward the owner. */
+export function beginCheck(firewall: Firewall, payment: Payment, tier: CheckTier, costMicros: Micros | undefined): Promise<Payment> {
+  return commit(firewall, payment, "checking", async (work) => {
+    const { tx } = work;
+    const unchecked = withStory(payment, { check: undefined });
+    if (await haltWithin(firewall, tx)) return parked(unchecked);
+    const skip = await reasonToSkip(work, tier, costMicros);
+    if (skip) {
+      const { name, kind } = RUNGS[tier];
+      // The plan is now the owner's rung. Counting this as a pass spares a panel that only the gap would call for.
+      return climbFrom(work, withStep(unchecked, { ...codeStep(name, [skip], tx.now), tier, kind }), tier, "pass");
+    }
+    const check = { startedAt: tx.now, reservedMicros: costMicros ?? 0 };
+    await spendOnChecks(work, tx.now, check.reservedMicros);
+    return continuing(withStory(payment, { check }), payment.phase, tx.now);
+  });
+}
+
+/** A check that gave no verdict. It may have been billed all the same, so what was set aside stays spent. */
+export function noVerdict(cause: unknown, { reservedMicros, evaluationId }: RunningCheck): Verdict {
+  const reasons = [`No verdict: ${messageOf(cause)}`];
+  return { outcome: "escalate", reasons, costMicros: reservedMicros, detail: { costIsEstimate: true, evalId: evaluationId } };
+}
+
+export async function recordVerdict(work: Work, payment: Payment, tier: CheckTier, judge: Integration | undefined, verdict: Verdict): Promise<Payment> {
+  const { firewall, tx } = work;
+  const { startedAt = tx.now, reservedMicros = 0 } = payment.story.check ?? {};
+  const { outcome, reasons, detail } = withoutSecrets(firewall, verdict);
+  const costMicros = Math.round(verdict.costMicros);
+  await spendOnChecks(work, startedAt, costMicros - reservedMicros);
+  const step: Step = {
+    tier,
+    name: judge?.name ?? RUNGS[tier].name,
+    kind: RUNGS[tier].kind,
+    outcome,
+    codes: outcome === "block" ? [RUNGS[tier].blockCode] : [],
+    reasons,
+    costUsd: toUsd(costMicros),
+    latencyMs: Math.max(0, tx.now - startedAt),
+    mode: judge?.mode ?? "live",
+    at: isoTime(tx.now),
+    detail,
+  };
+  const checked = withStory(payment, { check: undefined });
+  return outcome === "block" ? blockedBy(checked, step, tx.now) : climbFrom(work, withStep(checked, step), tier, outcome);
+}

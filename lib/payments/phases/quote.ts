@@ -1,0 +1,157 @@
+import { messageOf } from "@/lib/common/errors";
+import { thresholdsFor } from "@/lib/ladder/calibration";
+import type { Finding } from "@/lib/ladder/codes";
+import type { Situation } from "@/lib/ladder/facts";
+import { duplicateCharge } from "@/lib/ladder/flags";
+import { injectedText } from "@/lib/ladder/injected-text";
+import { blocksAmong } from "@/lib/ladder/judge";
+import { priceAboveAmount, walletFindings } from "@/lib/ladder/quote-rules";
+import { planFor } from "@/lib/ladder/routing";
+import { toUsd } from "@/lib/money/usd";
+import { findSameCharge } from "@/lib/payments/books/payment-rows";
+import { type Bought, keepResponse, screenResponse } from "@/lib/payments/bought";
+import { climbFrom } from "@/lib/payments/climb";
+import { commit, withoutSecrets } from "@/lib/payments/commit";
+import { type Firewall, railFor, type Work } from "@/lib/payments/firewall";
+import { codesOf, orderOf, type Payment, withStory } from "@/lib/payments/payment";
+import type { Listing } from "@/lib/payments/ports";
+import type { Quote } from "@/lib/payments/rail";
+import type { Step } from "@/lib/payments/receipt-schema";
+import { situationAround } from "@/lib/payments/situation";
+import { codeStep } from "@/lib/payments/steps";
+import { blocked, continuing, parked } from "@/lib/payments/transitions";
+import { haltWithin } from "@/lib/safety/halt";
+import { canonicalWallet } from "@/lib/screening/payee";
+
+interface Answers {
+  quote?: Quote;
+  listing?: Listing;
+  bought?: Bought;
+  latencyMs: number;
+}
+
+function needsListing({ ports }: Firewall, payment: Payment): boolean {
+  const unfamiliar = codesOf(payment).some((code) => code === "new_payee" || code === "lookalike_payee");
+  return ports.directory !== undefined && payment.kind === "purchase" && unfamiliar;
+}
+
+/** The first move of a payment that tier 0 did not block: to the price and the directory, if either has a say. */
+export async function leaveTierZero(work: Work, payment: Payment): Promise<Payment> {
+  const { firewall, tx } = work;
+  const asksOutside = railFor(firewall, payment.kind)?.quote !== undefined || needsListing(firewall, payment);
+  return asksOutside ? continuing(payment, "quote", tx.now) : climbFrom(work, payment, 0, "pass");
+}
+
+async function askPrice(firewall: Firewall, payment: Payment): Promise<Quote | undefined> {
+  try {
+    const quote = await railFor(firewall, payment.kind)?.quote?.(orderOf(payment));
+    if (quote?.state === "priced") return { ...quote, payTo: quote.payTo.map(canonicalWallet) };
+    return quote?.state === "unreadable" ? { ...quote, payTo: quote.payTo?.map(canonicalWallet) } : quote;
+  } catch (error) {
+    return { state: "unreadable", reason: messageOf(error) };
+  }
+}
+
+async function askDirectory(firewall: Firewall, payment: Payment): Promise<Listing | undefined> {
+  if (!needsListing(firewall, payment)) return undefined;
+  try {
+    return await firewall.ports.directory?.find(payment.payee, payment.intent.payeeName);
+  } catch (error) {
+    return { state: "unavailable", reason: messageOf(error) };
+  }
+}
+
+function listingFindings({ ports }: Firewall, { payee }: Payment, listing: Listing | undefined): Finding[] {
+  if (!listing || listing.state === "listed") return [];
+  const directory = `${ports.directory?.name}${ports.directory?.mode === "mock" ? " (mock)" : ""}`;
+  const reason =
+    listing.state === "unavailable"
+      ? `${directory} could not be asked about ${payee}: ${listing.reason}`
+      : `${directory} does not list ${payee}.`;
+  return [{ code: "not_in_directory", reason }];
+}
+
+async function quoteFindings({ tx }: Work, payment: Payment, situation: Situation, quote: Quote | undefined): Promise<Finding[]> {
+  if (!quote) return [];
+  if (quote.state === "refused") return [quote.finding];
+  if (quote.state === "free" || (quote.state === "priced" && quote.priceMicros === 0)) {
+    return [{ code: "nothing_to_pay", reason: "The merchant asked for no payment, so nothing was paid." }];
+  }
+  const shared = [...walletFindings(situation, quote.payTo ?? []), ...injectedText({ merchantText: quote.merchantText })];
+  if (quote.state === "unreadable") {
+    return [...shared, { code: "price_unreadable", reason: `The price could not be read: ${quote.reason}` }];
+  }
+  const { payeeGroup, createdAt, id } = payment;
+  const charge = { payeeGroup, micros: quote.priceMicros, since: createdAt - situation.rules.windowMs, except: id };
+  const alreadyJudged = quote.priceMicros === payment.amountMicros || codesOf(payment).includes("duplicate_charge");
+  const earlier = alreadyJudged ? undefined : await findSameCharge(tx.sql, charge);
+  return [
+    ...priceAboveAmount(situation, quote.priceMicros),
+    ...duplicateCharge(situation, quote.priceMicros, earlier),
+    ...shared,
+    ...(quote.findings ?? []),
+  ];
+}
+
+function shownAnswers({ ports }: Firewall, { quote, listing }: Answers): Step["detail"] {
+  const kiteDirectory = listing && { ...listing, mode: ports.directory?.mode };
+  if (quote?.state !== "priced") {
+    const merchantText = quote?.state === "unreadable" ? quote.merchantText : undefined;
+    return { kiteDirectory, priceQuote: quote && { state: quote.state, merchantText } };
+  }
+  const { state, priceMicros, payTo, summary, merchantText } = quote;
+  return { kiteDirectory, priceQuote: { ...summary, state, priceUsd: toUsd(priceMicros), payTo, merchantText } };
+}
+
+/** The price and the directory are part of tier 0, so what they add joins its step. */
+function joined(first: Step, added: Step): Step {
+  const agreed = added.outcome === "pass";
+  const codes = added.outcome === "block" ? [...added.codes, ...first.codes] : [...first.codes, ...added.codes];
+  return {
+    ...first,
+    outcome: agreed ? first.outcome : added.outcome,
+    codes: [...new Set(codes)],
+    reasons: first.outcome === "pass" && !agreed ? added.reasons : [...first.reasons, ...added.reasons],
+    latencyMs: first.latencyMs + added.latencyMs,
+    detail: { ...added.detail, ...first.detail },
+  };
+}
+
+async function judgeAnswers(work: Work, payment: Payment, answers: Answers): Promise<Payment> {
+  const { firewall, tx } = work;
+  const { quote, listing, bought, latencyMs } = answers;
+  const situation = await situationAround(work, payment);
+  const found = [...(await quoteFindings(work, payment, situation, quote)), ...listingFindings(firewall, payment, listing)];
+  const [block] = blocksAmong(found);
+  const added = codeStep("Price and directory", block ? blocksAmong(found) : found, tx.now);
+  const detail = { ...added.detail, ...shownAnswers(firewall, answers) };
+  const earlierSteps = payment.story.steps.slice(0, -1);
+  const step = joined(payment.story.steps.at(-1) ?? added, withoutSecrets(firewall, { ...added, latencyMs, detail }));
+  const judged = withStory(await keepResponse(work, payment, bought), { steps: [...earlierSteps, step] });
+  if (block) return blocked(judged, block.code, tx.now);
+
+  const { rules, facts } = situation;
+  const plan = planFor(payment.amountMicros, added.codes, thresholdsFor(rules, facts.trust, facts.agentReportedAt, tx.now));
+  const checkTier = plan.checkTier > payment.story.checkTier ? plan.checkTier : payment.story.checkTier;
+  const saved = quote?.state === "priced" || quote?.state === "unreadable" ? quote : undefined;
+  const quoted: Payment = {
+    ...withStory(judged, { quote: saved, checkTier }),
+    plannedTier: plan.plannedTier > payment.plannedTier ? plan.plannedTier : payment.plannedTier,
+    countedMicros: saved?.state === "priced" && saved.binding ? saved.priceMicros : payment.countedMicros,
+  };
+  return climbFrom(work, quoted, 0, "pass");
+}
+
+export async function runQuote(firewall: Firewall, payment: Payment, resumed: boolean): Promise<Payment> {
+  // The unpaid request is a real one, and a halt may have come since this payment was last held.
+  if (resumed) {
+    return commit(firewall, payment, "resumed", async ({ tx }) =>
+      (await haltWithin(firewall, tx)) ? parked(payment) : continuing(payment, "quote", tx.now),
+    );
+  }
+  const startedAt = firewall.clock.now();
+  const [quote, listing] = await Promise.all([askPrice(firewall, payment), askDirectory(firewall, payment)]);
+  const bought = await screenResponse(firewall, payment, quote?.state === "free" ? quote.response : undefined);
+  const answers = { quote, listing, bought, latencyMs: firewall.clock.now() - startedAt };
+  return commit(firewall, payment, "quoted", (work) => judgeAnswers(work, payment, answers));
+}

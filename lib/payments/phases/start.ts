@@ -1,0 +1,75 @@
+import { messageOf } from "@/lib/common/errors";
+import { effectOf, type Finding } from "@/lib/ladder/codes";
+import type { Situation } from "@/lib/ladder/facts";
+import { blocksAmong, standingFindings } from "@/lib/ladder/judge";
+import { walletFindings } from "@/lib/ladder/quote-rules";
+import { alertOnLimits } from "@/lib/payments/alerts";
+import { signalTrust } from "@/lib/payments/books/payees";
+import { askOwner } from "@/lib/payments/climb";
+import { commit } from "@/lib/payments/commit";
+import { type Firewall, railFor, type Work } from "@/lib/payments/firewall";
+import { orderOf, type Payment, withStory } from "@/lib/payments/payment";
+import type { Preparation, PreparedPayment } from "@/lib/payments/rail";
+import { withOutcome } from "@/lib/payments/settle";
+import { situationAround } from "@/lib/payments/situation";
+import { codeStep, withStep } from "@/lib/payments/steps";
+import { blockedBy, continuing, parked } from "@/lib/payments/transitions";
+
+const STEP_NAME = "Final check";
+
+export async function prepare(firewall: Firewall, payment: Payment): Promise<Preparation> {
+  const { quote, approval } = payment.story;
+  try {
+    const rail = railFor(firewall, payment.kind);
+    if (!rail) throw new Error("no rail is set up");
+    return await rail.prepare({ order: orderOf(payment), quote, sessionId: approval?.sessionId });
+  } catch (error) {
+    return { state: "refused", errorCode: "not_prepared", error: `The payment could not be prepared: ${messageOf(error)}` };
+  }
+}
+
+/** The last state before money can move. Whoever commits it sends this request, and every retry sends the same one. */
+export function sending(payment: Payment, { request, callLandsWithinMs, validUntil }: PreparedPayment, now: number): Payment {
+  if (payment.decidedTier === null || payment.decidedTier < payment.plannedTier) {
+    throw new Error(`${payment.id} has no pass at its planned tier`);
+  }
+  const prepared = { request, callLandsWithinMs, validUntil };
+  const committed = withStory(payment, { sending: { prepared, firstSentAt: now, lastSentAt: now, attempts: 1 } });
+  return continuing({ ...committed, status: "paying", decidedAt: now }, "send", now);
+}
+
+/** What stands against paying now, less what the owner has already accepted. */
+export function objectionsNow(situation: Situation, { story }: Payment): Finding[] {
+  const findings = [...standingFindings(situation), ...walletFindings(situation, story.quote?.payTo ?? [])];
+  return findings.filter(({ code }) => effectOf(code) === "block" || !story.approval?.codes.includes(code));
+}
+
+async function rememberWallets({ firewall, tx }: Work, payment: Payment, { candidate, rules, facts }: Situation): Promise<void> {
+  const wallets = (payment.story.quote?.payTo ?? []).filter((wallet) => !facts.trust.wallets.includes(wallet));
+  const rotates = facts.trust.rotating || rules.known.entryFor(candidate.payee)?.payTo === "rotating";
+  if (wallets.length === 0 || rotates) return;
+  const source = { actor: "system", paymentId: payment.id };
+  await signalTrust(firewall, tx, payment.payeeGroup, { type: "wallets_accepted", wallets }, source);
+}
+
+async function start(work: Work, payment: Payment, preparation: Preparation): Promise<Payment> {
+  const { now } = work.tx;
+  const situation = await situationAround(work, payment);
+  const objections = objectionsNow(situation, payment);
+  if (objections.some(({ code }) => code === "halted")) return parked(payment);
+  const blocks = blocksAmong(objections);
+  if (blocks.length > 0) {
+    await alertOnLimits(work, payment, blocks);
+    return blockedBy(payment, codeStep(STEP_NAME, blocks, now), now);
+  }
+  if (objections.length > 0) return askOwner(work, withStep(payment, codeStep(STEP_NAME, objections, now)));
+  if (preparation.state === "refused") return withOutcome(work, payment, { ...preparation, state: "not_paid" });
+  await rememberWallets(work, payment, situation);
+  return sending(payment, preparation, now);
+}
+
+/** Reads the hard rules, the owner-only codes and the halt again, in the transaction that commits the request. */
+export async function runStart(firewall: Firewall, payment: Payment): Promise<Payment> {
+  const preparation = await prepare(firewall, payment);
+  return commit(firewall, payment, "started", (work) => start(work, payment, preparation));
+}

@@ -1,0 +1,14 @@
+import { commit } from "@/lib/payments/commit";
+import type { Firewall } from "@/lib/payments/firewall";
+import type { Payment } from "@/lib/payments/payment";
+import { beginCheck, noVerdict, recordVerdict, subjectOf } from "./paid-check";
+
+/** Tier 1. A check that a crash interrupted costs a fraction of a cent, so it is simply bought again. */
+export async function runTaskCheck(firewall: Firewall, payment: Payment, resumed: boolean): Promise<Payment> {
+  const { checker } = firewall.ports;
+  const { check } = payment.story;
+  if (!check || !checker || resumed) return beginCheck(firewall, payment, 1, checker?.expectedCostMicros);
+  const subject = await subjectOf(firewall, payment);
+  const verdict = await checker.check(subject).catch((error: unknown) => noVerdict(error, check));
+  return commit(firewall, payment, "checked", (work) => recordVerdict(work, payment, 1, checker, verdict));
+}

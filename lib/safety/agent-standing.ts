@@ -1,0 +1,81 @@
+import { eq, isNotNull, sql } from "drizzle-orm";
+import { TripwireError } from "@/lib/common/errors";
+import { upsertInto } from "@/lib/db/placeholders";
+import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
+import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import type { Policy } from "@/lib/ladder/policy";
+import type { EventDraft } from "@/lib/ledger/ledger";
+import type { Store } from "@/lib/ledger/store";
+import type { Micros } from "@/lib/money/usd";
+import { type Activity, forgiven, NO_ACTIVITY, trippedBreaker, withActivity } from "./breakers";
+
+export type AgentStanding = typeof agentStandings.$inferSelect;
+
+const selectStanding = prepared((db) =>
+  db
+    .select()
+    .from(agentStandings)
+    .where(eq(agentStandings.agentId, sql.placeholder("agentId")))
+    .prepare(),
+);
+const upsertStanding = upsertInto(agentStandings, agentStandings.agentId);
+
+export function standingWithin(tx: Tx, agentId: string): Promise<AgentStanding | undefined> {
+  return remembered(tx, `agent ${agentId}`, () => selectStanding(tx.sql).get({ agentId }));
+}
+
+export function listStandings(db: Sql, options: { pausedOnly?: boolean } = {}): Promise<AgentStanding[]> {
+  const filter = options.pausedOnly ? isNotNull(agentStandings.pausedAt) : undefined;
+  return db.select().from(agentStandings).where(filter).orderBy(agentStandings.agentId).limit(500);
+}
+
+async function save({ ledger }: Store, tx: Tx, standing: AgentStanding, event?: EventDraft): Promise<void> {
+  tx.memo.set(`agent ${standing.agentId}`, standing);
+  await upsertStanding(tx.sql, standing);
+  if (event) await ledger.seal(tx, sealedAgentStandings, standing, event);
+}
+
+async function standingOrNew(store: Store, tx: Tx, agentId: string): Promise<AgentStanding> {
+  const known = await standingWithin(tx, agentId);
+  if (known) return known;
+  const standing = { agentId, pausedAt: null, pauseReason: null, reportedAt: null, lastSeenAt: tx.now, recent: null };
+  await save(store, tx, standing, { type: "agent.seen", actor: "system", data: { agentId } });
+  return standing;
+}
+
+function activityOf({ recent }: AgentStanding): Activity {
+  return (recent as Activity | null) ?? NO_ACTIVITY;
+}
+
+/** Feeds the breakers. Returns the reason when this is what pauses the agent. */
+export async function noteActivity(
+  store: Store,
+  tx: Tx,
+  { agentId, micros, blocks }: { agentId: string; micros: Micros; blocks: number },
+  limits: Policy["autoPause"],
+): Promise<string | undefined> {
+  const before = await standingOrNew(store, tx, agentId);
+  const recent = withActivity(activityOf(before), tx.now, micros, blocks);
+  const standing = { ...before, recent, lastSeenAt: tx.now };
+  const reason = before.pausedAt === null ? trippedBreaker(recent, limits, tx.now) : undefined;
+  if (reason === undefined) await save(store, tx, standing);
+  else {
+    const event = { type: "agent.paused", actor: "system", data: { agentId, reason } };
+    await save(store, tx, { ...standing, pausedAt: tx.now, pauseReason: reason }, event);
+  }
+  return reason;
+}
+
+export async function reportAgent(store: Store, tx: Tx, agentId: string, actor: string): Promise<void> {
+  const standing = { ...(await standingOrNew(store, tx, agentId)), reportedAt: tx.now };
+  await save(store, tx, standing, { type: "agent.reported", actor, data: { agentId } });
+}
+
+export function unpauseAgent(store: Store, agentId: string, actor: string): Promise<void> {
+  return store.db.write(async (tx) => {
+    const paused = await standingWithin(tx, agentId);
+    if (!paused?.pausedAt) throw new TripwireError("wrong_state", `${agentId} is not paused.`);
+    const standing = { ...paused, pausedAt: null, pauseReason: null, recent: forgiven(activityOf(paused), tx.now) };
+    await save(store, tx, standing, { type: "agent.unpaused", actor, data: { agentId } });
+  });
+}
