@@ -122,9 +122,9 @@ CREATE UNIQUE INDEX `payments_id_unique` ON `payments` (`id`);--> statement-brea
 CREATE UNIQUE INDEX `payments_by_request_key` ON `payments` (`agent_id`,`request_key`) WHERE "payments"."request_key" is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX `payments_by_invoice` ON `payments` (`invoice_key`) WHERE "payments"."invoice_key" is not null;--> statement-breakpoint
 CREATE INDEX `payments_by_time` ON `payments` (`created_at`);--> statement-breakpoint
-CREATE INDEX `payments_by_agent` ON `payments` (`agent_id`);--> statement-breakpoint
-CREATE INDEX `payments_by_payee` ON `payments` (`payee_group`);--> statement-breakpoint
-CREATE INDEX `payments_by_status` ON `payments` (`status`);--> statement-breakpoint
+CREATE INDEX `payments_by_agent` ON `payments` (`agent_id`,`created_at`);--> statement-breakpoint
+CREATE INDEX `payments_by_payee` ON `payments` (`payee_group`,`created_at`);--> statement-breakpoint
+CREATE INDEX `payments_by_status` ON `payments` (`status`,`created_at`);--> statement-breakpoint
 CREATE INDEX `payments_by_charge` ON `payments` (`payee_group`,`counted_micros`,`created_at`) WHERE "payments"."counted_micros" > 0;--> statement-breakpoint
 CREATE INDEX `payments_undecided` ON `payments` (`agent_id`,`phase`) WHERE "payments"."decided_at" is null;--> statement-breakpoint
 CREATE INDEX `payments_by_mandate` ON `payments` (`mandate_id`) WHERE "payments"."mandate_id" is not null;--> statement-breakpoint
@@ -158,6 +158,7 @@ CREATE TABLE `tallies` (
 	PRIMARY KEY(`name`, `bucket`, `key`)
 );
 --> statement-breakpoint
+CREATE INDEX `tallies_top_payees` ON `tallies` (`bucket`,`micros`) WHERE "tallies"."name" = 'payee_month';--> statement-breakpoint
 CREATE TABLE `payout_attempts` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`id` text NOT NULL,

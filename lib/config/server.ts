@@ -83,7 +83,7 @@ function databaseOf(settings: Settings, cwd: string, defaultPath: string): Datab
   return { kind: "file", path: resolve(/* turbopackIgnore: true */ cwd, path ?? STATE_FILE ?? defaultPath) };
 }
 
-function localAddress(host: string, port: number): string {
+export function localAddress(host: string, port: number): string {
   if (host === "0.0.0.0" || host === "::") return `http://localhost:${port}`;
   return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
@@ -116,4 +116,9 @@ export function readServerConfig({ cwd, variables }: Environment, live: boolean,
       ? { allowedHosts: lowerCase(settings.TRIPWIRE_ALLOWED_HOSTS), idleResetMs: settings.TRIPWIRE_DEMO_IDLE_RESET_MS }
       : undefined,
   };
+}
+
+/** With `PORT=0` the port is known only once the server listens. */
+export function listeningOn<Whole extends ServerConfig>(config: Whole, port: number): Whole {
+  return { ...config, port, publicUrl: config.hasPublicUrl ? config.publicUrl : localAddress(config.host, port) };
 }

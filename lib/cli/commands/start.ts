@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { print, warn } from "@/lib/cli/output";
+import { runUntilStopped } from "@/lib/cli/until-stopped";
+import { loadConfig } from "@/lib/config/config";
+import { localAddress } from "@/lib/config/server";
+import { serve } from "@/lib/http/server/serve";
+import { readHalt } from "@/lib/safety/halt";
+
+export function define(command: Command): void {
+  command.action(async () => {
+    const { runtime, close } = await serve(loadConfig());
+    const stopped = runUntilStopped(close);
+    const { host, port, live } = runtime.config;
+    const halt = await readHalt(runtime);
+    for (const notice of runtime.notices) warn(notice);
+    if (halt) warn(`Tripwire is halted (${halt.reason}). To lift it, run: tripwire resume`);
+    print(`Tripwire is listening on ${localAddress(host, port)} (${live ? "live: real money can move" : "demo: no money moves"})`);
+    await stopped;
+  });
+}

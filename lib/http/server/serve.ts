@@ -1,0 +1,74 @@
+import { once } from "node:events";
+import { createServer, type RequestListener, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { TripwireError } from "@/lib/common/errors";
+import type { Config } from "@/lib/config/config";
+import { prepareForNext } from "@/lib/config/environment";
+import { listeningOn } from "@/lib/config/server";
+import { stampSocketAddress } from "@/lib/http/client";
+import { setRuntime } from "@/lib/runtime/current";
+import { createRuntime, type Runtime } from "@/lib/runtime/runtime";
+import { packagePath } from "@/lib/system/package-path";
+
+/** Longer than a proxy's or a client's, so that it is never this side that closes a connection as it is reused. */
+const KEEP_ALIVE_MS = 125_000;
+const LISTEN_BACKLOG = 4096;
+
+export interface Serving {
+  runtime: Runtime;
+  close(): Promise<void>;
+}
+
+async function listen(server: Server, { host, port }: Config): Promise<number> {
+  try {
+    await once(server.listen({ host, port, backlog: LISTEN_BACKLOG }), "listening");
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "EADDRINUSE") {
+      throw new TripwireError("unavailable", `Port ${port} on ${host} is in use. Stop what is using it, or set PORT to another.`);
+    }
+    throw new TripwireError("unavailable", `Cannot listen on ${host} port ${port} (${code}). Check HOST and PORT.`);
+  }
+}
+
+async function startNext({ host, port }: Config): Promise<{ handle: RequestListener; close(): Promise<void> }> {
+  prepareForNext();
+  const { default: next } = await import("next");
+  const app = next({ dev: false, dir: packagePath(), hostname: host, port, quiet: true });
+  await app.prepare();
+  const handle = app.getRequestHandler();
+  return { handle: (request, response) => void handle(request, response), close: () => app.close() };
+}
+
+/** The port is taken first, so that a second copy started by mistake stops before it touches any payment. */
+export async function serve(settings: Config): Promise<Serving> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const config = listeningOn(settings, await listen(server, settings));
+  const starting: RequestListener = (_request, response) => {
+    response.writeHead(503, { "content-type": "application/json", "retry-after": "1" });
+    response.end(JSON.stringify({ error: "Tripwire is starting. Try again in a moment.", code: "unavailable" }));
+  };
+  server.on("request", starting);
+
+  let runtime: Runtime | undefined;
+  const close = async (web?: { close(): Promise<void> }): Promise<void> => {
+    server.close();
+    await runtime?.close();
+    server.closeAllConnections();
+    await web?.close();
+  };
+  try {
+    runtime = await createRuntime(config);
+    setRuntime(runtime);
+    const web = await startNext(config);
+    server.off("request", starting).on("request", (request, response) => {
+      stampSocketAddress(request);
+      web.handle(request, response);
+    });
+    return { runtime, close: () => close(web) };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,179 @@
+import { and, count, desc, eq, getTableColumns, getTableName, gt, gte, inArray, isNotNull, lt, max, min, type SQL, sql } from "drizzle-orm";
+import { alias, type SQLiteColumn } from "drizzle-orm/sqlite-core";
+import { ledgerEvents } from "@/lib/db/schema/ledger";
+import type { SealedTable } from "@/lib/db/seal";
+import { inPages, type Sql } from "@/lib/db/sql";
+import { digestRow, GENESIS, hashEvent, type Head, type StoredEvent, subjectOf } from "./chain";
+import type { Store } from "./store";
+
+const PAGE = 500;
+export const REBASELINED = "ledger.rebaselined";
+
+export interface Fault {
+  problem: string;
+  /** The event at which the record stops holding, where there is one. */
+  seq?: number;
+  /** The row that disagrees with the ledger, and what it holds now if it is still there. */
+  row?: { table: SealedTable; key: string; stored?: Record<string, unknown> };
+}
+
+type Verifier = Pick<Store, "ledger" | "anchor">;
+
+const previous = alias(ledgerEvents, "previous");
+
+/** Events with the hash that each was chained to, read in one statement. */
+function linkedEvents(db: Sql, where: SQL | undefined): Promise<{ event: StoredEvent; previousHash: string | null }[]> {
+  return db
+    .select({ event: ledgerEvents, previousHash: previous.hash })
+    .from(ledgerEvents)
+    .leftJoin(previous, eq(previous.seq, sql`${ledgerEvents.seq} - 1`))
+    .where(where)
+    .orderBy(ledgerEvents.seq);
+}
+
+/** The event that verification starts after: the owner's latest genuine rebaseline, or none. */
+export async function baselineOf({ ledger }: Verifier, db: Sql): Promise<Head> {
+  const marks = await db.select().from(ledgerEvents).where(eq(ledgerEvents.topic, REBASELINED)).orderBy(desc(ledgerEvents.seq));
+  // A rebaseline is chained to nothing, since what came before it is in doubt.
+  return marks.find((event) => hashEvent(ledger.key, GENESIS.hash, event) === event.hash) ?? GENESIS;
+}
+
+function linkFault({ ledger }: Verifier, previousHash: string, event: StoredEvent): Fault | undefined {
+  if (hashEvent(ledger.key, previousHash, event) === event.hash) return undefined;
+  return { seq: event.seq, problem: `Event ${event.seq} was changed, or was not written with this server's secret.` };
+}
+
+/** Walks the chain from the baseline. Returns the first break. */
+export async function chainFault(verifier: Verifier, db: Sql, onProgress?: (seq: number) => void): Promise<Fault | undefined> {
+  let head = await baselineOf(verifier, db);
+  const pages = inPages<StoredEvent>(() => db.select().from(ledgerEvents).where(gt(ledgerEvents.seq, head.seq)).orderBy(ledgerEvents.seq).limit(PAGE));
+  for await (const page of pages) {
+    for (const event of page) {
+      if (event.seq !== head.seq + 1) return { seq: head.seq + 1, problem: `Event ${head.seq + 1} is missing.` };
+      const fault = linkFault(verifier, head.hash, event);
+      if (fault) return fault;
+      head = event;
+    }
+    onProgress?.(head.seq);
+  }
+  return verifier.anchor?.fault(db);
+}
+
+function keyColumnOf({ table, key }: SealedTable): SQLiteColumn {
+  const column = getTableColumns(table)[key];
+  if (!column) throw new Error(`${getTableName(table)} has no column ${key}`);
+  return column;
+}
+
+function lastEventAbout(subject: SQL | string): SQL<number> {
+  return sql`coalesce((select max(seq) from ledger_events as latest where latest.subject = ${subject}), 0)`;
+}
+
+interface SealedRow {
+  stored: Record<string, unknown>;
+  seq: number | null;
+  digest: string | null;
+}
+
+/** Each row beside its latest event. One statement reads both, so writers at work cause no false alarm. */
+function rowsWithSeals(db: Sql, sealed: SealedTable, where: SQL | undefined): Promise<SealedRow[]> {
+  const key = keyColumnOf(sealed);
+  const latest = lastEventAbout(sql`${subjectOf(sealed, "")} || ${key}`);
+  return db
+    .select({ stored: getTableColumns(sealed.table), seq: ledgerEvents.seq, digest: ledgerEvents.digest })
+    .from(sealed.table)
+    .leftJoin(ledgerEvents, and(eq(ledgerEvents.seq, latest), gt(ledgerEvents.seq, lastEventAbout(subjectOf(sealed, "*")))))
+    .where(where)
+    .orderBy(key)
+    .limit(PAGE);
+}
+
+function rowFault(table: SealedTable, { stored, seq, digest }: SealedRow): Fault[] {
+  if (digest === digestRow(table, stored)) return [];
+  const key = String(stored[table.key]);
+  const what = digest === null ? "is not in the ledger" : `is not as event ${seq} left it`;
+  return [{ seq: seq ?? undefined, problem: `The row ${subjectOf(table, key)} ${what}.`, row: { table, key, stored } }];
+}
+
+/** From the table to the ledger: every row is as its latest event left it. */
+async function* changedRows(db: Sql, table: SealedTable): AsyncGenerator<Fault> {
+  const after = (last: SealedRow | undefined): SQL | undefined => last && gt(keyColumnOf(table), last.stored[table.key]);
+  for await (const page of inPages<SealedRow>((last) => rowsWithSeals(db, table, after(last)))) {
+    yield* page.flatMap((row) => rowFault(table, row));
+  }
+}
+
+/** Of some events, those that are the last word on a row which should exist and does not. */
+async function missingRows(db: Sql, table: SealedTable, events: SQL | undefined): Promise<Fault[]> {
+  const prefix = subjectOf(table, "");
+  const key = sql<string>`substr(ledger_events.subject, ${prefix.length + 1})`;
+  const lost = await db
+    .select({ seq: ledgerEvents.seq, key })
+    .from(ledgerEvents)
+    .where(
+      and(
+        events,
+        isNotNull(ledgerEvents.digest),
+        sql`substr(ledger_events.subject, 1, ${prefix.length}) = ${prefix}`,
+        sql`not exists (select 1 from ${table.table} where ${keyColumnOf(table)} = ${key})`,
+        eq(ledgerEvents.seq, lastEventAbout(sql`ledger_events.subject`)),
+        gt(ledgerEvents.seq, lastEventAbout(subjectOf(table, "*"))),
+      ),
+    );
+  return lost.map(({ seq, key }) => ({ seq, problem: `The row ${prefix}${key} was deleted.`, row: { table, key } }));
+}
+
+/** Compares one table with the ledger in both directions, in bounded memory. */
+export async function* tableFaults(db: Sql, table: SealedTable): AsyncGenerator<Fault> {
+  yield* changedRows(db, table);
+  const prefix = subjectOf(table, "");
+  const pages = inPages<{ subject: string | null }>((last) =>
+    db
+      .select({ subject: ledgerEvents.subject })
+      .from(ledgerEvents)
+      .where(and(gt(ledgerEvents.subject, last?.subject ?? prefix), lt(ledgerEvents.subject, `${getTableName(table.table)};`)))
+      .orderBy(ledgerEvents.subject)
+      .limit(PAGE),
+  );
+  for await (const page of pages) {
+    const range = sql`${ledgerEvents.subject} between ${page[0]?.subject} and ${page.at(-1)?.subject}`;
+    yield* await missingRows(db, table, range);
+  }
+}
+
+/** A table that holds part of a topic, and the condition that picks that topic's rows. */
+export interface TopicTable {
+  table: SealedTable;
+  where: SQL;
+}
+
+async function gapSince(db: Sql, seq: number): Promise<Fault | undefined> {
+  const extent = { events: count(), first: min(ledgerEvents.seq), last: max(ledgerEvents.seq) };
+  const [{ events = 0, first = 0, last = 0 } = {}] = await db.select(extent).from(ledgerEvents).where(gte(ledgerEvents.seq, seq));
+  return events === (last ?? 0) - (first ?? 0) + 1 ? undefined : { seq, problem: `Events after ${seq} are missing.` };
+}
+
+/**
+ * Checks one story without rereading the ledger: its events, its rows in both directions, that no event since it
+ * began has gone, and the anchored head.
+ */
+export async function verifyTopic(verifier: Verifier, db: Sql, topic: string, tables: TopicTable[]): Promise<Fault | undefined> {
+  const baseline = await baselineOf(verifier, db);
+  const ofTopic = eq(ledgerEvents.topic, topic);
+  const sealsOfRows = tables.map(({ table, where }) =>
+    inArray(ledgerEvents.subject, db.select({ subject: sql`${subjectOf(table, "")} || ${keyColumnOf(table)}` }).from(table.table).where(where)),
+  );
+  const related = await Promise.all([ofTopic, ...sealsOfRows].map((where) => linkedEvents(db, where)));
+  const events = related.flat().filter(({ event }) => event.seq > baseline.seq);
+  for (const { event, previousHash } of events) {
+    const fault = linkFault(verifier, previousHash ?? GENESIS.hash, event);
+    if (fault) return fault;
+  }
+  for (const { table, where } of tables) {
+    const [changed] = (await rowsWithSeals(db, table, where)).flatMap((row) => rowFault(table, row));
+    const fault = changed ?? (await missingRows(db, table, ofTopic))[0];
+    if (fault) return fault;
+  }
+  const first = Math.min(...events.map(({ event }) => event.seq));
+  return (events.length > 0 ? await gapSince(db, first) : undefined) ?? verifier.anchor?.fault(db);
+}

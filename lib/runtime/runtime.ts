@@ -1,0 +1,118 @@
+import { EventEmitter, setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
+import type { Config } from "@/lib/config/config";
+import { ApprovedPayees } from "@/lib/payments/books/approved-payees";
+import { Feed } from "@/lib/payments/feed";
+import type { Firewall, Ports } from "@/lib/payments/firewall";
+import { dropExpired } from "@/lib/payments/housekeeping";
+import { deliverDueAlerts } from "@/lib/payments/outbox";
+import type { Payment } from "@/lib/payments/payment";
+import { PaymentWorker, RENEW_EVERY_MS } from "@/lib/payments/worker";
+import { RulesInForce } from "@/lib/policy/in-force";
+import { adoptStartingPolicy } from "@/lib/policy/versions";
+import { Background, type Chore } from "./background";
+import { connectLivePorts, type LivePorts } from "./live-ports";
+import { standInPorts } from "./stand-in-ports";
+import { closeStore, type OpenStore, openStore } from "./store";
+
+/** How long a shutdown waits for calls in flight. What is still out then is recovered by the next start. */
+const SHUTDOWN_GRACE_MS = 5 * SECOND;
+const CLAIM_EVERY_MS = 100;
+
+export interface Runtime extends Firewall, OpenStore {
+  worker: PaymentWorker;
+  feed: Feed;
+  /** What the owner should be told at start. */
+  notices: string[];
+  /** Does all the work that is due, once, and waits for it. The background loop does the same by itself. */
+  tick(): Promise<{ claimed: number }>;
+  /** Ends streams and waits, and takes on no new work. `close` finishes the job. */
+  beginClosing(): void;
+  close(): Promise<void>;
+}
+
+export interface RuntimeOptions {
+  clock?: Clock;
+  /** Used in place of those that the settings pick. */
+  ports?: Ports;
+}
+
+function choresOf(runtime: Runtime): Chore[] {
+  return [
+    { name: "alerts", everyMs: SECOND / 4, run: () => deliverDueAlerts(runtime) },
+    { name: "anchor", everyMs: SECOND, run: async () => runtime.anchor?.advance(runtime.db.read) },
+    { name: "housekeeping", everyMs: MINUTE, run: () => dropExpired(runtime) },
+  ];
+}
+
+function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: string[]): Runtime {
+  const { config } = store;
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const firewall: Firewall & OpenStore = {
+    ...store,
+    live: config.live,
+    ports,
+    privateHosts: config.privateHosts,
+    rateLimitPerMin: config.rateLimitPerMin,
+    rules: new RulesInForce(),
+    approvedPayees: new ApprovedPayees(),
+    changes: new EventEmitter<Record<string, [Payment]>>().setMaxListeners(0),
+    closing: closing.signal,
+    drive: (payment) => worker.drive(payment),
+  };
+  const worker = new PaymentWorker(firewall);
+  const background = new Background(store.log);
+  let closed: Promise<void> | undefined;
+
+  async function shutDown(): Promise<void> {
+    runtime.beginClosing();
+    const grace = (ms: number): Promise<unknown> => Promise.race([worker.settled(), sleep(ms, undefined, { ref: false })]);
+    await grace(SHUTDOWN_GRACE_MS);
+    await services.close();
+    // Ending the adapters' children gives their payments an answer, which is worth a moment to record.
+    await grace(SECOND);
+    await Promise.race([background.stop(), sleep(SECOND, undefined, { ref: false })]);
+    await closeStore(store);
+  }
+
+  const runtime: Runtime = Object.assign(firewall, {
+    worker,
+    notices,
+    feed: new Feed(firewall),
+    async tick() {
+      const claimed = await worker.claimDue();
+      await worker.settled();
+      await Promise.all(chores.map((chore) => background.runOnce(chore)));
+      return { claimed };
+    },
+    beginClosing() {
+      closing.abort();
+      worker.stop();
+    },
+    close: () => (closed ??= shutDown()),
+  });
+
+  const chores = choresOf(runtime);
+  background.repeat({ name: "leases", everyMs: RENEW_EVERY_MS, run: () => worker.renewLeases() });
+  if (config.background) {
+    background.repeat({ name: "payments", everyMs: CLAIM_EVERY_MS, run: () => worker.claimDue() });
+    for (const chore of chores) background.repeat(chore);
+  }
+  return runtime;
+}
+
+/** The one place where adapters are picked and features are joined. */
+export async function createRuntime(config: Config, options: RuntimeOptions = {}): Promise<Runtime> {
+  const store = await openStore(config, options.clock);
+  try {
+    const { notice } = await adoptStartingPolicy(store, { file: config.policyFile, live: config.live, bareHosts: config.privateHosts });
+    const services = await connectLivePorts(store);
+    const ports = { ...(config.live ? {} : standInPorts()), ...services.ports, ...options.ports };
+    return assemble(store, ports, services, notice ? [notice] : []);
+  } catch (error) {
+    await store.db.close();
+    throw error;
+  }
+}

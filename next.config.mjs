@@ -1,0 +1,11 @@
+/** @type {import("next").NextConfig} */
+const config = {
+  poweredByHeader: false,
+  // `npm test` checks types. Doing it again here would only slow every first start.
+  typescript: { ignoreBuildErrors: true },
+  serverExternalPackages: ["@libsql/client", "libsql", "pino", "undici", "openai", "@anthropic-ai/sdk", "viem", "@x402/core", "@x402/evm"],
+  outputFileTracingIncludes: { "/**": ["./drizzle/**"] },
+  turbopack: { root: import.meta.dirname },
+};
+
+export default config;

@@ -1,0 +1,4 @@
+import { buildProgram, buildWeb } from "./prepare-checkout.js";
+
+buildProgram();
+if (!process.argv.includes("--no-web")) buildWeb();

@@ -1,0 +1,11 @@
+// Node 20 cannot run TypeScript, so the program, the hook and the client are bundled into dist/.
+import { existsSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const shared = { bundle: true, platform: "node", target: "node20", packages: "external", logLevel: "warning" };
+
+rmSync("dist", { recursive: true, force: true });
+await build({ ...shared, entryPoints: { cli: "lib/cli/main.ts" }, outdir: "dist", format: "esm", splitting: true });
+if (existsSync("lib/client/index.ts")) {
+  await build({ ...shared, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js", format: "esm" });
+}

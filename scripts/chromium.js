@@ -1,0 +1,32 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/** Keeps the browser from calling home, so that tests talk only to their own servers. */
+export const OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
+
+/** The Chromium that CHROMIUM_PATH names or the PATH holds. Undefined leaves the choice to Playwright. */
+export function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return process.env.CHROMIUM_PATH || NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+function succeeds(command, ...args) {
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  return spawnSync(command, args, { stdio: "inherit", env }).status === 0;
+}
+
+/** Installs a Debian package where that needs no password. */
+export function installPackage(name) {
+  if (process.getuid?.() !== 0 || !existsSync("/etc/debian_version")) return false;
+  return succeeds("apt-get", "update", "-qq") && succeeds("apt-get", "install", "-y", "-qq", "--no-install-recommends", name);
+}
+
+export function ensureChromium() {
+  if (findChromium() || (installPackage("chromium") && findChromium())) return;
+  if (succeeds(process.execPath, "node_modules/playwright/cli.js", "install", "chromium")) return;
+  console.error("No Chromium was found and none could be installed. Install one, or set CHROMIUM_PATH.");
+  process.exit(1);
+}
