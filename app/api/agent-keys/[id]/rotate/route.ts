@@ -1,0 +1,1 @@
+export { postKeyRotation as POST } from "@/lib/http/routes/agents";

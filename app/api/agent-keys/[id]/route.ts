@@ -1,0 +1,1 @@
+export { deleteAgentKey as DELETE, patchAgentKey as PATCH } from "@/lib/http/routes/agents";

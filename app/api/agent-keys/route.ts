@@ -1,0 +1,1 @@
+export { postAgentKey as POST } from "@/lib/http/routes/agents";

@@ -1,0 +1,1 @@
+export { postUnpause as POST } from "@/lib/http/routes/agents";

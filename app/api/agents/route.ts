@@ -1,0 +1,1 @@
+export { getAgents as GET } from "@/lib/http/routes/agents";

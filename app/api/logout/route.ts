@@ -1,0 +1,1 @@
+export { logout as POST } from "@/lib/http/routes/session";

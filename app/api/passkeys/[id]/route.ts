@@ -1,0 +1,1 @@
+export { deletePasskey as DELETE } from "@/lib/http/routes/passkeys";

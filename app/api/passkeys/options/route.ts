@@ -1,0 +1,1 @@
+export { postEnrolmentOptions as POST } from "@/lib/http/routes/passkeys";

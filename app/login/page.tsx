@@ -1,0 +1,33 @@
+import type { Metadata } from "next";
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { Logo } from "@/components/ui/logo";
+import { Notice } from "@/components/ui/notice";
+import { currentVisit } from "@/lib/http/page-guard";
+import { returnPath } from "@/lib/http/return-path";
+import { SignInForm } from "./sign-in-form";
+
+export const metadata: Metadata = { title: "Sign in" };
+
+interface SignInPageProps {
+  searchParams: Promise<{ next?: string | string[]; needs?: string | string[] }>;
+}
+
+export default async function SignInPage({ searchParams }: SignInPageProps): Promise<ReactNode> {
+  const [{ caller }, { next, needs }] = await Promise.all([currentVisit(), searchParams]);
+  const ownerOnly = needs === "owner";
+  if (caller?.role === "owner" || (caller?.role === "viewer" && !ownerOnly)) redirect(returnPath(next));
+  return (
+    <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-5 px-4 pb-24">
+      <Logo />
+      <Card>
+        <div className="space-y-4 py-1">
+          <h1 className="text-xl font-semibold tracking-tight">Sign in</h1>
+          {ownerOnly && <Notice>That page is the owner&rsquo;s, and your sign-in is read-only.</Notice>}
+          <SignInForm next={returnPath(next)} ownerOnly={ownerOnly} />
+        </div>
+      </Card>
+    </main>
+  );
+}

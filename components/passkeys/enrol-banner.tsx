@@ -1,0 +1,24 @@
+import type { ReactNode } from "react";
+import { LinkButton } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { hasPasskey } from "@/lib/auth/passkeys";
+import { currentVisit } from "@/lib/http/page-guard";
+
+/** Urges the owner to enrol. The open demo has no token to steal, so it is left in peace. */
+export async function EnrolBanner(): Promise<ReactNode> {
+  const { runtime, caller } = await currentVisit();
+  if (caller?.role !== "owner" || !runtime.config.ownerToken || (await hasPasskey(runtime.db.read))) return null;
+  return (
+    <Notice
+      tone="warn"
+      title="Protect approvals with a passkey"
+      actions={
+        <LinkButton size="sm" href="/passkeys">
+          Set one up
+        </LinkButton>
+      }
+    >
+      For now, anyone who has the owner token can approve a payment.
+    </Notice>
+  );
+}

@@ -1,0 +1,112 @@
+import { Fingerprint } from "lucide-react";
+import type { ReactNode } from "react";
+import { ActionButton } from "@/components/ui/action-button";
+import { LinkButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Mono } from "@/components/ui/code";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
+import { type Column, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { allowsPasskeys, passkeyOrigin } from "@/lib/auth/passkey-origin";
+import { listPasskeys, type Passkey } from "@/lib/auth/passkeys";
+import { currentVisit } from "@/lib/http/page-guard";
+import { AddPasskey } from "./add-passkey";
+
+function RemovePasskey({ passkey, last }: { passkey: Passkey; last: boolean }): ReactNode {
+  const description = last
+    ? "It is the last one. Without it, the owner token alone can approve payments and loosen the policy."
+    : "It will no longer confirm anything. Your other passkeys keep working.";
+  return (
+    <ActionButton
+      size="sm"
+      variant="danger"
+      method="DELETE"
+      path={`/api/passkeys/${passkey.id}`}
+      confirm={{ title: `Remove ${passkey.name}?`, description, action: "Remove passkey" }}
+      done="Passkey removed."
+    >
+      Remove
+    </ActionButton>
+  );
+}
+
+function columnsFor(passkeys: Passkey[]): Column<Passkey>[] {
+  return [
+    {
+      header: "Name",
+      grow: true,
+      cell: ({ name, origin }) => (
+        <>
+          <bdi className="block truncate font-medium">{name}</bdi>
+          <span className="block truncate text-xs text-muted">Works at {new URL(origin).hostname}</span>
+        </>
+      ),
+    },
+    { header: "Added", from: "sm", align: "right", cell: ({ createdAt }) => <Time at={createdAt} /> },
+    {
+      header: "Last used",
+      align: "right",
+      cell: ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : "Never"),
+    },
+    {
+      header: "Actions",
+      quietHeader: true,
+      align: "right",
+      cell: (passkey) => <RemovePasskey passkey={passkey} last={passkeys.length === 1} />,
+    },
+  ];
+}
+
+function WrongAddress({ usable }: { usable: string }): ReactNode {
+  return (
+    <div className="border-b p-4 sm:px-5">
+      <Notice
+        tone="warn"
+        title="Passkeys do not work at this address"
+        actions={
+          <LinkButton size="sm" target="_self" href={`${usable}/passkeys`}>
+            Open {new URL(usable).host}
+          </LinkButton>
+        }
+      >
+        Browsers refuse them on an IP address, and over plain http anywhere but localhost.
+      </Notice>
+    </div>
+  );
+}
+
+/** Shows nothing to a viewer. */
+export async function PasskeysSection(): Promise<ReactNode> {
+  const { runtime, caller, origin } = await currentVisit();
+  if (caller?.role !== "owner") return null;
+  const passkeys = await listPasskeys(runtime.db.read);
+  const usableHere = allowsPasskeys(origin);
+  return (
+    <Card
+      flush
+      id="passkeys"
+      title="Your passkeys"
+      description="Once you have one, all that loosens control needs it. Declining and halting never do."
+      actions={usableHere && <AddPasskey first={passkeys.length === 0} />}
+    >
+      {!usableHere && <WrongAddress usable={passkeyOrigin(runtime.config, origin)} />}
+      <Table
+        label="Passkeys"
+        columns={columnsFor(passkeys)}
+        rows={passkeys}
+        rowKey={({ id }) => id}
+        empty={
+          <EmptyState icon={Fingerprint} title="No passkey yet">
+            Until you add one, anyone with the owner token can approve payments, loosen the policy and issue keys.
+          </EmptyState>
+        }
+      />
+      {passkeys.length > 0 && (
+        <p className="border-t px-4 py-3 text-xs text-muted sm:px-5">
+          Lost every one? Run <Mono>tripwire passkeys reset</Mono> on the server.
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,19 @@
+import { isIP } from "node:net";
+import type { AccessSettings } from "./gate";
+
+/** Browsers offer passkeys only under a host name, and over plain http only on localhost. */
+export function allowsPasskeys(origin: string): boolean {
+  const { protocol, hostname } = new URL(origin);
+  if (hostname.startsWith("[") || isIP(hostname)) return false;
+  return protocol === "https:" || hostname === "localhost";
+}
+
+/** Where to send a browser for passkeys: `PUBLIC_URL` if it will do, because a phone can reach that too. */
+export function passkeyOrigin(
+  { publicUrl, port }: Pick<AccessSettings, "publicUrl" | "port">,
+  current: string,
+): string {
+  const published = new URL(publicUrl).origin;
+  if (published.startsWith("https:") && allowsPasskeys(published)) return published;
+  return allowsPasskeys(current) ? current : `http://localhost:${new URL(current).port || port}`;
+}

@@ -1,0 +1,162 @@
+import { z } from "zod";
+import {
+  type AgentKey,
+  changeAuthority,
+  createAgentKey,
+  readAgentKey,
+  revokeAgentKey,
+  rotateAgentKey,
+  widensAuthority,
+} from "@/lib/auth/agent-keys";
+import { actorOf } from "@/lib/auth/caller";
+import { isoTime } from "@/lib/common/time";
+import { optional, strictObject } from "@/lib/common/validation";
+import { AUTHORITIES } from "@/lib/db/schema/auth";
+import { confirmOwner } from "@/lib/http/confirm-owner";
+import { route } from "@/lib/http/route";
+import { type AgentSummary, listAgents } from "@/lib/insights/agents";
+import { agentIdSchema } from "@/lib/ladder/intent";
+import { toUsd } from "@/lib/money/usd";
+import { unpauseAgent } from "@/lib/safety/agent-standing";
+
+const authority = z.enum(AUTHORITIES).describe("What the key may do about payout incidents.");
+const time = z.iso.datetime().nullable();
+
+const keySchema = z.object({
+  id: z.string(),
+  agentId: z.string(),
+  source: z.enum(["dashboard", "environment"]),
+  hint: z.string().nullable(),
+  authority: authority.nullable(),
+  createdAt: time,
+  revokedAt: time,
+});
+
+const issuedKeySchema = keySchema.extend({ key: z.string().describe("Shown this once. Only a hash is kept.") });
+
+export type IssuedKeyReply = z.infer<typeof issuedKeySchema>;
+
+const agentSchema = z.object({
+  agentId: z.string(),
+  spentTodayUsd: z.number(),
+  spentThisMonthUsd: z.number(),
+  lastSeenAt: time,
+  pausedAt: time,
+  pauseReason: z.string().nullable(),
+  keys: z.array(keySchema),
+});
+
+const timeOrNull = (at: number | null): string | null => (at === null ? null : isoTime(at));
+
+function describeKey<Key extends AgentKey>(key: Key): z.infer<typeof keySchema> {
+  return { ...key, createdAt: timeOrNull(key.createdAt), revokedAt: timeOrNull(key.revokedAt) };
+}
+
+function describeAgent(agent: AgentSummary): z.infer<typeof agentSchema> {
+  return {
+    agentId: agent.agentId,
+    spentTodayUsd: toUsd(agent.todayMicros),
+    spentThisMonthUsd: toUsd(agent.monthMicros),
+    lastSeenAt: timeOrNull(agent.lastSeenAt),
+    pausedAt: timeOrNull(agent.pausedAt),
+    pauseReason: agent.pauseReason,
+    keys: agent.keys.map(describeKey),
+  };
+}
+
+export const getAgents = route(
+  {
+    method: "GET",
+    path: "/api/agents",
+    summary: "List agents with their spend, last activity and keys",
+    access: "viewer",
+    query: strictObject({ cursor: z.string().max(100).optional() }),
+    response: z.object({ agents: z.array(agentSchema), nextCursor: z.string().nullable() }),
+  },
+  async ({ runtime, query }) => {
+    const { agents, nextCursor } = await listAgents(runtime, query.cursor);
+    return { agents: agents.map(describeAgent), nextCursor };
+  },
+);
+
+export const postAgentKey = route(
+  {
+    method: "POST",
+    path: "/api/agent-keys",
+    summary: "Create a key for an agent",
+    access: "owner",
+    status: 201,
+    body: strictObject({
+      agentId: agentIdSchema.describe("The agent that the key pays as."),
+      authority: optional(authority),
+    }),
+    response: issuedKeySchema,
+  },
+  async (context) => {
+    const { runtime, body, caller } = context;
+    const grant = { agentId: body.agentId, authority: body.authority ?? null };
+    await confirmOwner(context, { action: "agent_key.create", binding: grant });
+    return describeKey(await createAgentKey(runtime, grant, actorOf(caller)));
+  },
+);
+
+export const postKeyRotation = route(
+  {
+    method: "POST",
+    path: "/api/agent-keys/:id/rotate",
+    summary: "Replace a key with a new one; the old one stops at once",
+    access: "owner",
+    status: 201,
+    response: issuedKeySchema,
+  },
+  async (context) => {
+    const { runtime, params, caller } = context;
+    await confirmOwner(context, { action: "agent_key.rotate", binding: await readAgentKey(runtime, params.id) });
+    return describeKey(await rotateAgentKey(runtime, params.id, actorOf(caller)));
+  },
+);
+
+export const patchAgentKey = route(
+  {
+    method: "PATCH",
+    path: "/api/agent-keys/:id",
+    summary: "Grant or take away a key's payout authority",
+    access: "owner",
+    body: strictObject({ authority: authority.nullable() }),
+    response: keySchema,
+  },
+  async (context) => {
+    const { runtime, params, body, caller } = context;
+    const change = { from: (await readAgentKey(runtime, params.id)).authority, to: body.authority };
+    if (widensAuthority(change))
+      await confirmOwner(context, { action: "agent_key.widen", binding: [params.id, change] });
+    return describeKey(await changeAuthority(runtime, params.id, change, actorOf(caller)));
+  },
+);
+
+export const deleteAgentKey = route(
+  {
+    method: "DELETE",
+    path: "/api/agent-keys/:id",
+    summary: "Revoke a key at once, on every instance",
+    access: "owner",
+    response: keySchema,
+  },
+  async ({ runtime, params, caller }) => describeKey(await revokeAgentKey(runtime, params.id, actorOf(caller))),
+);
+
+export const postUnpause = route(
+  {
+    method: "POST",
+    path: "/api/agents/:id/unpause",
+    summary: "Let an agent that a breaker paused pay again",
+    access: "owner",
+    response: z.object({ ok: z.literal(true) }),
+  },
+  async (context) => {
+    const { runtime, params, caller } = context;
+    await confirmOwner(context, { action: "agent.unpause", binding: params.id });
+    await unpauseAgent(runtime, params.id, actorOf(caller));
+    return { ok: true };
+  },
+);

@@ -1,0 +1,114 @@
+import { z } from "zod";
+import { actorOf } from "@/lib/auth/caller";
+import { enrolmentOptions, enrolPasskey, invite } from "@/lib/auth/enrolment";
+import { passkeyOrigin } from "@/lib/auth/passkey-origin";
+import { listPasskeys, type Passkey, removePasskey } from "@/lib/auth/passkeys";
+import { attestationSchema } from "@/lib/auth/webauthn-schema";
+import { isoTime } from "@/lib/common/time";
+import { strictObject } from "@/lib/common/validation";
+import { requestOrigin } from "@/lib/http/client";
+import { confirmOwner } from "@/lib/http/confirm-owner";
+import { route } from "@/lib/http/route";
+
+const passkeySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  origin: z.string(),
+  createdAt: z.iso.datetime(),
+  lastUsedAt: z.iso.datetime().nullable(),
+});
+
+const invitationSchema = z.object({
+  invitation: z.string().describe("Good for one passkey, for ten minutes."),
+  url: z.string().describe("Opens the invitation on another device."),
+});
+
+export type Invitation = z.infer<typeof invitationSchema>;
+
+const invitation = z.base64url().max(100);
+const name = z
+  .string()
+  .trim()
+  .min(1, "must not be empty")
+  .max(60, "must be at most 60 characters")
+  .regex(/^[^\p{Cc}\p{Surrogate}]*$/u, "must be one line of text");
+
+function describe({ id, name, origin, createdAt, lastUsedAt }: Passkey): z.infer<typeof passkeySchema> {
+  return {
+    id,
+    name,
+    origin,
+    createdAt: isoTime(createdAt),
+    lastUsedAt: lastUsedAt === null ? null : isoTime(lastUsedAt),
+  };
+}
+
+export const getPasskeys = route(
+  {
+    method: "GET",
+    path: "/api/passkeys",
+    summary: "List the enrolled passkeys",
+    access: "owner",
+    response: z.object({ passkeys: z.array(passkeySchema) }),
+  },
+  async ({ runtime }) => ({ passkeys: (await listPasskeys(runtime.db.read)).map(describe) }),
+);
+
+export const postInvitation = route(
+  {
+    method: "POST",
+    path: "/api/passkeys/invitations",
+    summary: "Start adding a passkey; needs one that is already enrolled, if any is",
+    access: "owner",
+    status: 201,
+    response: invitationSchema,
+  },
+  async (context): Promise<Invitation> => {
+    const { request, runtime } = context;
+    const invitation = await invite(runtime, (purpose) => confirmOwner(context, purpose));
+    const origin = passkeyOrigin(runtime.config, requestOrigin(request.headers, runtime.config));
+    return { invitation, url: `${origin}/passkeys?invitation=${invitation}` };
+  },
+);
+
+export const postEnrolmentOptions = route(
+  {
+    method: "POST",
+    path: "/api/passkeys/options",
+    summary: "Get the WebAuthn creation options for an invitation",
+    access: "owner",
+    body: strictObject({ invitation }),
+  },
+  ({ request, runtime, body }) =>
+    enrolmentOptions(runtime, body.invitation, requestOrigin(request.headers, runtime.config)),
+);
+
+export const postPasskey = route(
+  {
+    method: "POST",
+    path: "/api/passkeys",
+    summary: "Enrol the passkey made for an invitation",
+    access: "owner",
+    status: 201,
+    body: strictObject({ invitation, name, credential: attestationSchema }),
+    response: passkeySchema,
+  },
+  async ({ request, runtime, body }) =>
+    describe(await enrolPasskey(runtime, body, requestOrigin(request.headers, runtime.config))),
+);
+
+export const deletePasskey = route(
+  {
+    method: "DELETE",
+    path: "/api/passkeys/:id",
+    summary: "Remove a passkey; needs a passkey",
+    access: "owner",
+    response: z.object({ ok: z.literal(true) }),
+  },
+  async (context) => {
+    const { runtime, params, caller } = context;
+    await confirmOwner(context, { action: "passkey.remove", binding: params.id });
+    await removePasskey(runtime, params.id, actorOf(caller));
+    return { ok: true };
+  },
+);
