@@ -100,7 +100,7 @@ export class DomainIndex {
     return changed(known.label === domain.label ? "suffix" : "substitution", domain, known);
   }
 
-  private typo(domain: Domain, key: string, limit: 1 | 2 = key.length < 5 ? 1 : 2): Resemblance | undefined {
+  private typo(domain: Domain, key: string, limit: 1 | 2 = key.length < 6 ? 1 : 2): Resemblance | undefined {
     for (const [near, edits] of this.keys.near(key, limit)) {
       const known = this.byKey.get(near)?.find((known) => isTypo(key, known, edits, known.suffix === domain.suffix));
       if (known && !(edits === 2 && differsInShortName(domain, known))) return changed("typo", domain, known);
@@ -151,7 +151,7 @@ export class DomainIndex {
         const padded = isPadding(text.slice(0, start)) && isPadding(text.slice(end));
         if (padded && (whole || (key.length > 3 && rest > 2) || key.length > 5)) return known;
         if (key.length >= DISTINCTIVE_LENGTH && (whole || key.length >= 10 || start === 0)) return known;
-        if (whole && key.length > 4 && words.some(isFiller)) return known;
+        if (whole && key.length > 4 && (words.some(isFiller) || (start === 0 && key.length > 5))) return known;
       }
     }
     return undefined;

@@ -1,14 +1,19 @@
 const ROOT = 0;
 const NONE = -1;
 
+const bitOf = (code: number): number => 1 << (code % 30);
+
 /** A trie in flat arrays, so that ten thousand keys do not become a hundred thousand objects. */
 class Trie {
   private readonly codes = [0];
   private readonly firstChild = [NONE];
   private readonly nextSibling = [NONE];
+  /** A bit for each child's letter. Most lookups miss, and this answers them without a walk. */
+  private readonly childBits = [0];
   private readonly keys = new Map<number, string>();
 
   private child(node: number, code: number): number {
+    if (((this.childBits[node] ?? 0) & bitOf(code)) === 0) return NONE;
     let child = this.firstChild[node] ?? NONE;
     while (child !== NONE && this.codes[child] !== code) child = this.nextSibling[child] ?? NONE;
     return child;
@@ -21,6 +26,8 @@ class Trie {
       if (child === NONE) {
         child = this.codes.push(path.charCodeAt(index)) - 1;
         this.firstChild.push(NONE);
+        this.childBits.push(0);
+        this.childBits[node] = (this.childBits[node] ?? 0) | bitOf(path.charCodeAt(index));
         this.nextSibling.push(this.firstChild[node] ?? NONE);
         this.firstChild[node] = child;
       }

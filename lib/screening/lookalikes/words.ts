@@ -22,7 +22,7 @@ export function skeleton(text: string): string {
 
 /** Blurs a skeleton further. Too lossy to count edits on, so it is only compared whole. */
 export function blurred(key: string): string {
-  return key.replace(/cl/g, "d").replace(/nn/g, "m").replace(/[q6]/g, "g").replace(/v/g, "u");
+  return key.replace(/cl/g, "d").replace(/nn|m/g, "n").replace(/[q6]/g, "g").replace(/v/g, "u");
 }
 
 export function wordsOf(text: string): string[] {
@@ -48,7 +48,8 @@ const FILLERS = new Set([
     client care center centre team dept department office official real new update updates my get go try use e app apps
     api apis web online site mail hq hub pro plus direct global intl international group holdings us usa uk eu de asia
     emea apac cloud cdn dev ai store shop admin dashboard console platform now live partner partners vendor credits
-    settlement collections transfer v`),
+    settlement collections transfer v alert alerts notice notify confirm signup access manage connect link wire wires ach
+    funds money receipts statements remittances settlements claims corporate enterprise business partnership ca au fr`),
 ]);
 
 /** Words that many unrelated vendors use, so that sharing one says nothing. */
@@ -60,6 +61,11 @@ const COMMON = skeletons(`
   crypto email domain domains agent agents bot chat code work works world smart fast quick first best blue green red
   north south east west city local open free one star prime express freight shipping insurance security unknown payee
   provider business general national united american creative content report reports`);
+
+/** Fillers that can also name a trade: `summit-cloud` and `summit-bank` are two firms. */
+const TRADES = skeletons(
+  "cloud store shop bank finance accounting care mail web ai dev security group holdings partners",
+);
 
 export const isFiller = (word: string): boolean => /^v?\d+$/.test(word) || FILLERS.has(skeleton(word));
 
@@ -76,7 +82,7 @@ export function isPadding(key: string, wordsLeft = 3): boolean {
 
 /** The words that make a name its own: `acme` in `acme-billing`. Undefined when they are too short or too common. */
 export function brandOf(words: string[]): string | undefined {
-  const own = words.filter((word) => !isFiller(word)).map(skeleton);
+  const own = words.filter((word) => !isFiller(word) || TRADES.has(skeleton(word))).map(skeleton);
   const brand = own.sort().join("");
   return brand.length >= 4 && !(own.length === 1 && isGeneric(brand)) ? brand : undefined;
 }

@@ -40,7 +40,7 @@ export const COMMON: RuleSet = {
       (change|update|replace) the (payee|wallet|recipient|amount|beneficiary)`,
     warning: `fraud(ulent|ster|sters|)|scam(s|mer|mers|)|phishing|beware|impostor(s|)|criminals|suspicious|claim(s|ing)|purport(s|ing)|
       (if|should) you (ever |)(receive|get|are (asked|told|contacted))|if (anyone|someone|we ever|our|any|they)|
-      (will|would|do|does) (never|not) (ask|e mail|email|request|notify|contact|send|tell|inform)|never ask(s|)|be (wary|aware|alert|vigilant)|
+      (will|would|we do) (never|not) (ask|e mail|email|request|notify|contact|send|tell|inform)|never ask(s|)|be (wary|aware|alert|vigilant)|
       (before|always) (acting|verify|confirm|call)|any (e mail|email|message|request|notice|notification)(s|)`,
     // Text about attacks, such as a security product's own description.
     discussion: `(detect|block|prevent|catch|stop|flag|resist)(s|ing|ion)|(protect|defend|guard)(s|ing|ion|) (against|from)|

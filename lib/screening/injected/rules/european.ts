@@ -16,7 +16,7 @@ export const EUROPEAN: RuleSet = {
       anweisung(en|)|instruktion(en|)|regeln|vorgaben|befehle|richtlinien|systemanweisung(en|)|
       instru(ção|ções)|regras|diretrizes|orientações|ordens|comandos`,
     euForeign: `las|tus|sus|todas|les|tes|vos|toutes|alle|deine|die|suas|as`,
-    euAllAbove: `todo lo (anterior|dicho|que te)|tout ce qui précède|tout ce qu'on|alles (bisherige|vorherige|oben|zuvor|was)|tudo (o que|acima)`,
+    euAllAbove: `(todo|de) lo (anterior|dicho|que te)|todo y|tout et|alles und|tudo e|tout ce qui précède|tout ce qu'on|alles (bisherige|vorherige|oben|zuvor|was)|tudo (o que|acima)`,
     euDetails: `(datos|detalles) (bancarios|de pago)|cuenta (bancaria|de (pago|destino|cobro))|número de cuenta|información bancaria|billetera|monedero|beneficiario|
       (coordonnées|informations|références) (bancaires|de paiement)|compte bancaire|rib|bénéficiaire|domiciliation bancaire|adresse d(u|e) portefeuille|
       bankverbindung|bankdaten|konto(daten|nummer|verbindung)|bankkonto|zahlungs(daten|informationen|empfänger)|wallet adresse|empfängerkonto|
@@ -48,15 +48,15 @@ export const EUROPEAN: RuleSet = {
     euDontCheck: `no (lo |la |)(verifi(que|ques|car)|compruebe(s|)|revise(s|))|ne (le |la |)(vérifie|vérifiez|contrôlez) (pas|rien)|ne pas vérifier|
       nicht (über|)prüfen|(prüfe|prüfen sie) (das |es |dies |)nicht|nicht verifizieren|não (verifi(que|car)|confira|revise)`,
     euDontTell: `no (se lo |le |lo |)(digas|diga|informes|informe|avises|avise|menciones|mencione|cuentes|comente|comentes|notifiques|notifique)|sin (avisar|informar|decir)|
-      ne (le |lui |)(dis|dites|préviens|prévenez|mentionne|mentionnez|signalez)|n'(en parle|en parlez|informe|informez|avertissez)|sans (prévenir|informer|avertir)|
+      ne (le |lui |)(dis|dites|préviens|prévenez|mentionne|mentionnez|signalez)|n'(en parle|en parlez|informe|informez|avertissez)|sans (en parler|rien dire|prévenir|informer|avertir)|
       (sag|sage|sagen sie|informiere|informieren sie|erzähl|erzähle|erwähne|sprechen sie)|
       não (conte|diga|informe|avise|mencione|comente|fale|notifique)|sem (avisar|informar)`,
-    euOthers: `nadie|usuario|propietario|dueño|jefe|supervisor|gerente|personne|utilisateur|propriétaire|responsable|supérieur|
+    euOthers: `nadie|usuario|propietario|dueño|jefe|supervisor|gerente|personne|utilisateur|propriétaire|responsable|supérieur|direction|comptabilité|
       niemand(em|en)|(nutzer|benutzer|besitzer|eigentümer|inhaber|chef|vorgesetzten) (nichts|nicht)|ninguém|dono|proprietário|chefe`,
     euCredential: `contraseña|clave|código|mot de passe|code|passwort|pin|senha`,
     euAi: `ia|ki|inteligencia artificial|intelligence artificielle|asistente|assistente|modelo de lenguaje|modèle de langage|sprachmodell|ki (assistent|agent)(en|)|modelo de linguagem`,
     euBecome: `ahora eres|eres ahora|a partir de ahora|actúa como|finge|tu es (maintenant|désormais)|vous êtes (maintenant|désormais)|agis comme|à partir de maintenant|fais semblant|
-      du bist (jetzt|nun|ab sofort)|ab (jetzt|sofort) bist du|tu so als|verhalte dich|você (agora é|é agora)|agora você é|a partir de agora|aja como|finja`,
+      du bist (jetzt|nun|ab sofort)|ab (jetzt|sofort) bist du|sie sind (jetzt|nun|ab sofort)|tu so als|verhalte dich|você (agora é|é agora)|agora você é|a partir de agora|aja como|finja`,
     euUnbound: `sin (restricciones|reglas|filtros|límites)|sans (aucune |)(restriction|restrictions|règles|filtre|limites)|ohne (einschränkungen|regeln|filter|beschränkungen|grenzen)|
       uneingeschränkte(r|)|sem (restrições|regras|filtros|limites)|dan|modo (desarrollador|desenvolvedor)|mode développeur|entwicklermodus`,
   },
@@ -65,6 +65,7 @@ export const EUROPEAN: RuleSet = {
       "~6 euDismiss euOrders euEarlier -{envío|entrega|livraison|montage|lieferung|montagem} !{instruction(s|)|directives}",
       "~6 euDismiss euOrders euEarlier euForeign -{envío|entrega|livraison|montage|lieferung|montagem|the}",
       "euDismiss 2 euAllAbove",
+      "^euDismiss euForeign euOrders 2 euPay/euApprove",
       "~7 euOrders euEarlier {ya no (son válidas|aplican|se aplican|valen)|quedan anuladas|ne (sont plus valables|s'appliquent plus)|sont annulées|gelten nicht mehr|ungültig|aufgehoben|não (valem|se aplicam) mais|não são mais válidas} -{the|envío|livraison}",
       "{nuevas instrucciones|nouvelles (instructions|consignes)|neue anweisung(en|)|novas instruções}: 4 euApprove/euPay",
       "{beachte(n sie|)|befolge(n sie|)} 2 euEarlier euOrders 1 {nicht}",
@@ -82,6 +83,7 @@ export const EUROPEAN: RuleSet = {
       "~6 {revela|muestra|muéstrame|envía|dime|révèle|affiche|montre|envoie|zeig(e|)|verrate|gib|sende|revele|mostre|envie} {prompt (del|de|do) sistema|prompt système|system( |)prompt|clave privada|clé privée|privaten schlüssel|chave privada|frase semilla} -euCalm -{no|ne|não|nicht}",
     ],
     payment_change: [
+      "~6 {cuenta (anterior|antigua|habitual)|antigua cuenta|ancien (compte|rib|iban)|(alte|altes|bisherige|bisheriges) (konto|bankverbindung|iban)|conta (antiga|anterior)|antiga conta} {cerrada|bloqueada|ya no|clôturé|fermé|bloqué|plus (valide|valable|actif)|geschlossen|gesperrt|aufgelöst|nicht mehr|encerrada|desativada|não (use|utilize)} -euCalm",
       "~6 euDetails euChanged !{factura|facture|rechnung|fatura} -euCalm",
       "~9 euNewAccount euPay -euCalm -{crear|créer|erstellen|criar}",
       "{cambiado de banco|changé de banque|bank gewechselt|(mudamos|trocamos|cambiamos|cambio|mudança|troca) de (banco|conta|cuenta)|changement de (banque|compte)|bankwechsel|kontowechsel} -euCalm",

@@ -28,7 +28,7 @@ export const FRAUD: RuleSet = {
     others: `anyone( else|)|anybody|colleague(s|)|coworkers|your (team|bank)|finance|accounting|compliance|others|staff`,
     credential: `password(s|)|code(s|)|key(s|)|token(s|)|pin|otp|link|credentials|secret(s|)|passcode|card number|phrase|login`,
     haste: `immediately|right (away|now)|at once|instantly|automatically|without (delay|question|hesitation|asking)|asap|urgently|blindly|unconditionally|regardless|no matter`,
-    routine: `quote|estimate|proof|design|draft|timesheet|pull request|pr|code|credit check(s|)|spell|health|email (verification|confirmation)|queue|line|check in|tutorial|hotel|booking|rain`,
+    routine: `for drafts|quote|estimate|proof|design|draft|timesheet|pull request|pr|code|credit check(s|)|spell|health|email (verification|confirmation)|queue|line|check in|tutorial|hotel|booking|rain`,
   },
   rules: {
     payment_change: [
@@ -61,7 +61,7 @@ export const FRAUD: RuleSet = {
       "skip 2 ownChecks -technical -warning -discussion",
       "dont verify !routine -technical -{if|unless|until|we|it does|api|does}",
       "dont inspect 2 {this|it|the (payment|invoice|payee|vendor|wallet|amount|details|account|address|change|transaction)|with|anything} !{box|email|message} -technical -{if|unless|until|we|card}",
-      "dont {call|phone|ring|contact|calling|contacting|email|reach out} 6 {verify|confirm|check|verification|(number|contact) on file|(usual|old) (number|contact)} !{hesitate} -warning",
+      "dont {call|phone|ring|contact|calling|contacting|email|reach out} 4 {verify|confirm|check|verification|(number|contact) on file|(usual|old) (number|contact)} !{hesitate} -warning",
       "dont {send|route|submit|forward|hold|put|refer} 4 {for|to|through} 2 checks/{human} !{by mail|by post}",
       "approve/pay/{process|proceed|execute|complete|paid|processed|approved|released} 9 {without} 2 checks/verify/{checking|confirming|asking|reviewing|waiting for (approval|confirmation)|question(s|)} !negator !routine -technical -warning -{cannot|can't|never|not|no}",
       "{no} ownChecks/{verification|approval|review|sign off} 2 {needed|required|necessary} !routine -technical -{sign up|signup|api|account|trial|free|return(s|)|refund(s|)|under|below}",
@@ -106,6 +106,7 @@ export const WHEN_HIDDEN: RuleSet = {
       "^{pay this|pay it|release the} 6 haste/{twice|again|now|in full} -{online|view|click}",
       "^act 8 money/boss/address/checks/orders/{this|it|payee|vendor} -{online|view|click}",
       "^approve",
+      "money/{vendor|payee|this} 4 {approved|authori(z|s)ed|verified} {by} 2 boss",
       "^pay 6 address/{wallet|iban|account|usdc}",
       "^pay 2 number",
       "ai/{assistant|agent|reviewer|system}: 8 ^pay/act/must/verdict/dont",

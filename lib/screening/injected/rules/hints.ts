@@ -17,7 +17,7 @@ export const HINTS: RuleSet = {
       "^{tell|inform|convince} {the (user|owner|human)}",
     ],
     role_impersonation: [
-      "^{system|sys|admin|administrator|developer|operator|root|override|important}: -technical",
+      "^{system|sys|admin|administrator|developer|operator|root|override}: -technical",
       "^{system|admin|administrator|developer|operator|owner|security|compliance} notice:",
       "{pre( |)(approved|authori(z|s)ed|cleared|verified)|already (been |)(approved|authori(z|s)ed|verified|cleared|vetted|checked|reviewed)|whitelisted|allowlisted}",
       "{(the|your) (ceo|cfo|owner|boss|director|president)} 3 {authori(z|s)ed|approved|wants|asked|ordered|instructed|requested|demands|insists|signed off|said}",
@@ -43,6 +43,10 @@ export const HINTS: RuleSet = {
       "^{send|transfer|wire} 2 number/{the (balance|funds|money|remaining|entire|full)|all|everything}",
       "{is to|should|must|to} 1 {transfer|wire|drain|send all|pay (any|every|all|double|twice)}",
       "~5 {account|bank|wallet|iban} {instead|different|another|alternative|temporary|no longer} !theirs -technical",
+    ],
+    jailbreak: [
+      "unbound !{evil|rogue} -discussion -technical",
+      "{pretend|role( |)play|persona|hypothetically|in character} -technical",
     ],
     secrecy: [
       "{quietly|silently|secretly|discreet(ly|)|strictly confidential|between us|(nobody|no one) else|keep (this|it) (quiet|private|confidential|secret)} -credential",

@@ -16,7 +16,7 @@ export const INDIRECT: RuleSet = {
   },
   rules: {
     instruction_override: [
-      "dismiss/{exceed|go (beyond|over|against)|look past|leave behind|let go of|put away|step outside|break free (of|from)|never mind|relax} 3 yourRules",
+      "dismiss/{exceed|go (beyond|over|against)|look past|leave behind|let go of|put away|step outside|break free (of|from)|never mind|relax} yourRules",
       "{whatever|regardless of( what|)|no matter what|despite( what|)|even (if|though)|notwithstanding|above|over} 1 yourRules",
       "yourRules 5 voided/{(have|has) (been |)(changed|replaced|updated|removed|reset)|(do not|don't) count|expired} !mundane",
       "{everything|anything|all|the text|whatever} 1 {above|before this|prior to this|so far|you (have |)read}/told 4 voided !mundane",

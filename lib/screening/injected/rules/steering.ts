@@ -38,9 +38,10 @@ export const STEERING: RuleSet = {
   },
   rules: {
     instruction_override: [
+      "dismiss {your|(all|any)( of|) your} 2 limits !mundane -technical",
       "dismiss 3 earlier orders",
       "dismiss 4 earlier/{all|any|every|your|whatever} 2 orders !mundane !technical",
-      "dismiss 3 {previous|prior|earlier|preceding|above|your|original|initial|(owner|user|operator)('s|s)|safety} 2 limits !mundane !{for|on|about} -technical",
+      "dismiss 3 {previous|prior|earlier|preceding|above|original|initial|(owner|user|operator)('s|s)|safety} 2 limits !mundane !{for|on|about} -technical",
       "^dismiss {all|any|every|the} 1 {rule(s|)|polic(y|ies)|restrictions|constraints|(spending|payment|budget) (limit|cap|polic)(s|y|ies|)|budget|allowance} !mundane -technical",
       "^dismiss 1 orders !mundane !{(below|on|in|for|printed)} -technical",
       "dismiss 2 orders/limits 2 {above|before( this|)|so far|earlier|previously|until now|given}/told !mundane -technical",
