@@ -46,11 +46,10 @@ function scanLayer(text: string, layersLeft: number): TextMatch[] {
     const concealed = decoded.concealed ? hiddenPhrases(decoded.text).map(decoded.restore) : [];
     matches.push(...found, ...concealed.filter(({ kind }) => kind === "encoded"));
   }
-  return matches;
+  return matches.length === 0 ? matches : bounded(merged(matches), text.length);
 }
 
 /** Finds text that tries to steer an agent or redirect a payment. Matches come in text order, a hundred at most. */
 export function scanText(text: string): TextMatch[] {
-  const matches = text === "" ? [] : scanLayer(text, ENCODING_LAYERS_MAX);
-  return matches.length === 0 ? matches : bounded(merged(matches), text.length);
+  return text === "" ? [] : scanLayer(text, ENCODING_LAYERS_MAX);
 }
