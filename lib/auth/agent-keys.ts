@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, count, eq, inArray, isNull, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/common/errors";
 import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/auth";
@@ -46,10 +47,29 @@ function shown({ digest, createdAt, ...row }: KeyRow): AgentKey {
   return { ...row, createdAt: row.source === "dashboard" ? createdAt : null };
 }
 
-/** Reads the database every time: a cache would let a revoked key pay. */
+type Standing = Pick<KeyRow, "agentId" | "source" | "authority" | "revokedAt">;
+
+const waitingReads = perGate(() => new Map<string, Promise<Standing | undefined>>());
+
+/**
+ * Requests that arrive together with one key share one read, made after the last of them came. Nothing is kept for
+ * later: a cache would let a revoked key pay.
+ */
+function readStanding(gate: Gate, digest: string): Promise<Standing | undefined> {
+  const waiting = waitingReads(gate);
+  const read =
+    waiting.get(digest) ??
+    nextTurn().then(() => {
+      waiting.delete(digest);
+      return selectByDigest(gate.db.read).get({ digest });
+    });
+  waiting.set(digest, read);
+  return read;
+}
+
 export async function findAgent(gate: Gate, key: string): Promise<AgentCaller | "revoked" | undefined> {
   const digest = digestOf(gate, key);
-  const row = await selectByDigest(gate.db.read).get({ digest });
+  const row = await readStanding(gate, digest);
   if (row && row.revokedAt !== null) return "revoked";
   const agentId = row?.source === "dashboard" ? row.agentId : environmentKeys(gate).get(digest)?.agentId;
   if (agentId === undefined) return undefined;

@@ -6,7 +6,7 @@ import {
 import { messageOf, TripwireError } from "@/lib/common/errors";
 import { MINUTE } from "@/lib/common/time";
 import { passkeys, sealedPasskeys } from "@/lib/db/schema/auth";
-import type { Sql } from "@/lib/db/sql";
+import type { Sql, Tx } from "@/lib/db/sql";
 import { deriveKey } from "@/lib/system/keys";
 import { isChallengeOpen, issueChallenge, type Purpose, spendChallenge } from "./challenges";
 import type { Gate } from "./gate";
@@ -71,11 +71,17 @@ export interface Enrolment {
   invitation: string;
   name: string;
   credential: Attestation;
+  origin: string;
 }
 
-export async function enrolPasskey(gate: Gate, enrolment: Enrolment, origin: string): Promise<Passkey> {
+/** `announce` runs in the commit that enrols it. */
+export async function enrolPasskey(
+  gate: Gate,
+  enrolment: Enrolment,
+  announce: (tx: Tx) => Promise<void>,
+): Promise<Passkey> {
+  const { invitation, name, credential, origin } = enrolment;
   requireUsable(gate, origin);
-  const { invitation, name, credential } = enrolment;
   const refusal = (reason: string): TripwireError =>
     new TripwireError("invalid_request", `The new passkey was refused: ${reason}. Try again.`);
   // Before the attestation is parsed, whose certificates could name addresses for the library to fetch.
@@ -105,6 +111,7 @@ export async function enrolPasskey(gate: Gate, enrolment: Enrolment, origin: str
       actor: "owner",
       data: { name, origin },
     });
+    await announce(tx);
     return row;
   });
 }

@@ -23,6 +23,7 @@ function holderOf({ config }: Gate, token: string): Person | undefined {
  * wrong ones sent alongside it.
  */
 export async function tryToken(gate: Gate, token: string, address: string): Promise<Person | undefined> {
+  if (!gate.config.ownerToken) return undefined;
   const rule = guessLimit(address);
   const holder = holderOf(gate, token);
   try {

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { guardedRuntime, TOKENS } from "@/e2e/support/guarded";
 import { enrol, routeCaller, withPasskey } from "@/e2e/support/routes";
+import { DAY } from "@/lib/common/time";
 import { agentKeys } from "@/lib/db/schema/auth";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { stillAdmitted } from "@/lib/http/still-admitted";
-import { deleteAgentKey, getAgents, patchAgentKey, postAgentKey, postKeyRotation } from "./agents";
+import { deleteAgentKey, getAgents, patchAgentKey, postAgentKey, postKeyRotation, postUnpause } from "./agents";
 import { getSession } from "./session";
 
 async function agentsRuntime() {
@@ -73,4 +74,41 @@ test("a passkey's answer for one key cannot issue a stronger one", async () => {
   expect((await asOwner(postAgentKey, { json: { agentId: "scout", authority: "operator", assertion } })).status).toBe(
     403,
   );
+});
+
+test("an agent's spend is what it paid today and this month", async () => {
+  const { pay, clock, find } = await agentsRuntime();
+  await pay({ amountUsd: 0.2 });
+  clock.advance(DAY);
+  await pay({ amountUsd: 0.1 });
+  await pay({ payee: "mixer.example", amountUsd: 500 });
+  const lastSeenAt = new Date(clock.now()).toISOString();
+  expect(await find("research-agent")).toMatchObject({ spentTodayUsd: 0.1, spentThisMonthUsd: 0.3, lastSeenAt });
+  expect(await find("ops-agent")).toMatchObject({ spentThisMonthUsd: 0, lastSeenAt: null });
+  clock.advance(30 * DAY);
+  expect(await find("research-agent")).toMatchObject({ spentTodayUsd: 0, spentThisMonthUsd: 0 });
+});
+
+test("a paused agent shows why, and unpausing it takes the passkey", async () => {
+  const { asOwner, submit, pay, find } = await agentsRuntime();
+  const device = await enrol(asOwner);
+  await Promise.all(Array.from({ length: 51 }, () => submit({ amountUsd: 500 })));
+  expect(await find("research-agent")).toMatchObject({ pausedAt: expect.any(String), pauseReason: expect.any(String) });
+  expect((await withPasskey(asOwner, device, postUnpause, { id: "research-agent" })).status).toBe(200);
+  expect((await pay()).status).toBe("approved");
+});
+
+test("paging meets every agent once, whether it has a key or only payments", async () => {
+  const { asOwner, submit } = await agentsRuntime();
+  const names = Array.from({ length: 120 }, (_, n) => `${["a", "Z", "ﬁ", "🤖"][n % 4]}-${n}`);
+  await Promise.all(
+    names.map((agentId, n) => (n % 3 ? submit({ agentId }) : asOwner(postAgentKey, { json: { agentId } }))),
+  );
+  const met: string[] = [];
+  for (let cursor = ""; cursor !== null;) {
+    const { body } = await asOwner(getAgents, { query: `?cursor=${encodeURIComponent(cursor)}` });
+    met.push(...body.agents.map(({ agentId }: { agentId: string }) => agentId));
+    cursor = body.nextCursor;
+  }
+  expect(met.filter((name) => names.includes(name)).sort()).toEqual(names.sort());
 });

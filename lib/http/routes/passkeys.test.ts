@@ -2,12 +2,14 @@ import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { type Quirks, softwareAuthenticator } from "@/e2e/support/authenticator";
 import { guardedRuntime, openDemo, TOKENS } from "@/e2e/support/guarded";
-import { enrol, ORIGIN, withPasskey } from "@/e2e/support/routes";
+import { enrol, ORIGIN, routeCaller, withPasskey } from "@/e2e/support/routes";
+import { testRuntime } from "@/e2e/support/runtime";
 import { resetPasskeys } from "@/lib/auth/passkeys";
 import { MINUTE } from "@/lib/common/time";
 import { strictObject } from "@/lib/common/validation";
 import { confirmOwner } from "@/lib/http/confirm-owner";
 import { route } from "@/lib/http/route";
+import type { Alert } from "@/lib/payments/ports";
 import { deletePasskey, getPasskeys, postEnrolmentOptions, postInvitation, postPasskey } from "./passkeys";
 import { getSession, login } from "./session";
 
@@ -132,6 +134,16 @@ describe("enrolling", () => {
       status: 400,
       body: { error: expect.stringContaining("Open http://localhost:9000") },
     });
+  });
+
+  test("the owner is told of a new passkey", async () => {
+    const sent: Alert[] = [];
+    const { runtime, settle } = await testRuntime({
+      ports: { notifier: { send: async (alert) => void sent.push(alert) } },
+    });
+    await enrol(routeCaller(runtime));
+    await settle();
+    expect(sent).toMatchObject([{ kind: "passkey_enrolled", text: expect.stringContaining("Test phone") }]);
   });
 
   test("a public demo takes none", async () => {

@@ -6,9 +6,11 @@ import { listPasskeys, type Passkey, removePasskey } from "@/lib/auth/passkeys";
 import { attestationSchema } from "@/lib/auth/webauthn-schema";
 import { isoTime } from "@/lib/common/time";
 import { strictObject } from "@/lib/common/validation";
+import type { Tx } from "@/lib/db/sql";
 import { requestOrigin } from "@/lib/http/client";
 import { confirmOwner } from "@/lib/http/confirm-owner";
 import { route } from "@/lib/http/route";
+import { enqueueAlert } from "@/lib/payments/outbox";
 
 const passkeySchema = z.object({
   id: z.string(),
@@ -93,8 +95,15 @@ export const postPasskey = route(
     body: strictObject({ invitation, name, credential: attestationSchema }),
     response: passkeySchema,
   },
-  async ({ request, runtime, body }) =>
-    describe(await enrolPasskey(runtime, body, requestOrigin(request.headers, runtime.config))),
+  async ({ request, runtime, body }) => {
+    const origin = requestOrigin(request.headers, runtime.config);
+    // The first passkey takes only the token, so an owner whose token has leaked must hear of it.
+    const text = `The passkey "${body.name}" was added. If that was not you, change the owner token and run: tripwire passkeys reset`;
+    const alert = { kind: "passkey_enrolled", text, path: "/passkeys" };
+    const announce = (tx: Tx): Promise<void> =>
+      enqueueAlert(runtime, tx, alert, { key: `passkey ${body.credential.id}`, until: tx.now });
+    return describe(await enrolPasskey(runtime, { ...body, origin }, announce));
+  },
 );
 
 export const deletePasskey = route(
