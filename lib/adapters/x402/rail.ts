@@ -42,7 +42,9 @@ async function quote(order: Order, options: X402RailOptions): Promise<Quote> {
     const reason = "The x402 wallet is missing or locked. The owner can see why with `tripwire doctor`.";
     return { state: "refused", finding: { code: "rail_not_configured", reason } };
   }
-  return checkPrice(order, options, (sheet) => priceCheapest(sheet, options.networks, order.maxMicros));
+  const answer = await checkPrice(order, options, (sheet) => priceCheapest(sheet, options.networks, order.maxMicros));
+  if (answer.state !== "unreadable") return answer;
+  return { ...answer, reason: `${answer.reason} The x402 rail will sign nothing for it, even if it is approved.` };
 }
 
 async function prepare({ order, quote }: Clearance, options: X402RailOptions): Promise<Preparation> {

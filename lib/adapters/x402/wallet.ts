@@ -18,7 +18,7 @@ export interface WalletSettings {
   privateKey?: Hex;
   walletPassphrase?: string;
   /** The root secret, which locks a wallet that has no passphrase. */
-  secret: string;
+  secret?: string;
 }
 
 const walletFileSchema = z.object({
@@ -54,9 +54,13 @@ export function readWalletFile(dataDir: string): WalletFile {
 }
 
 function passphraseFor(lockedBy: WalletFile["lockedBy"], { walletPassphrase, secret }: WalletSettings): string {
-  if (lockedBy === "root_secret") return deriveKey(secret, "wallet").toString("hex");
-  if (walletPassphrase) return walletPassphrase;
-  throw new TripwireError("unauthorized", "The wallet is locked with a passphrase. Set TRIPWIRE_WALLET_PASSPHRASE.");
+  if (lockedBy === "passphrase" && walletPassphrase) return walletPassphrase;
+  if (lockedBy === "root_secret" && secret) return deriveKey(secret, "wallet").toString("hex");
+  const missing =
+    lockedBy === "passphrase"
+      ? "a passphrase. Set TRIPWIRE_WALLET_PASSPHRASE."
+      : "the root secret. Put the data folder's secret file back, or set TRIPWIRE_SECRET.";
+  throw new TripwireError("unauthorized", `The wallet is locked with ${missing}`);
 }
 
 export async function accountOf(privateKey: Hex): Promise<LocalAccount> {
