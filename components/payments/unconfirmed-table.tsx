@@ -42,8 +42,7 @@ export function UnconfirmedTable({ receipts }: { receipts: Receipt[] }): ReactNo
             <BulkButton
               key={label}
               size="sm"
-              paths={chosen.map(({ id }) => `/api/receipts/${id}/${route}`)}
-              body={body}
+              calls={chosen.map(({ id }) => ({ path: `/api/receipts/${id}/${route}`, body }))}
               confirm={{ title: `${label}: ${summary}?`, description, action: label }}
             >
               {label}

@@ -13,12 +13,14 @@ import type { Receipt } from "@/lib/payments/receipt-schema";
 interface AnswerButtonsProps {
   id: string;
   approval: NonNullable<Receipt["approval"]>;
+  /** Fingerprints what is on screen. If the payment has changed since, the approval is refused. */
+  terms: string;
   /** The payee named a new wallet, so the owner may say that it always does. */
   offerRotating?: boolean;
   size: "md" | "lg";
 }
 
-export function AnswerButtons({ id, approval, offerRotating, size }: AnswerButtonsProps): ReactNode {
+export function AnswerButtons({ id, approval, terms, offerRotating, size }: AnswerButtonsProps): ReactNode {
   const { run, pending } = useAction((message) => toast(message, "bad"));
   const [chosen, setChosen] = useState<"approved" | "declined">();
   const [rotating, setRotating] = useState(false);
@@ -26,7 +28,8 @@ export function AnswerButtons({ id, approval, offerRotating, size }: AnswerButto
 
   async function answer(choice: "approved" | "declined"): Promise<void> {
     setChosen(choice);
-    const body = { answer: choice, rotating: (choice === "approved" && rotating) || undefined };
+    const body =
+      choice === "approved" ? { answer: choice, terms, rotating: rotating || undefined } : { answer: choice };
     const send = (): Promise<unknown> =>
       inWallet ? callApi("POST", `/api/receipts/${id}/cancel`) : callApi("POST", `/api/stepup/${id}`, body);
     if (await run(send)) toast(choice === "approved" ? "Approved." : "Declined. Nothing was paid.");

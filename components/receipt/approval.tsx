@@ -12,7 +12,7 @@ import { ScreenedText } from "./screened-text";
 import { amountOf, flagsOf, resembledBy } from "./story";
 
 /** All that the owner needs to answer, on one screen of a phone. Long text is clipped here and whole below. */
-export function Approval({ receipt, canAct }: { receipt: Receipt; canAct: boolean }): ReactNode {
+export function Approval({ receipt, terms, canAct }: { receipt: Receipt; terms: string; canAct: boolean }): ReactNode {
   const { id, intent, approval, steps } = receipt;
   const flags = flagsOf(receipt);
   const resembles = resembledBy(receipt);
@@ -64,7 +64,13 @@ export function Approval({ receipt, canAct }: { receipt: Receipt; canAct: boolea
       </div>
       {canAct && approval && (
         <div className="sticky bottom-0 self-end bg-surface py-1">
-          <AnswerButtons id={id} approval={approval} offerRotating={flags.includes("pay_to_changed")} size="lg" />
+          <AnswerButtons
+            id={id}
+            approval={approval}
+            terms={terms}
+            offerRotating={flags.includes("pay_to_changed")}
+            size="lg"
+          />
         </div>
       )}
     </section>

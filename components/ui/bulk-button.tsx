@@ -10,23 +10,22 @@ import { toast } from "./toast";
 import { useAction } from "./use-action";
 
 interface Batch {
-  paths: string[];
-  body?: Record<string, unknown>;
+  calls: { path: string; body?: Record<string, unknown> }[];
   confirm: { title: string; description: string; action: string };
 }
 
-async function sendAll({ paths, body }: Batch): Promise<void> {
+async function sendAll({ calls }: Batch): Promise<void> {
   const failures: string[] = [];
-  for (const path of paths) await callApi("POST", path, body).catch((cause) => failures.push(messageOf(cause)));
-  const done = `Done for ${plural(paths.length - failures.length, "payment")}.`;
+  for (const { path, body } of calls)
+    await callApi("POST", path, body).catch((cause) => failures.push(messageOf(cause)));
+  const done = `Done for ${plural(calls.length - failures.length, "payment")}.`;
   if (failures.length === 0) toast(done);
   else toast(`${done} ${failures.length} failed: ${failures[0]}`, "bad");
 }
 
-/** The same call for several payments, one after another. One that fails does not stop the rest. */
+/** A call for each of several payments, one after another. One that fails does not stop the rest. */
 export function BulkButton({
-  paths,
-  body,
+  calls,
   confirm,
   children,
   ...look
@@ -37,12 +36,7 @@ export function BulkButton({
   const close = (): void => setBatch(undefined);
   return (
     <>
-      <Button
-        {...look}
-        disabled={paths.length === 0}
-        pending={pending}
-        onClick={() => setBatch({ paths, body, confirm })}
-      >
+      <Button {...look} disabled={calls.length === 0} pending={pending} onClick={() => setBatch({ calls, confirm })}>
         {children}
       </Button>
       {batch && (

@@ -9,9 +9,10 @@ interface CopyButtonProps {
   text: string;
   label?: string;
   iconOnly?: boolean;
+  size?: "sm" | "md";
 }
 
-export function CopyButton({ text, label = "Copy", iconOnly }: CopyButtonProps): ReactNode {
+export function CopyButton({ text, label = "Copy", iconOnly, size = "sm" }: CopyButtonProps): ReactNode {
   const [copied, setCopied] = useState(false);
   async function copy(): Promise<void> {
     try {
@@ -23,7 +24,7 @@ export function CopyButton({ text, label = "Copy", iconOnly }: CopyButtonProps):
     }
   }
   return (
-    <Button size="sm" variant={iconOnly ? "ghost" : "secondary"} onClick={copy} className="print:hidden">
+    <Button size={size} variant={iconOnly ? "ghost" : "secondary"} onClick={copy} className="print:hidden">
       {copied ? <Check aria-hidden /> : <Copy aria-hidden />}
       <span aria-live="polite" className={iconOnly ? "sr-only" : undefined}>
         {copied ? "Copied" : label}

@@ -1,0 +1,83 @@
+import { cookies } from "next/headers";
+import type { ReactNode } from "react";
+import { HaltButton } from "@/components/shell/halt-button";
+import { LiveRefresh } from "@/components/shell/live-refresh";
+import { Navigation } from "@/components/shell/navigation";
+import { Shortcuts } from "@/components/shell/shortcuts";
+import { SignOut } from "@/components/shell/sign-out";
+import { parseTheme, THEME_COOKIE } from "@/components/shell/theme";
+import { ThemeToggle } from "@/components/shell/theme-toggle";
+import { ActionButton } from "@/components/ui/action-button";
+import { Badge } from "@/components/ui/badge";
+import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
+import { requirePage } from "@/lib/http/page-guard";
+import { countNeedsYou, MOST_COUNTED } from "@/lib/insights/needs-you";
+import { readHalt } from "@/lib/safety/halt";
+
+const RESUME = {
+  title: "Resume payments?",
+  description: "Parked payments are judged again, and those that pass are paid.",
+  action: "Resume",
+};
+
+export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer");
+  const [halt, waiting, jar] = await Promise.all([readHalt(runtime), countNeedsYou(runtime.db.read), cookies()]);
+  const isOwner = caller.role === "owner";
+  return (
+    <div className="lg:flex">
+      <a
+        href="#content"
+        className="sr-only z-50 rounded-lg bg-surface focus:not-sr-only focus:fixed focus:top-2 focus:left-2 focus:p-2"
+      >
+        Skip to content
+      </a>
+      <Navigation
+        needsYou={waiting >= MOST_COUNTED ? `${MOST_COUNTED - 1}+` : waiting > 0 ? String(waiting) : undefined}
+        mode={
+          runtime.live ? (
+            <Badge tone="good" title="Payments move real money.">
+              Live
+            </Badge>
+          ) : (
+            <Badge tone="warn" title="Stand-ins answer, and no real money moves.">
+              Demo
+            </Badge>
+          )
+        }
+        halt={isOwner ? !halt && <HaltButton /> : <Badge>Read-only</Badge>}
+        footer={
+          <>
+            <ThemeToggle initial={parseTheme(jar.get(THEME_COOKIE)?.value)} />
+            <div className="flex">
+              <Shortcuts />
+              {runtime.config.ownerToken && <SignOut />}
+            </div>
+          </>
+        }
+      />
+      <main id="content" className="mx-auto w-full max-w-304 min-w-0 px-4 pt-4 pb-16 sm:px-8 sm:pt-7 print:p-0">
+        <div className="mb-4 space-y-2 empty:hidden print:hidden">
+          <LiveRefresh />
+          {halt && (
+            <Notice
+              tone="bad"
+              title="Tripwire is halted. No payment can start."
+              actions={
+                isOwner && (
+                  <ActionButton size="sm" path="/api/resume" confirm={RESUME}>
+                    Resume
+                  </ActionButton>
+                )
+              }
+            >
+              By {halt.by}, <Time at={halt.at} format="relative" />: <bdi>{halt.reason}</bdi>
+            </Notice>
+          )}
+        </div>
+        {children}
+      </main>
+    </div>
+  );
+}

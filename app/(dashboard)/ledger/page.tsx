@@ -1,0 +1,57 @@
+import { Link2 } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { Events } from "@/components/ledger/events";
+import { Verify } from "@/components/ledger/verify";
+import { LinkButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Mono } from "@/components/ui/code";
+import { EmptyState } from "@/components/ui/empty-state";
+import { plural } from "@/components/ui/format";
+import { Page } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { readQuery, type SearchParams } from "@/components/ui/query";
+import { requirePage } from "@/lib/http/page-guard";
+import { readLedgerPage } from "@/lib/insights/ledger-page";
+import { readHead } from "@/lib/ledger/ledger";
+
+export const metadata: Metadata = { title: "Ledger" };
+
+export default async function LedgerPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const { runtime } = await requirePage("viewer", "/ledger");
+  const { cursor, subject } = await readQuery(searchParams);
+  const before = Number.isSafeInteger(Number(cursor)) ? Number(cursor) : undefined;
+  const [head, { events, nextCursor }] = await Promise.all([
+    readHead(runtime.db.read),
+    readLedgerPage(runtime.db.read, { before, subject }),
+  ]);
+  return (
+    <Page
+      title="Ledger"
+      description="Every change, in order. Each event is chained to the one before with a key that the database does not hold."
+    >
+      <Verify summary={`${plural(head.seq, "event")}, ending in ${head.hash.slice(0, 12)}.`} />
+      <Card
+        title="Events"
+        description={
+          subject && (
+            <>
+              Of <Mono>{subject}</Mono>
+            </>
+          )
+        }
+        actions={
+          subject && (
+            <LinkButton size="sm" href="/ledger">
+              Show all
+            </LinkButton>
+          )
+        }
+        flush
+      >
+        {events.length > 0 ? <Events events={events} /> : <EmptyState icon={Link2} title="No events here" />}
+        <Pager path="/ledger" query={{ subject, cursor }} nextCursor={nextCursor} />
+      </Card>
+    </Page>
+  );
+}

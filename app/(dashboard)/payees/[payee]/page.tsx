@@ -1,0 +1,131 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { Replies, Wallets } from "@/components/payees/handling";
+import { signalsOf } from "@/components/payees/payees-table";
+import { PolicyChange } from "@/components/payees/policy-change";
+import { StandingBadge } from "@/components/payees/standing";
+import { PaymentsTable } from "@/components/payments/payments-table";
+import { ActionButton } from "@/components/ui/action-button";
+import { Amount } from "@/components/ui/amount";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { plural } from "@/components/ui/format";
+import { hrefWith } from "@/components/ui/href";
+import { Notice } from "@/components/ui/notice";
+import { Page } from "@/components/ui/page";
+import { Stat, Stats } from "@/components/ui/stat";
+import { requirePage } from "@/lib/http/page-guard";
+import { type PayeeProfile, readProfiles } from "@/lib/insights/payees";
+import { medianPaid } from "@/lib/ladder/history";
+import { listReceipts } from "@/lib/payments/search";
+import { parsePayee } from "@/lib/screening/payee";
+
+export const metadata: Metadata = { title: "Payee" };
+
+const PAYMENTS_SHOWN = 15;
+
+function Actions({ profile: { payee, standing, entry = payee.id } }: { profile: PayeeProfile }): ReactNode {
+  if (standing === "blocked") return <PolicyChange key="unblock" payee={entry} action="unblock" label="Unblock" />;
+  return (
+    <>
+      {standing === "listed" ? (
+        <PolicyChange key="untrust" payee={entry} action="untrust" label="Stop trusting" />
+      ) : (
+        <PolicyChange key="trust" payee={payee.id} action="trust" label="Trust" />
+      )}
+      <PolicyChange payee={payee.id} action="block" label="Block" variant="danger" />
+    </>
+  );
+}
+
+export default async function PayeePage({ params }: { params: Promise<{ payee: string }> }): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer", "/payees");
+  const parsed = parsePayee((await params).payee, "any");
+  const [profile] = await readProfiles(runtime, "payee" in parsed ? [parsed.payee] : []);
+  if (!profile) notFound();
+  const { payee, history, trust, name } = profile;
+  const { receipts, nextCursor } = await listReceipts(
+    runtime.db.read,
+    { payee: payee.id, limit: PAYMENTS_SHOWN },
+    caller.role,
+  );
+  const canAct = caller.role === "owner";
+  return (
+    <Page
+      back={{ href: "/payees", label: "Payees" }}
+      title={
+        <>
+          {payee.id} <StandingBadge profile={profile} />
+        </>
+      }
+      description={
+        <>
+          <bdi>{name}</bdi>
+          {payee.id !== payee.group && <span className="block">Its record is shared by all of {payee.group}.</span>}
+        </>
+      }
+      actions={canAct && <Actions profile={profile} />}
+    >
+      {profile.watched && (
+        <Notice
+          tone="warn"
+          title="Every payment to it comes to the owner"
+          actions={
+            canAct && (
+              <ActionButton size="sm" path={`/api/payees/${payee.id}`} body={{ forgive: true }}>
+                Stop asking me
+              </ActionButton>
+            )
+          }
+        >
+          {trust.overchargedAt
+            ? "It once took more than was approved."
+            : "A payment to it was reported in the last 30 days."}
+        </Notice>
+      )}
+      <Stats>
+        <Stat label="Paid" value={<Amount micros={history.paidMicros} />} hint={plural(history.paidCount, "payment")} />
+        <Stat
+          label="Usual amount"
+          value={history.paidCount > 0 ? <Amount micros={medianPaid(history)} /> : "–"}
+          hint={
+            history.paidCount > 0 && (
+              <>
+                Largest <Amount micros={history.largestMicros} />
+              </>
+            )
+          }
+        />
+        <Stat label="Trust" value={`${profile.multiplier}×`} hint={signalsOf(profile)} />
+        <Stat
+          label="Panel from"
+          value={<Amount micros={profile.tier2Micros} />}
+          hint={
+            <>
+              Task check from <Amount micros={profile.tier1Micros} />
+            </>
+          }
+        />
+      </Stats>
+      <Card
+        title="Payments"
+        flush
+        actions={
+          nextCursor && (
+            <Link className="link" href={hrefWith("/payments", { payee: payee.id })}>
+              See all
+            </Link>
+          )
+        }
+      >
+        <PaymentsTable receipts={receipts} empty={<EmptyState title="No agent has asked to pay it" />} />
+      </Card>
+      <div className="grid gap-5 lg:grid-cols-2">
+        <Wallets profile={profile} canAct={canAct} />
+        <Replies profile={profile} canAct={canAct} />
+      </div>
+    </Page>
+  );
+}

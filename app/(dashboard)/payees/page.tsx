@@ -1,0 +1,45 @@
+import { Store } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { PayeesTable } from "@/components/payees/payees-table";
+import { LinkButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { readQuery, type SearchParams } from "@/components/ui/query";
+import { SearchForm } from "@/components/ui/search-form";
+import { requirePage } from "@/lib/http/page-guard";
+import { listPayees } from "@/lib/insights/payees";
+import { parsePayee } from "@/lib/screening/payee";
+
+export const metadata: Metadata = { title: "Payees" };
+
+export default async function PayeesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const { runtime } = await requirePage("viewer", "/payees");
+  const { q, cursor } = await readQuery(searchParams);
+  const parsed = parsePayee(q ?? "", runtime.privateHosts);
+  const typed = "payee" in parsed ? parsed.payee.id : undefined;
+  const { payees, nextCursor } = await listPayees(runtime, { q: typed ?? q, cursor });
+  const empty = (
+    <EmptyState
+      icon={Store}
+      title={q ? "No payee matches" : "No payees yet"}
+      action={typed && <LinkButton href={`/payees/${typed}`}>Open it anyway</LinkButton>}
+    >
+      Search for a whole domain or wallet to trust or block it before any agent pays it.
+    </EmptyState>
+  );
+  return (
+    <Page
+      title="Payees"
+      description="A clean record raises the amount at which a payee is checked. An incident halves it for 30 days."
+      actions={<SearchForm path="/payees" name="q" label="Search domains and wallets" value={q} />}
+    >
+      <Card flush>
+        <PayeesTable payees={payees} withPaid empty={empty} />
+        <Pager path="/payees" query={{ q, cursor }} nextCursor={nextCursor} />
+      </Card>
+    </Page>
+  );
+}

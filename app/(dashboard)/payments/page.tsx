@@ -1,0 +1,107 @@
+import { ArrowLeftRight, Download, SearchX } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { z } from "zod";
+import { Filters } from "@/components/payments/filters";
+import { PaymentsTable } from "@/components/payments/payments-table";
+import { UnconfirmedTable } from "@/components/payments/unconfirmed-table";
+import { LinkButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { hrefWith } from "@/components/ui/href";
+import { Page } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { readQuery, type SearchParams } from "@/components/ui/query";
+import { STATUS_LOOKS } from "@/components/ui/status-badge";
+import { Tabs } from "@/components/ui/tabs";
+import { requirePage } from "@/lib/http/page-guard";
+import { listReceipts, receiptFilterShape } from "@/lib/payments/search";
+
+export const metadata: Metadata = { title: "Payments" };
+
+const TABS = [
+  undefined,
+  "pending_human",
+  "payment_unknown",
+  "approved",
+  "blocked",
+  "pending_network",
+  "paying",
+] as const;
+
+function Nothing({ problem, filtered, more }: { problem?: string; filtered: boolean; more: boolean }): ReactNode {
+  if (more)
+    return (
+      <EmptyState icon={SearchX} title="No match in these payments">
+        The next page searches further back.
+      </EmptyState>
+    );
+  if (filtered) {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title={problem ? "These filters cannot be read" : "Nothing matches these filters"}
+        action={<LinkButton href="/payments">Show all payments</LinkButton>}
+      >
+        {problem}
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState
+      icon={ArrowLeftRight}
+      title="No payments yet"
+      action={<LinkButton href="/agents">Connect an agent</LinkButton>}
+    >
+      Every payment an agent asks for appears here, paid or not.
+    </EmptyState>
+  );
+}
+
+export default async function PaymentsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer", "/payments");
+  const { status, agent, payee, q, from, to, cursor } = await readQuery(searchParams);
+  const filters = { status, agent, payee, q, from, to };
+  const parsed = z.object(receiptFilterShape).safeParse({ ...filters, cursor });
+  const { receipts, nextCursor } = parsed.success
+    ? await listReceipts(runtime.db.read, parsed.data, caller.role)
+    : { receipts: [], nextCursor: null };
+  const problem = parsed.error?.issues.map(({ path, message }) => `${path.join(".")}: ${message}.`).join(" ");
+  const tabs = TABS.map((tab) => ({
+    href: hrefWith("/payments", { ...filters, status: tab }),
+    label: tab ? STATUS_LOOKS[tab].label : "All",
+    current: tab === status,
+  }));
+  return (
+    <Page
+      title="Payments"
+      actions={
+        parsed.success && (
+          <LinkButton download href={hrefWith("/api/receipts", { ...filters, format: "csv" })}>
+            <Download aria-hidden /> Export CSV
+          </LinkButton>
+        )
+      }
+    >
+      <Tabs label="Status" tabs={tabs} />
+      <Card flush>
+        <Filters key={hrefWith("", filters)} query={filters} />
+        {status === "payment_unknown" && caller.role === "owner" && receipts.length > 0 ? (
+          <UnconfirmedTable receipts={receipts} />
+        ) : (
+          <PaymentsTable
+            receipts={receipts}
+            empty={
+              <Nothing
+                problem={problem}
+                filtered={[...Object.values(filters), cursor].some(Boolean)}
+                more={nextCursor !== null}
+              />
+            }
+          />
+        )}
+        <Pager path="/payments" query={{ ...filters, cursor }} nextCursor={nextCursor} />
+      </Card>
+    </Page>
+  );
+}

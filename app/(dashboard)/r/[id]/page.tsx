@@ -1,0 +1,82 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { Approval } from "@/components/receipt/approval";
+import { IntentCard, PaymentCard, ResponseCard } from "@/components/receipt/facts";
+import { Heading } from "@/components/receipt/heading";
+import { Outcome } from "@/components/receipt/outcome";
+import { Steps } from "@/components/receipt/steps";
+import { Amount } from "@/components/ui/amount";
+import { Card } from "@/components/ui/card";
+import { Mono } from "@/components/ui/code";
+import { TIER_LABELS } from "@/components/ui/code-labels";
+import { Detail, Details } from "@/components/ui/details";
+import { hrefWith } from "@/components/ui/href";
+import { Time } from "@/components/ui/time";
+import { requirePage } from "@/lib/http/page-guard";
+import { approvalTerms } from "@/lib/payments/actions";
+import { findPayment } from "@/lib/payments/books/payment-rows";
+import { receiptOf } from "@/lib/payments/receipt";
+
+export const metadata: Metadata = { title: "Receipt" };
+
+export default async function ReceiptPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const { id } = await params;
+  const { runtime, caller } = await requirePage("viewer", `/r/${id}`);
+  const payment = await findPayment(runtime.db.read, id);
+  if (!payment) notFound();
+  const receipt = receiptOf(payment, caller.role);
+  const canAct = caller.role === "owner";
+  return (
+    <div className="flex flex-col gap-5">
+      {receipt.status === "pending_human" ? (
+        <Approval receipt={receipt} terms={approvalTerms(payment)} canAct={canAct} />
+      ) : (
+        <Heading receipt={receipt} canAct={canAct} />
+      )}
+      {receipt.status !== "pending_human" && <Outcome receipt={receipt} canAct={canAct} />}
+      <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
+        <div className="grid min-w-0 gap-5">
+          <Card title="What happened">
+            <Steps receipt={receipt} />
+          </Card>
+          {receipt.response && <ResponseCard id={id} response={receipt.response} />}
+        </div>
+        <div className="grid min-w-0 gap-5">
+          <IntentCard intent={receipt.intent} />
+          {receipt.payment && <PaymentCard payment={receipt.payment} />}
+          <Card title="Record">
+            <Details>
+              <Detail label="Receipt">
+                <Mono>{id}</Mono>
+              </Detail>
+              <Detail label="Created">
+                <Time at={receipt.createdAt} format="full" />
+              </Detail>
+              <Detail label="Planned tier">{`${receipt.plannedTier}: ${TIER_LABELS[receipt.plannedTier]}`}</Detail>
+              <Detail label="Cost of checks">
+                <Amount usd={receipt.verificationCostUsd} />
+              </Detail>
+              <Detail label="Policy">{`Version ${receipt.policyVersion}`}</Detail>
+              <Detail label="Lessons">{receipt.lessons?.join(", ")}</Detail>
+              <Detail label="See also">
+                <span className="flex flex-wrap gap-x-3 gap-y-1">
+                  <Link prefetch={false} className="link" href={`/payees/${payment.payee}`}>
+                    Payee
+                  </Link>
+                  <Link prefetch={false} className="link" href={hrefWith("/ledger", { subject: `payments:${id}` })}>
+                    Ledger events
+                  </Link>
+                  <a className="link" href={`/api/receipts/${id}`}>
+                    JSON
+                  </a>
+                </span>
+              </Detail>
+            </Details>
+          </Card>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { PasskeysSection } from "@/components/passkeys/passkeys-section";
+import { Integrations } from "@/components/settings/integrations";
+import { Card } from "@/components/ui/card";
+import { Mono } from "@/components/ui/code";
+import { Detail, Details } from "@/components/ui/details";
+import { Notice } from "@/components/ui/notice";
+import { Page } from "@/components/ui/page";
+import { describeLocation } from "@/lib/db/database";
+import { requirePage } from "@/lib/http/page-guard";
+
+export const metadata: Metadata = { title: "Settings" };
+
+export default async function SettingsPage(): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer", "/settings");
+  const { config, ports, live, notices } = runtime;
+  return (
+    <Page
+      title="Settings"
+      description={
+        live
+          ? "Live mode: payments move real money, and no stand-in runs."
+          : "Demo mode: stand-ins fill in for whatever is not set up, and no real money moves."
+      }
+    >
+      {caller.role === "owner" &&
+        notices.map((notice) => (
+          <Notice key={notice} tone="warn" title="When Tripwire started">
+            {notice}
+          </Notice>
+        ))}
+      <Integrations ports={ports} live={live} />
+      <PasskeysSection />
+      {caller.role === "owner" && !config.publicDemo && (
+        <Card title="This server">
+          <Details>
+            <Detail label="Address">
+              <Mono>{config.publicUrl}</Mono>
+            </Detail>
+            <Detail label="Database">
+              <Mono>{describeLocation(config.database)}</Mono>
+            </Detail>
+            <Detail label="Sign-in">
+              {config.ownerToken ? (
+                "By the owner token"
+              ) : (
+                <>
+                  Open to anyone on this machine. Set <Mono>TRIPWIRE_OWNER_TOKEN</Mono> to require it.
+                </>
+              )}
+            </Detail>
+            <Detail label="Bookkeeper">
+              {config.viewerToken ? (
+                "A read-only sign-in is set up"
+              ) : (
+                <>
+                  Set <Mono>TRIPWIRE_VIEWER_TOKEN</Mono> for a read-only sign-in.
+                </>
+              )}
+            </Detail>
+          </Details>
+        </Card>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,142 @@
+import { ChevronLeft, ChevronRight, Download, FileText } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { Breakdown } from "@/components/statement/breakdown";
+import { Lines } from "@/components/statement/lines";
+import { PrintButton } from "@/components/statement/print-button";
+import { Amount } from "@/components/ui/amount";
+import { LinkButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { TIER_LABELS } from "@/components/ui/code-labels";
+import { EmptyState } from "@/components/ui/empty-state";
+import { formatCount, plural } from "@/components/ui/format";
+import { hrefWith } from "@/components/ui/href";
+import { Notice } from "@/components/ui/notice";
+import { Page } from "@/components/ui/page";
+import { readQuery, type SearchParams } from "@/components/ui/query";
+import { Stat, Stats } from "@/components/ui/stat";
+import { isoTime, spanOf } from "@/lib/common/time";
+import { requirePage } from "@/lib/http/page-guard";
+import { readStatement } from "@/lib/insights/statement";
+import type { Tier } from "@/lib/ladder/codes";
+import { receiptOf } from "@/lib/payments/receipt";
+import { listReceipts, MAX_PAGE } from "@/lib/payments/search";
+
+export const metadata: Metadata = { title: "Statement" };
+
+const MONTH = /^2\d{3}-(0[1-9]|1[0-2])$/;
+const MONTH_NAME = new Intl.DateTimeFormat("en-US", { month: "long", year: "numeric", timeZone: "UTC" });
+
+const dayOf = (at: number): string => isoTime(at).slice(0, 10);
+const statementOf = (at: number): string => hrefWith("/statement", { month: isoTime(at).slice(0, 7) });
+
+export default async function StatementPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer", "/statement");
+  const { month: asked } = await readQuery(searchParams);
+  const now = runtime.clock.now();
+  const month = spanOf("month", asked && MONTH.test(asked) ? Date.parse(asked) : now);
+  const [{ byPayee, byAgent, byCategory, fees, blocked, unresolved }, paid] = await Promise.all([
+    readStatement(runtime.db.read, month),
+    listReceipts(
+      runtime.db.read,
+      { status: "approved", from: month.startsAt, to: month.endsAt, limit: MAX_PAGE },
+      caller.role,
+    ),
+  ]);
+  const days = { from: dayOf(month.startsAt), to: dayOf(month.endsAt - 1) };
+  const paidTo = (filter: Record<string, string>): string =>
+    hrefWith("/payments", { status: "approved", ...days, ...filter });
+  const isOver = month.endsAt <= now;
+  const namedFees = fees.top
+    .filter(({ key }) => key !== "3")
+    .map((fee) => ({ ...fee, key: TIER_LABELS[Number(fee.key) as Tier] }));
+  const feeCount = namedFees.reduce((total, { count }) => total + count, 0);
+  return (
+    <Page
+      title={`Statement for ${MONTH_NAME.format(month.startsAt)}`}
+      description={`${days.from} to ${days.to}, UTC, in US dollars.${isOver ? "" : " The month is not over."}${runtime.live ? "" : " Demo data: no real money moved."}`}
+      actions={
+        <>
+          <LinkButton href={statementOf(month.startsAt - 1)} aria-label="Previous month">
+            <ChevronLeft aria-hidden />
+          </LinkButton>
+          {isOver && (
+            <LinkButton href={statementOf(month.endsAt)} aria-label="Next month">
+              <ChevronRight aria-hidden />
+            </LinkButton>
+          )}
+          <PrintButton />
+          <LinkButton download href={hrefWith("/api/receipts", { ...days, format: "csv" })}>
+            <Download aria-hidden /> Export CSV
+          </LinkButton>
+        </>
+      }
+    >
+      {asked && !MONTH.test(asked) && (
+        <Notice tone="warn">The month in the address must look like 2027-01, so this is the current one.</Notice>
+      )}
+      <Stats>
+        <Stat
+          label="Paid"
+          value={<Amount micros={byAgent.total.micros} />}
+          hint={plural(byAgent.total.count, "payment")}
+        />
+        <Stat label="Fees for checks" value={<Amount micros={fees.total.micros} />} hint="On top of what was paid" />
+        <Stat
+          label="Unresolved"
+          value={<Amount micros={unresolved.micros} />}
+          hint={plural(unresolved.count, "payment")}
+        />
+        <Stat
+          label="Stopped"
+          value={<Amount micros={blocked.micros} />}
+          hint={`${plural(blocked.count, "payment")}, never paid`}
+        />
+      </Stats>
+      {unresolved.count > 0 && (
+        <Card
+          title="Unresolved"
+          description="Not in the totals below. Any of these may yet be paid, and would then belong to this month."
+          flush
+          className="border-warn/40"
+        >
+          <Lines
+            label="Unresolved payments"
+            receipts={unresolved.oldest.map((payment) => receiptOf(payment, caller.role))}
+          />
+        </Card>
+      )}
+      {byAgent.total.count + feeCount === 0 ? (
+        <Card>
+          <EmptyState icon={FileText} title="Nothing was paid in this month">
+            A payment belongs to the month in which the agent asked for it.
+          </EmptyState>
+        </Card>
+      ) : (
+        <>
+          <div className="grid items-start gap-5 lg:grid-cols-2 print:grid-cols-2">
+            <Breakdown title="By payee" header="Payee" ranking={byPayee} hrefOf={(payee) => paidTo({ payee })} />
+            <Breakdown title="By category" header="Category" ranking={byCategory} />
+            <Breakdown title="By agent" header="Agent" ranking={byAgent} hrefOf={(agent) => paidTo({ agent })} />
+            <Breakdown
+              title="Fees"
+              header="Check"
+              countHeader="Runs"
+              ranking={{ top: namedFees, total: { ...fees.total, count: feeCount } }}
+            />
+          </div>
+          <Card
+            title="Paid"
+            description={
+              paid.nextCursor &&
+              `The latest ${paid.receipts.length} of ${formatCount(byAgent.total.count)}. The CSV has them all.`
+            }
+            flush
+          >
+            <Lines label="Paid payments" receipts={paid.receipts} />
+          </Card>
+        </>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,101 @@
+import type { ReactNode } from "react";
+import { AnswerButtons } from "@/components/receipt/answer-buttons";
+import { Flags } from "@/components/receipt/flags";
+import { ScreenedText } from "@/components/receipt/screened-text";
+import { flagsOf } from "@/components/receipt/story";
+import { Amount } from "@/components/ui/amount";
+import { BulkButton } from "@/components/ui/bulk-button";
+import { plural } from "@/components/ui/format";
+import { hrefWith } from "@/components/ui/href";
+import { Countdown } from "@/components/ui/time";
+import { formatUsd } from "@/lib/money/usd";
+import { approvalTerms } from "@/lib/payments/actions";
+import { type Payment, priceOf } from "@/lib/payments/payment";
+import { receiptOf } from "@/lib/payments/receipt";
+import { QueueRow } from "./queue-row";
+
+function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
+  const inWallet = group.some(({ story }) => story.asking?.via === "wallet");
+  const declines = group.map(({ id }) =>
+    inWallet ? { path: `/api/receipts/${id}/cancel` } : { path: `/api/stepup/${id}`, body: { answer: "declined" } },
+  );
+  const approvals = group.map((payment) => ({
+    path: `/api/stepup/${payment.id}`,
+    body: { answer: "approved", terms: approvalTerms(payment) },
+  }));
+  return (
+    <div className="grid auto-cols-fr grid-flow-col gap-2">
+      <BulkButton
+        calls={declines}
+        confirm={{
+          title: "Decline them all?",
+          description: `${summary}. Nothing will be paid.`,
+          action: "Decline all",
+        }}
+      >
+        Decline all
+      </BulkButton>
+      {!inWallet && (
+        <BulkButton
+          variant="primary"
+          calls={approvals}
+          confirm={{
+            title: "Approve them all?",
+            description: `${summary}. With a passkey enrolled, each asks for it.`,
+            action: "Approve all",
+          }}
+        >
+          Approve all
+        </BulkButton>
+      )}
+    </div>
+  );
+}
+
+export function ApprovalRow({ group, canAct }: { group: [Payment, ...Payment[]]; canAct: boolean }): ReactNode {
+  const [first] = group;
+  const receipt = receiptOf(first, canAct ? "owner" : "viewer");
+  const { id, intent, approval } = receipt;
+  const flags = flagsOf(receipt);
+  const micros = group.reduce((total, payment) => total + priceOf(payment), 0);
+  const agents = new Set(group.map(({ agentId }) => agentId));
+  const several = group.length > 1;
+  const actions = several ? (
+    <AnswerAll
+      group={group}
+      summary={`${plural(group.length, "payment")} to ${first.payee}, ${formatUsd(micros)} in all`}
+    />
+  ) : (
+    approval && <AnswerButtons id={id} approval={approval} terms={approvalTerms(first)} size="md" />
+  );
+  return (
+    <QueueRow
+      href={several ? hrefWith("/payments", { status: "pending_human", payee: first.payee }) : `/r/${id}`}
+      title={
+        <>
+          <Amount micros={micros} /> {several && `in ${group.length} payments`} to{" "}
+          <ScreenedText text={intent.payeeName} />
+        </>
+      }
+      about={
+        <>
+          <bdi className="font-mono text-xs text-ink">{first.payee}</bdi> ·{" "}
+          <bdi>{agents.size > 1 ? plural(agents.size, "agent") : first.agentId}</bdi>
+          {approval && (
+            <>
+              {" "}
+              · <Countdown until={approval.expiresAt} />
+            </>
+          )}
+        </>
+      }
+      actions={canAct && actions}
+    >
+      {flags.length > 0 ? (
+        <Flags codes={flags} />
+      ) : (
+        <p className="line-clamp-2 text-[0.8125rem]">{receipt.steps.at(-1)?.reasons[0]}</p>
+      )}
+    </QueueRow>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import { RowLink } from "@/components/ui/table";
+
+interface QueueRowProps {
+  href: string;
+  title: ReactNode;
+  about: ReactNode;
+  actions?: ReactNode;
+  /** Badges that say why it is here. */
+  children: ReactNode;
+}
+
+export function QueueRow({ href, title, about, actions, children }: QueueRowProps): ReactNode {
+  return (
+    <li className="relative flex flex-wrap items-center gap-x-6 gap-y-3 px-4 py-3.5 hover:bg-canvas sm:px-5">
+      <div className="min-w-0 grow basis-72">
+        <p className="truncate text-base">
+          <RowLink href={href}>{title}</RowLink>
+        </p>
+        <p className="text-[0.8125rem] text-muted">{about}</p>
+        <div className="mt-2">{children}</div>
+      </div>
+      {actions && <div className="relative z-10 max-sm:w-full">{actions}</div>}
+    </li>
+  );
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import { Amount } from "@/components/ui/amount";
+import { formatPercent, plural } from "@/components/ui/format";
+import { Meter } from "@/components/ui/meter";
+import { Stat, Stats } from "@/components/ui/stat";
+import { Time } from "@/components/ui/time";
+import type { Allowance } from "@/lib/insights/allowance";
+import { pressureLine } from "@/lib/ladder/flags";
+import type { Total } from "@/lib/ladder/limits";
+
+function AllowanceStat({ allowance }: { allowance: Allowance }): ReactNode {
+  const { maxMicros, spentMicros, reservedMicros, resetsAt } = allowance;
+  const line = pressureLine(maxMicros);
+  return (
+    <Stat
+      label="Allowance left"
+      value={<Amount micros={Math.max(0, maxMicros - spentMicros)} />}
+      hint={
+        <>
+          <div className="my-1.5">
+            <Meter
+              label="Allowance used"
+              value={spentMicros}
+              tentative={reservedMicros}
+              max={maxMicros}
+              mark={line / (maxMicros || 1)}
+              tone={spentMicros > line ? "warn" : undefined}
+            />
+          </div>
+          <Amount micros={spentMicros} /> of <Amount micros={maxMicros} /> used
+          {reservedMicros > 0 && (
+            <>
+              , <Amount micros={reservedMicros} /> of it not final
+            </>
+          )}
+          {resetsAt && (
+            <>
+              . Resets <Time at={resetsAt} />
+            </>
+          )}
+        </>
+      }
+    />
+  );
+}
+
+interface TotalsProps {
+  allowance: Allowance;
+  days: number;
+  paid: Total;
+  stopped: Total;
+  checks: Total;
+}
+
+export function Totals({ allowance, days, paid, stopped, checks }: TotalsProps): ReactNode {
+  const period = `in ${days} days`;
+  return (
+    <Stats>
+      <AllowanceStat allowance={allowance} />
+      <Stat label="Paid" value={<Amount micros={paid.micros} />} hint={`${plural(paid.count, "payment")} ${period}`} />
+      <Stat
+        label="Stopped"
+        value={<Amount micros={stopped.micros} />}
+        hint={`${plural(stopped.count, "payment")} ${period}`}
+      />
+      <Stat
+        label="Cost of checks"
+        value={<Amount micros={checks.micros} />}
+        hint={paid.micros > 0 ? `${formatPercent(checks.micros / paid.micros)} of what was paid` : period}
+      />
+    </Stats>
+  );
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from "react";
+import { ActionButton } from "@/components/ui/action-button";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Mono } from "@/components/ui/code";
+import type { PayeeProfile } from "@/lib/insights/payees";
+
+interface HandlingProps {
+  profile: PayeeProfile;
+  canAct: boolean;
+}
+
+export function Wallets({ profile: { payee, history, trust }, canAct }: HandlingProps): ReactNode {
+  const wallets = [...new Set([...trust.wallets, ...history.walletsSeen])];
+  return (
+    <Card
+      title="Wallets seen"
+      description={
+        trust.rotating
+          ? "It uses a new wallet each time, so a change does not come to you."
+          : "A change of wallet comes to you before it is paid."
+      }
+      actions={
+        canAct && (
+          <ActionButton size="sm" path={`/api/payees/${payee.id}`} body={{ rotating: !trust.rotating }}>
+            {trust.rotating ? "Ask me on a change" : "Mark as rotating"}
+          </ActionButton>
+        )
+      }
+    >
+      {wallets.length === 0 && (
+        <p className="text-muted">None yet. A wallet is read from the merchant&apos;s price, on a live rail.</p>
+      )}
+      <ul className="space-y-1.5">
+        {wallets.map((wallet) => (
+          <li key={wallet}>
+            <Mono>{wallet}</Mono> {history.walletsSeen.includes(wallet) && <Badge>Paid here</Badge>}
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export function Replies({ profile: { payee, trust }, canAct }: HandlingProps): ReactNode {
+  return (
+    <Card
+      title="Its replies"
+      description="What it sends back is scanned before an agent reads it."
+      actions={
+        canAct && (
+          <ActionButton size="sm" path={`/api/payees/${payee.id}`} body={{ markOnly: !trust.markOnly }}>
+            {trust.markOnly ? "Remove passages" : "Only mark passages"}
+          </ActionButton>
+        )
+      }
+    >
+      Suspicious passages are{" "}
+      <strong className="font-semibold">{trust.markOnly ? "marked and left in" : "removed"}</strong>. The receipt always
+      offers the original.
+    </Card>
+  );
+}

@@ -1,0 +1,39 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Amount } from "@/components/ui/amount";
+import { MockLabel } from "@/components/ui/badge";
+import { Mono } from "@/components/ui/code";
+import { CopyButton } from "@/components/ui/copy-button";
+import { BackLink } from "@/components/ui/page";
+import { StatusBadge } from "@/components/ui/status-badge";
+import type { Receipt } from "@/lib/payments/receipt-schema";
+import { OwnerActions } from "./outcome";
+import { ScreenedText } from "./screened-text";
+import { amountOf, statusOf } from "./story";
+
+export function Heading({ receipt, canAct }: { receipt: Receipt; canAct: boolean }): ReactNode {
+  const { id, intent, payment } = receipt;
+  return (
+    <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
+      <div className="min-w-0 grow basis-72">
+        <BackLink href="/payments" label="Payments" />
+        <h1>
+          <span className="flex flex-wrap items-center gap-x-2">
+            <Amount usd={amountOf(receipt)} className="mr-1 text-4xl font-semibold tracking-tight" />{" "}
+            <StatusBadge status={statusOf(receipt)} /> {payment?.mode === "mock" && <MockLabel />}
+          </span>{" "}
+          <span className="mt-1 line-clamp-2 text-base font-medium">
+            to <ScreenedText text={intent.payeeName} />
+          </span>
+        </h1>
+        <Link href={`/payees/${intent.payee}`} prefetch={false} className="text-muted hover:underline">
+          <Mono>{intent.payee}</Mono>
+        </Link>
+      </div>
+      <div className="flex flex-wrap items-center gap-2 print:hidden">
+        <CopyButton text={id} label="Copy id" size="md" />
+        {canAct && <OwnerActions receipt={receipt} />}
+      </div>
+    </header>
+  );
+}

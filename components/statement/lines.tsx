@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+import { amountOf, statusOf } from "@/components/receipt/story";
+import { Amount } from "@/components/ui/amount";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { type Column, RowLink, Table } from "@/components/ui/table";
+import type { Receipt } from "@/lib/payments/receipt-schema";
+
+function referenceOf({ id, intent, payment }: Receipt): string {
+  return [intent.invoice?.reference ?? intent.requestKey, payment?.txHash ?? payment?.ref ?? id]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+const COLUMNS: Column<Receipt>[] = [
+  {
+    header: "Day",
+    cell: ({ createdAt }) => (
+      <time dateTime={createdAt} className="whitespace-nowrap text-muted tabular-nums">
+        {createdAt.slice(5, 10)}
+      </time>
+    ),
+  },
+  {
+    header: "Payee and references",
+    grow: true,
+    cell: (receipt) => (
+      <>
+        <div className="truncate">
+          <RowLink href={`/r/${receipt.id}`}>{receipt.intent.payee}</RowLink>
+        </div>
+        <div className="truncate font-mono text-xs text-muted print:whitespace-normal">
+          <bdi>{referenceOf(receipt)}</bdi>
+        </div>
+      </>
+    ),
+  },
+  {
+    header: "Agent",
+    from: "md",
+    cell: ({ intent }) => <bdi className="block max-w-36 truncate text-muted">{intent.agentId}</bdi>,
+  },
+  { header: "Status", from: "sm", cell: (receipt) => <StatusBadge status={statusOf(receipt)} /> },
+  { header: "Amount", align: "right", cell: (receipt) => <Amount usd={amountOf(receipt)} /> },
+];
+
+export function Lines({ label, receipts }: { label: string; receipts: Receipt[] }): ReactNode {
+  return <Table label={label} columns={COLUMNS} rows={receipts} rowKey={({ id }) => id} />;
+}
