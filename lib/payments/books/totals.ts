@@ -49,7 +49,7 @@ function onTarget(target: Target): SQL | undefined {
 }
 
 /** What a scope's counter must equal: the sum over the payments themselves. */
-export function paymentsTotal(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL<string> {
+function paymentsTotal(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL<string> {
   const sum = db
     .select({ total: sql`json_object('micros', coalesce(sum(${payments.countedMicros}), 0), 'count', ${count()})` })
     .from(payments)
@@ -93,4 +93,21 @@ export async function addToTotals(
   change: Total,
 ): Promise<void> {
   await addToCounters(tx.sql).run({ ...spend, ...change, targets: JSON.stringify(spend.targets) });
+}
+
+function storedCounter(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL<string | null> {
+  const { micros, count } = spendCounters;
+  const same = and(eq(spendCounters.agent, agent), eq(spendCounters.target, target), eq(spendCounters.endsAt, endsAt), eq(spendCounters.startsAt, startsAt));
+  return sql`${db.select({ total: sql`json_object('micros', ${micros}, 'count', ${count})` }).from(spendCounters).where(same)}`;
+}
+
+/** A scope's micro-dollars, as an expression for a larger statement. */
+export function counterOrSum(db: Sql, scope: Scope): SQL<number> {
+  return sql`coalesce(${storedCounter(db, scope)}, ${paymentsTotal(db, scope)}) ->> 'micros'`;
+}
+
+/** Whether a counter, if it is still there, equals the payments it stands for. One statement reads both. */
+export async function counterHolds(db: Sql, scope: Scope): Promise<boolean> {
+  const [[holds] = []] = await db.values<[number | null]>(sql`select ${storedCounter(db, scope)} = ${paymentsTotal(db, scope)}`);
+  return holds !== 0;
 }

@@ -1,0 +1,1 @@
+export { ownPolicy as GET } from "@/lib/http/routes/state";

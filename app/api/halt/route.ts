@@ -1,0 +1,1 @@
+export { haltAll as POST } from "@/lib/http/routes/safety";

@@ -1,0 +1,1 @@
+export { configure as POST } from "@/lib/http/routes/payees";

@@ -1,0 +1,1 @@
+export { resolve as POST } from "@/lib/http/routes/decisions";

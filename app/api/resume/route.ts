@@ -1,0 +1,1 @@
+export { resumeAll as POST } from "@/lib/http/routes/safety";

@@ -1,0 +1,1 @@
+export { state as GET } from "@/lib/http/routes/state";

@@ -1,0 +1,1 @@
+export { tick as GET } from "@/lib/http/routes/operations";

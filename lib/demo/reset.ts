@@ -1,0 +1,35 @@
+import { eq } from "drizzle-orm";
+import { meta } from "@/lib/db/schema/ledger";
+import {
+  outbox,
+  payeeHistories,
+  responses,
+  sealedApprovedPayees,
+  sealedPayeeTrust,
+  sealedPayments,
+  spendCounters,
+  tallies,
+} from "@/lib/db/schema/payments";
+import { sealedAgentStandings } from "@/lib/db/schema/safety";
+import { resetToStartingPolicy } from "@/lib/policy/versions";
+import type { Runtime } from "@/lib/runtime/runtime";
+import { PLAYED, requireDemo } from "./stage";
+
+const SEALED = [sealedPayments, sealedPayeeTrust, sealedApprovedPayees, sealedAgentStandings];
+const DERIVED = [spendCounters, tallies, payeeHistories, responses, outbox];
+
+/** Clears receipts, calibration and applied rules. The ledger stays whole and records the clearing. */
+export async function resetDemo(runtime: Runtime, actor: string): Promise<void> {
+  requireDemo(runtime);
+  const { db, ledger } = runtime;
+  await db.write(async (tx) => {
+    for (const sealed of SEALED) {
+      await tx.sql.delete(sealed.table);
+      await ledger.sealRemoval(tx, sealed, "*", { type: "demo.reset", actor });
+    }
+    for (const table of DERIVED) await tx.sql.delete(table);
+    await tx.sql.delete(meta).where(eq(meta.name, PLAYED));
+    await resetToStartingPolicy(tx, ledger);
+    tx.memo.clear();
+  });
+}

@@ -1,0 +1,13 @@
+import { after } from "next/server";
+import { getRuntime } from "@/lib/runtime/current";
+import type { Route } from "./route";
+
+/** For a route that sets a payment going. A host with no long-lived process would freeze it once the reply is sent. */
+export function keepDriving(route: Route): (request: Request) => Promise<Response> {
+  return async (request) => {
+    const response = await route(request);
+    const runtime = response.ok ? await getRuntime() : undefined;
+    if (runtime && !runtime.config.background) after(() => runtime.worker.settled());
+    return response;
+  };
+}

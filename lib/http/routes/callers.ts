@@ -1,0 +1,24 @@
+import type { Caller } from "@/lib/auth/caller";
+import { TripwireError } from "@/lib/common/errors";
+import { requirePayment } from "@/lib/payments/books/payment-rows";
+import type { Payment } from "@/lib/payments/payment";
+import type { Runtime } from "@/lib/runtime/runtime";
+
+const DEMO_AGENT = "demo-agent";
+
+/** The one agent whose payments a caller may see, or undefined for all. */
+export function onlyAgent(caller: Caller): string | undefined {
+  return caller.role === "agent" ? caller.agentId : undefined;
+}
+
+/** A key decides the agent, whatever the request says. The owner names one, except in the open demo. */
+export function agentIdFor({ config }: Runtime, caller: Caller, named: string | undefined): string {
+  const agentId = onlyAgent(caller) ?? named ?? (config.ownerToken ? undefined : DEMO_AGENT);
+  if (agentId !== undefined) return agentId;
+  const message = "is required unless an agent key is used";
+  throw new TripwireError("invalid_request", `The request is not valid. agentId: ${message}`, { issues: [{ path: "agentId", message }] });
+}
+
+export function paymentFor({ db }: Runtime, caller: Caller, id: string): Promise<Payment> {
+  return requirePayment(db.read, id, onlyAgent(caller));
+}

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { SECOND } from "@/lib/common/time";
+import { parseInput, strictObject } from "@/lib/common/validation";
+import { route, type RouteContext } from "@/lib/http/route";
+import { stillAdmitted } from "@/lib/http/still-admitted";
+import { readHead } from "@/lib/ledger/ledger";
+import type { FeedBatch } from "@/lib/payments/feed";
+import { type Audience, receiptOf } from "@/lib/payments/receipt";
+import type { Runtime } from "@/lib/runtime/runtime";
+import { onlyAgent } from "./callers";
+
+const KEEP_ALIVE_MS = 15 * SECOND;
+const CHANGE_EVERY_MS = SECOND;
+
+const spec = {
+  method: "GET",
+  path: "/api/events",
+  summary: "Server-sent events: each changed receipt, resumable by Last-Event-ID.",
+  access: "agent",
+  query: strictObject({
+    view: z.literal("changes").optional().describe("For dashboards: only a `change` event, at most one a second."),
+  }),
+} as const;
+
+const lastEventIdSchema = z.string().regex(/^\d{1,15}$/, "must be the id of an earlier event").transform(Number);
+const encoder = new TextEncoder();
+const rendered = new WeakMap<FeedBatch, Map<string, Uint8Array>>();
+
+const frame = (id: number, data: unknown): string => `id: ${id}\ndata: ${JSON.stringify(data)}\n\n`;
+
+/** Streams that show the same thing share one rendering of a batch. */
+function render(runtime: Runtime, batch: FeedBatch, audience: Audience, agentId: string | undefined): Uint8Array {
+  const views = rendered.get(batch) ?? new Map<string, Uint8Array>();
+  const view = `${audience} ${agentId}`;
+  const known = views.get(view);
+  if (known) return known;
+  const frames = batch.items.flatMap((item) => {
+    if (item.type === "reset") return frame(item.seq, { type: "reset" });
+    const visible = agentId === undefined || item.payment.agentId === agentId;
+    return visible ? frame(item.seq, { type: "receipt", receipt: receiptOf(item.payment, audience) }) : [];
+  });
+  const bytes = encoder.encode(runtime.hideSecrets(frames.join("")));
+  rendered.set(batch, views.set(view, bytes));
+  return bytes;
+}
+
+/** Yields only when the client has read the last chunk, so one that never reads costs nothing. */
+async function* stream(context: RouteContext<typeof spec>, from: number, gone: AbortSignal): AsyncGenerator<Uint8Array> {
+  const { runtime, caller, query } = context;
+  const agentId = onlyAgent(caller);
+  const changesOnly = query.view === "changes" && agentId === undefined;
+  let cursor = from;
+  let sentAt = -Infinity;
+  yield encoder.encode(`retry: 1000\nid: ${cursor}\n\n`);
+
+  for (let head = cursor, checkedAt = performance.now(); !gone.aborted && !runtime.closing.aborted; ) {
+    if (cursor >= head || changesOnly) head = await runtime.feed.nextHead();
+    const now = performance.now();
+    const hasNews = head > cursor && !(changesOnly && now - sentAt < CHANGE_EVERY_MS);
+    if (!hasNews && now - checkedAt < KEEP_ALIVE_MS) continue;
+    const batch = hasNews && !changesOnly ? await runtime.feed.after(cursor) : undefined;
+    if (!(await stillAdmitted(context))) return;
+    checkedAt = now;
+    if (!hasNews) {
+      yield encoder.encode(": still here\n\n");
+      continue;
+    }
+    [cursor, sentAt] = [batch?.lastSeq ?? head, now];
+    yield batch ? render(runtime, batch, caller.role, agentId) : encoder.encode(frame(cursor, { type: "change" }));
+  }
+}
+
+export const events = route(spec, async (context) => {
+  const lastSeen = context.request.headers.get("last-event-id");
+  const { seq } = await readHead(context.runtime.db.read);
+  const from = lastSeen ? Math.min(seq, parseInput(lastEventIdSchema, lastSeen, "The Last-Event-ID header")) : seq;
+  const gone = new AbortController();
+  const chunks = stream(context, from, gone.signal);
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      // A database fault ends the stream, and the client resumes from its last id.
+      const { done, value } = await chunks.next().catch(() => ({ done: true as const, value: undefined }));
+      if (gone.signal.aborted) return;
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => gone.abort(),
+  });
+  const headers = { "content-type": "text/event-stream", "cache-control": "no-cache, no-transform", "x-accel-buffering": "no" };
+  return new Response(body, { headers });
+});

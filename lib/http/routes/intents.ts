@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { TripwireError } from "@/lib/common/errors";
+import { SECOND } from "@/lib/common/time";
+import { parseInput, strictObject } from "@/lib/common/validation";
+import { route } from "@/lib/http/route";
+import { type IntentRequest, intentRequestSchema } from "@/lib/ladder/intent";
+import { receiptOf } from "@/lib/payments/receipt";
+import { receiptSchema, STATUSES } from "@/lib/payments/receipt-schema";
+import { submitIntent } from "@/lib/payments/submit";
+import { waitForPayment } from "@/lib/payments/wait";
+import { agentIdFor } from "./callers";
+
+const MAX_WAIT_SECONDS = 60;
+const WAIT_ADVICE = `must be a number of seconds from 0 to ${MAX_WAIT_SECONDS}`;
+
+export const waitQuerySchema = strictObject({
+  wait: z.coerce.number(WAIT_ADVICE).min(0, WAIT_ADVICE).max(MAX_WAIT_SECONDS, WAIT_ADVICE).optional().describe("Seconds to wait for the answer."),
+});
+
+function withHeaderKey(body: IntentRequest, header: string | null): IntentRequest {
+  if (!header) return body;
+  const requestKey = parseInput(intentRequestSchema.shape.requestKey, header, "The Idempotency-Key header");
+  if (body.requestKey === undefined || body.requestKey === requestKey) return { ...body, requestKey };
+  throw new TripwireError("invalid_request", "The Idempotency-Key header and requestKey differ. Send one of them, or the same in both.");
+}
+
+export const submit = route(
+  {
+    method: "POST",
+    path: "/api/intents",
+    summary: "Ask to pay. A repeat of a request key answers 200 with the first payment.",
+    access: "agent",
+    status: 202,
+    body: intentRequestSchema,
+    query: waitQuerySchema,
+    response: z.object({
+      id: z.string(),
+      receipt: z.string().describe("The receipt's path."),
+      status: z.enum(STATUSES),
+      duplicate: z.literal(true).optional(),
+      result: receiptSchema.optional().describe("Present when `wait` was given."),
+    }),
+  },
+  async ({ request, runtime, caller, body, query: { wait }, json }) => {
+    const intent = withHeaderKey(body, request.headers.get("idempotency-key"));
+    const { payment: stored, duplicate } = await submitIntent(runtime, intent, agentIdFor(runtime, caller, body.agentId));
+    const payment = await waitForPayment(runtime, stored, (wait ?? 0) * SECOND);
+    const { id, status } = payment;
+    const result = wait === undefined ? undefined : receiptOf(payment, caller.role);
+    return json({ id, duplicate: duplicate || undefined, receipt: `/api/receipts/${id}`, status, result }, { status: duplicate ? 200 : 202 });
+  },
+);

@@ -1,0 +1,25 @@
+import { TripwireError } from "@/lib/common/errors";
+import { bearerToken } from "@/lib/http/identify";
+import { route } from "@/lib/http/route";
+import { sameSecret } from "@/lib/system/keys";
+
+export const health = route({ method: "GET", path: "/api/health", summary: "Whether the server is up.", access: "open" }, () => ({ ok: true }));
+
+export const ready = route(
+  { method: "GET", path: "/api/ready", summary: "Whether the database can be written to.", access: "open" },
+  async ({ runtime }) => {
+    await runtime.db.write((tx) => runtime.ledger.head(tx));
+    return { ok: true };
+  },
+);
+
+export const tick = route(
+  { method: "GET", path: "/api/tick", summary: "Advance all work that is due. Takes CRON_SECRET as its bearer token.", access: "open" },
+  async ({ request, runtime }) => {
+    const { cronSecret } = runtime.config;
+    if (!cronSecret || !sameSecret(bearerToken(request.headers) ?? "", cronSecret)) {
+      throw new TripwireError("unauthorized", "Set CRON_SECRET on the server, and send it as the bearer token.");
+    }
+    return { ok: true, ...(await runtime.tick()) };
+  },
+);

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { SECOND } from "@/lib/common/time";
+import { strictObject } from "@/lib/common/validation";
+import { route } from "@/lib/http/route";
+import { receiptsCsv } from "@/lib/insights/csv";
+import { readResponse } from "@/lib/payments/bought";
+import { receiptOf } from "@/lib/payments/receipt";
+import { receiptSchema } from "@/lib/payments/receipt-schema";
+import { listReceipts, receiptFilterShape } from "@/lib/payments/search";
+import { waitForPayment } from "@/lib/payments/wait";
+import { onlyAgent, paymentFor } from "./callers";
+import { waitQuerySchema } from "./intents";
+
+export const list = route(
+  {
+    method: "GET",
+    path: "/api/receipts",
+    summary: "List receipts, newest first, or export all that match as CSV.",
+    access: "agent",
+    query: strictObject({ ...receiptFilterShape, format: z.enum(["json", "csv"]).optional() }),
+    response: z.object({ receipts: z.array(receiptSchema), nextCursor: z.string().nullable() }),
+  },
+  async ({ runtime, caller, query: { format, ...asked } }) => {
+    const own = onlyAgent(caller);
+    // An agent that asks for another's payments gets none, and learns nothing of whether there are any.
+    const filter = own === undefined ? asked : { ...asked, agent: own, ...(asked.agent && asked.agent !== own && { to: 0 }) };
+    if (format !== "csv") return listReceipts(runtime.db.read, filter, caller.role);
+    return new Response(receiptsCsv(runtime.db.read, filter), {
+      headers: { "content-type": "text/csv; charset=utf-8", "content-disposition": 'attachment; filename="tripwire-payments.csv"' },
+    });
+  },
+);
+
+export const read = route(
+  {
+    method: "GET",
+    path: "/api/receipts/:id",
+    summary: "Read a receipt, waiting for its answer if asked to.",
+    access: "agent",
+    query: waitQuerySchema,
+    response: receiptSchema,
+  },
+  async ({ request, runtime, caller, params, query: { wait = 0 } }) => {
+    const payment = await paymentFor(runtime, caller, params.id);
+    return receiptOf(await waitForPayment(runtime, payment, wait * SECOND, { signal: request.signal }), caller.role);
+  },
+);
+
+export const download = route(
+  {
+    method: "GET",
+    path: "/api/receipts/:id/response",
+    summary: "Download all that was bought. An agent gets it sanitized; the owner gets the original.",
+    access: "agent",
+    query: strictObject({ version: z.enum(["original", "sanitized"]).optional() }),
+  },
+  async ({ runtime, caller, params, query }) => {
+    const { id } = await paymentFor(runtime, caller, params.id);
+    const version = caller.role === "agent" ? "sanitized" : (query.version ?? "original");
+    const { contentType, body } = await readResponse(runtime, id, version);
+    return new Response(new Uint8Array(body), {
+      headers: {
+        // The merchant's type is only reported: served as its own, its HTML or script could run on this origin.
+        "content-type": "application/octet-stream",
+        "x-original-content-type": contentType.replace(/[^\x20-\x7e]/g, ""),
+        "content-disposition": `attachment; filename="${id}"`,
+        "content-security-policy": "sandbox; default-src 'none'",
+      },
+    });
+  },
+);

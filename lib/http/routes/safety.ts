@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { actorOf } from "@/lib/auth/caller";
+import { isoTime } from "@/lib/common/time";
+import { optional, strictObject } from "@/lib/common/validation";
+import { confirmOwner } from "@/lib/http/confirm-owner";
+import { route } from "@/lib/http/route";
+import { verifyLedger } from "@/lib/insights/verify";
+import { halt, readHalt, resume } from "@/lib/safety/halt";
+
+const reasonSchema = strictObject({ reason: optional(z.string().max(500)) });
+
+export const haltAll = route(
+  { method: "POST", path: "/api/halt", summary: "Stop every payment, transfer and paid check.", access: "owner", body: reasonSchema },
+  async ({ runtime, caller, body }) => {
+    await halt(runtime, actorOf(caller), body.reason);
+    const now = await readHalt(runtime);
+    return { ok: true, halt: now && { reason: now.reason, by: now.by, at: isoTime(now.at) } };
+  },
+);
+
+export const resumeAll = route(
+  { method: "POST", path: "/api/resume", summary: "Lift the halt. Parked payments are judged again.", access: "owner", body: reasonSchema },
+  async (context) => {
+    const { runtime, caller, body } = context;
+    const standing = await readHalt(runtime);
+    if (standing) {
+      await confirmOwner(context, { action: "resume payments", binding: standing });
+      await resume(runtime, actorOf(caller), body.reason);
+    }
+    return { ok: true, halt: null };
+  },
+);
+
+export const verify = route(
+  {
+    method: "GET",
+    path: "/api/ledger/verify",
+    summary: "Check the ledger's chain, and every sealed row against it.",
+    access: "viewer",
+    response: z.object({ ok: z.boolean(), events: z.number(), brokenAt: z.number().optional(), problem: z.string().optional() }),
+  },
+  ({ runtime }) => verifyLedger(runtime),
+);
