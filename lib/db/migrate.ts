@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { packagePath } from "@/lib/system/package-path";
-import type { Tx } from "./sql";
+import { allDone, type Tx, valueOf } from "./sql";
 
 /** Drizzle's own runner looks before it locks, so two instances starting together would both apply a migration. */
 export async function migrate(tx: Tx): Promise<void> {
@@ -9,10 +9,10 @@ export async function migrate(tx: Tx): Promise<void> {
   await tx.sql.run(
     sql`CREATE TABLE IF NOT EXISTS __drizzle_migrations (id INTEGER PRIMARY KEY, hash TEXT NOT NULL, created_at NUMERIC)`,
   );
-  const [[applied = 0] = []] = await tx.sql.values<[number]>(sql`SELECT count(*) FROM __drizzle_migrations`);
+  const applied = await valueOf(tx.sql, sql<number>`(SELECT count(*) FROM __drizzle_migrations)`);
   if (applied > migrations.length) throw new Error("a newer release of Tripwire wrote it; upgrade this one");
   for (const { sql: statements, hash, folderMillis } of migrations.slice(applied)) {
-    await Promise.all(statements.map((statement) => tx.sql.run(sql.raw(statement))));
+    await allDone(statements.map((statement) => tx.sql.run(sql.raw(statement))));
     await tx.sql.run(sql`INSERT INTO __drizzle_migrations (hash, created_at) VALUES (${hash}, ${folderMillis})`);
   }
 }

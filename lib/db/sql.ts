@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { type SQL, sql as statement } from "drizzle-orm";
 import type { LibSQLDatabase } from "drizzle-orm/libsql";
 
 /** Runs Drizzle queries: `db.read` outside a transaction, `tx.sql` inside one. */
-export type Sql = Pick<LibSQLDatabase, "select" | "selectDistinct" | "insert" | "update" | "delete" | "run" | "values">;
+export type Sql = Pick<LibSQLDatabase, "select" | "selectDistinct" | "insert" | "update" | "delete" | "run">;
 
 /** One job's share of a transaction. It commits whole or not at all, and makes no network call. */
 export interface Tx {
@@ -44,4 +45,10 @@ export async function allDone<const Work extends readonly unknown[]>(
 ): Promise<{ -readonly [Place in keyof Work]: Awaited<Work[Place]> }> {
   await Promise.allSettled(work);
   return Promise.all(work);
+}
+
+/** Evaluates one expression. */
+export async function valueOf<Value>(sql: Sql, expression: SQL<Value>): Promise<Value> {
+  const [row] = await sql.select({ value: statement<Value>`${expression}` }).from(statement`(select 1)`);
+  return row?.value as Value;
 }

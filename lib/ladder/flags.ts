@@ -30,12 +30,15 @@ const unfamiliarPayee: Rule = (situation) => {
   const { candidate, rules, facts } = situation;
   if (isListed(candidate, rules, facts.approved)) return [];
   const { payee, intent } = candidate;
-  const lookalike = rules.known.lookalikeOf(payee, intent.payeeName) ?? facts.approved.lookalikeOf(payee, intent.payeeName);
+  const lookalike =
+    rules.known.lookalikeOf(payee, intent.payeeName) ?? facts.approved.lookalikeOf(payee, intent.payeeName);
   if (lookalike) {
     const { reason, ...evidence } = lookalike;
     return [{ code: "lookalike_payee", reason, evidence }];
   }
-  return isNewPayee(situation) ? [{ code: "new_payee", reason: `${payee.id} is not listed and has never been paid.` }] : [];
+  return isNewPayee(situation)
+    ? [{ code: "new_payee", reason: `${payee.id} is not listed and has never been paid.` }]
+    : [];
 };
 
 /** Also run once the price is known, which a padded amount would otherwise hide. */
@@ -55,7 +58,9 @@ const unusualAmount: Rule = ({ candidate: { amountMicros, payee }, facts: { hist
     return [];
   }
   const usual = `it usually gets ${formatUsd(median)} and never more than ${formatUsd(history.largestMicros)}`;
-  return [{ code: "unusual_amount", reason: `${formatUsd(amountMicros)} is far too much for ${payee.group}: ${usual}.` }];
+  return [
+    { code: "unusual_amount", reason: `${formatUsd(amountMicros)} is far too much for ${payee.group}: ${usual}.` },
+  ];
 };
 
 /** Too small for its size alone to send it to the panel, so it adds to the payee's unreviewed sum. */
@@ -69,7 +74,9 @@ export const splitPayment: Rule = (situation) => {
   // A trusted payee gets larger single payments unreviewed, never larger sums.
   const line = Math.min(rules.tier2Micros, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now).tier2Micros);
   const total = earlier.micros + candidate.amountMicros;
-  if (earlier.count === 0 || total < line || !isPart(situation)) return [];
+  // An incident lowers the line. That must not hide a split that the base line would have shown.
+  const splitAtBase = candidate.amountMicros < rules.tier2Micros && total >= rules.tier2Micros;
+  if (earlier.count === 0 || !(splitAtBase || (total >= line && isPart(situation)))) return [];
   const parts = `${earlier.count + 1} unreviewed payments to ${candidate.payee.group}`;
   const reason = `${parts} within ${rules.policy.duplicateWindowMinutes} min come to ${formatUsd(total)}; review starts at ${formatUsd(line)}.`;
   return [{ code: "split_payment", reason }];

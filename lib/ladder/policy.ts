@@ -97,6 +97,11 @@ function checkConsistency(policy: Policy, context: z.RefinementCtx): void {
   if (policy.tier1MinUsd > policy.tier2MinUsd) {
     refuse(["tier1MinUsd"], `is above tier2MinUsd ($${policy.tier2MinUsd}); the task check must start first`);
   }
+  const agentIds = Object.keys(policy.agents);
+  for (const [place, agentId] of agentIds.entries()) {
+    const twin = agentIds.slice(0, place).find((other) => other.toLowerCase() === agentId.toLowerCase());
+    if (twin) refuse(["agents", agentId], `is the same agent as ${twin}; keep one of the two`);
+  }
   const denied = new Set(policy.denyList);
   policy.knownPayees.map(knownPayeeOf).forEach(({ payee }, index) => {
     if (payeeOf(payee).coveredBy.some((name) => denied.has(name))) {

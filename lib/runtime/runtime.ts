@@ -11,6 +11,8 @@ import type { Payment } from "@/lib/payments/payment";
 import { PaymentWorker, RENEW_EVERY_MS } from "@/lib/payments/worker";
 import { RulesInForce } from "@/lib/policy/in-force";
 import { adoptStartingPolicy } from "@/lib/policy/versions";
+import { mirrorHalt } from "@/lib/safety/halt";
+import { scanText } from "@/lib/screening/injection";
 import { Background, type Chore } from "./background";
 import { connectLivePorts, type LivePorts } from "./live-ports";
 import { standInPorts } from "./stand-in-ports";
@@ -41,6 +43,7 @@ export interface RuntimeOptions {
 function choresOf(runtime: Runtime): Chore[] {
   return [
     { name: "alerts", everyMs: SECOND / 4, run: () => deliverDueAlerts(runtime) },
+    { name: "halt mirror", everyMs: SECOND, run: () => mirrorHalt(runtime) },
     { name: "anchor", everyMs: SECOND, run: async () => runtime.anchor?.advance(runtime.db.read) },
     { name: "housekeeping", everyMs: MINUTE, run: () => dropExpired(runtime) },
   ];
@@ -68,7 +71,8 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
 
   async function shutDown(): Promise<void> {
     runtime.beginClosing();
-    const grace = (ms: number): Promise<unknown> => Promise.race([worker.settled(), sleep(ms, undefined, { ref: false })]);
+    const grace = (ms: number): Promise<unknown> =>
+      Promise.race([worker.settled(), sleep(ms, undefined, { ref: false })]);
     await grace(SHUTDOWN_GRACE_MS);
     await services.close();
     // Ending the adapters' children gives their payments an answer, which is worth a moment to record.
@@ -107,7 +111,13 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
 export async function createRuntime(config: Config, options: RuntimeOptions = {}): Promise<Runtime> {
   const store = await openStore(config, options.clock);
   try {
-    const { notice } = await adoptStartingPolicy(store, { file: config.policyFile, live: config.live, bareHosts: config.privateHosts });
+    const { notice } = await adoptStartingPolicy(store, {
+      file: config.policyFile,
+      live: config.live,
+      bareHosts: config.privateHosts,
+    });
+    // The scanner compiles its rules on first use, which should not happen while the write lock is held.
+    scanText("warm up");
     const services = await connectLivePorts(store);
     const ports = { ...(config.live ? {} : standInPorts()), ...services.ports, ...options.ports };
     return assemble(store, ports, services, notice ? [notice] : []);

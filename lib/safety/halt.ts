@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { TripwireError } from "@/lib/common/errors";
 import { halts, sealedHalts } from "@/lib/db/schema/safety";
@@ -64,18 +64,21 @@ export function haltedError({ reason }: Halt): TripwireError {
   return new TripwireError("wrong_state", `Tripwire is halted (${reason}). Only its owner can resume it.`);
 }
 
-export function halt({ db, ledger }: Store, by: string, given?: string): Promise<void> {
-  return db.write(async (tx) => {
+export async function halt(store: Haltable, by: string, given?: string): Promise<void> {
+  const { db, ledger } = store;
+  await db.write(async (tx) => {
     if (await storedHalt(tx.sql)) return;
     const row = { id: 1, reason: given?.trim().slice(0, MAX_REASON_LENGTH) || NO_REASON, by, at: tx.now };
     await tx.sql.insert(halts).values(row);
     tx.memo.delete(MEMO);
     await ledger.seal(tx, sealedHalts, row, { type: "halt.started", actor: by, data: { reason: row.reason } });
   });
+  await mirrorHalt(store);
 }
 
 /** Lifts the halt in the database, and this machine's halt file. Returns whether there was either. */
-export async function resume({ db, ledger, haltFile }: Haltable, by: string, reason?: string): Promise<boolean> {
+export async function resume(store: Haltable, by: string, reason?: string): Promise<boolean> {
+  const { db, ledger, haltFile } = store;
   const wasHalted = await db.write(async (tx) => {
     const { rowsAffected } = await tx.sql.delete(halts);
     tx.memo.delete(MEMO);
@@ -84,5 +87,15 @@ export async function resume({ db, ledger, haltFile }: Haltable, by: string, rea
     return true;
   });
   if (wasHalted) rmSync(haltFile, { force: true, recursive: true });
+  await mirrorHalt(store);
   return wasHalted;
+}
+
+/** Keeps a file beside the halt file while the database says halted, for the hook, which cannot open a database. */
+export async function mirrorHalt({ db, haltFile }: Haltable): Promise<void> {
+  const mirror = `${haltFile}.mirror`;
+  const standing = await storedHalt(db.read);
+  if (Boolean(standing) === existsSync(mirror) || !existsSync(dirname(mirror))) return;
+  if (standing) writeHaltFile(mirror, standing.reason);
+  else rmSync(mirror, { force: true });
 }

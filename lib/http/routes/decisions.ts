@@ -31,6 +31,9 @@ export const stepUp = route(
     body: strictObject({
       answer: z.enum(["approved", "declined"]),
       rotating: optional(z.boolean()).describe("With an approval: this payee issues a new wallet each time."),
+      terms: optional(z.string().max(100)).describe(
+        "As the page drew them. An approval of changed terms is refused as stale.",
+      ),
     }),
     response: receiptSchema,
   },
@@ -42,22 +45,38 @@ export const stepUp = route(
     if (body.answer === "declined") {
       return receiptOf(await answerStepUp(runtime, payment.id, { answer: "declined", actor, how: "sign-in" }), "owner");
     }
-    const approval = { terms: approvalTerms(payment), rotating: body.rotating };
-    const { how } = await confirmOwner(context, { action: "approve this payment", binding: approval });
+    const approval = { terms: body.terms ?? approvalTerms(payment), rotating: body.rotating };
+    const { method: how } = await confirmOwner(context, { action: "approve this payment", binding: approval });
     return receiptOf(await answerStepUp(runtime, payment.id, { answer: "approved", ...approval, actor, how }), "owner");
   },
 );
 
 export const cancel = route(
-  { method: "POST", path: "/api/receipts/:id/cancel", summary: "End a payment that has not started paying.", access: "agent", response: receiptSchema },
-  async ({ runtime, caller, params }) => receiptOf(await cancelPayment(runtime, params.id, actorOf(caller), onlyAgent(caller)), caller.role),
+  {
+    method: "POST",
+    path: "/api/receipts/:id/cancel",
+    summary: "End a payment that has not started paying.",
+    access: "agent",
+    response: receiptSchema,
+  },
+  async ({ runtime, caller, params }) =>
+    receiptOf(await cancelPayment(runtime, params.id, actorOf(caller), onlyAgent(caller)), caller.role),
 );
 
 export const recheck = route(
-  { method: "POST", path: "/api/receipts/:id/recheck", summary: "Ask the rail again about an unconfirmed payment, with the same key.", access: "owner", response: receiptSchema },
+  {
+    method: "POST",
+    path: "/api/receipts/:id/recheck",
+    summary: "Ask the rail again about an unconfirmed payment, with the same key.",
+    access: "owner",
+    response: receiptSchema,
+  },
   async ({ runtime, caller, params }) => {
     const asking = await recheckPayment(runtime, params.id, actorOf(caller));
-    return receiptOf(await waitForPayment(runtime, asking, RECHECK_WAIT_MS, { until: (payment) => !isHeld(payment) }), "owner");
+    return receiptOf(
+      await waitForPayment(runtime, asking, RECHECK_WAIT_MS, { until: (payment) => !isHeld(payment) }),
+      "owner",
+    );
   },
 );
 
@@ -75,7 +94,10 @@ export const resolve = route(
     if (body.answer === "not_paid") {
       const payment = await paymentFor(runtime, caller, params.id);
       assertCanBeMarkedNotPaid(payment, runtime.clock.now());
-      await confirmOwner(context, { action: "mark this payment not paid", binding: [payment.id, payment.story.sending?.attempts] });
+      await confirmOwner(context, {
+        action: "mark this payment not paid",
+        binding: [payment.id, payment.story.sending?.attempts],
+      });
     }
     return receiptOf(await resolvePayment(runtime, params.id, body.answer, actorOf(caller)), "owner");
   },

@@ -23,10 +23,14 @@ export const list = route(
   async ({ runtime, caller, query: { format, ...asked } }) => {
     const own = onlyAgent(caller);
     // An agent that asks for another's payments gets none, and learns nothing of whether there are any.
-    const filter = own === undefined ? asked : { ...asked, agent: own, ...(asked.agent && asked.agent !== own && { to: 0 }) };
+    const filter =
+      own === undefined ? asked : { ...asked, agent: own, ...(asked.agent && asked.agent !== own && { to: 0 }) };
     if (format !== "csv") return listReceipts(runtime.db.read, filter, caller.role);
-    return new Response(receiptsCsv(runtime.db.read, filter), {
-      headers: { "content-type": "text/csv; charset=utf-8", "content-disposition": 'attachment; filename="tripwire-payments.csv"' },
+    return new Response(receiptsCsv(runtime.db.read, filter, caller.role), {
+      headers: {
+        "content-type": "text/csv; charset=utf-8",
+        "content-disposition": 'attachment; filename="tripwire-payments.csv"',
+      },
     });
   },
 );

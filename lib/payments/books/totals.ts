@@ -1,6 +1,6 @@
 import { and, count, eq, gt, gte, lt, lte, or, type SQL, sql } from "drizzle-orm";
 import { payments, spendCounters } from "@/lib/db/schema/payments";
-import { prepared, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared, type Sql, type Tx, valueOf } from "@/lib/db/sql";
 import type { Scope, Target, Total } from "@/lib/ladder/limits";
 import { payeeOf } from "@/lib/screening/payee";
 
@@ -66,8 +66,7 @@ function paymentsTotal(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL
 }
 
 async function sumPayments(db: Sql, scope: Scope): Promise<Total> {
-  const [[total = ""] = []] = await db.values<[string]>(sql`select ${paymentsTotal(db, scope)}`);
-  return JSON.parse(total) as Total;
+  return JSON.parse(await valueOf(db, paymentsTotal(db, scope))) as Total;
 }
 
 export async function readTotal(db: Sql, scope: Scope): Promise<Total> {
@@ -97,8 +96,16 @@ export async function addToTotals(
 
 function storedCounter(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL<string | null> {
   const { micros, count } = spendCounters;
-  const same = and(eq(spendCounters.agent, agent), eq(spendCounters.target, target), eq(spendCounters.endsAt, endsAt), eq(spendCounters.startsAt, startsAt));
-  return sql`${db.select({ total: sql`json_object('micros', ${micros}, 'count', ${count})` }).from(spendCounters).where(same)}`;
+  const same = and(
+    eq(spendCounters.agent, agent),
+    eq(spendCounters.target, target),
+    eq(spendCounters.endsAt, endsAt),
+    eq(spendCounters.startsAt, startsAt),
+  );
+  return sql`${db
+    .select({ total: sql`json_object('micros', ${micros}, 'count', ${count})` })
+    .from(spendCounters)
+    .where(same)}`;
 }
 
 /** A scope's micro-dollars, as an expression for a larger statement. */
@@ -108,6 +115,5 @@ export function counterOrSum(db: Sql, scope: Scope): SQL<number> {
 
 /** Whether a counter, if it is still there, equals the payments it stands for. One statement reads both. */
 export async function counterHolds(db: Sql, scope: Scope): Promise<boolean> {
-  const [[holds] = []] = await db.values<[number | null]>(sql`select ${storedCounter(db, scope)} = ${paymentsTotal(db, scope)}`);
-  return holds !== 0;
+  return (await valueOf(db, sql<number | null>`${storedCounter(db, scope)} = ${paymentsTotal(db, scope)}`)) !== 0;
 }

@@ -1,0 +1,36 @@
+import { sealedAgentKeys, sealedPasskeys } from "./schema/auth";
+import { sealedApprovedPayees, sealedPayeeTrust, sealedPayments } from "./schema/payments";
+import {
+  sealedAttempts,
+  sealedBankEvents,
+  sealedCertificates,
+  sealedConversions,
+  sealedFundingQuotes,
+  sealedIncidents,
+  sealedInvoiceSightings,
+  sealedSuppliers,
+} from "./schema/payouts";
+import { sealedMandates, sealedPolicyVersions } from "./schema/policy";
+import { sealedAgentStandings, sealedHalts } from "./schema/safety";
+import type { SealedTable } from "./seal";
+
+/** Every table that a full verification compares with the ledger. */
+export const SEALED_TABLES: readonly SealedTable[] = [
+  sealedAgentKeys,
+  sealedPasskeys,
+  sealedPayments,
+  sealedPayeeTrust,
+  sealedApprovedPayees,
+  sealedSuppliers,
+  sealedInvoiceSightings,
+  sealedIncidents,
+  sealedAttempts,
+  sealedConversions,
+  sealedFundingQuotes,
+  sealedCertificates,
+  sealedBankEvents,
+  sealedPolicyVersions,
+  sealedMandates,
+  sealedHalts,
+  sealedAgentStandings,
+];
