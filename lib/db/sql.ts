@@ -43,8 +43,10 @@ export async function* inPages<Row>(readAfter: (last: Row | undefined) => Promis
 export async function allDone<const Work extends readonly unknown[]>(
   work: Work,
 ): Promise<{ -readonly [Place in keyof Work]: Awaited<Work[Place]> }> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
+  // A Drizzle query runs each time it is awaited, so each is made a promise first.
+  const running = work.map((piece) => Promise.resolve(piece)) as unknown as Work;
+  await Promise.allSettled(running);
+  return Promise.all(running);
 }
 
 /** Evaluates one expression. */
