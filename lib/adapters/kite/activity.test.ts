@@ -31,7 +31,7 @@ describe("whose charge it is", () => {
       found: "a",
     },
   ])("$name", ({ charges, request, evidence = {}, rivals = [], found }) => {
-    const sent = { args: [], url: INVOICE_URL, priceMicros: 9, steppedUp: false, ...request };
+    const sent = { args: [], url: INVOICE_URL, priceMicros: 9, steppedUp: false, preparedAt: 0, ...request };
     expect(ownCharge(charges, sent, { startsAt: 10, endsAt: 100 }, { evidence, rivals })?.txHash).toBe(found);
   });
 });

@@ -14,6 +14,7 @@ export const executeRequestSchema = z.object({
   sessionId: z.string().optional(),
   /** The session was opened for this payment alone. */
   steppedUp: z.boolean(),
+  preparedAt: z.number(),
 });
 
 export type ExecuteRequest = z.output<typeof executeRequestSchema>;
@@ -21,6 +22,7 @@ export type ExecuteRequest = z.output<typeof executeRequestSchema>;
 export function buildExecuteRequest(
   { order, quote, sessionId: stepUpSession }: Clearance,
   payFrom: PayFrom,
+  preparedAt: number,
 ): ExecuteRequest | { problem: string } {
   if (!order.request) return { problem: "Kite pays a URL, and this payment has none." };
   const priced = quote?.state === "priced" ? quote : undefined;
@@ -45,6 +47,7 @@ export function buildExecuteRequest(
   return {
     args: ["session", "execute", ...flags.flat(), ...(sessionId === undefined ? ["--use-allowance"] : [])],
     url,
+    preparedAt,
     steppedUp: stepUpSession !== undefined,
     ...(priced && { priceMicros: priced.priceMicros }),
     ...(sessionId !== undefined && { sessionId }),

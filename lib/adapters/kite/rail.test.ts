@@ -5,6 +5,12 @@ import type { Clearance } from "@/lib/payments/rail";
 
 const PATIENT = { timeout: 50_000 };
 const UNREADABLE = { state: "unreadable", reason: "No quote." } as const;
+const FROM_NAMED = { payFrom: { kind: "session", sessionId: "named" } } as const;
+const NAMED = {
+  id: "named",
+  status: "active",
+  delegation: { task: { summary: "Standing" }, payment_policy: { max_amount_per_tx: "50" } },
+} as const;
 const failure = (exit: number, error_code: string): Twist => ({ exit, reply: { status: "error", error_code } });
 
 describe("paying", () => {
@@ -29,9 +35,7 @@ describe("paying", () => {
   });
 
   test("pays from the named session, unless the owner stepped up", async () => {
-    const { fake, pay, approvedSession } = testKite({}, { payFrom: { kind: "session", sessionId: "named" } });
-    const delegation = { task: { summary: "Standing" }, payment_policy: { max_amount_per_tx: "50" } };
-    fake.set({ sessions: [{ id: "named", status: "active", delegation }] });
+    const { fake, pay, approvedSession } = testKite({ sessions: [NAMED] }, FROM_NAMED);
     const sessionId = await approvedSession();
     expect(await pay()).toMatchObject({ state: "paid", sessionId: "named" });
     expect(await pay({ sessionId })).toMatchObject({ state: "paid", sessionId });
@@ -189,6 +193,16 @@ describe("asking again", () => {
     fake.next("session execute", { output: "half" });
     await rail.send(prepared, "first");
     expect(await rail.send(prepared, "repeat")).toMatchObject({ state: "unknown", ...expected });
+    expect(fake.charges()).toHaveLength(1);
+  });
+
+  test("a named session is repeated only while activity shows no charge to the URL", async () => {
+    const { fake, rail, prepare } = testKite({ sessions: [NAMED] }, FROM_NAMED);
+    const prepared = await prepare();
+    fake.next("activity", { exit: 1, stdout: "" });
+    expect((await rail.send(prepared, "repeat")).state).toBe("unknown");
+    expect((await rail.send(prepared, "repeat")).state).toBe("paid");
+    expect((await rail.send(prepared, "repeat")).state).toBe("unknown");
     expect(fake.charges()).toHaveLength(1);
   });
 

@@ -48,9 +48,17 @@ function withoutHeaderValues(outcome: RailOutcome, { args }: ExecuteRequest): Ra
   return { ...outcome, error: hide(outcome.error), userMessage: hide(outcome.userMessage) };
 }
 
-/** Kite promises one charge a key only for the allowance, and a step-up's cap may have room for two. */
-async function reasonNotToRepeat(cli: Cli, { steppedUp, sessionId }: ExecuteRequest): Promise<string | undefined> {
-  if (!steppedUp || sessionId === undefined) return undefined;
+/** Kite promises one charge a key only for the allowance, and a session's cap may have room for two. */
+async function reasonNotToRepeat(cli: Cli, request: ExecuteRequest): Promise<string | undefined> {
+  const { steppedUp, sessionId, url, preparedAt } = request;
+  if (sessionId === undefined) return undefined;
+  if (!steppedUp) {
+    const since = preparedAt - CLOCK_SKEW_MS;
+    const charges = await readCharges(cli, "assist", since);
+    if ("problem" in charges) return `Kite's activity could not be read. ${charges.problem}`;
+    const charged = charges.some((charge) => charge.url === url && charge.at >= since);
+    return charged ? "Kite's activity shows a charge to this URL that may be this one." : undefined;
+  }
   const found = await findActiveSession(cli, "assist", sessionId);
   if ("problem" in found) return `The step-up session could not be read. ${found.problem}`;
   const { spent_total = 0, reserved_total = 0 } = found.session?.usage ?? {};
@@ -106,7 +114,7 @@ export function createRail(cli: Cli, { payFrom, quote, clock, log }: RailOptions
     },
 
     async prepare(clearance) {
-      const request = buildExecuteRequest(clearance, payFrom);
+      const request = buildExecuteRequest(clearance, payFrom, clock.now());
       if ("problem" in request) return { state: "refused", error: request.problem };
       return { state: "ready", request, callLandsWithinMs: CALL_LANDS_WITHIN_MS };
     },

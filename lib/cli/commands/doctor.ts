@@ -1,0 +1,13 @@
+import type { Command } from "commander";
+import { reportChecks, type ReportOptions } from "@/lib/cli/output";
+import { inspectConfig } from "@/lib/config/config";
+import { checkHealth } from "@/lib/runtime/health";
+
+export async function runDoctor(options: ReportOptions): Promise<void> {
+  const { config, problems } = inspectConfig();
+  reportChecks(options, await checkHealth(config, problems));
+}
+
+export function define(command: Command): void {
+  command.option("--json", "print the checks as JSON").action(runDoctor);
+}
