@@ -204,6 +204,7 @@ CREATE TABLE `bank_events` (
 	`received_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE INDEX `bank_events_by_incident` ON `bank_events` (`incident_id`);--> statement-breakpoint
 CREATE TABLE `payout_certificates` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`id` text NOT NULL,

@@ -1,15 +1,6 @@
 import { sealedAgentKeys, sealedPasskeys } from "./schema/auth";
 import { sealedApprovedPayees, sealedPayeeTrust, sealedPayments } from "./schema/payments";
-import {
-  sealedAttempts,
-  sealedBankEvents,
-  sealedCertificates,
-  sealedConversions,
-  sealedFundingQuotes,
-  sealedIncidents,
-  sealedInvoiceSightings,
-  sealedSuppliers,
-} from "./schema/payouts";
+import { SEALED_PAYOUT_TABLES } from "./schema/payouts";
 import { sealedMandates, sealedPolicyVersions } from "./schema/policy";
 import { sealedAgentStandings, sealedHalts } from "./schema/safety";
 import type { SealedTable } from "./seal";
@@ -21,14 +12,7 @@ export const SEALED_TABLES: readonly SealedTable[] = [
   sealedPayments,
   sealedPayeeTrust,
   sealedApprovedPayees,
-  sealedSuppliers,
-  sealedInvoiceSightings,
-  sealedIncidents,
-  sealedAttempts,
-  sealedConversions,
-  sealedFundingQuotes,
-  sealedCertificates,
-  sealedBankEvents,
+  ...SEALED_PAYOUT_TABLES,
   sealedPolicyVersions,
   sealedMandates,
   sealedHalts,

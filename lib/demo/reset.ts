@@ -13,6 +13,7 @@ import {
 import { sealedAgentStandings } from "@/lib/db/schema/safety";
 import { resetToStartingPolicy } from "@/lib/policy/versions";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { resetPayouts } from "./payouts-controls";
 import { PLAYED, requireDemo } from "./stage";
 
 const SEALED = [sealedPayments, sealedPayeeTrust, sealedApprovedPayees, sealedAgentStandings];
@@ -29,6 +30,7 @@ export async function resetDemo(runtime: Runtime, actor: string): Promise<void> 
     }
     for (const table of DERIVED) await tx.sql.delete(table);
     await tx.sql.delete(meta).where(eq(meta.name, PLAYED));
+    await resetPayouts(tx, runtime.payouts);
     await resetToStartingPolicy(tx, ledger);
     tx.memo.clear();
   });

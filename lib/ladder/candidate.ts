@@ -30,7 +30,13 @@ export function purchaseFingerprint({ payee, amountUsd, url, method, body, invoi
 }
 
 /** "INV-0042" and "inv 0042" are one invoice. */
+export function referenceKeyOf(reference: string): string {
+  return reference
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+}
+
 export function invoiceKeyOf({ intent, payee }: Candidate): string | undefined {
-  const reference = intent.invoice?.reference.normalize("NFKC").toLowerCase();
-  return reference && `${payee.group} ${reference.replace(/[^\p{L}\p{N}]/gu, "")}`;
+  return intent.invoice && `${payee.group} ${referenceKeyOf(intent.invoice.reference)}`;
 }

@@ -1,3 +1,4 @@
+import { DEMO_PAYOUT_POLICY } from "./payout-policy";
 import { parsePolicy, type Policy } from "./policy";
 
 /** In force when there is no policy file, which only the demo allows. */
@@ -8,5 +9,6 @@ export function demoPolicy(): Policy {
     knownPayees: ["searchapi.example", "transcribe.example", "acme-billing.example", "cloudhost.example"],
     denyList: ["mixer.example"],
     agents: { "research-agent": {}, "meetings-agent": {}, "ops-agent": {} },
+    payouts: DEMO_PAYOUT_POLICY,
   });
 }

@@ -102,6 +102,12 @@ export function replaceBlockers(facts: Facts): string[] {
   return present(...unsettledMoney(facts), plan && describeShortfall(plan));
 }
 
+/** What the owner overrides by approving a replacement. Any of these calls for a written reason. */
+export function ownerWarnings(facts: Facts): string[] {
+  const plan = fundingPlanFor(facts);
+  return present(...cautions(facts), ...unsettledMoney(facts), plan && describeShortfall(plan));
+}
+
 /** What stops a conversion whoever asks. The automatic limit is not among them. */
 export function conversionBlockers(facts: Facts): string[] {
   const judged = judgementBlockers(facts);

@@ -15,6 +15,7 @@ import { mirrorHalt } from "@/lib/safety/halt";
 import { scanText } from "@/lib/screening/injection";
 import { Background, type Chore } from "./background";
 import { connectLivePorts, type LivePorts } from "./live-ports";
+import { connectPayouts, payoutChores, type PayoutsRuntime } from "./payouts";
 import { standInPorts } from "./stand-in-ports";
 import { closeStore, type OpenStore, openStore } from "./store";
 
@@ -25,6 +26,8 @@ const CLAIM_EVERY_MS = 100;
 export interface Runtime extends Firewall, OpenStore {
   worker: PaymentWorker;
   feed: Feed;
+  /** Absent in live mode without Airwallex credentials. */
+  payouts?: PayoutsRuntime;
   /** What the owner should be told at start. */
   notices: string[];
   /** Does all the work that is due, once, and waits for it. The background loop does the same by itself. */
@@ -46,6 +49,7 @@ function choresOf(runtime: Runtime): Chore[] {
     { name: "halt mirror", everyMs: SECOND, run: () => mirrorHalt(runtime) },
     { name: "anchor", everyMs: SECOND, run: async () => runtime.anchor?.advance(runtime.db.read) },
     { name: "housekeeping", everyMs: MINUTE, run: () => dropExpired(runtime) },
+    ...payoutChores(runtime),
   ];
 }
 
@@ -78,12 +82,14 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
     // Ending the adapters' children gives their payments an answer, which is worth a moment to record.
     await grace(SECOND);
     await Promise.race([background.stop(), sleep(SECOND, undefined, { ref: false })]);
+    runtime.payouts?.simulator?.close();
     await closeStore(store);
   }
 
   const runtime: Runtime = Object.assign(firewall, {
     worker,
     notices,
+    payouts: connectPayouts(firewall),
     feed: new Feed(firewall),
     async tick() {
       const claimed = await worker.claimDue();

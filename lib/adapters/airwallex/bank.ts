@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DAY, isoTime } from "@/lib/common/time";
 import { decimalOf } from "@/lib/money/currency";
-import type { Mode } from "@/lib/payments/ports";
+import type { Integration } from "@/lib/payments/ports";
 import type { Bank } from "@/lib/payouts/bank";
 import type { AirwallexApi } from "./api";
 import {
@@ -16,10 +16,9 @@ import {
 
 const wireTime = (at: number): string => isoTime(at).replace(/\.\d+Z$/, "Z");
 
-export function airwallexBank(api: AirwallexApi, mode: Mode): Bank {
+export function airwallexBank(api: AirwallexApi, integration: Integration): Bank {
   return {
-    name: "Airwallex",
-    mode,
+    ...integration,
 
     createTransfer({ requestId, amount, beneficiaryId, method, reference }, gate) {
       // `fee_paid_by` is left to its default, the payer: naming it has been seen to fail on local dollar transfers.

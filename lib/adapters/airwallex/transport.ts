@@ -1,9 +1,7 @@
 import { SECOND } from "@/lib/common/time";
 
-export const SANDBOX_URL = "https://api.sandbox.airwallex.com";
 export const API_VERSION = "2026-08-21";
 
-const SANDBOX_HOSTS = [new URL(SANDBOX_URL).host, "api-demo.airwallex.com"];
 const TIMEOUT_MS = 30 * SECOND;
 
 export interface WireRequest {
@@ -23,12 +21,6 @@ export interface WireReply {
 
 /** Carries one request, once. The simulator is a transport too, so the demo runs the real client. */
 export type Transport = (request: WireRequest) => Promise<WireReply>;
-
-/** Airwallex's own sandbox, or a fake on this machine. Any other host is taken to move real money. */
-export function isSandboxUrl(baseUrl: string): boolean {
-  const { host, hostname } = new URL(baseUrl);
-  return SANDBOX_HOSTS.includes(host) || hostname === "127.0.0.1" || hostname === "localhost";
-}
 
 export function httpTransport(baseUrl: string, timeoutMs = TIMEOUT_MS): Transport {
   const root = baseUrl.replace(/\/*(api\/v1\/*)?$/, "/api/v1");

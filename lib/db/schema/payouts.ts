@@ -198,13 +198,17 @@ export const certificates = sqliteTable(
 export const sealedCertificates = sealed(certificates, "id");
 
 /** Webhooks already taken, so that a redelivery does nothing. */
-export const bankEvents = sqliteTable("bank_events", {
-  id: text("id").primaryKey(),
-  name: text("name").notNull(),
-  incidentId: text("incident_id"),
-  outcome: text("outcome").notNull(),
-  receivedAt: integer("received_at").notNull(),
-});
+export const bankEvents = sqliteTable(
+  "bank_events",
+  {
+    id: text("id").primaryKey(),
+    name: text("name").notNull(),
+    incidentId: text("incident_id"),
+    outcome: text("outcome").notNull(),
+    receivedAt: integer("received_at").notNull(),
+  },
+  (table) => [index("bank_events_by_incident").on(table.incidentId)],
+);
 
 export const sealedBankEvents = sealed(bankEvents, "id");
 

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Engine from "libsql";
 
@@ -20,13 +20,19 @@ const SCHEMA = `
 
 /** The simulated bank's own file. It outlives a restart, is shared by processes, and owes nothing to Tripwire's tables. */
 export class Books<Records> {
-  private readonly engine: Engine.Database;
+  private opened: Engine.Database | undefined;
   private readonly statements = new Map<string, Engine.Statement>();
 
-  constructor(path: string) {
-    if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    this.engine = new Engine(path, { timeout: 5000 });
-    this.engine.exec(SCHEMA);
+  constructor(private readonly path: string) {}
+
+  /** Opened on first use, so a server that pays no invoice makes no file. */
+  private get engine(): Engine.Database {
+    if (this.opened) return this.opened;
+    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+    closeSync(openSync(this.path, "a", 0o600));
+    const engine = new Engine(this.path, { timeout: 5000 });
+    engine.exec(SCHEMA);
+    return (this.opened = engine);
   }
 
   atomically<Result>(work: () => Result): Result {
@@ -83,7 +89,7 @@ export class Books<Records> {
   }
 
   close(): void {
-    this.engine.close();
+    this.opened?.close();
   }
 
   private select<Body>(where: string, values: unknown[]): Body[] {

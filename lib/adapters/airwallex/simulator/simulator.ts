@@ -65,6 +65,10 @@ export class AirwallexSimulator {
     });
   }
 
+  close(): void {
+    this.account.books.close();
+  }
+
   private answer(request: WireRequest): WireReply {
     const status = /\/(create|login)$/.test(request.path) ? 201 : 200;
     try {

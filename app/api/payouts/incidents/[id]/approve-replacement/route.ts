@@ -1,0 +1,1 @@
+export { postApproveReplacement as POST } from "@/lib/http/routes/payouts-incidents";

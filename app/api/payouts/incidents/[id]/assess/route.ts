@@ -1,0 +1,1 @@
+export { postAssess as POST } from "@/lib/http/routes/payouts-incidents";

@@ -1,0 +1,1 @@
+export { getCertificate as GET } from "@/lib/http/routes/payouts-incidents";

@@ -1,0 +1,1 @@
+export { postEscalate as POST } from "@/lib/http/routes/payouts-incidents";

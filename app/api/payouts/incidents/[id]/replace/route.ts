@@ -1,0 +1,1 @@
+export { postReplace as POST } from "@/lib/http/routes/payouts-incidents";

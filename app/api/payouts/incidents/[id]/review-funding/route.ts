@@ -1,0 +1,1 @@
+export { postReviewFunding as POST } from "@/lib/http/routes/payouts-incidents";

@@ -1,0 +1,1 @@
+export { postReviewReplacement as POST } from "@/lib/http/routes/payouts-incidents";

@@ -1,0 +1,1 @@
+export { postSimulate as POST } from "@/lib/http/routes/payouts-incidents";

@@ -1,0 +1,1 @@
+export { postWithdraw as POST } from "@/lib/http/routes/payouts-incidents";

@@ -1,0 +1,1 @@
+export { deleteSupplier as DELETE } from "@/lib/http/routes/payouts";

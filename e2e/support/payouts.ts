@@ -1,0 +1,117 @@
+import { withFaults } from "@/e2e/fakes/airwallex/faults";
+import { AirwallexApi } from "@/lib/adapters/airwallex/api";
+import { airwallexBank } from "@/lib/adapters/airwallex/bank";
+import { SIMULATED_LOGIN } from "@/lib/adapters/airwallex/simulator/simulator";
+import { moveAtBank } from "@/lib/demo/payouts-controls";
+import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts-invoices";
+import { DEMO_PAYOUT_POLICY } from "@/lib/ladder/payout-policy";
+import { assessIncident } from "@/lib/payouts/assessment";
+import type { SimulatedStatus } from "@/lib/payouts/bank";
+import { readCaseFile } from "@/lib/payouts/case-file";
+import { readHistory } from "@/lib/payouts/history";
+import { refusalIn } from "@/lib/payouts/refusals";
+import { requirePayouts } from "@/lib/runtime/payouts";
+import { testRuntime, type TestRuntimeOptions } from "./runtime";
+
+export const PAYEES = { USD: "paper.example", EUR: "werkzeug.example" };
+export const REASON = "Confirmed with the supplier by phone.";
+
+/** What a promise was refused with. It throws if the action went through, or failed some other way. */
+export async function refusalOf(action: Promise<unknown>) {
+  const error = await action.then(
+    () => new Error("It was not refused"),
+    (thrown: unknown) => thrown,
+  );
+  const refusal = refusalIn(error);
+  if (!refusal) throw error;
+  return { code: refusal.refusal, why: refusal.reasons.join(" ") };
+}
+
+/** A runtime on the simulated bank, with a dollar supplier and a euro one, and faults between the client and the bank. */
+export async function payoutWorld({ limits, ...options }: TestRuntimeOptions & { limits?: object } = {}) {
+  const policy = {
+    tier1MinUsd: 1e6,
+    tier2MinUsd: 1e6,
+    payouts: { ...DEMO_PAYOUT_POLICY, ...limits },
+    ...options.policy,
+  };
+  const world = await testRuntime({ ...options, policy });
+  const payouts = requirePayouts(world.runtime);
+  const { account, transport } = payouts.simulator!;
+  const faults = withFaults(transport);
+  const waits = { each: async (_ms: number): Promise<unknown> => undefined };
+  const api = new AirwallexApi({
+    ...SIMULATED_LOGIN,
+    transport: faults.transport,
+    clock: world.clock,
+    wait: (ms) => waits.each(ms),
+  });
+  payouts.bank = airwallexBank(api, { name: "Airwallex", mode: "mock" });
+  for (const currency of ["USD", "EUR"] as const) {
+    await registerSampleSupplier(
+      payouts,
+      { payee: PAYEES[currency], name: `${currency} Supplier`, currency },
+      { nickname: currency },
+    );
+  }
+
+  let invoices = 0;
+  /** Pays an invoice up the ladder, and returns what any action on its incident takes. */
+  async function open(amount = `${100 + invoices}.00`, currency: keyof typeof PAYEES = "USD") {
+    const { incidentId } = await paySampleInvoice(payouts, {
+      payee: PAYEES[currency],
+      reference: `INV-${++invoices}`,
+      amount,
+    });
+    await world.runtime.worker.settled();
+    return { incidentId, actor: "agent:test" };
+  }
+
+  type Target = { incidentId: string };
+  const decision = async ({ incidentId }: Target) => (await assessIncident(payouts, incidentId)).decision;
+  const move = ({ incidentId }: Target, status: SimulatedStatus, failureType?: string) =>
+    moveAtBank(payouts, incidentId, { status, failureType });
+
+  async function failed(failureType = "CHANNEL_TIMEOUT", ...invoice: Parameters<typeof open>) {
+    const incident = await open(...invoice);
+    await move(incident, "FAILED", failureType);
+    await decision(incident);
+    return incident;
+  }
+
+  /** A failed €25 invoice whose wallet is €26.74 short of a replacement. */
+  function shortOfEuros() {
+    account.setBalance({ minor: 102_500, currency: "EUR" });
+    return failed("CHANNEL_TIMEOUT", "25.00", "EUR");
+  }
+
+  /** Paid, and past its hold. */
+  async function settled(incident: Target) {
+    await move(incident, "PAID");
+    await decision(incident);
+    world.clock.advance(payouts.paidHoldMs);
+  }
+
+  return {
+    ...world,
+    ...faults,
+    payouts,
+    account,
+    waits,
+    open,
+    move,
+    failed,
+    shortOfEuros,
+    settled,
+    decision,
+    file: ({ incidentId }: Target) => readCaseFile(payouts, incidentId),
+    history: async ({ incidentId }: Target) =>
+      (await readHistory(payouts.db.read, incidentId, { limit: 500 })).reverse(),
+    /** From the bank's own books. */
+    transfers: () => account.books.list("transfer"),
+    liveTransfers: () => account.books.list("transfer").filter(({ status }) => status !== "CANCELLED"),
+    conversions: () => account.books.list("conversion"),
+  };
+}
+
+export type PayoutWorld = Awaited<ReturnType<typeof payoutWorld>>;

@@ -1,0 +1,69 @@
+import { eq, sql as raw } from "drizzle-orm";
+import { TripwireError } from "@/lib/common/errors";
+import { attempts, conversions, incidents, suppliers } from "@/lib/db/schema/payouts";
+import { prepared, type Sql, type Tx } from "@/lib/db/sql";
+import type { Policy } from "@/lib/ladder/policy";
+import { haltWithin, readHalt } from "@/lib/safety/halt";
+import { payeeOf } from "@/lib/screening/payee";
+import type { Payouts } from "./context";
+import type { CaseFile, Facts, Supplier } from "./facts";
+import { broughtUpToDate, type MarketReading, readMarket } from "./market";
+
+const key = raw.placeholder("key");
+
+const queries = prepared((sql) => ({
+  incident: sql.select().from(incidents).where(eq(incidents.id, key)).prepare(),
+  attempts: sql.select().from(attempts).where(eq(attempts.incidentId, key)).orderBy(attempts.seq).prepare(),
+  conversions: sql.select().from(conversions).where(eq(conversions.incidentId, key)).orderBy(conversions.seq).prepare(),
+  supplier: sql.select().from(suppliers).where(eq(suppliers.payee, key)).prepare(),
+}));
+
+export function findSupplier(sql: Sql, payee: string): Promise<Supplier | undefined> {
+  return queries(sql).supplier.get({ key: payee });
+}
+
+async function load(sql: Sql, id: string, policy: Policy, halted: boolean): Promise<CaseFile> {
+  const incident = await queries(sql).incident.get({ key: id });
+  if (!incident)
+    throw new TripwireError("not_found", "There is no incident with that id. List the incidents to find it.");
+  return {
+    incident,
+    attempts: await queries(sql).attempts.all({ key: id }),
+    conversions: await queries(sql).conversions.all({ key: id }),
+    supplier: await findSupplier(sql, incident.payee),
+    payeeDenied: payeeOf(incident.payee).coveredBy.some((name) => policy.denyList.includes(name)),
+    halted,
+    policy: policy.payouts,
+  };
+}
+
+/** For showing and for planning. Whatever commits to moving money reads `caseFileIn` instead. */
+export async function readCaseFile({ db, firewall }: Payouts, id: string): Promise<CaseFile> {
+  const { policy } = await firewall.rules.read(db.read);
+  return load(db.read, id, policy, (await readHalt(firewall)) !== undefined);
+}
+
+export async function caseFileIn(tx: Tx, { firewall }: Payouts, id: string): Promise<CaseFile> {
+  const { policy } = await firewall.rules.within(tx);
+  return load(tx.sql, id, policy, (await haltWithin(firewall, tx)) !== undefined);
+}
+
+export async function factsIn(
+  tx: Tx,
+  payouts: Payouts,
+  id: string,
+  reading: MarketReading | undefined,
+): Promise<Facts> {
+  const market = reading && (await broughtUpToDate(tx.sql, reading));
+  return { ...(await caseFileIn(tx, payouts, id)), market, paidHoldMs: payouts.paidHoldMs, now: tx.now };
+}
+
+/** Reads the wallets if a decision could need them, then runs the job on the facts as they stand under the write lock. */
+export async function withFacts<Result>(
+  payouts: Payouts,
+  id: string,
+  job: (tx: Tx, facts: Facts) => Promise<Result>,
+): Promise<Result> {
+  const reading = await readMarket(payouts, await readCaseFile(payouts, id));
+  return payouts.db.write(async (tx) => job(tx, await factsIn(tx, payouts, id, reading)));
+}

@@ -1,0 +1,29 @@
+import type { Store } from "@/lib/ledger/store";
+import type { Firewall } from "@/lib/payments/firewall";
+import type { Bank, Sandbox } from "./bank";
+import type { Recommendation } from "./commander";
+
+/** A change at the bank, with the decision on either side of it. */
+export interface Reaction {
+  incidentId: string;
+  from: Recommendation;
+  to: Recommendation;
+  /** The webhook that made Tripwire look. Absent when the sweep or a reader found the change. */
+  event?: { id: string; name: string };
+}
+
+/** What every payout function stands on. */
+export interface Payouts extends Store {
+  firewall: Firewall;
+  bank: Bank;
+  /** Absent where real money moves. */
+  sandbox?: Sandbox;
+  /** One key for each purpose, so that no signature can pass for another. */
+  keys: Record<"transfer" | "conversion" | "certificate", Buffer>;
+  /** How long a transfer must stay paid before it is certified. */
+  paidHoldMs: number;
+  /** How often a transfer on its way is read again. */
+  pollMs: number;
+  /** Each hears of this process's reactions once they are committed. */
+  reactionListeners: Set<(reaction: Reaction) => void>;
+}

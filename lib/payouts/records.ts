@@ -1,0 +1,87 @@
+import { eq, sql as raw } from "drizzle-orm";
+import {
+  attempts,
+  conversions,
+  incidents,
+  payoutTotals,
+  sealedAttempts,
+  sealedConversions,
+  sealedIncidents,
+} from "@/lib/db/schema/payouts";
+import type { Tx } from "@/lib/db/sql";
+import type { EventDraft } from "@/lib/ledger/ledger";
+import type { Store } from "@/lib/ledger/store";
+import type { Attempt, FundingConversion, Incident } from "./facts";
+
+/** One line of an incident's history. */
+export interface Happening {
+  type: string;
+  /** "system" unless given. */
+  actor?: string;
+  /** For a person. It may quote what someone wrote, so it is never shown to an agent. */
+  text: string;
+  data?: Record<string, unknown>;
+}
+
+export function eventFor(incidentId: string, { type, actor = "system", text, data }: Happening): EventDraft {
+  return { type, actor, topic: incidentId, data: { ...data, text } };
+}
+
+export async function changeIncident(
+  tx: Tx,
+  { ledger }: Store,
+  id: string,
+  changes: Partial<Incident>,
+  happening: Happening,
+): Promise<void> {
+  const row = await tx.sql.update(incidents).set(changes).where(eq(incidents.id, id)).returning().get();
+  await ledger.seal(tx, sealedIncidents, row, eventFor(id, happening));
+}
+
+export async function changeAttempt(
+  tx: Tx,
+  { ledger }: Store,
+  id: string,
+  changes: Partial<Attempt>,
+  happening: Happening,
+): Promise<void> {
+  const row = await tx.sql.update(attempts).set(changes).where(eq(attempts.id, id)).returning().get();
+  await ledger.seal(tx, sealedAttempts, row, eventFor(row.incidentId, happening));
+}
+
+export async function changeConversion(
+  tx: Tx,
+  { ledger }: Store,
+  id: string,
+  changes: Partial<FundingConversion>,
+  happening: Happening,
+): Promise<void> {
+  const row = await tx.sql.update(conversions).set(changes).where(eq(conversions.id, id)).returning().get();
+  await ledger.seal(tx, sealedConversions, row, eventFor(row.incidentId, happening));
+}
+
+/** Takes an incident out of the code's and the agents' hands. The first reason stands. */
+export async function handToOwner(
+  tx: Tx,
+  store: Store,
+  incident: Incident,
+  reason: string,
+  by = "system",
+): Promise<void> {
+  if (incident.state === "escalated" || incident.state === "withdrawn") return;
+  const changes = { state: "escalated", escalation: { by, reason, at: tx.now } } as const;
+  const happening = { type: "incident.escalated", actor: by, text: `Handed to a person: ${reason}` };
+  await changeIncident(tx, store, incident.id, changes, happening);
+}
+
+/** Brings the sweep to an incident by this time, so that a crash after this commit strands nothing. */
+export async function sweepBy(tx: Tx, incidentId: string, dueAt: number): Promise<void> {
+  await tx.sql.update(incidents).set({ dueAt }).where(eq(incidents.id, incidentId));
+}
+
+export async function addToTotal(tx: Tx, name: (typeof payoutTotals.$inferSelect)["name"], value = 1): Promise<void> {
+  await tx.sql
+    .insert(payoutTotals)
+    .values({ name, value })
+    .onConflictDoUpdate({ target: payoutTotals.name, set: { value: raw`${payoutTotals.value} + ${value}` } });
+}

@@ -1,0 +1,71 @@
+import { messageOf } from "@/lib/common/errors";
+import { DAY, SECOND } from "@/lib/common/time";
+import type { Tx } from "@/lib/db/sql";
+import type { SendGate } from "./bank";
+import { caseFileIn } from "./case-file";
+import type { Payouts } from "./context";
+import type { Attempt, CaseFile } from "./facts";
+import { ledgerFaults } from "./ledger-check";
+import { handToOwner } from "./records";
+
+/** The bank forgets a request id after seven days, and would then pay it again. */
+const REQUEST_ID_LIFE_MS = 6 * DAY;
+
+/** Long enough for a transfer that was just made to show in a look-up. */
+export const RESEND_GAP_MS = 5 * SECOND;
+
+type SendRecord = Pick<Attempt, "openSends" | "firstSentAt" | "lastSentAt">;
+type Request = SendRecord & { state: string };
+
+export function isDueForSend(request: Request, now: number): boolean {
+  return request.state === "intent" && now >= (request.lastSentAt ?? 0) + RESEND_GAP_MS;
+}
+
+export function maySend({ incident, halted, payeeDenied, supplier }: CaseFile): boolean {
+  return incident.state === "open" && !halted && !payeeDenied && supplier !== undefined;
+}
+
+export interface SendRound {
+  gate: SendGate;
+  /** Whether the gate has let anything through, and so counted an open send. */
+  readonly opened: boolean;
+}
+
+/**
+ * The gate for one call to the bank and its retries. Each time, it reads the row afresh and commits that a send is
+ * under way before the request leaves, so nothing can be released while it might still land.
+ */
+export function sendRound(
+  payouts: Payouts,
+  incidentId: string,
+  find: (file: CaseFile) => Request | undefined,
+  save: (tx: Tx, record: SendRecord) => Promise<void>,
+): SendRound {
+  async function pass(tx: Tx): Promise<boolean> {
+    const file = await caseFileIn(tx, payouts, incidentId);
+    const request = find(file);
+    if (request?.state !== "intent" || !maySend(file)) return false;
+    if ((await ledgerFaults(tx, payouts, file)).length > 0) return false;
+    const firstSentAt = request.firstSentAt ?? tx.now;
+    if (tx.now - firstSentAt >= REQUEST_ID_LIFE_MS) {
+      await handToOwner(tx, payouts, file.incident, "its request id is too old to be sent again safely.");
+      return false;
+    }
+    await save(tx, { openSends: request.openSends + (round.opened ? 0 : 1), firstSentAt, lastSentAt: tx.now });
+    return true;
+  }
+  const round = {
+    opened: false,
+    async gate(): Promise<boolean> {
+      const passed = await payouts.db.write(pass);
+      round.opened ||= passed;
+      return passed;
+    },
+  };
+  return round;
+}
+
+/** For a fault after the commit. Reporting it as a failure would invite the caller to pay again. */
+export function leaveToSweep({ log }: Payouts, incidentId: string): (error: unknown) => void {
+  return (error) => log.warn({ incident: incidentId, error: messageOf(error) }, "left for the sweep");
+}

@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import { AirwallexApi } from "@/lib/adapters/airwallex/api";
+import { airwallexBank } from "@/lib/adapters/airwallex/bank";
+import { airwallexSandbox } from "@/lib/adapters/airwallex/sandbox";
+import { AirwallexSimulator, SIMULATED_LOGIN } from "@/lib/adapters/airwallex/simulator/simulator";
+import { httpTransport } from "@/lib/adapters/airwallex/transport";
+import { type Delivery, verifyDelivery } from "@/lib/adapters/airwallex/webhook";
+import { TripwireError } from "@/lib/common/errors";
+import { MINUTE, SECOND } from "@/lib/common/time";
+import type { Config } from "@/lib/config/config";
+import type { Firewall } from "@/lib/payments/firewall";
+import { type EventOutcome, takeBankEvent } from "@/lib/payouts/bank-events";
+import type { Payouts } from "@/lib/payouts/context";
+import { invoiceRail } from "@/lib/payouts/rail";
+import { sweepPayouts } from "@/lib/payouts/sweep";
+import { deriveKey } from "@/lib/system/keys";
+import type { Chore } from "./background";
+import type { OpenStore } from "./store";
+
+export interface PayoutsRuntime extends Payouts {
+  /** Present outside live mode. */
+  simulator?: AirwallexSimulator;
+  webhookSecret?: string;
+}
+
+function simulatedBankFile({ database, dataDir }: Config): string {
+  return database.kind === "file"
+    ? `${database.path}.bank`
+    : join(/* turbopackIgnore: true */ dataDir, "simulated.bank");
+}
+
+function pickBank({
+  config,
+  clock,
+  secret,
+}: OpenStore): Pick<PayoutsRuntime, "bank" | "sandbox" | "simulator" | "webhookSecret"> | undefined {
+  const { airwallex, webhook } = config.payouts;
+  if (airwallex) {
+    const api = new AirwallexApi({ ...airwallex, transport: httpTransport(airwallex.baseUrl), clock });
+    const bank = airwallexBank(api, { name: airwallex.sandbox ? "Airwallex sandbox" : "Airwallex", mode: "live" });
+    return {
+      bank,
+      sandbox: airwallex.sandbox ? airwallexSandbox(api, bank) : undefined,
+      webhookSecret: webhook.secret,
+    };
+  }
+  if (config.live) return undefined;
+  const simulator = new AirwallexSimulator(simulatedBankFile(config), clock);
+  const api = new AirwallexApi({ ...SIMULATED_LOGIN, transport: simulator.transport, clock });
+  const bank = airwallexBank(api, { name: "Airwallex", mode: "mock" });
+  const webhookSecret = webhook.secret ?? deriveKey(secret, "simulated webhooks").toString("hex");
+  return { bank, sandbox: airwallexSandbox(api, bank), simulator, webhookSecret };
+}
+
+/** Picks the bank, and gives the firewall the rail that pays invoices through it. */
+export function connectPayouts(firewall: Firewall & OpenStore): PayoutsRuntime | undefined {
+  const picked = pickBank(firewall);
+  if (!picked) return undefined;
+  const { db, ledger, clock, log, config, secret } = firewall;
+  const payouts: PayoutsRuntime = {
+    db,
+    ledger,
+    clock,
+    log,
+    firewall,
+    ...picked,
+    keys: {
+      transfer: deriveKey(secret, "transfer approvals"),
+      conversion: deriveKey(secret, "conversion approvals"),
+      certificate: deriveKey(secret, "payout certificates"),
+    },
+    paidHoldMs: config.payouts.paidHoldMs,
+    pollMs: config.payouts.sweepMs || MINUTE,
+    reactionListeners: new Set(),
+  };
+  firewall.ports.invoiceRail ??= invoiceRail(payouts);
+  return payouts;
+}
+
+interface HasPayouts {
+  payouts?: PayoutsRuntime;
+}
+
+export function requirePayouts({ payouts }: HasPayouts): PayoutsRuntime {
+  if (payouts) return payouts;
+  throw new TripwireError("unavailable", "Payouts are not set up. Set AWX_CLIENT_ID and AWX_API_KEY, and restart.");
+}
+
+export async function receiveDelivery(payouts: PayoutsRuntime, delivery: Delivery): Promise<EventOutcome> {
+  if (!payouts.webhookSecret) {
+    throw new TripwireError("not_found", "Webhooks are not set up. Run `tripwire payouts webhook register`.");
+  }
+  return takeBankEvent(payouts, verifyDelivery(payouts.webhookSecret, delivery, payouts.clock.now()));
+}
+
+/** The simulator's webhooks are signed and checked like real ones. */
+export async function deliverSimulatedEvents(payouts: PayoutsRuntime): Promise<void> {
+  const deliveries = payouts.simulator?.takeDeliveries(payouts.webhookSecret ?? "") ?? [];
+  for (const delivery of deliveries) await receiveDelivery(payouts, delivery);
+}
+
+export function payoutChores({ payouts, config }: HasPayouts & { config: Config }): Chore[] {
+  if (!payouts || config.payouts.sweepMs === 0) return [];
+  return [{ name: "payouts", everyMs: SECOND, run: () => sweepPayouts(payouts) }];
+}
