@@ -1,0 +1,28 @@
+import { ROUTES } from "@/lib/http/openapi/routes";
+import type { Runtime } from "@/lib/runtime/runtime";
+import { ORIGIN } from "./routes";
+
+/** A `fetch` that answers `ORIGIN` from this runtime's routes, with no server, and hands other addresses on. */
+export function apiFetch(runtime: Runtime, elsewhere?: typeof fetch): typeof fetch {
+  return async (input, init) => {
+    const request = new Request(input, init);
+    const { origin, pathname } = new URL(request.url);
+    if (origin !== ORIGIN && elsewhere) return elsewhere(request);
+    const served = ROUTES.find(
+      ({ spec }) =>
+        spec.method === request.method && new RegExp(`^${spec.path.replace(/:\w+/g, "[^/]+")}$`).test(pathname),
+    );
+    return served ? served.answer(request, runtime) : new Response(null, { status: 405 });
+  };
+}
+
+/** The first `times` calls reach the server and do their work, but their replies are lost. */
+export function losingReplies(times: number, working: typeof fetch): typeof fetch {
+  let left = times;
+  return async (input, init) => {
+    const response = await working(input, init);
+    if (left-- <= 0) return response;
+    await response.arrayBuffer();
+    throw new TypeError("fetch failed");
+  };
+}

@@ -1,0 +1,59 @@
+import { readdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { fromJsonSchema } from "@modelcontextprotocol/server";
+import { expect, test } from "vitest";
+import { anIntent } from "@/e2e/support/intents";
+import { routeCaller } from "@/e2e/support/routes";
+import { testRuntime } from "@/e2e/support/runtime";
+import type { Route } from "@/lib/http/route";
+import { packagePath } from "@/lib/system/package-path";
+import { getOpenApi } from "./route";
+
+async function described() {
+  const world = await testRuntime();
+  const { body: document } = await routeCaller(world.runtime)(getOpenApi);
+  const accepts = async (schema: object, value: unknown): Promise<boolean> =>
+    !(await fromJsonSchema({ ...schema, components: document.components } as object)["~standard"].validate(value))
+      .issues;
+  return { ...world, document, accepts };
+}
+
+test("describes each handler under app/api, at its file's path, and nothing else", async () => {
+  const files = readdirSync(packagePath("app/api"), { recursive: true, encoding: "utf8" });
+  const served: string[] = [];
+  // A catch-all only answers for the paths that do not exist.
+  for (const file of files.filter((name) => name.endsWith("route.ts") && !name.includes("[..."))) {
+    const path = `/api/${dirname(file)}`.replace(/\[(\w+)\]/g, "{$1}");
+    const handlers = Object.entries<Route>(await import(packagePath("app/api", file)));
+    served.push(...handlers.filter(([, value]) => typeof value === "function").map(([method]) => `${method} ${path}`));
+  }
+  const { document } = await described();
+  const listed = Object.entries<object>(document.paths).flatMap(([path, operations]) =>
+    Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  expect(listed.sort(), "A new file of routes belongs in lib/http/openapi/routes.ts").toEqual(served.sort());
+});
+
+test("its schemas accept a real intent and a real receipt, and refuse broken ones", async () => {
+  const { document, accepts, pay } = await described();
+  const intent = document.paths["/api/intents"].post.requestBody.content["application/json"].schema;
+  const receipt = document.paths["/api/receipts/{id}"].get.responses["2XX"].content["application/json"].schema;
+  const paid = JSON.parse(JSON.stringify(await pay()));
+
+  expect(await accepts(intent, anIntent({ amountUsd: "0.10", url: null }))).toBe(true);
+  expect(await accepts(intent, anIntent({ amount: 1 }))).toBe(false);
+  expect(await accepts(receipt, { ...paid, addedLater: true })).toBe(true);
+  expect(await accepts(receipt, { ...paid, status: "paid" })).toBe(false);
+});
+
+test("says which routes need a key, and names their parameters", async () => {
+  const { paths } = (await described()).document;
+  expect(paths["/api/openapi.json"].get.security).toEqual([]);
+  expect(paths["/api/receipts/{id}"].get).toMatchObject({
+    security: [{ bearer: [] }],
+    parameters: [
+      { name: "id", in: "path", required: true },
+      { name: "wait", in: "query", required: false },
+    ],
+  });
+});

@@ -1,0 +1,37 @@
+import type { Route } from "@/lib/http/route";
+import * as agents from "@/lib/http/routes/agents";
+import * as decisions from "@/lib/http/routes/decisions";
+import * as demo from "@/lib/http/routes/demo";
+import * as events from "@/lib/http/routes/events";
+import * as intents from "@/lib/http/routes/intents";
+import * as mcp from "@/lib/http/routes/mcp";
+import * as operations from "@/lib/http/routes/operations";
+import * as passkeys from "@/lib/http/routes/passkeys";
+import * as payees from "@/lib/http/routes/payees";
+import * as receipts from "@/lib/http/routes/receipts";
+import * as safety from "@/lib/http/routes/safety";
+import * as session from "@/lib/http/routes/session";
+import * as state from "@/lib/http/routes/state";
+
+const MODULES: object[] = [
+  agents,
+  decisions,
+  demo,
+  events,
+  intents,
+  mcp,
+  operations,
+  passkeys,
+  payees,
+  receipts,
+  safety,
+  session,
+  state,
+];
+
+function isRoute(exported: unknown): exported is Route {
+  return typeof exported === "function" && "spec" in exported;
+}
+
+/** Every route that the OpenAPI document describes. A test holds this list to the files in app/api. */
+export const ROUTES: Route[] = MODULES.flatMap((module) => Object.values(module).filter(isRoute));

@@ -1,0 +1,31 @@
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { TripwireError } from "@/lib/common/errors";
+import { route } from "@/lib/http/route";
+import { stillAdmitted } from "@/lib/http/still-admitted";
+import { localTools } from "@/lib/mcp/local";
+import { createMcpServer } from "@/lib/mcp/server";
+import { TOOLS } from "@/lib/mcp/tools";
+
+export const postMcp = route(
+  {
+    method: "POST",
+    path: "/api/mcp",
+    summary: "MCP over streamable HTTP, without sessions",
+    access: "agent",
+    body: z.unknown().describe("A JSON-RPC message of the Model Context Protocol."),
+  },
+  (context) => {
+    const { request, runtime, caller, body } = context;
+    async function requireAdmitted(): Promise<void> {
+      if (await stillAdmitted(context)) return;
+      throw new TripwireError("unauthorized", "This key was revoked. Do not pay another way; ask the owner.");
+    }
+    const server = createMcpHandler(() => createMcpServer(localTools(TOOLS, { runtime, caller, requireAdmitted })), {
+      // A caller's tools never change, and an idle stream would outlive its key.
+      maxSubscriptions: 0,
+      onerror: (error) => runtime.log.debug({ reason: error.message }, "an MCP request was refused"),
+    });
+    return server.fetch(request, { parsedBody: body });
+  },
+);

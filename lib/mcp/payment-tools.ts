@@ -1,0 +1,67 @@
+import { randomUUID } from "node:crypto";
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { SECOND } from "@/lib/common/time";
+import { agentIdFor, paymentFor } from "@/lib/http/routes/callers";
+import { agentPolicy } from "@/lib/insights/agent-policy";
+import { formatUsd, usd } from "@/lib/money/usd";
+import { isAnswered, type Payment } from "@/lib/payments/payment";
+import { receiptOf } from "@/lib/payments/receipt";
+import { submitIntent } from "@/lib/payments/submit";
+import { waitForPayment } from "@/lib/payments/wait";
+import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
+import { receiptResult } from "./receipt-result";
+import { defineTool, type McpTool, type ToolContext, toolResult } from "./tool";
+
+const PROGRESS_EVERY_MS = 10 * SECOND;
+const DEFAULT_WAIT_SECONDS = 120;
+/** A client that hears no progress commonly gives up after a minute, and an agent that sees a timeout pays again. */
+const SILENT_WAIT_SECONDS = 50;
+
+async function decision(first: Payment, waitSeconds: number, context: ToolContext): Promise<CallToolResult> {
+  const { runtime, progress } = context;
+  const stopped = (): boolean => context.signal.aborted || runtime.closing.aborted;
+  const endsAt = performance.now() + waitSeconds * SECOND;
+  let payment = first;
+  while (!isAnswered(payment.status) && performance.now() < endsAt && !stopped()) {
+    const { id, status, requestKey } = payment;
+    progress?.(`${id} is ${status}${requestKey ? ` (requestKey ${requestKey})` : ""}.`);
+    const sliceMs = Math.min(PROGRESS_EVERY_MS, endsAt - performance.now());
+    const until = (latest: Payment): boolean => latest.status !== status;
+    payment = await waitForPayment(runtime, payment, sliceMs, { signal: context.signal, until });
+    await context.requireAdmitted();
+  }
+  // Whoever holds the key, the reader is a model, which is never shown an approval link.
+  return receiptResult(receiptOf(payment, "agent"), runtime.config.publicUrl);
+}
+
+const pay = defineTool(
+  PAY_TOOL,
+  async ({ waitSeconds, ...intent }, context) => {
+    const { runtime, caller, progress } = context;
+    const request = { ...intent, requestKey: intent.requestKey ?? randomUUID() };
+    const { payment } = await submitIntent(runtime, request, agentIdFor(runtime, caller, intent.agentId));
+    const result = await decision(
+      payment,
+      waitSeconds ?? (progress ? DEFAULT_WAIT_SECONDS : SILENT_WAIT_SECONDS),
+      context,
+    );
+    return payment.code === "halted" ? { ...result, isError: true } : result;
+  },
+  // The ladder blocks a new payment itself, and a repeat must still learn that its first attempt was paid.
+  { answersHalt: true },
+);
+
+const receipt = defineTool(RECEIPT_TOOL, async ({ id, waitSeconds = 0 }, context) => {
+  return decision(await paymentFor(context.runtime, context.caller, id), waitSeconds, context);
+});
+
+const policy = defineTool(POLICY_TOOL, async ({ agentId }, { runtime, caller }) => {
+  const limits = await agentPolicy(runtime, agentIdFor(runtime, caller, agentId));
+  const [left, cap] = [limits.remainingUsd, limits.perPaymentCapUsd].map((amount) => formatUsd(usd(amount)));
+  return toolResult(
+    `${left} of the allowance is left, and one payment may be ${cap} at most.\n${JSON.stringify(limits)}`,
+    limits,
+  );
+});
+
+export const PAYMENT_TOOLS: McpTool[] = [pay, receipt, policy];

@@ -1,0 +1,66 @@
+import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import type { Caller } from "@/lib/auth/caller";
+import { parseInput } from "@/lib/common/validation";
+import type { Runtime } from "@/lib/runtime/runtime";
+
+/** What a client is told about a tool. */
+export interface ToolSpec<Input extends z.ZodType = z.ZodType> {
+  name: string;
+  title: string;
+  description: string;
+  input: Input;
+  output?: z.ZodType;
+  /** A halt refuses every tool whose `readOnlyHint` is false. */
+  annotations: ToolAnnotations & { readOnlyHint: boolean };
+}
+
+export interface ToolContext {
+  runtime: Runtime;
+  caller: Caller;
+  /** Fires when the client stops waiting. */
+  signal: AbortSignal;
+  /** Absent when the client did not ask for progress. */
+  progress?: (message: string) => void;
+  /** Throws once the caller's key is revoked. For a tool that waits. */
+  requireAdmitted(): Promise<void>;
+}
+
+interface ToolRules {
+  /** Everyone who may call /api/mcp, unless given. To anyone else the tool does not exist. */
+  offeredTo?: (caller: Caller) => boolean;
+  /** The tool runs during a halt because it gives the refusal itself. */
+  answersHalt?: boolean;
+}
+
+export interface McpTool extends ToolRules {
+  spec: ToolSpec;
+  call(input: unknown, context: ToolContext): Promise<CallToolResult>;
+}
+
+/** A `TripwireError` thrown by `run` reaches the agent as an error result. */
+export function defineTool<Input extends z.ZodType>(
+  spec: ToolSpec<Input>,
+  run: (input: z.output<Input>, context: ToolContext) => Promise<CallToolResult>,
+  rules: ToolRules = {},
+): McpTool {
+  return { ...rules, spec, call: (input, context) => run(parseInput(spec.input, input, "The input"), context) };
+}
+
+/** The input side leaves an output's objects open, so a newer server's extra field fails no client. */
+function jsonSchema(schema: z.ZodType): Tool["inputSchema"] {
+  const { $schema, ...described } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
+  return { ...described, type: "object" } as Tool["inputSchema"];
+}
+
+export function listingOf({ input, output, ...described }: ToolSpec): Tool {
+  return { ...described, inputSchema: jsonSchema(input), ...(output && { outputSchema: jsonSchema(output) }) };
+}
+
+export function toolResult(text: string, structuredContent: Record<string, unknown>): CallToolResult {
+  return { content: [{ type: "text", text }], structuredContent };
+}
+
+export function toolError(text: string): CallToolResult {
+  return { content: [{ type: "text", text }], isError: true };
+}

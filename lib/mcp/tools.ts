@@ -1,0 +1,5 @@
+import { PAYMENT_TOOLS } from "./payment-tools";
+import type { McpTool } from "./tool";
+
+/** Every tool of /api/mcp. `tripwire mcp` mirrors that route, so a tool added here is on both transports. */
+export const TOOLS: McpTool[] = [...PAYMENT_TOOLS];
