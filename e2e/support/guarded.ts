@@ -1,17 +1,8 @@
 import { routeCaller } from "./routes";
 import { testRuntime } from "./runtime";
+import { GUARDED, TOKENS } from "./tokens";
 
-export const TOKENS = {
-  owner: "owner-token-for-tests-0123456789",
-  viewer: "viewer-token-for-tests-0123456789",
-  agent: "agent-key-for-tests-0123456789",
-};
-
-export const GUARDED = {
-  TRIPWIRE_OWNER_TOKEN: TOKENS.owner,
-  TRIPWIRE_VIEWER_TOKEN: TOKENS.viewer,
-  TRIPWIRE_AGENT_KEYS: `ops-agent:${TOKENS.agent}`,
-};
+export { TOKENS };
 
 /** A runtime that asks who is calling, with a stranger's way to call it and the owner's. */
 export async function guardedRuntime(env: Record<string, string> = {}) {

@@ -1,0 +1,163 @@
+import type { Page } from "@playwright/test";
+import { anIntent } from "@/e2e/support/intents";
+import { runTripwire, type Server } from "@/e2e/support/server";
+import { GUARDED, TOKENS } from "@/e2e/support/tokens";
+import { expect, test } from "./fixtures";
+
+const policy = { allowanceUsd: 100, perPaymentCapUsd: 75, ownerMinUsd: 0.5, knownPayees: ["searchapi.example"] };
+
+test.use({ serverOptions: { env: GUARDED, policy }, viewport: { width: 390, height: 844 } });
+
+async function signIn(page: Page, token = TOKENS.owner) {
+  await page.getByLabel("Token").fill(token);
+  await page.getByRole("button", { name: "Sign in" }).click();
+}
+
+async function addVirtualAuthenticator(page: Page) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("WebAuthn.enable");
+  await devtools.send("WebAuthn.addVirtualAuthenticator", {
+    options: {
+      protocol: "ctap2",
+      transport: "internal",
+      hasResidentKey: true,
+      hasUserVerification: true,
+      isUserVerified: true,
+    },
+  });
+}
+
+async function statusOf(server: Server, id: string) {
+  return (await server.call("GET", `/api/receipts/${id}`)).body.status;
+}
+
+async function waitingPayment(server: Server, amountUsd: number): Promise<string> {
+  const { id } = (await server.call("POST", "/api/intents", anIntent({ amountUsd }), { token: TOKENS.agent })).body;
+  await expect.poll(() => statusOf(server, id)).toBe("pending_human");
+  return id;
+}
+
+test("on a phone, the owner enrols a passkey and approves with it, and its answer is good for nothing else", async ({
+  page,
+  server,
+}) => {
+  const [first, second] = [await waitingPayment(server, 0.6), await waitingPayment(server, 0.7)];
+  const approve = (id: string, assertion?: unknown) =>
+    server.call("POST", `/api/stepup/${id}`, { answer: "approved", assertion });
+  await addVirtualAuthenticator(page);
+
+  await test.step("enrol", async () => {
+    await page.goto("/passkeys");
+    await signIn(page);
+    await page.getByRole("button", { name: "Add a passkey" }).click();
+    await page.getByLabel("Name").fill("Phone");
+    await page.getByRole("button", { name: "Create on this device" }).click();
+    await expect(page.getByRole("table", { name: "Passkeys" })).toContainText("Phone");
+    expect((await approve(first)).status).toBe(403);
+  });
+
+  await test.step("approve, while the answer is tried on another payment", async () => {
+    let assertion: unknown;
+    let whileUnspent: number | undefined;
+    await page.route(`**/api/stepup/${first}`, async (route) => {
+      assertion = route.request().postDataJSON().assertion;
+      if (assertion) whileUnspent = (await approve(second, assertion)).status;
+      await route.continue();
+    });
+    await page.goto(`/r/${first}`);
+    await page.getByRole("button", { name: /^Approve/ }).click();
+    await expect.poll(() => statusOf(server, first)).toBe("approved");
+    expect(whileUnspent).toBe(403);
+    expect((await approve(second, assertion)).status).toBe(403);
+    expect((await approve(first, assertion)).status).toBe(409);
+    expect(await statusOf(server, second)).toBe("pending_human");
+  });
+
+  await test.step("an answer for a new key cannot be replayed for a second one", async () => {
+    await page.goto("/agents");
+    await page.getByRole("button", { name: "New key" }).click();
+    await page.getByLabel("Agent name").fill("scout");
+    const confirmed = page.waitForResponse((response) => response.url().endsWith("/api/agent-keys") && response.ok());
+    await page.getByRole("button", { name: "Create key" }).click();
+    const replay = await server.call("POST", "/api/agent-keys", (await confirmed).request().postDataJSON());
+    expect(replay).toMatchObject({ status: 403, body: { error: expect.stringContaining("answer was refused") } });
+  });
+
+  await test.step("on an IP address, approving points to localhost and declining works", async () => {
+    await page.goto(`${server.url}/r/${second}`);
+    await signIn(page);
+    await page.getByRole("button", { name: /^Approve/ }).click();
+    await expect(page.getByText(`open http://localhost:${server.port}/r/${second}`)).toBeVisible();
+    await page.getByRole("button", { name: "Dismiss" }).click();
+    await page.getByRole("button", { name: "Decline" }).click();
+    await expect.poll(() => statusOf(server, second)).toBe("blocked");
+  });
+
+  await test.step("the command line resets a lost passkey", async () => {
+    const { code, stdout } = await runTripwire(["passkeys", "reset", "--json"], server);
+    expect([code, JSON.parse(stdout)]).toEqual([0, { removed: 1 }]);
+    await page.goto("/passkeys");
+    await signIn(page);
+    await expect(page.getByText("No passkey yet")).toBeVisible();
+    expect((await server.call("GET", "/api/ledger/verify")).body.ok).toBe(true);
+  });
+});
+
+test("an alert's link survives sign-in, and asks only once", async ({ page, server, baseURL }) => {
+  const link = `${baseURL}/r/${await waitingPayment(server, 0.6)}`;
+  await page.route("https://chat.example/", (route) =>
+    route.fulfill({ contentType: "text/html", body: `<a href="${link}">Review</a>` }),
+  );
+  const follow = async () => {
+    await page.goto("https://chat.example/");
+    await page.getByRole("link", { name: "Review" }).click();
+  };
+
+  await follow();
+  await signIn(page, "not the token");
+  await expect(page.getByText("That token is not right")).toBeVisible();
+  await signIn(page);
+  await expect(page).toHaveURL(link);
+  await follow();
+  await expect(page.getByRole("button", { name: /^Approve/ })).toBeVisible();
+});
+
+test("a viewer only reads, and the owner makes, rotates and revokes a key", async ({ page, server }) => {
+  const holder = async (token: string) => (await server.call("GET", "/api/session", undefined, { token })).body.agentId;
+  const agentId = "<b>scout</b>";
+  const takeKey = async () => {
+    const dialog = page.getByRole("dialog", { name: `New key for ${agentId}` });
+    const key = await dialog.getByText(/^twk_\w+$/).innerText();
+    await expect(dialog.getByText(/^claude mcp add/)).toContainText(key);
+    await dialog.getByRole("button", { name: "Done" }).click();
+    return key;
+  };
+  const manage = (key: string) => page.getByRole("button", { name: `Manage key ${key.slice(0, 8)}` }).click();
+
+  const signInPage = await page.goto("/agents");
+  expect(signInPage?.headers()["content-security-policy"]).toMatch(/script-src 'self' 'nonce-[^']+' 'strict-dynamic';/);
+  await signIn(page, TOKENS.viewer);
+  await expect(page.getByRole("table", { name: "Agents" })).toContainText("ops-agent");
+  await expect(page.getByRole("button", { name: "New key" })).toHaveCount(0);
+  await page.goto("/passkeys");
+  await expect(page.getByText("your sign-in is read-only")).toBeVisible();
+  await signIn(page);
+  await expect(page).toHaveURL("/passkeys");
+
+  await page.goto("/agents");
+  await page.getByRole("button", { name: "New key" }).click();
+  await page.getByLabel("Agent name").fill(agentId);
+  await page.getByRole("button", { name: "Create key" }).click();
+  const first = await takeKey();
+  expect(await holder(first)).toBe(agentId);
+
+  await manage(first);
+  await page.getByRole("button", { name: "Rotate" }).click();
+  const second = await takeKey();
+  expect([await holder(first), await holder(second)]).toEqual([undefined, agentId]);
+
+  await manage(second);
+  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
+  await expect(page.getByRole("table", { name: "Agent keys" })).not.toContainText(agentId);
+  expect(await holder(second)).toBeUndefined();
+});

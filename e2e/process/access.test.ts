@@ -1,0 +1,92 @@
+import { readdirSync } from "node:fs";
+import { type OutgoingHttpHeaders, request } from "node:http";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { type Server, startServer } from "@/e2e/support/server";
+import { GUARDED, TOKENS } from "@/e2e/support/tokens";
+
+let guarded: Server;
+let open: Server;
+
+beforeAll(async () => {
+  [guarded, open] = await Promise.all([startServer({ env: GUARDED }), startServer()]);
+});
+afterAll(() => Promise.all([guarded.stop(), open.stop()]));
+
+/** Unlike `fetch`, this sends the Host it is given, and a body in chunks with no length. */
+function statusOf(server: Server, path: string, headers: OutgoingHttpHeaders, chunks?: string[]) {
+  return new Promise<number | undefined>((resolve, reject) => {
+    const sent = request(server.url + path, { method: chunks ? "POST" : "GET", headers, agent: false }, (response) => {
+      resolve(response.statusCode);
+      sent.destroy();
+    });
+    sent.on("error", reject);
+    for (const chunk of chunks ?? []) sent.write(chunk);
+    sent.end();
+  });
+}
+
+/** The address of each file of this name under app/, so that one added later is covered too. */
+function addressesOf(fileName: string): string[] {
+  const files = readdirSync(join(import.meta.dirname, "../../app"), { recursive: true, encoding: "utf8" });
+  return files
+    .filter((file) => file.endsWith(`/${fileName}`))
+    .map(
+      (file) =>
+        `/${dirname(file)
+          .replace(/\(.*?\)\/?/g, "")
+          .replace(/\[.*?\]/g, "any")}`,
+    );
+}
+
+test("every page sends a stranger to sign in, and shows nothing on the way", async () => {
+  await guarded.call("POST", "/api/agent-keys", { agentId: "private-name" });
+  const pages = addressesOf("page.tsx").filter((path) => path !== "/login");
+  expect(pages).toContain("/agents");
+  for (const path of pages) {
+    const response = await fetch(guarded.url + path, { redirect: "manual" });
+    expect([response.status, response.headers.get("location")], path).toEqual([307, expect.stringMatching(/^\/login/)]);
+    expect(await response.text(), path).not.toContain("private-name");
+  }
+});
+
+test("only the routes meant to be open answer a stranger", async () => {
+  const answered: string[] = [];
+  for (const path of addressesOf("route.ts")) {
+    for (const method of ["GET", "POST", "PUT", "PATCH", "DELETE"]) {
+      if ((await fetch(guarded.url + path, { method })).ok) answered.push(path);
+    }
+  }
+  const meantToBeOpen = ["/api/health", "/api/ready", "/api/openapi.json", "/api/session", "/api/logout"];
+  expect(answered).toContain("/api/session");
+  expect(answered.filter((path) => !meantToBeOpen.includes(path))).toEqual([]);
+});
+
+test.each(["/agents", "/api/agents"])("the open demo serves %s to localhost only", async (path) => {
+  expect(await statusOf(open, path, { host: `localhost:${open.port}` })).toBe(200);
+  expect(await statusOf(open, path, { host: `other.example:${open.port}` })).toBe(403);
+});
+
+test("each page has a nonce of its own, on every script", async () => {
+  const load = async () => {
+    const { headers, body } = await open.call("GET", "/agents");
+    const nonce = /'nonce-([^']+)'/.exec(headers.get("content-security-policy") ?? "")?.[1];
+    for (const script of body.match(/<script[^>]*>/g)) expect(script).toContain(`nonce="${nonce}"`);
+    return nonce;
+  };
+  expect(await load()).not.toBe(await load());
+});
+
+test("a large body is refused, whether or not it declares its length", async () => {
+  expect((await open.call("POST", "/api/agent-keys", { agentId: "x".repeat(10_000_000) })).status).toBe(413);
+  expect(await statusOf(open, "/api/agent-keys", {}, Array(100).fill(" ".repeat(1024)))).toBe(413);
+});
+
+test("a forwarded address that no proxy vouches for does not buy more tries", async () => {
+  const tries = Array.from({ length: 14 }, (_, n) =>
+    guarded.call("POST", "/api/login", { token: "wrong" }, { headers: { "x-forwarded-for": `192.0.2.${n}` } }),
+  );
+  const statuses = (await Promise.all(tries)).map(({ status }) => status);
+  expect(statuses.sort()).toEqual([...Array(10).fill(401), ...Array(4).fill(429)]);
+  expect((await guarded.call("GET", "/api/session", undefined, { token: TOKENS.agent })).body.role).toBe("agent");
+});
