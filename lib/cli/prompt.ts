@@ -12,7 +12,7 @@ export function isInteractive(): boolean {
 function readLine(question: string, output: Writable): Promise<string> {
   const lines = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
   return new Promise<string>((resolve, reject) => {
-    lines.once("close", () => reject(new TripwireError("invalid_request", "Cancelled.")));
+    lines.once("close", () => reject(new TripwireError("invalid_request", "\nCancelled.")));
     lines.question(question, resolve);
   }).finally(() => lines.close());
 }

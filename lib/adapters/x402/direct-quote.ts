@@ -1,10 +1,22 @@
 import type { Micros } from "@/lib/money/usd";
 import type { PricedQuote, Quote } from "@/lib/payments/rail";
-import { isJsonObject, isValued, type ValuedOffer } from "./offer";
+import { isJsonObject, isValued, type JsonObject, type ValuedOffer } from "./offer";
 import { asPayable, type PayableOffer } from "./payable";
 import { summaryOf, unreadableQuote } from "./price-check";
 import type { OfferSheet } from "./read-offers";
 import { readX402Offers } from "./x402-offers";
+
+/** A paid request echoes parts of the quote, and more than this could pass the merchant's own limit on headers. */
+const MAX_ECHO_LENGTH = 4096;
+
+/** The quote, cut down to the one offer and what must be echoed with it. */
+function termsOf({ source: { entry, envelope } }: PayableOffer): JsonObject {
+  const kept = Object.entries(envelope).filter(
+    ([name, value]) =>
+      ["x402Version", "resource", "extensions"].includes(name) && JSON.stringify(value).length <= MAX_ECHO_LENGTH,
+  );
+  return { ...Object.fromEntries(kept), accepts: [entry] };
+}
 
 function priced(offer: ValuedOffer, { merchantText }: OfferSheet, terms: PricedQuote["terms"]): PricedQuote {
   const { priceMicros, payTo } = offer;
@@ -16,7 +28,7 @@ export function priceCheapest(sheet: OfferSheet, networks: readonly string[], ma
   const valued = sheet.offers.filter(isValued).toSorted((a, b) => a.priceMicros - b.priceMicros);
   const verdicts = valued.map((offer) => asPayable(offer, networks));
   const chosen = verdicts.find((verdict) => typeof verdict !== "string");
-  if (chosen) return priced(chosen, sheet, { ...chosen.source.envelope, accepts: [chosen.source.entry] });
+  if (chosen) return priced(chosen, sheet, termsOf(chosen));
 
   const [cheapest] = valued;
   if (!cheapest) return unreadableQuote(sheet);

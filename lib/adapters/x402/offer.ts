@@ -3,6 +3,9 @@ import type { Json } from "@/lib/common/json";
 import type { Micros } from "@/lib/money/usd";
 import { type Asset, findAsset, findNetwork, type Network, unitsToMicros } from "./assets";
 
+/** JSON can be parsed far deeper than it can be written again, and a quote has to be saved. */
+const MAX_DEPTH = 64;
+
 export type JsonObject = { [key: string]: Json };
 
 interface OfferBase {
@@ -60,10 +63,15 @@ export function isJsonObject(value: Json | undefined): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+function nestsWithin(value: Json, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((member) => nestsWithin(member, levels - 1));
+}
+
 export function parseJsonObject(bytes: Uint8Array): JsonObject | undefined {
   try {
     const value = JSON.parse(new TextDecoder().decode(bytes)) as Json;
-    return isJsonObject(value) ? value : undefined;
+    return isJsonObject(value) && nestsWithin(value, MAX_DEPTH) ? value : undefined;
   } catch {
     return undefined;
   }

@@ -84,6 +84,11 @@ describe("the price of a quote", () => {
     ["a garbled header", { status: 402, headers: { "payment-required": "%%%" } }, /not base64/],
     ["an oversized body", { ...cent(), body: { padding: "x".repeat(300_000) } }, /too large/],
     ["an oversized header", v2Quote([offer(0.01)], { padding: "x".repeat(200_000) }), /could not be asked/],
+    [
+      "a body nested too deep to save",
+      { ...cent(), body: `{"accepts":${"[".repeat(50_000)}${"]".repeat(50_000)}}` },
+      /not readable/,
+    ],
     ["429", { status: 429 }, /status 429/],
     ["500 with a quote", { ...cent(), status: 500 }, /status 500/],
     ["a dropped connection", "reset", /could not be asked/],

@@ -28,6 +28,7 @@ function fromBody({ body, contentType, truncated }: MerchantAnswer["response"]):
   if (truncated && /^(\{|$)/.test(text)) return [spoiled("x402 v1", "is too large or was cut short")];
   const quote = parseJsonObject(body);
   if (quote) return [readX402Offers(quote)];
+  if (text.startsWith("{") && text.includes('"accepts"')) return [spoiled("x402 v1", "is not readable JSON")];
   return [{ offers: [], prose: contentType.includes("html") ? [] : [text] }];
 }
 

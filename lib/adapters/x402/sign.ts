@@ -4,19 +4,13 @@ import { ExactEvmScheme } from "@x402/evm/exact/client";
 import { ExactEvmSchemeV1 } from "@x402/evm/exact/v1/client";
 import type { LocalAccount } from "viem";
 import { z } from "zod";
-import type { Json } from "@/lib/common/json";
 import type { Authorization } from "./authorization";
 import { hexSchema, type PayableOffer } from "./payable";
 
 /** A merchant may ask for a year. Until the signature dies, its amount cannot be released. */
 const MAX_VALIDITY_SECONDS = 300;
-/** Echoing more could pass the merchant's own limit on request headers. */
-const MAX_ECHO_LENGTH = 4096;
 
 const signedSchema = z.object({ authorization: z.object({ nonce: hexSchema, validBefore: z.coerce.number() }) });
-
-const echo = (value: Json | undefined): Json | undefined =>
-  JSON.stringify(value ?? null).length <= MAX_ECHO_LENGTH ? value : undefined;
 
 /** Built from checked values alone, so no other field of the merchant's reaches the signer. */
 function requirementsOf({ network, recipient, units, timeoutSeconds }: PayableOffer): PaymentRequirements {
@@ -42,7 +36,7 @@ async function signV2(account: LocalAccount, offer: PayableOffer) {
   const payment = await new ExactEvmScheme(account).createPaymentPayload(2, requirementsOf(offer));
   const { entry, envelope } = offer.source;
   // The merchant compares `accepted` with its own entry, so that goes back untouched.
-  return { ...payment, accepted: entry, resource: echo(envelope.resource), extensions: echo(envelope.extensions) };
+  return { ...payment, accepted: entry, resource: envelope.resource, extensions: envelope.extensions };
 }
 
 /** Signs this offer and no other. The official `fetch` wrapper would ask for a new quote and sign whatever came. */

@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { runTripwire } from "@/e2e/support/server";
+import { scratchFolder } from "@/e2e/support/store";
+import { loadConfig } from "@/lib/config/config";
+import { readEnvironment } from "@/lib/config/environment";
+import { readPolicyFile } from "@/lib/policy/file";
+
+const FILES = [".env", "policy.json", "data/wallet.json"];
+
+test("init writes a live set-up that passes doctor, and a second run changes nothing", async () => {
+  const folder = scratchFolder();
+  const flags = [
+    "--agents",
+    "ops, research",
+    "--allowance",
+    "$1,000",
+    "--payees",
+    "https://WWW.Shop.example/a",
+    "--public-url",
+    "pay.example",
+  ];
+  const { code, stdout } = await runTripwire(["init", ...flags], { folder });
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/ok +x402 wallet/)]);
+
+  const config = loadConfig(readEnvironment(folder, {}));
+  expect(config).toMatchObject({
+    live: true,
+    publicUrl: "https://pay.example",
+    trustProxy: 1,
+    agentKeys: [{ agentId: "ops" }, { agentId: "research" }],
+    x402: { networks: ["eip155:84532"] },
+  });
+  expect(config.secrets).toHaveLength(4);
+  expect(config.secrets.filter((secret) => stdout.includes(secret))).toEqual([]);
+  expect(readPolicyFile(join(folder, "policy.json"), [])).toMatchObject({
+    allowanceUsd: 1000,
+    resetPeriod: "monthly",
+    budgets: [
+      { agent: "*", per: "day", maxUsd: 200 },
+      { payee: "unlisted", per: "day", maxUsd: 5 },
+    ],
+  });
+  expect(FILES.map((file) => statSync(join(folder, file)).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
+
+  const contents = () => FILES.map((file) => readFileSync(join(folder, file), "utf8"));
+  const before = contents();
+  expect((await runTripwire(["init", "--allowance", "5"], { folder })).stdout).toContain("Kept");
+  expect(contents()).toEqual(before);
+});
+
+test.each([
+  ["--allowance", "1,5"],
+  ["--cap", "101"],
+  ["--public-url", "https://127.0.0.1"],
+])("init %s %s is refused before anything is written", async (flag, value) => {
+  const folder = scratchFolder();
+  const { code, stderr } = await runTripwire(["init", flag, value], { folder });
+  expect([code, stderr, readdirSync(folder)]).toEqual([1, expect.stringContaining(`${flag} must`), []]);
+});

@@ -1,0 +1,122 @@
+import { isIP } from "node:net";
+import { z } from "zod";
+import { findPayableNetwork, payableNetworkIds } from "@/lib/adapters/x402/payable";
+import { warn } from "@/lib/cli/output";
+import { ask } from "@/lib/cli/prompt";
+import { TripwireError } from "@/lib/common/errors";
+import { oneOf } from "@/lib/config/setting";
+import { parseUsd } from "@/lib/money/usd";
+import { parsePayee } from "@/lib/screening/payee";
+
+const words = z.string().transform((text) => [...new Set(text.split(/[\s,;]+/).filter(Boolean))]);
+
+const dollars = z.string().transform((text, context) => {
+  // A comma counts only as a thousands mark: "1,5" is refused, not read as 15.
+  const micros = parseUsd(text.replace(/^\$\s*/, "").replace(/(?<=[1-9]\d*),(?=\d{3}\b)/g, ""));
+  if (!micros) context.addIssue("must be an amount of dollars above zero, such as 25 or 0.50");
+  return micros ?? z.NEVER;
+});
+
+const network = z.string().transform((text, context) => {
+  const name = text.toLowerCase().replaceAll(" ", "-");
+  const found = findPayableNetwork(name);
+  if (!found) context.addIssue(`must be base-sepolia, base or one of ${payableNetworkIds().join(", ")}`);
+  return found ?? z.NEVER;
+});
+
+const payee = z.string().transform((text, context) => {
+  const parsed = parsePayee(text);
+  if ("problem" in parsed) context.addIssue(`has ${text}, which ${parsed.problem}`);
+  return "payee" in parsed ? parsed.payee.id : z.NEVER;
+});
+
+const agentId = z
+  .string()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u, "must be names of letters, digits, dots and dashes");
+
+const publicOrigin = z
+  .string()
+  .transform((text) => (text.includes("://") ? text : `https://${text}`))
+  .pipe(z.url({ protocol: /^https$/, error: "must be an https address: a phone offers passkeys nowhere else" }))
+  .transform((text) => new URL(text))
+  .refine(
+    ({ hostname }) => !isIP(hostname.replace(/[[\]]/g, "")),
+    "must be a host name: passkeys do not work on an IP address",
+  )
+  .refine(({ href, origin }) => href === `${origin}/`, "must have no path: Tripwire is served from the root")
+  .transform(({ origin }) => origin);
+
+const rpcAddress = z
+  .url({ protocol: /^https?$/, error: "must be the address of a JSON-RPC endpoint" })
+  .transform((text) => new URL(text).href);
+
+const orNone = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((text) => text || undefined, schema.optional());
+
+interface Question<Answer> {
+  flag: string;
+  text: string;
+  fallback?: string;
+  schema: z.ZodType<Answer>;
+}
+
+export const QUESTIONS = {
+  rail: {
+    flag: "--rail <name>",
+    text: "Pay from Tripwire's own wallet (x402) or through Kite (kite)",
+    fallback: "x402",
+    schema: oneOf(["x402", "kite"]),
+  },
+  network: {
+    flag: "--network <name>",
+    text: "Network: base-sepolia for test tokens, base for real money",
+    fallback: "base-sepolia",
+    schema: network,
+  },
+  rpcUrl: {
+    flag: "--rpc-url <url>",
+    text: "That network's JSON-RPC address, to read balances and confirm payments (optional)",
+    schema: orNone(rpcAddress),
+  },
+  agents: {
+    flag: "--agents <names>",
+    text: "Your agents' names, with commas between",
+    fallback: "my-agent",
+    schema: words.pipe(z.array(agentId).min(1, "must name an agent")),
+  },
+  allowance: {
+    flag: "--allowance <usd>",
+    text: "Most that all agents may spend in a month, in dollars",
+    fallback: "100",
+    schema: dollars,
+  },
+  cap: { flag: "--cap <usd>", text: "Most that one payment may be, in dollars", schema: dollars },
+  payees: {
+    flag: "--payees <domains>",
+    text: "Services you already trust, with commas between (optional)",
+    schema: words.pipe(z.array(payee)),
+  },
+  publicUrl: {
+    flag: "--public-url <url>",
+    text: "The https address your phone will use, behind a proxy or tunnel (optional)",
+    schema: orNone(publicOrigin),
+  },
+} satisfies Record<string, Question<unknown>>;
+
+export type Flags = Partial<Record<keyof typeof QUESTIONS, string>>;
+
+/** A bad flag ends the command. A bad answer is asked for again. */
+export async function answer<Answer>(
+  { flag, text, fallback = "", schema }: Question<Answer>,
+  given: string | undefined,
+  mayAsk: boolean,
+): Promise<Answer> {
+  const asking = mayAsk && given === undefined;
+  for (;;) {
+    const parsed = schema.safeParse(asking ? await ask(text, fallback) : (given ?? fallback).trim());
+    if (parsed.success) return parsed.data;
+    const problem = parsed.error.issues[0]?.message;
+    if (!asking) throw new TripwireError("invalid_request", `${flag.split(" ")[0]} ${problem}. Nothing was written.`);
+    warn(`The answer ${problem}.`);
+  }
+}

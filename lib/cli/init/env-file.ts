@@ -1,0 +1,67 @@
+import { randomBytes } from "node:crypto";
+import type { PayableNetwork } from "@/lib/adapters/x402/payable";
+import { answer, type Flags, QUESTIONS } from "./answers";
+
+export interface EnvAnswers {
+  /** Absent on the Kite rail. */
+  x402?: { network: PayableNetwork; rpcUrl?: string };
+  agents: string[];
+  publicUrl?: string;
+}
+
+export async function askEnv(flags: Flags, mayAsk: boolean): Promise<EnvAnswers> {
+  const onKite = (await answer(QUESTIONS.rail, flags.rail, mayAsk)) === "kite";
+  return {
+    x402: onKite
+      ? undefined
+      : {
+          network: await answer(QUESTIONS.network, flags.network, mayAsk),
+          rpcUrl: await answer(QUESTIONS.rpcUrl, flags.rpcUrl, mayAsk),
+        },
+    agents: await answer(QUESTIONS.agents, flags.agents, mayAsk),
+    publicUrl: await answer(QUESTIONS.publicUrl, flags.publicUrl, mayAsk),
+  };
+}
+
+const freshSecret = (): string => randomBytes(24).toString("hex");
+
+/** A setting with no value is left as a comment, to fill in later. */
+function setting(name: string, value?: string): string {
+  if (value === undefined) return `# ${name}=`;
+  return value.includes("#") ? `${name}="${value}"` : `${name}=${value}`;
+}
+
+function railLines({ x402 }: EnvAnswers): string[] {
+  if (!x402) return ["TRIPWIRE_RAIL=kite", "KITE_MODE=kpass"];
+  return [
+    "TRIPWIRE_RAIL=x402",
+    `# ${x402.network.name}: ${x402.network.testnet ? "test tokens" : "real money"}.`,
+    setting("X402_NETWORKS", x402.network.id),
+    setting("X402_RPC_URL", x402.rpcUrl),
+    "# Unlocks wallet.json. Without it, or an exported key, the wallet's money is lost.",
+    setting("TRIPWIRE_WALLET_PASSPHRASE", freshSecret()),
+  ];
+}
+
+export function envFileText(answers: EnvAnswers): string {
+  const { agents, publicUrl } = answers;
+  return [
+    "# Tripwire's secrets. Keep this file from agents and out of version control.",
+    "POLICY_FILE=policy.json",
+    "",
+    "# Signs you in to the dashboard.",
+    setting("TRIPWIRE_OWNER_TOKEN", freshSecret()),
+    "# Give each agent its own key, and nothing else from this file.",
+    setting("TRIPWIRE_AGENT_KEYS", agents.map((agentId) => `${agentId}:${freshSecret()}`).join(",")),
+    "",
+    ...railLines(answers),
+    "",
+    "# The https address your phone uses, and how many proxies stand in front. Passkeys are tied to this name.",
+    setting("PUBLIC_URL", publicUrl),
+    setting("TRIPWIRE_TRUST_PROXY", publicUrl && "1"),
+    "",
+    "# A check that is not set up hands its payments to you.",
+    ...["SERV_API_KEY", "REPPO_API_KEY", "NOTIFY_WEBHOOK_URL"].map((name) => setting(name)),
+    "",
+  ].join("\n");
+}
