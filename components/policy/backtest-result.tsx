@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { Badge } from "@/components/ui/badge";
-import { TIER_LABELS } from "@/components/ui/code-labels";
+import { CODE_LABELS, TIER_LABELS } from "@/components/ui/code-labels";
 import { Disclosure } from "@/components/ui/details";
 import { formatCount, plural } from "@/components/ui/format";
 import { Stat, Stats } from "@/components/ui/stat";
@@ -30,7 +30,8 @@ const rungOf = ({ outcome, plannedTier }: Decision): string =>
   outcome === "block" ? "Blocked" : TIER_LABELS[plannedTier];
 
 function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
-  const { id, createdAt, agentId, payee, amountUsd, policyVersion, shift, was, now, unrecorded } = difference;
+  const { id, createdAt, agentId, payee, amountUsd, policyVersion, shift, was, now, unrecorded, stoppedAs } =
+    difference;
   return (
     <li className="space-y-0.5 py-2">
       <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -47,6 +48,11 @@ function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
         {unrecorded.length > 0 &&
           ` No verdict recorded from: ${unrecorded.map((tier) => TIER_LABELS[tier].toLowerCase()).join(", ")}.`}
       </p>
+      {stoppedAs && (
+        <p className="text-[0.8125rem] font-medium text-bad">
+          It was really stopped ({CODE_LABELS[stoppedAs].toLowerCase()}), and would now be paid.
+        </p>
+      )}
     </li>
   );
 }

@@ -4,7 +4,7 @@ import { payeeOf } from "@/lib/screening/payee";
 import { refineAgent, refinePayee, sameScope } from "./rules";
 import { SETTING_PATHS, writeSetting } from "./settings";
 
-const PAYEE_ACTIONS = ["trust", "untrust", "block", "unblock", "meter", "unmeter"] as const;
+export const PAYEE_ACTIONS = ["trust", "untrust", "block", "unblock", "meter", "unmeter"] as const;
 const amount = z.number().nullable();
 
 /** All that a compiler can ask for. Every field is required and has no range, as a model's strict schema demands. */

@@ -2,12 +2,13 @@ import { TripwireError } from "@/lib/common/errors";
 import { parsePolicy } from "@/lib/ladder/policy";
 import type { Store } from "@/lib/ledger/store";
 import { toUsd } from "@/lib/money/usd";
-import type { BareHosts } from "@/lib/screening/payee";
+import { type BareHosts, parsePayee } from "@/lib/screening/payee";
 import type { PolicyCompiler } from "./compiler";
+import { applyEdit, type PayeeAction } from "./edits";
 import { draftFrom } from "./english/draft";
 import { splitSentences } from "./english/sentences";
+import { futility } from "./english/vetting";
 import { findVersion } from "./history";
-import { agentsKnownTo } from "./names";
 import { type Preview, requireBase, savePreview } from "./previews";
 import { rulesOf } from "./rules";
 import { findShadowDraft } from "./shadow-draft";
@@ -18,7 +19,7 @@ const MAX_SENTENCES = 100;
 export interface EnglishRequest {
   text: string;
   compiler: PolicyCompiler;
-  /** Those with a key. The policy's own are added. */
+  /** Those that a sentence may name. */
   agents: string[];
   bareHosts: BareHosts;
 }
@@ -35,7 +36,7 @@ export async function previewEnglish(
     );
   }
   const base = await currentVersion(store.db.read);
-  const vocabulary = { policy: base.policy, agents: agentsKnownTo(base.policy, agents) };
+  const vocabulary = { policy: base.policy, agents };
   const startedAt = performance.now();
   const { readings, costMicros } = await compiler.compile(sentences, vocabulary);
   const { said, ...draft } = draftFrom(sentences, readings, { ...vocabulary, bareHosts });
@@ -53,6 +54,23 @@ export async function previewPolicy(
 ): Promise<Preview> {
   const policy = parsePolicy(input, bareHosts);
   return savePreview(store, await requireBase(store.db.read, baseVersion), { origin: "policy", policy });
+}
+
+export async function previewPayeeAction(
+  store: Store,
+  text: string,
+  action: PayeeAction,
+  bareHosts: BareHosts,
+): Promise<Preview> {
+  const parsed = parsePayee(text, bareHosts);
+  if ("problem" in parsed) throw new TripwireError("invalid_request", `The payee ${parsed.problem}`);
+  const base = await currentVersion(store.db.read);
+  const edit = { kind: "payee", action, payee: parsed.payee.id } as const;
+  const problem = futility(edit, base.policy);
+  if (problem) throw new TripwireError("invalid_request", problem);
+  const draft = structuredClone(base.policy);
+  applyEdit(draft, edit);
+  return savePreview(store, base, { origin: "policy", policy: parsePolicy(draft, "any") });
 }
 
 export async function previewRemoval(store: Store, key: string): Promise<Preview> {

@@ -22,20 +22,25 @@ export type PolicyVersion = typeof policyVersions.$inferSelect;
 
 const STARTING_SOURCES: PolicyVersion["source"][] = ["default", "file"];
 
+/** Whether a changed policy file would replace this version at the next start. */
+export function yieldsToFile({ source }: PolicyVersion): boolean {
+  return STARTING_SOURCES.includes(source);
+}
+
 /** A version saved by an older release gains the defaults of the fields added since. */
 export function withDefaults(row: PolicyVersion): PolicyVersion {
   return { ...row, policy: parsePolicy(row.policy, "any") };
 }
 
-async function newestRow(sql: Sql): Promise<PolicyVersion | undefined> {
+export async function newestVersion(sql: Sql): Promise<PolicyVersion | undefined> {
   const [row] = await sql.select().from(policyVersions).orderBy(desc(policyVersions.version)).limit(1);
-  return row;
+  return row && withDefaults(row);
 }
 
 export async function currentVersion(sql: Sql): Promise<PolicyVersion> {
-  const row = await newestRow(sql);
+  const row = await newestVersion(sql);
   if (!row) throw new TripwireError("unavailable", "There is no policy yet. Start Tripwire once to load one.");
-  return withDefaults(row);
+  return row;
 }
 
 /** Puts a policy in force from the next payment on. */
@@ -53,7 +58,7 @@ export async function addVersion(
   tx.memo.delete("policy version");
   await ledger.seal(tx, sealedPolicyVersions, row, {
     type: "policy.changed",
-    actor: STARTING_SOURCES.includes(row.source) ? "system" : "owner",
+    actor: yieldsToFile(row) ? "system" : "owner",
     data: { version: row.version, source: row.source, ...data },
   });
   return row;
@@ -74,15 +79,15 @@ export async function adoptStartingPolicy(
 ): Promise<{ notice?: string }> {
   const policy = file ? readPolicyFile(file, bareHosts) : demoPolicy();
   return store.db.write(async (tx) => {
-    const newest = await newestRow(tx.sql);
+    const newest = await newestVersion(tx.sql);
     if (!newest && !file && live) {
       const fix = "Copy policy.example.json to policy.json, edit it, and set POLICY_FILE=policy.json.";
       throw new TripwireError("invalid_request", `The first live start needs a policy. ${fix}`);
     }
     if (newest) {
       if (!file && newest.source !== "default") return {};
-      if (fingerprintOf(withDefaults(newest).policy) === fingerprintOf(policy)) return {};
-      if (file && !STARTING_SOURCES.includes(newest.source)) return { notice: overriddenFileNotice(file, newest) };
+      if (fingerprintOf(newest.policy) === fingerprintOf(policy)) return {};
+      if (file && !yieldsToFile(newest)) return { notice: overriddenFileNotice(file, newest) };
     }
     const origin = file
       ? ({ source: "file", by: "policy file" } as const)
@@ -105,6 +110,6 @@ export async function resetToStartingPolicy(tx: Tx, ledger: Ledger): Promise<voi
     .where(inArray(policyVersions.source, STARTING_SOURCES))
     .orderBy(desc(policyVersions.version))
     .limit(1);
-  if (!starting || starting.version === (await newestRow(tx.sql))?.version) return;
+  if (!starting || starting.version === (await newestVersion(tx.sql))?.version) return;
   await addVersion(tx, ledger, { source: starting.source, by: "demo reset", policy: starting.policy, sentences: {} });
 }

@@ -18,7 +18,7 @@ async function preview(text: string, scene: ServScene) {
   await adoptStartingPolicy(store, { live: false, bareHosts: [] });
   serv.play(scene);
   const compiler = createServCompiler(createStructuredChat(serv.endpoint));
-  return previewEnglish(store, { text, compiler, agents: [], bareHosts: [] });
+  return previewEnglish(store, { text, compiler, agents: Object.keys(demoPolicy().agents), bareHosts: [] });
 }
 
 const answer = (...entries: [index: number, ...edits: Edit[]][]): ServScene => ({

@@ -34,6 +34,8 @@ export interface Difference {
   was: Decision;
   now: Decision & { reasons: string[] };
   unrecorded: Tier[];
+  /** How a rung that the draft skips really stopped it. The draft would pay it. */
+  stoppedAs?: Code;
 }
 
 export interface Totals {
@@ -71,33 +73,35 @@ export function sameDecision(a: Decision, b: Decision): boolean {
   return a.outcome === b.outcome && a.plannedTier === b.plannedTier && a.codes.join() === b.codes.join();
 }
 
-class Sum {
-  private paidMicros = 0;
-  private costMicros = 0;
-  private interruptions = 0;
+interface Sum {
+  paidMicros: Micros;
+  costMicros: Micros;
+  interruptions: number;
+  unrecorded: number;
+}
 
-  add(fate: Fate): void {
-    this.paidMicros += fate.paidMicros;
-    this.costMicros += fate.costMicros;
-    this.interruptions += Number(fate.interrupted);
-  }
+const NOTHING: Sum = { paidMicros: 0, costMicros: 0, interruptions: 0, unrecorded: 0 };
 
-  totals(): Totals {
-    return {
-      spentUsd: toUsd(this.paidMicros),
-      checkCostUsd: toUsd(this.costMicros),
-      interruptions: this.interruptions,
-    };
-  }
+function plus(sum: Sum, fate: Fate): Sum {
+  return {
+    paidMicros: sum.paidMicros + fate.paidMicros,
+    costMicros: sum.costMicros + fate.costMicros,
+    interruptions: sum.interruptions + Number(fate.interrupted),
+    unrecorded: sum.unrecorded + Math.sign(fate.unrecorded.length),
+  };
+}
+
+function totalsOf({ paidMicros, costMicros, interruptions }: Sum): Totals {
+  return { spentUsd: toUsd(paidMicros), checkCostUsd: toUsd(costMicros), interruptions };
 }
 
 /** Counts every payment and keeps only a few, so its size does not grow with history. */
 export class Scoreboard {
-  private readonly counts = { payments: 0, identical: 0, unrecorded: 0 };
+  private readonly counts = { payments: 0, identical: 0 };
   private readonly shifts: Record<Shift, number> = { blocked: 0, freed: 0, higher: 0, lower: 0 };
   private readonly examples: Record<Shift, Difference[]> = { blocked: [], freed: [], higher: [], lower: [] };
-  private readonly actual = new Sum();
-  private readonly draft = new Sum();
+  private actual = NOTHING;
+  private draft = NOTHING;
 
   addDecision(identical: boolean, difference: Difference | undefined): void {
     this.counts.payments += 1;
@@ -108,17 +112,26 @@ export class Scoreboard {
     if (kept.push(difference) > EXAMPLES_KEPT) kept.shift();
   }
 
-  addFates(actual: Fate, draft: Fate): void {
-    this.actual.add(actual);
-    this.draft.add(draft);
-    this.counts.unrecorded += Number(draft.unrecorded.length > 0);
+  addFates([actual, draft]: [Fate, Fate]): void {
+    this.actual = plus(this.actual, actual);
+    this.draft = plus(this.draft, draft);
   }
 
-  report(progress: number): BacktestReport {
-    const differences = Object.values(this.examples)
-      .flat()
-      .sort((a, b) => b.createdAt.localeCompare(a.createdAt));
-    const [actual, draft] = [this.actual.totals(), this.draft.totals()];
-    return { done: progress >= 1, progress, ...this.counts, shifts: { ...this.shifts }, actual, draft, differences };
+  /** `pending` are the fates so far of payments that have not ended. */
+  report(progress: number, pending: [Fate, Fate][]): BacktestReport {
+    const actual = pending.reduce((sum, [fate]) => plus(sum, fate), this.actual);
+    const draft = pending.reduce((sum, [, fate]) => plus(sum, fate), this.draft);
+    return {
+      done: progress >= 1,
+      progress,
+      ...this.counts,
+      shifts: { ...this.shifts },
+      unrecorded: draft.unrecorded,
+      actual: totalsOf(actual),
+      draft: totalsOf(draft),
+      differences: Object.values(this.examples)
+        .flat()
+        .sort((a, b) => b.createdAt.localeCompare(a.createdAt)),
+    };
   }
 }

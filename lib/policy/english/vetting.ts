@@ -39,7 +39,7 @@ function withRealNames(edit: Edit, { agents, bareHosts }: Context): Edit | strin
 }
 
 /** Edits that would pass the schema and still not do what the sentence asks. */
-function futility(edit: Edit, policy: Policy): string | undefined {
+export function futility(edit: Edit, policy: Policy): string | undefined {
   if (edit.kind === "set" && edit.value === null && !edit.setting.startsWith("autoPause.")) {
     const { label, optional }: Setting = SETTINGS[edit.setting];
     if (!optional) return `The ${label.toLowerCase()} cannot be removed. Give it a value.`;

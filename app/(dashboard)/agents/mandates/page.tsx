@@ -1,0 +1,21 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { MandatesSection } from "@/components/mandates/mandates-section";
+import { Page } from "@/components/ui/page";
+import { requirePage } from "@/lib/http/page-guard";
+
+export const metadata: Metadata = { title: "Mandates" };
+
+interface MandatesPageProps {
+  searchParams: Promise<{ cursor?: string | string[] }>;
+}
+
+export default async function MandatesPage({ searchParams }: MandatesPageProps): Promise<ReactNode> {
+  await requirePage("viewer", "/agents/mandates");
+  const [cursor] = [(await searchParams).cursor].flat();
+  return (
+    <Page title="Mandates" back={{ href: "/agents", label: "Agents" }}>
+      <MandatesSection all cursor={cursor} />
+    </Page>
+  );
+}

@@ -1,0 +1,78 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { EnglishEditor } from "@/components/policy/english-editor";
+import { PolicyFrame } from "@/components/policy/frame";
+import { PreviewCard } from "@/components/policy/preview-card";
+import { RulesInForce } from "@/components/policy/rules-in-force";
+import { ShadowCard } from "@/components/policy/shadow-card";
+import { WhatIf } from "@/components/policy/what-if";
+import { MockLabel } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { requirePage } from "@/lib/http/page-guard";
+import { knownAgentIds } from "@/lib/insights/agent-ids";
+import { readHead } from "@/lib/ledger/ledger";
+import { findPreview } from "@/lib/policy/previews";
+import { findShadowDraft } from "@/lib/policy/shadow-draft";
+import { currentVersion } from "@/lib/policy/versions";
+import { compilerFor } from "@/lib/runtime/compiler";
+
+export const metadata: Metadata = { title: "Policy" };
+
+interface PolicyPageProps {
+  searchParams: Promise<{ preview?: string | string[]; cursor?: string | string[] }>;
+}
+
+export default async function PolicyPage({ searchParams }: PolicyPageProps): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer", "/policy");
+  const { read } = runtime.db;
+  const query = await searchParams;
+  const inForce = await currentVersion(read);
+  const owner = caller.role === "owner";
+  const rules = <RulesInForce inForce={inForce} owner={owner} offset={Math.max(0, Number(query.cursor) || 0)} />;
+  if (!owner)
+    return (
+      <PolicyFrame path="/policy" owner={false}>
+        {rules}
+      </PolicyFrame>
+    );
+
+  const [previewId] = [query.preview].flat();
+  const [preview, shadow, head, agents] = await Promise.all([
+    previewId ? findPreview(runtime, previewId) : undefined,
+    findShadowDraft(read),
+    readHead(read),
+    knownAgentIds(runtime),
+  ]);
+  const compiler = compilerFor(runtime.config);
+  const reader =
+    compiler.mode === "live" ? (
+      `${compiler.name} reads it, and code checks what it proposes.`
+    ) : (
+      <>
+        The offline compiler <MockLabel /> knows the common wordings, and never guesses.
+      </>
+    );
+  return (
+    <PolicyFrame path="/policy" owner>
+      <Card title="Policy in plain English" description={reader}>
+        <EnglishEditor
+          key={inForce.version}
+          initialText={preview?.baseVersion === inForce.version ? (preview.text ?? "") : ""}
+        />
+      </Card>
+      {preview && <PreviewCard preview={preview} inForce={inForce.version} />}
+      {previewId && !preview && <Notice tone="warn">That preview is gone: one lasts a day. Make a new one.</Notice>}
+      {shadow && <ShadowCard shadow={shadow} inForce={inForce} revision={head.seq} />}
+      <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
+        {rules}
+        <Card
+          title="What would happen?"
+          description="Tries a payment on the code rules as they stand. Nothing is stored or paid."
+        >
+          <WhatIf agents={agents} />
+        </Card>
+      </div>
+    </PolicyFrame>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Metadata } from "next";
+import { type ReactNode, Suspense } from "react";
+import { PolicyFrame } from "@/components/policy/frame";
+import { ReplayResult } from "@/components/policy/replay-result";
+import { Notice } from "@/components/ui/notice";
+import type { Database } from "@/lib/db/database";
+import { requirePage } from "@/lib/http/page-guard";
+import { replayInForce } from "@/lib/runtime/replay";
+
+export const metadata: Metadata = { title: "Six-week replay" };
+
+async function Replayed({ db }: { db: Database }): Promise<ReactNode> {
+  const { policyVersion, ...report } = await replayInForce(db);
+  return <ReplayResult report={report} policyVersion={policyVersion} />;
+}
+
+export default async function ReplayPage(): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer", "/policy/replay");
+  return (
+    <PolicyFrame path="/policy/replay" owner={caller.role === "owner"}>
+      <Suspense
+        fallback={<Notice>Running six weeks of payments through the ladder, twice. This takes a few seconds.</Notice>}
+      >
+        <Replayed db={runtime.db} />
+      </Suspense>
+    </PolicyFrame>
+  );
+}

@@ -1,0 +1,1 @@
+export { deleteMandate as DELETE } from "@/lib/http/routes/mandates";

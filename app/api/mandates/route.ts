@@ -1,0 +1,1 @@
+export { getMandates as GET, postMandate as POST } from "@/lib/http/routes/mandates";

@@ -1,0 +1,1 @@
+export { postPolicyApply as POST } from "@/lib/http/routes/policy";

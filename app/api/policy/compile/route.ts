@@ -1,0 +1,1 @@
+export { postPolicyCompile as POST } from "@/lib/http/routes/policy";

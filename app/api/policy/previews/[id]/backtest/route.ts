@@ -1,0 +1,1 @@
+export { getPreviewBacktest as GET } from "@/lib/http/routes/policy";

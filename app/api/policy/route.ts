@@ -1,0 +1,1 @@
+export { getPolicy as GET } from "@/lib/http/routes/policy";

@@ -1,0 +1,1 @@
+export { deleteShadow as DELETE, getShadow as GET, postShadow as POST } from "@/lib/http/routes/policy-shadow";

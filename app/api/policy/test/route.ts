@@ -1,0 +1,1 @@
+export { postPolicyTest as POST } from "@/lib/http/routes/policy";

@@ -1,0 +1,1 @@
+export { getPolicyVersions as GET } from "@/lib/http/routes/policy";

@@ -1,0 +1,1 @@
+export { getReplay as GET } from "@/lib/http/routes/replay";

@@ -1,0 +1,106 @@
+import { ScrollText } from "lucide-react";
+import type { ReactNode } from "react";
+import { ActionButton } from "@/components/ui/action-button";
+import { Amount } from "@/components/ui/amount";
+import { Badge } from "@/components/ui/badge";
+import { LinkButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Mono } from "@/components/ui/code";
+import { CopyButton } from "@/components/ui/copy-button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Meter } from "@/components/ui/meter";
+import { Pager } from "@/components/ui/pager";
+import { Time } from "@/components/ui/time";
+import { requirePage } from "@/lib/http/page-guard";
+import { knownAgentIds } from "@/lib/insights/agent-ids";
+import { listMandates, type MandateView } from "@/lib/insights/mandates";
+import { MandateForm } from "./mandate-form";
+
+const PATH = "/agents/mandates";
+
+function MandateRow({ mandate, owner }: { mandate: MandateView; owner: boolean }): ReactNode {
+  const { id, agentId, task, state, maxUsd, spentUsd, payees, expiresAt } = mandate;
+  const confirm = {
+    title: "Revoke this mandate?",
+    description: "Payments under it that have not started paying are blocked.",
+    action: "Revoke",
+  };
+  return (
+    <li className="flex flex-wrap items-center gap-x-6 gap-y-2 px-4 py-3 sm:px-5">
+      <div className="min-w-0 grow basis-72">
+        <p dir="auto" className="font-medium">
+          {task}
+        </p>
+        <p className="text-[0.8125rem] text-muted">
+          <bdi>{agentId}</bdi> · {payees?.join(", ") ?? "any payee"} · until <Time at={expiresAt} />
+        </p>
+        <p className="flex items-center gap-1 text-muted">
+          <Mono>{id}</Mono>
+          <CopyButton text={id} label="Copy the mandate's id" iconOnly />
+        </p>
+      </div>
+      <div className="w-40 space-y-1">
+        <p className="text-[0.8125rem]">
+          <Amount usd={spentUsd} />{" "}
+          <span className="text-muted">
+            of <Amount usd={maxUsd} />
+          </span>
+        </p>
+        <Meter label="Spent of the mandate" value={spentUsd} max={maxUsd} />
+      </div>
+      {state !== "active" && <Badge>{state === "revoked" ? "Revoked" : "Expired"}</Badge>}
+      {state === "active" && owner && (
+        <ActionButton
+          size="sm"
+          variant="danger"
+          method="DELETE"
+          path={`/api/mandates/${id}`}
+          confirm={confirm}
+          done="Revoked."
+        >
+          Revoke
+        </ActionButton>
+      )}
+    </li>
+  );
+}
+
+/** The active mandates, or with `all` the ended ones too. It guards and reads for itself. */
+export async function MandatesSection({ all, cursor }: { all?: boolean; cursor?: string }): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer", "/agents");
+  const owner = caller.role === "owner";
+  const { mandates, nextCursor } = await listMandates(runtime.db.read, runtime.clock.now(), {
+    state: all ? undefined : "active",
+    cursor,
+  });
+  const actions = (
+    <>
+      {!all && (
+        <LinkButton size="sm" variant="ghost" href={PATH}>
+          See all
+        </LinkButton>
+      )}
+      {owner && <MandateForm agents={await knownAgentIds(runtime)} />}
+    </>
+  );
+  return (
+    <Card
+      flush
+      title={all ? "Newest first" : "Mandates"}
+      description="A task in your own words, with a total and an end."
+      actions={actions}
+    >
+      {mandates.length === 0 && (
+        <EmptyState icon={ScrollText} title={all ? "No mandates yet" : "No active mandates"}>
+          Without one, an agent’s purchases are judged against the task that it states itself.
+        </EmptyState>
+      )}
+      <ul className="divide-y">
+        {mandates.map((mandate) => (
+          <MandateRow key={mandate.id} mandate={mandate} owner={owner} />
+        ))}
+      </ul>
+      <Pager path={PATH} query={{ cursor }} nextCursor={nextCursor} />
+    </Card>
+  );
+}

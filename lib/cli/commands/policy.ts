@@ -1,0 +1,123 @@
+import type { Command } from "commander";
+import { listPasskeys } from "@/lib/auth/passkeys";
+import { hasDatabase } from "@/lib/cli/has-database";
+import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
+import { TripwireError } from "@/lib/common/errors";
+import { inspectConfig, loadConfig } from "@/lib/config/config";
+import { type BacktestReport, SHIFTS } from "@/lib/insights/backtest/report";
+import { backtestPreview } from "@/lib/insights/backtest/sessions";
+import { demoPolicy } from "@/lib/ladder/demo-policy";
+import type { Policy } from "@/lib/ladder/policy";
+import { formatUsd, usd } from "@/lib/money/usd";
+import { type Change, describeChange, diffPolicies } from "@/lib/policy/diff";
+import { readPolicyFile } from "@/lib/policy/file";
+import { applyPreview } from "@/lib/policy/previews";
+import { previewPolicy } from "@/lib/policy/proposals";
+import { adoptStartingPolicy, newestVersion } from "@/lib/policy/versions";
+import { standInPorts } from "@/lib/runtime/stand-in-ports";
+import { type OpenStore, withStore } from "@/lib/runtime/store";
+
+const SHIFT_WORDS = { blocked: "now blocked", freed: "freed", higher: "sent higher", lower: "checked less" };
+
+interface Comparison {
+  /** Null when no policy is in force yet, and the diff is against the demo's. */
+  baseVersion: number | null;
+  changes: Change[];
+  loosens: boolean;
+  backtest?: BacktestReport;
+}
+
+/** Checks that never ran are priced at their list prices. */
+async function backtest({ db }: OpenStore, policy: Policy): Promise<BacktestReport> {
+  const line = progress();
+  for (;;) {
+    const result = await backtestPreview({ db, ports: standInPorts() }, { id: "command line", policy });
+    line.update(`Backtest: ${result.payments} payments, ${Math.round(result.progress * 100)}%`);
+    if (!result.done) continue;
+    line.done();
+    return result;
+  }
+}
+
+async function compare(store: OpenStore | undefined, policy: Policy): Promise<Comparison> {
+  const base = store && (await newestVersion(store.db.read));
+  const changes = diffPolicies(base?.policy ?? demoPolicy(), policy);
+  const tested = store && changes.length > 0 ? await backtest(store, policy) : undefined;
+  return {
+    baseVersion: base?.version ?? null,
+    changes,
+    loosens: changes.some((change) => change.loosens),
+    backtest: tested,
+  };
+}
+
+function describeBacktest({ payments, shifts, unrecorded, actual, draft }: BacktestReport): string[] {
+  const dollars = (amount: number): string => formatUsd(usd(amount));
+  return [
+    "",
+    `Of ${payments} past payments: ${SHIFTS.map((shift) => `${shifts[shift]} ${SHIFT_WORDS[shift]}`).join(", ")}.`,
+    table([
+      ["", "Really", "Under this file"],
+      ["Spent", dollars(actual.spentUsd), dollars(draft.spentUsd)],
+      ["Cost of checks", dollars(actual.checkCostUsd), dollars(draft.checkCostUsd)],
+      ["Interruptions", String(actual.interruptions), String(draft.interruptions)],
+    ]),
+    ...(unrecorded > 0
+      ? [`${unrecorded} would reach a rung that recorded no verdict, and are counted as passing it.`]
+      : []),
+  ];
+}
+
+function describe({ baseVersion, changes, backtest: tested }: Comparison): string[] {
+  const base = baseVersion === null ? "the demo policy" : `version ${baseVersion}`;
+  if (changes.length === 0) return [`It says the same as ${base}.`];
+  const lines = changes.map((change) => `  ${change.loosens ? "loosens" : "       "}  ${describeChange(change)}`);
+  return [`Compared with ${base}:`, ...lines, ...(tested?.payments ? describeBacktest(tested) : [])];
+}
+
+async function check(file: string, options: ReportOptions): Promise<void> {
+  // A file can be checked before the rest of the settings are in order.
+  const { config, problems } = inspectConfig();
+  const policy = readPolicyFile(file, config.privateHosts);
+  const opens = problems.length === 0 && hasDatabase(config);
+  const comparison = opens
+    ? await withStore(config, (store) => compare(store, policy))
+    : await compare(undefined, policy);
+  report(options, { ok: true, ...comparison, policy }, () => [`${file} is valid.`, ...describe(comparison)].join("\n"));
+}
+
+async function apply(file: string, options: ReportOptions): Promise<void> {
+  const config = loadConfig();
+  const { live, privateHosts: bareHosts } = config;
+  const policy = readPolicyFile(file, bareHosts);
+  await withStore(config, async (store) => {
+    if (!(await newestVersion(store.db.read)))
+      await adoptStartingPolicy(store, { file: live ? file : config.policyFile, live, bareHosts });
+    const comparison = await compare(store, policy);
+    const preview = await previewPolicy(store, policy, bareHosts, comparison.baseVersion ?? undefined);
+    if (preview.loosens && (await listPasskeys(store.db.read)).length > 0) {
+      const fix = `Apply it at ${config.publicUrl}/policy?preview=${preview.id}`;
+      throw new TripwireError(
+        "forbidden",
+        [...describe(comparison), "", `Nothing changed: loosening the policy needs your passkey. ${fix}`].join("\n"),
+      );
+    }
+    const { version } = await applyPreview(store, preview, "command line");
+    report(options, { ok: true, version, ...comparison }, () =>
+      [...describe(comparison), "", `Version ${version} is in force.`].join("\n"),
+    );
+  });
+}
+
+export function define(command: Command): void {
+  command
+    .command("check <file>")
+    .description("Validate a policy file, and show its diff and backtest")
+    .option("--json", "print JSON")
+    .action(check);
+  command
+    .command("apply <file>")
+    .description("Put a policy file in force, from the next payment")
+    .option("--json", "print JSON")
+    .action(apply);
+}

@@ -1,0 +1,75 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { hasDatabase } from "@/lib/cli/has-database";
+import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
+import { type Config, loadConfig } from "@/lib/config/config";
+import { DEFAULT_SEED, replay, type ReplayReport, type Run } from "@/lib/insights/replay/replay";
+import { demoPolicy } from "@/lib/ladder/demo-policy";
+import type { Policy } from "@/lib/ladder/policy";
+import { formatUsd, usd } from "@/lib/money/usd";
+import { readPolicyFile } from "@/lib/policy/file";
+import { newestVersion, yieldsToFile } from "@/lib/policy/versions";
+import { replayStandIns } from "@/lib/runtime/replay";
+import { withStore } from "@/lib/runtime/store";
+
+interface Options extends ReportOptions {
+  seed: number;
+  policy?: string;
+}
+
+function parseSeed(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("Give a whole number, such as 7.");
+  return Number(text);
+}
+
+/** The chosen file, or else the policy that a start would leave in force. */
+async function policyFor(config: Config, chosen: string | undefined): Promise<{ policy: Policy; name: string }> {
+  const file = chosen ?? config.policyFile;
+  const saved =
+    !chosen && hasDatabase(config) ? await withStore(config, ({ db }) => newestVersion(db.read)) : undefined;
+  if (saved && !(file && yieldsToFile(saved))) return { policy: saved.policy, name: `policy version ${saved.version}` };
+  return file
+    ? { policy: readPolicyFile(file, config.privateHosts), name: file }
+    : { policy: demoPolicy(), name: "the demo policy" };
+}
+
+function describe(result: ReplayReport, policyName: string): string {
+  const { withCalibration, withoutCalibration, payments, badPayments } = result;
+  const row = (label: string, cell: (run: Run) => string | number): string[] => [
+    label,
+    ...[withCalibration, withoutCalibration].map((run) => String(cell(run))),
+  ];
+  const causes = Object.entries(withCalibration.goodBlockedBy).map(([code, count]) => `${code} (${count})`);
+  return [
+    `${result.weeks} weeks, ${payments} payments, seed ${result.seed}, under ${policyName} with the allowance lifted.`,
+    "",
+    table([
+      ["", "With calibration", "Without"],
+      row("Bad payments blocked", (run) => `${run.badBlocked} of ${badPayments}`),
+      row("Good payments blocked", (run) => `${run.goodBlocked} of ${payments - badPayments}`),
+      row("Interruptions", (run) => run.interruptions),
+      row("  by week", (run) => run.weeks.map((week) => week.interruptions).join(" ")),
+      row("Panel reviews", (run) => run.panelReviews),
+      row("Checks at live prices", (run) => formatUsd(usd(run.costUsd))),
+    ]),
+    "",
+    ...(causes.length > 0 ? [`Good payments were blocked as: ${causes.join(", ")}.`] : []),
+    "The checks are stand-ins (mock) and the owner is never wrong: this measures the ladder, not the models.",
+  ].join("\n");
+}
+
+async function run(options: Options): Promise<void> {
+  const { policy, name } = await policyFor(loadConfig(), options.policy);
+  const line = progress();
+  let played = 0;
+  const onPayment = (): void => line.update(`${++played} payments replayed`);
+  const result = await replay({ policy, seed: options.seed, standIns: replayStandIns, onPayment }).finally(line.done);
+  report(options, result, () => describe(result, name));
+}
+
+export function define(command: Command): void {
+  command
+    .option("--seed <number>", "generate other traffic", parseSeed, DEFAULT_SEED)
+    .option("--policy <file>", "use this file instead of the rules in force")
+    .option("--json", "print JSON")
+    .action(run);
+}

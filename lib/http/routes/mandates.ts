@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { strictObject } from "@/lib/common/validation";
+import { confirmOwner } from "@/lib/http/confirm-owner";
+import { route } from "@/lib/http/route";
+import { describeMandate, listMandates, mandateSchema } from "@/lib/insights/mandates";
+import { issueMandate, mandateRequestSchema, mandateTerms, revokeMandate } from "@/lib/policy/mandates";
+
+export const getMandates = route(
+  {
+    method: "GET",
+    path: "/api/mandates",
+    summary: "List mandates with what is spent of each",
+    access: "viewer",
+    query: strictObject({ state: z.enum(["active", "ended"]).optional(), cursor: z.string().max(100).optional() }),
+    response: z.object({ mandates: z.array(mandateSchema), nextCursor: z.string().nullable() }),
+  },
+  ({ runtime: { db, clock }, query }) => listMandates(db.read, clock.now(), query),
+);
+
+export const postMandate = route(
+  {
+    method: "POST",
+    path: "/api/mandates",
+    summary: "Give an agent a task in your own words, with a total and an expiry",
+    access: "owner",
+    status: 201,
+    body: mandateRequestSchema,
+    response: mandateSchema,
+  },
+  async (context) => {
+    const { runtime, body } = context;
+    const terms = mandateTerms(body, runtime.privateHosts, runtime.clock.now());
+    await confirmOwner(context, { action: "mandate.issue", binding: terms });
+    return describeMandate(runtime.db.read, await issueMandate(runtime, terms), runtime.clock.now());
+  },
+);
+
+export const deleteMandate = route(
+  {
+    method: "DELETE",
+    path: "/api/mandates/:id",
+    summary: "Revoke a mandate",
+    access: "owner",
+    response: mandateSchema,
+  },
+  async ({ runtime, params }) =>
+    describeMandate(runtime.db.read, await revokeMandate(runtime, params.id), runtime.clock.now()),
+);

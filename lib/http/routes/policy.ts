@@ -1,0 +1,204 @@
+import { z } from "zod";
+import { TripwireError } from "@/lib/common/errors";
+import { isoTime } from "@/lib/common/time";
+import { optional, strictObject } from "@/lib/common/validation";
+import { confirmOwner } from "@/lib/http/confirm-owner";
+import { route } from "@/lib/http/route";
+import { knownAgentIds } from "@/lib/insights/agent-ids";
+import { backtestPreview } from "@/lib/insights/backtest/sessions";
+import { CODES } from "@/lib/ladder/codes";
+import { intentRequestSchema } from "@/lib/ladder/intent";
+import { testIntent } from "@/lib/payments/submit";
+import { PAYEE_ACTIONS } from "@/lib/policy/edits";
+import { MAX_TEXT_LENGTH } from "@/lib/policy/english/sentences";
+import { listVersions } from "@/lib/policy/history";
+import { applyPreview, type Preview, requireBase, requirePreview } from "@/lib/policy/previews";
+import {
+  previewEnglish,
+  previewPayeeAction,
+  previewPolicy,
+  previewPromotion,
+  previewRemoval,
+  previewRollback,
+} from "@/lib/policy/proposals";
+import { rulesOf } from "@/lib/policy/rules";
+import { currentVersion } from "@/lib/policy/versions";
+import { compilerFor } from "@/lib/runtime/compiler";
+import type { Runtime } from "@/lib/runtime/runtime";
+
+/** A whole policy, with a long list of payees, outgrows the usual limit. */
+const MAX_POLICY_BODY_BYTES = 1024 * 1024;
+
+export const previewIdSchema = strictObject({ id: z.string().max(100).describe("A preview's id.") });
+
+const changesSchema = z.array(
+  z.object({
+    key: z.string(),
+    label: z.string(),
+    before: z.string().nullable(),
+    after: z.string().nullable(),
+    loosens: z.boolean(),
+    sentence: z.string().optional(),
+  }),
+);
+
+const previewSchema = z.looseObject({
+  id: z.string(),
+  baseVersion: z.number(),
+  changes: changesSchema,
+  loosens: z.boolean(),
+  unsupported: z.array(z.object({ sentence: z.string(), reason: z.string() })),
+  alreadyInForce: z.array(z.string()),
+  policy: z.looseObject({}),
+  mode: z.enum(["live", "mock"]),
+  costUsd: z.number(),
+  latencyMs: z.number(),
+  backtest: z.looseObject({ done: z.boolean() }).describe("The first slice. Its own route carries it on."),
+});
+
+const previewRequestSchema = strictObject({
+  policy: optional(z.unknown()).describe("A whole policy, in the shape of the policy file."),
+  baseVersion: optional(z.int()).describe("With `policy`: the version that it was edited from."),
+  remove: optional(z.string().max(1000)).describe("The key of a rule in force."),
+  restore: optional(z.int()).describe("An earlier version to roll back to."),
+  shadow: optional(z.literal(true)).describe("Promotes the shadow draft."),
+  payee: optional(z.string().max(2000)),
+  action: optional(z.enum(PAYEE_ACTIONS)).describe("What to do with `payee`."),
+});
+
+function previewFor(runtime: Runtime, request: z.output<typeof previewRequestSchema>): Promise<Preview> {
+  const { policy, baseVersion, remove, restore, shadow, payee, action } = request;
+  if ([policy, remove, restore, shadow, payee ?? action].filter((field) => field !== undefined).length === 1) {
+    if (policy !== undefined) return previewPolicy(runtime, policy, runtime.privateHosts, baseVersion);
+    if (remove !== undefined) return previewRemoval(runtime, remove);
+    if (restore !== undefined) return previewRollback(runtime, restore);
+    if (shadow) return previewPromotion(runtime);
+    if (payee !== undefined && action) return previewPayeeAction(runtime, payee, action, runtime.privateHosts);
+  }
+  throw new TripwireError(
+    "invalid_request",
+    'Give exactly one of "policy", "remove", "restore", "shadow", or "payee" with "action".',
+  );
+}
+
+async function withBacktest(runtime: Runtime, { sentences, ...preview }: Preview): Promise<object> {
+  return { ...preview, backtest: await backtestPreview(runtime, preview) };
+}
+
+export const getPolicy = route(
+  { method: "GET", path: "/api/policy", summary: "The policy in force, and each of its rules", access: "viewer" },
+  async ({ runtime }) => {
+    const { version, at, by, policy, sentences } = await currentVersion(runtime.db.read);
+    const rules = [...rulesOf(policy).values()].map(({ key, label, text, remove }) => ({
+      key,
+      label,
+      text,
+      sentence: sentences[key],
+      removable: remove !== undefined,
+    }));
+    return { version, at: isoTime(at), by, policy, rules };
+  },
+);
+
+export const getPolicyVersions = route(
+  {
+    method: "GET",
+    path: "/api/policy/versions",
+    summary: "Every version of the policy, with who applied it and its diff",
+    access: "viewer",
+    query: strictObject({ cursor: z.coerce.number().int().optional() }),
+  },
+  ({ runtime, query }) => listVersions(runtime.db.read, query.cursor),
+);
+
+export const postPolicyCompile = route(
+  {
+    method: "POST",
+    path: "/api/policy/compile",
+    summary: "Turn plain English into a preview, changing nothing",
+    access: "owner",
+    body: strictObject({
+      text: z
+        .string()
+        .trim()
+        .min(1, "must not be empty")
+        .max(MAX_TEXT_LENGTH, `must be at most ${MAX_TEXT_LENGTH} characters`),
+    }),
+    response: previewSchema,
+  },
+  async ({ runtime, body: { text } }) => {
+    const request = {
+      text,
+      compiler: compilerFor(runtime.config),
+      agents: await knownAgentIds(runtime),
+      bareHosts: runtime.privateHosts,
+    };
+    return withBacktest(runtime, await previewEnglish(runtime, request));
+  },
+);
+
+export const postPolicyPreview = route(
+  {
+    method: "POST",
+    path: "/api/policy/preview",
+    summary: "Preview a whole policy, a removal, a roll back or a promotion",
+    access: "owner",
+    maxBodyBytes: MAX_POLICY_BODY_BYTES,
+    body: previewRequestSchema,
+    response: previewSchema,
+  },
+  async ({ runtime, body }) => withBacktest(runtime, await previewFor(runtime, body)),
+);
+
+export const getPreviewBacktest = route(
+  {
+    method: "GET",
+    path: "/api/policy/previews/:id/backtest",
+    summary: "Carry a preview's backtest on; ask again until it is done",
+    access: "owner",
+  },
+  async ({ runtime, params }) => backtestPreview(runtime, await requirePreview(runtime, params.id)),
+);
+
+export const postPolicyApply = route(
+  {
+    method: "POST",
+    path: "/api/policy/apply",
+    summary: "Put a preview in force. One that loosens the policy needs the passkey",
+    access: "owner",
+    body: previewIdSchema,
+    response: z.object({ version: z.number(), changes: changesSchema, policy: z.looseObject({}) }),
+  },
+  async (context) => {
+    const { runtime, body } = context;
+    const preview = await requirePreview(runtime, body.id);
+    const { id, baseVersion, policy, changes } = preview;
+    await requireBase(runtime.db.read, baseVersion);
+    const confirmed = preview.loosens
+      ? await confirmOwner(context, { action: "policy.apply", binding: { id, baseVersion, policy } })
+      : undefined;
+    const by = confirmed?.method === "passkey" ? `owner (passkey ${confirmed.passkey})` : "owner";
+    const applied = await applyPreview(runtime, preview, by);
+    return { version: applied.version, changes, policy: applied.policy };
+  },
+);
+
+export const postPolicyTest = route(
+  {
+    method: "POST",
+    path: "/api/policy/test",
+    summary: "What tier 0 would make of an intent now, storing nothing",
+    access: "owner",
+    body: intentRequestSchema,
+    response: z.object({
+      outcome: z.enum(["pass", "escalate", "block"]),
+      plannedTier: z.literal([0, 1, 2, 3]),
+      codes: z.array(z.enum(CODES)),
+      reasons: z.array(z.string()),
+    }),
+  },
+  async ({ runtime, body }) => {
+    const { outcome, plannedTier, codes, reasons } = await testIntent(runtime, body, body.agentId ?? "demo-agent");
+    return { outcome, plannedTier, codes, reasons };
+  },
+);

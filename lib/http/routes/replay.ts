@@ -1,0 +1,12 @@
+import { route } from "@/lib/http/route";
+import { replayInForce } from "@/lib/runtime/replay";
+
+export const getReplay = route(
+  {
+    method: "GET",
+    path: "/api/replay",
+    summary: "Six weeks of seeded traffic under the rules in force, with and without calibration",
+    access: "viewer",
+  },
+  ({ runtime }) => replayInForce(runtime.db),
+);
