@@ -41,7 +41,7 @@ test("the encrypted wallet pays the official middleware, and kill -9 around a se
   expect(result).toMatchObject({ status: "approved", payment: { mode: "live" }, response: { body: '{"tide":"low"}' } });
   expect(chain.transfers).toMatchObject([{ from: address, txHash: result.payment.txHash }]);
 
-  const sell = selling(chain, offer(0.01));
+  const sell = selling(chain, offer(0.01, { maxTimeoutSeconds: 300 }));
   const stalled = new Set<string>();
   const urls = MOMENTS.map((moment) =>
     merchant.route(async (request) => {

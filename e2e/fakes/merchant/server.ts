@@ -103,5 +103,3 @@ export async function startMerchant() {
     requestsTo: (url: string) => requests.filter(({ path }) => server.origin + path === url),
   };
 }
-
-export type FakeMerchant = Awaited<ReturnType<typeof startMerchant>>;

@@ -12,7 +12,7 @@ const LOG_SEARCH_BLOCKS = 999n;
 const STATE_ABI = parseAbi(["function authorizationState(address authorizer, bytes32 nonce) view returns (bool)"]);
 const USED_EVENT = parseAbiItem("event AuthorizationUsed(address indexed authorizer, bytes32 indexed nonce)");
 
-export type AuthorizationFate = { state: "used"; txHash?: string } | { state: "open" | "dead" | "other_network" };
+type AuthorizationFate = { state: "used"; txHash?: string } | { state: "open" | "dead" | "other_network" };
 
 /** Read-only. Its errors may quote the RPC address, which often holds a key: never show them. */
 export interface Chain {

@@ -4,7 +4,7 @@ import type { HealthCheck } from "@/lib/system/health";
 import { findPayableNetwork, type Hex, payableNetworkIds } from "./payable";
 import { hasWalletFile, readWalletFile, unlockAccount, type WalletSettings } from "./wallet";
 
-export interface X402HealthOptions extends WalletSettings {
+interface X402HealthOptions extends WalletSettings {
   networks: readonly string[];
   rpcUrl?: string;
 }

@@ -51,7 +51,7 @@ export async function checkPrice(
 }
 
 /** Another wallet picks the offer, so the price is the dearest, and one that cannot be valued leaves it unknown. */
-export function priceDearest(sheet: OfferSheet): Quote {
+function priceDearest(sheet: OfferSheet): Quote {
   const valued = sheet.offers.filter(isValued);
   const real = valued.filter(({ network }) => !network?.testnet);
   const [dearest] = (real.length > 0 ? real : valued).toSorted((a, b) => b.priceMicros - a.priceMicros);

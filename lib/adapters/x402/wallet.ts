@@ -63,7 +63,7 @@ function passphraseFor(lockedBy: WalletFile["lockedBy"], { walletPassphrase, sec
   throw new TripwireError("unauthorized", `The wallet is locked with ${missing}`);
 }
 
-export async function accountOf(privateKey: Hex): Promise<LocalAccount> {
+async function accountOf(privateKey: Hex): Promise<LocalAccount> {
   const { privateKeyToAccount } = await import("viem/accounts");
   try {
     return privateKeyToAccount(privateKey);

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { PayableNetwork } from "@/lib/adapters/x402/payable";
 import { answer, type Flags, QUESTIONS } from "./answers";
 
-export interface EnvAnswers {
+interface EnvAnswers {
   /** Absent on the Kite rail. */
   x402?: { network: PayableNetwork; rpcUrl?: string };
   agents: string[];

@@ -3,7 +3,7 @@ import { answer, type Flags, QUESTIONS } from "./answers";
 
 const MOST_FOR_UNLISTED_A_DAY = usd(5);
 
-export interface PolicyAnswers {
+interface PolicyAnswers {
   allowanceMicros: Micros;
   capMicros: Micros;
   payees: string[];
