@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { AirwallexApi } from "@/lib/adapters/airwallex/api";
 import { airwallexBank } from "@/lib/adapters/airwallex/bank";
+import { connectAirwallex } from "@/lib/adapters/airwallex/connect";
 import { airwallexSandbox } from "@/lib/adapters/airwallex/sandbox";
 import { AirwallexSimulator, SIMULATED_LOGIN } from "@/lib/adapters/airwallex/simulator/simulator";
-import { httpTransport } from "@/lib/adapters/airwallex/transport";
 import { type Delivery, verifyDelivery } from "@/lib/adapters/airwallex/webhook";
 import { TripwireError } from "@/lib/common/errors";
 import { MINUTE, SECOND } from "@/lib/common/time";
@@ -36,13 +36,8 @@ function pickBank({
 }: OpenStore): Pick<PayoutsRuntime, "bank" | "sandbox" | "simulator" | "webhookSecret"> | undefined {
   const { airwallex, webhook } = config.payouts;
   if (airwallex) {
-    const api = new AirwallexApi({ ...airwallex, transport: httpTransport(airwallex.baseUrl), clock });
-    const bank = airwallexBank(api, { name: airwallex.sandbox ? "Airwallex sandbox" : "Airwallex", mode: "live" });
-    return {
-      bank,
-      sandbox: airwallex.sandbox ? airwallexSandbox(api, bank) : undefined,
-      webhookSecret: webhook.secret,
-    };
+    const { bank, sandbox } = connectAirwallex(airwallex, clock);
+    return { bank, sandbox, webhookSecret: webhook.secret };
   }
   if (config.live) return undefined;
   const simulator = new AirwallexSimulator(simulatedBankFile(config), clock);

@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { progress, reportChecks, type ReportOptions } from "@/lib/cli/output";
+import { messageOf } from "@/lib/common/errors";
+import { MINUTE, SECOND } from "@/lib/common/time";
+import { moveAtBank } from "@/lib/demo/payouts-controls";
+import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts-invoices";
+import { withScratchPayouts } from "@/lib/demo/payouts-scratch";
+import { verifyLedger } from "@/lib/insights/verify";
+import { closeIncident, replacePayment } from "@/lib/payouts/actions";
+import { assessIncident } from "@/lib/payouts/assessment";
+import { readCertificate } from "@/lib/payouts/certificate";
+import { openAttempt } from "@/lib/payouts/facts";
+import { refusalIn } from "@/lib/payouts/refusals";
+import { approveReplacement, reviewReplacement } from "@/lib/payouts/reviews";
+import type { PayoutsRuntime } from "@/lib/runtime/payouts";
+import type { HealthCheck } from "@/lib/system/health";
+import { newId } from "@/lib/system/ids";
+import { connectSandbox, readAccountSettings, SAMPLE_NICKNAMES } from "./account";
+
+const SUPPLIER = { payee: "smoke-supplier.example", name: "Smoke Test Supplier", currency: "USD" } as const;
+const PATIENCE_MS = 2 * MINUTE;
+
+type Step = [name: string, run: () => Promise<string>];
+
+function ensure(holds: unknown, problem: string): void {
+  if (!holds) throw new Error(problem);
+}
+
+/** The sandbox takes a few seconds over refunds and wallet lines. */
+async function eventually({ clock }: PayoutsRuntime, check: () => Promise<unknown>): Promise<void> {
+  for (const deadline = clock.now() + PATIENCE_MS; ; await sleep(SECOND)) {
+    try {
+      await check();
+      return;
+    } catch (error) {
+      if (clock.now() > deadline) throw error;
+    }
+  }
+}
+
+function stepsOn(payouts: PayoutsRuntime, beneficiaryId?: string): Step[] {
+  const startedAt = payouts.clock.now();
+  const reference = newId("SMOKE", startedAt).slice(0, 15).replace("_", "-").toUpperCase();
+  const request = { incidentId: "", actor: "owner" };
+  const facts = async () => (await assessIncident(payouts, request.incidentId)).facts;
+
+  async function payAndCertify(): Promise<string> {
+    await eventually(payouts, async () => ensure(openAttempt(await facts())?.transferId, "No transfer was made."));
+    await moveAtBank(payouts, request.incidentId, { status: "PAID" });
+    await eventually(payouts, () => closeIncident(payouts, request));
+    const certificate = await readCertificate(payouts, request.incidentId);
+    ensure(certificate?.status === "valid", "The certificate is not valid.");
+    return `Certificate ${certificate?.fingerprint.slice(0, 16)}`;
+  }
+
+  async function submit(): Promise<string> {
+    await registerSampleSupplier(payouts, SUPPLIER, { nickname: SAMPLE_NICKNAMES.USD, beneficiaryId });
+    request.incidentId = (
+      await paySampleInvoice(payouts, { payee: SUPPLIER.payee, reference, amount: "12.00" })
+    ).incidentId;
+    const { attempts } = await facts();
+    ensure(attempts[0]?.state !== "abandoned", `No transfer was made: ${attempts[0]?.endedBecause}.`);
+    return `${reference}, $12.00`;
+  }
+
+  async function returnLate(): Promise<string> {
+    await moveAtBank(payouts, request.incidentId, { status: "FAILED", failureType: "BENEFICIARY_BANK_RETURNED" });
+    await eventually(payouts, async () => ensure(!openAttempt(await facts()), "The transfer was not cancelled."));
+    ensure((await readCertificate(payouts, request.incidentId))?.status === "revoked", "The certificate still stands.");
+    return "The certificate is revoked and the incident escalated.";
+  }
+
+  async function replace(): Promise<string> {
+    const refused = await replacePayment(payouts, request).then(() => undefined, refusalIn);
+    ensure(refused, "An automatic replacement was not refused.");
+    const { fingerprint } = await reviewReplacement(payouts, request.incidentId);
+    await approveReplacement(payouts, request.incidentId, { fingerprint, reason: "Smoke test of a late return." });
+    return "Refused to automation, then approved in writing.";
+  }
+
+  async function audit(): Promise<string> {
+    const listed = await payouts.bank.transfersTo((await facts()).incident.beneficiaryId, startedAt - 5 * MINUTE);
+    const live = listed.filter((transfer) => transfer.reference === reference && transfer.status !== "CANCELLED");
+    ensure(live.length === 1, `The bank holds ${live.length} live transfers for the invoice.`);
+    ensure((await verifyLedger(payouts.firewall)).ok, "The ledger does not verify.");
+    return "One live transfer at the bank, and the ledger verifies.";
+  }
+
+  return [
+    ["Invoice", submit],
+    ["Paid", payAndCertify],
+    ["Late return", returnLate],
+    ["Replacement", replace],
+    ["Paid again", payAndCertify],
+    ["Books", audit],
+  ];
+}
+
+/** One invoice's whole life on the sandbox, with a database that is thrown away. */
+export async function runSmoke(options: ReportOptions): Promise<void> {
+  const config = readAccountSettings();
+  connectSandbox(config);
+  const account = Object.entries(config.environment.variables).filter(([name]) => name.startsWith("AWX_"));
+  const variables = { ...Object.fromEntries(account), TRIPWIRE_PAID_HOLD_MS: "500" };
+  const checks: HealthCheck[] = [];
+  const shown = progress();
+  await withScratchPayouts({ variables, limits: { allowanceUsd: 100, perInvoiceCapUsd: 100 } }, async (payouts) => {
+    for (const [name, run] of stepsOn(payouts, config.payouts.beneficiaryId)) {
+      shown.update(`${name}…`);
+      try {
+        checks.push({ name, state: "ok", detail: await run() });
+      } catch (error) {
+        checks.push({ name, state: "fail", detail: messageOf(error), fix: "tripwire doctor" });
+        return;
+      }
+    }
+  });
+  shown.done();
+  reportChecks(options, checks);
+}
