@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Checklist } from "@/components/overview/checklist";
+import { DemoBar } from "@/components/overview/demo-bar";
 import { Ladder } from "@/components/overview/ladder";
 import { Learned } from "@/components/overview/learned";
 import { NeedsYou } from "@/components/overview/needs-you";
@@ -18,6 +19,7 @@ import { Page } from "@/components/ui/page";
 import { readQuery, type SearchParams } from "@/components/ui/query";
 import { Tabs } from "@/components/ui/tabs";
 import { spanOf } from "@/lib/common/time";
+import { demoStatus } from "@/lib/demo/stage";
 import { requirePage } from "@/lib/http/page-guard";
 import { readAllowance } from "@/lib/insights/allowance";
 import { readFirstSteps } from "@/lib/insights/first-steps";
@@ -79,6 +81,7 @@ export default async function OverviewPage({ searchParams }: { searchParams: Sea
   const checklist = canAct && !runtime.config.publicDemo && <Checklist steps={steps} />;
   return (
     <Page title="Overview" actions={<Tabs label="Period" tabs={ranges} />}>
+      {canAct && !runtime.live && <DemoBar status={await demoStatus(runtime)} />}
       <NeedsYou queue={queue} canAct={canAct} />
       <EnrolBanner />
       {isNew && checklist}

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { PasskeysSection } from "@/components/passkeys/passkeys-section";
+import { Health } from "@/components/settings/health";
 import { Integrations } from "@/components/settings/integrations";
 import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/code";
@@ -15,6 +16,7 @@ export const metadata: Metadata = { title: "Settings" };
 export default async function SettingsPage(): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/settings");
   const { config, ports, live, notices } = runtime;
+  const seesServer = caller.role === "owner" && !config.publicDemo;
   return (
     <Page
       title="Settings"
@@ -31,8 +33,9 @@ export default async function SettingsPage(): Promise<ReactNode> {
           </Notice>
         ))}
       <Integrations ports={ports} live={live} />
+      {seesServer && <Health />}
       <PasskeysSection />
-      {caller.role === "owner" && !config.publicDemo && (
+      {seesServer && (
         <Card title="This server">
           <Details>
             <Detail label="Address">

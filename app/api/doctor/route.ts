@@ -1,0 +1,1 @@
+export { doctor as POST } from "@/lib/http/routes/doctor";

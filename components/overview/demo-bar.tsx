@@ -1,0 +1,60 @@
+import clsx from "clsx";
+import { Play, RotateCcw } from "lucide-react";
+import type { ReactNode } from "react";
+import { ActionButton } from "@/components/ui/action-button";
+import type { DemoStatus } from "@/lib/demo/stage";
+
+const RESET = {
+  title: "Reset the demo?",
+  description: "This clears the demo's receipts, what it has learned, and any rules you applied.",
+  action: "Reset",
+};
+
+function describe({ next, waitingFor, needsReset }: DemoStatus): string {
+  if (needsReset)
+    return "Other payments have used too much of the allowance for the demo to play as written. Reset it first.";
+  if (waitingFor) return "This payment must be decided before the next can run.";
+  return next ? `Next: ${next.title}.` : "All played. Open a payment to see why it went as it did.";
+}
+
+export function DemoBar({ status }: { status: DemoStatus }): ReactNode {
+  const { played, total, next, waitingFor, needsReset } = status;
+  return (
+    <section
+      aria-label="Stage demo"
+      className="flex flex-wrap items-center gap-x-6 gap-y-3 rounded-xl border border-dashed border-line-strong px-4 py-3 sm:px-5"
+    >
+      <div className="min-w-0 grow basis-64">
+        <p className="flex items-center gap-3 font-medium">
+          Stage demo
+          <span className="flex gap-1" aria-hidden>
+            {Array.from({ length: total }, (_, scene) => (
+              <span
+                key={scene}
+                className={clsx("h-1 w-3 rounded-full", scene < played ? "bg-wire" : "bg-line-strong")}
+              />
+            ))}
+          </span>
+          <span className="font-normal text-muted tabular-nums">
+            {played} of {total}
+          </span>
+        </p>
+        <p className={needsReset ? "text-warn" : "text-muted"}>{describe(status)}</p>
+      </div>
+      <div className="flex flex-wrap gap-2">
+        <ActionButton path="/api/demo/reset" variant={needsReset ? "primary" : "ghost"} confirm={RESET}>
+          <RotateCcw aria-hidden /> Reset demo
+        </ActionButton>
+        {next && (
+          <ActionButton
+            path="/api/demo/next"
+            variant={needsReset ? "secondary" : "primary"}
+            disabled={waitingFor !== undefined}
+          >
+            <Play aria-hidden /> Run next demo payment
+          </ActionButton>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,139 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { type BusyMonth, MARKUP } from "@/e2e/support/busy-month";
+import { expect, signIn, withBusyServer } from "./busy-server";
+
+const test = withBusyServer();
+
+/** Add a line to have a page checked. SCREENSHOTS=folder also saves a picture of each. */
+const PAGES: Record<string, (ids: BusyMonth) => string> = {
+  overview: () => "/",
+  approval: (ids) => `/r/${ids.waiting}`,
+  "paid-receipt": (ids) => `/r/${ids.paid}`,
+  "unconfirmed-receipt": (ids) => `/r/${ids.unconfirmed[0]}`,
+  "long-text-receipt": (ids) => `/r/${ids.longText}`,
+  payments: () => "/payments",
+  "unconfirmed-payments": () => "/payments?status=payment_unknown&payee=searchapi.example",
+  payees: () => "/payees",
+  payee: () => "/payees/acme-billing.example",
+  agents: () => "/agents",
+  statement: () => "/statement",
+  ledger: () => "/ledger",
+  settings: () => "/settings",
+};
+
+async function faultsOn(page: Page, onlyContrast: boolean) {
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await (onlyContrast ? axe.withRules(["color-contrast", "link-in-text-block"]) : axe).analyze();
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}
+
+for (const [name, pathOf] of Object.entries(PAGES)) {
+  test(`${name} is accessible, fits and logs nothing, in both themes and at both widths`, async ({
+    page,
+    busy,
+    baseURL,
+  }) => {
+    const complaints: string[] = [];
+    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+    page.on("pageerror", (error) => complaints.push(error.message));
+    page.on(
+      "request",
+      (request) => request.url().startsWith(baseURL!) || complaints.push(`asked for ${request.url()}`),
+    );
+    await signIn(page, "owner");
+    const hydrated = page.waitForResponse(/\/api\/events/);
+    expect((await page.goto(pathOf(busy.ids)))?.status()).toBe(200);
+    await hydrated;
+
+    for (const width of [390, 1440]) {
+      await page.setViewportSize({ width, height: 900 });
+      for (const colorScheme of ["light", "dark"] as const) {
+        const view = `${name}-${width}-${colorScheme}`;
+        await page.emulateMedia({ colorScheme });
+        // A theme changes colours and nothing else.
+        expect.soft(await faultsOn(page, colorScheme === "dark"), view).toEqual([]);
+        if (process.env.SCREENSHOTS)
+          await page.screenshot({ path: `${process.env.SCREENSHOTS}/${view}.png`, fullPage: true });
+      }
+      const tooWide = await page.evaluate(() =>
+        [document.documentElement, ...document.querySelectorAll("main section, main div:has(> table)")]
+          .filter((box) => box.scrollWidth > box.clientWidth + 1)
+          .map((box) => box.outerHTML.slice(0, 160)),
+      );
+      expect.soft(tooWide, `sideways at ${width}`).toEqual([]);
+    }
+    expect(complaints).toEqual([]);
+  });
+}
+
+test("markup in any field shows as text", async ({ page, busy }) => {
+  await signIn(page, "owner");
+  for (const path of [
+    "/",
+    `/payments?q=${encodeURIComponent(MARKUP)}`,
+    "/statement",
+    "/ledger",
+    `/r/${busy.ids.markup}`,
+  ]) {
+    await page.goto(path);
+    await expect(page.getByRole("main"), path).toContainText(MARKUP);
+    await expect(page.locator("main img, main b"), path).toHaveCount(0);
+  }
+  await expect(
+    page.getByRole("region", { name: "What the agent sent" }).getByText(MARKUP, { exact: true }),
+  ).toHaveCount(7);
+  await expect(page.getByRole("region", { name: "What was bought" })).toContainText(MARKUP);
+});
+
+test("hidden characters are spelled out", async ({ page, busy }) => {
+  await signIn(page, "owner");
+  await page.goto(`/r/${busy.ids.longText}`);
+  await expect(page.locator("mark", { hasText: "⟨U+202E⟩" })).toBeVisible();
+});
+
+test("a phone shows all that an approval needs without scrolling", async ({ page, busy }) => {
+  await page.setViewportSize({ width: 390, height: 664 });
+  await signIn(page, "owner");
+  await page.goto(`/r/${busy.ids.waiting}`);
+  const approval = page.getByRole("region", { name: "Approval" });
+  await expect(approval).toBeInViewport({ ratio: 1 });
+  await expect(approval.locator("dd mark")).toHaveText(["11", "ll"]);
+  for (const text of ["ops-agent", "Acme Design", "Lookalike payee", /\d+:\d\d left/, "Approve $60.00", "Decline"]) {
+    await expect(approval).toContainText(text);
+  }
+});
+
+test("a viewer sees the money and no action", async ({ page, busy: { ids } }) => {
+  await signIn(page, "viewer");
+  for (const path of [
+    "/",
+    `/r/${ids.waiting}`,
+    `/r/${ids.paid}`,
+    "/payments?status=payment_unknown",
+    "/payees/searchapi.example",
+  ]) {
+    await page.goto(path);
+    await expect(page.getByRole("main"), path).toContainText("$");
+    const actions = /Approve|Decline|Halt|Mark|Ask again|Unpause|Report|Block|trust|demo|passages/i;
+    await expect(page.getByRole("button", { name: actions }), path).toHaveCount(0);
+  }
+});
+
+test("an address that cannot be read says so", async ({ page }) => {
+  await signIn(page, "owner");
+  for (const [path, message] of Object.entries({
+    "/payments?from=yesterday": "from: must be a date",
+    "/payments?q=no-such-thing": "Nothing matches these filters",
+    "/statement?month=13": "must look like 2027-01",
+    "/statement?month=2020-01": "Nothing was paid in this month",
+    "/r/pi_missing": "no such record",
+    "/payees/not a payee": "no such record",
+    "/nowhere": "no such page",
+  })) {
+    await page.goto(path);
+    await expect(page.getByRole("main")).toContainText(message);
+  }
+});
