@@ -1,5 +1,5 @@
 // Node 20 cannot run TypeScript, so the program, the hook and the client are bundled into dist/.
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const shared = {
@@ -14,6 +14,4 @@ const shared = {
 
 rmSync("dist", { recursive: true, force: true });
 await build({ ...shared, entryPoints: { cli: "lib/cli/main.ts" }, outdir: "dist", format: "esm", splitting: true });
-if (existsSync("lib/client/index.ts")) {
-  await build({ ...shared, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js", format: "esm" });
-}
+await build({ ...shared, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js", format: "esm" });

@@ -11,7 +11,14 @@ function describe(payment: Payment): string {
   return `${formatUsd(priceOf(payment))} from ${payment.agentId} to ${payment.payee} (${payment.intent.payeeName})`;
 }
 
-function alertAbout({ firewall, tx }: Work, payment: Payment, kind: string, text: string, key: string, until = tx.now + DAY): Promise<void> {
+function alertAbout(
+  { firewall, tx }: Work,
+  payment: Payment,
+  kind: string,
+  text: string,
+  key: string,
+  until = tx.now + DAY,
+): Promise<void> {
   const { id, agentId, payee, intent, story } = payment;
   const fields = { id, agentId, payee, amountUsd: intent.amountUsd };
   const alert = { kind, text, path: `/r/${id}`, approvalUrl: story.asking?.ticket?.approvalUrl, fields };
@@ -19,7 +26,9 @@ function alertAbout({ firewall, tx }: Work, payment: Payment, kind: string, text
 }
 
 export function alertOwnerNeeded(work: Work, payment: Payment): Promise<void> {
-  const objections = payment.story.steps.filter(({ outcome }) => outcome === "escalate").flatMap(({ reasons }) => reasons);
+  const objections = payment.story.steps
+    .filter(({ outcome }) => outcome === "escalate")
+    .flatMap(({ reasons }) => reasons);
   const text = [`A payment needs you: ${describe(payment)}.`, ...objections.slice(0, 3)].join("\n");
   return alertAbout(work, payment, "needs_owner", text, `${payment.id} ${payment.story.steps.length}`);
 }
@@ -38,6 +47,11 @@ export function alertOvercharged(work: Work, payment: Payment): Promise<void> {
 export function alertLatePayment(work: Work, payment: Payment): Promise<void> {
   const text = `A payment recorded as not paid was paid after all: ${describe(payment)}. It is counted again.`;
   return alertAbout(work, payment, "paid_late", text, payment.id);
+}
+
+export function alertUnexpectedPayer(work: Work, payment: Payment): Promise<void> {
+  const text = `The wallet paid ${describe(payment)} from another session or allowance than the one Tripwire named.`;
+  return alertAbout(work, payment, "unexpected_payer", text, payment.id);
 }
 
 export function alertAgentPaused({ firewall, tx }: Work, agentId: string, reason: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { SECOND } from "@/lib/common/time";
 import type { Tx } from "@/lib/db/sql";
-import { alertLatePayment, alertOvercharged, alertUnconfirmed } from "./alerts";
+import { alertLatePayment, alertOvercharged, alertUnconfirmed, alertUnexpectedPayer } from "./alerts";
 import { signalTrust } from "./books/payees";
 import { requirePayment } from "./books/payment-rows";
 import { type Bought, keepResponse } from "./bought";
@@ -41,9 +41,16 @@ function withResult({ firewall }: Work, payment: Payment, outcome: RailOutcome, 
 }
 
 async function paid(work: Work, payment: Payment, outcome: RailOutcome & { state: "paid" }): Promise<Payment> {
-  const countedMicros = outcome.amountMicros ?? (payment.status === "approved" ? payment.countedMicros : priceOf(payment));
-  const settled: Payment = { ...finished(withResult(work, payment, outcome)), status: "approved", code: null, countedMicros };
+  const countedMicros =
+    outcome.amountMicros ?? (payment.status === "approved" ? payment.countedMicros : priceOf(payment));
+  const settled: Payment = {
+    ...finished(withResult(work, payment, outcome)),
+    status: "approved",
+    code: null,
+    countedMicros,
+  };
   if (payment.status === "blocked") await alertLatePayment(work, settled);
+  if (outcome.errorCode === "unexpected_payer") await alertUnexpectedPayer(work, settled);
   if (payment.kind === "purchase" && countedMicros > priceOf(payment) && payment.story.result?.state !== "paid") {
     const source = { actor: "system", paymentId: payment.id };
     await signalTrust(work.firewall, work.tx, payment.payeeGroup, { type: "overcharged" }, source);
@@ -52,15 +59,28 @@ async function paid(work: Work, payment: Payment, outcome: RailOutcome & { state
   return settled;
 }
 
-async function unconfirmed(work: Work, payment: Payment, outcome: RailOutcome & { state: "unknown" | "held" }): Promise<Payment> {
+async function unconfirmed(
+  work: Work,
+  payment: Payment,
+  outcome: RailOutcome & { state: "unknown" | "held" },
+): Promise<Payment> {
   const { result, sending } = payment.story;
   const { now } = work.tx;
   const { callLandsWithinMs = 0, validUntil = 0 } = sending?.prepared ?? {};
-  const mayLandUntil = Math.max(result?.mayLandUntil ?? 0, validUntil, outcome.stillRunning ? now + callLandsWithinMs : 0);
+  const mayLandUntil = Math.max(
+    result?.mayLandUntil ?? 0,
+    validUntil,
+    outcome.stillRunning ? now + callLandsWithinMs : 0,
+  );
   const state = result?.state === "held" ? "held" : outcome.state;
   const doubtful = withResult(work, payment, outcome, { state, mayLandUntil: mayLandUntil || undefined });
   if (payment.status !== "payment_unknown") await alertUnconfirmed(work, doubtful);
-  const counted: Payment = { ...doubtful, status: "payment_unknown", phase: "confirm", decidedAt: payment.decidedAt ?? now };
+  const counted: Payment = {
+    ...doubtful,
+    status: "payment_unknown",
+    phase: "confirm",
+    decidedAt: payment.decidedAt ?? now,
+  };
   return restingUntil(counted, sending ? now + FIRST_LOOKUP_MS : null);
 }
 
@@ -72,14 +92,19 @@ export function isNews({ story: { result } }: Payment, { state }: RailOutcome): 
     case "not_paid":
       return state === "paid";
     case "returned":
-      return state === "paid" || state === "not_paid";
+      return state === "paid" || state === "not_paid" || state === "in_transit";
     default:
       return true;
   }
 }
 
 /** The state that a rail's answer leads to. */
-export async function withOutcome(work: Work, before: Payment, outcome: RailOutcome, bought?: Bought): Promise<Payment> {
+export async function withOutcome(
+  work: Work,
+  before: Payment,
+  outcome: RailOutcome,
+  bought?: Bought,
+): Promise<Payment> {
   const payment = await keepResponse(work, before, bought);
   switch (outcome.state) {
     case "paid":
@@ -92,12 +117,21 @@ export async function withOutcome(work: Work, before: Payment, outcome: RailOutc
     case "in_transit":
     case "returned":
       // The amount stays counted while the invoice is open, and payouts reports what becomes of it.
-      return { ...finished(withResult(work, payment, outcome)), status: payment.status === "approved" ? "approved" : "paying" };
+      return {
+        ...finished(withResult(work, payment, outcome)),
+        status: payment.status === "approved" ? "approved" : "paying",
+      };
   }
 }
 
 /** Books an outcome from outside the payment's own worker: a bank's report, or proof that arrived after a lease ran out. */
-export async function recordRailOutcome(firewall: Firewall, tx: Tx, paymentId: string, outcome: RailOutcome, bought?: Bought): Promise<Payment> {
+export async function recordRailOutcome(
+  firewall: Firewall,
+  tx: Tx,
+  paymentId: string,
+  outcome: RailOutcome,
+  bought?: Bought,
+): Promise<Payment> {
   const work = { firewall, tx };
   const payment = await requirePayment(tx.sql, paymentId);
   if (!isNews(payment, outcome)) return payment;

@@ -10,6 +10,7 @@ import { parsePayee } from "@/lib/screening/payee";
 import { newId } from "@/lib/system/ids";
 import { alertOnLimits } from "./alerts";
 import { findByInvoice, findByRequestKey } from "./books/payment-rows";
+import { withoutSecrets } from "./commit";
 import { type Firewall, railFor, type Work } from "./firewall";
 import type { Payment } from "./payment";
 import { joinSplit } from "./phases/split-review";
@@ -27,7 +28,9 @@ export interface Submission {
 }
 
 function invalid(path: string, message: string): TripwireError {
-  return new TripwireError("invalid_request", `The intent is not valid. ${path}: ${message}`, { issues: [{ path, message }] });
+  return new TripwireError("invalid_request", `The intent is not valid. ${path}: ${message}`, {
+    issues: [{ path, message }],
+  });
 }
 
 /** Makes the payee canonical, and holds the intent to what this server needs. */
@@ -37,7 +40,12 @@ function intentOf(firewall: Firewall, request: IntentRequest, agentId: string): 
   if (firewall.live && firewall.ports.rail && !request.url && !request.invoice) {
     throw invalid("url", "is required in live mode. Give the merchant's https endpoint.");
   }
-  return { ...request, agentId, payee: parsed.payee.id, method: request.method ?? "GET" };
+  // Hiding a secret in these would change the purchase, and sending it would hand it to the merchant.
+  const leaky = (["url", "headers", "body"] as const).find(
+    (field) => request[field] && withoutSecrets(firewall, request[field]) !== request[field],
+  );
+  if (leaky) throw invalid(leaky, "holds one of Tripwire's own keys, which must not reach a merchant. Leave it out.");
+  return { ...withoutSecrets(firewall, request), agentId, payee: parsed.payee.id, method: request.method ?? "GET" };
 }
 
 function newPayment(candidate: Candidate, now: number): Payment {
@@ -76,7 +84,10 @@ function sameInvoice({ invoice: a }: Intent, { invoice: b }: Intent): boolean {
   return a?.currency === b?.currency && Number(a?.amount) === Number(b?.amount);
 }
 
-async function earlierPayment({ tx }: Work, { agentId, requestKey, invoiceKey, intent }: Payment): Promise<Payment | undefined> {
+async function earlierPayment(
+  { tx }: Work,
+  { agentId, requestKey, invoiceKey, intent }: Payment,
+): Promise<Payment | undefined> {
   const [byKey, byInvoice] = await allDone([
     requestKey === null ? undefined : findByRequestKey(tx.sql, agentId, requestKey),
     invoiceKey === null ? undefined : findByInvoice(tx.sql, invoiceKey),
@@ -84,11 +95,17 @@ async function earlierPayment({ tx }: Work, { agentId, requestKey, invoiceKey, i
   if (byKey && purchaseFingerprint(byKey.intent) === purchaseFingerprint(intent)) return byKey;
   if (byKey) {
     const fix = "Use a new requestKey for a new purchase, or send the first one unchanged.";
-    throw new TripwireError("request_key_reused", `This requestKey belongs to ${byKey.id}, a different purchase. ${fix}`);
+    throw new TripwireError(
+      "request_key_reused",
+      `This requestKey belongs to ${byKey.id}, a different purchase. ${fix}`,
+    );
   }
   if (!byInvoice || (byInvoice.agentId === agentId && sameInvoice(byInvoice.intent, intent))) return byInvoice;
   const how = byInvoice.agentId === agentId ? `as ${byInvoice.id}, with another amount` : "by someone else";
-  throw new TripwireError("wrong_state", `This supplier's invoice was already submitted ${how}. Do not pay it again; ask the owner.`);
+  throw new TripwireError(
+    "wrong_state",
+    `This supplier's invoice was already submitted ${how}. Do not pay it again; ask the owner.`,
+  );
 }
 
 function judged(draft: Payment, situation: LiveSituation, judgement: Judgement, latencyMs: number): Payment {
@@ -100,7 +117,12 @@ function judged(draft: Payment, situation: LiveSituation, judgement: Judgement, 
   return { ...draft, createdAt: now, listed, plannedTier, policyVersion: rules.version, story };
 }
 
-async function admit(work: Work, candidate: Candidate, draft: Payment, early: Preparation | undefined): Promise<Payment> {
+async function admit(
+  work: Work,
+  candidate: Candidate,
+  draft: Payment,
+  early: Preparation | undefined,
+): Promise<Payment> {
   const { tx } = work;
   const startedAt = performance.now();
   const situation = await situationOf(work, candidate);

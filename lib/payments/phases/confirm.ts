@@ -12,7 +12,11 @@ const LOOK_FOR_MS = 7 * DAY;
 const RIVALS_FROM_MS = 30 * MINUTE;
 const MAX_RIVALS = 500;
 
-async function rivalsOf({ db }: Firewall, { id, payeeGroup, intent }: Payment, sent: Sending): Promise<LookupContext["rivals"]> {
+async function rivalsOf(
+  { db }: Firewall,
+  { id, payeeGroup, intent }: Payment,
+  sent: Sending,
+): Promise<LookupContext["rivals"]> {
   const rows = await db.read
     .select({ txHash: sql<string | null>`${payments.story} ->> '$.result.txHash'` })
     .from(payments)
@@ -34,7 +38,11 @@ async function rivalsOf({ db }: Firewall, { id, payeeGroup, intent }: Payment, s
 }
 
 async function lookUp(firewall: Firewall, payment: Payment, sent: Sending): Promise<RailOutcome | undefined> {
-  const context = { firstSentAt: sent.firstSentAt, evidence: payment.story.result ?? {}, rivals: await rivalsOf(firewall, payment, sent) };
+  const context = {
+    firstSentAt: sent.firstSentAt,
+    evidence: payment.story.result ?? {},
+    rivals: await rivalsOf(firewall, payment, sent),
+  };
   return railFor(firewall, payment.kind)
     ?.lookup(sent.prepared, context)
     .catch(() => undefined);
@@ -46,7 +54,8 @@ export async function runConfirm(firewall: Firewall, payment: Payment): Promise<
   if (!sent) return rest(firewall, payment, null);
   const outcome = await lookUp(firewall, payment, sent);
   const proves = outcome && outcome.state !== "unknown" && outcome.state !== "held";
-  if (proves && isNews(payment, outcome)) return settle(firewall, payment, outcome);
+  const saysMore = outcome?.userMessage !== undefined && outcome.userMessage !== payment.story.result?.userMessage;
+  if ((proves || saysMore) && isNews(payment, outcome)) return settle(firewall, payment, outcome);
   const now = firewall.clock.now();
   const waited = now - sent.lastSentAt;
   return rest(firewall, payment, proves || waited > LOOK_FOR_MS ? null : now + backoff(waited, FIRST_LOOKUP_MS, HOUR));
