@@ -8,9 +8,16 @@ const policy = { allowanceUsd: 100, perPaymentCapUsd: 75, ownerMinUsd: 0.5, know
 
 test.use({ serverOptions: { env: GUARDED, policy }, viewport: { width: 390, height: 844 } });
 
+/** A click before React has taken over the server's markup would be lost. */
+async function press(page: Page, name: string | RegExp) {
+  const button = page.getByRole("button", { name });
+  await expect.poll(() => button.evaluate((node) => Object.keys(node).join())).toContain("__reactProps");
+  await button.click();
+}
+
 async function signIn(page: Page, token = TOKENS.owner) {
   await page.getByLabel("Token").fill(token);
-  await page.getByRole("button", { name: "Sign in" }).click();
+  await press(page, "Sign in");
 }
 
 async function addVirtualAuthenticator(page: Page) {
@@ -49,9 +56,9 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
   await test.step("enrol", async () => {
     await page.goto("/passkeys");
     await signIn(page);
-    await page.getByRole("button", { name: "Add a passkey" }).click();
+    await press(page, "Add a passkey");
     await page.getByLabel("Name").fill("Phone");
-    await page.getByRole("button", { name: "Create on this device" }).click();
+    await press(page, "Create on this device");
     await expect(page.getByRole("table", { name: "Passkeys" })).toContainText("Phone");
     expect((await approve(first)).status).toBe(403);
   });
@@ -65,7 +72,7 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
       await route.continue();
     });
     await page.goto(`/r/${first}`);
-    await page.getByRole("button", { name: /^Approve/ }).click();
+    await press(page, /^Approve/);
     await expect.poll(() => statusOf(server, first)).toBe("approved");
     expect(whileUnspent).toBe(403);
     expect((await approve(second, assertion)).status).toBe(403);
@@ -75,10 +82,10 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
 
   await test.step("an answer for a new key cannot be replayed for a second one", async () => {
     await page.goto("/agents");
-    await page.getByRole("button", { name: "New key" }).click();
+    await press(page, "New key");
     await page.getByLabel("Agent name").fill("scout");
     const confirmed = page.waitForResponse((response) => response.url().endsWith("/api/agent-keys") && response.ok());
-    await page.getByRole("button", { name: "Create key" }).click();
+    await press(page, "Create key");
     const replay = await server.call("POST", "/api/agent-keys", (await confirmed).request().postDataJSON());
     expect(replay).toMatchObject({ status: 403, body: { error: expect.stringContaining("answer was refused") } });
   });
@@ -86,10 +93,10 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
   await test.step("on an IP address, approving points to localhost and declining works", async () => {
     await page.goto(`${server.url}/r/${second}`);
     await signIn(page);
-    await page.getByRole("button", { name: /^Approve/ }).click();
+    await press(page, /^Approve/);
     await expect(page.getByText(`open http://localhost:${server.port}/r/${second}`)).toBeVisible();
-    await page.getByRole("button", { name: "Dismiss" }).click();
-    await page.getByRole("button", { name: "Decline" }).click();
+    await press(page, "Dismiss");
+    await press(page, "Decline");
     await expect.poll(() => statusOf(server, second)).toBe("blocked");
   });
 
@@ -99,6 +106,12 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
     await page.goto("/passkeys");
     await signIn(page);
     await expect(page.getByText("No passkey yet")).toBeVisible();
+  });
+
+  await test.step("an invitation's link enrols the device that opens it", async () => {
+    await page.goto((await server.call("POST", "/api/passkeys/invitations")).body.url);
+    await press(page, "Create on this device");
+    await expect(page.getByRole("table", { name: "Passkeys" })).toContainText("My device");
     expect((await server.call("GET", "/api/ledger/verify")).body.ok).toBe(true);
   });
 });
@@ -145,14 +158,14 @@ test("a viewer only reads, and the owner makes, rotates and revokes a key", asyn
   await expect(page).toHaveURL("/passkeys");
 
   await page.goto("/agents");
-  await page.getByRole("button", { name: "New key" }).click();
+  await press(page, "New key");
   await page.getByLabel("Agent name").fill(agentId);
-  await page.getByRole("button", { name: "Create key" }).click();
+  await press(page, "Create key");
   const first = await takeKey();
   expect(await holder(first)).toBe(agentId);
 
   await manage(first);
-  await page.getByRole("button", { name: "Rotate" }).click();
+  await press(page, "Rotate");
   const second = await takeKey();
   expect([await holder(first), await holder(second)]).toEqual([undefined, agentId]);
 

@@ -1,9 +1,12 @@
-import { readdirSync } from "node:fs";
-import { type OutgoingHttpHeaders, request } from "node:http";
+import { readdirSync, readFileSync } from "node:fs";
+import { Agent, type OutgoingHttpHeaders, request } from "node:http";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Server, startServer } from "@/e2e/support/server";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
+
+const APP = join(import.meta.dirname, "../../app");
+const oneConnection = new Agent({ keepAlive: true, maxSockets: 1 });
 
 let guarded: Server;
 let open: Server;
@@ -16,28 +19,31 @@ afterAll(() => Promise.all([guarded.stop(), open.stop()]));
 /** Unlike `fetch`, this sends the Host it is given, and a body in chunks with no length. */
 function statusOf(server: Server, path: string, headers: OutgoingHttpHeaders, chunks?: string[]) {
   return new Promise<number | undefined>((resolve, reject) => {
-    const sent = request(server.url + path, { method: chunks ? "POST" : "GET", headers, agent: false }, (response) => {
-      resolve(response.statusCode);
-      sent.destroy();
-    });
+    const options = { method: chunks ? "POST" : "GET", headers, agent: oneConnection };
+    const sent = request(server.url + path, options, (response) => resolve(response.resume().statusCode));
     sent.on("error", reject);
     for (const chunk of chunks ?? []) sent.write(chunk);
     sent.end();
   });
 }
 
-/** The address of each file of this name under app/, so that one added later is covered too. */
-function addressesOf(fileName: string): string[] {
-  const files = readdirSync(join(import.meta.dirname, "../../app"), { recursive: true, encoding: "utf8" });
-  return files
-    .filter((file) => file.endsWith(`/${fileName}`))
-    .map(
-      (file) =>
-        `/${dirname(file)
-          .replace(/\(.*?\)\/?/g, "")
-          .replace(/\[.*?\]/g, "any")}`,
-    );
+/** Every file of this name under app/, so that one added later is covered too. */
+function filesNamed(name: string): string[] {
+  return readdirSync(APP, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(`/${name}`));
 }
+
+function addressesOf(fileName: string): string[] {
+  const withoutGroups = filesNamed(fileName).map((file) => dirname(file).replace(/\(.*?\)\/?/g, ""));
+  return withoutGroups.map((path) => `/${path.replace(/\[.*?\]/g, "any")}`);
+}
+
+// A client-side navigation renders a page without its layout, so the layout's guard is not enough.
+test("every page asks for itself who is looking", () => {
+  const unguarded = filesNamed("page.tsx").filter(
+    (file) => !readFileSync(join(APP, file), "utf8").includes("requirePage("),
+  );
+  expect(unguarded).toEqual(["login/page.tsx"]);
+});
 
 test("every page sends a stranger to sign in, and shows nothing on the way", async () => {
   await guarded.call("POST", "/api/agent-keys", { agentId: "private-name" });
@@ -77,9 +83,10 @@ test("each page has a nonce of its own, on every script", async () => {
   expect(await load()).not.toBe(await load());
 });
 
-test("a large body is refused, whether or not it declares its length", async () => {
+test("a large body is refused, whether or not it declares its length, and the connection stays usable", async () => {
   expect((await open.call("POST", "/api/agent-keys", { agentId: "x".repeat(10_000_000) })).status).toBe(413);
-  expect(await statusOf(open, "/api/agent-keys", {}, Array(100).fill(" ".repeat(1024)))).toBe(413);
+  expect(await statusOf(open, "/api/agent-keys", {}, Array(500).fill(" ".repeat(1024)))).toBe(413);
+  expect(await statusOf(open, "/api/agents", {})).toBe(200);
 });
 
 test("a forwarded address that no proxy vouches for does not buy more tries", async () => {

@@ -19,7 +19,7 @@ const MAX_PASSKEYS = 20;
 
 /** Bound to the passkeys there are, so an invitation that a thief took before the first one dies with its enrolment. */
 async function enrolling(db: Sql): Promise<Purpose & { binding: string[] }> {
-  return { action: "passkey.enrol", binding: (await listPasskeys(db)).map(({ id }) => id) };
+  return { action: "accept an invitation", binding: (await listPasskeys(db)).map(({ id }) => id) };
 }
 
 function lapsed(): TripwireError {
@@ -44,7 +44,7 @@ export async function invite(gate: Gate, confirm: (purpose: Purpose) => Promise<
   if (purpose.binding.length >= MAX_PASSKEYS) {
     throw new TripwireError("wrong_state", `${MAX_PASSKEYS} passkeys are enrolled already. Remove one first.`);
   }
-  await confirm({ ...purpose, action: "passkey.invite" });
+  await confirm({ ...purpose, action: "add a passkey" });
   return issueChallenge(gate, purpose, INVITATION_LIFETIME_MS);
 }
 

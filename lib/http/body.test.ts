@@ -50,11 +50,10 @@ function streamed(pull: (controller: ReadableStreamDefaultController) => void): 
   return new Request("http://localhost/", init);
 }
 
-test("a body with no end is refused once it passes the limit", async () => {
+test("a body is refused as soon as it passes the limit, without waiting for its end", async () => {
   let chunks = 0;
-  const endless = streamed((controller) => controller.enqueue(new Uint8Array(1024).fill(++chunks)));
-  await expect(readBody(endless, 4096)).rejects.toMatchObject({ code: "too_large" });
-  expect(chunks).toBeLessThan(10);
+  const unfinished = streamed((controller) => void (chunks++ < 5 && controller.enqueue(new Uint8Array(1024))));
+  await expect(readBody(unfinished, 4096)).rejects.toMatchObject({ code: "too_large" });
 });
 
 test("a body that is cut off is the sender's fault", async () => {

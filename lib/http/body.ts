@@ -2,6 +2,7 @@ import { messageOf, TripwireError } from "@/lib/common/errors";
 import { decodeText } from "@/lib/system/text-file";
 
 export const MAX_BODY_BYTES = 64 * 1024;
+const MAX_DISCARDED_BYTES = 16 * 2 ** 20;
 const MAX_DEPTH = 32;
 const MAX_QUOTED_KEY = 60;
 
@@ -18,15 +19,26 @@ export function checkDeclaredSize(request: Request, maxBytes: number): void {
   if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge(maxBytes);
 }
 
-/** Stops once past the limit. It does not cancel the stream: that would close the socket before the 413 is sent. */
+/** Closing the socket could lose the 413, and leaving the rest unread would block the connection's next request. */
+async function discardRest(stream: ReadableStream<Uint8Array>): Promise<void> {
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MAX_DISCARDED_BYTES) break;
+  }
+}
+
+/** Stops keeping the body once it is past the limit. */
 async function readStream(stream: ReadableStream<Uint8Array> | null, maxBytes: number): Promise<Buffer> {
+  if (!stream) return Buffer.alloc(0);
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of stream?.values({ preventCancel: true }) ?? []) {
+  for await (const chunk of stream.values({ preventCancel: true })) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > maxBytes) break;
   }
+  if (size > maxBytes) discardRest(stream).catch(() => undefined);
   return Buffer.concat(chunks);
 }
 

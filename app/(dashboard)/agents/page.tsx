@@ -5,6 +5,7 @@ import { CreateKey } from "@/components/agents/create-key";
 import { IssuedKeyDialog } from "@/components/agents/issued-key";
 import { KeysTable } from "@/components/agents/keys-table";
 import { SetUp } from "@/components/agents/set-up";
+import { MandatesSection } from "@/components/mandates/mandates-section";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
@@ -34,7 +35,14 @@ export default async function AgentsPage({ searchParams }: AgentsPageProps): Pro
       <Pager path="/agents" query={{ cursor }} nextCursor={nextCursor} />
     </Card>
   );
-  if (!isOwner) return <Page title="Agents">{spend}</Page>;
+  if (!isOwner) {
+    return (
+      <Page title="Agents">
+        {spend}
+        <MandatesSection />
+      </Page>
+    );
+  }
   return (
     <IssuedKeyDialog server={server}>
       <Page
@@ -51,6 +59,7 @@ export default async function AgentsPage({ searchParams }: AgentsPageProps): Pro
             <SetUp connection={{ ...server, key: "<agent key>" }} />
           </Card>
         </div>
+        <MandatesSection />
       </Page>
     </IssuedKeyDialog>
   );

@@ -95,7 +95,7 @@ export const postAgentKey = route(
   async (context) => {
     const { runtime, body, caller } = context;
     const grant = { agentId: body.agentId, authority: body.authority ?? null };
-    await confirmOwner(context, { action: "agent_key.create", binding: grant });
+    await confirmOwner(context, { action: "create an agent key", binding: grant });
     return describeKey(await createAgentKey(runtime, grant, actorOf(caller)));
   },
 );
@@ -111,7 +111,7 @@ export const postKeyRotation = route(
   },
   async (context) => {
     const { runtime, params, caller } = context;
-    await confirmOwner(context, { action: "agent_key.rotate", binding: await readAgentKey(runtime, params.id) });
+    await confirmOwner(context, { action: "rotate an agent key", binding: await readAgentKey(runtime, params.id) });
     return describeKey(await rotateAgentKey(runtime, params.id, actorOf(caller)));
   },
 );
@@ -129,7 +129,7 @@ export const patchAgentKey = route(
     const { runtime, params, body, caller } = context;
     const change = { from: (await readAgentKey(runtime, params.id)).authority, to: body.authority };
     if (widensAuthority(change))
-      await confirmOwner(context, { action: "agent_key.widen", binding: [params.id, change] });
+      await confirmOwner(context, { action: "widen a key's authority", binding: [params.id, change] });
     return describeKey(await changeAuthority(runtime, params.id, change, actorOf(caller)));
   },
 );
@@ -155,7 +155,7 @@ export const postUnpause = route(
   },
   async (context) => {
     const { runtime, params, caller } = context;
-    await confirmOwner(context, { action: "agent.unpause", binding: params.id });
+    await confirmOwner(context, { action: "unpause an agent", binding: params.id });
     await unpauseAgent(runtime, params.id, actorOf(caller));
     return { ok: true };
   },

@@ -116,7 +116,7 @@ export const deletePasskey = route(
   },
   async (context) => {
     const { runtime, params, caller } = context;
-    await confirmOwner(context, { action: "passkey.remove", binding: params.id });
+    await confirmOwner(context, { action: "remove a passkey", binding: params.id });
     await removePasskey(runtime, params.id, actorOf(caller));
     return { ok: true };
   },
