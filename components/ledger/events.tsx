@@ -36,7 +36,9 @@ export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
             >
               <ChevronRight className="size-3.5 shrink-0 text-muted group-open:rotate-90" aria-hidden />
               <span className="min-w-6 text-right text-muted tabular-nums">{event.seq}</span>
-              <span className="min-w-0 flex-1 truncate font-medium">{event.type}</span>
+              <span className="min-w-0 flex-1 truncate font-medium first-letter:uppercase">
+                {event.type.replace(/[._]/g, " ")}
+              </span>
               <span className="min-w-0 flex-1 truncate font-mono text-xs text-muted max-xl:hidden">
                 {event.subject}
               </span>
@@ -47,6 +49,9 @@ export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
             </summary>
             <div className="space-y-3 border-t bg-canvas px-4 py-3 sm:px-5">
               <Details>
+                <Detail label="Type">
+                  <Mono>{event.type}</Mono>
+                </Detail>
                 <Detail label="When">
                   <Time at={event.at} format="full" />
                 </Detail>

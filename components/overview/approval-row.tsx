@@ -37,7 +37,6 @@ function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): R
       </BulkButton>
       {!inWallet && (
         <BulkButton
-          variant="primary"
           calls={approvals}
           confirm={{
             title: "Approve them all?",
@@ -66,7 +65,7 @@ export function ApprovalRow({ group, canAct }: { group: [Payment, ...Payment[]];
       summary={`${plural(group.length, "payment")} to ${first.payee}, ${formatUsd(micros)} in all`}
     />
   ) : (
-    approval && <AnswerButtons id={id} approval={approval} terms={approvalTerms(first)} size="md" />
+    approval && <AnswerButtons id={id} approval={approval} terms={approvalTerms(first)} flags={flags} size="md" />
   );
   return (
     <QueueRow

@@ -41,9 +41,10 @@ export function DemoBar({ status }: { status: DemoStatus }): ReactNode {
         </p>
         <p className={needsReset ? "text-warn" : "text-muted"}>{describe(status)}</p>
       </div>
-      <div className="flex flex-wrap gap-2">
+      <div className="flex flex-row-reverse flex-wrap justify-end gap-2 sm:flex-row">
         <ActionButton path="/api/demo/reset" variant={needsReset ? "primary" : "ghost"} confirm={RESET}>
-          <RotateCcw aria-hidden /> Reset demo
+          <RotateCcw aria-hidden />{" "}
+          <span className={needsReset || !next ? undefined : "max-sm:sr-only"}>Reset demo</span>
         </ActionButton>
         {next && (
           <ActionButton

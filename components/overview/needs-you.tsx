@@ -10,6 +10,7 @@ import { StatusBadge } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
 import type { NeedsYou as Queue } from "@/lib/insights/needs-you";
 import { ApprovalRow } from "./approval-row";
+import { PayoutRow } from "./payout-row";
 import { QueueRow } from "./queue-row";
 
 const APPROVALS_SHOWN = 6;
@@ -25,14 +26,14 @@ function More({ href, children }: { href: string; children: ReactNode }): ReactN
 }
 
 export function NeedsYou({ queue, canAct }: { queue: Queue; canAct: boolean }): ReactNode {
-  const { approvals, unconfirmed, pausedAgents } = queue;
-  if (approvals.length + unconfirmed.length + pausedAgents.length === 0) {
+  const { approvals, unconfirmed, pausedAgents, payouts } = queue;
+  if (approvals.length + unconfirmed.length + pausedAgents.length + payouts.length === 0) {
     return (
       <section aria-label="Needs you" className="flex items-center gap-2.5 rounded-xl border px-4 py-3 sm:px-5">
         <CircleCheck className="size-4 shrink-0 text-good" aria-hidden />
         <p>
           <span className="font-medium">Nothing needs you.</span>{" "}
-          <span className="text-muted">Approvals, unconfirmed payments and paused agents appear here.</span>
+          <span className="text-muted">Approvals, unconfirmed payments, payouts and paused agents appear here.</span>
         </p>
       </section>
     );
@@ -68,6 +69,10 @@ export function NeedsYou({ queue, canAct }: { queue: Queue; canAct: boolean }): 
         {queue.moreUnconfirmed && (
           <More href="/payments?status=payment_unknown">Resolve all unconfirmed payments together</More>
         )}
+        {payouts.map((incident) => (
+          <PayoutRow key={incident.id} incident={incident} />
+        ))}
+        {queue.morePayouts && <More href="/payouts">See every payout that needs you</More>}
         {pausedAgents.map(({ agentId, pauseReason }) => (
           <QueueRow
             key={agentId}
@@ -77,6 +82,7 @@ export function NeedsYou({ queue, canAct }: { queue: Queue; canAct: boolean }): 
             actions={
               canAct && (
                 <ActionButton
+                  size="sm"
                   path={`/api/agents/${encodeURIComponent(agentId)}/unpause`}
                   done={`${agentId} can pay again.`}
                 >

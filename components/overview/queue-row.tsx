@@ -12,13 +12,15 @@ interface QueueRowProps {
 
 export function QueueRow({ href, title, about, actions, children }: QueueRowProps): ReactNode {
   return (
-    <li className="relative flex flex-wrap items-center gap-x-6 gap-y-3 px-4 py-3.5 hover:bg-canvas sm:px-5">
+    <li className="relative flex flex-wrap items-center gap-x-6 gap-y-3 px-4 py-3 hover:bg-canvas sm:px-5">
       <div className="min-w-0 grow basis-72">
-        <p className="truncate text-base">
-          <RowLink href={href}>{title}</RowLink>
-        </p>
-        <p className="text-[0.8125rem] text-muted">{about}</p>
-        <div className="mt-2">{children}</div>
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <p className="line-clamp-1 text-[0.9375rem] wrap-anywhere">
+            <RowLink href={href}>{title}</RowLink>
+          </p>
+          {children}
+        </div>
+        <p className="mt-1 text-[0.8125rem] text-muted">{about}</p>
       </div>
       {actions && <div className="relative z-10 max-sm:w-full">{actions}</div>}
     </li>

@@ -15,7 +15,7 @@ export function Stopped({ reasons }: { reasons: Share[] }): ReactNode {
     value: micros,
     shown: (
       <>
-        <span className="text-muted">{formatCount(count)} · </span>
+        <span className="text-muted">{formatCount(count)} for </span>
         <Amount micros={micros} />
       </>
     ),

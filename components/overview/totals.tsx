@@ -66,7 +66,11 @@ export function Totals({ allowance, days, paid, stopped, checks }: TotalsProps):
       <Stat
         label="Cost of checks"
         value={<Amount micros={checks.micros} />}
-        hint={paid.micros > 0 ? `${formatPercent(checks.micros / paid.micros)} of what was paid` : period}
+        hint={
+          paid.micros > 0 && checks.micros > 0
+            ? `${formatPercent(checks.micros / paid.micros)} of what was paid`
+            : `Charged ${period}`
+        }
       />
     </Stats>
   );

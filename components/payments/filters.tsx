@@ -28,7 +28,7 @@ export function Filters({ query }: { query: Record<string, string | undefined> }
             name="q"
             dir="auto"
             aria-label="Search payments"
-            placeholder="Search by payee, purpose, reference or id"
+            placeholder="Payee, purpose or id"
             defaultValue={query.q}
             maxLength={200}
             className="pl-8"

@@ -23,10 +23,8 @@ const COLUMNS: Column<Receipt>[] = [
     grow: true,
     cell: ({ id, intent }) => (
       <>
-        <div className="truncate">
-          <RowLink href={`/r/${id}`}>
-            <bdi>{intent.payeeName}</bdi>
-          </RowLink>
+        <div dir="auto" className="truncate text-left">
+          <RowLink href={`/r/${id}`}>{intent.payeeName}</RowLink>
         </div>
         <div className="truncate text-xs text-muted">
           <bdi>{intent.payee}</bdi>

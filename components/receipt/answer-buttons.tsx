@@ -7,24 +7,39 @@ import { Button, LinkButton } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/field";
 import { toast } from "@/components/ui/toast";
 import { useAction } from "@/components/ui/use-action";
+import type { Code } from "@/lib/ladder/codes";
 import { formatUsd, usd } from "@/lib/money/usd";
 import type { Receipt } from "@/lib/payments/receipt-schema";
+
+/** Signs of a trick. With one of these, the button that stands out is Decline. */
+const ALARMS: Code[] = [
+  "lookalike_payee",
+  "injected_instructions",
+  "pay_to_changed",
+  "duplicate_charge",
+  "split_payment",
+  "repeat_of_unknown",
+  "similar_invoice",
+  "payee_reported",
+];
 
 interface AnswerButtonsProps {
   id: string;
   approval: NonNullable<Receipt["approval"]>;
   /** Fingerprints what is on screen. If the payment has changed since, the approval is refused. */
   terms: string;
-  /** The payee named a new wallet, so the owner may say that it always does. */
-  offerRotating?: boolean;
+  /** The codes that brought it to the owner. */
+  flags: Code[];
   size: "md" | "lg";
 }
 
-export function AnswerButtons({ id, approval, terms, offerRotating, size }: AnswerButtonsProps): ReactNode {
+export function AnswerButtons({ id, approval, terms, flags, size }: AnswerButtonsProps): ReactNode {
   const { run, pending } = useAction((message) => toast(message, "bad"));
   const [chosen, setChosen] = useState<"approved" | "declined">();
   const [rotating, setRotating] = useState(false);
   const inWallet = approval.via === "wallet";
+  const alarming = flags.some((code) => ALARMS.includes(code));
+  const approveLook = { size, variant: alarming ? "secondary" : "primary" } as const;
 
   async function answer(choice: "approved" | "declined"): Promise<void> {
     setChosen(choice);
@@ -36,8 +51,8 @@ export function AnswerButtons({ id, approval, terms, offerRotating, size }: Answ
   }
 
   return (
-    <div className="grid grid-cols-[auto_1fr] gap-2">
-      {offerRotating && !inWallet && (
+    <div className="grid grid-cols-[1fr_1fr] gap-2">
+      {size === "lg" && flags.includes("pay_to_changed") && !inWallet && (
         <div className="col-span-2 mb-1">
           <Checkbox checked={rotating} onChange={(event) => setRotating(event.target.checked)}>
             This payee uses a new wallet each time, so stop asking about that
@@ -46,6 +61,7 @@ export function AnswerButtons({ id, approval, terms, offerRotating, size }: Answ
       )}
       <Button
         size={size}
+        variant={alarming ? "primary" : "secondary"}
         disabled={pending}
         pending={pending && chosen === "declined"}
         onClick={() => answer("declined")}
@@ -54,8 +70,7 @@ export function AnswerButtons({ id, approval, terms, offerRotating, size }: Answ
       </Button>
       {!inWallet && (
         <Button
-          size={size}
-          variant="primary"
+          {...approveLook}
           disabled={pending}
           pending={pending && chosen === "approved"}
           onClick={() => answer("approved")}
@@ -64,7 +79,7 @@ export function AnswerButtons({ id, approval, terms, offerRotating, size }: Answ
         </Button>
       )}
       {inWallet && approval.approvalUrl && (
-        <LinkButton size={size} variant="primary" href={approval.approvalUrl} target="_blank" rel="noreferrer">
+        <LinkButton {...approveLook} href={approval.approvalUrl} target="_blank" rel="noreferrer">
           Approve in Kite <ExternalLink aria-hidden />
         </LinkButton>
       )}

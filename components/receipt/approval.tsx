@@ -37,7 +37,7 @@ export function Approval({ receipt, terms, canAct }: { receipt: Receipt; terms: 
         </p>
         <h1>
           <Amount usd={amountOf(receipt)} className="block text-4xl font-semibold tracking-tight" />{" "}
-          <span className="mt-1 block truncate text-base font-medium">
+          <span className="mt-1 line-clamp-1 text-base wrap-anywhere font-medium">
             to <ScreenedText text={intent.payeeName} />
           </span>
         </h1>
@@ -64,13 +64,7 @@ export function Approval({ receipt, terms, canAct }: { receipt: Receipt; terms: 
       </div>
       {canAct && approval && (
         <div className="sticky bottom-0 self-end bg-surface py-1">
-          <AnswerButtons
-            id={id}
-            approval={approval}
-            terms={terms}
-            offerRotating={flags.includes("pay_to_changed")}
-            size="lg"
-          />
+          <AnswerButtons id={id} approval={approval} terms={terms} flags={flags} size="lg" />
         </div>
       )}
     </section>

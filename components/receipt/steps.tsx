@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { ArrowUp, Ban, Check, Send } from "lucide-react";
 import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
@@ -16,7 +17,7 @@ import { statusOf } from "./story";
 
 const OUTCOMES = {
   pass: { word: "passed", tone: "good", icon: Check },
-  escalate: { word: "sent it up", tone: "warn", icon: ArrowUp },
+  escalate: { word: "escalated it", tone: "warn", icon: ArrowUp },
   block: { word: "blocked it", tone: "bad", icon: Ban },
 } as const;
 
@@ -63,7 +64,7 @@ function StepItem({ step }: { step: Step }): ReactNode {
       }
     >
       <Flags codes={step.codes} />
-      <ul className="space-y-1 text-muted">
+      <ul className={clsx("space-y-1 text-muted", step.reasons.length > 1 && "list-disc pl-4 marker:text-line-strong")}>
         {step.reasons.map((reason, index) => (
           <li key={index}>
             <bdi>{reason}</bdi>

@@ -24,7 +24,8 @@ export function flagsOf({ steps }: Receipt): Code[] {
 export function whyOf(receipt: Receipt): string | undefined {
   if (receipt.code) return CODE_LABELS[receipt.code];
   if (receipt.status !== "pending_human") return undefined;
-  const [flag] = flagsOf(receipt);
+  const flags = flagsOf(receipt);
+  const flag = flags.find((code) => effectOf(code) !== "flag") ?? flags[0];
   return flag ? CODE_LABELS[flag] : "The checks could not pass it";
 }
 

@@ -11,7 +11,11 @@ export function UnconfirmedActions({ id }: { id: string }): ReactNode {
   const path = `/api/receipts/${id}`;
   return (
     <div className="flex flex-wrap gap-2">
-      <ActionButton size="sm" variant="primary" path={`${path}/recheck`} done="Asked again. It cannot be paid twice.">
+      <ActionButton
+        size="sm"
+        path={`${path}/recheck`}
+        done="Asked again. If it still shows as unconfirmed, the rail does not know yet."
+      >
         Ask again
       </ActionButton>
       <ActionButton

@@ -15,7 +15,7 @@ export function Badge({ tone = "neutral", icon: Icon, title, children }: BadgePr
     <span
       title={title}
       className={clsx(
-        "inline-flex max-w-full items-center gap-1 rounded-md px-1.5 py-0.5 align-middle text-xs font-medium whitespace-nowrap",
+        "inline-flex max-w-full items-center gap-1 rounded-md px-1.5 py-0.5 align-middle text-xs font-medium tracking-normal whitespace-nowrap",
         TONE_TINT[tone],
         TONE_TEXT[tone],
       )}
@@ -31,7 +31,7 @@ export function MockLabel(): ReactNode {
   return (
     <span
       title="An offline stand-in gave this result, not the real service."
-      className="inline-block rounded border border-dashed border-line-strong px-1 align-middle font-mono text-[0.6875rem] leading-4 font-normal text-muted"
+      className="inline-block rounded border border-dashed border-line-strong px-1 align-middle font-mono text-[0.6875rem] leading-4 font-normal tracking-normal text-muted"
     >
       mock
     </span>

@@ -13,7 +13,7 @@ const VARIANTS = {
 const SIZES = {
   sm: "h-8 px-2.5 text-[0.8125rem]",
   md: "h-9 px-3.5",
-  lg: "h-12 px-6 text-base",
+  lg: "h-12 px-4 text-base",
 };
 
 export interface ButtonLook {

@@ -27,7 +27,7 @@ export function Card({ title, description, actions, flush, id, className, childr
             flush && "border-b pb-3",
           )}
         >
-          <div className="min-w-0 flex-1 basis-32">
+          <div className={clsx("min-w-0 grow", description ? "basis-48" : "basis-24")}>
             <h2 id={headingId} className="text-[0.9375rem] leading-6 font-semibold">
               {title}
             </h2>

@@ -18,7 +18,7 @@ export function Page({ title, description, actions, back, children }: PageProps)
         <div className="min-w-0">
           {back && <BackLink {...back} />}
           <h1 className="text-2xl font-semibold tracking-tight">{title}</h1>
-          {description && <p className="mt-1 max-w-2xl text-muted">{description}</p>}
+          {description && <p className="mt-1 max-w-3xl text-pretty text-muted">{description}</p>}
         </div>
         {actions && <div className="flex flex-wrap items-center gap-2 print:hidden">{actions}</div>}
       </header>

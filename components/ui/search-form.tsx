@@ -13,7 +13,7 @@ interface SearchFormProps {
 
 export function SearchForm({ path, name, label, value }: SearchFormProps): ReactNode {
   return (
-    <Form action={path} prefetch={false} role="search" className="relative w-full sm:w-72">
+    <Form action={path} prefetch={false} role="search" className="relative w-80 max-w-full">
       <Search className="absolute top-2.5 left-2.5 size-4 text-muted" aria-hidden />
       <Input
         key={value}

@@ -16,6 +16,7 @@ const PAGES: Record<string, (ids: BusyMonth) => string> = {
   "unconfirmed-payments": () => "/payments?status=payment_unknown&payee=searchapi.example",
   payees: () => "/payees",
   payee: () => "/payees/acme-billing.example",
+  policy: () => "/policy",
   agents: () => "/agents",
   statement: () => "/statement",
   ledger: () => "/ledger",

@@ -1,12 +1,16 @@
 import { count, eq, inArray } from "drizzle-orm";
 import { payments } from "@/lib/db/schema/payments";
+import { incidents } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import { asPayment, type Payment } from "@/lib/payments/payment";
 import { listPayments } from "@/lib/payments/search";
+import { countNeedingOwner } from "@/lib/payouts/board";
+import type { Incident } from "@/lib/payouts/facts";
 import { type AgentStanding, listStandings } from "@/lib/safety/agent-standing";
 
 const APPROVALS_READ = 200;
 const UNCONFIRMED_SHOWN = 3;
+const PAYOUTS_SHOWN = 4;
 export const MOST_COUNTED = 100;
 
 export interface NeedsYou {
@@ -16,10 +20,12 @@ export interface NeedsYou {
   unconfirmed: Payment[];
   moreUnconfirmed: boolean;
   pausedAgents: AgentStanding[];
+  payouts: Incident[];
+  morePayouts: boolean;
 }
 
 export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
-  const [waiting, unconfirmed, pausedAgents] = await Promise.all([
+  const [waiting, unconfirmed, pausedAgents, payouts] = await Promise.all([
     db
       .select()
       .from(payments)
@@ -28,6 +34,12 @@ export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
       .limit(APPROVALS_READ + 1),
     listPayments(db, { status: "payment_unknown", limit: UNCONFIRMED_SHOWN }),
     listStandings(db, { pausedOnly: true }),
+    db
+      .select()
+      .from(incidents)
+      .where(eq(incidents.needsOwner, true))
+      .orderBy(incidents.seq)
+      .limit(PAYOUTS_SHOWN + 1),
   ]);
   const groups = new Map<string, [Payment, ...Payment[]]>();
   for (const payment of waiting.slice(0, APPROVALS_READ).map(asPayment)) {
@@ -41,6 +53,8 @@ export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
     unconfirmed: unconfirmed.items,
     moreUnconfirmed: unconfirmed.nextCursor !== null,
     pausedAgents,
+    payouts: payouts.slice(0, PAYOUTS_SHOWN),
+    morePayouts: payouts.length > PAYOUTS_SHOWN,
   };
 }
 
@@ -52,9 +66,10 @@ export async function countNeedsYou(db: Sql): Promise<number> {
     .where(inArray(payments.status, ["pending_human", "payment_unknown"]))
     .limit(MOST_COUNTED)
     .as("waiting");
-  const [row, paused] = await Promise.all([
+  const [row, paused, payouts] = await Promise.all([
     db.select({ payments: count() }).from(waiting).get(),
     listStandings(db, { pausedOnly: true }),
+    countNeedingOwner(db),
   ]);
-  return Math.min(MOST_COUNTED, (row?.payments ?? 0) + paused.length);
+  return Math.min(MOST_COUNTED, (row?.payments ?? 0) + paused.length + payouts);
 }

@@ -58,7 +58,11 @@ export default async function ReceiptPage({ params }: { params: Promise<{ id: st
               <Detail label="Cost of checks">
                 <Amount usd={receipt.verificationCostUsd} />
               </Detail>
-              <Detail label="Policy">{`Version ${receipt.policyVersion}`}</Detail>
+              <Detail label="Policy">
+                <Link prefetch={false} className="link" href={`/policy/versions?cursor=${receipt.policyVersion + 1}`}>
+                  Version {receipt.policyVersion}
+                </Link>
+              </Detail>
               <Detail label="Lessons">{receipt.lessons?.join(", ")}</Detail>
               <Detail label="See also">
                 <span className="flex flex-wrap gap-x-3 gap-y-1">
@@ -68,6 +72,11 @@ export default async function ReceiptPage({ params }: { params: Promise<{ id: st
                   <Link prefetch={false} className="link" href={hrefWith("/ledger", { subject: `payments:${id}` })}>
                     Ledger events
                   </Link>
+                  {receipt.payment?.incidentId && (
+                    <Link prefetch={false} className="link" href={`/payouts/${receipt.payment.incidentId}`}>
+                      Payout
+                    </Link>
+                  )}
                   <a className="link" href={`/api/receipts/${id}`}>
                     JSON
                   </a>
