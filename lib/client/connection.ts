@@ -27,6 +27,13 @@ export interface Connection {
 
 const RETRY_PAUSES_MS = [250, 1000, 3000];
 
+function deadline(timeoutMs: number, signal: AbortSignal | undefined): AbortSignal {
+  const timeout = AbortSignal.timeout(timeoutMs);
+  // Without a listener, Node 20 can collect a timeout that only `AbortSignal.any` refers to, and it never fires.
+  timeout.addEventListener("abort", () => undefined);
+  return signal ? AbortSignal.any([timeout, signal]) : timeout;
+}
+
 async function refusalOf(response: Response, url: string): Promise<TripwireApiError> {
   const body: { error?: unknown; code?: ErrorCode; issues?: Issue[] } | null = await response.json().catch(() => null);
   if (typeof body?.error !== "string" || !body.code) {
@@ -79,7 +86,7 @@ export function connect(options: ClientOptions): Connection {
         },
         body: JSON.stringify(body),
         redirect: "manual",
-        signal: AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal ? [signal] : [])]),
+        signal: deadline(timeoutMs, signal),
       });
       if (!response.ok) throw await refusalOf(response, url);
       return response;

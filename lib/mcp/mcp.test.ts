@@ -3,10 +3,11 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { apiFetch, losingReplies } from "@/e2e/support/api-fetch";
 import { anIntent } from "@/e2e/support/intents";
-import { ORIGIN } from "@/e2e/support/routes";
+import { ORIGIN, routeCaller } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
 import { createSimulatedRail } from "@/lib/adapters/stand-ins/rail";
 import type { Caller } from "@/lib/auth/caller";
+import { deleteAgentKey, postAgentKey } from "@/lib/http/routes/agents";
 import type { RailOutcome } from "@/lib/payments/rail";
 import type { Receipt } from "@/lib/payments/receipt-schema";
 import { listPayments } from "@/lib/payments/search";
@@ -137,6 +138,30 @@ test("a wrong key is refused over HTTP, and explained over stdio", async () => {
   await expect(CONNECT.direct(fetch, "wrong")).rejects.toThrow();
   const refusal = await call(await CONNECT.forwarded(fetch, "wrong"), "tripwire_policy");
   expect(refusal).toMatchObject({ isError: true, text: expect.stringContaining("TRIPWIRE_AGENT_KEY") });
+});
+
+test("optional fields are listed with a plain type", async () => {
+  const { tools } = await (await CONNECT.direct(apiFetch((await testRuntime({ env })).runtime))).listTools();
+  expect(tools[0]!.inputSchema.properties).toMatchObject({
+    waitSeconds: { type: "number", maximum: 900 },
+    headers: { type: "object" },
+    method: { type: "string" },
+  });
+});
+
+test("a key revoked during the wait is not given the decision", async () => {
+  const { runtime, settle, answer } = await testRuntime({ env, policy: { ownerMinUsd: 0.05 } });
+  const asOwner = routeCaller(runtime, { token: OWNER_TOKEN });
+  const { body: issued } = await asOwner(postAgentKey, { json: { agentId: "ops-agent" } });
+  const client = await CONNECT.direct(apiFetch(runtime), issued.key);
+  const onProgress = vi.fn();
+  const waiting = call(client, "tripwire_pay", anIntent(), onProgress);
+  await vi.waitFor(() => expect(onProgress).toHaveBeenCalled(), 30_000);
+  await settle();
+  await asOwner(deleteAgentKey, { id: issued.id });
+  await answer((await listPayments(runtime.db.read, {})).items[0]!.id, "declined");
+
+  expect(await waiting).toMatchObject({ isError: true, text: expect.stringContaining("revoked") });
 });
 
 test("a reply lost on the way to the forwarder leads to one payment", async () => {

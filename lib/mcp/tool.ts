@@ -47,14 +47,30 @@ export function defineTool<Input extends z.ZodType>(
   return { ...rules, spec, call: (input, context) => run(parseInput(spec.input, input, "The input"), context) };
 }
 
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** An optional field also takes null, but is not listed so: clients send a string for a field with no plain `type`. */
+function withoutNull({ anyOf, type, ...rest }: JsonSchema): JsonSchema {
+  const options = anyOf?.filter((option) => option.type !== "null");
+  if (options) return options.length === 1 ? { ...options[0], ...rest } : { ...rest, anyOf: options };
+  const types = [type ?? []].flat().filter((name) => name !== "null");
+  return { ...rest, type: types.length === 1 ? types[0] : type };
+}
+
 /** The input side leaves an output's objects open, so a newer server's extra field fails no client. */
-function jsonSchema(schema: z.ZodType): Tool["inputSchema"] {
+function jsonSchema(schema: z.ZodType): JsonSchema {
   const { $schema, ...described } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
-  return { ...described, type: "object" } as Tool["inputSchema"];
+  return described;
 }
 
 export function listingOf({ input, output, ...described }: ToolSpec): Tool {
-  return { ...described, inputSchema: jsonSchema(input), ...(output && { outputSchema: jsonSchema(output) }) };
+  const { properties = {}, ...object } = jsonSchema(input);
+  const fields = Object.entries(properties).map(([name, field]) => [
+    name,
+    typeof field === "boolean" || object.required?.includes(name) ? field : withoutNull(field),
+  ]);
+  const inputSchema = { ...object, type: "object", properties: Object.fromEntries(fields) };
+  return { ...described, inputSchema, outputSchema: output && jsonSchema(output) } as Tool;
 }
 
 export function toolResult(text: string, structuredContent: Record<string, unknown>): CallToolResult {

@@ -2,13 +2,21 @@ import type { Route } from "@/lib/http/route";
 import * as agents from "@/lib/http/routes/agents";
 import * as decisions from "@/lib/http/routes/decisions";
 import * as demo from "@/lib/http/routes/demo";
+import * as doctor from "@/lib/http/routes/doctor";
 import * as events from "@/lib/http/routes/events";
 import * as intents from "@/lib/http/routes/intents";
+import * as mandates from "@/lib/http/routes/mandates";
 import * as mcp from "@/lib/http/routes/mcp";
 import * as operations from "@/lib/http/routes/operations";
 import * as passkeys from "@/lib/http/routes/passkeys";
 import * as payees from "@/lib/http/routes/payees";
+import * as payouts from "@/lib/http/routes/payouts";
+import * as payoutsIncidents from "@/lib/http/routes/payouts-incidents";
+import * as payoutsWebhook from "@/lib/http/routes/payouts-webhook";
+import * as policy from "@/lib/http/routes/policy";
+import * as policyShadow from "@/lib/http/routes/policy-shadow";
 import * as receipts from "@/lib/http/routes/receipts";
+import * as replay from "@/lib/http/routes/replay";
 import * as safety from "@/lib/http/routes/safety";
 import * as session from "@/lib/http/routes/session";
 import * as state from "@/lib/http/routes/state";
@@ -17,13 +25,21 @@ const MODULES: object[] = [
   agents,
   decisions,
   demo,
+  doctor,
   events,
   intents,
+  mandates,
   mcp,
   operations,
   passkeys,
   payees,
+  payouts,
+  payoutsIncidents,
+  payoutsWebhook,
+  policy,
+  policyShadow,
   receipts,
+  replay,
   safety,
   session,
   state,

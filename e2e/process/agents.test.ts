@@ -1,0 +1,120 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { generatePrivateKey } from "viem/accounts";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { startChain } from "@/e2e/fakes/merchant/chain";
+import { startOfficialMerchant } from "@/e2e/fakes/merchant/official";
+import { PROGRAM, startServer } from "@/e2e/support/server";
+import type { Receipt } from "@/lib/payments/receipt-schema";
+import { packagePath } from "@/lib/system/package-path";
+
+const KEY = "tides-key-0123456789abcdef01";
+const TASK = "Plan next week's sailings";
+
+const chain = await startChain();
+const merchant = await startOfficialMerchant(chain);
+const TIDES = `${merchant.origin}/tides`;
+const server = await startServer({
+  policy: {
+    allowanceUsd: 10,
+    perPaymentCapUsd: 1,
+    ownerMinUsd: 0.05,
+    knownPayees: ["localhost"],
+    denyList: ["mixer.example"],
+  },
+  env: {
+    ...merchant.env,
+    TRIPWIRE_RAIL: "x402",
+    X402_NETWORKS: "eip155:8453",
+    X402_PRIVATE_KEY: generatePrivateKey(),
+    TRIPWIRE_OWNER_TOKEN: "owner-token-0123456789abcdef",
+    TRIPWIRE_AGENT_KEYS: `tides-agent:${KEY}`,
+  },
+});
+afterAll(() => Promise.all([server.stop(), merchant.close(), chain.close()]));
+
+const TRANSPORTS = {
+  http: () =>
+    new StreamableHTTPClientTransport(new URL("/api/mcp", server.url), {
+      requestInit: { headers: { authorization: `Bearer ${KEY}` } },
+    }),
+  stdio: () =>
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [PROGRAM, "mcp"],
+      cwd: server.folder,
+      env: { TRIPWIRE_URL: server.url, TRIPWIRE_AGENT_KEY: KEY },
+    }),
+};
+
+async function connect(transport: Parameters<Client["connect"]>[0], mode: "legacy" | "auto" = "legacy") {
+  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+  onTestFinished(() => client.close());
+  await client.connect(transport);
+
+  async function pay(fields: object, onWaitingForOwner?: (id: string) => void) {
+    const intent = { agentTask: TASK, payee: "localhost", payeeName: "Tides", category: "data", purpose: "Tide table" };
+    const { content, structuredContent, isError } = await client.callTool(
+      { name: "tripwire_pay", arguments: { ...intent, url: TIDES, amountUsd: 0.01, ...fields } },
+      {
+        onprogress: ({ message = "" }) =>
+          message.includes("pending_human") && onWaitingForOwner?.(message.split(" ")[0]!),
+      },
+    );
+    return { text: (content[0] as { text: string }).text, receipt: structuredContent as Receipt, isError };
+  }
+  return { client, pay };
+}
+
+test.each([
+  ["http", "legacy"],
+  ["http", "auto"],
+  ["stdio", "legacy"],
+  ["stdio", "auto"],
+] as const)(
+  "the official MCP client pays, is blocked, waits for the owner and reads its policy: %s, %s",
+  async (way, mode) => {
+    merchant.reset();
+    const { client, pay } = await connect(TRANSPORTS[way](), mode);
+    const transfersBefore = chain.transfers.length;
+    const { tools } = await client.listTools();
+    expect(tools.map(({ name }) => name)).toEqual(["tripwire_pay", "tripwire_receipt", "tripwire_policy"]);
+
+    expect((await pay({})).text).toMatch(/^APPROVED: \$0\.01 .*<untrusted_\w+>\n\{"tide":"low"\}/s);
+    const blocked = await pay({ payee: "mixer.example", url: "https://mixer.example/" });
+    expect(blocked.text).toMatch(/^BLOCKED \(payee_denied\).*do not pay another way/s);
+
+    merchant.terms.price = "$0.06";
+    const { receipt } = await pay({ amountUsd: 0.06 }, (id) =>
+      server.call("POST", `/api/stepup/${id}`, { answer: "approved" }),
+    );
+    expect(receipt).toMatchObject({ status: "approved", decidedTier: 3 });
+    const looked = await client.callTool({ name: "tripwire_receipt", arguments: { id: receipt.id } });
+    expect(looked.structuredContent).toEqual(receipt);
+
+    const policy = await client.callTool({ name: "tripwire_policy" });
+    expect(policy.structuredContent).toMatchObject({ agentId: "tides-agent", allowanceUsd: 10, perPaymentCapUsd: 1 });
+    expect(chain.transfers.length - transfersBefore).toBe(2);
+  },
+);
+
+test("the package's fetch wrapper returns the bought body, and a price above its ceiling is not signed", async () => {
+  merchant.reset();
+  const agent = `
+    import { createClient } from "tripwire/client";
+    const [url, agentKey, agentTask, tides] = process.argv.slice(1);
+    const paidFetch = createClient({ url, agentKey }).wrapFetch({ agentTask, maxUsd: 0.04 });
+    const bought = await (await paidFetch(tides)).json();
+    const { kind, receipt } = await paidFetch(tides, { tripwire: { maxUsd: 0.005 } }).catch((refusal) => refusal);
+    console.log(JSON.stringify([bought, kind, receipt.code]));`;
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    ["--input-type=module", "-e", agent, server.url, KEY, TASK, TIDES],
+    { cwd: packagePath(), env: { ...merchant.env, NODE_ENV: "test" } },
+  );
+
+  expect(JSON.parse(stdout)).toEqual([{ tide: "low" }, "blocked", "price_above_amount"]);
+  expect(merchant.payments).toHaveLength(1);
+});
