@@ -13,7 +13,8 @@ const spentUsd = async (): Promise<number> => (await live.server.call("GET", "/a
 const act = (id: string, action: string, body = {}) => live.server.call("POST", `/api/receipts/${id}/${action}`, body);
 
 describe("a payee that the policy does not know", () => {
-  beforeAll(async () => void (live = await startLive({ policy: { knownPayees: [] } })));
+  const budgets = [{ payee: "localhost", per: "month", maxUsd: 60.5 }];
+  beforeAll(async () => void (live = await startLive({ policy: { knownPayees: [], budgets } })));
   afterAll(() => live.stop());
 
   test("climbs all four tiers and is charged once, on the step-up session", async () => {
@@ -49,13 +50,20 @@ describe("a payee that the policy does not know", () => {
     }
   });
 
+  test("of five purchases at once, only the two that fit the budget are charged", async () => {
+    const urls = Array.from({ length: 5 }, () => live.merchant.quoting(0.2));
+    const receipts = await Promise.all(urls.map((url) => live.pay(url, 0.2)));
+    expect(receipts.filter(({ code }) => code === "over_budget")).toHaveLength(3);
+    expect(urls.flatMap((url) => live.kite.charges(url))).toHaveLength(2);
+  });
+
   test("a merchant that charges more than it quoted is counted in full, reported and sent to the owner", async () => {
     const url = live.merchant.route(v2Quote([offer(0.01), offer(0.02)]));
-    live.kite.set({ prices: { [url]: "0.90" } });
+    live.kite.set({ prices: { [url]: "0.05" } });
     const before = await spentUsd();
     const { id, payment } = await live.pay(url, 0.02);
-    expect(payment).toMatchObject({ state: "paid", amountUsd: 0.9 });
-    expect(await spentUsd()).toBeCloseTo(before + 0.9, 6);
+    expect(payment).toMatchObject({ state: "paid", amountUsd: 0.05 });
+    expect(await spentUsd()).toBeCloseTo(before + 0.05, 6);
     await alertAbout(id, "overcharged");
     expect((await live.pay(live.merchant.quoting(0.01), 0.01)).status).toBe("pending_human");
   });
@@ -115,6 +123,13 @@ describe("a known payee", () => {
     expect(steps[0]?.codes).toEqual(["pay_to_changed"]);
     expect(await live.answer(id, answer)).toMatchObject({ status: "blocked", code });
     expect(live.kite.charges(url)).toEqual([]);
+  });
+
+  test("once a payee is marked as rotating, each new wallet is paid and recorded", async () => {
+    await live.server.call("POST", "/api/payees/localhost", { rotating: true });
+    const payTo = `0x${"3".repeat(40)}`;
+    const { status, steps } = await live.pay(live.merchant.route(v2Quote([offer(0.01, { payTo })])), 0.01);
+    expect([status, steps[0]?.detail?.priceQuote]).toMatchObject(["approved", { payTo: [payTo] }]);
   });
 
   /** Pays a fresh URL with a twist, while Kite's activity lags so that nothing settles it yet. */

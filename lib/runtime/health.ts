@@ -1,3 +1,4 @@
+import { checkAirwallexHealth } from "@/lib/adapters/airwallex/health";
 import { checkPrivatePanelHealth } from "@/lib/adapters/models/private-panel";
 import { checkWebhookHealth } from "@/lib/adapters/notify/webhook";
 import { checkReppoHealth } from "@/lib/adapters/reppo/health";
@@ -41,6 +42,7 @@ async function checkRail(config: Config, policy?: Policy): Promise<HealthCheck[]
 
 const SERVICES: Service[] = [
   { name: "Rail", settings: /\b(TRIPWIRE_RAIL|KITE_|X402_)/, check: checkRail },
+  { name: "Airwallex", settings: /\bAWX_/, check: (config) => checkAirwallexHealth(config.payouts) },
   {
     name: "Task check",
     settings: /\bSERV_/,

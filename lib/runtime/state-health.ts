@@ -15,7 +15,7 @@ import { halts } from "@/lib/db/schema/safety";
 import type { Policy } from "@/lib/ladder/policy";
 import { formatUsd, usd } from "@/lib/money/usd";
 import { readPolicyFile } from "@/lib/policy/file";
-import { currentVersion, type PolicyVersion } from "@/lib/policy/versions";
+import { currentVersion, type PolicyVersion, yieldsToFile } from "@/lib/policy/versions";
 import { haltFileIn, readHaltFile } from "@/lib/safety/halt";
 import type { HealthCheck } from "@/lib/system/health";
 import { deriveKey } from "@/lib/system/keys";
@@ -117,7 +117,7 @@ function policyAtStart(
   } catch (error) {
     return fail("the file cannot be used", messageOf(error));
   }
-  const ownerApplied = inForce && inForce.source !== "default" && inForce.source !== "file";
+  const ownerApplied = inForce && !yieldsToFile(inForce);
   if (!ownerApplied || fingerprintOf(inForce.policy) === fingerprintOf(policy)) {
     const changed = inForce && fingerprintOf(inForce.policy) !== fingerprintOf(policy);
     return { ...ok(`${policyFile}${changed ? ", from the next start" : ""}: ${limitsOf(policy)}`), policy };
