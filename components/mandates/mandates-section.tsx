@@ -32,7 +32,7 @@ function MandateRow({ mandate, owner }: { mandate: MandateView; owner: boolean }
           {task}
         </p>
         <p className="text-[0.8125rem] text-muted">
-          <bdi>{agentId}</bdi> · {payees?.join(", ") ?? "any payee"} · until <Time at={expiresAt} />
+          <bdi>{agentId}</bdi> · {payees?.join(", ") ?? "any payee"} · until <Time at={expiresAt} format="full" />
         </p>
         <p className="flex items-center gap-1 text-muted">
           <Mono>{id}</Mono>

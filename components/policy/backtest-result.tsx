@@ -45,9 +45,12 @@ function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
       </p>
       <p className="text-[0.8125rem] text-muted">
         {rungOf(was)} under version {policyVersion} → {rungOf(now)}. {now.reasons.join(" ")}
-        {unrecorded.length > 0 &&
-          ` No verdict recorded from: ${unrecorded.map((tier) => TIER_LABELS[tier].toLowerCase()).join(", ")}.`}
       </p>
+      {unrecorded.length > 0 && (
+        <p className="text-[0.8125rem] text-muted">
+          No verdict recorded from: {unrecorded.map((tier) => TIER_LABELS[tier].toLowerCase()).join(", ")}.
+        </p>
+      )}
       {stoppedAs && (
         <p className="text-[0.8125rem] font-medium text-bad">
           It was really stopped ({CODE_LABELS[stoppedAs].toLowerCase()}), and would now be paid.

@@ -25,7 +25,7 @@ function ChangeRow({ change: { label, before, after, loosens, sentence } }: { ch
       <div className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1 tabular-nums">
         {before !== null && <del className="min-w-0 text-muted">{before}</del>}
         {before !== null && <ArrowRight className="size-3.5 text-muted" role="img" aria-label="becomes" />}
-        <span className="min-w-0 font-medium">{after ?? "removed"}</span>
+        <span className="min-w-0 font-medium">{after ?? "no rule"}</span>
         {loosens && (
           <Badge tone="warn" icon={LockOpen}>
             Loosens

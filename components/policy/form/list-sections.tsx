@@ -37,7 +37,7 @@ export function PayeesSection({ values, update }: SectionProps): ReactNode {
                 onChange={({ target }) => change({ payTo: target.value })}
               />
             </Field>
-            <div className="pb-2">
+            <div className="sm:pt-8">
               <Checkbox checked={row.metered} onChange={({ target }) => change({ metered: target.checked })}>
                 Metered
               </Checkbox>
@@ -85,7 +85,7 @@ export function AgentsSection({ values, update }: SectionProps): ReactNode {
                 onChange={({ target }) => change({ denyList: target.value })}
               />
             </Field>
-            <div className="pb-2">
+            <div className="sm:pt-8">
               <Checkbox
                 checked={row.requireMandate}
                 onChange={({ target }) => change({ requireMandate: target.checked })}

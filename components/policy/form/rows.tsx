@@ -17,7 +17,7 @@ export function Rows<Row>({ noun, rows, blank, onChange, children }: RowsProps<R
     <div className="space-y-3">
       {rows.map((row, index) => (
         <div key={index} role="group" aria-label={`${noun} ${index + 1}`} className="flex gap-2 border-b pb-3">
-          <div className="grid min-w-0 flex-1 items-end gap-3 sm:grid-cols-2 lg:grid-cols-5">
+          <div className="grid min-w-0 flex-1 items-start gap-3 sm:grid-cols-2 lg:grid-cols-5">
             {children(row, (fields) => onChange(rows.with(index, { ...row, ...fields })))}
           </div>
           <Button

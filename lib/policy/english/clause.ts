@@ -19,7 +19,7 @@ export type Understood = Edit[] | { reason: string } | undefined;
 
 const SYNONYMS: [RegExp, string][] = [
   [
-    /^(?:(?:please|also|and|then|now|from now on|going forward|make sure(?: that)?|i want you to),? )+|,? (?:please|from now on|going forward|too|as well)$/g,
+    /^(?:(?:please|also|and|then|now|from now on|going forward|make sure(?: that)?|i want you to),? )+|,? (?:please|from now on|going forward|immediately|right away|too|as well)$/g,
     "",
   ],
   [/\b(?:can't|cant|cannot)\b/g, "can not"],
@@ -32,7 +32,10 @@ const SYNONYMS: [RegExp, string][] = [
   [/\b(?:payee|merchant|seller|provider|recipient)(s?)\b/g, "vendor$1"],
   [/\b(?:purchase|transaction|charge)(s?)\b/g, "payment$1"],
   [/\b(?:unknown|unlisted|unfamiliar|untrusted|unrecogni[sz]ed|first time) (?=vendor)/g, "new "],
-  [/\b(vendors?) (?:that |which )?(?:(?:we|i) do not know|(?:is |are )?not on (?:the|our|my) list)/g, "new $1"],
+  [
+    /\b(vendors?) (?:that |which )?(?:(?:we|i) (?:do not know|(?:haven't|have not|have never|never) (?:paid|used)(?: before)?)|(?:is |are )?not on (?:the|our|my) list)/g,
+    "new $1",
+  ],
   [/\b(pay|spend|buy|send|get|need|require|cost|exceed|reset|receive)(?:s|ing)\b/g, "$1"],
   [/\bmak(?:es|ing)\b/g, "make"],
   [/\b(?:no more than|not more than|up to|a max(?:imum)? of|at the most)\b/g, "at most"],
@@ -41,7 +44,17 @@ const SYNONYMS: [RegExp, string][] = [
   [/\bmaximum\b/g, "max"],
   [/\b(?:deny|block|black) ?list\b/g, "denylist"],
   [/\b(?:allow|white) ?list\b/g, "allowlist"],
-  [/\b(?:increase|decrease|reduce|lower|raise|change|update|bump|cut|extend|shorten|put)\b(?! PAYEE)/g, "set"],
+  // Only with "to": "cut the allowance $80" may mean by $80.
+  [
+    /^(?:increase|decrease|reduce|lower|raise|change|update|bump|bring|cut|extend|shorten)(?: up| down)? (.+?)(?: up| down| at most)? (?:to|at most) /,
+    "set $1 to ",
+  ],
+  [/\b(?:anyone|anybody|someone) new\b/g, "a new vendor"],
+  [/\b(?:across|between) (?:all )?(?:the |our |my )?agents\b/g, "for all agents together"],
+  [/ going to /g, " to "],
+  [/\bPAYEE and (?:all )?(?:its|their) subdomains\b/g, "PAYEE"],
+  [/^(?:refuse to|we (?:do not|never)) /, "never "],
+  [/^(AGENT|PAYEE|(?:each|every) agent|new vendors) : /, "$1 "],
   [/\bonce(?= (?:an?|per|each|every) )/g, "one payment"],
 ];
 

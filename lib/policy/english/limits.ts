@@ -41,11 +41,14 @@ const CEILING = wholly(
   `never ${SPEND}(?: ${PAYMENTS})?(?: of| that cost)? over ${AMOUNT}`,
   `never buy anything (?:that cost )?over USD`,
   `never (?:exceed|go over) ${AMOUNT}`,
-  `(?:may |must )?(?:only )?${SPEND}(?: payments(?: of)?)? (?:at most|only|under|max) ${AMOUNT}`,
+  `(?:${MODAL} )?(?:only )?${SPEND}(?: payments(?: of)?)? (?:at most|only|under|max) ${AMOUNT}`,
   `(?:may (?:only )?|only )${SPEND} ${AMOUNT}`,
   `(?:may )?${SPEND} ${AMOUNT} (?:at most|max|or less)`,
   `no ${PAYMENTS} (?:(?:of )?over|${MODAL} (?:ever )?(?:be over|go over|cost over|exceed)) USD`,
   `nothing over USD`,
+  `${PAYMENTS} over USD (?:(?:is|are) (?:not allowed|not permitted|blocked|forbidden)|${MODAL} be (?:blocked|rejected|refused))`,
+  `${PAYMENTS} ${MODAL} be USD (?:or less|or under|at most)`,
+  `the most (?:${PAYMENTS} )?${MODAL} (?:be|cost|${SPEND}) is USD`,
   `(?:${PAYMENTS} )?${MODAL} (?:(?:not|never) (?:be over|go over|exceed|get over|receive over|be paid over)|(?:be|stay) (?:at most|under)) ${AMOUNT}`,
   `(?:cap|limit|restrict|hold|keep)(?: ${PAYMENTS})? (?:at|to|under|at most|to at most) ${AMOUNT}`,
   `(?:${PAYMENTS} )?(?:is|are|${MODAL} be) (?:capped|limited|restricted) (?:at|to) ${AMOUNT}`,
@@ -88,7 +91,9 @@ export function readLimit(clause: Clause, earlier?: Limit): Limit | undefined {
   const bare = parts.span !== undefined && !parts.target && clause.who === "nobody";
   if (earlier && bare && FURTHER_AMOUNT.test(rest)) return { ...earlier, amount, counts, span: parts.span };
 
-  const speaksOfOne = /\b(?:pay|payments?|paid|anything|everything|nothing)\b/.test(rest) && parts.sharing !== "total";
+  // "Pay at most $5 to each vendor" may mean at a time or ever.
+  const totals = parts.sharing === "total" || /\b(?:each|every|per|one|single) vendor\b/.test(clause.text);
+  const speaksOfOne = /\b(?:pay|payments?|paid|anything|everything|nothing)\b/.test(rest) && !totals;
   const span = parts.span ?? (speaksOfOne ? "payment" : undefined);
   if (LIFTED.test(rest)) return { ...parts, span, amount: null, counts: false };
   return CEILING.test(rest) ? { ...parts, span, amount, counts } : undefined;

@@ -13,9 +13,9 @@ const PAYEE_FORMS: [PayeeAction, RegExp][] = [
   [
     "block",
     wholly(
-      `(?:always )?(?:block|ban|deny|denylist|reject|refuse|forbid) ${PAYMENTS_TO}${PAYEE}${FOR_WHO}`,
+      `(?:always )?(?:block|ban|deny|denylist|disallow|reject|refuse|forbid) ${PAYMENTS_TO}${PAYEE}${FOR_WHO}`,
       `(?:block|ban|bar|keep) WHO (?:away )?from ${PAYEE}`,
-      `(?:never|stop) (?:pay(?: anything to)?|buy(?: anything)? from|use|using|spend(?: anything| money)? (?:on|at|with)|(?:send|make|allow|approve) (?:any |a )?(?:money|payments?|anything) to) ${PAYEE}(?: again| anything| any ?more| at all)?`,
+      `(?:never|stop) (?:pay(?: anything to)?|buy(?: anything)? from|use|using|(?:do|doing) business with|spend(?: anything| money)? (?:on|at|with)|(?:send|make|allow|approve) (?:any |a )?(?:money|payments?|anything) to) ${PAYEE}(?: again| anything| any ?more| at all)?`,
       `(?:no(?: more)?|stop(?: all)?) payments? to ${PAYEE}${FOR_WHO}`,
       `(?:add|put) ${PAYEE} (?:to|on) ${DENY_LIST}`,
       `${PAYEE} (?:(?:is|are|should be|must be) (?:blocked|banned|denied|forbidden|off limits|not allowed)${FOR_WHO}|(?:must|should) (?:not|never) be paid)`,
@@ -34,10 +34,11 @@ const PAYEE_FORMS: [PayeeAction, RegExp][] = [
   [
     "trust",
     wholly(
-      `(?:i )?(?:trust|allowlist) (?:: )?${PAYEE}`,
+      `(?:i |WHO )?(?:trust|allowlist) (?:: |payments to )?${PAYEE}`,
       `allow (?:payments to )?${PAYEE}`,
       `(?:add|put) ${PAYEE} (?:to|on) ${KNOWN_LIST}`,
       `(?:add|mark|treat|list) ${PAYEE} as ${TRUSTED}`,
+      `approve ${PAYEE} as (?:a vendor|vendors)`,
       `${PAYEE} (?:is|are) ${TRUSTED}`,
     ),
   ],
@@ -64,7 +65,7 @@ const NEEDS_MANDATE = wholly(
 const NEEDS_NO_MANDATE = wholly(
   `(?:WHO no longer|never) (?:need|require) ${MANDATE}(?: any ?more)?`,
   `WHO need no mandate`,
-  `stop requiring ${MANDATE} (?:for|from) WHO`,
+  `(?:stop requiring|never require|no longer require) ${MANDATE} (?:for|from) WHO`,
   `may (?:pay|spend|buy) without ${MANDATE}`,
 );
 const BUYS_ANYTHING = wholly("may buy anything(?: again)?");

@@ -11,10 +11,11 @@ const FROM =
   "(?:(?:(?:that is|that are|that cost|cost|worth|of) )?(?:(?:over|at least|at or over|starting at|from) USD(?: (?:and )?up(?:wards?)?)?|USD (?:or more|(?:and|or) (?:up|over|higher))))";
 const LARGE = `${PAYMENTS} ${FROM}`;
 const MY_APPROVAL =
-  "(?:(?:my|owner|the owner's|human|manual) (?:approval|sign off|ok|okay|permission|passkey|confirmation)|approval from me)";
+  "(?:(?:my|owner|the owner's|human|manual) (?:approval|sign off|ok|okay|permission|passkey|confirmation)|approval(?: from me)?)";
 const PANEL = "(?:reppo|the (?:reppo |review )?panel)";
 const CHECKER = "(?:serv|the (?:model|task check))";
-const EVERY = "(?:(?:every|each|per|an?|at the start of (?:every|each|the)) (?:day|week|month)|daily|weekly|monthly)";
+const EVERY =
+  "(?:(?:every|each|per|an?|at the start of (?:every|each|the)) (?:day|week|month)|(?:every|each) monday|daily|weekly|monthly)";
 const ALLOWANCE = "(?:(?:total|overall|shared|spend) )?allowance";
 
 function assigning(name: string, value: string): string {
@@ -26,6 +27,7 @@ function reviewedBy(reviewer: string, noun: string): string[] {
     `(?:send|route|escalate|pass) ${LARGE} (?:to|through) ${reviewer}(?: for (?:a )?(?:review|check))?`,
     `(?:(?:have|let|ask) ${reviewer}(?: to)?|${reviewer}(?: should| must)?) (?:review|check)s? ${LARGE}`,
     `(?:review|check) ${LARGE} with ${reviewer}`,
+    `use ${reviewer} (?:for|on) ${LARGE}`,
     `${LARGE} (?:(?:should |must )?go(?:es)? (?:to|through) ${reviewer}|(?:need|require|get) ${noun}|(?:must|should) be (?:reviewed|checked) by ${reviewer})`,
     `require ${noun} (?:for|on) ${LARGE}`,
   ];
@@ -37,10 +39,11 @@ const SETTERS: [SettingPath, RegExp][] = [
     "ownerMinUsd",
     wholly(
       assigning("(?:owner approval|owner|approval) threshold", DOLLARS),
-      `(?:always )?(?:ask me|check with me|confirm with me|(?:ask for|get|require|need) ${MY_APPROVAL})(?: first)? (?:(?:about|for|on|before|to approve|before (?:you )?(?:pay|make|buy|approving)) ${LARGE}|(?:before (?:you )?(?:pay|spend) )?${FROM})(?: first)?`,
+      `(?:always )?(?:ask me|ask|check with me|confirm with me|(?:ask for|get|require|need) ${MY_APPROVAL})(?: first)? (?:(?:about|for|on|before|to approve|before (?:you )?(?:pay|make|buy|approving)) ${LARGE}|(?:before (?:you )?(?:pay|spend) )?${FROM})(?: first)?`,
       `(?:i (?:want to|need to|must|will|have to)|i|let me) (?:personally )?(?:approve|review|confirm|sign off on|decide on|decide) ${LARGE}(?: myself)?`,
       `${LARGE} (?:(?:need|require|must have) ${MY_APPROVAL}|(?:must|should|has to|have to|need to) be (?:approved|confirmed) by me|(?:should |must )?(?:go|goes|come|comes) to me)`,
       `(?:send|route|escalate) ${LARGE} to me(?: for approval)?`,
+      `(?:always )?(?:ask|check with) me(?: first)? (?:if|when|whenever) (?:it's|(?:it|${PAYMENTS}|the amount) (?:is|cost)) ${FROM}`,
       `never (?:pay|spend|make|approve)(?: ${PAYMENTS})? ${FROM} without (?:${MY_APPROVAL}|asking(?: me)?(?: first)?)`,
     ),
   ],
@@ -60,7 +63,7 @@ const SETTERS: [SettingPath, RegExp][] = [
     wholly(
       assigning("duplicate (?:payment |detection )?window", DURATION),
       `(?:flag|catch|look for|watch for|check for|detect) (?:duplicates|(?:duplicate|repeat|repeated) payments) (?:within|in|for|over) (?:the (?:last|past) )?${DURATION}`,
-      `(?:treat|count) (?:repeats|(?:the same|identical|repeat|repeated) payments?) within ${DURATION} as (?:a duplicate|duplicates)`,
+      `(?:treat|count|consider) (?:repeats|(?:the same|identical|repeat|repeated) payments?) within ${DURATION} (?:as )?(?:a duplicate|duplicates)`,
       `use an? ${DURATION} duplicate window`,
     ),
   ],
@@ -122,7 +125,11 @@ const RENEWING_ALLOWANCE = wholly(
 );
 
 function resetEdit(text: string): Edit {
-  const period: Policy["resetPeriod"] = /\bweek/.test(text) ? "weekly" : /\bmonth/.test(text) ? "monthly" : "daily";
+  const period: Policy["resetPeriod"] = /\bweek|monday/.test(text)
+    ? "weekly"
+    : /\bmonth/.test(text)
+      ? "monthly"
+      : "daily";
   return { kind: "reset_period", period };
 }
 

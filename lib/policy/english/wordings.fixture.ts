@@ -6,6 +6,7 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
       "Raise the allowance to $1,500.",
       "Set our total allowance to 1500",
       "The allowance is $1.5k.",
+      "Bring the allowance up to $1,500.",
       "allowance: 1,500 USD",
       "Spend at most fifteen hundred dollars in total.",
       "All agents together can spend up to $1500 overall.",
@@ -24,6 +25,9 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
     [
       "No single payment over 50 dollars.",
       "Cap payments at $50",
+      "Payments over $50 are not allowed.",
+      "Each payment must be $50 or less.",
+      "The most any single payment can be is $50.",
       "Never pay more than fifty dollars.",
       "Limit each transaction to $50.",
       "Set the per-payment cap to $50.",
@@ -43,6 +47,7 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
     [
       "the ops agent can't spend more than $12.50 at a time",
       "Limit ops-agent to $12.50 per purchase.",
+      "Ops agent: max $12.50 per payment.",
       "Cap the Ops Agent's payments at $12.50.",
       "The ops agent may pay up to $12.50.",
       "Ops can spend no more than $12.50 per transaction.",
@@ -88,7 +93,12 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
   ],
   [
     "cloudhost.example: blocked | cloudhost.example: trusted (removed)",
-    ["Block cloudhost.example.", "Stop paying CloudHost."],
+    [
+      "Block cloudhost.example.",
+      "Stop paying CloudHost.",
+      "Block cloudhost.example and its subdomains.",
+      "Never do business with cloudhost.example.",
+    ],
   ],
   [
     "cloudhost.example: trusted (removed)",
@@ -101,6 +111,8 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
     [
       "Ask me about anything from $40 up.",
       "Anything over $40 needs my approval.",
+      "Always ask me when a payment is over $40.",
+      "Require approval for payments above $40.",
       "Ask me before paying more than $40.",
       "I want to approve payments of $40 or more.",
       "Require my approval for purchases above forty dollars.",
@@ -124,6 +136,7 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
       "Spend no more than $60 a week.",
       "All agents together may spend at most $60 per week.",
       "Set a weekly budget of $60.",
+      "No more than $60 per week across all agents.",
       "Cap total spending at $60 a week.",
       "We can't spend more than $60 in any one week.",
     ],
@@ -182,6 +195,8 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
       "Payments to unknown payees are limited to $.50.",
       "Don't pay a first-time merchant more than fifty cents.",
       "Set the new-payee cap to 50¢.",
+      "Never pay more than $0.50 to a vendor we haven't paid before.",
+      "New payees can get at most 50 cents.",
     ],
   ],
   ["New-payee cap: $0.00", ["Never pay new vendors.", "Only pay known payees."]],
@@ -238,7 +253,7 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
   ["Waiting limit: 20 → 5", ["Each agent may have at most 5 payments waiting for me."]],
   ["Auto-pause: blocks an hour: 50 → 10", ["Pause an agent after 10 blocked payments in an hour."]],
   [
-    "Per-invoice cap: $0.00 → $2,000.00 ! | Payout allowance: $0.00 → $9,000.00 !",
+    "Per-invoice cap: $10,000.00 → $2,000.00 | Payout allowance: $50,000.00 → $9,000.00",
     ["Set the payout allowance to $9,000 and cap supplier invoices at $2,000."],
   ],
 ];
@@ -296,6 +311,7 @@ export const REFUSED: [reason: RegExp, wordings: string[]][] = [
     [
       "The ops agent can spend at most $70.",
       "Spend at most $900 a year.",
+      "Pay at most $5 to each vendor.",
       "Never pay cloudhost.example more than $5.",
       "The ops agent can make at most 5 payments.",
     ],
@@ -329,6 +345,8 @@ export const REFUSED: [reason: RegExp, wordings: string[]][] = [
       "The ops agent can spend more than $5 per payment.",
       "Never pay less than $5.",
       "Raise the allowance by $50.",
+      "Cut the allowance $80.",
+      "Notify me about anything over $40.",
       "Cap payments at -$5.",
       "Cap payments at $1,50.",
       "Block spam.example or trust it.",
