@@ -1,4 +1,7 @@
-import { buildProgram, buildWeb } from "./prepare-checkout.js";
+import { buildClientTypes, buildProgram, buildWeb } from "./prepare-checkout.js";
 
 buildProgram();
-if (!process.argv.includes("--no-web")) buildWeb();
+if (!process.argv.includes("--no-web")) {
+  buildClientTypes();
+  buildWeb();
+}

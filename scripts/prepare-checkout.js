@@ -58,6 +58,10 @@ export function buildProgram() {
   whenChanged("dist/.built", [...SHARED_SOURCES, "scripts/bundle.js"], () => run(process.execPath, ["scripts/bundle.js"]));
 }
 
+export function buildClientTypes() {
+  whenChanged("dist/.typed", SHARED_SOURCES, () => run(process.execPath, ["scripts/client-types.js"]));
+}
+
 export function buildWeb() {
   whenChanged(".next/.built", [...SHARED_SOURCES, ...WEB_SOURCES], () => {
     console.error("Building the dashboard…");

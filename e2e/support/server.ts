@@ -5,7 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const PROGRAM = fileURLToPath(new URL("../../bin/tripwire.js", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const PROGRAM = join(ROOT, "bin/tripwire.js");
 
 export interface ProcessOptions {
   /** The working folder. Give an earlier server's, to restart on its data or run beside it. */
@@ -13,11 +14,11 @@ export interface ProcessOptions {
   env?: Record<string, string>;
 }
 
-/** Starts `tripwire` with none of this machine's settings. */
-export function spawnTripwire(args: string[], { folder = tmpdir(), env }: ProcessOptions) {
-  const child = spawn(process.execPath, [PROGRAM, ...args], {
+/** Starts Node with none of this machine's settings. */
+function spawnNode(args: string[], { folder = tmpdir(), env }: ProcessOptions) {
+  const child = spawn(process.execPath, args, {
     cwd: folder,
-    env: { PATH: process.env.PATH, HOME: folder, NODE_ENV: "production", ...env },
+    env: { PATH: process.env.PATH, HOME: folder, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", ...env },
   });
   const printed = { stdout: "", stderr: "" };
   child.stdout.on("data", (chunk) => (printed.stdout += chunk));
@@ -25,6 +26,21 @@ export function spawnTripwire(args: string[], { folder = tmpdir(), env }: Proces
   const exited = once(child, "close").then(([code]) => code as number | null);
   return { child, printed, exited };
 }
+
+export function spawnTripwire(args: string[], options: ProcessOptions) {
+  return spawnNode([PROGRAM, ...args], options);
+}
+
+/** `tripwire start`, or the same build under Next's own server, as a hosting platform would run it. */
+const SERVERS = {
+  launcher: { args: [PROGRAM, "start"], listening: /listening on http:\/\/\S+:(\d+)/ },
+  next: {
+    args: [join(ROOT, "node_modules/next/dist/bin/next"), "start", ROOT, "--hostname", "127.0.0.1"],
+    listening: /Local:\s+http:\/\/\S+:(\d+)/,
+  },
+};
+
+export type Serving = keyof typeof SERVERS;
 
 /** Runs a command to its end. */
 export async function runTripwire(args: string[], options: ProcessOptions & { input?: string } = {}) {
@@ -39,14 +55,15 @@ export interface CallOptions {
 }
 
 /** A real `tripwire start` on a free port. The caller stops it; one that made its own folder then removes it. */
-export async function startServer(options: ProcessOptions & { policy?: object } = {}) {
+export async function startServer(options: ProcessOptions & { policy?: object; serving?: Serving } = {}) {
   const folder = options.folder ?? mkdtempSync(join(tmpdir(), "tripwire-server-"));
   if (options.policy) writeFileSync(join(folder, "policy.json"), JSON.stringify(options.policy));
   const env: Record<string, string> = { PORT: "0", ...(options.policy && { POLICY_FILE: "policy.json" }), ...options.env };
-  const { child, printed, exited } = spawnTripwire(["start"], { folder, env });
+  const server = SERVERS[options.serving ?? "launcher"];
+  const { child, printed, exited } = spawnNode(server.args, { folder, env });
   const port = await new Promise<number>((resolve, reject) => {
     child.stdout.on("data", () => {
-      const listening = /listening on http:\/\/\S+:(\d+)/.exec(printed.stdout);
+      const listening = server.listening.exec(printed.stdout);
       if (listening) resolve(Number(listening[1]));
     });
     void exited.then(() => reject(new Error(`The server did not start:\n${printed.stderr}`)));

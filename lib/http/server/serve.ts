@@ -9,6 +9,8 @@ import { stampSocketAddress } from "@/lib/http/client";
 import { setRuntime } from "@/lib/runtime/current";
 import { createRuntime, type Runtime } from "@/lib/runtime/runtime";
 import { packagePath } from "@/lib/system/package-path";
+import { answerDirectly } from "./direct";
+import { startWebhookListener } from "./webhook-listener";
 
 /** Longer than a proxy's or a client's, so that it is never this side that closes a connection as it is reused. */
 const KEEP_ALIVE_MS = 125_000;
@@ -59,12 +61,13 @@ export async function serve(settings: Config): Promise<Serving> {
     await web?.close();
   };
   try {
-    runtime = await createRuntime(config);
-    setRuntime(runtime);
+    const started = (runtime = await createRuntime(config));
+    setRuntime(started);
+    await startWebhookListener(started);
     const web = await startNext(config);
     server.off("request", starting).on("request", (request, response) => {
       stampSocketAddress(request);
-      web.handle(request, response);
+      if (!answerDirectly(request, response, started)) web.handle(request, response);
     });
     return { runtime, close: () => close(web) };
   } catch (error) {
