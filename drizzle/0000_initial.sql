@@ -59,6 +59,27 @@ CREATE TABLE `meta` (
 	`value` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `lesson_records` (
+	`id` text PRIMARY KEY NOT NULL,
+	`fired` integer DEFAULT 0 NOT NULL,
+	`last_fired_at` integer,
+	`stalled_at` integer
+);
+--> statement-breakpoint
+CREATE TABLE `lessons` (
+	`id` text PRIMARY KEY NOT NULL,
+	`tool` text NOT NULL,
+	`field` text,
+	`pattern` text NOT NULL,
+	`unless` text,
+	`severity` text NOT NULL,
+	`lesson` text NOT NULL,
+	`source` text,
+	`redact` integer NOT NULL,
+	`revision` text NOT NULL,
+	`changed_at` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `approved_payees` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`payee` text NOT NULL,

@@ -1,0 +1,1 @@
+export { postLessonTrial as POST } from "@/lib/http/routes/lessons";

@@ -1,0 +1,1 @@
+export { deleteLesson as DELETE, patchLesson as PATCH } from "@/lib/http/routes/lessons";

@@ -1,0 +1,1 @@
+export { getLessons as GET, postLesson as POST } from "@/lib/http/routes/lessons";

@@ -1,0 +1,133 @@
+import { z } from "zod";
+import { actorOf } from "@/lib/auth/caller";
+import { isoTime } from "@/lib/common/time";
+import { optional, strictObject } from "@/lib/common/validation";
+import { serverLessonsFile } from "@/lib/config/lessons";
+import { confirmOwner } from "@/lib/http/confirm-owner";
+import { route } from "@/lib/http/route";
+import { intentRequestSchema } from "@/lib/ladder/intent";
+import { listLessons, tryLessons } from "@/lib/lessons/book/listing";
+import { addLesson, parsePaymentLesson, removeLesson, replaceLesson, requireLesson } from "@/lib/lessons/book/saved";
+import { forListing, SEVERITIES } from "@/lib/lessons/lesson";
+import { parsePayee } from "@/lib/screening/payee";
+
+const severity = z.enum(SEVERITIES);
+const time = z.iso.datetime().nullable();
+const timeOrNull = (at: number | null): string | null => (at === null ? null : isoTime(at));
+
+/** Only the shape. What each value must be is left to the validator that the hook uses too. */
+const fields = {
+  tool: optional(z.string()).describe("A regular expression that matches tripwire_pay, which is the default."),
+  field: optional(z.string()).describe("The intent's field to test. Every text in it, unless given."),
+  pattern: z.string().describe("A regular expression, in any case."),
+  unless: optional(z.string()).describe("If this matches too, the lesson stays quiet."),
+  severity,
+  lesson: z.string().describe("What the agent and the receipt are told."),
+  source: optional(z.string()).describe("Where it was learned."),
+  redact: optional(z.boolean()).describe("The matched text is neither shown nor kept."),
+};
+const lessonSchema = z.object({ id: z.string(), ...fields });
+
+const trialSchema = z.object({
+  outcome: z.enum([...SEVERITIES, "none"]),
+  fired: z.array(
+    z.object({ id: z.string(), severity, lesson: z.string(), source: z.string().optional(), matched: z.string() }),
+  ),
+});
+
+export type LessonTrial = z.infer<typeof trialSchema>;
+
+export const getLessons = route(
+  {
+    method: "GET",
+    path: "/api/lessons",
+    summary: "List the lessons that payments are tested against",
+    access: "viewer",
+    query: strictObject({ cursor: z.coerce.number().int().min(0).optional() }),
+    response: z.object({
+      lessons: z.array(
+        lessonSchema.extend({
+          origin: z.enum(["dashboard", "file"]),
+          fired: z.number(),
+          lastFiredAt: time,
+          stalledAt: time,
+          advice: z.enum(["promote", "retire"]).nullable(),
+        }),
+      ),
+      nextCursor: z.string().nullable(),
+      problems: z.array(z.string()),
+    }),
+  },
+  async ({ runtime, query }) => {
+    const page = await listLessons(runtime, serverLessonsFile(runtime.config.environment), query.cursor);
+    const lessons = page.lessons.map((lesson) => ({
+      ...forListing(lesson),
+      lastFiredAt: timeOrNull(lesson.lastFiredAt),
+      stalledAt: timeOrNull(lesson.stalledAt),
+    }));
+    return { ...page, lessons };
+  },
+);
+
+export const postLesson = route(
+  {
+    method: "POST",
+    path: "/api/lessons",
+    summary: "Save a lesson",
+    access: "owner",
+    status: 201,
+    body: strictObject(lessonSchema.shape),
+    response: lessonSchema,
+  },
+  async ({ runtime, body, caller }) => {
+    const lesson = parsePaymentLesson(body);
+    await addLesson(runtime, lesson, actorOf(caller));
+    return forListing(lesson);
+  },
+);
+
+export const patchLesson = route(
+  {
+    method: "PATCH",
+    path: "/api/lessons/:id",
+    summary: "Change a saved lesson; an empty text clears a field",
+    access: "owner",
+    body: strictObject(z.object(fields).partial().shape),
+    response: lessonSchema,
+  },
+  async (context) => {
+    const { runtime, params, body, caller } = context;
+    const before = await requireLesson(runtime.db.read, params.id);
+    const after = parsePaymentLesson({ ...before, ...body });
+    await confirmOwner(context, { action: "lesson.change", binding: [before.revision, after] });
+    await replaceLesson(runtime, before, after, actorOf(caller));
+    return forListing(after);
+  },
+);
+
+export const deleteLesson = route(
+  { method: "DELETE", path: "/api/lessons/:id", summary: "Delete a saved lesson", access: "owner", status: 204 },
+  async (context) => {
+    const { runtime, params, caller } = context;
+    const lesson = await requireLesson(runtime.db.read, params.id);
+    await confirmOwner(context, { action: "lesson.remove", binding: [lesson.id, lesson.revision] });
+    await removeLesson(runtime, lesson, actorOf(caller));
+  },
+);
+
+export const postLessonTrial = route(
+  {
+    method: "POST",
+    path: "/api/lesson-trials",
+    summary: "See which lessons some or all of an intent would fire, storing nothing",
+    access: "owner",
+    body: strictObject(intentRequestSchema.partial().shape),
+    response: trialSchema,
+  },
+  async ({ runtime, body }): Promise<LessonTrial> => {
+    const parsed = parsePayee(body.payee ?? "", runtime.privateHosts);
+    const intent = { ...body, payee: "payee" in parsed ? parsed.payee.id : body.payee };
+    const fired = await tryLessons(runtime, serverLessonsFile(runtime.config.environment), intent);
+    return { outcome: fired[0]?.severity ?? "none", fired };
+  },
+);

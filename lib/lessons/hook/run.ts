@@ -1,0 +1,39 @@
+import { messageOf } from "@/lib/common/errors";
+import { systemClock } from "@/lib/system/clock";
+import { checkCall } from "./check";
+import { count } from "./counts";
+import { readEvent, replyTo } from "./protocol";
+import type { HookSettings } from "./settings";
+import { readStandardInput, writeLine } from "./stdio";
+
+const complain = (text: string): void => writeLine("error", `tripwire hook: ${text}`);
+
+/** Answers one PreToolUse event. The answer goes out first, so a failure to count cannot let a call through. */
+export function runHook(settings: HookSettings): void {
+  try {
+    const event = readEvent(readStandardInput());
+    if (event.name !== "PreToolUse") return;
+    const { fired, stalled, problems } = checkCall(event, { ...settings, cwd: event.cwd ?? settings.cwd });
+    const reply = replyTo(fired, event.nobodyToAsk);
+    if (reply) writeLine("out", JSON.stringify(reply));
+    problems.forEach(complain);
+    keepCounts(
+      settings.lessonsFile,
+      fired.map(({ id }) => id),
+      stalled,
+    );
+  } catch (error) {
+    complain(messageOf(error));
+    process.exitCode = 1;
+  }
+}
+
+function keepCounts(lessonsFile: string, fired: string[], stalled: string[]): void {
+  try {
+    count(lessonsFile, fired, "fired", systemClock.now());
+    count(lessonsFile, stalled, "stalled", systemClock.now());
+  } catch (error) {
+    // Claude Code reads the answer only after exit code 0.
+    complain(`this firing was not counted: ${messageOf(error)}`);
+  }
+}

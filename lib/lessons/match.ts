@@ -1,0 +1,117 @@
+import { textsOf } from "./input-text";
+import { type Lesson, REDACTED, SEVERITIES, type Severity } from "./lesson";
+import { finishesWithin } from "./time-limit";
+
+export interface ToolCall {
+  tool: string;
+  input: unknown;
+}
+
+export interface Firing {
+  id: string;
+  severity: Severity;
+  lesson: string;
+  source?: string;
+  /** The start of the matched text, or `[redacted]`. */
+  matched: string;
+}
+
+export interface Matches {
+  /** Strictest first. */
+  fired: Firing[];
+  /** Ran out of time even on a short text: the pattern is at fault. */
+  runaway: Lesson[];
+  /** Ran out of time only because the input is long. */
+  unchecked: Lesson[];
+}
+
+/** `hit` is the pattern's match, and `excused` says that `unless` matched as well. */
+interface Reading {
+  hit?: string;
+  excused?: boolean;
+}
+
+const FIRST_SLICE_MS = 16;
+const LEAST_SLICE_MS = 2;
+const SAMPLE_LENGTH = 2000;
+const EXCERPT_LENGTH = 120;
+
+const strictestFirst = (a: Lesson, b: Lesson): number =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+
+function firstMatch(source: string, texts: string[]): string | undefined {
+  const regex = new RegExp(source, "i");
+  for (const text of texts) {
+    const match = regex.exec(text);
+    if (match) return match[0];
+  }
+  return undefined;
+}
+
+function read({ tool, pattern, unless }: Lesson, toolName: string, texts: string[]): Reading {
+  const hit = new RegExp(tool, "i").test(toolName) ? firstMatch(pattern, texts) : undefined;
+  return { hit, excused: hit !== undefined && unless !== undefined && firstMatch(unless, texts) !== undefined };
+}
+
+/** Gives every lesson a short turn, and returns those that needed more. Quick lessons share one timer. */
+function setSlowAside(lessons: Lesson[], test: (lesson: Lesson) => void): Lesson[] {
+  const slow: Lesson[] = [];
+  let next = 0;
+  const carryOn = (): void => {
+    for (let lesson = lessons[next]; lesson; lesson = lessons[++next]) test(lesson);
+  };
+  while (next < lessons.length) {
+    const first = next;
+    finishesWithin(Math.max(LEAST_SLICE_MS, FIRST_SLICE_MS / (slow.length + 1)), carryOn);
+    if (next === first) slow.push(...lessons.slice(first, ++next));
+  }
+  return slow;
+}
+
+function sampleOf(texts: string[]): string {
+  const whole = texts.join("\n");
+  return whole.length <= SAMPLE_LENGTH ? whole : whole.slice(0, SAMPLE_LENGTH / 2) + whole.slice(-SAMPLE_LENGTH / 2);
+}
+
+/** Tests one call against every lesson. Slow patterns go last and share `patienceMs`, so they silence no other. */
+export function matchLessons(lessons: readonly Lesson[], call: ToolCall, patienceMs = 250): Matches {
+  const ordered = lessons.toSorted(strictestFirst);
+  const fields = new Set(ordered.map(({ field }) => field));
+  const textsByField = new Map([...fields].map((field) => [field, textsOf(call.input, field)]));
+  const textsFor = ({ field }: Lesson): string[] => textsByField.get(field) ?? [];
+  const readings = new Map<Lesson, Reading>();
+  const test = (lesson: Lesson): void => void readings.set(lesson, read(lesson, call.tool, textsFor(lesson)));
+
+  const slow = setSlowAside(ordered, test);
+  const turnMs = Math.max(LEAST_SLICE_MS, patienceMs / slow.length);
+  const [runaway, unchecked]: [Lesson[], Lesson[]] = [[], []];
+  for (const lesson of slow) {
+    if (finishesWithin(turnMs, () => test(lesson)) || readings.has(lesson)) continue;
+    const sample = [sampleOf(textsFor(lesson))];
+    const copes = finishesWithin(Math.min(turnMs, FIRST_SLICE_MS * 2), () => read(lesson, call.tool, sample));
+    (copes ? unchecked : runaway).push(lesson);
+  }
+
+  // Another lesson's match may overlap the secret, so one redacting lesson that may have matched hides them all.
+  const hide = ordered.some((lesson) => lesson.redact && (!readings.has(lesson) || readings.get(lesson)?.hit));
+  const fired = ordered.flatMap((entry) => {
+    const { hit, excused } = readings.get(entry) ?? {};
+    if (hit === undefined || excused) return [];
+    const { id, severity, lesson, source } = entry;
+    return { id, severity, lesson, source, matched: hide ? REDACTED : hit.trim().slice(0, EXCERPT_LENGTH) };
+  });
+  return { fired, runaway, unchecked };
+}
+
+/** A lesson that could have stopped the call but gave no answer hands the call to a person. */
+export function askInstead(unanswered: readonly Lesson[], why: string): Firing[] {
+  return unanswered
+    .filter(({ severity }) => severity !== "remind")
+    .map(({ id, lesson, source }) => ({
+      id,
+      severity: "ask",
+      lesson: `${why} It says: ${lesson}`,
+      source,
+      matched: "",
+    }));
+}
