@@ -15,3 +15,13 @@ const shared = {
 rmSync("dist", { recursive: true, force: true });
 await build({ ...shared, entryPoints: { cli: "lib/cli/main.ts" }, outdir: "dist", format: "esm", splitting: true });
 await build({ ...shared, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js", format: "esm" });
+// The hook starts before every tool call, so it is one small CommonJS file that needs nothing from node_modules.
+await build({
+  ...shared,
+  entryPoints: ["lib/cli/hook-entry.ts"],
+  outfile: "dist/hook.cjs",
+  format: "cjs",
+  packages: "bundle",
+  mainFields: ["module", "main"],
+  minify: true,
+});

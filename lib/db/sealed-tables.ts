@@ -1,4 +1,5 @@
 import { sealedAgentKeys, sealedPasskeys } from "./schema/auth";
+import { sealedLessons } from "./schema/lessons";
 import { sealedApprovedPayees, sealedPayeeTrust, sealedPayments } from "./schema/payments";
 import { SEALED_PAYOUT_TABLES } from "./schema/payouts";
 import { sealedMandates, sealedPolicyVersions } from "./schema/policy";
@@ -7,6 +8,7 @@ import type { SealedTable } from "./seal";
 
 /** Every table that a full verification compares with the ledger. */
 export const SEALED_TABLES: readonly SealedTable[] = [
+  sealedLessons,
   sealedAgentKeys,
   sealedPasskeys,
   sealedPayments,

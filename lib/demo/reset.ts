@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { meta } from "@/lib/db/schema/ledger";
+import { lessonRecords, sealedLessons } from "@/lib/db/schema/lessons";
 import {
   outbox,
   payeeHistories,
@@ -16,8 +17,8 @@ import type { Runtime } from "@/lib/runtime/runtime";
 import { resetPayouts } from "./payouts-controls";
 import { PLAYED, requireDemo } from "./stage";
 
-const SEALED = [sealedPayments, sealedPayeeTrust, sealedApprovedPayees, sealedAgentStandings];
-const DERIVED = [spendCounters, tallies, payeeHistories, responses, outbox];
+const SEALED = [sealedPayments, sealedPayeeTrust, sealedApprovedPayees, sealedAgentStandings, sealedLessons];
+const DERIVED = [spendCounters, tallies, payeeHistories, responses, outbox, lessonRecords];
 
 /** Clears receipts, calibration and applied rules. The ledger stays whole and records the clearing. */
 export async function resetDemo(runtime: Runtime, actor: string): Promise<void> {

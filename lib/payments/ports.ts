@@ -110,6 +110,8 @@ export interface FiredLesson {
   id: string;
   severity: "remind" | "ask" | "block";
   lesson: string;
+  /** Takes a redacting lesson's matches out of the intent before it is stored. */
+  conceal?: (intent: Intent) => Intent;
 }
 
 /** The owner's lessons, matched against an intent inside the transaction that judges it. */

@@ -114,7 +114,8 @@ function judged(draft: Payment, situation: LiveSituation, judgement: Judgement, 
   const step = { ...codeStep("Code rules", findings, now), reasons, latencyMs };
   const fired = lessons.length > 0 ? lessons.map(({ id, lesson }) => `${id}: ${lesson}`) : undefined;
   const story = { ...draft.story, checkTier, steps: [step], lessons: fired };
-  return { ...draft, createdAt: now, listed, plannedTier, policyVersion: rules.version, story };
+  const intent = lessons.reduce((kept, { conceal }) => conceal?.(kept) ?? kept, draft.intent);
+  return { ...draft, intent, createdAt: now, listed, plannedTier, policyVersion: rules.version, story };
 }
 
 async function admit(

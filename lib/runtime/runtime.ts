@@ -2,6 +2,8 @@ import { EventEmitter, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
 import type { Config } from "@/lib/config/config";
+import { serverLessonsFile } from "@/lib/config/lessons";
+import { createLessonBook } from "@/lib/lessons/book/book";
 import { ApprovedPayees } from "@/lib/payments/books/approved-payees";
 import { Feed } from "@/lib/payments/feed";
 import type { Firewall, Ports } from "@/lib/payments/firewall";
@@ -125,7 +127,8 @@ export async function createRuntime(config: Config, options: RuntimeOptions = {}
     // The scanner compiles its rules on first use, which should not happen while the write lock is held.
     scanText("warm up");
     const services = await connectLivePorts(store);
-    const ports = { ...(config.live ? {} : standInPorts()), ...services.ports, ...options.ports };
+    const lessons = createLessonBook({ file: serverLessonsFile(config.environment), log: store.log });
+    const ports = { lessons, ...(config.live ? {} : standInPorts()), ...services.ports, ...options.ports };
     return assemble(store, ports, services, notice ? [notice] : []);
   } catch (error) {
     await store.db.close();

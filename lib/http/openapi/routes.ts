@@ -5,6 +5,7 @@ import * as demo from "@/lib/http/routes/demo";
 import * as doctor from "@/lib/http/routes/doctor";
 import * as events from "@/lib/http/routes/events";
 import * as intents from "@/lib/http/routes/intents";
+import * as lessons from "@/lib/http/routes/lessons";
 import * as mandates from "@/lib/http/routes/mandates";
 import * as mcp from "@/lib/http/routes/mcp";
 import * as operations from "@/lib/http/routes/operations";
@@ -28,6 +29,7 @@ const MODULES: object[] = [
   doctor,
   events,
   intents,
+  lessons,
   mandates,
   mcp,
   operations,
