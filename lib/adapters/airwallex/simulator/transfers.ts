@@ -109,6 +109,7 @@ export function cancelTransfer(account: Account, id: string): object {
   if (!status) throw new Refusal(400, "transfer_not_found");
   if (["SENT", "PAID", "CANCELLED"].includes(status)) throw new Refusal(400, "update_unsupported");
   setStatus(account, id, "CANCELLATION_REQUESTED");
+  account.books.remove("refund", id);
   account.books.put("refund", id, { transferId: id }, { at: account.clock.now() });
   return {};
 }
