@@ -69,7 +69,8 @@ export function cautions(facts: Facts): string[] {
     supplier && !sameTerms(supplier, latest ?? incident) && "The supplier's bank details differ from those last used.",
     incident.valueMicros > limitMicros &&
       `The invoice is over the ${formatUsd(limitMicros)} limit for automatic replacement.`,
-    automatic >= policy.maxAutoReplacements && `It has had the ${automatic} automatic replacements that are allowed.`,
+    automatic >= policy.maxAutoReplacements &&
+      `The policy allows ${policy.maxAutoReplacements} automatic replacements, and none is left.`,
     incident.state === "escalated" && WITH_A_PERSON,
   );
 }

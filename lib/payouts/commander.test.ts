@@ -42,6 +42,7 @@ function factsOf({ incident, evidence, ...facts }: Scene): Facts {
     incident: {
       ...TERMS,
       id: "inc",
+      createdAt: 0,
       amountMinor: 2500,
       valueMicros: usd(28),
       state: "open",
@@ -65,6 +66,9 @@ const MOVES_MONEY: Action[] = ["replace", "fund", "close"];
 const powers = (facts: Facts) => decide(facts).allowed.filter((action) => MOVES_MONEY.includes(action));
 
 const SCENES: [name: string, scene: Scene, recommended: string, powers: Action[]][] = [
+  ["not started", { attempts: [] }, "wait", []],
+  ["not started in 30 minutes", { attempts: [], now: 30 * MINUTE }, "escalate", []],
+  ["not started, its supplier gone", { attempts: [], supplier: undefined }, "escalate", []],
   ["on its way", { attempts: [attempt("SENT")], now: 48 * HOUR - 1 }, "wait", []],
   ["past the settlement window", { attempts: [attempt("SENT")], now: 48 * HOUR }, "escalate", []],
   ["failed, not yet refunded", { attempts: [attempt("FAILED", { failureCode: "91402" })] }, "wait", []],

@@ -9,6 +9,7 @@ import {
   fundBlockers,
   fundingPlanFor,
   HALTED,
+  hardStops,
   holdEndsAt,
   judgementBlockers,
   LATE_ARRIVAL,
@@ -121,11 +122,17 @@ function wantsCorrection(facts: Facts): boolean {
   return failureOf(failed.failureCode).rule === "AFTER_CHANGE" && sameTerms(facts.supplier, failed);
 }
 
+function adviseUnstarted(facts: Facts): Advice {
+  const stops = hardStops({ ...facts, halted: false });
+  if (stops.length > 0) return escalate(stops);
+  if (facts.halted) return wait([HALTED], facts.now + MINUTE);
+  const overdue = "The first transfer has not been made in 30 minutes. The server's log says why.";
+  return waitUntil(facts.incident.createdAt + STUCK_AFTER_MS, facts, "The first transfer is being made.", overdue);
+}
+
 function adviseUnpaid(facts: Facts): Advice {
   const judged = judgementBlockers({ ...facts, halted: false });
   const failure = failureOf(lastFailedAttempt(facts)?.failureCode ?? null);
-  if (facts.attempts.length === 0)
-    return wait([facts.halted ? HALTED : "The first transfer is being made."], facts.now + MINUTE);
   if (wantsCorrection(facts)) return { recommended: "request_correction", severity: "warning", reasons: judged };
   if (judged.length > 0) return escalate(judged, failure.kind === "possible_duplicate" ? "critical" : "warning");
 
@@ -148,7 +155,7 @@ function adviseUnpaid(facts: Facts): Advice {
 
 function adviseOnTransfers(facts: Facts): Advice {
   const open = openAttempt(facts);
-  if (!open) return adviseUnpaid(facts);
+  if (!open) return facts.attempts.length === 0 ? adviseUnstarted(facts) : adviseUnpaid(facts);
   return open.state === "paid" ? advisePaid(facts) : adviseInFlight(open, facts);
 }
 

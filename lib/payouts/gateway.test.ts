@@ -204,6 +204,16 @@ describe("nothing is sent", () => {
     expect(world.transfers()).toHaveLength(1);
   });
 
+  test("automatically, once the supplier's statement shows a credit", async () => {
+    const world = await payoutWorld();
+    const incident = await world.failed();
+    world.inject(CREATE_TRANSFER, lostBefore);
+    await replacePayment(world.payouts, incident);
+    await addEvidence(world.payouts, incident, { statementShowsCredit: true }, "It arrived after all.");
+    await world.settle(MINUTE);
+    expect([world.liveTransfers(), (await world.file(incident)).incident.state]).toEqual([[], "escalated"]);
+  });
+
   test("during a halt, even one that begins in a 429 wait", async () => {
     const world = await payoutWorld();
     const [first, second] = [await world.failed(), await world.failed()];

@@ -4,7 +4,8 @@ import type { Tx } from "@/lib/db/sql";
 import type { SendGate } from "./bank";
 import { caseFileIn } from "./case-file";
 import type { Payouts } from "./context";
-import type { Attempt, CaseFile } from "./facts";
+import { fraudSigns } from "./evidence";
+import { type Attempt, type CaseFile, evidenceOf } from "./facts";
 import { ledgerFaults } from "./ledger-check";
 import { handToOwner } from "./records";
 
@@ -15,7 +16,7 @@ const REQUEST_ID_LIFE_MS = 6 * DAY;
 export const RESEND_GAP_MS = 5 * SECOND;
 
 type SendRecord = Pick<Attempt, "openSends" | "firstSentAt" | "lastSentAt">;
-type Request = SendRecord & { state: string };
+type Request = SendRecord & Pick<Attempt, "authority"> & { state: string };
 
 export function isDueForSend(request: Request, now: number): boolean {
   return request.state === "intent" && now >= (request.lastSentAt ?? 0) + RESEND_GAP_MS;
@@ -23,6 +24,17 @@ export function isDueForSend(request: Request, now: number): boolean {
 
 export function maySend({ incident, halted, payeeDenied, supplier }: CaseFile): boolean {
   return incident.state === "open" && !halted && !payeeDenied && supplier !== undefined;
+}
+
+/** Why a request that was approved may no longer go without a person. */
+function secondThoughts(request: Request, { incident }: CaseFile, now: number): string | undefined {
+  if (now - (request.firstSentAt ?? now) >= REQUEST_ID_LIFE_MS)
+    return "its request id is too old to be sent again safely.";
+  const evidence = evidenceOf(incident);
+  const doubted = evidence.statementShowsCredit || fraudSigns(evidence).length > 0;
+  return request.authority === "policy" && doubted
+    ? "new evidence arrived before the request reached the bank."
+    : undefined;
 }
 
 export interface SendRound {
@@ -47,8 +59,9 @@ export function sendRound(
     if (request?.state !== "intent" || !maySend(file)) return false;
     if ((await ledgerFaults(tx, payouts, file)).length > 0) return false;
     const firstSentAt = request.firstSentAt ?? tx.now;
-    if (tx.now - firstSentAt >= REQUEST_ID_LIFE_MS) {
-      await handToOwner(tx, payouts, file.incident, "its request id is too old to be sent again safely.");
+    const doubt = secondThoughts(request, file, tx.now);
+    if (doubt) {
+      await handToOwner(tx, payouts, file.incident, doubt);
       return false;
     }
     await save(tx, { openSends: request.openSends + (round.opened ? 0 : 1), firstSentAt, lastSentAt: tx.now });

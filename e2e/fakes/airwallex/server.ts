@@ -49,5 +49,3 @@ export async function startFakeAirwallex(booksFile: string, clock: Clock = syste
     },
   };
 }
-
-export type FakeAirwallex = Awaited<ReturnType<typeof startFakeAirwallex>>;
