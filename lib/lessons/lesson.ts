@@ -14,6 +14,8 @@ export interface Lesson {
   lesson: string;
   source?: string;
   redact?: boolean;
+  /** Built-ins only: lower-case words, of which every match holds at least one. */
+  cues?: string[];
 }
 
 export interface Fault {
@@ -93,5 +95,6 @@ export function readLesson(entry: Record<string, unknown>): Lesson | Fault[] {
 
 /** A redacting lesson's patterns may spell out the very secret, so a listing leaves them out. */
 export function forListing<Listed extends Lesson>(lesson: Listed): Listed {
-  return lesson.redact ? { ...lesson, pattern: REDACTED, unless: lesson.unless && REDACTED } : lesson;
+  const hidden = lesson.redact && { pattern: REDACTED, unless: lesson.unless && REDACTED };
+  return { ...lesson, ...hidden, cues: undefined };
 }

@@ -1,3 +1,4 @@
+import { mayMatch } from "./cues";
 import { textsOf } from "./input-text";
 import { type Lesson, REDACTED, SEVERITIES, type Severity } from "./lesson";
 import { finishesWithin } from "./time-limit";
@@ -31,7 +32,7 @@ interface Reading {
   excused?: boolean;
 }
 
-const FIRST_SLICE_MS = 16;
+const FIRST_SLICE_MS = 25;
 const LEAST_SLICE_MS = 2;
 const SAMPLE_LENGTH = 2000;
 const EXCERPT_LENGTH = 120;
@@ -79,8 +80,12 @@ export function matchLessons(lessons: readonly Lesson[], call: ToolCall, patienc
   const fields = new Set(ordered.map(({ field }) => field));
   const textsByField = new Map([...fields].map((field) => [field, textsOf(call.input, field)]));
   const textsFor = ({ field }: Lesson): string[] => textsByField.get(field) ?? [];
+  const searchable = new Map([...textsByField].map(([field, texts]) => [field, texts.join("\n").toLowerCase()]));
   const readings = new Map<Lesson, Reading>();
-  const test = (lesson: Lesson): void => void readings.set(lesson, read(lesson, call.tool, textsFor(lesson)));
+  const test = (lesson: Lesson): void => {
+    const possible = mayMatch(lesson, searchable.get(lesson.field) ?? "");
+    readings.set(lesson, possible ? read(lesson, call.tool, textsFor(lesson)) : {});
+  };
 
   const slow = setSlowAside(ordered, test);
   const turnMs = Math.max(LEAST_SLICE_MS, patienceMs / slow.length);
@@ -88,7 +93,7 @@ export function matchLessons(lessons: readonly Lesson[], call: ToolCall, patienc
   for (const lesson of slow) {
     if (finishesWithin(turnMs, () => test(lesson)) || readings.has(lesson)) continue;
     const sample = [sampleOf(textsFor(lesson))];
-    const copes = finishesWithin(Math.min(turnMs, FIRST_SLICE_MS * 2), () => read(lesson, call.tool, sample));
+    const copes = finishesWithin(Math.min(turnMs, FIRST_SLICE_MS), () => read(lesson, call.tool, sample));
     (copes ? unchecked : runaway).push(lesson);
   }
 

@@ -15,6 +15,7 @@ export const CODING_LESSONS: Lesson[] = [
     id: "secret-in-command",
     tool: SHELL_TOOL,
     field: "command",
+    cues: ["_", "akia", "asia", "eyj"],
     pattern: anyOf(
       raw`\b(?:[sr]k_(?:live|test)|whsec|sbp|gh[pousr])_[a-z0-9]{16}`,
       raw`\b(?:sb_secret|github_pat)_[\w-]{20}`,
@@ -32,6 +33,7 @@ export const CODING_LESSONS: Lesson[] = [
     id: "no-claude-attribution",
     tool: SHELL_TOOL,
     field: "command",
+    cues: ["claude", "anthropic"],
     pattern: raw`${GIT_COMMIT}[\s\S]*?(?:co-authored-by:[^\n]{0,80}(?:claude|anthropic)|generated (?:with|by) \[?claude)`,
     severity: "block",
     lesson: "Commits here carry no Claude credit. Take the trailer out of the message, then commit.",
@@ -41,6 +43,7 @@ export const CODING_LESSONS: Lesson[] = [
     id: "assets-at-repo-root",
     tool: "^(Bash|PowerShell|Edit|MultiEdit|Write)$",
     field: "command|content|new_string",
+    cues: ["assets", "directory"],
     pattern: anyOf(
       raw`\bassets\b["'\]]?[^}[]{0,200}?\bdirectory["']?\s*[:=]\s*["']${PROJECT_ROOT}["']`,
       raw`\bwrangler\b${ARGS}--assets[ =]["']?${PROJECT_ROOT}(?![^\s"';])`,
@@ -55,6 +58,7 @@ export const CODING_LESSONS: Lesson[] = [
     id: "sql-change-unwrapped",
     tool: "^(Bash|PowerShell)$|^mcp__.*(sql|query|migration)",
     field: "command|query|sql",
+    cues: ["update", "delete", "truncate", "drop", "alter"],
     pattern: anyOf(
       raw`(?:${running(SQL_CLIENT)}|\bexec ${ARGS}\b(?:psql|mysql)\b)[\s\S]*?${SQL_CHANGE}`,
       raw`${SQL_CHANGE}[^|]{0,2000}\|\s*(?:${SQL_CLIENT})\b`,
@@ -70,6 +74,7 @@ export const CODING_LESSONS: Lesson[] = [
     id: "emails-real-people",
     tool: SHELL_TOOL,
     field: "command",
+    cues: ["mail", "newsletter", "invites", "campaign"],
     pattern: anyOf(
       raw`${running(raw`node|tsx|ts-node|bun|deno run|python3?|ruby|php|bash|sh|(?:npm|pnpm|yarn) run`)} +(?:-\S+ +)*\S*${MAILING_SCRIPT}`,
       running(raw`sendmail|${MAILING_SCRIPT}\.\w+`),
@@ -84,6 +89,7 @@ export const CODING_LESSONS: Lesson[] = [
     id: "deploy-verify-content",
     tool: SHELL_TOOL,
     field: "command",
+    cues: ["deploy", "vercel"],
     pattern: running(
       raw`(?:wrangler(?:@\w+)?(?: pages)?|netlify|firebase|fly(?:ctl)?|vercel|(?:npm|pnpm|yarn) run) deploy|vercel --prod`,
     ),
@@ -108,6 +114,7 @@ export const CODING_LESSONS: Lesson[] = [
     id: "apps-script-redirect",
     tool: SHELL_TOOL,
     field: "command",
+    cues: ["script.google.com"],
     pattern: raw`\bcurl\b(?=${ARGS}script\.google\.com)${ARGS}(?:-[a-z]*X ?POST|--request[ =]POST|--post30[123])`,
     severity: "remind",
     lesson:
@@ -118,6 +125,7 @@ export const CODING_LESSONS: Lesson[] = [
     id: "commit-only-when-asked",
     tool: SHELL_TOOL,
     field: "command",
+    cues: ["commit"],
     pattern: GIT_COMMIT,
     unless: "--dry-run",
     severity: "remind",

@@ -74,6 +74,9 @@ export function paymentLessons(places: Places): Lesson[] {
     raw`tripwire[\w.:-]{0,80}`,
     ...(places.server ? [escapeRegex(places.server)] : []),
   );
+  // A name's first word, since a shell may escape the spaces in it.
+  const firstWord = (file = "policy"): string => basename(file).toLowerCase().replace(/ .*/, "");
+  const rulesCues = ["policy", "tripwires", firstWord(places.policyFile), firstWord(places.lessonsFile)];
   const changeRules =
     "This changes the rules that you work under. Only the owner may agree to that, so say what you want changed and why.";
   return [
@@ -81,6 +84,7 @@ export function paymentLessons(places: Places): Lesson[] {
       id: "pay-through-tripwire",
       tool: SHELL_TOOL,
       field: "command",
+      cues: ["kpass", "send", "transfer", "pay"],
       pattern: anyOf(
         raw`${running("kpass")}${ARGS}\b(?:session[ :]+(?:execute|create)|wallet[ :]+(?:send|transfer)|checkout)\b`,
         raw`${running("cast|solana|spl-token|awal|bitcoin-cli|lncli")}${ARGS} (?:send|transfer|pay|sendtoaddress|sendmany|sendcoins|payinvoice)(?![\w-])`,
@@ -94,6 +98,7 @@ export function paymentLessons(places: Places): Lesson[] {
       id: "tripwire-secrets",
       tool: "^(Bash|PowerShell|Read|Grep|Edit|MultiEdit|Write)$|^mcp__.*file",
       field: "command|file_path|path|paths",
+      cues: [".env", "secret", "wallet", ".kite-passport", "*"],
       pattern: anyOf(secrets, raw`${TRIPWIRE}wallet +export\b`),
       severity: "block",
       lesson:
@@ -104,6 +109,7 @@ export function paymentLessons(places: Places): Lesson[] {
       id: "tripwire-halt",
       tool: SHELL_TOOL,
       field: "command",
+      cues: ["resume", "halt"],
       pattern: anyOf(
         raw`${TRIPWIRE}resume\b(?! +--help)`,
         raw`${running("rm|mv|unlink|shred|trash|del|Remove-Item")}${ARGS}${halt}`,
@@ -117,6 +123,7 @@ export function paymentLessons(places: Places): Lesson[] {
       id: "tripwire-rules-edit",
       tool: "^(Edit|MultiEdit|Write)$|^mcp__.*(write|edit|move)_file",
       field: "file_path|path|destination",
+      cues: rulesCues,
       pattern: rules,
       severity: "ask",
       lesson: changeRules,
@@ -126,6 +133,7 @@ export function paymentLessons(places: Places): Lesson[] {
       id: "tripwire-rules-shell",
       tool: SHELL_TOOL,
       field: "command",
+      cues: [...rulesCues, "install"],
       pattern: anyOf(
         raw`${TRIPWIRE}(?:policy +apply|hook +(?:un)?install)\b(?! +--help)`,
         raw`(?:>[ "']*[^\s>;&|]*?|${running(raw`tee|mv|cp|rm|ln|truncate|sponge|Set-Content|(?:sed|perl)(?= +(?:-\w+ +)*(?:-[a-z]*i|--in-place))`)}[^\n]*?)${rules}`,

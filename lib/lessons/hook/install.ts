@@ -39,10 +39,10 @@ function groupRunning(words: string[], matcher?: string): Group {
 }
 
 function withoutOurs(groups: Group[]): Group[] {
-  return groups.flatMap((group): Group | Group[] => {
+  return groups.flatMap((group): Group[] => {
     const hooks = group.hooks?.filter(({ command }) => !OUR_COMMAND.test(command ?? ""));
-    if (hooks?.length === group.hooks?.length) return group;
-    return hooks?.length ? { ...group, hooks } : [];
+    if (hooks?.length === group.hooks?.length) return [group];
+    return hooks?.length ? [{ ...group, hooks }] : [];
   });
 }
 

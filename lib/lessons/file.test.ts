@@ -1,0 +1,94 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { aLesson } from "@/e2e/support/lessons";
+import { scratchFolder } from "@/e2e/support/store";
+import { DAY } from "@/lib/common/time";
+import { adviceFor } from "./advice";
+import { inForce, readLessonsFile } from "./file";
+import { readEntriesClosely, readEntriesQuickly } from "./file-entries";
+
+const BUILT_IN = aLesson({ id: "built-in", unless: "dry", severity: "remind" });
+const GOOD = JSON.stringify(aLesson());
+const other = (fields: Record<string, unknown>) => JSON.stringify(aLesson({ id: "other", ...fields }));
+
+function read(content: string | Buffer, parse = readEntriesClosely) {
+  const path = join(scratchFolder(), "tripwires.json");
+  writeFileSync(path, content);
+  return readLessonsFile(path, [BUILT_IN], parse);
+}
+
+describe.each([readEntriesClosely, readEntriesQuickly])("%o", (parse) => {
+  test.each([
+    ["an array", `[${GOOD}]`],
+    ["an object", `{ "$schema": "x", "tripwires": [${GOOD}] }`],
+    ["comments and a trailing comma", `// mine\r\n[${GOOD}, /* more soon */]`],
+    ["UTF-16", Buffer.from(`\ufeff[${GOOD}]`, "utf16le")],
+  ])("reads %s", (_name, content) => {
+    expect(read(content, parse)).toMatchObject({ lessons: [aLesson()], problems: [] });
+  });
+
+  test.each([
+    [other({ pattern: "(" }), "entry 1 (other) skipped: pattern is not a regular expression"],
+    [other({ pattern: "\bword" }), "word boundary"],
+    [other({ severity: "warn" }), "severity must be remind, ask or block"],
+    [other({ lesson: undefined }), "lesson is required"],
+    [other({ redact: "yes" }), "redact must be true or false"],
+    [other({ pattern: "ESCAPE" }).replace("ESCAPE", "\\d"), "line 1: a backslash must be doubled"],
+    ['{ "id": "typo", "severity": "off" }', "no built-in has this id"],
+    ["null", "must be an object"],
+  ])("reports %s and keeps the next entry", (entry, problem) => {
+    const { lessons, problems } = read(`[${entry},\n${GOOD}]`, parse);
+    expect(lessons).toMatchObject([aLesson()]);
+    expect(problems.join("\n")).toContain(problem);
+  });
+
+  test("a file cut short keeps its whole entries", () => {
+    const { lessons, problems } = read(`[${GOOD}, ${other({ unless: "dry" }).replace(/,"unless.*/, "")}`, parse);
+    expect(lessons).toMatchObject([aLesson()]);
+    expect(problems).not.toEqual([]);
+  });
+
+  test.each(["{}", "42", "not json", "[".repeat(100_000), " ".repeat(2 ** 21)])(
+    "a useless file leaves the built-ins (%#)",
+    (content) => {
+      const owned = read(content, parse);
+      expect(owned.problems).not.toEqual([]);
+      expect(inForce([BUILT_IN], owned)).toEqual([BUILT_IN]);
+    },
+  );
+});
+
+test.each([
+  { name: "switches off", entry: { id: "built-in", severity: "off" }, left: [] },
+  { name: "adjusts", entry: { id: "built-in", severity: "block" }, left: [{ severity: "block", unless: "dry" }] },
+  { name: "replaces", entry: aLesson({ id: "built-in", pattern: "x" }), left: [{ pattern: "x", unless: undefined }] },
+  { name: "when broken, leaves", entry: { id: "built-in", pattern: "(" }, left: [BUILT_IN] },
+])("the same id $name a built-in", ({ entry, left }) => {
+  expect(inForce([BUILT_IN], read(JSON.stringify([entry])))).toMatchObject(left);
+});
+
+test("a stray key, a repeated key and a repeated id are reported without losing the lesson", () => {
+  const { lessons, problems } = read(`[${other({ redcat: true }).replace("{", '{"tool":"x",')}, ${other({})}]`);
+  expect(lessons).toMatchObject([{ id: "other", redact: true }]);
+  expect(problems.join("\n")).toMatch(/"tool" is given twice[^]*unknown key "redcat"[^]*an earlier entry has this id/);
+});
+
+test("a broken pattern is not quoted, since it may spell out a secret", () => {
+  expect(read(`[${other({ pattern: "hunter2(" })}]`).problems.join()).not.toContain("hunter2");
+});
+
+test.each([
+  { severity: "remind", fired: 10, daysAgo: 1, advice: "promote" },
+  { severity: "remind", fired: 9, daysAgo: 1, advice: null },
+  { severity: "block", fired: 50, daysAgo: 1, advice: null },
+  { severity: "ask", fired: 50, daysAgo: 89, advice: null },
+  { severity: "ask", fired: 50, daysAgo: 90, advice: "retire" },
+] as const)(
+  "$severity, fired $fired times, last $daysAgo days ago: $advice",
+  ({ severity, fired, daysAgo, advice }) => {
+    expect(adviceFor(severity, { fired, lastFiredAt: (100 - daysAgo) * DAY, stalledAt: null }, 0, 100 * DAY)).toBe(
+      advice,
+    );
+  },
+);
