@@ -180,6 +180,67 @@ CREATE TABLE `tallies` (
 );
 --> statement-breakpoint
 CREATE INDEX `tallies_top_payees` ON `tallies` (`bucket`,`micros`) WHERE "tallies"."name" = 'payee_month';--> statement-breakpoint
+CREATE TABLE `agent_runs` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`started_at` integer NOT NULL,
+	`brief` text NOT NULL,
+	`started_by` text NOT NULL,
+	`incident_id` text,
+	`actor` text NOT NULL,
+	`state` text NOT NULL,
+	`report` text,
+	`lease_until` integer NOT NULL,
+	`stop_asked` integer DEFAULT false NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `agent_runs_id_unique` ON `agent_runs` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `one_run_at_a_time` ON `agent_runs` (`state`) WHERE "agent_runs"."state" = 'running';--> statement-breakpoint
+CREATE INDEX `runs_by_incident` ON `agent_runs` (`incident_id`);--> statement-breakpoint
+CREATE INDEX `runs_by_brief` ON `agent_runs` (`brief`,`started_by`);--> statement-breakpoint
+CREATE TABLE `agent_steps` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`run_id` text NOT NULL,
+	`step` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `steps_by_run` ON `agent_steps` (`run_id`);--> statement-breakpoint
+CREATE TABLE `pending_wakes` (
+	`incident_id` text PRIMARY KEY NOT NULL,
+	`due_at` integer NOT NULL,
+	`causes` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `supplier_drafts` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`incident_id` text NOT NULL,
+	`attempt_id` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`kind` text NOT NULL,
+	`by` text NOT NULL,
+	`words` text NOT NULL,
+	`facts` text NOT NULL,
+	`state` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `supplier_drafts_id_unique` ON `supplier_drafts` (`id`);--> statement-breakpoint
+CREATE INDEX `drafts_by_incident` ON `supplier_drafts` (`incident_id`);--> statement-breakpoint
+CREATE TABLE `supplier_messages` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`incident_id` text NOT NULL,
+	`received_at` integer NOT NULL,
+	`sender` text,
+	`reply_to` text,
+	`subject` text,
+	`text` text NOT NULL,
+	`digest` text NOT NULL,
+	`reading` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `supplier_messages_id_unique` ON `supplier_messages` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `one_copy_of_a_message` ON `supplier_messages` (`incident_id`,`digest`);--> statement-breakpoint
 CREATE TABLE `payout_attempts` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`id` text NOT NULL,
