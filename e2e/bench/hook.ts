@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { PROGRAM } from "@/e2e/support/server";
 
 export interface HookTimes {
-  /** The hook with 100 of the owner's lessons, over `node -e 0`. */
+  /** The hook with 100 of the owner's lessons, over `node -e 0`: the median of runs made side by side. */
   ratio: number;
   hookMs: number;
   bareMs: number;
@@ -48,7 +48,7 @@ function timed(args: string[], command: string, expected: string) {
 }
 
 /** Whole processes, taken in turns so that a busy moment slows both alike. Each hook run fires and counts a lesson. */
-export function measureHook(rounds = 41): HookTimes {
+export function measureHook(rounds = 61): HookTimes {
   const folder = mkdtempSync(join(tmpdir(), "tripwire-bench-"));
   const hookWith = (name: string, lessons: object[]) => {
     writeFileSync(join(folder, name), JSON.stringify(lessons, null, 2));
@@ -74,7 +74,7 @@ export function measureHook(rounds = 41): HookTimes {
     const [bareMs, hookMs] = [median(pairs.map(({ bare }) => bare)), median(pairs.map(({ hook }) => hook))];
     const padded = `${command} # ${"a".repeat(1024 * 1024)}!`;
     const worstCaseMs = median(Array.from({ length: 3 }, () => timed(hostile, padded, "lesson-98")));
-    return { ratio: hookMs / bareMs, hookMs, bareMs, worstCaseMs };
+    return { ratio: median(pairs.map(({ bare, hook }) => hook / bare)), hookMs, bareMs, worstCaseMs };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

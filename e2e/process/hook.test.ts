@@ -147,7 +147,9 @@ test.each(BUILT_INS)("%s fires on its mistake and not on the fix", async (id, de
 });
 
 test("the strictest decides, every lesson is shown, and an ask with nobody to ask is a no", async () => {
-  const { hook } = homeWith([aLesson({ severity: "ask" })]);
+  const { hook } = homeWith(
+    `// A comment sends the file through the second parser.\n[${JSON.stringify(aLesson({ severity: "ask" }))}]`,
+  );
   const call = bash("git commit -am wip && git push --force");
   expect((await hook(call)).output).toMatchObject({
     permissionDecision: "ask",

@@ -6,6 +6,6 @@ import { optionsFrom } from "@/lib/lessons/hook/settings";
 /** Returns false, having done nothing, when the arguments are for the full command line. */
 export function answerHook(args: string[]): boolean {
   const options = optionsFrom(args);
-  if (options) runHook(hookSettings(options));
+  if (options) void runHook(hookSettings(options));
   return options !== undefined;
 }

@@ -1,13 +1,5 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { isRecord } from "./lesson";
-
-export interface Entries {
-  /** A damaged entry leaves `undefined` in its place, so that the others keep their numbers. */
-  entries: unknown[];
-  problems: string[];
-}
-
-const WRONG_SHAPE = 'it must be a list of lessons, or { "tripwires": [ … ] }';
+import { type Entries, WRONG_SHAPE } from "./file";
 
 const SYNTAX_ADVICE: Record<string, string> = {
   InvalidEscapeCharacter: String.raw`a backslash must be doubled in JSON; write \\s for \s`,
@@ -17,11 +9,6 @@ const SYNTAX_ADVICE: Record<string, string> = {
   CloseBracketExpected: "a closing ] is missing",
   EndOfFileExpected: "there is more text after the end of the list; move it inside",
 };
-
-function listIn(document: unknown): unknown[] | undefined {
-  const list = isRecord(document) ? document.tripwires : document;
-  return Array.isArray(list) ? list : undefined;
-}
 
 function repeatedKeys(node: Node | undefined): Node[] {
   if (node?.type !== "object") return [];
@@ -51,17 +38,8 @@ export function readEntriesClosely(text: string): Entries {
       .slice(0, 20)
       .map(({ offset, value }) => `${at(offset)}: "${value}" is given twice and only the last counts; keep one`),
   ];
+  if (!root && errors.length === 0) problems.push("it is empty; write [] for no lessons");
   if (root && list?.type !== "array" && errors.length === 0) problems.push(WRONG_SHAPE);
   const entries = nodes.map((node) => (errors.length > 0 && damaged(node) ? undefined : getNodeValue(node)));
   return { entries, problems };
-}
-
-/** The same entries. Plain JSON goes through the native parser, which is faster but cannot see a repeated key. */
-export function readEntriesQuickly(text: string): Entries {
-  try {
-    const entries = listIn(JSON.parse(text));
-    return entries ? { entries, problems: [] } : { entries: [], problems: [WRONG_SHAPE] };
-  } catch {
-    return readEntriesClosely(text);
-  }
 }

@@ -5,27 +5,33 @@ import { aLesson } from "@/e2e/support/lessons";
 import { scratchFolder } from "@/e2e/support/store";
 import { DAY } from "@/lib/common/time";
 import { adviceFor } from "./advice";
-import { inForce, readLessonsFile } from "./file";
-import { readEntriesClosely, readEntriesQuickly } from "./file-entries";
+import { inForce, readLessonsFile, readLessonsQuickly } from "./file";
+import { readEntriesClosely } from "./file-entries";
 
 const BUILT_IN = aLesson({ id: "built-in", unless: "dry", severity: "remind" });
 const GOOD = JSON.stringify(aLesson());
 const other = (fields: Record<string, unknown>) => JSON.stringify(aLesson({ id: "other", ...fields }));
 
-function read(content: string | Buffer, parse = readEntriesClosely) {
+function saved(content: string | Buffer) {
   const path = join(scratchFolder(), "tripwires.json");
   writeFileSync(path, content);
-  return readLessonsFile(path, [BUILT_IN], parse);
+  return path;
 }
 
-describe.each([readEntriesClosely, readEntriesQuickly])("%o", (parse) => {
+const read = (content: string | Buffer) => readLessonsFile(saved(content), [BUILT_IN], readEntriesClosely);
+const readAsHook = (content: string | Buffer) => readLessonsQuickly(saved(content), [BUILT_IN]);
+
+describe.each([
+  { by: "a listing", load: read },
+  { by: "the hook", load: readAsHook },
+])("read by $by", ({ load }) => {
   test.each([
     ["an array", `[${GOOD}]`],
     ["an object", `{ "$schema": "x", "tripwires": [${GOOD}] }`],
     ["comments and a trailing comma", `// mine\r\n[${GOOD}, /* more soon */]`],
     ["UTF-16", Buffer.from(`\ufeff[${GOOD}]`, "utf16le")],
-  ])("reads %s", (_name, content) => {
-    expect(read(content, parse)).toMatchObject({ lessons: [aLesson()], problems: [] });
+  ])("reads %s", async (_name, content) => {
+    expect(await load(content)).toMatchObject({ lessons: [aLesson()], problems: [] });
   });
 
   test.each([
@@ -36,23 +42,24 @@ describe.each([readEntriesClosely, readEntriesQuickly])("%o", (parse) => {
     [other({ redact: "yes" }), "redact must be true or false"],
     [other({ pattern: "ESCAPE" }).replace("ESCAPE", "\\d"), "line 1: a backslash must be doubled"],
     ['{ "id": "typo", "severity": "off" }', "no built-in has this id"],
+    [other({ field: "command." }), "field must be a key"],
     ["null", "must be an object"],
-  ])("reports %s and keeps the next entry", (entry, problem) => {
-    const { lessons, problems } = read(`[${entry},\n${GOOD}]`, parse);
+  ])("reports %s and keeps the next entry", async (entry, problem) => {
+    const { lessons, problems } = await load(`[${entry},\n${GOOD}]`);
     expect(lessons).toMatchObject([aLesson()]);
     expect(problems.join("\n")).toContain(problem);
   });
 
-  test("a file cut short keeps its whole entries", () => {
-    const { lessons, problems } = read(`[${GOOD}, ${other({ unless: "dry" }).replace(/,"unless.*/, "")}`, parse);
+  test("a file cut short keeps its whole entries", async () => {
+    const { lessons, problems } = await load(`[${GOOD}, ${other({ unless: "dry" }).replace(/,"unless.*/, "")}`);
     expect(lessons).toMatchObject([aLesson()]);
     expect(problems).not.toEqual([]);
   });
 
-  test.each(["{}", "42", "not json", "[".repeat(100_000), " ".repeat(2 ** 21)])(
+  test.each(["", "{}", "42", "not json", "[".repeat(100_000), " ".repeat(2 ** 21)])(
     "a useless file leaves the built-ins (%#)",
-    (content) => {
-      const owned = read(content, parse);
+    async (content) => {
+      const owned = await load(content);
       expect(owned.problems).not.toEqual([]);
       expect(inForce([BUILT_IN], owned)).toEqual([BUILT_IN]);
     },

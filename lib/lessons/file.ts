@@ -1,8 +1,15 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "@/lib/common/errors";
 import { readTextFile } from "@/lib/system/text-file";
-import { type Entries, readEntriesClosely } from "./file-entries";
 import { isRecord, type Lesson, LESSON_KEYS, readLesson, severityOf } from "./lesson";
+
+export interface Entries {
+  /** A damaged entry leaves `undefined` in its place, so that the others keep their numbers. */
+  entries: unknown[];
+  problems: string[];
+}
+
+type Parser = (text: string) => Entries;
 
 export interface OwnerLessons {
   lessons: Lesson[];
@@ -14,7 +21,15 @@ export interface OwnerLessons {
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_ENTRIES = 1000;
 
-function entriesAt(path: string, parse: (text: string) => Entries): Entries {
+export const WRONG_SHAPE = 'it must be a list of lessons, or { "tripwires": [ … ] }';
+
+function readPlainEntries(text: string): Entries {
+  const document: unknown = JSON.parse(text);
+  const entries = isRecord(document) ? document.tripwires : document;
+  return Array.isArray(entries) ? { entries, problems: [] } : { entries: [], problems: [WRONG_SHAPE] };
+}
+
+function entriesAt(path: string, parse: Parser): Entries {
   if (!existsSync(path)) return { entries: [], problems: [] };
   try {
     return parse(readTextFile(path, MAX_FILE_BYTES));
@@ -46,7 +61,7 @@ function take(read: OwnerLessons, entry: unknown, builtIns: readonly Lesson[]): 
 }
 
 /** Never throws: whatever cannot be used is described in `problems`, and the rest applies. A missing file is empty. */
-export function readLessonsFile(path: string, builtIns: readonly Lesson[], parse = readEntriesClosely): OwnerLessons {
+export function readLessonsFile(path: string, builtIns: readonly Lesson[], parse: Parser): OwnerLessons {
   const { entries, problems } = entriesAt(path, parse);
   const read: OwnerLessons = { lessons: [], switchedOff: [], problems };
   if (entries.length > MAX_ENTRIES) problems.push(`only its first ${MAX_ENTRIES} entries apply; remove some`);
@@ -56,6 +71,13 @@ export function readLessonsFile(path: string, builtIns: readonly Lesson[], parse
     if (problem) problems.push(`entry ${index + 1}${name} ${problem}`);
   }
   return read;
+}
+
+/** For the hook, which loads the forgiving parser only when the native one fails. */
+export async function readLessonsQuickly(path: string, builtIns: readonly Lesson[]): Promise<OwnerLessons> {
+  const plain = readLessonsFile(path, builtIns, readPlainEntries);
+  if (plain.problems.length === 0) return plain;
+  return readLessonsFile(path, builtIns, (await import("./file-entries")).readEntriesClosely);
 }
 
 /** The owner's lessons, and the built-ins that they neither replace nor switch off. */

@@ -9,14 +9,17 @@ function everythingIn(roots: unknown[]): unknown[] {
   return values;
 }
 
+/** A key in another case would otherwise leave a lesson silent for ever. */
+function valuesAt(value: unknown, key: string): unknown[] {
+  if (!isRecord(value)) return [];
+  return Object.keys(value)
+    .filter((name) => name.toLowerCase() === key)
+    .map((name) => value[name]);
+}
+
 function follow(roots: unknown[], path: string): unknown[] {
-  return path
-    .split(".")
-    .reduce(
-      (values, key) =>
-        values.flat().flatMap((value) => (isRecord(value) && Object.hasOwn(value, key) ? [value[key]] : [])),
-      roots,
-    );
+  const keys = path.toLowerCase().split(".");
+  return keys.reduce((values, key) => values.flat().flatMap((value) => valuesAt(value, key)), roots);
 }
 
 /**
@@ -25,9 +28,10 @@ function follow(roots: unknown[], path: string): unknown[] {
  */
 export function textsOf(input: unknown, field: string | undefined): string[] {
   if (field === undefined) return everythingIn([input]).filter((value) => typeof value === "string");
+  const inner = everythingIn([input]).slice(1).filter(isRecord);
   const named = field.split("|").flatMap((path) => {
     const atTop = follow([input], path.trim());
-    return atTop.length > 0 ? atTop : follow(everythingIn([input]).filter(isRecord), path.trim());
+    return atTop.length > 0 || inner.length === 0 ? atTop : follow(inner, path.trim());
   });
   return everythingIn(named).flatMap((value) =>
     typeof value === "object" || value === undefined ? [] : String(value),

@@ -27,6 +27,7 @@ export const REDACTED = "[redacted]";
 export const LESSON_KEYS = ["id", "tool", "field", "pattern", "unless", "severity", "lesson", "source", "redact"];
 
 const MAX_TEXT_LENGTH = 4000;
+const FIELD = /^[\w$@-]+(?:(?:\.| ?\| ?)[\w$@-]+)*$/;
 const ID = /^[\w\u00c0-\ud7ff][\w\u00c0-\ud7ff .:-]{0,79}$/;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -51,6 +52,9 @@ function regexProblem(source: string): string | undefined {
 const idProblem = (id: string): string | undefined =>
   ID.test(id.trim()) ? undefined : "must be at most 80 letters, digits, dashes, dots or spaces";
 
+const fieldProblem = (field: string): string | undefined =>
+  FIELD.test(field.trim()) ? undefined : "must be a key such as command, or a path such as edits.new_string";
+
 export function severityOf(value: unknown): string | undefined {
   return typeof value === "string" ? value.trim().toLowerCase() : undefined;
 }
@@ -68,7 +72,8 @@ export function readLesson(entry: Record<string, unknown>): Lesson | Fault[] {
     if (value.trim() === "") return undefined;
     const message = value.length > MAX_TEXT_LENGTH ? `must be at most ${MAX_TEXT_LENGTH} characters` : check?.(value);
     if (message) faults.push({ path, message });
-    return value;
+    // Text copied from a web page has no-break spaces, which would match no command.
+    return value.replaceAll("\u00a0", " ");
   }
 
   function text(path: string, check?: (text: string) => string | undefined): string {
@@ -80,7 +85,7 @@ export function readLesson(entry: Record<string, unknown>): Lesson | Fault[] {
   const fields = {
     id: text("id", idProblem).trim(),
     tool: text("tool", regexProblem).trim(),
-    field: optionalText("field")?.trim(),
+    field: optionalText("field", fieldProblem)?.trim(),
     pattern: text("pattern", regexProblem),
     unless: optionalText("unless", regexProblem),
     lesson: text("lesson").trim(),

@@ -14,6 +14,7 @@ test.each([
   { name: "a missing field", fields: { field: "constructor" }, input: { note: "--force" }, fires: false },
   { name: "a field further down", fields: { field: "text" }, input: { edits: [{ text: "--force" }] }, fires: true },
   { name: "a dotted path", fields: { field: "edits.text" }, input: { edits: [{ text: "--force" }] }, fires: true },
+  { name: "a field in another case", fields: { field: "Command" }, input: { command: "--force" }, fires: true },
   { name: "either field", fields: { field: "a|b" }, input: { a: "x", b: "--force" }, fires: true },
   { name: "a named number", fields: { field: "n", pattern: "^42$" }, input: { n: 42 }, fires: true },
   { name: "unless", fields: { unless: "dry" }, input: { command: "--force --dry-run" }, fires: false },

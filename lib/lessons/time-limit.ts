@@ -1,11 +1,12 @@
-import { createContext, Script } from "node:vm";
+import { Script } from "node:vm";
 
 const ATTEMPTS = 3;
 /** Work that got less of the processor than this share was starved by a busy machine, not slow. */
 const FAIR_SHARE = 0.2;
 
-const sandbox: { work?: () => void } = {};
-const callWork = new Script("work()");
+// The script finds its work through a global: a context of its own would add a millisecond to every hook.
+const WORK = "tripwire.timedWork";
+const callWork = new Script(`globalThis[Symbol.for("${WORK}")]()`);
 
 /**
  * Runs synchronous work and says whether it finished in time. A `vm` timeout is the only thing short of a second
@@ -13,11 +14,11 @@ const callWork = new Script("work()");
  */
 export function finishesWithin(limitMs: number, work: () => void): boolean {
   const timeout = Math.max(1, Math.ceil(limitMs));
-  sandbox.work = work;
+  Reflect.set(globalThis, Symbol.for(WORK), work);
   for (let attempt = 1; ; attempt++) {
     const before = process.cpuUsage();
     try {
-      callWork.runInContext(createContext(sandbox), { timeout });
+      callWork.runInThisContext({ timeout });
       return true;
     } catch {
       // Either the timeout, or the engine ran out of room to backtrack.

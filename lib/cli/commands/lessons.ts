@@ -9,6 +9,7 @@ import { hookSettings } from "@/lib/config/lessons";
 import { ADVICE } from "@/lib/lessons/advice";
 import { builtInLessons } from "@/lib/lessons/built-ins/all";
 import { readLessonsFile } from "@/lib/lessons/file";
+import { readEntriesClosely } from "@/lib/lessons/file-entries";
 import { checkCall, describeFiring } from "@/lib/lessons/hook/check";
 import { type HookListing, listHookLessons } from "@/lib/lessons/hook/listing";
 import type { HookOptions, HookSettings } from "@/lib/lessons/hook/settings";
@@ -69,7 +70,7 @@ function check(file: string | undefined, options: Options): void {
   const settings = settingsFor({ ...options, lessons: file ?? options.lessons });
   const path = settings.lessonsFile;
   if (!existsSync(path)) throw new TripwireError("not_found", `There is no file at ${path}. Check the path.`);
-  const { lessons, switchedOff, problems } = readLessonsFile(path, builtInLessons(settings));
+  const { lessons, switchedOff, problems } = readLessonsFile(path, builtInLessons(settings), readEntriesClosely);
   report(options, { ok: problems.length === 0, lessons: lessons.map(forListing), switchedOff, problems }, () =>
     [
       `${lessons.length} in force, ${switchedOff.length} switched off.`,
@@ -84,9 +85,9 @@ function inputFor(tool: string, text: string): unknown {
   return { [MAIN_FIELDS.find(([tools]) => tools.test(tool))?.[1] ?? "command"]: text };
 }
 
-function tryCall(text: string, options: Options): void {
+async function tryCall(text: string, options: Options): Promise<void> {
   const { tool = "Bash" } = options;
-  const { fired, problems } = checkCall({ tool, input: inputFor(tool, text) }, settingsFor(options));
+  const { fired, problems } = await checkCall({ tool, input: inputFor(tool, text) }, settingsFor(options));
   const outcome = fired[0]?.severity ?? "none";
   report(options, { outcome, fired, problems }, () =>
     [

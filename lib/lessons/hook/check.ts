@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { builtInLessons } from "@/lib/lessons/built-ins/all";
-import { inForce, readLessonsFile } from "@/lib/lessons/file";
-import { readEntriesQuickly } from "@/lib/lessons/file-entries";
+import { inForce, readLessonsQuickly } from "@/lib/lessons/file";
 import { askInstead, type Firing, matchLessons, type ToolCall } from "@/lib/lessons/match";
 import type { HookSettings } from "./settings";
 
@@ -27,9 +26,9 @@ function isHalted({ obeysHalt, dataDir }: HookSettings): boolean {
 }
 
 /** What the hook makes of one call. Changes nothing. */
-export function checkCall(call: ToolCall, settings: HookSettings): Check {
+export async function checkCall(call: ToolCall, settings: HookSettings): Promise<Check> {
   const builtIns = builtInLessons(settings);
-  const owned = readLessonsFile(settings.lessonsFile, builtIns, readEntriesQuickly);
+  const owned = await readLessonsQuickly(settings.lessonsFile, builtIns);
   const { fired, runaway, unchecked } = matchLessons(inForce(builtIns, owned), call);
   const all = [
     ...(call.tool.startsWith("mcp__") && isHalted(settings) ? [HALTED] : []),

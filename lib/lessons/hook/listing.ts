@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { type Advice, adviceFor, type TrackRecord } from "@/lib/lessons/advice";
 import { builtInLessons } from "@/lib/lessons/built-ins/all";
 import { inForce, readLessonsFile } from "@/lib/lessons/file";
+import { readEntriesClosely } from "@/lib/lessons/file-entries";
 import { forListing, type Lesson } from "@/lib/lessons/lesson";
 import { trackRecordOf } from "./counts";
 import type { HookSettings } from "./settings";
@@ -21,7 +22,7 @@ export interface HookListing {
 export function listHookLessons(settings: HookSettings, now: number): HookListing {
   const file = settings.lessonsFile;
   const builtIns = builtInLessons(settings);
-  const owned = readLessonsFile(file, builtIns);
+  const owned = readLessonsFile(file, builtIns, readEntriesClosely);
   const changedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? now;
   const lessons = inForce(builtIns, owned).map((lesson): HookLesson => {
     const record = trackRecordOf(file, lesson.id);

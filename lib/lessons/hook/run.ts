@@ -9,11 +9,11 @@ import { readStandardInput, writeLine } from "./stdio";
 const complain = (text: string): void => writeLine("error", `tripwire hook: ${text}`);
 
 /** Answers one PreToolUse event. The answer goes out first, so a failure to count cannot let a call through. */
-export function runHook(settings: HookSettings): void {
+export async function runHook(settings: HookSettings): Promise<void> {
   try {
     const event = readEvent(readStandardInput());
     if (event.name !== "PreToolUse") return;
-    const { fired, stalled, problems } = checkCall(event, { ...settings, cwd: event.cwd ?? settings.cwd });
+    const { fired, stalled, problems } = await checkCall(event, { ...settings, cwd: event.cwd ?? settings.cwd });
     const reply = replyTo(fired, event.nobodyToAsk);
     if (reply) writeLine("out", JSON.stringify(reply));
     problems.forEach(complain);
