@@ -42,13 +42,14 @@ function whenChanged(stamp, sources, work) {
   writeFileSync(path, digest);
 }
 
-export function install() {
+export function install({ npmHasInstalled = false } = {}) {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major < 20 || (major === 20 && minor < 9)) {
     console.error(`Tripwire needs Node 20.9 or later, and this is ${process.version}. Install a newer one.`);
     process.exit(1);
   }
   whenChanged("node_modules/.installed", ["package-lock.json"], () => {
+    if (npmHasInstalled) return;
     console.error("Installing dependencies…");
     run("npm", ["ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
   });
@@ -66,5 +67,6 @@ export function buildWeb() {
   whenChanged(".next/.built", [...SHARED_SOURCES, ...WEB_SOURCES], () => {
     console.error("Building the dashboard…");
     run(process.execPath, ["node_modules/next/dist/bin/next", "build"]);
+    run(process.execPath, ["scripts/unlink-externals.js"]);
   });
 }

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import type { DatabaseLocation } from "@/lib/db/database";
@@ -46,6 +47,8 @@ export const SERVER_SETTINGS = {
   TRIPWIRE_DEMO_IDLE_RESET_MS: wholeNumber(0, 86_400_000).default(0),
 };
 
+const SERVERLESS_DEFAULTS = { TRIPWIRE_TRUST_PROXY: "1", TRIPWIRE_BACKGROUND: "0", TRIPWIRE_DATA_DIR: join(/* turbopackIgnore: true */ tmpdir(), "tripwire") };
+
 export interface ServerConfig {
   host: string;
   port: number;
@@ -70,6 +73,8 @@ export interface ServerConfig {
   rateLimitPerMin: number;
   /** Whether this process looks for due work by itself. Off, only requests and the tick drive payments. */
   background: boolean;
+  /** On a platform such as Vercel: no lasting disk, no long-lived process, and one proxy in front. */
+  serverless: boolean;
   logLevel: string;
   publicDemo?: { allowedHosts: string[]; idleResetMs: number };
 }
@@ -89,7 +94,8 @@ export function localAddress(host: string, port: number): string {
 }
 
 export function readServerConfig({ cwd, variables }: Environment, live: boolean, problems: string[]): ServerConfig {
-  const settings = readSettings(SERVER_SETTINGS, variables, problems);
+  const serverless = Boolean(variables.VERCEL);
+  const settings = readSettings(SERVER_SETTINGS, serverless ? { ...SERVERLESS_DEFAULTS, ...variables } : variables, problems);
   const dataDir = resolve(/* turbopackIgnore: true */ cwd, settings.TRIPWIRE_DATA_DIR);
   const lowerCase = (hosts: string[]): string[] => hosts.map((host) => host.toLowerCase());
   return {
@@ -111,6 +117,7 @@ export function readServerConfig({ cwd, variables }: Environment, live: boolean,
     privateHosts: lowerCase(settings.TRIPWIRE_PRIVATE_HOSTS),
     rateLimitPerMin: settings.TRIPWIRE_RATE_LIMIT_PER_MIN,
     background: settings.TRIPWIRE_BACKGROUND,
+    serverless,
     logLevel: settings.TRIPWIRE_LOG_LEVEL,
     publicDemo: settings.TRIPWIRE_PUBLIC_DEMO
       ? { allowedHosts: lowerCase(settings.TRIPWIRE_ALLOWED_HOSTS), idleResetMs: settings.TRIPWIRE_DEMO_IDLE_RESET_MS }

@@ -6,7 +6,7 @@ import type { Clock } from "@/lib/common/time";
 import type { WriteConnection } from "./connection";
 import { openLocalConnection } from "./local-connection";
 import { migrate } from "./migrate";
-import { openRemoteConnection } from "./remote-connection";
+import { boundedFetch, RemoteConnection } from "./remote-connection";
 import type { Sql, Tx } from "./sql";
 import { WriteQueue } from "./write-queue";
 
@@ -22,8 +22,9 @@ export interface Database {
 
 async function connect(location: DatabaseLocation): Promise<{ client: Client; writer: WriteConnection }> {
   if (location.kind === "remote") {
-    const client = createClient({ url: location.url, authToken: location.authToken });
-    return { client, writer: openRemoteConnection(client) };
+    const { url, authToken } = location;
+    const writer = new RemoteConnection(createClient({ url, authToken, fetch: boundedFetch(1) }));
+    return { client: createClient({ url, authToken, fetch: boundedFetch(3) }), writer };
   }
   const writer = await openLocalConnection(location.path);
   return { client: createClient({ url: pathToFileURL(location.path).href, timeout: 1000 }), writer };

@@ -1,75 +1,119 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Client, InStatement, ResultSet, Transaction } from "@libsql/client";
 import { isBusy, type WriteConnection } from "./connection";
 
-const RESOLVE_ATTEMPTS = 40;
-const RESOLVE_PAUSE_MS = 250;
-const MARKS_KEPT = 10_000;
+const RESOLVE_FOR_MS = 20_000;
+const RESOLVE_PAUSE_MS = 100;
+const MARKS_KEPT = 1000;
 
-/** Writes to a libSQL server, where the reply to a commit can be lost although the commit happened. */
-export function openRemoteConnection(client: Client): WriteConnection {
-  let open: Transaction | undefined;
-  let mark = "";
+const CREATE_MARKS = "CREATE TABLE IF NOT EXISTS commit_marks (seq INTEGER PRIMARY KEY, mark TEXT NOT NULL)";
+const DROP_OLD_MARKS = `DELETE FROM commit_marks WHERE seq <= last_insert_rowid() - ${MARKS_KEPT}`;
 
-  function transaction(): Transaction {
-    if (!open) throw new Error("The transaction has ended");
-    return open;
+/** Nobody reads what these return, so they need no trip of their own. */
+const BOOKKEEPING = /^(SAVEPOINT|RELEASE) /;
+
+/** The statements that will travel together next. */
+interface Trip {
+  statements: InStatement[];
+  results?: Promise<ResultSet[]>;
+}
+
+/**
+ * Writes to a libSQL server. Statements issued together share a round trip, and each transaction leaves a mark, so
+ * that a commit whose reply was lost is settled by reading and never by repeating it.
+ */
+export class RemoteConnection implements WriteConnection {
+  private open: Transaction | undefined;
+  private trip: Trip = { statements: [] };
+  private mark = "";
+
+  constructor(private readonly client: Client) {}
+
+  async execute(statement: InStatement): Promise<ResultSet> {
+    const { trip } = this;
+    const transaction = this.transaction();
+    const place = trip.statements.push(statement) - 1;
+    if (typeof statement === "string" && BOOKKEEPING.test(statement)) return {} as ResultSet;
+    trip.results ??= nextTurn().then(() => {
+      this.trip = { statements: [] };
+      return transaction.batch(trip.statements);
+    });
+    return (await trip.results)[place] as ResultSet;
   }
 
-  function end(): void {
-    open?.close();
-    open = undefined;
-  }
-
-  /** Holding the write lock proves that the doubtful transaction is over, one way or the other. */
-  async function didCommit(): Promise<boolean> {
-    for (let attempt = 1; ; attempt++) {
-      const check = await client.transaction("write");
-      try {
-        const { rows } = await check.execute({ sql: "SELECT 1 FROM commit_marks WHERE mark = ?", args: [mark] });
-        return rows.length > 0;
-      } catch (error) {
-        if (String(error).includes("no such table")) return false;
-        if (attempt === RESOLVE_ATTEMPTS) throw error;
-      } finally {
-        check.close();
-      }
-      await sleep(RESOLVE_PAUSE_MS);
+  async begin(): Promise<boolean> {
+    this.mark = randomUUID();
+    this.open = await this.client.transaction("write");
+    try {
+      await this.open.batch([CREATE_MARKS, { sql: "INSERT INTO commit_marks (mark) VALUES (?)", args: [this.mark] }, DROP_OLD_MARKS]);
+      return true;
+    } catch (error) {
+      this.end();
+      if (isBusy(error)) return false;
+      throw error;
     }
   }
 
-  return {
-    execute: async (statement: InStatement): Promise<ResultSet> => transaction().execute(statement),
+  async commit(): Promise<void> {
+    try {
+      await this.transaction().commit();
+    } catch (error) {
+      this.end();
+      if (!(await this.didCommit())) throw error;
+    } finally {
+      this.end();
+    }
+  }
 
-    async begin(): Promise<boolean> {
-      mark = randomUUID();
-      open = await client.transaction("write");
+  async rollback(): Promise<void> {
+    this.end();
+  }
+
+  close(): void {
+    this.end();
+    this.client.close();
+  }
+
+  private transaction(): Transaction {
+    if (!this.open) throw new Error("The transaction has ended");
+    return this.open;
+  }
+
+  private end(): void {
+    this.open?.close();
+    this.open = undefined;
+    this.trip = { statements: [] };
+  }
+
+  /** Taking the write lock proves that the doubtful transaction is over, one way or the other. */
+  private async didCommit(): Promise<boolean> {
+    const deadline = performance.now() + RESOLVE_FOR_MS;
+    for (;;) {
       try {
-        await open.executeMultiple(`
-          CREATE TABLE IF NOT EXISTS commit_marks (seq INTEGER PRIMARY KEY, mark TEXT NOT NULL);
-          INSERT INTO commit_marks (mark) VALUES ('${mark}');
-          DELETE FROM commit_marks WHERE seq <= last_insert_rowid() - ${MARKS_KEPT}`);
-        return true;
+        const lookUp = { sql: "SELECT 1 FROM commit_marks WHERE mark = ?", args: [this.mark] };
+        const [, found] = await this.client.batch([CREATE_MARKS, lookUp], "write");
+        return found?.rows.length === 1;
       } catch (error) {
-        end();
-        if (isBusy(error)) return false;
-        throw error;
+        if (performance.now() > deadline) throw error;
+        await sleep(RESOLVE_PAUSE_MS);
       }
-    },
+    }
+  }
+}
 
-    async commit(): Promise<void> {
+const REQUEST_TIMEOUT_MS = 15_000;
+
+/** For the client's `fetch` option. A read is safe to repeat, so a reader may be given more than one attempt. */
+export function boundedFetch(attempts: number): (request: Request) => Promise<Response> {
+  return async ({ url, method, headers, body: stream }) => {
+    const body = stream && (await new Response(stream).arrayBuffer());
+    for (let attempt = 1; ; attempt++) {
       try {
-        await transaction().commit();
+        return await fetch(url, { method, headers, body, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
       } catch (error) {
-        end();
-        if (!(await didCommit())) throw error;
-      } finally {
-        end();
+        if (attempt >= attempts) throw error;
       }
-    },
-
-    rollback: async (): Promise<void> => end(),
-    close: end,
+    }
   };
 }

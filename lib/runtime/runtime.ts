@@ -106,6 +106,11 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
     close: () => (closed ??= shutDown()),
   });
 
+  if (config.serverless && config.rail === "kite") {
+    // With no kpass here, every payment that this instance took further would fail.
+    worker.stop();
+    notices.push("Kite cannot run on this host. Payments wait for `tripwire worker` on a machine that has kpass.");
+  }
   const chores = choresOf(runtime);
   background.repeat({ name: "leases", everyMs: RENEW_EVERY_MS, run: () => worker.renewLeases() });
   if (config.background) {

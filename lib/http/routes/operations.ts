@@ -3,6 +3,9 @@ import { bearerToken } from "@/lib/http/identify";
 import { route } from "@/lib/http/route";
 import { sameSecret } from "@/lib/system/keys";
 
+/** One round claims a batch. A backlog gets more rounds, within what a host allows a request. */
+const TICK_FOR_MS = 20_000;
+
 export const health = route({ method: "GET", path: "/api/health", summary: "Whether the server is up.", access: "open" }, () => ({ ok: true }));
 
 export const ready = route(
@@ -20,6 +23,13 @@ export const tick = route(
     if (!cronSecret || !sameSecret(bearerToken(request.headers) ?? "", cronSecret)) {
       throw new TripwireError("unauthorized", "Set CRON_SECRET on the server, and send it as the bearer token.");
     }
-    return { ok: true, ...(await runtime.tick()) };
+    const deadline = performance.now() + TICK_FOR_MS;
+    let claimed = 0;
+    for (let more = true; more && performance.now() < deadline; ) {
+      const round = await runtime.tick();
+      claimed += round.claimed;
+      more = round.claimed > 0;
+    }
+    return { ok: true, claimed };
   },
 );

@@ -7,6 +7,7 @@ const EXIT_BAD_SETTINGS = 78;
 export async function startUnderNext(): Promise<void> {
   try {
     const runtime = await getRuntime();
+    for (const notice of runtime.notices) runtime.log.warn(notice);
     // An open event stream would hold up Next's own shutdown for as long as its client stays.
     for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => runtime.beginClosing());
   } catch (error) {
