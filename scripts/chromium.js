@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { findOnPath } from "./programs.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
@@ -9,8 +9,7 @@ export const OFFLINE_FLAGS = ["--disable-background-networking", "--disable-comp
 
 /** The Chromium that CHROMIUM_PATH names or the PATH holds. Undefined leaves the choice to Playwright. */
 export function findChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  return process.env.CHROMIUM_PATH || NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  return process.env.CHROMIUM_PATH || findOnPath(NAMES);
 }
 
 function succeeds(command, ...args) {
@@ -19,7 +18,7 @@ function succeeds(command, ...args) {
 }
 
 /** Installs a Debian package where that needs no password. */
-export function installPackage(name) {
+function installPackage(name) {
   if (process.getuid?.() !== 0 || !existsSync("/etc/debian_version")) return false;
   return succeeds("apt-get", "update", "-qq") && succeeds("apt-get", "install", "-y", "-qq", "--no-install-recommends", name);
 }

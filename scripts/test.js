@@ -1,3 +1,4 @@
+import { ensureCaddy } from "./caddy.js";
 import { ensureChromium } from "./chromium.js";
 import { buildClientTypes, buildProgram, buildWeb, install, run } from "./prepare-checkout.js";
 
@@ -8,6 +9,7 @@ function step(name, script, ...args) {
 
 install();
 ensureChromium();
+ensureCaddy();
 step("Lint", "eslint/bin/eslint.js", "--max-warnings", "0", ".");
 step("Types", "typescript/bin/tsc", "-p", "tsconfig.json");
 buildProgram();

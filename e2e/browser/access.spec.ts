@@ -3,17 +3,11 @@ import { anIntent } from "@/e2e/support/intents";
 import { runTripwire, type Server } from "@/e2e/support/server";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
 import { expect, test } from "./fixtures";
+import { press } from "./press";
 
 const policy = { allowanceUsd: 100, perPaymentCapUsd: 75, ownerMinUsd: 0.5, knownPayees: ["searchapi.example"] };
 
 test.use({ serverOptions: { env: GUARDED, policy }, viewport: { width: 390, height: 844 } });
-
-/** A click before React has taken over the server's markup would be lost. */
-async function press(page: Page, name: string | RegExp) {
-  const button = page.getByRole("button", { name });
-  await expect.poll(() => button.evaluate((node) => Object.keys(node).join())).toContain("__reactProps");
-  await button.click();
-}
 
 async function signIn(page: Page, token = TOKENS.owner) {
   await page.getByLabel("Token").fill(token);

@@ -12,6 +12,8 @@ export interface ProcessOptions {
   /** The working folder. Give an earlier server's, to restart on its data or run beside it. */
   folder?: string;
   env?: Record<string, string>;
+  /** Another installation's program, in place of this checkout's. */
+  program?: string;
 }
 
 /** Starts Node with none of this machine's settings. */
@@ -28,7 +30,7 @@ function spawnNode(args: string[], { folder = tmpdir(), env }: ProcessOptions) {
 }
 
 export function spawnTripwire(args: string[], options: ProcessOptions) {
-  return spawnNode([PROGRAM, ...args], options);
+  return spawnNode([options.program ?? PROGRAM, ...args], options);
 }
 
 /** `tripwire start`, or the same build under Next's own server, as a hosting platform would run it. */
@@ -60,7 +62,7 @@ export async function startServer(options: ProcessOptions & { policy?: object; s
   if (options.policy) writeFileSync(join(folder, "policy.json"), JSON.stringify(options.policy));
   const env: Record<string, string> = { PORT: "0", ...(options.policy && { POLICY_FILE: "policy.json" }), ...options.env };
   const server = SERVERS[options.serving ?? "launcher"];
-  const { child, printed, exited } = spawnNode(server.args, { folder, env });
+  const { child, printed, exited } = spawnNode(options.program ? [options.program, "start"] : server.args, { folder, env });
   const port = await new Promise<number>((resolve, reject) => {
     child.stdout.on("data", () => {
       const listening = server.listening.exec(printed.stdout);

@@ -51,6 +51,7 @@ export function receiptResult(receipt: Receipt, publicUrl: string): CallToolResu
   const lines = [
     `${status.toUpperCase()}${code ? ` (${code})` : ""}: ${amount} to ${intent.payee}`,
     guidance,
+    ...(receipt.lessons ?? []).map((lesson) => `The owner's lesson ${quoted(lesson)}`),
     `Receipt ${id}: ${receiptUrl}`,
     ...(intent.requestKey ? [`requestKey: ${quoted(intent.requestKey)}`] : []),
     "Checks (their reasons may quote the vendor):",

@@ -1,0 +1,24 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { findOnPath } from "./programs.js";
+import { ROOT } from "./prepare-checkout.js";
+
+const CACHE = join(ROOT, "node_modules/.cache/caddy");
+const UNPACKED = join(CACHE, "usr/bin/caddy");
+
+export function findCaddy() {
+  return findOnPath(["caddy"]) ?? (existsSync(UNPACKED) ? UNPACKED : undefined);
+}
+
+/** Unpacks Debian's package instead of installing it, which would also start a web server on this machine. */
+export function ensureCaddy() {
+  if (findCaddy()) return;
+  mkdirSync(CACHE, { recursive: true });
+  const succeeds = (command, ...args) => spawnSync(command, args, { cwd: CACHE, stdio: "ignore" }).status === 0;
+  const download = () => succeeds("apt-get", "download", "caddy");
+  if (download() || (succeeds("apt-get", "update") && download())) {
+    succeeds("dpkg-deb", "--extract", readdirSync(CACHE).find((name) => name.endsWith(".deb")), ".");
+  }
+  if (!findCaddy()) console.warn("Caddy was not found, so the test behind an HTTPS proxy will not run. Install Caddy to include it.");
+}
