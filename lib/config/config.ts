@@ -1,6 +1,7 @@
 import { TripwireError } from "@/lib/common/errors";
 import { type ChecksConfig, readChecksConfig } from "./checks";
 import { type Environment, readEnvironment, type Variables } from "./environment";
+import { type PayoutAgentConfig, readPayoutAgentConfig } from "./payout-agent";
 import { type PayoutsConfig, readPayoutsConfig } from "./payouts";
 import { type RailsConfig, readRailsConfig } from "./rails";
 import { missingSafetySettings } from "./safety-rules";
@@ -10,6 +11,7 @@ export interface Config extends ServerConfig, ChecksConfig, RailsConfig {
   /** Real money can move, and no stand-in runs. */
   live: boolean;
   payouts: PayoutsConfig;
+  payoutAgent: PayoutAgentConfig;
   /** Every value that must never be shown. */
   secrets: string[];
   environment: Environment;
@@ -39,11 +41,12 @@ export function inspectConfig(environment = readEnvironment()): { config: Config
   const server = readServerConfig(environment, live, problems);
   // A stranger at a public demo must not be able to spend a key or post to a channel.
   const checks = server.publicDemo ? {} : readChecksConfig(variables, problems);
+  const payoutAgent = readPayoutAgentConfig(variables, { live, publicDemo: Boolean(server.publicDemo) }, problems);
   const named = (problem: string): string => problem.split(" ")[0] ?? "";
   const alreadyNamed = new Set(problems.map(named));
   problems.push(...missingSafetySettings(server, live).filter((problem) => !alreadyNamed.has(named(problem))));
   const secrets = secretsIn(variables, server);
-  return { config: { ...server, ...checks, ...rails, live, payouts, secrets, environment }, problems };
+  return { config: { ...server, ...checks, ...rails, live, payouts, payoutAgent, secrets, environment }, problems };
 }
 
 export function loadConfig(environment = readEnvironment()): Config {

@@ -1,6 +1,7 @@
 import { sealedAgentKeys, sealedPasskeys } from "./schema/auth";
 import { sealedLessons } from "./schema/lessons";
 import { sealedApprovedPayees, sealedPayeeTrust, sealedPayments } from "./schema/payments";
+import { SEALED_PAYOUT_AGENT_TABLES } from "./schema/payout-agent";
 import { SEALED_PAYOUT_TABLES } from "./schema/payouts";
 import { sealedMandates, sealedPolicyVersions } from "./schema/policy";
 import { sealedAgentStandings, sealedHalts } from "./schema/safety";
@@ -15,6 +16,7 @@ export const SEALED_TABLES: readonly SealedTable[] = [
   sealedPayeeTrust,
   sealedApprovedPayees,
   ...SEALED_PAYOUT_TABLES,
+  ...SEALED_PAYOUT_AGENT_TABLES,
   sealedPolicyVersions,
   sealedMandates,
   sealedHalts,
