@@ -1,19 +1,14 @@
 "use client";
 
 import clsx from "clsx";
-import { LoaderCircle, type LucideIcon, Menu, X } from "lucide-react";
-import Link, { useLinkStatus } from "next/link";
+import { Menu, X } from "lucide-react";
+import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
+import { LinkProgress } from "@/components/ui/link-progress";
 import { Logo } from "@/components/ui/logo";
 import { isCurrent, SECTION_GROUPS } from "./sections";
-
-function SectionIcon({ icon: Icon, current }: { icon: LucideIcon; current: boolean }): ReactNode {
-  const { pending } = useLinkStatus();
-  if (pending) return <LoaderCircle className="size-4 animate-spin" aria-hidden />;
-  return <Icon className={clsx("size-4", current && "text-wire")} aria-hidden />;
-}
 
 interface NavigationProps {
   /** How many things need the owner, as shown beside Overview. */
@@ -27,10 +22,13 @@ interface NavigationProps {
 /** A sidebar on a desk; on a phone, a bar that opens into the same list. */
 export function Navigation({ needsYou, mode, halt, footer }: NavigationProps): ReactNode {
   const pathname = usePathname();
-  const [open, setOpen] = useState(false);
+  // Open only on the page it was opened on, so arriving anywhere else closes it.
+  const [openOn, setOpenOn] = useState<string>();
+  if (openOn !== undefined && openOn !== pathname) setOpenOn(undefined);
+  const open = openOn === pathname;
   return (
     <header
-      onKeyDown={(event) => event.key === "Escape" && setOpen(false)}
+      onKeyDown={(event) => event.key === "Escape" && setOpenOn(undefined)}
       className="sticky top-0 z-20 grid max-h-dvh shrink-0 grid-cols-[1fr_auto_auto] items-center gap-x-1 overflow-y-auto border-b bg-canvas px-3 lg:flex lg:h-dvh lg:w-56 lg:flex-col lg:items-stretch lg:border-r lg:border-b-0 print:hidden"
     >
       <div className="flex h-13 shrink-0 items-center gap-2 pl-1 lg:mt-3 lg:justify-between lg:px-2">
@@ -44,7 +42,7 @@ export function Navigation({ needsYou, mode, halt, footer }: NavigationProps): R
         variant="ghost"
         aria-label="Menu"
         aria-expanded={open}
-        onClick={() => setOpen(!open)}
+        onClick={() => setOpenOn(open ? undefined : pathname)}
         className="lg:hidden"
       >
         {open ? <X aria-hidden /> : <Menu aria-hidden />}
@@ -59,14 +57,15 @@ export function Navigation({ needsYou, mode, halt, footer }: NavigationProps): R
                   <Link
                     href={section.href}
                     prefetch={false}
-                    onClick={() => setOpen(false)}
+                    onClick={() => current && setOpenOn(undefined)}
                     aria-current={current ? "page" : undefined}
                     className={clsx(
                       "flex h-10 items-center gap-2.5 rounded-lg px-2.5 font-medium lg:h-8",
                       current ? "bg-surface shadow-card ring-1 ring-line" : "text-muted hover:bg-sunken hover:text-ink",
                     )}
                   >
-                    <SectionIcon icon={section.icon} current={current} />
+                    <section.icon className={clsx("size-4", current && "text-wire")} aria-hidden />
+                    <LinkProgress />
                     {section.label}
                     {section.href === "/" && needsYou && (
                       <span className="ml-auto rounded-full bg-accent px-1.5 text-xs leading-4.5 text-surface tabular-nums">

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import Link from "next/link";
 import type { Key, ReactNode } from "react";
+import { LinkProgress } from "./link-progress";
 
 const SHOWN_FROM = {
   sm: "max-sm:hidden print:table-cell",
@@ -83,6 +84,7 @@ export function RowLink({ href, children }: { href: string; children: ReactNode 
       className="font-medium outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:-outline-offset-2 focus-visible:after:outline-accent"
     >
       {children}
+      <LinkProgress />
     </Link>
   );
 }

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { LinkProgress } from "./link-progress";
 
 interface TabsProps {
   label: string;
@@ -27,6 +28,7 @@ export function Tabs({ label, tabs }: TabsProps): ReactNode {
           )}
         >
           {tab.label}
+          <LinkProgress />
         </Link>
       ))}
     </nav>
