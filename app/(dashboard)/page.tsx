@@ -33,7 +33,7 @@ export const metadata: Metadata = { title: "Overview" };
 
 const RANGES = [7, 30, 90] as const;
 const GROUPINGS = ["agent", "payee"] as const;
-const SHOWN = { reasons: 5, payments: 8, payees: 4 };
+const SHOWN = { reasons: 5, payments: 7, payees: 4 };
 
 function SeeAll({ href }: { href: string }): ReactNode {
   return (
@@ -86,6 +86,12 @@ export default async function OverviewPage({ searchParams }: { searchParams: Sea
       <EnrolBanner />
       {isNew && checklist}
       <Totals allowance={allowance} days={days} paid={paid} stopped={stopped.total} checks={checks} />
+      <Card title="Latest payments" actions={!isNew && <SeeAll href="/payments" />} flush>
+        <PaymentsTable
+          receipts={latest.receipts}
+          empty={<EmptyState title="No payments yet">Each one appears here the moment an agent asks.</EmptyState>}
+        />
+      </Card>
       <div className="grid gap-5 lg:grid-cols-3">
         <Spend
           spend={spend}
@@ -94,12 +100,6 @@ export default async function OverviewPage({ searchParams }: { searchParams: Sea
         />
         <Stopped reasons={stopped.top} />
       </div>
-      <Card title="Latest payments" actions={!isNew && <SeeAll href="/payments" />} flush>
-        <PaymentsTable
-          receipts={latest.receipts}
-          empty={<EmptyState title="No payments yet">Each one appears here the moment an agent asks.</EmptyState>}
-        />
-      </Card>
       <Ladder rungs={rungs} rules={rules} firewall={runtime} paidMicros={everPaid.micros} />
       <div className="grid gap-5 lg:grid-cols-3">
         <Card title="Payee trust" actions={<SeeAll href="/payees" />} flush className="lg:col-span-2">

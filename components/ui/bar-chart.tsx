@@ -79,7 +79,12 @@ export function BarChart({ label, categories, series, format, grouped, line }: B
         aria-hidden
       >
         {ticks.map((tick, index) => (
-          <span key={index}>{tick}</span>
+          <span
+            key={index}
+            className={clsx("whitespace-nowrap", ticks.length > 5 && "flex w-0 justify-center max-sm:even:invisible")}
+          >
+            {tick}
+          </span>
         ))}
       </div>
       <figcaption className="col-span-2 mt-3 flex flex-wrap gap-x-4 gap-y-1">

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import Link from "next/link";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { LessonOffer } from "@/components/lessons/lesson-offer";
 import { Approval } from "@/components/receipt/approval";
 import { IntentCard, PaymentCard, ResponseCard } from "@/components/receipt/facts";
 import { Heading } from "@/components/receipt/heading";
@@ -36,6 +37,7 @@ export default async function ReceiptPage({ params }: { params: Promise<{ id: st
         <Heading receipt={receipt} canAct={canAct} />
       )}
       {receipt.status !== "pending_human" && <Outcome receipt={receipt} canAct={canAct} />}
+      <LessonOffer receipt={receipt} />
       <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
         <div className="grid min-w-0 gap-5">
           <Card title="What happened">
@@ -63,7 +65,13 @@ export default async function ReceiptPage({ params }: { params: Promise<{ id: st
                   Version {receipt.policyVersion}
                 </Link>
               </Detail>
-              <Detail label="Lessons">{receipt.lessons?.join(", ")}</Detail>
+              <Detail label="Lessons">
+                {receipt.lessons?.map((lesson) => (
+                  <p key={lesson}>
+                    <bdi>{lesson}</bdi>
+                  </p>
+                ))}
+              </Detail>
               <Detail label="See also">
                 <span className="flex flex-wrap gap-x-3 gap-y-1">
                   <Link prefetch={false} className="link" href={`/payees/${payment.payee}`}>
