@@ -21,6 +21,9 @@ const PAGES: Record<string, (ids: BusyMonth) => string> = {
   statement: () => "/statement",
   ledger: () => "/ledger",
   settings: () => "/settings",
+  lessons: () => "/lessons",
+  passkeys: () => "/passkeys",
+  login: () => "/login",
 };
 
 async function faultsOn(page: Page, onlyContrast: boolean) {
@@ -44,8 +47,9 @@ for (const [name, pathOf] of Object.entries(PAGES)) {
       "request",
       (request) => request.url().startsWith(baseURL!) || complaints.push(`asked for ${request.url()}`),
     );
-    await signIn(page, "owner");
-    const hydrated = page.waitForResponse(/\/api\/events/);
+    const signedIn = name !== "login";
+    if (signedIn) await signIn(page, "owner");
+    const hydrated = signedIn && page.waitForResponse(/\/api\/events/);
     expect((await page.goto(pathOf(busy.ids)))?.status()).toBe(200);
     await hydrated;
 
@@ -55,7 +59,9 @@ for (const [name, pathOf] of Object.entries(PAGES)) {
         const view = `${name}-${width}-${colorScheme}`;
         await page.emulateMedia({ colorScheme });
         // A theme changes colours and nothing else.
-        expect.soft(await faultsOn(page, colorScheme === "dark"), view).toEqual([]);
+        const onlyContrast = colorScheme === "dark";
+        // Polled because Next takes the <title> out for a moment during a live refresh.
+        await expect.poll(() => faultsOn(page, onlyContrast), { message: view, timeout: 60_000 }).toEqual([]);
         if (process.env.SCREENSHOTS)
           await page.screenshot({ path: `${process.env.SCREENSHOTS}/${view}.png`, fullPage: true });
       }
