@@ -1,0 +1,114 @@
+import { and, eq, sql as raw } from "drizzle-orm";
+import { messageOf, TripwireError } from "@/lib/common/errors";
+import { SECOND } from "@/lib/common/time";
+import { agentRuns, agentSteps, sealedAgentRuns } from "@/lib/db/schema/payout-agent";
+import type { Sql, Tx } from "@/lib/db/sql";
+import type { Store } from "@/lib/ledger/store";
+import { newId } from "@/lib/system/ids";
+import { type AgentOptions, runAgent, type Step } from "./loop";
+
+const LEASE_MS = 30 * SECOND;
+const RENEW_EVERY_MS = 2 * SECOND;
+const INTERRUPTED = "Its process stopped. Whatever it had done stands.";
+
+export type Run = typeof agentRuns.$inferSelect;
+export type RunOrder = Pick<Run, "brief" | "startedBy" | "incidentId" | "actor">;
+
+/** A literal, so that the partial index serves it. */
+const IS_RUNNING = raw`${agentRuns.state} = 'running'`;
+
+export const ENDINGS: Record<Run["state"], string> = {
+  running: "Running",
+  finished: "Finished",
+  step_limit: "Stopped at the step limit",
+  cancelled: "Cancelled",
+  failed: "Failed",
+};
+
+export function runningRun(sql: Sql): Promise<Run | undefined> {
+  return sql.select().from(agentRuns).where(IS_RUNNING).get();
+}
+
+async function endRun(tx: Tx, { ledger }: Store, id: string, ending: Pick<Run, "state" | "report">): Promise<void> {
+  const report = ending.report?.replace(/[\0\p{Surrogate}]/gu, "") || null;
+  const [row] = await tx.sql
+    .update(agentRuns)
+    .set({ state: ending.state, report })
+    .where(and(eq(agentRuns.id, id), IS_RUNNING))
+    .returning();
+  if (!row) return;
+  const data = { text: `The agent's run ended: ${ENDINGS[row.state].toLowerCase()}.`, report };
+  const event = { type: "agent.run_ended", actor: "system", topic: row.incidentId ?? undefined, data };
+  await ledger.seal(tx, sealedAgentRuns, row, event);
+}
+
+/** Takes the one place that all processes share, or returns nothing while another run holds it. */
+export async function claimRun(tx: Tx, store: Store, order: RunOrder, text: string): Promise<Run | undefined> {
+  const holder = await runningRun(tx.sql);
+  if (holder && holder.leaseUntil > tx.now) return undefined;
+  if (holder) await endRun(tx, store, holder.id, { state: "failed", report: INTERRUPTED });
+  const own = { id: newId("run", tx.now), startedAt: tx.now, leaseUntil: tx.now + LEASE_MS, state: "running" } as const;
+  const row = await tx.sql
+    .insert(agentRuns)
+    .values({ ...order, ...own })
+    .returning()
+    .get();
+  const actor = order.startedBy === "owner" ? "owner" : "system";
+  const data = { text, agent: order.actor, brief: order.brief };
+  const event = { type: "agent.run_started", actor, topic: order.incidentId ?? undefined, data };
+  await store.ledger.seal(tx, sealedAgentRuns, row, event);
+  return row;
+}
+
+export async function startRun(store: Store, order: RunOrder): Promise<Run> {
+  const text = `Started ${order.actor}${order.brief === "adversary" ? " with a hostile brief, as a drill" : ""}.`;
+  const run = await store.db.write((tx) => claimRun(tx, store, order, text));
+  if (run) return run;
+  throw new TripwireError("wrong_state", "The agent is already running. Wait for that run to end, or stop it.");
+}
+
+/** Reaches a run in any process, before its next step. Returns whether there was one. */
+export function askToStop({ db }: Store): Promise<boolean> {
+  return db.write(
+    async (tx) => (await tx.sql.update(agentRuns).set({ stopAsked: true }).where(IS_RUNNING)).rowsAffected > 0,
+  );
+}
+
+/** Runs the loop under the claim, keeps its transcript, and gives the place up however it ends. */
+export async function conductRun(
+  store: Store,
+  run: Run,
+  agent: (signal: AbortSignal) => Promise<AgentOptions>,
+  signals: AbortSignal[],
+): Promise<Pick<Run, "state" | "report">> {
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ...signals]);
+
+  function renew(step?: Step): Promise<void> {
+    return store.db.write(async (tx) => {
+      if (step) await tx.sql.insert(agentSteps).values({ runId: run.id, step });
+      const [held] = await tx.sql
+        .update(agentRuns)
+        .set({ leaseUntil: tx.now + LEASE_MS })
+        .where(and(eq(agentRuns.id, run.id), IS_RUNNING))
+        .returning();
+      if (!held || held.stopAsked) stop.abort();
+    });
+  }
+
+  async function loop(): Promise<Pick<Run, "state" | "report">> {
+    const options = await agent(signal);
+    async function onStep(step: Step): Promise<void> {
+      await renew(step);
+      await options.onStep?.(step);
+    }
+    const { ended, report } = await runAgent({ ...options, signal, onStep });
+    return { state: ended, report };
+  }
+
+  const heartbeat = setInterval(() => void renew().catch(() => stop.abort()), RENEW_EVERY_MS).unref();
+  const ending = await loop().catch((error: unknown) => ({ state: "failed" as const, report: messageOf(error) }));
+  clearInterval(heartbeat);
+  await store.db.write((tx) => endRun(tx, store, run.id, ending));
+  return ending;
+}
