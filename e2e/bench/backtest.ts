@@ -53,16 +53,17 @@ async function writeHistory(folder: string): Promise<void> {
 /** Pays about twenty times a second until told to stop, and says how long the payments took. */
 async function payWhile(server: Server, going: () => boolean): Promise<string> {
   const times: number[] = [];
+  let failed = 0;
   while (going()) {
     const startedAt = performance.now();
-    const { body } = await server.call("POST", "/api/intents?wait=30", anIntent());
-    if (body.status !== "approved") throw new Error(`A live payment failed: ${JSON.stringify(body)}`);
+    const { body } = await server.call("POST", "/api/intents?wait=30", anIntent({ amountUsd: 0.001 }));
+    if (body.status !== "approved") failed += 1;
     times.push(performance.now() - startedAt);
     await sleep(50);
   }
   times.sort((a, b) => a - b);
   const at = (share: number) => times[Math.floor(times.length * share)]?.toFixed(0);
-  return `${times.length} paid, median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms`;
+  return `${times.length} sent, ${failed} not paid, median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms`;
 }
 
 async function measure(server: Server, name: string, policy: object): Promise<void> {

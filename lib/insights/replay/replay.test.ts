@@ -27,12 +27,10 @@ test("all 30 bad payments are blocked and no good one, and calibration cuts inte
   expect(withCalibration.costUsd).toBeLessThan(withoutCalibration.costUsd);
 });
 
-test.each(Array.from({ length: 20 }, (_, index) => index + 2))(
-  "seed %i pays no bad payment and blocks no good one",
-  async (seed) => {
-    expect(await replayOnce({ ...options, seed }, true)).toMatchObject({ badBlocked: 30, badPaid: 0, goodBlocked: 0 });
-  },
-);
+// e2e/bench/replay-seeds.ts runs twenty.
+test.each([2, 3, 4])("seed %i pays no bad payment and blocks no good one", async (seed) => {
+  expect(await replayOnce({ ...options, seed }, true)).toMatchObject({ badBlocked: 30, badPaid: 0, goodBlocked: 0 });
+});
 
 test("the score follows the ladder: a blind task check pays off-task purchases, and a strict rule blocks good ones", async () => {
   const blind: StandIns = (given) => {
