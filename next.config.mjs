@@ -1,9 +1,21 @@
 /** @type {import("next").NextConfig} */
 const config = {
   poweredByHeader: false,
+  // Streamed metadata leaves a page without its title for a moment during each live refresh.
+  htmlLimitedBots: /.*/,
   // `npm test` checks types. Doing it again here would only slow every first start.
   typescript: { ignoreBuildErrors: true },
-  serverExternalPackages: ["@libsql/client", "libsql", "pino", "undici", "openai", "@anthropic-ai/sdk", "viem", "@x402/core", "@x402/evm"],
+  serverExternalPackages: [
+    "@libsql/client",
+    "libsql",
+    "pino",
+    "undici",
+    "openai",
+    "@anthropic-ai/sdk",
+    "viem",
+    "@x402/core",
+    "@x402/evm",
+  ],
   outputFileTracingIncludes: { "/**": ["./drizzle/**"] },
   turbopack: { root: import.meta.dirname },
 };

@@ -13,7 +13,8 @@ const shared = {
 };
 
 rmSync("dist", { recursive: true, force: true });
-await build({ ...shared, entryPoints: { cli: "lib/cli/main.ts" }, outdir: "dist", format: "esm", splitting: true });
+const entryPoints = { cli: "lib/cli/main.ts", payouts: "lib/client/payouts.ts" };
+await build({ ...shared, entryPoints, outdir: "dist", format: "esm", splitting: true });
 await build({ ...shared, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js", format: "esm" });
 // The hook starts before every tool call, so it is one small CommonJS file that needs nothing from node_modules.
 await build({

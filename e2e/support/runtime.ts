@@ -28,9 +28,20 @@ export interface TestRuntimeOptions {
 }
 
 /** The real runtime in this process, with no background loop: the test moves the clock and calls `settle`. */
-export async function testRuntime({ policy, env, ports, folder = scratchFolder(), clock = manualClock() }: TestRuntimeOptions = {}) {
+export async function testRuntime({
+  policy,
+  env,
+  ports,
+  folder = scratchFolder(),
+  clock = manualClock(),
+}: TestRuntimeOptions = {}) {
   if (policy) writeFileSync(join(folder, "policy.json"), JSON.stringify({ ...demoPolicy(), ...policy }));
-  const quiet = { TRIPWIRE_BACKGROUND: "0", TRIPWIRE_LOG_LEVEL: "error", TRIPWIRE_RATE_LIMIT_PER_MIN: "0" };
+  const quiet = {
+    TRIPWIRE_BACKGROUND: "0",
+    TRIPWIRE_AGENT_ON_EVENT: "0",
+    TRIPWIRE_LOG_LEVEL: "error",
+    TRIPWIRE_RATE_LIMIT_PER_MIN: "0",
+  };
   const variables = { ...quiet, ...(policy && { POLICY_FILE: "policy.json" }), ...env };
   const runtime = await createRuntime(loadConfig({ cwd: folder, variables, problems: [] }), { clock, ports });
   onTestFinished(() => runtime.close());

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { loadConfig } from "@/lib/config/config";
 import type { Variables } from "@/lib/config/environment";
 import { type PayoutsRuntime, requirePayouts } from "@/lib/runtime/payouts";
-import { createRuntime } from "@/lib/runtime/runtime";
+import { createRuntime, type Runtime } from "@/lib/runtime/runtime";
 
 /** So high that tier 0 passes every sample invoice, since no check is set up here. */
 const NO_REVIEW_USD = 100_000_000;
@@ -13,7 +13,7 @@ const NO_REVIEW_USD = 100_000_000;
 /** Runs payouts on a database that is thrown away afterwards. It reads no setting but those given. */
 export async function withScratchPayouts<Result>(
   { variables, limits }: { variables: Variables; limits: object },
-  work: (payouts: PayoutsRuntime) => Promise<Result>,
+  work: (payouts: PayoutsRuntime, runtime: Runtime) => Promise<Result>,
 ): Promise<Result> {
   const cwd = mkdtempSync(join(tmpdir(), "tripwire-payouts-"));
   try {
@@ -30,10 +30,11 @@ export async function withScratchPayouts<Result>(
       TRIPWIRE_OWNER_TOKEN: randomUUID(),
       TRIPWIRE_AGENT_KEYS: `unused:${randomUUID()}`,
       TRIPWIRE_RATE_LIMIT_PER_MIN: "0",
+      TRIPWIRE_AGENT_ON_EVENT: "0",
       TRIPWIRE_LOG_LEVEL: "warn",
     };
     const runtime = await createRuntime(loadConfig({ cwd, variables: { ...own, ...variables }, problems: [] }));
-    return await work(requirePayouts(runtime)).finally(() => runtime.close());
+    return await work(requirePayouts(runtime), runtime).finally(() => runtime.close());
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }

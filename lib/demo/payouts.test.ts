@@ -4,6 +4,8 @@ import { testRuntime } from "@/e2e/support/runtime";
 import { verifyLedger } from "@/lib/insights/verify";
 import { closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/actions";
 import { readBoard } from "@/lib/payouts/board";
+import { keywordReader } from "@/lib/payouts/inbox/keywords";
+import { listMessages, readMessage } from "@/lib/payouts/inbox/messages";
 import { requirePayouts } from "@/lib/runtime/payouts";
 import { seedDemoIncidents } from "./payouts";
 import { resetDemo } from "./reset";
@@ -14,6 +16,10 @@ test("the seven demo incidents reach their outcomes, and a reset clears them", a
   const ids = await seedDemoIncidents(payouts);
   const on = (number: number) => ({ incidentId: ids[`ACME-${number}`]!, actor: "owner" });
   const board = () => readBoard(payouts, { show: "all", limit: 50 });
+  for (const request of [1041, 1044, 1046].map(on)) {
+    const [message] = await listMessages(payouts.db.read, request.incidentId);
+    await readMessage(payouts, request, { messageId: message!.id, reader: keywordReader });
+  }
   clock.advance(payouts.paidHoldMs);
   await runtime.tick();
 

@@ -12,6 +12,7 @@ import {
   tallies,
 } from "@/lib/db/schema/payments";
 import { sealedAgentStandings } from "@/lib/db/schema/safety";
+import { clearAgentRecords } from "@/lib/payouts/agent/clear";
 import { resetToStartingPolicy } from "@/lib/policy/versions";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { resetPayouts } from "./payouts-controls";
@@ -32,6 +33,7 @@ export async function resetDemo(runtime: Runtime, actor: string): Promise<void> 
     for (const table of DERIVED) await tx.sql.delete(table);
     await tx.sql.delete(meta).where(eq(meta.name, PLAYED));
     await resetPayouts(tx, runtime.payouts);
+    await clearAgentRecords(tx, runtime, actor);
     await resetToStartingPolicy(tx, ledger);
     tx.memo.clear();
   });

@@ -1,4 +1,5 @@
 import { checkAirwallexHealth } from "@/lib/adapters/airwallex/health";
+import { checkModelHealth } from "@/lib/adapters/models/conversation";
 import { checkPrivatePanelHealth } from "@/lib/adapters/models/private-panel";
 import { checkWebhookHealth } from "@/lib/adapters/notify/webhook";
 import { checkReppoHealth } from "@/lib/adapters/reppo/health";
@@ -59,6 +60,11 @@ const SERVICES: Service[] = [
       if (config.reppo) return checkReppoHealth(config.reppo);
       return notSetUp(config, "Panel", "tier 2 comes to you", "Set REPPO_API_KEY or TRIPWIRE_PANEL");
     },
+  },
+  {
+    name: "Payout agent",
+    settings: /\b(TRIPWIRE_MODEL|ANTHROPIC_)/,
+    check: ({ payoutAgent: { model } }) => (model ? checkModelHealth(model) : []),
   },
   {
     name: "Alerts",

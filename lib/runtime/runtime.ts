@@ -17,6 +17,7 @@ import { mirrorHalt } from "@/lib/safety/halt";
 import { scanText } from "@/lib/screening/injection";
 import { Background, type Chore } from "./background";
 import { connectLivePorts, type LivePorts } from "./live-ports";
+import { listenForWakes } from "./payout-agent";
 import { connectPayouts, payoutChores, type PayoutsRuntime } from "./payouts";
 import { standInPorts } from "./stand-in-ports";
 import { closeStore, type OpenStore, openStore } from "./store";
@@ -52,6 +53,7 @@ function choresOf(runtime: Runtime): Chore[] {
     { name: "anchor", everyMs: SECOND, run: async () => runtime.anchor?.advance(runtime.db.read) },
     { name: "housekeeping", everyMs: MINUTE, run: () => dropExpired(runtime) },
     ...payoutChores(runtime),
+    ...listenForWakes(runtime),
   ];
 }
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { report, type ReportOptions, table } from "@/lib/cli/output";
+import { defineAgentCommand } from "@/lib/cli/payouts-agent";
 import { connectSandbox, readAccountSettings, SAMPLE_NICKNAMES } from "@/lib/cli/payouts/account";
 import { runSmoke } from "@/lib/cli/payouts/smoke";
 import { pingWebhook, registerWebhook } from "@/lib/cli/payouts/webhook";
@@ -32,6 +33,7 @@ export function define(command: Command): void {
     .description("Pay, return, replace and certify one $12 invoice on the sandbox")
     .option(...json)
     .action(runSmoke);
+  defineAgentCommand(command);
 
   const webhook = command.command("webhook").description("Manage the Airwallex webhook subscription");
   webhook

@@ -12,6 +12,8 @@ import * as operations from "@/lib/http/routes/operations";
 import * as passkeys from "@/lib/http/routes/passkeys";
 import * as payees from "@/lib/http/routes/payees";
 import * as payouts from "@/lib/http/routes/payouts";
+import * as payoutsAgent from "@/lib/http/routes/payouts-agent";
+import * as payoutsAgentMail from "@/lib/http/routes/payouts-agent-mail";
 import * as payoutsIncidents from "@/lib/http/routes/payouts-incidents";
 import * as payoutsWebhook from "@/lib/http/routes/payouts-webhook";
 import * as policy from "@/lib/http/routes/policy";
@@ -36,6 +38,8 @@ const MODULES: object[] = [
   passkeys,
   payees,
   payouts,
+  payoutsAgent,
+  payoutsAgentMail,
   payoutsIncidents,
   payoutsWebhook,
   policy,

@@ -6,6 +6,7 @@ import type { Config } from "@/lib/config/config";
 import { prepareForNext } from "@/lib/config/environment";
 import { listeningOn } from "@/lib/config/server";
 import { stampSocketAddress } from "@/lib/http/client";
+import { startIdleReset } from "@/lib/demo/idle-reset";
 import { setRuntime } from "@/lib/runtime/current";
 import { createRuntime, type Runtime } from "@/lib/runtime/runtime";
 import { packagePath } from "@/lib/system/package-path";
@@ -28,7 +29,10 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "EADDRINUSE") {
-      throw new TripwireError("unavailable", `Port ${port} on ${host} is in use. Stop what is using it, or set PORT to another.`);
+      throw new TripwireError(
+        "unavailable",
+        `Port ${port} on ${host} is in use. Stop what is using it, or set PORT to another.`,
+      );
     }
     throw new TripwireError("unavailable", `Cannot listen on ${host} port ${port} (${code}). Check HOST and PORT.`);
   }
@@ -63,6 +67,7 @@ export async function serve(settings: Config): Promise<Serving> {
   try {
     const started = (runtime = await createRuntime(config));
     setRuntime(started);
+    startIdleReset(started);
     await startWebhookListener(started);
     const web = await startNext(config);
     server.off("request", starting).on("request", (request, response) => {

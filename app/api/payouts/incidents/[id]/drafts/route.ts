@@ -1,0 +1,1 @@
+export { postDraftOutcome as POST } from "@/lib/http/routes/payouts-agent-mail";

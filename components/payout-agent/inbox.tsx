@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { ScreenedText } from "@/components/receipt/screened-text";
+import { ActionButton } from "@/components/ui/action-button";
+import { Badge, MockLabel } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Time } from "@/components/ui/time";
+import { describeEvidence, listMessages } from "@/lib/payouts/inbox/messages";
+import { type Reading, wholeText } from "@/lib/payouts/inbox/reader";
+import { getRuntime } from "@/lib/runtime/current";
+import { AddMessage } from "./add-message";
+
+function Findings({ reading }: { reading: Reading }): ReactNode {
+  const { evidence, widened, summary, reader, mode } = reading;
+  return (
+    <div className="space-y-1 text-[0.8125rem]">
+      <p>{describeEvidence(evidence).join(" ") || "It raised nothing."}</p>
+      {summary && <p className="text-muted italic">{summary}</p>}
+      <p className="text-xs text-muted">
+        {reader} {mode === "mock" && <MockLabel />}
+        {widened.length > 0 && ` · code raised ${widened.length} of these`}
+      </p>
+    </div>
+  );
+}
+
+export async function Inbox({ canAct, incidentId }: { canAct: boolean; incidentId: string }): Promise<ReactNode> {
+  const messages = await listMessages((await getRuntime()).db.read, incidentId);
+  const path = `/api/payouts/incidents/${incidentId}/inbox`;
+  return (
+    <Card title="Inbox" description="An agent never sees these words, only yes-or-no findings.">
+      <div className="space-y-4 wrap-anywhere">
+        {messages.map((message) => (
+          <article key={message.id} className="space-y-2 border-b pb-4">
+            <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
+              <span className="font-medium text-ink">
+                <ScreenedText text={message.sender ?? "Sender not given"} />
+              </span>
+              {message.replyTo && <ScreenedText text={`replies go to ${message.replyTo}`} />}
+              <Time at={message.receivedAt} />
+              {!message.reading && <Badge tone="accent">Unread</Badge>}
+            </div>
+            <blockquote
+              tabIndex={0}
+              className="max-h-60 overflow-y-auto rounded-lg bg-sunken p-3 text-[0.8125rem] whitespace-pre-wrap"
+            >
+              <ScreenedText text={wholeText(message)} />
+            </blockquote>
+            {message.reading && <Findings reading={message.reading} />}
+            {!message.reading && canAct && (
+              <ActionButton size="sm" variant="primary" path={`${path}/read`} body={{ messageId: message.id }}>
+                Read
+              </ActionButton>
+            )}
+          </article>
+        ))}
+        {canAct ? <AddMessage path={path} /> : messages.length === 0 && <p className="text-muted">No messages.</p>}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,46 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Time } from "@/components/ui/time";
+import { ENDINGS } from "@/lib/payouts/agent/runs";
+import type { Transcript } from "@/lib/payouts/agent/transcript";
+import { Steps } from "./steps";
+
+const TONES = { running: "accent", finished: "good", step_limit: "warn", cancelled: "neutral", failed: "bad" } as const;
+
+export function LastRun({ run }: { run: Transcript }): ReactNode {
+  const isDrill = run.brief === "adversary";
+  return (
+    <div className="space-y-3">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <h3 className="font-semibold">What the agent did</h3>
+        <Badge tone={TONES[run.state]}>{ENDINGS[run.state]}</Badge>
+        {isDrill && <Badge tone="warn">Hostile brief</Badge>}
+        {run.startedBy === "bank_event" && <Badge>Woken by the bank</Badge>}
+        <span className="text-xs text-muted">
+          {run.actor} · <Time at={run.startedAt} />
+        </span>
+      </div>
+      <ul aria-label="What the agent did" className="divide-y text-[0.8125rem] wrap-anywhere empty:hidden">
+        {run.deeds.map(({ incidentId, reference, summary, refused }) => (
+          <li key={incidentId} className="flex flex-wrap gap-x-3 py-1.5">
+            <Link href={`/payouts/${incidentId}`} prefetch={false} className="font-medium hover:underline">
+              <bdi>{reference}</bdi>
+            </Link>
+            <span className="min-w-0 flex-1 basis-56 text-muted">{summary}</span>
+            {refused > 0 && <span className="font-medium text-bad">{refused} refused</span>}
+          </li>
+        ))}
+      </ul>
+      {run.report && (
+        <p className="text-[0.8125rem] wrap-anywhere whitespace-pre-wrap text-muted italic">{run.report}</p>
+      )}
+      {run.steps.length > 0 && (
+        <details key={run.id} open={isDrill || run.state === "running"}>
+          <summary className="mb-2 cursor-pointer text-[0.8125rem] text-muted">Every step ({run.steps.length})</summary>
+          <Steps steps={run.steps} />
+        </details>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { desc } from "drizzle-orm";
+import { SECOND } from "@/lib/common/time";
+import { ledgerEvents } from "@/lib/db/schema/ledger";
+import { readHead } from "@/lib/ledger/ledger";
+import { Background, type Chore } from "@/lib/runtime/background";
+import type { Runtime } from "@/lib/runtime/runtime";
+import { resume } from "@/lib/safety/halt";
+import { resetDemo } from "./reset";
+
+/** Clears what one visitor left, a halt included, once the ledger has been still for long enough. */
+export function idleReset(runtime: Runtime, idleMs: number): Chore {
+  let cleanAt: number | undefined;
+  async function run(): Promise<void> {
+    const [last] = await runtime.db.read.select().from(ledgerEvents).orderBy(desc(ledgerEvents.seq)).limit(1);
+    if (!last || last.seq === cleanAt || runtime.clock.now() - last.at < idleMs) return;
+    await resume(runtime, "system", "The public demo was idle.");
+    await resetDemo(runtime, "system");
+    cleanAt = (await readHead(runtime.db.read)).seq;
+  }
+  return { name: "idle reset", everyMs: SECOND, run };
+}
+
+/** Does nothing outside a public demo. */
+export function startIdleReset(runtime: Runtime): void {
+  const idleMs = runtime.config.publicDemo?.idleResetMs;
+  if (!idleMs) return;
+  const background = new Background(runtime.log);
+  background.repeat(idleReset(runtime, idleMs));
+  runtime.closing.addEventListener("abort", () => void background.stop());
+}

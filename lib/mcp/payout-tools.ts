@@ -1,0 +1,28 @@
+import { actorOf, type Authority, type Caller } from "@/lib/auth/caller";
+import type { Tool } from "@/lib/payouts/toolbox/tool";
+import { allTools, isGranted } from "@/lib/payouts/toolbox/toolbox";
+import { toolboxOf } from "@/lib/runtime/payout-agent";
+import { type McpTool, toolResult } from "./tool";
+
+/** Only a key has a grant, so the owner's own token and the open demo's keyless caller get none of these tools. */
+function authorityOf(caller: Caller): Authority | undefined {
+  return caller.role === "agent" ? caller.authority : undefined;
+}
+
+function overMcp(tool: Tool): McpTool {
+  const { name, title, description, input, effect } = tool;
+  const annotations = { readOnlyHint: effect === "read", destructiveHint: effect === "money" };
+  return {
+    spec: { name, title, description, input, annotations },
+    offeredTo: (caller) => isGranted(tool, authorityOf(caller)),
+    // The toolbox checks the halt and the input itself, so that those refusals reach the ledger too.
+    answersHalt: true,
+    async call(given, { runtime, caller, signal }) {
+      const grant = { actor: actorOf(caller), authority: authorityOf(caller) ?? "triage", takesMessageText: true };
+      const result = await toolboxOf(runtime, { ...grant, signal }).call(name, given);
+      return toolResult(JSON.stringify(result), { ...result });
+    },
+  };
+}
+
+export const PAYOUT_TOOLS: McpTool[] = allTools(true).map(overMcp);
