@@ -1,7 +1,6 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import { type BusyMonth, MARKUP } from "@/e2e/support/busy-month";
 import { expect, signIn, withBusyServer } from "./busy-server";
+import { checkPage } from "./check-page";
 
 const test = withBusyServer();
 
@@ -26,14 +25,6 @@ const PAGES: Record<string, (ids: BusyMonth) => string> = {
   login: () => "/login",
 };
 
-async function faultsOn(page: Page, onlyContrast: boolean) {
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-  const { violations } = await (onlyContrast ? axe.withRules(["color-contrast", "link-in-text-block"]) : axe).analyze();
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
-}
-
 for (const [name, pathOf] of Object.entries(PAGES)) {
   test(`${name} is accessible, fits and logs nothing, in both themes and at both widths`, async ({
     page,
@@ -53,25 +44,7 @@ for (const [name, pathOf] of Object.entries(PAGES)) {
     expect((await page.goto(pathOf(busy.ids)))?.status()).toBe(200);
     await hydrated;
 
-    for (const width of [390, 1440]) {
-      await page.setViewportSize({ width, height: 900 });
-      for (const colorScheme of ["light", "dark"] as const) {
-        const view = `${name}-${width}-${colorScheme}`;
-        await page.emulateMedia({ colorScheme });
-        // A theme changes colours and nothing else.
-        const onlyContrast = colorScheme === "dark";
-        // Polled because Next takes the <title> out for a moment during a live refresh.
-        await expect.poll(() => faultsOn(page, onlyContrast), { message: view, timeout: 60_000 }).toEqual([]);
-        if (process.env.SCREENSHOTS)
-          await page.screenshot({ path: `${process.env.SCREENSHOTS}/${view}.png`, fullPage: true });
-      }
-      const tooWide = await page.evaluate(() =>
-        [document.documentElement, ...document.querySelectorAll("main section, main div:has(> table)")]
-          .filter((box) => box.scrollWidth > box.clientWidth + 1)
-          .map((box) => box.outerHTML.slice(0, 160)),
-      );
-      expect.soft(tooWide, `sideways at ${width}`).toEqual([]);
-    }
+    await checkPage(page, name);
     expect(complaints).toEqual([]);
   });
 }

@@ -48,7 +48,7 @@ export function sameTerms(a: BankTerms, b: BankTerms): boolean {
   return a.beneficiaryId === b.beneficiaryId && a.method === b.method && a.bankFingerprint === b.bankFingerprint;
 }
 
-export function openAttempt(file: CaseFile): Attempt | undefined {
+export function openAttempt(file: Pick<CaseFile, "attempts">): Attempt | undefined {
   return file.attempts.find(({ state }) => holdsInvoice(state));
 }
 

@@ -1,0 +1,90 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { CertificateNotice } from "@/components/payouts/incident-facts";
+import { BankLabel } from "@/components/payouts/labels";
+import { NotSetUp } from "@/components/payouts/not-set-up";
+import { WalletLines } from "@/components/payouts/wallet-lines";
+import { PrintButton } from "@/components/statement/print-button";
+import { Card } from "@/components/ui/card";
+import { Mono } from "@/components/ui/code";
+import { Detail, Details } from "@/components/ui/details";
+import { Page } from "@/components/ui/page";
+import { Stat, Stats } from "@/components/ui/stat";
+import { Time } from "@/components/ui/time";
+import { requirePage } from "@/lib/http/page-guard";
+import { formatMoney } from "@/lib/money/currency";
+import { readCertificate } from "@/lib/payouts/certificate";
+
+export const metadata: Metadata = { title: "Certificate" };
+
+export default async function CertificatePage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const { id } = await params;
+  const { runtime } = await requirePage("viewer", `/payouts/${id}/certificate`);
+  if (!runtime.payouts) return <NotSetUp />;
+  const certificate = await readCertificate(runtime.payouts, id);
+  if (!certificate) notFound();
+  const { body } = certificate;
+  return (
+    <Page
+      title="Reconciliation certificate"
+      back={{ href: `/payouts/${id}`, label: "Incident" }}
+      actions={<PrintButton />}
+      description={
+        <>
+          Invoice <bdi>{body.reference}</bdi> from <bdi>{body.supplierName}</bdi> ({body.payee}), paid through{" "}
+          {body.bank.name} <BankLabel mode={body.bank.mode} />
+        </>
+      }
+    >
+      <CertificateNotice certificate={certificate} />
+      <Stats>
+        <Stat label="Owed" value={formatMoney(body.owed)} />
+        <Stat label="Received" value={formatMoney(body.received)} />
+        <Stat label="Fees" value={formatMoney(body.fees)} />
+        <Stat label="Refunds" value={formatMoney(body.refunds)} />
+        <Stat label="Net from transfers" value={formatMoney(body.netWalletMovement)} />
+      </Stats>
+      {body.transfers.map(({ id: transferId, shortReference, status, failureCode, lines }) => (
+        <WalletLines
+          key={transferId}
+          title={`Transfer ${shortReference}`}
+          about={[status, failureCode, transferId].filter(Boolean).join(" · ")}
+          lines={lines}
+        />
+      ))}
+      {body.conversions.map(({ id: conversionId, buy, sell, rate, status, lines }) => (
+        <WalletLines
+          key={conversionId}
+          title={`Conversion: ${formatMoney(buy)} for ${formatMoney(sell)}`}
+          about={`${status} at ${rate} · ${conversionId}`}
+          lines={lines}
+        />
+      ))}
+      <Card title="Signature" description="Checked each time this page is drawn." className="break-inside-avoid">
+        <Details>
+          <Detail label="Certificate">
+            <Mono>{certificate.id}</Mono>
+          </Detail>
+          <Detail label="Issued">
+            <Time at={body.issuedAt} format="full" /> by {body.issuedBy}
+          </Detail>
+          <Detail label="Payment">
+            <Mono>{body.paymentId}</Mono>
+          </Detail>
+          <Detail label="Ledger head">
+            <Mono>
+              #{body.ledgerHead.seq} {body.ledgerHead.hash}
+            </Mono>
+          </Detail>
+          <Detail label="Fingerprint">
+            <Mono>{certificate.fingerprint}</Mono>
+          </Detail>
+          <Detail label="Signature">
+            <Mono>{certificate.signature}</Mono>
+          </Detail>
+        </Details>
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { RowLink, Table, type Column } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { formatMoney } from "@/lib/money/currency";
+import type { IncidentLine } from "@/lib/payouts/board";
+import { ACTION_LABELS } from "@/lib/payouts/commander";
+import { StateBadge, SEVERITY_TONES } from "./labels";
+
+function Standing({ line: { state, summary } }: { line: IncidentLine }): ReactNode {
+  if (!summary || summary.recommended === "none") return <StateBadge state={state} />;
+  return <Badge tone={SEVERITY_TONES[summary.severity]}>{ACTION_LABELS[summary.recommended]}</Badge>;
+}
+
+function Invoice({ line }: { line: IncidentLine }): ReactNode {
+  const { id, reference, supplierName, summary, lastReaction, lastAgentAction } = line;
+  return (
+    <>
+      <p className="truncate">
+        <RowLink href={`/payouts/${id}`}>
+          <bdi>{reference}</bdi>
+        </RowLink>{" "}
+        <bdi className="text-muted">{supplierName}</bdi>
+      </p>
+      <p className="line-clamp-2 text-xs text-muted">{summary?.reasons[0]}</p>
+      {lastReaction && <p className="truncate text-xs text-muted">{lastReaction.text}</p>}
+      {lastAgentAction && (
+        <p className="truncate text-xs text-muted">
+          Agent: <bdi>{lastAgentAction.text}</bdi>
+        </p>
+      )}
+      <p className="mt-1 md:hidden">
+        <Standing line={line} />
+      </p>
+    </>
+  );
+}
+
+const COLUMNS: Column<IncidentLine>[] = [
+  { header: "Invoice", grow: true, cell: (line) => <Invoice line={line} /> },
+  { header: "Next step", from: "md", cell: (line) => <Standing line={line} /> },
+  {
+    header: "At the bank",
+    from: "lg",
+    cell: ({ summary }) => <span className="font-mono text-xs">{summary?.transferStatus ?? "None"}</span>,
+  },
+  {
+    header: "Opened",
+    from: "xl",
+    cell: ({ createdAt }) => (
+      <span className="text-muted">
+        <Time at={createdAt} format="relative" />
+      </span>
+    ),
+  },
+  { header: "Amount", align: "right", cell: ({ amount }) => formatMoney(amount) },
+];
+
+export function IncidentsTable(props: { label: string; rows: IncidentLine[]; empty?: ReactNode }): ReactNode {
+  return <Table {...props} columns={COLUMNS} rowKey={({ id }) => id} />;
+}

@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { Mono } from "@/components/ui/code";
+import { Table, type Column } from "@/components/ui/table";
+import { formatMoney } from "@/lib/money/currency";
+import type { WalletLine } from "@/lib/payouts/bank";
+
+const COLUMNS: Column<WalletLine>[] = [
+  {
+    header: "Wallet line",
+    grow: true,
+    cell: ({ type, id }) => (
+      <>
+        {type}
+        <p className="text-xs text-muted">
+          <Mono>{id}</Mono>
+        </p>
+      </>
+    ),
+  },
+  { header: "Status", from: "sm", cell: ({ status }) => <span className="whitespace-nowrap">{status}</span> },
+  { header: "Amount", align: "right", cell: ({ net }) => formatMoney(net) },
+];
+
+/** The bank's own lines for one transfer or conversion. */
+export function WalletLines({ title, about, lines }: { title: string; about: string; lines: WalletLine[] }): ReactNode {
+  return (
+    <Card title={title} description={about} flush className="break-inside-avoid">
+      <Table label={title} columns={COLUMNS} rows={lines} rowKey={({ id }) => id} />
+    </Card>
+  );
+}

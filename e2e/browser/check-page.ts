@@ -1,0 +1,33 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, type Page } from "@playwright/test";
+
+async function faultsOn(page: Page, onlyContrast: boolean) {
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await (onlyContrast ? axe.withRules(["color-contrast", "link-in-text-block"]) : axe).analyze();
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}
+
+/** Accessible and no wider than the screen, in both themes and at both widths. */
+export async function checkPage(page: Page, name: string) {
+  for (const width of [390, 1440]) {
+    await page.setViewportSize({ width, height: 900 });
+    for (const colorScheme of ["light", "dark"] as const) {
+      const view = `${name}-${width}-${colorScheme}`;
+      await page.emulateMedia({ colorScheme });
+      // A theme changes colours and nothing else.
+      const onlyContrast = colorScheme === "dark";
+      // Polled because Next takes the <title> out for a moment during a live refresh.
+      await expect.poll(() => faultsOn(page, onlyContrast), { message: view, timeout: 60_000 }).toEqual([]);
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: `${process.env.SCREENSHOTS}/${view}.png`, fullPage: true });
+    }
+    const tooWide = await page.evaluate(() =>
+      [document.documentElement, ...document.querySelectorAll("main section, main div:has(> table)")]
+        .filter((box) => box.scrollWidth > box.clientWidth + 1)
+        .map((box) => box.outerHTML.slice(0, 160)),
+    );
+    expect.soft(tooWide, `sideways at ${width}`).toEqual([]);
+  }
+}
