@@ -2,6 +2,8 @@ import { Landmark } from "lucide-react";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { AgentPanel } from "@/components/payout-agent/agent-panel";
+import { StartHere } from "@/components/payout-agent/start-here";
 import { IncidentsTable } from "@/components/payouts/incidents-table";
 import { NotSetUp } from "@/components/payouts/not-set-up";
 import { Totals, Wallets } from "@/components/payouts/totals";
@@ -59,6 +61,7 @@ export default async function PayoutsPage({ searchParams }: { searchParams: Sear
         </>
       }
     >
+      <StartHere />
       <Totals metrics={metrics} />
       <Wallets wallets={wallets} bank={bank} />
       {needsYou.incidents.length > 0 && (
@@ -76,6 +79,7 @@ export default async function PayoutsPage({ searchParams }: { searchParams: Sear
           <IncidentsTable label="Needs you" rows={needsYou.incidents} />
         </Card>
       )}
+      <AgentPanel canAct={canAct} />
       <Card id="incidents" title="Incidents" flush actions={<Tabs label="Incidents to show" tabs={tabs} />}>
         <IncidentsTable label="Incidents" rows={incidents} empty={empty} />
         <Pager path="/payouts" query={{ show, cursor }} nextCursor={nextCursor} />

@@ -1,6 +1,9 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { AgentPanel } from "@/components/payout-agent/agent-panel";
+import { Drafts } from "@/components/payout-agent/drafts";
+import { Inbox } from "@/components/payout-agent/inbox";
 import { EvidenceCard } from "@/components/payouts/evidence";
 import { History } from "@/components/payouts/history";
 import { CertificateNotice, IncidentFacts } from "@/components/payouts/incident-facts";
@@ -72,10 +75,13 @@ export default async function IncidentPage({ params, searchParams }: Props): Pro
         <div className="flex min-w-0 flex-col gap-5">
           <Recommendation view={view} canAct={canAct} />
           <Funding plan={view.decision.funding} conversions={view.conversions} />
+          <Drafts canAct={canAct} incidentId={id} />
           <Attempts attempts={view.attempts} mode={mode} />
+          <AgentPanel canAct={canAct} incidentId={id} />
         </div>
         <div className="flex min-w-0 flex-col gap-5 xl:row-span-2">
           <IncidentFacts view={view} />
+          <Inbox canAct={canAct} incidentId={id} />
           <EvidenceCard view={view} canAct={canAct} />
           {canAct && <OwnerActions view={view} />}
           {canAct && payouts.sandbox && <Simulator view={view} mode={mode} />}
