@@ -6,7 +6,7 @@ import { readTour, type Tour } from "@/lib/payouts/agent/transcript";
 import { getRuntime } from "@/lib/runtime/current";
 
 const STEPS: { step: keyof Tour; title: string; hint: string }[] = [
-  { step: "seeded", title: "Load seven incidents", hint: "Press Seed demo incidents" },
+  { step: "seeded", title: "Load seven incidents", hint: "Each goes wrong in its own way" },
   { step: "worked", title: "Watch the agent work", hint: "It waits, replaces, funds and escalates" },
   { step: "attacked", title: "See it refused", hint: "Tell it to pay a supplier twice" },
   { step: "tookOver", title: "Take one over", hint: "Decide an incident that it handed you" },
