@@ -12,7 +12,7 @@ const anchorSchema = z.object({ seq: z.int(), hash: z.string(), signature: z.str
 
 /** The ledger's signed head, kept outside the database. A chain is valid however short, so only this shows a cut tail. */
 export class Anchor {
-  private writtenSeq = 0;
+  private written: Head | undefined;
 
   constructor(
     readonly path: string,
@@ -23,8 +23,9 @@ export class Anchor {
     return { seq, hash, signature: createHmac("sha256", this.key).update(`head ${seq} ${hash}`).digest("hex") };
   }
 
-  private read(): Head | "missing" | "forged" {
-    if (!existsSync(this.path)) return "missing";
+  /** With the file gone, a running process still knows what it last wrote there. */
+  read(): Head | "missing" | "forged" {
+    if (!existsSync(this.path)) return this.written ?? "missing";
     try {
       const kept = anchorSchema.parse(JSON.parse(readFileSync(this.path, "utf8")));
       return sameSecret(kept.signature, this.sign(kept).signature) ? kept : "forged";
@@ -38,21 +39,29 @@ export class Anchor {
     const kept = this.read();
     if (kept === "missing") return undefined;
     if (kept === "forged") return { problem: `${this.path} does not hold a head signed with this server's secret.` };
-    const event = await db.select({ hash: ledgerEvents.hash }).from(ledgerEvents).where(eq(ledgerEvents.seq, kept.seq)).get();
+    const event = await db
+      .select({ hash: ledgerEvents.hash })
+      .from(ledgerEvents)
+      .where(eq(ledgerEvents.seq, kept.seq))
+      .get();
     if (event?.hash === kept.hash) return undefined;
-    return { seq: kept.seq, problem: `The ledger once reached event ${kept.seq}, which is gone or replaced: its end was cut off.` };
+    return {
+      seq: kept.seq,
+      problem: `The ledger once reached event ${kept.seq}, which is gone or replaced: its end was cut off.`,
+    };
   }
 
   /** Moves the anchor up to the head. One that no longer holds is evidence, and stays. */
   async advance(db: Sql): Promise<void> {
     const head = await readHead(db);
-    if (head.seq > this.writtenSeq && !(await this.fault(db))) this.write(head);
+    const isBehind = head.seq > (this.written?.seq ?? 0) || (head.seq > 0 && !existsSync(this.path));
+    if (isBehind && !(await this.fault(db))) this.write(head);
   }
 
   write(head: Head): void {
     const draft = `${this.path}.${process.pid}.tmp`;
     writeFileSync(draft, JSON.stringify(this.sign(head)), { mode: 0o600, flush: true });
     renameSync(draft, this.path);
-    this.writtenSeq = head.seq;
+    this.written = head;
   }
 }

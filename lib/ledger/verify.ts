@@ -1,4 +1,20 @@
-import { and, count, desc, eq, getTableColumns, getTableName, gt, gte, inArray, isNotNull, lt, max, min, type SQL, sql } from "drizzle-orm";
+import {
+  and,
+  count,
+  desc,
+  eq,
+  getTableColumns,
+  getTableName,
+  gt,
+  gte,
+  inArray,
+  isNotNull,
+  lt,
+  max,
+  min,
+  type SQL,
+  sql,
+} from "drizzle-orm";
 import { alias, type SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { SealedTable } from "@/lib/db/seal";
@@ -33,7 +49,11 @@ function linkedEvents(db: Sql, where: SQL | undefined): Promise<{ event: StoredE
 
 /** The event that verification starts after: the owner's latest genuine rebaseline, or none. */
 export async function baselineOf({ ledger }: Verifier, db: Sql): Promise<Head> {
-  const marks = await db.select().from(ledgerEvents).where(eq(ledgerEvents.topic, REBASELINED)).orderBy(desc(ledgerEvents.seq));
+  const marks = await db
+    .select()
+    .from(ledgerEvents)
+    .where(eq(ledgerEvents.topic, REBASELINED))
+    .orderBy(desc(ledgerEvents.seq));
   // A rebaseline is chained to nothing, since what came before it is in doubt.
   return marks.find((event) => hashEvent(ledger.key, GENESIS.hash, event) === event.hash) ?? GENESIS;
 }
@@ -44,9 +64,15 @@ function linkFault({ ledger }: Verifier, previousHash: string, event: StoredEven
 }
 
 /** Walks the chain from the baseline. Returns the first break. */
-export async function chainFault(verifier: Verifier, db: Sql, onProgress?: (seq: number) => void): Promise<Fault | undefined> {
+export async function chainFault(
+  verifier: Verifier,
+  db: Sql,
+  onProgress?: (seq: number) => void,
+): Promise<Fault | undefined> {
   let head = await baselineOf(verifier, db);
-  const pages = inPages<StoredEvent>(() => db.select().from(ledgerEvents).where(gt(ledgerEvents.seq, head.seq)).orderBy(ledgerEvents.seq).limit(PAGE));
+  const pages = inPages<StoredEvent>(() =>
+    db.select().from(ledgerEvents).where(gt(ledgerEvents.seq, head.seq)).orderBy(ledgerEvents.seq).limit(PAGE),
+  );
   for await (const page of pages) {
     for (const event of page) {
       if (event.seq !== head.seq + 1) return { seq: head.seq + 1, problem: `Event ${head.seq + 1} is missing.` };
@@ -59,7 +85,7 @@ export async function chainFault(verifier: Verifier, db: Sql, onProgress?: (seq:
   return verifier.anchor?.fault(db);
 }
 
-function keyColumnOf({ table, key }: SealedTable): SQLiteColumn {
+export function keyColumnOf({ table, key }: SealedTable): SQLiteColumn {
   const column = getTableColumns(table)[key];
   if (!column) throw new Error(`${getTableName(table)} has no column ${key}`);
   return column;
@@ -69,6 +95,11 @@ function lastEventAbout(subject: SQL | string): SQL<number> {
   return sql`coalesce((select max(seq) from ledger_events as latest where latest.subject = ${subject}), 0)`;
 }
 
+/** Seals up to here say nothing: the table was emptied since, or they precede the baseline and nobody checks their hashes. */
+function sealsVoidUntil(table: SealedTable, baseline: Head): SQL<number> {
+  return sql`max(${baseline.seq}, ${lastEventAbout(subjectOf(table, "*"))})`;
+}
+
 interface SealedRow {
   stored: Record<string, unknown>;
   seq: number | null;
@@ -76,13 +107,13 @@ interface SealedRow {
 }
 
 /** Each row beside its latest event. One statement reads both, so writers at work cause no false alarm. */
-function rowsWithSeals(db: Sql, sealed: SealedTable, where: SQL | undefined): Promise<SealedRow[]> {
+function rowsWithSeals(db: Sql, sealed: SealedTable, baseline: Head, where: SQL | undefined): Promise<SealedRow[]> {
   const key = keyColumnOf(sealed);
   const latest = lastEventAbout(sql`${subjectOf(sealed, "")} || ${key}`);
   return db
     .select({ stored: getTableColumns(sealed.table), seq: ledgerEvents.seq, digest: ledgerEvents.digest })
     .from(sealed.table)
-    .leftJoin(ledgerEvents, and(eq(ledgerEvents.seq, latest), gt(ledgerEvents.seq, lastEventAbout(subjectOf(sealed, "*")))))
+    .leftJoin(ledgerEvents, and(eq(ledgerEvents.seq, latest), gt(ledgerEvents.seq, sealsVoidUntil(sealed, baseline))))
     .where(where)
     .orderBy(key)
     .limit(PAGE);
@@ -96,15 +127,16 @@ function rowFault(table: SealedTable, { stored, seq, digest }: SealedRow): Fault
 }
 
 /** From the table to the ledger: every row is as its latest event left it. */
-async function* changedRows(db: Sql, table: SealedTable): AsyncGenerator<Fault> {
-  const after = (last: SealedRow | undefined): SQL | undefined => last && gt(keyColumnOf(table), last.stored[table.key]);
-  for await (const page of inPages<SealedRow>((last) => rowsWithSeals(db, table, after(last)))) {
+async function* changedRows(db: Sql, table: SealedTable, baseline: Head): AsyncGenerator<Fault> {
+  const after = (last: SealedRow | undefined): SQL | undefined =>
+    last && gt(keyColumnOf(table), last.stored[table.key]);
+  for await (const page of inPages<SealedRow>((last) => rowsWithSeals(db, table, baseline, after(last)))) {
     yield* page.flatMap((row) => rowFault(table, row));
   }
 }
 
 /** Of some events, those that are the last word on a row which should exist and does not. */
-async function missingRows(db: Sql, table: SealedTable, events: SQL | undefined): Promise<Fault[]> {
+async function missingRows(db: Sql, table: SealedTable, baseline: Head, events: SQL | undefined): Promise<Fault[]> {
   const prefix = subjectOf(table, "");
   const key = sql<string>`substr(ledger_events.subject, ${prefix.length + 1})`;
   const lost = await db
@@ -117,27 +149,32 @@ async function missingRows(db: Sql, table: SealedTable, events: SQL | undefined)
         sql`substr(ledger_events.subject, 1, ${prefix.length}) = ${prefix}`,
         sql`not exists (select 1 from ${table.table} where ${keyColumnOf(table)} = ${key})`,
         eq(ledgerEvents.seq, lastEventAbout(sql`ledger_events.subject`)),
-        gt(ledgerEvents.seq, lastEventAbout(subjectOf(table, "*"))),
+        gt(ledgerEvents.seq, sealsVoidUntil(table, baseline)),
       ),
     );
   return lost.map(({ seq, key }) => ({ seq, problem: `The row ${prefix}${key} was deleted.`, row: { table, key } }));
 }
 
 /** Compares one table with the ledger in both directions, in bounded memory. */
-export async function* tableFaults(db: Sql, table: SealedTable): AsyncGenerator<Fault> {
-  yield* changedRows(db, table);
+export async function* tableFaults(db: Sql, table: SealedTable, baseline: Head): AsyncGenerator<Fault> {
+  yield* changedRows(db, table, baseline);
   const prefix = subjectOf(table, "");
   const pages = inPages<{ subject: string | null }>((last) =>
     db
       .select({ subject: ledgerEvents.subject })
       .from(ledgerEvents)
-      .where(and(gt(ledgerEvents.subject, last?.subject ?? prefix), lt(ledgerEvents.subject, `${getTableName(table.table)};`)))
+      .where(
+        and(
+          gt(ledgerEvents.subject, last?.subject ?? prefix),
+          lt(ledgerEvents.subject, `${getTableName(table.table)};`),
+        ),
+      )
       .orderBy(ledgerEvents.subject)
       .limit(PAGE),
   );
   for await (const page of pages) {
     const range = sql`${ledgerEvents.subject} between ${page[0]?.subject} and ${page.at(-1)?.subject}`;
-    yield* await missingRows(db, table, range);
+    yield* await missingRows(db, table, baseline, range);
   }
 }
 
@@ -149,7 +186,10 @@ export interface TopicTable {
 
 async function gapSince(db: Sql, seq: number): Promise<Fault | undefined> {
   const extent = { events: count(), first: min(ledgerEvents.seq), last: max(ledgerEvents.seq) };
-  const [{ events = 0, first = 0, last = 0 } = {}] = await db.select(extent).from(ledgerEvents).where(gte(ledgerEvents.seq, seq));
+  const [{ events = 0, first = 0, last = 0 } = {}] = await db
+    .select(extent)
+    .from(ledgerEvents)
+    .where(gte(ledgerEvents.seq, seq));
   return events === (last ?? 0) - (first ?? 0) + 1 ? undefined : { seq, problem: `Events after ${seq} are missing.` };
 }
 
@@ -157,21 +197,38 @@ async function gapSince(db: Sql, seq: number): Promise<Fault | undefined> {
  * Checks one story without rereading the ledger: its events, its rows in both directions, that no event since it
  * began has gone, and the anchored head.
  */
-export async function verifyTopic(verifier: Verifier, db: Sql, topic: string, tables: TopicTable[]): Promise<Fault | undefined> {
+export async function verifyTopic(
+  verifier: Verifier,
+  db: Sql,
+  topic: string,
+  tables: TopicTable[],
+): Promise<Fault | undefined> {
   const baseline = await baselineOf(verifier, db);
   const ofTopic = eq(ledgerEvents.topic, topic);
   const sealsOfRows = tables.map(({ table, where }) =>
-    inArray(ledgerEvents.subject, db.select({ subject: sql`${subjectOf(table, "")} || ${keyColumnOf(table)}` }).from(table.table).where(where)),
+    inArray(
+      ledgerEvents.subject,
+      db
+        .select({ subject: sql`${subjectOf(table, "")} || ${keyColumnOf(table)}` })
+        .from(table.table)
+        .where(where),
+    ),
   );
   const related = await Promise.all([ofTopic, ...sealsOfRows].map((where) => linkedEvents(db, where)));
   const events = related.flat().filter(({ event }) => event.seq > baseline.seq);
-  for (const { event, previousHash } of events) {
+  // A forged "the table was emptied" would excuse a deleted row.
+  const emptied = inArray(
+    ledgerEvents.subject,
+    tables.map(({ table }) => subjectOf(table, "*")),
+  );
+  const emptyings = await linkedEvents(db, and(emptied, gt(ledgerEvents.seq, baseline.seq)));
+  for (const { event, previousHash } of [...events, ...emptyings]) {
     const fault = linkFault(verifier, previousHash ?? GENESIS.hash, event);
     if (fault) return fault;
   }
   for (const { table, where } of tables) {
-    const [changed] = (await rowsWithSeals(db, table, where)).flatMap((row) => rowFault(table, row));
-    const fault = changed ?? (await missingRows(db, table, ofTopic))[0];
+    const [changed] = (await rowsWithSeals(db, table, baseline, where)).flatMap((row) => rowFault(table, row));
+    const fault = changed ?? (await missingRows(db, table, baseline, ofTopic))[0];
     if (fault) return fault;
   }
   const first = Math.min(...events.map(({ event }) => event.seq));

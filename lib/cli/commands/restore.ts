@@ -1,0 +1,36 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { backupPassphrase } from "@/lib/cli/backup-passphrase";
+import { report, type ReportOptions } from "@/lib/cli/output";
+import { TripwireError } from "@/lib/common/errors";
+import { type Config, inspectConfig } from "@/lib/config/config";
+import { restoreBackup, type Restored } from "@/lib/runtime/restore";
+
+function describe(restored: Restored, { x402 }: Config): string {
+  const lock = x402.walletPassphrase ? "TRIPWIRE_WALLET_PASSPHRASE as it is set now" : "the root secret";
+  return [
+    `Restored the backup of ${restored.takenAt}. Tripwire is halted.`,
+    `Payments marked unknown: ${restored.unknownPayments}. Invoices handed to you: ${restored.escalatedInvoices}.`,
+    restored.hasWallet && `The wallet is locked with ${lock}.`,
+    restored.ledgerProblem && `Warning: the ledger in the backup does not verify. ${restored.ledgerProblem}`,
+    ...restored.keptAside.map((path) => `Kept ${path}`),
+    "Payments made and keys revoked since the backup are not in it. Check the wallet, the bank and the Agents page, then run: tripwire resume",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<file>", "a file that `tripwire backup` wrote")
+    .option("--force", "move the present database, secret and wallet aside")
+    .option("--json", "print the result as JSON")
+    .action(async (file: string, options: ReportOptions & { force?: boolean }) => {
+      const { config, problems } = inspectConfig();
+      // The backup brings its own policy.
+      const faults = problems.filter((problem) => !problem.startsWith("POLICY_FILE"));
+      if (faults.length > 0) throw new TripwireError("invalid_request", faults.join("\n"));
+      const restored = await restoreBackup(config, resolve(file), await backupPassphrase(config, "open"), options);
+      report(options, restored, () => describe(restored, config));
+    });
+}
