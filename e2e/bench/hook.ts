@@ -15,7 +15,7 @@ export interface HookTimes {
   worstCaseMs: number;
 }
 
-const HOOK_LIMITS = { ratio: 1.5, worstCaseMs: 1000 };
+export const HOOK_LIMITS = { ratio: 1.5, worstCaseMs: 1000 };
 
 const LESSONS = Array.from({ length: 100 }, (_, n) => ({
   id: `lesson-${n}`,

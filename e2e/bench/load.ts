@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { Pool } from "undici";
 import type { Server } from "@/e2e/support/server";
 import { keyOf, nthIntent, OWNER_TOKEN, PAYEES } from "./workload";
@@ -40,7 +41,7 @@ export interface Trial {
   call: Call;
   connections: number;
   /** Runs for the length of the trial. Returns how to end it. */
-  beside?: () => Promise<() => void>;
+  beside?: () => Promise<() => Promise<void>>;
 }
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
@@ -58,12 +59,24 @@ async function runFor(ms: number, { server, call, connections, beside }: Trial) 
   };
   await Promise.all(Array.from({ length: connections }, client));
   const perSecond = times.length / ((performance.now() - startedAt) / 1000);
-  stop?.();
+  await stop?.();
   await pool.close();
   return { perSecond, medianMs: median(times) };
 }
 
+export const CONNECTIONS = 32;
 const ROUNDS = 3;
+
+/** The default is about what the JavaScript engine takes to reach its full speed. */
+export async function warmUp({ url }: Server, call: Call, calls = 5000) {
+  const pool = new Pool(url, { connections: CONNECTIONS });
+  let left = calls;
+  const client = async () => {
+    while (left-- > 0) await call(pool);
+  };
+  await Promise.all(Array.from({ length: CONNECTIONS }, client));
+  await pool.close();
+}
 
 /** Warms each trial up, then runs them in turn, so that the machine's drift falls on all alike. Gives each one's median round. */
 export async function compare<Name extends string>(ms: number, trials: Record<Name, Trial>) {
@@ -72,7 +85,7 @@ export async function compare<Name extends string>(ms: number, trials: Record<Na
     trial,
     rounds: [] as Awaited<ReturnType<typeof runFor>>[],
   }));
-  for (const { trial } of entries) await runFor(ms, trial);
+  for (const { trial } of entries) await runFor(ms / 2, trial);
   for (let round = 0; round < ROUNDS; round++) {
     for (const { trial, rounds } of entries) rounds.push(await runFor(ms, trial));
   }
@@ -83,14 +96,13 @@ export async function compare<Name extends string>(ms: number, trials: Record<Na
   return Object.fromEntries(results) as Record<Name, { perSecond: number; medianMs: number }>;
 }
 
-/** A process's resident memory in MB, now and at its peak. Linux only. */
+/** A process's resident memory in MB, now and at its peak. Without Linux's /proc, both are the figure now. */
 export function memoryOf(pid: number | undefined) {
-  try {
-    const status = readFileSync(`/proc/${pid}/status`, "utf8");
-    const megabytes = (field: string) =>
-      Math.round(Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1] ?? 0) / 1024);
-    return { now: megabytes("VmRSS"), peak: megabytes("VmHWM") };
-  } catch {
-    return { now: 0, peak: 0 };
+  if (!existsSync(`/proc/${pid}/status`)) {
+    const now = Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024);
+    return { now, peak: now };
   }
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  const megabytes = (field: string) => Math.round(Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024);
+  return { now: megabytes("VmRSS"), peak: megabytes("VmHWM") };
 }

@@ -1,0 +1,83 @@
+import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import type { Server } from "@/e2e/support/server";
+import { openDashboards } from "./dashboards";
+import { compare, CONNECTIONS, get, median, payment, type Trial, warmUp } from "./load";
+import { type Row, row } from "./row";
+import { PAYEES } from "./workload";
+
+const ROUND_MS = 2000;
+const DASHBOARDS = 50;
+const DASHBOARD_ROUND_MS = 4000;
+
+const health = get("/api/health");
+export const load = (server: Server, payees = PAYEES): Trial => ({
+  server,
+  call: payment(payees),
+  connections: CONNECTIONS,
+});
+
+export async function rateRatio(
+  measure: string,
+  atLeast: number,
+  measured: Trial,
+  baseline: Trial,
+  roundMs = ROUND_MS,
+): Promise<Row> {
+  const { ours, theirs } = await compare(roundMs, { ours: measured, theirs: baseline });
+  const detail = `${Math.round(ours.perSecond)} against ${Math.round(theirs.perSecond)} a second`;
+  return row(measure, ours.perSecond / theirs.perSecond, { atLeast }, detail);
+}
+
+export async function againstHealth(measure: string, atLeast: number, server: Server): Promise<Row> {
+  await warmUp(server, health);
+  return rateRatio(measure, atLeast, load(server), { server, call: health, connections: CONNECTIONS });
+}
+
+/** The median time to append a page to a file beside the database and make it durable. */
+function fsyncMs(folder: string): number {
+  const file = openSync(join(folder, "fsync-probe"), "w");
+  const times = Array.from({ length: 200 }, () => {
+    const startedAt = performance.now();
+    writeSync(file, Buffer.alloc(4096, 1));
+    fsyncSync(file);
+    return performance.now() - startedAt;
+  });
+  closeSync(file);
+  return median(times);
+}
+
+export async function oneClient(server: Server): Promise<Row> {
+  await warmUp(server, health);
+  const alone = { server, connections: 1 };
+  const { paid, empty } = await compare(ROUND_MS / 2, {
+    paid: { ...alone, call: payment() },
+    empty: { ...alone, call: health },
+  });
+  const fsync = fsyncMs(server.folder);
+  const detail = `${paid.medianMs.toFixed(2)} ms; health ${empty.medianMs.toFixed(2)} ms, fsync ${fsync.toFixed(2)} ms`;
+  return row(
+    "One client's wait, to twice health plus two fsyncs",
+    paid.medianMs / (2 * empty.medianMs + 2 * fsync),
+    { atMost: 1 },
+    detail,
+  );
+}
+
+export function onePayee(server: Server): Promise<Row> {
+  return rateRatio("All traffic on one payee, to varied payees", 0.8, load(server, PAYEES.slice(0, 1)), load(server));
+}
+
+export async function withDashboards(server: Server): Promise<Row> {
+  let redraws = 0;
+  const watched = { ...load(server), beside: () => openDashboards(server, DASHBOARDS, () => redraws++) };
+  await warmUp(server, get("/"), 100);
+  const result = await rateRatio(
+    `${DASHBOARDS} dashboards open, one never reading, to none`,
+    0.8,
+    watched,
+    load(server),
+    DASHBOARD_ROUND_MS,
+  );
+  return { ...result, detail: `${result.detail}; ${redraws} pages redrawn` };
+}
