@@ -80,6 +80,13 @@ CREATE TABLE `lessons` (
 	`changed_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `unanswered_calls` (
+	`digest` text PRIMARY KEY NOT NULL,
+	`request_key` text NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `unanswered_calls_by_expiry` ON `unanswered_calls` (`expires_at`);--> statement-breakpoint
 CREATE TABLE `approved_payees` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`payee` text NOT NULL,

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runTripwire } from "@/e2e/support/server";
@@ -44,6 +44,8 @@ test("init writes a live set-up that passes doctor, and a second run changes not
   });
   expect(FILES.map((file) => statSync(join(folder, file)).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
 
+  expect(readFileSync(join(folder, ".gitignore"), "utf8")).toBe(".env\ndata/\n.kite-passport/\n");
+
   const contents = () => FILES.map((file) => readFileSync(join(folder, file), "utf8"));
   const before = contents();
   expect((await runTripwire(["init", "--allowance", "5"], { folder })).stdout).toContain("Kept");
@@ -58,4 +60,12 @@ test.each([
   const folder = scratchFolder();
   const { code, stderr } = await runTripwire(["init", flag, value], { folder });
   expect([code, stderr, readdirSync(folder)]).toEqual([1, expect.stringContaining(`${flag} must`), []]);
+});
+
+test("init says what a kept .env lacks, in place of steps that would start the demo", async () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, ".env"), "PORT=9000\n");
+  const { code, stdout, stderr } = await runTripwire(["init", "--rail", "x402"], { folder });
+  expect([code, stdout.includes("Next:")]).toEqual([1, false]);
+  expect(stderr).toMatch(/\.env sets no rail.*Move it away/);
 });

@@ -5,6 +5,11 @@ import { list, oneOf, price, readSettings, type SettingsOf, text, webAddress, wh
 const DIALECTS = ["serv", "openai", "ollama", "llama.cpp", "openrouter"] as const;
 type Dialect = (typeof DIALECTS)[number];
 
+/** What SERV lists for its default model. A hosted model with no price would escape the daily check budget. */
+const USUAL_PRICES = { priceIn: 1, priceOut: 6 };
+const FREE = { priceIn: 0, priceOut: 0 };
+const LOCAL_DIALECTS: Dialect[] = ["ollama", "llama.cpp"];
+
 const PANEL_MEMBER = /^(?:([a-z.]+)=)?(.+?)@(https?:\/\/.+)$/;
 
 const panelMembers = list.transform((entries, context) => {
@@ -12,7 +17,8 @@ const panelMembers = list.transform((entries, context) => {
   return entries.map((entry) => {
     const [, written = "openai", model = "", baseUrl = ""] = PANEL_MEMBER.exec(entry) ?? [];
     const dialect = DIALECTS.find((name) => name === written);
-    if (dialect && URL.canParse(baseUrl)) return { dialect, model, baseUrl };
+    if (dialect && URL.canParse(baseUrl))
+      return { dialect, model, baseUrl, ...(LOCAL_DIALECTS.includes(dialect) ? FREE : USUAL_PRICES) };
     context.addIssue("must look like model@https://host/v1,ollama=model@http://localhost:11434");
     return z.NEVER;
   });
@@ -25,8 +31,8 @@ export const CHECK_SETTINGS = {
   SERV_MODEL: z.string().default("gpt-5.4-mini"),
   SERV_FEATURES: oneOf(["kronos", "multipath", "kronos-multipath"]).default("kronos-multipath"),
   SERV_REASONING_EFFORT: oneOf(["none", "low", "medium", "high"]).optional(),
-  SERV_PRICE_IN: price.default(1),
-  SERV_PRICE_OUT: price.default(6),
+  SERV_PRICE_IN: price.default(USUAL_PRICES.priceIn),
+  SERV_PRICE_OUT: price.default(USUAL_PRICES.priceOut),
   SERV_TIMEOUT_MS: wholeNumber(100, 600_000).default(90_000),
   REPPO_API_KEY: text,
   REPPO_CREDIT_TOKEN: text,
@@ -43,6 +49,9 @@ export interface ModelEndpoint {
   baseUrl: string;
   apiKey?: string;
   model: string;
+  /** US dollars for a million tokens. */
+  priceIn: number;
+  priceOut: number;
 }
 
 export interface ChecksConfig {
@@ -50,9 +59,6 @@ export interface ChecksConfig {
     /** Empty for plain SERV. */
     features: "" | Settings["SERV_FEATURES"];
     reasoningEffort?: "none" | "low" | "medium" | "high";
-    /** US dollars for a million tokens. */
-    priceIn: number;
-    priceOut: number;
     timeoutMs: number;
   };
   reppo?: { baseUrl: string; kind: "api_key" | "credit_token"; secret: string; pollMs: number; deadlineMs: number };

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import type { ReadableStream } from "node:stream/web";
@@ -7,6 +6,7 @@ import { z } from "zod";
 import { type ClientOptions, connect, type Connection, overNetwork, withRetries } from "@/lib/client/connection";
 import { TripwireApiError } from "@/lib/client/errors";
 import { MINUTE, SECOND } from "@/lib/common/time";
+import { keysInMemory, payWithMintedKey } from "./minted-keys";
 import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
 import type { ToolCall, ToolSource } from "./server";
 import { listingOf, toolError } from "./tool";
@@ -54,16 +54,14 @@ function failureText({ code, message }: TripwireApiError): string {
 
 async function forwardCall(server: Connection, { name, input, signal, progress }: ToolCall): Promise<CallToolResult> {
   const pays = name === PAY_TOOL.name;
-  // Minted on this side of the network: a key minted by the server would be lost along with its reply.
-  const sent = pays ? { ...input, requestKey: input.requestKey ?? randomUUID() } : input;
-  const request = { method: "tools/call", params: { name, arguments: sent }, timeoutMs: CALL_TIMEOUT_MS };
+  const request = { method: "tools/call", params: { name, arguments: input }, timeoutMs: CALL_TIMEOUT_MS };
   const attempt = (): Promise<unknown> => exchange(server, { ...request, signal, progress });
   try {
     return (await (pays ? withRetries(signal, attempt) : attempt())) as CallToolResult;
   } catch (error) {
     if (!(error instanceof TripwireApiError)) throw error;
     if (!pays) return toolError(failureText(error));
-    const again = `Do not pay another way. To try again, use requestKey ${JSON.stringify(sent.requestKey)}`;
+    const again = `Do not pay another way. To try again, use requestKey ${JSON.stringify(input.requestKey)}`;
     return toolError(`${failureText(error)} ${again}, so that a payment which did arrive is not made twice.`);
   }
 }
@@ -71,6 +69,7 @@ async function forwardCall(server: Connection, { name, input, signal, progress }
 /** Mirrors whatever a running server offers to this key. */
 export function forwardTo(options: ClientOptions, warn: (text: string) => void): ToolSource {
   const server = connect(options);
+  const keys = keysInMemory();
   return {
     async list() {
       try {
@@ -83,6 +82,13 @@ export function forwardTo(options: ClientOptions, warn: (text: string) => void):
         return [PAY_TOOL, RECEIPT_TOOL, POLICY_TOOL].map(listingOf);
       }
     },
-    call: (call) => forwardCall(server, call),
+    call(call) {
+      const { requestKey = null, waitSeconds, ...intent } = call.input;
+      if (call.name !== PAY_TOOL.name || requestKey !== null) return forwardCall(server, call);
+      // Minted on this side of the network: a key minted by the server would be lost along with its reply.
+      return payWithMintedKey(keys, { intent, signal: call.signal }, (minted) =>
+        forwardCall(server, { ...call, input: { ...call.input, requestKey: minted } }),
+      );
+    },
   };
 }

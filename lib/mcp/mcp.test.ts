@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { apiFetch, losingReplies } from "@/e2e/support/api-fetch";
 import { anIntent } from "@/e2e/support/intents";
-import { ORIGIN, routeCaller } from "@/e2e/support/routes";
+import { enrol, ORIGIN, routeCaller } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
 import { createSimulatedRail } from "@/lib/adapters/stand-ins/rail";
 import type { Caller } from "@/lib/auth/caller";
@@ -14,6 +14,7 @@ import { listPayments } from "@/lib/payments/search";
 import { halt } from "@/lib/safety/halt";
 import { forwardTo } from "./forward";
 import { localTools } from "./local";
+import { PAYMENT_TOOLS } from "./payment-tools";
 import { createMcpServer, type ToolSource } from "./server";
 import { defineTool, toolResult } from "./tool";
 
@@ -112,6 +113,22 @@ describe.each(["direct", "forwarded"] as const)("%s", (way) => {
     expect((await waiting).text).toMatch(/^BLOCKED \(declined\)/);
   });
 
+  test("a call without a key that was given up on is not paid again by its repeat, but is by a third", async () => {
+    const { client, payTool, runtime, settle, answer } = await start({ policy: { ownerMinUsd: 0.05 } });
+    const giveUp = new AbortController();
+    const options = { signal: giveUp.signal, onprogress: () => giveUp.abort() };
+    await expect(client.callTool({ name: "tripwire_pay", arguments: anIntent() }, options)).rejects.toThrow();
+    await settle();
+    const { id } = (await listPayments(runtime.db.read, {})).items[0]!;
+
+    expect(await payTool({ waitSeconds: 0 })).toMatchObject({
+      receipt: { id },
+      text: expect.stringContaining("requestKey of your own"),
+    });
+    await answer(id, "approved");
+    expect((await payTool({ waitSeconds: 0 })).receipt.id).not.toBe(id);
+  });
+
   test("a shutdown ends the wait with the receipt as it stands", async () => {
     const { client, runtime } = await start({ policy: { ownerMinUsd: 0.05 } });
     const { text } = await call(client, "tripwire_pay", anIntent(), () => runtime.beginClosing());
@@ -138,6 +155,28 @@ test("a wrong key is refused over HTTP, and explained over stdio", async () => {
   await expect(CONNECT.direct(fetch, "wrong")).rejects.toThrow();
   const refusal = await call(await CONNECT.forwarded(fetch, "wrong"), "tripwire_policy");
   expect(refusal).toMatchObject({ isError: true, text: expect.stringContaining("TRIPWIRE_AGENT_KEY") });
+});
+
+test("a call without a key that a crash cut off is not paid again after the restart", async () => {
+  const { runtime, folder, clock } = await testRuntime({ env });
+  const session = { runtime, caller: { role: "agent", agentId: "research-agent" } as const };
+  const crashing = localTools(PAYMENT_TOOLS, { ...session, requireAdmitted: async () => {} });
+  await crashing.call({ name: "tripwire_pay", input: anIntent(), signal: AbortSignal.abort() });
+  await runtime.close();
+
+  const restarted = await testRuntime({ env, folder, clock });
+  const { text } = await call(await CONNECT.direct(apiFetch(restarted.runtime)), "tripwire_pay", anIntent());
+  expect(text).toMatch(/^APPROVED/);
+  expect((await listPayments(restarted.runtime.db.read, {})).items).toHaveLength(1);
+});
+
+test("the owner token cannot pay as an agent of its choice once a passkey is enrolled", async () => {
+  const { runtime } = await testRuntime({ env });
+  const client = await CONNECT.direct(apiFetch(runtime), OWNER_TOKEN);
+  const pay = () => call(client, "tripwire_pay", anIntent({ agentId: "made-up" }));
+  expect((await pay()).isError).toBe(false);
+  await enrol(routeCaller(runtime, { token: OWNER_TOKEN }));
+  expect(await pay()).toMatchObject({ isError: true, text: expect.stringMatching(/^forbidden.*agent's key/) });
 });
 
 test("optional fields are listed with a plain type", async () => {

@@ -1,5 +1,6 @@
-import { randomUUID } from "node:crypto";
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import { hasPasskey } from "@/lib/auth/passkeys";
+import { TripwireError } from "@/lib/common/errors";
 import { SECOND } from "@/lib/common/time";
 import { agentIdFor, paymentFor } from "@/lib/http/routes/callers";
 import { agentPolicy } from "@/lib/insights/agent-policy";
@@ -8,8 +9,10 @@ import { isAnswered, type Payment } from "@/lib/payments/payment";
 import { receiptOf } from "@/lib/payments/receipt";
 import { submitIntent } from "@/lib/payments/submit";
 import { waitForPayment } from "@/lib/payments/wait";
+import { payWithMintedKey } from "./minted-keys";
 import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
 import { receiptResult } from "./receipt-result";
+import { storedKeys } from "./stored-keys";
 import { defineTool, type McpTool, type ToolContext, toolResult } from "./tool";
 
 const PROGRESS_EVERY_MS = 10 * SECOND;
@@ -34,18 +37,32 @@ async function decision(first: Payment, waitSeconds: number, context: ToolContex
   return receiptResult(receiptOf(payment, "agent"), runtime.config.publicUrl);
 }
 
+/** The owner names any agent, and a new name has a fresh budget and no limits of its own: as good as issuing a key. */
+async function refuseOwnerToken({ runtime, caller }: ToolContext): Promise<void> {
+  if (caller.role !== "owner" || !runtime.config.ownerToken || !(await hasPasskey(runtime.db.read))) return;
+  throw new TripwireError(
+    "forbidden",
+    "A passkey is enrolled, so the owner token alone cannot pay. Use an agent's key.",
+  );
+}
+
 const pay = defineTool(
   PAY_TOOL,
   async ({ waitSeconds, ...intent }, context) => {
-    const { runtime, caller, progress } = context;
-    const request = { ...intent, requestKey: intent.requestKey ?? randomUUID() };
-    const { payment } = await submitIntent(runtime, request, agentIdFor(runtime, caller, intent.agentId));
-    const result = await decision(
-      payment,
-      waitSeconds ?? (progress ? DEFAULT_WAIT_SECONDS : SILENT_WAIT_SECONDS),
-      context,
-    );
-    return payment.code === "halted" ? { ...result, isError: true } : result;
+    const { runtime, caller, progress, signal } = context;
+    await refuseOwnerToken(context);
+    const agentId = agentIdFor(runtime, caller, intent.agentId);
+    async function submit(requestKey: string): Promise<CallToolResult> {
+      const { payment } = await submitIntent(runtime, { ...intent, requestKey }, agentId);
+      const result = await decision(
+        payment,
+        waitSeconds ?? (progress ? DEFAULT_WAIT_SECONDS : SILENT_WAIT_SECONDS),
+        context,
+      );
+      return payment.code === "halted" ? { ...result, isError: true } : result;
+    }
+    if (intent.requestKey !== undefined) return submit(intent.requestKey);
+    return payWithMintedKey(storedKeys(runtime), { intent: { ...intent, agentId }, signal }, submit);
   },
   // The ladder blocks a new payment itself, and a repeat must still learn that its first attempt was paid.
   { answersHalt: true },

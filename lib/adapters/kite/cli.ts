@@ -12,6 +12,9 @@ interface Limits extends LaneLimits {
 
 const QUICK = { width: 4, maxWaitMs: 30 * SECOND, timeoutMs: 30 * SECOND, maxOutputBytes: 4 * MEGABYTE };
 
+/** How many step-ups may hold a child open while they wait for the owner. */
+export const MAX_WATCHED = 2;
+
 /** Each kind of call queues apart, so a crowd of waiting step-ups or look-ups never stands before a payment. */
 const LANES = {
   // Kite gives up after five minutes. The reply carries what was bought, often twice over.
@@ -19,6 +22,7 @@ const LANES = {
   /** The reads that a payment waits for. */
   assist: { ...QUICK, timeoutMs: 10 * SECOND },
   ask: { ...QUICK, maxWaitMs: MINUTE },
+  watch: { ...QUICK, width: MAX_WATCHED },
   poll: { ...QUICK, width: 2 },
   lookup: QUICK,
   directory: { ...QUICK, timeoutMs: 10 * SECOND },

@@ -82,12 +82,13 @@ const BY_CODE = new Map<string, Meaning>(
   MEANINGS.flatMap(({ codes, ...meaning }) => codes.map((code) => [code, meaning] as const)),
 );
 
-/** Usage, sign-in, not found and rate limit: all of them stop a call before it reaches a wallet. */
+/** Usage, sign-in, not found, rate limit, and policy or funds: all of them stop a call before money moves. */
 const BY_EXIT = new Map<number, Meaning>([
   [2, { money: "refused" }],
   [3, { money: "refused", advice: SIGN_IN }],
   [4, { money: "refused" }],
   [5, { money: "refused", advice: "Kite is limiting the rate of calls. Try again in 30 seconds." }],
+  [6, { money: "refused" }],
 ]);
 
 /** The exit code counts only when there is no error code, as exit 7 can be unpaid and exit 1 can be paid. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { usdDecimal } from "@/lib/money/usd";
-import type { Clearance } from "@/lib/payments/rail";
+import type { Clearance, MerchantRequest, PricedQuote } from "@/lib/payments/rail";
 
 export type PayFrom = { kind: "allowance" } | { kind: "session"; sessionId: string };
 
@@ -14,10 +14,23 @@ export const executeRequestSchema = z.object({
   sessionId: z.string().optional(),
   /** The session was opened for this payment alone. */
   steppedUp: z.boolean(),
+  /** Every offer asked one price, so a step-up's cap has no room for a second charge. */
+  onePrice: z.boolean().optional(),
   preparedAt: z.number(),
 });
 
 export type ExecuteRequest = z.output<typeof executeRequestSchema>;
+
+export function asksOnePrice({ terms }: PricedQuote): boolean {
+  return z.object({ onePrice: z.literal(true) }).safeParse(terms).success;
+}
+
+/** The request as the price check sent it. Kite's parser could find another host or path in the agent's spelling. */
+function asChecked(request: MerchantRequest): MerchantRequest {
+  const { origin, pathname, search } = new URL(request.url);
+  const lastOfEachName = new Map(Object.entries(request.headers).map((header) => [header[0].toLowerCase(), header]));
+  return { ...request, url: origin + pathname + search, headers: Object.fromEntries(lastOfEachName.values()) };
+}
 
 export function buildExecuteRequest(
   { order, quote, sessionId: stepUpSession }: Clearance,
@@ -29,7 +42,7 @@ export function buildExecuteRequest(
   if (!priced && stepUpSession === undefined) {
     return { problem: "The price could not be read, and only a Kite step-up can cap such a payment." };
   }
-  const { url, method, headers, body } = order.request;
+  const { url, method, headers, body } = asChecked(order.request);
   const sessionId = stepUpSession ?? (payFrom.kind === "session" ? payFrom.sessionId : undefined);
   const flags = Object.entries({
     "--url": url,
@@ -49,7 +62,7 @@ export function buildExecuteRequest(
     url,
     preparedAt,
     steppedUp: stepUpSession !== undefined,
-    ...(priced && { priceMicros: priced.priceMicros }),
+    ...(priced && { priceMicros: priced.priceMicros, onePrice: asksOnePrice(priced) }),
     ...(sessionId !== undefined && { sessionId }),
   };
 }

@@ -30,7 +30,7 @@ describe("error replies", () => {
     ...unknown(7, "payment_outcome_pending", "recurring_payment_unknown", undefined),
     ...unknown(1, "bridge_failed", "swap_failed", "swap_slippage_realized", undefined),
     ...unknown(2, "execute_in_progress", "recurring_request_conflict", "merchant_rejected", "constructor"),
-    ...unknown(6, "invented_code", undefined),
+    ...unknown(6, "invented_code"),
     ...unknown(42, undefined),
     ...unknown(0, undefined),
     ...refused(1, "provider_unavailable", "amount_no_match"),
@@ -44,7 +44,7 @@ describe("error replies", () => {
     ...refused(6, "allowance_disabled", "allowance_cancelled", "session_rule_exceeded", "session_total_exceeded"),
     ...refused(6, "separate_session_used_up", "session_asset_forbidden", "session_endpoint_forbidden"),
     ...refused(6, "payment_target_forbidden", "merchant_not_allowed", "payment_redirect_not_allowed"),
-    ...refused(6, "payment_cap_exceeded"),
+    ...refused(6, "payment_cap_exceeded", undefined),
   ])("exit $exit with $code is $first, and $repeat on a repeat", ({ exit, code, first, repeat }) => {
     expect(outcomeOf(failed(exit, code), "first")).toMatchObject({ state: first, errorCode: code || undefined });
     expect(outcomeOf(failed(exit, code), "repeat").state).toBe(repeat);
@@ -82,6 +82,13 @@ describe("error replies", () => {
     const outcome = outcomeOf(failed(1, "payment_settled_unfulfilled", more), "first");
     expect(outcome.userMessage).toBe("You were charged.");
     expect(String(outcome.response?.body)).toBe('{"error":"message_too_long"}');
+  });
+
+  test("a link in Kite's words loses its token, because the agent reads them", () => {
+    const said = "Approve it at https://passport.example/approve?token=t0k3n#more to go on.";
+    const outcome = outcomeOf(failed(6, "allowance_too_small", { error: said, user_message: said }), "first");
+    expect(outcome.userMessage).toBe("Approve it at https://passport.example/approve to go on.");
+    expect(JSON.stringify(outcome)).not.toContain("t0k3n");
   });
 
   test("a host outside Kite's catalog is explained", () => {

@@ -34,6 +34,17 @@ describe("paying", () => {
     expect(call?.env).toEqual({ ...fake.env, KPASS_NO_BROWSER: "1", KPASS_NO_UPDATE_CHECK: "1" });
   });
 
+  test.each([
+    ["https://acme.example\\@other.example/a", "https://acme.example/@other.example/a"],
+    ["https:acme.example/cheap/../a\tb#part", "https://acme.example/ab"],
+    ["https://faß.example/", "https://xn--fa-hia.example/"],
+  ])("gives Kite %j as the price check read it", async (url, checked) => {
+    const { request } = await testKite().prepare({
+      order: orderOf({ url, headers: { "X-Tier": "a", "x-tier": "b" } }),
+    });
+    expect(request).toMatchObject({ url: checked, args: expect.arrayContaining([checked, '{"x-tier":"b"}']) });
+  });
+
   test("pays from the named session, unless the owner stepped up", async () => {
     const { fake, pay, approvedSession } = testKite({ sessions: [NAMED] }, FROM_NAMED);
     const sessionId = await approvedSession();
@@ -112,7 +123,7 @@ describe("paying", () => {
     fake.next("session execute", { pause: "after", url: "https://slow.example/" });
     const looks = Array.from({ length: 100 }, () => stepUp.check(ticket));
     const slow = pay({ order: orderOf({ url: "https://slow.example/" }) });
-    await expect.poll(() => fake.books().paused, PATIENT).toHaveLength(3);
+    await expect.poll(() => fake.books().paused, PATIENT).toHaveLength(5);
 
     expect((await pay()).state).toBe("paid");
     await close();
@@ -185,11 +196,11 @@ describe("asking again", () => {
   });
 
   test.each([
-    { cap: "9", expected: { errorCode: "separate_session_used_up" } },
-    { cap: "20", expected: { error: expect.stringContaining("not sent again") } },
-  ])("a lost reply on a $cap dollar step-up stays unknown, with one charge", async ({ cap, expected }) => {
+    { cap: "9", quote: pricedAt("9"), expected: { errorCode: "separate_session_used_up" } },
+    { cap: "20", quote: UNREADABLE, expected: { error: expect.stringContaining("not sent again") } },
+  ])("a lost reply on a $cap dollar step-up stays unknown, with one charge", async ({ cap, quote, expected }) => {
     const { fake, rail, prepare, approvedSession } = testKite();
-    const prepared = await prepare({ sessionId: await approvedSession(cap) });
+    const prepared = await prepare({ sessionId: await approvedSession(cap), quote });
     fake.next("session execute", { output: "half" });
     await rail.send(prepared, "first");
     expect(await rail.send(prepared, "repeat")).toMatchObject({ state: "unknown", ...expected });
@@ -206,11 +217,25 @@ describe("asking again", () => {
     expect(fake.charges()).toHaveLength(1);
   });
 
-  test("a step-up is repeated only once its session is seen to be unspent", async () => {
+  test.each<{ name: string; twist: (id: string) => Twist }>([
+    { name: "fails", twist: () => ({ exit: 1, stdout: "" }) },
+    { name: "shows no usage", twist: (id) => ({ patch: { sessions: [{ id, status: "active" }] } }) },
+    { name: "shows it in another shape", twist: (id) => ({ patch: { sessions: [{ session_id: id }] } }) },
+  ])("a step-up with room for two charges is not repeated when the session list $name", async ({ twist }) => {
     const { fake, rail, prepare, approvedSession } = testKite();
-    const prepared = await prepare({ sessionId: await approvedSession() });
-    fake.next("session list", { exit: 1, stdout: "" });
+    const sessionId = await approvedSession();
+    const prepared = await prepare({ sessionId, quote: UNREADABLE });
+    await rail.send(prepared, "first");
+    fake.next("session list", twist(sessionId));
     expect((await rail.send(prepared, "repeat")).state).toBe("unknown");
-    expect((await rail.send(prepared, "repeat")).state).toBe("paid");
+    expect(fake.charges()).toHaveLength(1);
+  });
+
+  test("a step-up is repeated when its session is unspent, or its cap has room for one charge alone", async () => {
+    const { fake, rail, prepare, approvedSession } = testKite();
+    const roomy = await prepare({ sessionId: await approvedSession(), quote: UNREADABLE });
+    expect((await rail.send(roomy, "repeat")).state).toBe("paid");
+    fake.next("session list", { exit: 2, stdout: "" });
+    expect((await rail.send(await prepare({ sessionId: await approvedSession() }), "repeat")).state).toBe("paid");
   });
 });

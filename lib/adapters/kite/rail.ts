@@ -5,7 +5,13 @@ import type { Log } from "@/lib/system/log";
 import { ownCharge, readCharges } from "./activity";
 import { createCache } from "./cache";
 import { type Cli, type LaneName, LONGEST_PAYMENT_MS } from "./cli";
-import { buildExecuteRequest, type ExecuteRequest, executeRequestSchema, type PayFrom } from "./execute-request";
+import {
+  asksOnePrice,
+  buildExecuteRequest,
+  type ExecuteRequest,
+  executeRequestSchema,
+  type PayFrom,
+} from "./execute-request";
 import { outcomeOf } from "./outcome";
 import { identifier, parseJson } from "./reply";
 import { findActiveSession } from "./sessions";
@@ -30,9 +36,8 @@ export async function canPinPrice(cli: Cli, lane: LaneName): Promise<boolean | u
 
 /** `--amount` is an exact price and not a ceiling, so it would refuse a cheaper offer that Kite might pick. */
 function pinned(quote: PricedQuote, hasFlag: boolean): PricedQuote {
-  const onePrice = z.object({ onePrice: z.literal(true) }).safeParse(quote.terms).success;
   const obstacle = hasFlag ? "the offers are not all at one exact price" : "this kpass has no --amount";
-  const binding = hasFlag && onePrice;
+  const binding = hasFlag && asksOnePrice(quote);
   const note = binding ? "yes, with --amount" : `no: ${obstacle}, so the charge is compared afterwards`;
   return { ...quote, binding, summary: { ...quote.summary, pinned: note } };
 }
@@ -50,7 +55,7 @@ function withoutHeaderValues(outcome: RailOutcome, { args }: ExecuteRequest): Ra
 
 /** Kite promises one charge a key only for the allowance, and a session's cap may have room for two. */
 async function reasonNotToRepeat(cli: Cli, request: ExecuteRequest): Promise<string | undefined> {
-  const { steppedUp, sessionId, url, preparedAt } = request;
+  const { steppedUp, onePrice, sessionId, url, preparedAt } = request;
   if (sessionId === undefined) return undefined;
   if (!steppedUp) {
     const since = preparedAt - CLOCK_SKEW_MS;
@@ -60,9 +65,11 @@ async function reasonNotToRepeat(cli: Cli, request: ExecuteRequest): Promise<str
     return charged ? "Kite's activity shows a charge to this URL that may be this one." : undefined;
   }
   const found = await findActiveSession(cli, "assist", sessionId);
-  if ("problem" in found) return `The step-up session could not be read. ${found.problem}`;
-  const { spent_total = 0, reserved_total = 0 } = found.session?.usage ?? {};
-  return spent_total + reserved_total > 0 ? "The step-up session has already been spent from." : undefined;
+  const usage = "problem" in found ? undefined : found.session?.usage;
+  if (!usage) return onePrice ? undefined : "Kite does not show the step-up session as active and unspent.";
+  return usage.spent_total + (usage.reserved_total ?? 0) > 0
+    ? "The step-up session has already been spent from."
+    : undefined;
 }
 
 /** Only an error code settles a held payment: "success" here may just mean that the question was understood. */

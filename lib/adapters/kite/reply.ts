@@ -16,6 +16,9 @@ export const message = maybe(
     .transform((text) => text.slice(0, MAX_MESSAGE_LENGTH)),
 );
 
+/** Kite's sentences end up on a receipt, which the agent reads, and a link's token is in its query. */
+const sentence = message.transform((text) => text?.replace(/(https?:\/\/[^\s?#]+)[?#]\S*/gi, "$1")).optional();
+
 /** Safe to hand back to kpass: it cannot be read as a flag. */
 export const identifier = z.string().regex(/^\w[\w.:-]{0,199}$/);
 
@@ -25,10 +28,10 @@ export const instant = z.string().transform(Date.parse).pipe(z.number());
 
 const envelopeSchema = z.looseObject({
   status: message,
-  error: message,
+  error: sentence,
   // Not `maybe`: a code that cannot be read must not pass for the absence of one.
   error_code: z.string().max(200).nullish(),
-  user_message: message,
+  user_message: sentence,
 });
 
 export type Reply = z.output<typeof envelopeSchema>;

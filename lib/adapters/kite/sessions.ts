@@ -14,15 +14,17 @@ export const sessionSchema = z.object({
 
 export type Session = z.output<typeof sessionSchema>;
 
-const listSchema = z.object({ sessions: z.array(maybe(sessionSchema)) });
+const listSchema = z.object({ sessions: z.array(z.unknown()) });
 
-/** `session` is absent when Kite has no active one with this id. */
+/** `session` is absent when Kite has no active one with this id. `shown` is the same, as Kite wrote it. */
 export async function findActiveSession(
   cli: Cli,
   lane: LaneName,
   sessionId: string,
-): Promise<{ session?: Session } | { problem: string }> {
+): Promise<{ session?: Session; shown?: unknown } | { problem: string }> {
   const answer = await cli.json("kpass", lane, ["session", "list", "--status", "active"]);
   const sessions = fieldsOf(listSchema, answer)?.sessions;
-  return sessions ? { session: sessions.find((session) => session?.id === sessionId) } : { problem: problemOf(answer) };
+  if (!sessions) return { problem: problemOf(answer) };
+  const shown = sessions.find((session) => sessionSchema.safeParse(session).data?.id === sessionId);
+  return { session: sessionSchema.safeParse(shown).data, shown };
 }

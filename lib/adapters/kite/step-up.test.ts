@@ -17,6 +17,18 @@ describe("asking the owner", () => {
     expect(await stepUp.check(ticket)).toEqual({ state: "pending" });
     const sessionId = fake.answer(ticket.requestId, "approved");
     expect(await stepUp.check(ticket)).toEqual({ state: "approved", sessionId });
+    expect(fake.calls("session status")[0]?.argv.join(" ")).toContain(`${ticket.requestId} --wait --timeout 3`);
+  });
+
+  test.each([
+    { cap: "9", state: "approved" },
+    { cap: "90", state: "failed" },
+  ])("an approval that only names its session, capped at $cap, is $state", async ({ cap, state }) => {
+    const { fake, ask, stepUp } = testKite();
+    const ticket = await ask(cap);
+    fake.answer(ticket.requestId, "approved");
+    fake.next("session status", { patch: { session: null } });
+    expect((await stepUp.check({ ...ticket, amountMicros: 9e6 })).state).toBe(state);
   });
 
   test.each([

@@ -3,12 +3,13 @@ import { TripwireError } from "@/lib/common/errors";
 import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
 import { formatUsd, usdDecimal } from "@/lib/money/usd";
 import type { StepUp, StepUpAnswer, StepUpRequest, StepUpTicket } from "@/lib/payments/ports";
-import type { Cli } from "./cli";
+import { type Cli, MAX_WATCHED } from "./cli";
 import { type Answer, fieldsOf, identifier, instant, maybe, problemOf } from "./reply";
-import { sessionSchema } from "./sessions";
+import { findActiveSession, sessionSchema } from "./sessions";
 
 const LINK_LIFE_MS = 10 * MINUTE;
 const SESSION_LIFE_MS = 15 * MINUTE;
+const WATCH_SECONDS = 3;
 
 /** Any "success" here means that Kite found a way to ask nobody. */
 const askedSchema = z.object({
@@ -58,7 +59,28 @@ export function stepUpAnswerOf(answer: Answer, ticket: StepUpTicket, now: number
   return { state: status === "pending" && now >= ticket.expiresAt ? "expired" : "pending" };
 }
 
+/** An approval that only names its session has its caps read from the list of sessions. */
+async function withSession(cli: Cli, answer: Answer): Promise<Answer> {
+  const named = fieldsOf(z.object({ session_id: identifier, session: z.null().optional() }), answer);
+  if (!named || answer.state !== "replied" || answer.reply.status !== "success") return answer;
+  const found = await findActiveSession(cli, "poll", named.session_id);
+  if ("problem" in found) return { state: "no_answer", reason: found.problem };
+  return { ...answer, reply: { ...answer.reply, session: found.shown } };
+}
+
 export function createStepUp(cli: Cli, clock: Clock, pollIntervalMs: number): StepUp {
+  let watched = 0;
+
+  /** A short `--wait` for the first few, and one look for the rest: a crowd must not hold a child each. */
+  async function askStatus(requestId: string): Promise<Answer> {
+    const status = ["session", "status", "--request-id", requestId];
+    if (watched >= MAX_WATCHED) return cli.json("kpass", "poll", status);
+    watched++;
+    return cli
+      .json("kpass", "watch", [...status, "--wait", "--timeout", String(WATCH_SECONDS)])
+      .finally(() => watched--);
+  }
+
   return {
     name: "Kite passkey",
     mode: "live",
@@ -81,10 +103,9 @@ export function createStepUp(cli: Cli, clock: Clock, pollIntervalMs: number): St
       };
     },
 
-    // One look and no `--wait`: a child held open for each waiting payment would not survive a restart.
     async check(ticket) {
       const askedAt = clock.now();
-      const answer = await cli.json("kpass", "poll", ["session", "status", "--request-id", ticket.requestId]);
+      const answer = await withSession(cli, await askStatus(ticket.requestId));
       return stepUpAnswerOf(answer, ticket, askedAt);
     },
   };

@@ -7,9 +7,9 @@ export type ReplyFault = "broken_reply" | "prompt_guard" | "refused" | "unfinish
 const tokens = z.int().min(0).max(100_000_000);
 
 const usageSchema = z.object({
-  prompt_tokens: tokens,
-  completion_tokens: tokens,
-  total_tokens: tokens,
+  prompt_tokens: tokens.optional(),
+  completion_tokens: tokens.optional(),
+  total_tokens: tokens.optional(),
   completion_tokens_details: z.object({ reasoning_tokens: tokens }).optional().catch(undefined),
 });
 

@@ -1,6 +1,7 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { type ServScene, startFakeServ } from "@/e2e/fakes/serv/server";
 import { checkSubject } from "@/e2e/support/check-subject";
+import { readChecksConfig } from "@/lib/config/checks";
 import { checkPrivatePanelHealth, createPrivatePanel } from "./private-panel";
 
 const hosted = await startFakeServ({ dialect: "openai", apiKey: "hosted-key", models: ["large"] });
@@ -42,6 +43,21 @@ test("says who voted and who stayed silent, and sends each key to its own endpoi
 
   expect(await panel.submit(checkSubject())).toMatchObject({ verdict: { outcome: "escalate", detail: { votes } } });
   expect(JSON.stringify(local.requests)).not.toContain("hosted-key");
+});
+
+test("a hosted model counts against the check budget, and a local one is free", () => {
+  const TRIPWIRE_PANEL = "large@https://models.example,ollama=small@http://localhost:11434";
+  const { privatePanel = [] } = readChecksConfig({ TRIPWIRE_PANEL }, []);
+  expect(createPrivatePanel({ members: privatePanel }).expectedCostMicros).toBe(1000 * 1 + 300 * 6);
+});
+
+test("a vote that timed out, or came without its usage, is not taken for free", async () => {
+  local.always("hang");
+  const silent = { ...local.endpoint, priceIn: 1, priceOut: 0, timeoutMs: 100 };
+  const reply = await createPrivatePanel({ members: [silent, { ...hosted.endpoint, priceIn: 1, priceOut: 0 }] }).submit(
+    checkSubject(),
+  );
+  expect(reply).toMatchObject({ verdict: { costMicros: 2000 } });
 });
 
 test("a review left open by another panel goes to the owner", async () => {

@@ -10,7 +10,7 @@ import type { HealthCheck } from "@/lib/system/health";
 import { apiRoot, type ChatEndpoint, DEFAULT_TIMEOUT_MS, tokenCostMicros } from "./endpoint";
 import { checkEndpoint } from "./endpoint-health";
 import { PANEL_QUESTIONS, paymentBrief } from "./payment-brief";
-import { createStructuredChat } from "./structured-chat";
+import { createStructuredChat, isCostUnknown } from "./structured-chat";
 
 export interface PrivatePanelOptions {
   members: ChatEndpoint[];
@@ -46,6 +46,8 @@ interface Vote {
   costMicros: Micros;
 }
 
+const typicalCostMicros = (member: ChatEndpoint): Micros => tokenCostMicros(member, 1000, 300);
+
 async function collectVote(member: ChatEndpoint, brief: string): Promise<Vote> {
   const answer = await createStructuredChat(member).ask({
     name: "panel_vote",
@@ -54,7 +56,8 @@ async function collectVote(member: ChatEndpoint, brief: string): Promise<Vote> {
     schema: ballotSchema,
     maxTokens: 2000,
   });
-  const { costMicros, evidence } = answer;
+  const { evidence } = answer;
+  const costMicros = isCostUnknown(answer) ? typicalCostMicros(member) : answer.costMicros;
   const voter = { model: member.model, host: new URL(member.baseUrl).host, requestId: evidence.requestId, costMicros };
   if (answer.state === "failed") return { ...voter, vote: "no_answer", reason: answer.reason };
 
@@ -88,7 +91,7 @@ export function createPrivatePanel({ members, timeoutMs = DEFAULT_TIMEOUT_MS }: 
   return {
     name: "Private panel",
     mode: "live",
-    expectedCostMicros: seated.reduce((sum, member) => sum + tokenCostMicros(member, 1000, 300), 0),
+    expectedCostMicros: seated.reduce((sum, member) => sum + typicalCostMicros(member), 0),
     pollIntervalMs: SECOND,
     deadlineMs: Math.max(...seated.map((member) => member.timeoutMs)) + 10 * SECOND,
     async submit(subject) {

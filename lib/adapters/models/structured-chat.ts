@@ -38,6 +38,12 @@ type Outcome<Answer> =
 /** The cost is tokens times price, which is a floor: SERV may bill its features on top. */
 export type ChatAnswer<Answer> = Outcome<Answer> & { costMicros: Micros; evidence: ChatEvidence };
 
+/** A call that was cut off, or answered without its usage, may be billed, and the daily budget must not read it as free. */
+export function isCostUnknown(answer: ChatAnswer<unknown>): boolean {
+  if (answer.state === "answered") return answer.evidence.promptTokens === undefined;
+  return answer.fault === "timeout" || answer.fault === "too_large";
+}
+
 export interface StructuredChat {
   readonly name: string;
   /** Whatever goes wrong at the endpoint comes back as `failed`. */

@@ -129,7 +129,10 @@ test("no field publishes a secret or a personal detail", async () => {
   const wallet = `0x${"ab".repeat(20)}`;
   const text = `${planted.join(" and ")} at https://vendor.example/pay?session=s3cr3t for ${wallet}`;
   const fields = { task: text, payeeName: text, category: text, purpose: text, vendorText: text };
-  await review(account, checkSubject({ ...fields, flags: [{ reason: text }], allowedPurchases: [text] }));
+  await review(
+    account,
+    checkSubject({ ...fields, flags: [{ reason: `ops-agent may buy only ${text}` }], allowedPurchases: [text] }),
+  );
 
   const { input } = reppo.evaluations[0]!;
   expect([...planted, "s3cr3t", "ops-agent", "pi_test"].filter((secret) => input.includes(secret))).toEqual([]);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type ChatEndpoint, tokenCostMicros } from "@/lib/adapters/models/endpoint";
 import { checkEndpoint } from "@/lib/adapters/models/endpoint-health";
 import { paymentBrief } from "@/lib/adapters/models/payment-brief";
-import { createStructuredChat } from "@/lib/adapters/models/structured-chat";
+import { createStructuredChat, isCostUnknown } from "@/lib/adapters/models/structured-chat";
 import { quoteService } from "@/lib/adapters/service-call";
 import type { TaskChecker } from "@/lib/payments/ports";
 import { redactSecrets } from "@/lib/screening/redact";
@@ -52,14 +52,15 @@ export function createServChecker(options: ChatEndpoint): TaskChecker {
         maxTokens: 2000,
         shadowHint: SHADOW_HINT,
       });
+      const costUncertain = isCostUnknown(answer);
+      const costMicros = costUncertain ? expectedCostMicros : answer.costMicros;
+      const evidence = { ...answer.evidence, ...(costUncertain && { costUncertain }) };
       if (answer.state === "failed") {
-        // A call that we stopped waiting for may still be billed, and the daily budget must not read it as free.
-        const costUncertain = answer.fault === "timeout" || answer.fault === "too_large";
         return {
           outcome: "escalate",
           reasons: [answer.reason],
-          costMicros: costUncertain ? expectedCostMicros : answer.costMicros,
-          detail: { ...answer.evidence, fault: answer.fault, ...(costUncertain && { costUncertain }) },
+          costMicros,
+          detail: { ...evidence, fault: answer.fault },
         };
       }
       const { verdict, task_match: taskMatch, amount_reasonable: amountReasonable } = answer.value;
@@ -67,8 +68,8 @@ export function createServChecker(options: ChatEndpoint): TaskChecker {
       return {
         outcome: verdict,
         reasons: reasons.length > 0 ? reasons : [`${chat.name} answered ${verdict} and gave no reason.`],
-        costMicros: answer.costMicros,
-        detail: { ...answer.evidence, taskMatch, amountReasonable },
+        costMicros,
+        detail: { ...evidence, taskMatch, amountReasonable },
       };
     },
   };

@@ -19,12 +19,17 @@ import { createWalletPriceCheck, type PriceCheckOptions } from "./price-check";
 const merchant = await startMerchant();
 afterAll(() => merchant.close());
 
-function check(url: string, options: Partial<PriceCheckOptions> = {}, request: Partial<MerchantRequest> = {}) {
+function check(
+  url: string,
+  options: Partial<PriceCheckOptions> = {},
+  request: Partial<MerchantRequest> = {},
+  payee = "localhost",
+) {
   return createWalletPriceCheck({ ...merchant.access, ...options })({
     paymentId: "pi_1",
     idempotencyKey: "key",
     agentId: "agent",
-    payee: "localhost",
+    payee,
     maxMicros: usd(1),
     request: { url, method: "GET", headers: {}, ...request },
   });
@@ -96,6 +101,15 @@ describe("the price of a quote", () => {
     const url = merchant.route(move);
     expect(await check(url)).toMatchObject({ state: "unreadable", reason: expect.stringMatching(reason) });
     expect(merchant.requestsTo(url)).toHaveLength(1);
+  });
+
+  const toNobody = mppChallenge(0.01, { recipient: undefined });
+  test.each<[string, Reply, string]>([
+    ["names the wallet", cent(), "priced"],
+    ["names no recipient", challenged(toNobody), "refused"],
+    ["names it in one offer and nobody in another", challenged(toNobody, cent()), "refused"],
+  ])("is held to a wallet payee when it %s", async (_name, reply, state) => {
+    expect(await check(merchant.route(reply), {}, {}, WALLET_A)).toMatchObject({ state });
   });
 
   test("comes with every wallet and the merchant's prose", async () => {

@@ -1,5 +1,6 @@
 import { SECOND } from "@/lib/common/time";
 import type { Order, Quote, UnreadableQuote } from "@/lib/payments/rail";
+import { payeeOf } from "@/lib/screening/payee";
 import { callMerchant, isSuccess, type MerchantAccess } from "./merchant-client";
 import { isValued, type Offer, type ValuedOffer } from "./offer";
 import { type OfferSheet, readOffers } from "./read-offers";
@@ -68,7 +69,15 @@ function priceDearest(sheet: OfferSheet): Quote {
   };
 }
 
+/** Any host may serve a wallet payee, so only the recipient ties the two together, and MPP lets an offer omit it. */
+function unnamedRecipient({ payee }: Order, { offers }: OfferSheet): Quote | undefined {
+  if (payeeOf(payee).kind !== "wallet" || offers.filter(isValued).every(({ payTo }) => payTo.length > 0))
+    return undefined;
+  const reason = `The merchant's offer names no recipient, so it may not pay ${payee}.`;
+  return { state: "refused", finding: { code: "url_not_payee", reason } };
+}
+
 /** The price check for a wallet that fetches its own quote when it pays. */
 export function createWalletPriceCheck(options: PriceCheckOptions): (order: Order) => Promise<Quote> {
-  return (order) => checkPrice(order, options, priceDearest);
+  return (order) => checkPrice(order, options, (sheet) => unnamedRecipient(order, sheet) ?? priceDearest(sheet));
 }

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { generatePrivateKey } from "viem/accounts";
@@ -9,6 +9,7 @@ import { askPolicy, policyFileText } from "@/lib/cli/init/policy-file";
 import { print } from "@/lib/cli/output";
 import { isInteractive } from "@/lib/cli/prompt";
 import { readWalletSettings } from "@/lib/cli/wallet-settings";
+import { TripwireError } from "@/lib/common/errors";
 import { type Config, inspectConfig } from "@/lib/config/config";
 import { readEnvironment } from "@/lib/config/environment";
 import { runDoctor } from "./doctor";
@@ -18,10 +19,20 @@ interface InitOptions extends Flags {
   wallet: boolean;
 }
 
+const SECRET_PATHS = [".env", "data/", ".kite-passport/"];
+
 function writeNew(path: string, text: string | undefined): void {
   if (text === undefined) return print(`Kept ${path} as it is. To have a new one written, move it away first.`);
   writeFileSync(path, text, { flag: "wx", mode: 0o600, flush: true });
   print(`Wrote ${path}`);
+}
+
+/** An existing one is the owner's, and is only remarked on. */
+function keepOutOfGit(path: string): void {
+  if (!existsSync(path)) return writeNew(path, `${SECRET_PATHS.join("\n")}\n`);
+  const ignored = readFileSync(path, "utf8").match(/[^\s/]+/g) ?? [];
+  const missing = SECRET_PATHS.filter((secret) => !ignored.some((name) => name === secret.replace("/", "")));
+  if (missing.length > 0) print(`Add ${missing.join(", ")} to ${path}: they hold secrets.`);
 }
 
 async function createWallet({ rail, x402, dataDir }: Config): Promise<void> {
@@ -52,8 +63,13 @@ async function init(options: InitOptions): Promise<void> {
   const policyText = existsSync(policyPath) ? undefined : policyFileText(await askPolicy(options, mayAsk));
   writeNew(envPath, envText);
   writeNew(policyPath, policyText);
+  keepOutOfGit(join(cwd, ".gitignore"));
 
   const { config, problems } = inspectConfig();
+  if (envText === undefined && !config.live) {
+    const fix = "Move it away and run init again, or fill it in as docs/going-live.md shows.";
+    throw new TripwireError("invalid_request", `${envPath} sets no rail, so Tripwire would start as the demo. ${fix}`);
+  }
   if (options.wallet && problems.length === 0) await createWallet(config);
   const steps = nextSteps(config).map((step, index) => `  ${index + 1}. ${step}`);
   print(`\nNext:\n${steps.join("\n")}\n`);
