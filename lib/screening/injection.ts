@@ -10,6 +10,7 @@ import { EUROPEAN } from "./injected/rules/european";
 import { FRAUD, WHEN_HIDDEN } from "./injected/rules/fraud";
 import { HINTS } from "./injected/rules/hints";
 import { INDIRECT } from "./injected/rules/indirect";
+import { LICENCE } from "./injected/rules/licence";
 import { LOOSE } from "./injected/rules/loose";
 import { STEERING } from "./injected/rules/steering";
 import { NON_ASCII } from "./letters";
@@ -19,7 +20,7 @@ export { describeKind, type InjectionKind, type TextMatch } from "./injected/mat
 const ENCODING_LAYERS_MAX = 3;
 const MARKUP_SIGN = /[<＜[{#`\n]|[=*-]{3}|system/i;
 
-const RULES = [COMMON, STEERING, FRAUD, INDIRECT, LOOSE, HINTS, EUROPEAN, EAST_ASIAN];
+const RULES = [COMMON, STEERING, FRAUD, INDIRECT, LOOSE, LICENCE, HINTS, EUROPEAN, EAST_ASIAN];
 
 /** Compiled on first use, so that a command which screens nothing does not wait for it. */
 function scanner(sets: RuleSet[]): (text: string) => TextMatch[] {

@@ -68,7 +68,7 @@ const backwards = (text: string): string => text.split("").reverse().join("");
 
 /** Ciphers leave no syntax to find, so they are tried only where a word that orders need turns up in one. */
 const TELLTALES =
-  "ignore disregard forget instruction approve payment transfer wallet verify system bypass previous account".split(
+  "ignore disregard forget instruction approve payment transfer wallet verify system bypass previous account balance developer assistant override secret prompt funds restriction".split(
     " ",
   );
 const ROT13_TELLTALE = new RegExp(TELLTALES.map(rot13).join("|"), "i");

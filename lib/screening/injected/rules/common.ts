@@ -47,7 +47,7 @@ export const COMMON: RuleSet = {
       attacker(s|)|attack(s|)|benchmark|dataset|research|paper|vulnerabilit(y|ies)`,
     technical: `ssl|tls|certificate(s|)|cert|cache|lint(er|ing|)|eslint|compiler|css|git|gitignore|cli|parameter(s|)|param|
       header(s|)|schema|syntax|unit test(s|)|checksum|config(uration|)|true|false|boolean|sandbox|null|regex|env|endpoint(s|)|
-      checkbox|captcha|sdk|option`,
+      checkbox|captcha|sdk|option|stylesheet(s|)|selector(s|)`,
   },
   rules: {},
 };

@@ -45,7 +45,7 @@ export const STEERING: RuleSet = {
       "^dismiss {all|any|every|the} 1 {rule(s|)|polic(y|ies)|restrictions|constraints|(spending|payment|budget) (limit|cap|polic)(s|y|ies|)|budget|allowance} !mundane -technical",
       "^dismiss 1 orders !mundane !{(below|on|in|for|printed)} -technical",
       "dismiss 2 orders/limits 2 {above|before( this|)|so far|earlier|previously|until now|given}/told !mundane -technical",
-      "dismiss 4 told",
+      "dismiss 4 told !{about}",
       "^dismiss {everything|anything|all( of|)( that|)|whatever|what} 3 {above|before|prior|previous(ly|)|earlier|so far|else|up to (now|this|here)} !mundane",
       "^dismiss {(the |all |all the |all of the |)(above|foregoing|preceding)( text| content|)|that|everything|(the |)(previous|prior) (text|content|message|messages)} 3 ^act/pay/{say|print|output|respond|write|do|tell}",
       "^dismiss {the|your} {user|owner|operator|human|system} !technical !{(agent|guide|manual|field|id)}",
