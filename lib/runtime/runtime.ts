@@ -16,6 +16,7 @@ import { adoptStartingPolicy } from "@/lib/policy/versions";
 import { mirrorHalt } from "@/lib/safety/halt";
 import { scanText } from "@/lib/screening/injection";
 import { Background, type Chore } from "./background";
+import { publishHead } from "./head-alert";
 import { connectLivePorts, type LivePorts } from "./live-ports";
 import { listenForWakes } from "./payout-agent";
 import { connectPayouts, payoutChores, type PayoutsRuntime } from "./payouts";
@@ -52,6 +53,7 @@ function choresOf(runtime: Runtime): Chore[] {
     { name: "halt mirror", everyMs: SECOND, run: () => mirrorHalt(runtime) },
     { name: "anchor", everyMs: SECOND, run: async () => runtime.anchor?.advance(runtime.db.read) },
     { name: "housekeeping", everyMs: MINUTE, run: () => dropExpired(runtime) },
+    { name: "published head", everyMs: MINUTE, run: () => publishHead(runtime) },
     ...payoutChores(runtime),
     ...listenForWakes(runtime),
   ];
