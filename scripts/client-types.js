@@ -5,7 +5,7 @@ import ts from "typescript";
 const OUT_DIR = "dist/types";
 
 const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
-const program = ts.createProgram(["lib/client/index.ts"], {
+const program = ts.createProgram(["lib/client/index.ts", "lib/client/payouts.ts"], {
   ...ts.parseJsonConfigFileContent({ ...config, include: [] }, ts.sys, resolve(".")).options,
   ...{ noEmit: false, incremental: false, noCheck: true, declaration: true, emitDeclarationOnly: true },
   rootDir: ".",

@@ -24,7 +24,7 @@ const percent = (rate: number): string => `${Number((rate * 100).toFixed(2))}%`;
 const figures = ({ flagged, cases, rate }: Tally): string[] => [`${flagged}/${cases}`, percent(rate)];
 
 function scorePayees(set: string, target: Target, cases: Case<NamedPayee>[]): Score {
-  const flags = ({ payee, name }: NamedPayee): boolean => index.find(validPayee(payee), name) !== undefined;
+  const flags = ({ payee, name }: NamedPayee): boolean => index.find(validPayee(payee), name ?? "") !== undefined;
   return score({ set, target, cases, flags }, listMisses);
 }
 
