@@ -1,6 +1,8 @@
+import { eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/common/errors";
 import { fingerprintOf } from "@/lib/common/json";
 import { isoTime } from "@/lib/common/time";
+import { incidents } from "@/lib/db/schema/payouts";
 import { purchaseFingerprint } from "@/lib/ladder/candidate";
 import type { Code } from "@/lib/ladder/codes";
 import { reportAgent } from "@/lib/safety/agent-standing";
@@ -27,7 +29,12 @@ function wrongState({ id }: Payment, problem: string): TripwireError {
 }
 
 /** Changes a payment on someone's request. The new fence takes it from any worker that had it. */
-async function act(firewall: Firewall, target: { id: string; agentId?: string }, event: PaymentEvent, change: Change): Promise<Payment> {
+async function act(
+  firewall: Firewall,
+  target: { id: string; agentId?: string },
+  event: PaymentEvent,
+  change: Change,
+): Promise<Payment> {
   const payment = await firewall.db.write(async (tx) => {
     const work = { firewall, tx };
     const before = await requirePayment(tx.sql, target.id, target.agentId);
@@ -46,13 +53,19 @@ export function approvalTerms(payment: Payment): string {
 /** Refuses unless the owner can answer this payment on the dashboard now. */
 export function assertAnswerable(payment: Payment, now: number): void {
   const { asking } = payment.story;
-  if (payment.status !== "pending_human" || !asking) throw wrongState(payment, `is not waiting for you: it is ${payment.status}.`);
-  if (asking.via === "wallet") throw wrongState(payment, "is answered with your passkey at the wallet's link. To stop it here, cancel it.");
-  if (now >= asking.expiresAt) throw wrongState(payment, "waited too long and has expired. The agent can send it again.");
+  if (payment.status !== "pending_human" || !asking)
+    throw wrongState(payment, `is not waiting for you: it is ${payment.status}.`);
+  if (asking.via === "wallet")
+    throw wrongState(payment, "is answered with your passkey at the wallet's link. To stop it here, cancel it.");
+  if (now >= asking.expiresAt)
+    throw wrongState(payment, "waited too long and has expired. The agent can send it again.");
 }
 
 export type StepUpReply = OwnerAnswer &
-  ({ answer: "declined" } | { answer: "approved"; terms: string; /** The payee issues a new wallet each time. */ rotating?: boolean });
+  (
+    | { answer: "declined" }
+    | { answer: "approved"; terms: string; /** The payee issues a new wallet each time. */ rotating?: boolean }
+  );
 
 export function answerStepUp(firewall: Firewall, id: string, reply: StepUpReply): Promise<Payment> {
   const { actor } = reply;
@@ -63,7 +76,13 @@ export function answerStepUp(firewall: Firewall, id: string, reply: StepUpReply)
       throw new TripwireError("stale", `${id} has changed since you looked at it. Review it again.`);
     }
     if (reply.rotating) {
-      await signalTrust(firewall, work.tx, payment.payeeGroup, { type: "preferences", rotating: true }, { actor, paymentId: id });
+      await signalTrust(
+        firewall,
+        work.tx,
+        payment.payeeGroup,
+        { type: "preferences", rotating: true },
+        { actor, paymentId: id },
+      );
     }
     return approved(work, payment, reply);
   });
@@ -85,7 +104,13 @@ export function cancelPayment(firewall: Firewall, id: string, actor: string, age
 }
 
 function assertUnconfirmed(payment: Payment): void {
-  if (payment.status !== "payment_unknown") throw wrongState(payment, `is ${payment.status}; only an unconfirmed payment needs this.`);
+  if (payment.status !== "payment_unknown")
+    throw wrongState(payment, `is ${payment.status}; only an unconfirmed payment needs this.`);
+}
+
+/** A session may have room for a second charge, and a look for the first cannot see a call that is still on its way. */
+function couldChargeTwice({ story: { result } }: Payment, now: number): boolean {
+  return result?.sessionId !== undefined && now < (result.mayLandUntil ?? 0);
 }
 
 /** Sends the saved request again. That can be the call that pays, so where paying is barred it only looks the payment up. */
@@ -93,25 +118,46 @@ export function recheckPayment(firewall: Firewall, id: string, actor: string): P
   return act(firewall, { id }, { verb: "rechecked", actor }, async (work, payment) => {
     assertUnconfirmed(payment);
     const { sending, result } = payment.story;
-    if (!sending) throw wrongState(payment, "has no saved request to ask about. Check the wallet, then mark it paid or not paid.");
+    if (!sending)
+      throw wrongState(payment, "has no saved request to ask about. Check the wallet, then mark it paid or not paid.");
     if (payment.phase === "send") throw wrongState(payment, "is being asked about already. Wait for the answer.");
     const objections = objectionsNow(await situationAround(work, payment), payment);
     const barred = objections.some(({ code }) => BARS_RESEND.includes(code));
     const { now } = work.tx;
-    return barred || result?.state === "held" ? continuing(payment, "confirm", now) : sendingAgain(payment, sending, now);
+    const onlyLook = barred || result?.state === "held" || couldChargeTwice(payment, now);
+    return onlyLook ? continuing(payment, "confirm", now) : sendingAgain(payment, sending, now);
   });
 }
 
 export function assertCanBeMarkedNotPaid(payment: Payment, now: number): void {
   assertUnconfirmed(payment);
-  if (payment.phase === "send") throw wrongState(payment, "is being sent again and could still be paid. Wait for the answer.");
+  if (payment.phase === "send")
+    throw wrongState(payment, "is being sent again and could still be paid. Wait for the answer.");
   const { mayLandUntil = 0 } = payment.story.result ?? {};
-  if (now < mayLandUntil) throw wrongState(payment, `could still be paid until ${isoTime(mayLandUntil)}. Mark it not paid after that.`);
+  if (now < mayLandUntil)
+    throw wrongState(payment, `could still be paid until ${isoTime(mayLandUntil)}. Mark it not paid after that.`);
 }
 
-export function resolvePayment(firewall: Firewall, id: string, answer: "paid" | "not_paid", actor: string): Promise<Payment> {
+/** An incident goes on to pay its invoice, whatever is said of the payment here. */
+async function assertNotWithPayouts({ tx }: Work, payment: Payment): Promise<void> {
+  const incident = await tx.sql
+    .select({ id: incidents.id })
+    .from(incidents)
+    .where(eq(incidents.paymentId, payment.id))
+    .get();
+  if (incident)
+    throw wrongState(payment, `is being paid under ${incident.id}. Follow it, or withdraw it, on the Payouts page.`);
+}
+
+export function resolvePayment(
+  firewall: Firewall,
+  id: string,
+  answer: "paid" | "not_paid",
+  actor: string,
+): Promise<Payment> {
   return act(firewall, { id }, { verb: "resolved", actor, data: { answer } }, async (work, payment) => {
     assertUnconfirmed(payment);
+    await assertNotWithPayouts(work, payment);
     if (answer === "not_paid") assertCanBeMarkedNotPaid(payment, work.tx.now);
     const settled = await withOutcome(work, payment, { state: answer });
     const { result, sending } = settled.story;
@@ -122,10 +168,16 @@ export function resolvePayment(firewall: Firewall, id: string, answer: "paid" | 
 }
 
 /** "problem" reports a paid payment; "fine" clears a blocked one. Each payment takes one answer. */
-export function giveFeedback(firewall: Firewall, id: string, answer: "problem" | "fine", actor: string): Promise<Payment> {
+export function giveFeedback(
+  firewall: Firewall,
+  id: string,
+  answer: "problem" | "fine",
+  actor: string,
+): Promise<Payment> {
   return act(firewall, { id }, { verb: "feedback", actor, data: { answer } }, async (work, payment) => {
     const fits = answer === "problem" ? "approved" : "blocked";
-    if (payment.status !== fits) throw wrongState(payment, `is ${payment.status}; "${answer}" is for a payment that is ${fits}.`);
+    if (payment.status !== fits)
+      throw wrongState(payment, `is ${payment.status}; "${answer}" is for a payment that is ${fits}.`);
     if (payment.story.feedback) throw wrongState(payment, "already has your feedback.");
     const noted = withStory(payment, { feedback: answer });
     if (answer === "fine") return creditPayee(work, noted, actor);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { PAYEES, payoutWorld } from "@/e2e/support/payouts";
 import { gate, priced, recordingNotifier, scriptedRail } from "@/e2e/support/ports";
 import { type TestRuntime, testRuntime } from "@/e2e/support/runtime";
 import { HOUR, MINUTE, SECOND } from "@/lib/common/time";
@@ -54,6 +55,33 @@ test("asking again sends the very same request, but not under a halt and never f
   expect(world.sent).toEqual([world.sent[0], { request: world.sent[0]!.request, attempt: "repeat" }]);
 });
 
+test("asking again on a session only looks, until the first call can no longer land", async () => {
+  const world = await paying({ send: () => ({ state: "unknown", stillRunning: true, sessionId: "s1" }) });
+  const { id } = await world.pay();
+  const recheck = () => recheckPayment(world.runtime, id, "owner").then(() => world.settle());
+  await world.settle(MINUTE - 1);
+  await recheck();
+  expect(world.sent).toHaveLength(1);
+  await world.settle(1);
+  await recheck();
+  expect(world.sent).toHaveLength(2);
+});
+
+test.each(["not_paid", "paid"] as const)("an invoice that payouts has taken on cannot be marked %s", async (answer) => {
+  const world = await payoutWorld();
+  const rail = world.runtime.ports.invoiceRail!;
+  world.runtime.ports.invoiceRail = {
+    ...rail,
+    send: (...call) => rail.send(...call).then(() => ({ state: "unknown" })),
+  };
+  const invoice = { reference: "INV-1", amount: "500.00", currency: "USD" };
+  const { id, status } = await world.pay({ payee: PAYEES.USD, amountUsd: 500, invoice });
+  expect([status, world.transfers().length]).toEqual(["payment_unknown", 1]);
+  await expect(resolvePayment(world.runtime, id, answer, "owner")).rejects.toThrow(/Payouts page/);
+  await world.settle(SECOND);
+  expect((await world.receipt(id)).status).toBe("paying");
+});
+
 test("nobody can mark a payment not paid while it could land, and late proof is booked", async () => {
   const world = await paying({ send: () => ({ state: "unknown", stillRunning: true }) });
   const { id } = await world.pay();
@@ -66,7 +94,11 @@ test("nobody can mark a payment not paid while it could land, and late proof is 
   await expect(recheckPayment(world.runtime, id, "owner")).rejects.toMatchObject({ code: "wrong_state" });
   world.script.lookup = () => ({ state: "paid" });
   await world.settle(MINUTE);
-  expect([(await world.receipt(id)).status, await spent(world), world.alerts.at(-1)!.kind]).toEqual(["approved", 0.1, "paid_late"]);
+  expect([(await world.receipt(id)).status, await spent(world), world.alerts.at(-1)!.kind]).toEqual([
+    "approved",
+    0.1,
+    "paid_late",
+  ]);
   expect(await verifyLedger(world.runtime)).toMatchObject({ ok: true });
 });
 
@@ -79,7 +111,10 @@ test("a live authorization bars 'not paid' even after a clear answer; 'paid' is 
 });
 
 test("an overcharge is counted in full, alerts, and sends the payee to the owner", async () => {
-  const world = await paying({ quote: () => priced(0.05, { binding: false }), send: () => ({ state: "paid", amountMicros: usd(7) }) });
+  const world = await paying({
+    quote: () => priced(0.05, { binding: false }),
+    send: () => ({ state: "paid", amountMicros: usd(7) }),
+  });
   await world.pay();
   expect([await spent(world), world.alerts[0]!.kind]).toEqual([7, "overcharged"]);
   expect((await world.pay()).steps[0]!.codes).toEqual(["payee_reported"]);
@@ -88,7 +123,10 @@ test("an overcharge is counted in full, alerts, and sends the payee to the owner
 /** One worker hangs in the rail's call until its lease runs out, and another takes over. */
 async function takenOver(resendIsSafe: boolean, beforeTakeover?: (world: TestRuntime) => Promise<void>) {
   const hanging = gate<RailOutcome>();
-  const first = await paying({ resendIsSafe, send: (attempt) => (attempt === "first" ? hanging.opened : { state: "paid" }) });
+  const first = await paying({
+    resendIsSafe,
+    send: (attempt) => (attempt === "first" ? hanging.opened : { state: "paid" }),
+  });
   const { payment } = await first.submit();
   const second = await testRuntime({ ports: { rail: first.rail }, folder: first.folder, clock: first.clock });
   await beforeTakeover?.(second);
