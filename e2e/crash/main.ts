@@ -1,0 +1,103 @@
+// Kills a live server under load again and again, then checks Tripwire against the fake chain's own books.
+// npm run crash -- [rounds]
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { generatePrivateKey } from "viem/accounts";
+import { startChain } from "@/e2e/fakes/merchant/chain";
+import { selling } from "@/e2e/fakes/merchant/facilitator";
+import { BASE, offer } from "@/e2e/fakes/merchant/quotes";
+import { startMerchant } from "@/e2e/fakes/merchant/server";
+import { allReceipts, untilQuiet } from "@/e2e/support/api";
+import { anIntent } from "@/e2e/support/intents";
+import { type Server, startServer } from "@/e2e/support/server";
+import { GUARDED, TOKENS } from "@/e2e/support/tokens";
+import { print, progress } from "@/lib/cli/output";
+import { buildWeb } from "@/scripts/prepare-checkout.js";
+
+const ROUNDS = Number(process.argv[2] ?? 100);
+const CLIENTS = 6;
+
+buildWeb();
+const [chain, merchant] = await Promise.all([startChain(), startMerchant()]);
+const sell = selling(chain, offer(0.01, { maxTimeoutSeconds: 300 }));
+const options = {
+  folder: mkdtempSync(join(tmpdir(), "tripwire-crash-")),
+  policy: { allowanceUsd: 1e6, perPaymentCapUsd: 1, tier2MinUsd: 1e6, knownPayees: ["localhost"] },
+  env: {
+    ...GUARDED,
+    ...merchant.env,
+    TRIPWIRE_RAIL: "x402",
+    TRIPWIRE_RATE_LIMIT_PER_MIN: "0",
+    X402_PRIVATE_KEY: generatePrivateKey(),
+    X402_NETWORKS: BASE.network,
+    X402_RPC_URL: chain.url,
+  },
+};
+
+/** Each purchase has a URL of its own, which is also its request key. */
+const purchases: string[] = [];
+const acknowledged = new Map<string, string>();
+const unanswered: string[] = [];
+
+async function buy(server: Server) {
+  const url = unanswered.pop() ?? purchases[purchases.push(merchant.route(sell)) - 1]!;
+  const intent = anIntent({ payee: "localhost", url, requestKey: url, amountUsd: 0.01 });
+  const reply = await server
+    .call("POST", "/api/intents?wait=0.2", intent, { token: TOKENS.agent })
+    .catch(() => undefined);
+  if (reply?.body.id) acknowledged.set(url, reply.body.id);
+  else unanswered.push(url);
+}
+
+/** The kill comes once money is moving, a little later each round, so that it falls in every phase. */
+async function round(number: number) {
+  const server = await startServer(options);
+  const chargedBefore = chain.transfers.length;
+  let killed = false;
+  const clients = Array.from({ length: CLIENTS }, async () => {
+    while (!killed) await buy(server);
+  });
+  while (chain.transfers.length === chargedBefore) await sleep(5);
+  await sleep((number * 37) % 400);
+  killed = true;
+  await Promise.all([server.kill(), ...clients]);
+}
+
+async function audit(server: Server) {
+  while (unanswered.length > 0) await buy(server);
+  await untilQuiet(server);
+  // Time for the look-ups that follow an interrupted send.
+  await sleep(5000);
+  const receipts = await allReceipts(server);
+  const byUrl = new Map(receipts.map((receipt) => [receipt.intent.url, receipt]));
+  const paid = receipts.filter(({ status }) => status === "approved");
+  const unknown = receipts.filter(({ status }) => status === "payment_unknown");
+  assert.equal(receipts.length, purchases.length, "one receipt for each purchase");
+  for (const [url, id] of acknowledged) assert.equal(byUrl.get(url)?.id, id, "what was acknowledged survives");
+  for (const url of purchases) {
+    assert.ok(
+      new Set(merchant.requestsTo(url).flatMap(({ payment }) => payment ?? [])).size <= 1,
+      "one authorization a purchase",
+    );
+  }
+  assert.ok(paid.length <= chain.transfers.length, "all that is called paid was paid");
+  assert.ok(chain.transfers.length <= paid.length + unknown.length, "every charge is counted");
+  assert.equal((await server.call("GET", "/api/ledger/verify")).body.ok, true, "the ledger verifies");
+  print(
+    `${ROUNDS} kills, ${purchases.length} purchases: ${paid.length} paid, ${unknown.length} unknown and counted, ${chain.transfers.length} charges on the chain.`,
+  );
+  print("Nothing acknowledged was lost, nothing was charged twice, and the ledger verifies.");
+}
+
+const line = progress();
+for (let number = 1; number <= ROUNDS; number++) {
+  await round(number);
+  line.update(`Round ${number} of ${ROUNDS}: ${chain.transfers.length} charges`);
+}
+line.done();
+const last = await startServer(options);
+await audit(last).finally(() => Promise.all([last.stop(), chain.close(), merchant.close()]));
+rmSync(options.folder, { recursive: true });
