@@ -92,10 +92,15 @@ const allowedPurchases: Rule = ({ candidate: { intent }, rules }) => {
   return [{ code: "outside_allowed_purchases", reason }];
 };
 
+const injectedInstructions: Rule = ({ candidate }) => injectedText(freeTextOf(candidate.intent));
+
+const repeatedCharge: Rule = (situation) =>
+  duplicateCharge(situation, situation.candidate.amountMicros, situation.facts.sameCharge);
+
 export const FLAG_RULES: Rule[] = [
   unfamiliarPayee,
-  ({ candidate }) => injectedText(freeTextOf(candidate.intent)),
-  (situation) => duplicateCharge(situation, situation.candidate.amountMicros, situation.facts.sameCharge),
+  injectedInstructions,
+  repeatedCharge,
   splitPayment,
   unusualAmount,
   allowedPurchases,

@@ -99,6 +99,7 @@ function checkConsistency(policy: Policy, context: z.RefinementCtx): void {
   }
   const agentIds = Object.keys(policy.agents);
   for (const [place, agentId] of agentIds.entries()) {
+    if (agentId === "*") refuse(["agents", agentId], 'would bind no agent: "*" works only in budgets. Name each agent');
     const twin = agentIds.slice(0, place).find((other) => other.toLowerCase() === agentId.toLowerCase());
     if (twin) refuse(["agents", agentId], `is the same agent as ${twin}; keep one of the two`);
   }

@@ -1,5 +1,6 @@
 import { isoTime } from "@/lib/common/time";
 import { toUsd } from "@/lib/money/usd";
+import { stepsForAgent } from "./agent-view";
 import { type Payment, priceOf } from "./payment";
 import type { PaymentResult, Receipt } from "./receipt-schema";
 
@@ -38,7 +39,7 @@ export function receiptOf(payment: Payment, audience: Audience): Receipt {
     code: payment.code ?? undefined,
     plannedTier: payment.plannedTier,
     decidedTier: payment.decidedTier ?? undefined,
-    steps: story.steps,
+    steps: audience === "agent" ? stepsForAgent(story.steps) : story.steps,
     verificationCostUsd: toUsd(payment.costMicros),
     policyVersion: payment.policyVersion,
     lessons: story.lessons,

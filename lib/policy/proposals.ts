@@ -1,4 +1,5 @@
 import { TripwireError } from "@/lib/common/errors";
+import type { KnownPayees } from "@/lib/ladder/known-payees";
 import { parsePolicy } from "@/lib/ladder/policy";
 import type { Store } from "@/lib/ledger/store";
 import { toUsd } from "@/lib/money/usd";
@@ -7,7 +8,7 @@ import type { PolicyCompiler } from "./compiler";
 import { applyEdit, type PayeeAction } from "./edits";
 import { draftFrom } from "./english/draft";
 import { splitSentences } from "./english/sentences";
-import { futility } from "./english/vetting";
+import { futility } from "./futility";
 import { findVersion } from "./history";
 import { type Preview, requireBase, savePreview } from "./previews";
 import { rulesOf } from "./rules";
@@ -22,11 +23,12 @@ export interface EnglishRequest {
   /** Those that a sentence may name. */
   agents: string[];
   bareHosts: BareHosts;
+  approved?: KnownPayees;
 }
 
 export async function previewEnglish(
   store: Store,
-  { text, compiler, agents, bareHosts }: EnglishRequest,
+  { text, compiler, agents, bareHosts, approved }: EnglishRequest,
 ): Promise<Preview> {
   const sentences = splitSentences(text);
   if (sentences.length === 0 || sentences.length > MAX_SENTENCES) {
@@ -39,7 +41,7 @@ export async function previewEnglish(
   const vocabulary = { policy: base.policy, agents };
   const startedAt = performance.now();
   const { readings, costMicros } = await compiler.compile(sentences, vocabulary);
-  const { said, ...draft } = draftFrom(sentences, readings, { ...vocabulary, bareHosts });
+  const { said, ...draft } = draftFrom(sentences, readings, { ...vocabulary, bareHosts, approved });
   const latencyMs = Math.round(performance.now() - startedAt);
   const account = { text, compiler: compiler.name, mode: compiler.mode, costUsd: toUsd(costMicros), latencyMs };
   return savePreview(store, base, { origin: "english", sentences: said, ...draft, ...account });

@@ -12,6 +12,15 @@ const TOPICS = [
   "weather forecast climate",
   "map geocode address route location",
   "mail email newsletter message sms",
+  "model train tune inference gpu llm token embedding chatbot dataset",
+  "document pdf scan ocr extract digitise digitize contract parse text",
+  "write draft edit proofread summarise summarize article blog essay grammar",
+  "code software build test repository debug compile deploy monitor log",
+  "travel trip flight hotel ticket itinerary train fare",
+  "stock finance portfolio exchange currency ticker earnings price",
+  "lead prospect customer contact enrich outreach sales crm",
+  "campaign advertise advertising ads marketing promote seo",
+  "ship shipping parcel postage courier deliver order",
 ].map(keywordsOf);
 
 const SAYS_NOTHING = keywordsOf("payment purchase new monthly weekly daily service plan project team work need use");
@@ -26,6 +35,8 @@ export function taskFit({ task, category, purpose, payeeName }: CheckSubject): n
   const bought = keywordsOf(`${category} ${purpose} ${payeeName}`);
   const sharedWords = [...bought].filter((word) => wanted.has(word) && !SAYS_NOTHING.has(word)).length;
   const wantedTopics = topicsOf(wanted);
-  const sharedTopics = [...topicsOf(keywordsOf(`${category} ${purpose}`))].filter((topic) => wantedTopics.has(topic)).length;
+  const sharedTopics = [...topicsOf(keywordsOf(`${category} ${purpose}`))].filter((topic) =>
+    wantedTopics.has(topic),
+  ).length;
   return Math.round((1 - 0.5 ** (sharedWords + sharedTopics)) * 100) / 100;
 }

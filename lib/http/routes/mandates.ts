@@ -2,7 +2,9 @@ import { z } from "zod";
 import { strictObject } from "@/lib/common/validation";
 import { confirmOwner } from "@/lib/http/confirm-owner";
 import { route } from "@/lib/http/route";
+import { knownAgentIds } from "@/lib/insights/agent-ids";
 import { describeMandate, listMandates, mandateSchema } from "@/lib/insights/mandates";
+import { sameAgent } from "@/lib/ladder/rules";
 import { issueMandate, mandateRequestSchema, mandateTerms, revokeMandate } from "@/lib/policy/mandates";
 
 export const getMandates = route(
@@ -29,7 +31,14 @@ export const postMandate = route(
   },
   async (context) => {
     const { runtime, body } = context;
-    const terms = mandateTerms(body, runtime.privateHosts, runtime.clock.now());
+    // The policy reads agents in any case, but a mandate is matched to the id on the agent's key.
+    const known = await knownAgentIds(runtime);
+    const agentId = known.includes(body.agentId) ? body.agentId : known.find((id) => sameAgent(id, body.agentId));
+    const terms = mandateTerms(
+      { ...body, agentId: agentId ?? body.agentId },
+      runtime.privateHosts,
+      runtime.clock.now(),
+    );
     await confirmOwner(context, { action: "mandate.issue", binding: terms });
     return describeMandate(runtime.db.read, await issueMandate(runtime, terms), runtime.clock.now());
   },

@@ -49,6 +49,16 @@ test("a preview changes nothing; applied, it judges the next payment, whose rece
   expect(await pay()).toMatchObject({ code: "payee_denied", policyVersion: 2 });
 });
 
+test("a payee that an approval made known is not said to be untrusted already", async () => {
+  const { compile, pay, answer } = await dashboard();
+  const { id } = await pay({ payee: "gifts.example", payeeName: "Gifts", category: "toys", purpose: "A kite" });
+  await answer(id, "approved");
+  expect(await compile("Stop trusting gifts.example.")).toMatchObject({
+    alreadyInForce: [],
+    unsupported: [{ reason: expect.stringContaining("you approved a payment") }],
+  });
+});
+
 test("of two previews applied at once, one is stale; so is a form filled from an older version", async () => {
   const { compile, apply, preview, sentences } = await dashboard();
   const previews = [await compile("Block a.example."), await compile("Block b.example.")];
@@ -180,6 +190,13 @@ describe("mandates", () => {
     expect(await active()).toMatchObject([{ id: body.id, spentUsd: 0.5 }]);
     expect((await asOwner(mandates.deleteMandate, { id: body.id })).body.state).toBe("revoked");
     expect(await active()).toEqual([]);
+  });
+
+  test("one issued to an agent's name in another case is that agent's", async () => {
+    const { asOwner, clock, pay } = await dashboard();
+    const json = { ...terms(clock.now()), agentId: "Research-Agent" };
+    const { body } = await asOwner(mandates.postMandate, { json });
+    expect((await pay({ mandateId: body.id })).status).toBe("approved");
   });
 
   test("bad terms are refused by field", async () => {

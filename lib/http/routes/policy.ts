@@ -132,6 +132,7 @@ export const postPolicyCompile = route(
       compiler: compilerFor(runtime.config),
       agents: await knownAgentIds(runtime),
       bareHosts: runtime.privateHosts,
+      approved: await runtime.approvedPayees.read(runtime.db.read),
     };
     return withBacktest(runtime, await previewEnglish(runtime, request));
   },

@@ -50,6 +50,8 @@ const SYNONYMS: [RegExp, string][] = [
     "set $1 to ",
   ],
   [/\b(?:anyone|anybody|someone) new\b/g, "a new vendor"],
+  // As the one who is paid, "anyone" is a payee and no agent.
+  [/\b(pay|send|to|on|with) (?:anyone|anybody|everyone)\b/g, "$1 any vendor"],
   [/\b(?:across|between) (?:all )?(?:the |our |my )?agents\b/g, "for all agents together"],
   [/ going to /g, " to "],
   [/\bPAYEE and (?:all )?(?:its|their) subdomains\b/g, "PAYEE"],

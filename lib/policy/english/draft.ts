@@ -4,6 +4,7 @@ import type { Reading } from "@/lib/policy/compiler";
 import { diffPolicies, type Sentences } from "@/lib/policy/diff";
 import { applyEdit, claimsOf, type Edit } from "@/lib/policy/edits";
 import { settingAt } from "@/lib/policy/settings";
+import { mayQualify } from "./sentences";
 import { slotter } from "./slots";
 import { type Context, type Vetted, vetReadings } from "./vetting";
 
@@ -20,6 +21,8 @@ export interface Draft {
   alreadyInForce: string[];
   unsupported: Unsupported[];
 }
+
+const CONDITION_LOST = "It loosens the policy, and the next sentence seems to limit it in a way that is not expressed.";
 
 /** Nothing says which of two contradicting sentences the owner meant, so neither is taken. */
 function refuseContradictions(vetted: Vetted[]): Vetted[] {
@@ -68,12 +71,18 @@ export function draftFrom(sentences: string[], readings: Reading[], context: Con
   // A sentence that fails may pass once a later one has raised the allowance, so those left are tried again.
   for (let progressed = true; progressed;) {
     progressed = false;
-    for (const entry of entries) {
+    for (const [index, entry] of entries.entries()) {
       if (!entry.edits) continue;
       const result = tryEdits(draft.policy, entry.edits, schema);
       entry.reason = typeof result === "string" ? result : "";
       if (typeof result === "string") continue;
       const changes = diffPolicies(draft.policy, result);
+      // Without its condition a restriction is only stricter than asked, but a permission is wider.
+      const qualified = "reason" in (vetted[index + 1] ?? {}) && mayQualify(sentences[index + 1] ?? "");
+      if (qualified && changes.some(({ loosens }) => loosens)) {
+        entry.reason = CONDITION_LOST;
+        continue;
+      }
       if (changes.length === 0) draft.alreadyInForce.push(entry.sentence);
       else draft.policy = result;
       for (const { key } of changes) draft.said[key] = entry.sentence;

@@ -32,13 +32,15 @@ const EACH = /(?<=USD|payments|times|may) (?:each|apiece)\b/;
 const AMOUNT = "(?:USD|NUM (?:payments?|times|calls|requests)|one payment)";
 const PAYMENTS =
   "(?:(?:a|any|all|each|every|the) )?(?:single |one |individual )?(?:payments?|spend|anything|everything)";
-const SPEND = "(?:pay|spend|make|send|allow|approve|get|receive|be paid)";
+const SPEND = "(?:pay|spend|make|send|allow|get|receive|be paid)";
 const CAP =
   "(?:(?:the|an?|our|my) )?(?:(?:spend|payment|max) )?(?:cap|limit|budget|allowance|ceiling|max(?: payment| spend)?(?: size| amount)?)(?: (?:on|for) (?:payments|spend))?";
 const MODAL = "(?:can|may|must|should|will|shall)";
 
 const CEILING = wholly(
-  `never ${SPEND}(?: ${PAYMENTS})?(?: of| that cost)? over ${AMOUNT}`,
+  // "Approve payments up to $5" alone may mean without asking, so only its forbidding forms are caps.
+  `never (?:${SPEND}|approve)(?: ${PAYMENTS})?(?: of| that cost)? over ${AMOUNT}`,
+  `only approve payments(?: of)? (?:at most|under) USD`,
   `never buy anything (?:that cost )?over USD`,
   `never (?:exceed|go over) ${AMOUNT}`,
   `(?:${MODAL} )?(?:only )?${SPEND}(?: payments(?: of)?)? (?:at most|only|under|max) ${AMOUNT}`,
@@ -138,6 +140,8 @@ export function limitEdits(limit: Limit): Understood {
         reason:
           "The cap on new payees is the same for all agents. An agent can have a budget for them, per day or week.",
       };
+    // "Spend at most $10 on new vendors" is a total, which a cap on each payment would not keep.
+    if (span === undefined && /\b(?:spend|budget|allowance)\b/.test(clause.text)) return { reason: NEEDS_SPAN };
     return [{ kind: "set", setting: "newPayeeCapUsd", value }];
   }
   if (target === "named")

@@ -74,10 +74,11 @@ const NO_NEW_PAYEES = wholly(
   "(?:may )?only pay (?:known|trusted|listed) vendors",
 );
 
-function payeeEdits(action: PayeeAction, { who, agents, payees }: Clause): Understood {
-  if (who !== "named") return payees.map((payee) => ({ kind: "payee", action, payee }));
+function payeeEdits(action: PayeeAction, { text, who, agents, payees }: Clause): Understood {
+  const ownLists = who === "named" || text.includes("WHO's");
+  if (!ownLists) return payees.map((payee) => ({ kind: "payee", action, payee }));
   if (action !== "block" && action !== "unblock") return undefined;
-  return agents.flatMap((agent) =>
+  return (who === "named" ? agents : ["*"]).flatMap((agent) =>
     payees.map((payee): Edit => ({ kind: "agent_payee", agent, payee, denied: action === "block" })),
   );
 }

@@ -95,6 +95,48 @@ test("a rule that already holds is said to, and changes nothing", async () => {
   });
 });
 
+test.each([
+  ["Never:\n- trust a.example\n- unblock mixer.example", []],
+  ["For the ops agent:\n\n1. Block a.example.\n2. No payment over $5.", []],
+  ["On weekends:\nLimits:\nTrust a.example. Trust b.example.", []],
+  ["Don't\ntrust a.example", []],
+  ["Block:\n- a.example\n- b.example", ["a.example: blocked", "b.example: blocked"]],
+  ["My rules:\n- Block a.example\n- Trust b.example", ["a.example: blocked", "b.example: trusted !"]],
+  ["On weekends:\n- Trust a.example\n\nBlock b.example.", ["b.example: blocked"]],
+  ["Raise the allowance to $500. Just for today.", []],
+  ["Trust a.example. Only for the ops agent.", []],
+  ["Unblock mixer.example. If it is urgent.", []],
+  ["Trust a.example. No payment over $5.", ["Per-payment cap: $75.00 → $5.00", "a.example: trusted !"]],
+  ["Never pay anyone more than $50 a day.", ["All agents together, to each payee: $50.00 per day"]],
+  ["Never let anyone spend more than $50 a day.", ["Each agent: $50.00 per day"]],
+  ["Approve payments up to $5.", []],
+  ["Never approve payments over $5.", ["Per-payment cap: $75.00 → $5.00"]],
+  ["Spend at most $10 on new vendors.", []],
+  ["Set the allowance to $10².", []],
+  ["The research agent only buys data, avoid images.", []],
+  ["The research agent only buys data besides images.", []],
+  ["Remove mixer.example from each agent's deny list.", []],
+])("the words around a rule decide what it means: %j", async (text, expected) => {
+  const { shown, unsupported } = await compile(text);
+  expect(shown).toEqual(expected);
+  if (expected.length === 0) expect(unsupported).not.toEqual([]);
+});
+
+test.each([
+  ["Unblock mixer.example for the ops agent.", "all agents share"],
+  ["Unblock spam.example.", "ops-agent's own list"],
+  ["Let the ops agent pay api.spam.example again.", "entry for spam.example"],
+  ["Remove the daily budget.", "No budget has"],
+])("a removal that would leave the rule standing is not called already in force: %s", async (text, reason) => {
+  const policy = parsePolicy({
+    ...demoPolicy(),
+    agents: { "ops-agent": { denyList: ["spam.example"] } },
+    budgets: [{ agent: "*", per: "day", maxUsd: 20 }],
+  });
+  const unsupported = [{ reason: expect.stringContaining(reason) }];
+  expect(await compile(text, policy)).toMatchObject({ shown: [], alreadyInForce: [], unsupported });
+});
+
 const singleSentences = UNDERSTOOD.flatMap(([, wordings]) => wordings).filter(
   (text) => splitSentences(text).length === 1,
 );
@@ -109,11 +151,14 @@ test("a condition, exception or negation added to any known wording leaves nothi
     " or not",
   ];
   const heads = ["It is not true that ", "Maybe ", "On weekends, ", "If it rains, "];
-  for (const text of singleSentences.map((sentence) => sentence.replace(/^- |[.!]$/g, ""))) {
-    for (const hedged of [...tails.map((tail) => text + tail), ...heads.map((head) => head + text)]) {
-      expect((await compile(hedged)).shown, hedged).toEqual([]);
-    }
-  }
+  const hedged = singleSentences
+    .map((sentence) => sentence.replace(/^- |[.!]$/g, ""))
+    .flatMap((text) => [...tails.map((tail) => text + tail), ...heads.map((head) => head + text)])
+    .flatMap(splitSentences);
+  const policy = demoPolicy();
+  const { readings } = await offlineCompiler.compile(hedged, { policy, agents: Object.keys(policy.agents) });
+  expect(readings).toHaveLength(hedged.length);
+  expect(readings.filter(({ edits }) => edits.length > 0).map(({ index }) => hedged[index])).toEqual([]);
 });
 
 test("every sentence of any text is accounted for", async () => {

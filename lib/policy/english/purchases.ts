@@ -20,7 +20,10 @@ const NOT_A_KIND = new Set(
    per each every any all once twice is are be can cannot may must should will has have needs need gets pay pays spend spends buy buys
    block trust ask allow than more less other else anything everything nothing something things stuff etc today tomorrow tonight now
    sometimes usually occasionally overnight hourly daily weekly monthly weekdays weekends mondays tuesdays wednesdays thursdays
-   fridays saturdays sundays approved known trusted vendors payees cheap small necessary needed this next`.split(/\s+/),
+   fridays saturdays sundays approved known trusted vendors payees cheap small necessary needed this next
+   avoid avoids avoiding barring besides excepting exclude excludes ignore ignores ignoring instead minus neither none rather sans
+   skip skips skipping aside apart outside rarely seldom often always mostly maybe preferably ideally though although however
+   because provided assuming mornings afternoons evenings nights`.split(/\s+/),
 );
 
 function isKind(phrase: string): boolean {

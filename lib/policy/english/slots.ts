@@ -87,6 +87,8 @@ export function slotter({ policy, agents }: Vocabulary): Slotter {
     const values: Slotted["values"] = [];
     const mark: Mark = (kind, value) => `${kind}${values.push(value) - 1}`;
     const tidy = sentence
+      // Normalising would turn "$10²", a footnote, into $102.
+      .replace(/\p{No}/gu, "#")
       .normalize("NFKC")
       .replace(/[‘’ʼ]/g, "'")
       .replace(/["“”`]|\*\*/g, "")

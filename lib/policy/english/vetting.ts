@@ -1,9 +1,9 @@
-import { knownPayeeOf, type Policy } from "@/lib/ladder/policy";
+import type { KnownPayees } from "@/lib/ladder/known-payees";
 import type { Reading, Vocabulary } from "@/lib/policy/compiler";
 import type { Edit } from "@/lib/policy/edits";
+import { futility } from "@/lib/policy/futility";
 import { findAgent } from "@/lib/policy/names";
-import { type Setting, SETTINGS } from "@/lib/policy/settings";
-import { type BareHosts, parsePayee, payeeOf } from "@/lib/screening/payee";
+import { type BareHosts, parsePayee } from "@/lib/screening/payee";
 import { inventionIn } from "./grounding";
 import type { Slotter } from "./slots";
 
@@ -12,6 +12,8 @@ export type Vetted = { edits: Edit[] } | { reason: string };
 
 export interface Context extends Vocabulary {
   bareHosts: BareHosts;
+  /** Payees that are known through an approved payment, and not through the policy. */
+  approved?: KnownPayees;
 }
 
 const MAX_REASON = 300;
@@ -38,21 +40,6 @@ function withRealNames(edit: Edit, { agents, bareHosts }: Context): Edit | strin
   return real;
 }
 
-/** Edits that would pass the schema and still not do what the sentence asks. */
-export function futility(edit: Edit, policy: Policy): string | undefined {
-  if (edit.kind === "set" && edit.value === null && !edit.setting.startsWith("autoPause.")) {
-    const { label, optional }: Setting = SETTINGS[edit.setting];
-    if (!optional) return `The ${label.toLowerCase()} cannot be removed. Give it a value.`;
-  }
-  if (edit.kind !== "payee" || (edit.action !== "unblock" && edit.action !== "untrust")) return undefined;
-  const list =
-    edit.action === "unblock" ? policy.denyList : policy.knownPayees.map((entry) => knownPayeeOf(entry).payee);
-  const parent = payeeOf(edit.payee)
-    .coveredBy.slice(1)
-    .find((name) => list.includes(name));
-  return parent && `${edit.payee} is covered by the entry for ${parent}, which would still apply.`;
-}
-
 function forEveryAgent(edit: Edit, agents: string[]): Edit[] {
   return edit.kind !== "budget" && "agent" in edit && edit.agent === "*"
     ? agents.map((agent) => ({ ...edit, agent }))
@@ -76,7 +63,7 @@ export function vetReadings(sentence: string, readings: Reading[], context: Cont
     const invention = inventionIn(edit, sentence, slotted);
     if (invention)
       return { reason: `The compiler proposed ${invention}, which is not in this sentence, so none of it is applied.` };
-    const reason = futility(edit, context.policy);
+    const reason = futility(edit, context.policy, context.approved);
     if (reason) return { reason };
     edits.push(...forEveryAgent(edit, context.agents));
   }
