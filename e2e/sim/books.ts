@@ -12,6 +12,7 @@ export interface Dealings {
   quotes: { priceMicros: Micros; payTo: string }[];
   /** When each call or signature that could still move money stops being able to. */
   exposures: Set<{ until: number }>;
+  sends: number;
   held: boolean;
   chargedMicros: Micros;
 }
@@ -33,6 +34,7 @@ export class Books {
       causes: new Set(),
       quotes: [],
       exposures: new Set(),
+      sends: 0,
       held: false,
       chargedMicros: 0,
     };

@@ -37,7 +37,11 @@ async function explore({ seeds, steps, from, trace }: Options): Promise<void> {
   const meter = progress();
   const reached = new Map<string, number>();
   const clean = { seeds: 0, steps: 0, settlingSteps: 0 };
-  for (let seed = from; seed < from + seeds; seed++) {
+  let ran = 0;
+  let interrupted = false;
+  // Ctrl-C ends a long run after its current seed, with the report so far.
+  process.once("SIGINT", () => (interrupted = true));
+  for (let seed = from; ran < seeds && !interrupted; seed++, ran++) {
     const run = await simulate(seed, steps, trace ? print : undefined);
     for (const [name, times] of run.reached) reached.set(name, (reached.get(name) ?? 0) + times);
     if (seeds === 1) print(`Trace ${run.traceHash}`);
@@ -49,13 +53,13 @@ async function explore({ seeds, steps, from, trace }: Options): Promise<void> {
     clean.seeds++;
     clean.steps += run.steps;
     clean.settlingSteps += run.settlingSteps;
-    meter.update(`Seed ${seed - from + 1} of ${seeds}: ${count(clean.steps)} clean steps`);
+    meter.update(`Seed ${ran + 1} of ${seeds}: ${count(clean.steps)} clean steps`);
   }
   meter.done();
   printCoverage(reached);
   const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
   print(
-    `\n${count(clean.seeds)} of ${count(seeds)} seeds ran clean in ${seconds} s: ${count(clean.steps)} steps with faults, and ${count(clean.settlingSteps)} to settle.`,
+    `\n${count(clean.seeds)} of ${count(ran)} seeds ran clean in ${seconds} s: ${count(clean.steps)} steps with faults, and ${count(clean.settlingSteps)} to settle.`,
   );
 }
 

@@ -100,7 +100,10 @@ export abstract class FakeRail {
       canonicalJson(committed ?? null) === canonicalJson(request),
       `At most once: ${payment?.name} sent a request that was not the committed one.`,
     );
-    const { quotes, passed } = books.of(request.paymentId);
+    const dealings = books.of(request.paymentId);
+    const counted = ++dealings.sends <= (payment?.story.sending?.attempts ?? 0);
+    trace.require(counted, `At most once: ${payment?.name} was sent more often than was committed.`);
+    const { quotes, passed } = dealings;
     const quoted = quotes.some(({ priceMicros, payTo }) => priceMicros === request.micros && payTo === request.payTo);
     const withinCeiling = request.micros <= (payment?.amountMicros ?? 0);
     trace.require(
