@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Pool } from "undici";
-import { type Server, startServer } from "@/e2e/support/server";
+import { type Server, spawnTripwire, startServer } from "@/e2e/support/server";
 import { type Call, compare, get, median, memoryOf, payment, warmUp } from "./load";
 import { type Row, row } from "./row";
 import { AGENTS, ENV, OWNER_TOKEN, PAYEES, POLICY } from "./workload";
@@ -46,6 +47,7 @@ export async function* pageTimes(many: Server, few: Server): AsyncGenerator<Row>
   }
   for (const server of [many, few]) await warmUp(server, get("/"), 60);
   yield time("Overview", get("/"));
+  yield time("Overview by payee", get("/?by=payee"));
   yield time("Receipt page", await oldReceipt(many), await oldReceipt(few));
   const lists: Row[] = [];
   for (const [name, query] of Object.entries(FILTERS)) {
@@ -85,6 +87,19 @@ async function verify({ url }: Server) {
   if (!verdict.includes('"ok":true')) throw new Error(`The ledger does not verify: ${verdict}`);
 }
 
+/** A backup is a process of its own. Returns its peak memory. */
+async function backUp({ folder, env }: Server): Promise<number> {
+  const { child, printed, exited } = spawnTripwire(["backup", "bench.backup"], {
+    folder,
+    env: { ...env, TRIPWIRE_PASSPHRASE: OWNER_TOKEN },
+  });
+  let peak = 0;
+  for (; child.exitCode === null && child.signalCode === null; await sleep(100))
+    peak = Math.max(peak, memoryOf(child.pid).peak || 0);
+  if ((await exited) !== 0) throw new Error(`The backup failed: ${printed.stderr}`);
+  return peak;
+}
+
 /** The peak covers the server's whole life. The figure after each step shows whether memory is flat. */
 export async function memory(server: Server, receipts: string): Promise<Row> {
   const steps = {
@@ -101,11 +116,12 @@ export async function memory(server: Server, receipts: string): Promise<Row> {
       `${name} ${memoryOf(server.child.pid).now} MB (${Math.round((performance.now() - startedAt) / 1000)} s)`,
     );
   }
+  const backup = await backUp(server);
   return row(
     `Peak memory with ${receipts} receipts`,
-    memoryOf(server.child.pid).peak,
+    Math.max(memoryOf(server.child.pid).peak, backup),
     { atMost: MOST_MEGABYTES },
-    `after ${after.join(", ")}`,
+    `after ${after.join(", ")}; backup ${backup} MB`,
     " MB",
   );
 }

@@ -1,8 +1,9 @@
 import { and, eq, like, lte, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/common/errors";
 import { SECOND } from "@/lib/common/time";
+import { deferredUpsertInto } from "@/lib/db/placeholders";
 import { rateLimits } from "@/lib/db/schema/auth";
-import { prepared, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
 
 export interface RateLimit {
   key: string;
@@ -14,21 +15,14 @@ export interface RateLimit {
   what?: string;
 }
 
-const countAttempt = prepared((db) => {
-  const lapsed = sql`${rateLimits.endsAt} <= ${sql.placeholder("now")}`;
-  return db
-    .insert(rateLimits)
-    .values({ key: sql.placeholder("key"), endsAt: sql.placeholder("endsAt"), count: 1 })
-    .onConflictDoUpdate({
-      target: rateLimits.key,
-      set: {
-        count: sql`iif(${lapsed}, 1, ${rateLimits.count} + 1)`,
-        endsAt: sql`iif(${lapsed}, excluded.ends_at, ${rateLimits.endsAt})`,
-      },
-    })
-    .returning({ count: rateLimits.count, endsAt: rateLimits.endsAt })
-    .prepare();
-});
+const selectWindow = prepared((db) =>
+  db
+    .select()
+    .from(rateLimits)
+    .where(eq(rateLimits.key, sql.placeholder("key")))
+    .prepare(),
+);
+const saveWindow = deferredUpsertInto(rateLimits, rateLimits.key);
 
 function refusal({ limit, windowMs, what = "requests" }: RateLimit, waitMs: number): TripwireError {
   const retryAfterSeconds = Math.ceil(waitMs / SECOND);
@@ -41,13 +35,18 @@ function refusal({ limit, windowMs, what = "requests" }: RateLimit, waitMs: numb
 /** Counts one attempt, or throws `rate_limited`. The count is in the database, so every instance shares it. */
 export async function spendAttempt(tx: Tx, rule: RateLimit): Promise<void> {
   if (rule.limit === 0) return;
-  const window = await countAttempt(tx.sql).get({ key: rule.key, now: tx.now, endsAt: tx.now + rule.windowMs });
-  if (window.count > rule.limit) throw refusal(rule, window.endsAt - tx.now);
+  const { key, limit, windowMs } = rule;
+  const known = await remembered(tx, `attempts ${key}`, () => selectWindow(tx.sql).get({ key }));
+  const { endsAt, count } = known && known.endsAt > tx.now ? known : { endsAt: tx.now + windowMs, count: 0 };
+  if (count >= limit) throw refusal(rule, endsAt - tx.now);
+  const window = { key, endsAt, count: count + 1 };
+  tx.memo.set(`attempts ${key}`, window);
+  saveWindow(tx, key, window);
 }
 
 /** Throws as `spendAttempt` would, and counts nothing. */
 export async function requireAttemptLeft(db: Sql, now: number, rule: RateLimit): Promise<void> {
-  const window = await db.select().from(rateLimits).where(eq(rateLimits.key, rule.key)).get();
+  const window = await selectWindow(db).get({ key: rule.key });
   if (window && window.endsAt > now && window.count >= rule.limit) throw refusal(rule, window.endsAt - now);
 }
 

@@ -1,6 +1,19 @@
-import type { Client } from "@libsql/client";
+import type { Client, InStatement, ResultSet } from "@libsql/client";
+import { drizzle } from "drizzle-orm/libsql";
+import type { Sql } from "./sql";
 
-export type Executor = Pick<Client, "execute">;
+export interface Executor {
+  execute(statement: InStatement): Promise<ResultSet>;
+}
+
+export interface ReadConnection extends Executor {
+  close(): void;
+}
+
+/** Drizzle calls nothing but `execute` for the methods that `Sql` offers. */
+export function sqlOver(executor: Executor): Sql {
+  return drizzle({ client: executor as Client });
+}
 
 /** The one connection that writes. The write queue is its only user. */
 export interface WriteConnection extends Executor {

@@ -1,10 +1,8 @@
-import { pathToFileURL } from "node:url";
-import { type Client, createClient } from "@libsql/client";
-import { drizzle } from "drizzle-orm/libsql";
+import { createClient } from "@libsql/client";
 import { messageOf, TripwireError } from "@/lib/common/errors";
 import type { Clock } from "@/lib/common/time";
-import type { WriteConnection } from "./connection";
-import { openLocalConnection } from "./local-connection";
+import { type ReadConnection, sqlOver, type WriteConnection } from "./connection";
+import { openLocalConnection, openLocalReader } from "./local-connection";
 import { migrate } from "./migrate";
 import { boundedFetch, RemoteConnection } from "./remote-connection";
 import type { Sql, Tx } from "./sql";
@@ -20,14 +18,14 @@ export interface Database {
   close(): Promise<void>;
 }
 
-async function connect(location: DatabaseLocation): Promise<{ client: Client; writer: WriteConnection }> {
+async function connect(location: DatabaseLocation): Promise<{ reader: ReadConnection; writer: WriteConnection }> {
   if (location.kind === "remote") {
     const { url, authToken } = location;
     const writer = new RemoteConnection(createClient({ url, authToken, fetch: boundedFetch(1) }));
-    return { client: createClient({ url, authToken, fetch: boundedFetch(3) }), writer };
+    return { reader: createClient({ url, authToken, fetch: boundedFetch(3) }), writer };
   }
   const writer = await openLocalConnection(location.path);
-  return { client: createClient({ url: pathToFileURL(location.path).href, timeout: 1000 }), writer };
+  return { reader: openLocalReader(location.path), writer };
 }
 
 export function describeLocation(location: DatabaseLocation): string {
@@ -38,12 +36,12 @@ export function describeLocation(location: DatabaseLocation): string {
 export async function openDatabase(location: DatabaseLocation, clock: Clock): Promise<Database> {
   let database: Database | undefined;
   try {
-    const { client, writer } = await connect(location);
+    const { reader, writer } = await connect(location);
     const queue = new WriteQueue(writer, clock);
     database = {
-      read: drizzle({ client }),
+      read: sqlOver(reader),
       write: (job) => queue.write(job),
-      close: () => queue.close().finally(() => client.close()),
+      close: () => queue.close().finally(() => reader.close()),
     };
     await database.write(migrate);
     return database;

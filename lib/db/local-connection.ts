@@ -3,10 +3,12 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { InStatement, ResultSet, Row } from "@libsql/client";
 import Engine from "libsql";
-import { isBusy, type WriteConnection } from "./connection";
+import AsyncEngine from "libsql/promise";
+import { isBusy, type ReadConnection, type WriteConnection } from "./connection";
 
 const MAX_CACHED_STATEMENTS = 500;
 const OPEN_ATTEMPTS = 200;
+const READ_PATIENCE_MS = 1000;
 
 interface Compiled {
   statement: Engine.Statement;
@@ -21,10 +23,35 @@ function bindable(value: unknown): unknown {
   throw new TypeError(`Cannot store a value of type ${typeof value}`);
 }
 
-function resultSet(columns: string[], rows: unknown[][], rowsAffected: number): ResultSet {
-  for (const row of rows) columns.forEach((name, index) => Reflect.set(row, name, row[index]));
-  const result = { columns, columnTypes: [], rows: rows as unknown as Row[], rowsAffected, lastInsertRowid: undefined };
-  return { ...result, toJSON: () => result };
+/** Rows are plain arrays, which is how Drizzle reads them. */
+function resultSet(columns: string[], rows: unknown[], rowsAffected: number): ResultSet {
+  return { columns, rows, rowsAffected } as ResultSet;
+}
+
+/**
+ * Runs statements on the engine beneath `@libsql/client`. The client compiles each statement on every call, which
+ * costs several times what running it does and holds memory until it is collected; here each is compiled once.
+ */
+function statementRunner(engine: Engine.Database): (input: InStatement) => ResultSet {
+  const cache = new Map<string, Compiled>();
+
+  function compile(sql: string): Compiled {
+    const statement = engine.prepare(sql);
+    const columns = statement.columns().map(({ name }) => name);
+    if (columns.length > 0) statement.raw(true);
+    if (cache.size >= MAX_CACHED_STATEMENTS) cache.clear();
+    cache.set(sql, { statement, columns });
+    return { statement, columns };
+  }
+
+  return (input) => {
+    if (!engine.open) throw new Error("The database is closed");
+    const { sql, args = [] } = typeof input === "string" ? { sql: input } : input;
+    const { statement, columns } = cache.get(sql) ?? compile(sql);
+    const values = Object.values(args).map(bindable);
+    if (columns.length === 0) return resultSet(columns, [], statement.run(values).changes);
+    return resultSet(columns, statement.all(values), 0);
+  };
 }
 
 /** Reads before it writes, so a file that is not ours is refused with every byte as it was. */
@@ -51,35 +78,22 @@ async function openEngine(path: string): Promise<Engine.Database> {
   }
 }
 
-/**
- * Writes to a local file through the engine beneath `@libsql/client`. The client compiles each statement on every
- * call, which costs several times what running it does; here each is compiled once.
- */
+export function openLocalReader(path: string): ReadConnection {
+  const engine = new Engine(path, { timeout: READ_PATIENCE_MS });
+  const run = statementRunner(engine);
+  return { execute: async (input) => run(input), close: () => void engine.close() };
+}
+
 export async function openLocalConnection(path: string): Promise<WriteConnection> {
   const engine = await openEngine(path);
   const { ino } = statSync(path);
-  const cache = new Map<string, Compiled>();
-
-  function compile(sql: string): Compiled {
-    const cached = cache.get(sql);
-    if (cached) return cached;
-    const statement = engine.prepare(sql);
-    const columns = statement.columns().map(({ name }) => name);
-    if (columns.length > 0) statement.raw(true);
-    if (cache.size >= MAX_CACHED_STATEMENTS) cache.clear();
-    cache.set(sql, { statement, columns });
-    return { statement, columns };
-  }
+  const run = statementRunner(engine);
 
   return {
     async execute(input: InStatement): Promise<ResultSet> {
-      const { sql, args = [] } = typeof input === "string" ? { sql: input } : input;
       // A full disk makes SQLite roll back by itself. A statement run after that would commit alone.
       if (!engine.inTransaction) throw new Error("The transaction has ended");
-      const { statement, columns } = compile(sql);
-      const values = Object.values(args).map(bindable);
-      if (columns.length === 0) return resultSet(columns, [], statement.run(values).changes);
-      return resultSet(columns, statement.all(values) as unknown[][], 0);
+      return run(input);
     },
 
     async begin(): Promise<boolean> {
@@ -96,7 +110,8 @@ export async function openLocalConnection(path: string): Promise<WriteConnection
     },
 
     async commit(): Promise<void> {
-      engine.exec("COMMIT");
+      // The same connection, on the engine's own thread: requests are read and answered while the disk works.
+      await AsyncEngine.prototype.exec.call(engine, "COMMIT");
     },
 
     async rollback(): Promise<void> {

@@ -1,7 +1,8 @@
-import { getTableColumns, type Placeholder, sql } from "drizzle-orm";
+import { getTableColumns, getTableName, type Placeholder, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { Deferral } from "./deferred";
 import type { RowOf } from "./seal";
-import { prepared, type Sql } from "./sql";
+import { allDone, prepared, type Sql, type Tx } from "./sql";
 
 /** A placeholder for each column, named after it, so that a prepared insert takes a whole row. */
 export function placeholdersFor<Table extends SQLiteTable>(table: Table): Record<keyof RowOf<Table>, Placeholder> {
@@ -23,4 +24,18 @@ export function upsertInto<Table extends SQLiteTable>(
     db.insert<SQLiteTable>(table).values(placeholdersFor(table)).onConflictDoUpdate({ target: key, set }).prepare(),
   );
   return (db, row) => query(db).run(row);
+}
+
+/** The same for a row that many jobs rewrite: only its last state in a commit is written. */
+export function deferredUpsertInto<Table extends SQLiteTable>(
+  table: Table,
+  key: SQLiteColumn,
+): (tx: Tx, id: string, row: RowOf<Table>) => void {
+  const upsert = upsertInto(table, key);
+  const deferral: Deferral<RowOf<Table>> = {
+    table: getTableName(table),
+    merge: (_earlier, later) => later,
+    write: (db, rows) => allDone(rows.map((row) => upsert(db, row))),
+  };
+  return (tx, id, row) => tx.defer(deferral, id, row);
 }

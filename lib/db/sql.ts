@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type SQL, sql as statement } from "drizzle-orm";
 import type { LibSQLDatabase } from "drizzle-orm/libsql";
+import type { Deferral } from "./deferred";
 
 /** Runs Drizzle queries: `db.read` outside a transaction, `tx.sql` inside one. */
 export type Sql = Pick<LibSQLDatabase, "select" | "selectDistinct" | "insert" | "update" | "delete" | "run">;
@@ -12,6 +13,8 @@ export interface Tx {
   readonly now: number;
   /** Values that stay true while the write lock is held. Emptied whenever a job rolls back. */
   readonly memo: Map<string, unknown>;
+  /** Puts a write off until the commit, or until a statement names its table. Changes with one key become one. */
+  defer<Change>(deferral: Deferral<Change>, key: string, change: Change): void;
   afterCommit(effect: () => void): void;
 }
 
@@ -19,7 +22,9 @@ export interface Tx {
 export function prepared<Query>(build: (sql: Sql) => Query): (sql: Sql) => Query {
   const built = new WeakMap<Sql, Query>();
   return (sql) => {
-    const query = built.get(sql) ?? build(sql);
+    const known = built.get(sql);
+    if (known) return known;
+    const query = build(sql);
     built.set(sql, query);
     return query;
   };

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { Client } from "@libsql/client";
-import { drizzle } from "drizzle-orm/libsql";
+import type { InStatement, ResultSet } from "@libsql/client";
 import { isTripwireError, messageOf, TripwireError } from "@/lib/common/errors";
 import type { Clock } from "@/lib/common/time";
-import { isConstraintViolation, sqliteCode, type WriteConnection } from "./connection";
-import type { Sql, Tx } from "./sql";
+import { isConstraintViolation, sqliteCode, sqlOver, type WriteConnection } from "./connection";
+import { DeferredWrites } from "./deferred";
+import { allDone, type Sql, type Tx } from "./sql";
 
 const MAX_WAITING_JOBS = 20_000;
 /** Past this the lock is given up, so one busy process cannot starve another or outlast a server's patience. */
@@ -33,7 +33,8 @@ function isStorageFault(error: unknown): boolean {
  */
 export class WriteQueue {
   private readonly waiting: Job[] = [];
-  private readonly sql: Sql;
+  private readonly sql: Sql = sqlOver({ execute: (statement) => this.execute(statement) });
+  private readonly deferred: DeferredWrites;
   private draining: Promise<void> | undefined;
   private closed = false;
 
@@ -41,8 +42,7 @@ export class WriteQueue {
     private readonly connection: WriteConnection,
     private readonly clock: Clock,
   ) {
-    // Drizzle calls nothing but `execute` for the methods that `Sql` offers.
-    this.sql = drizzle({ client: connection as unknown as Client });
+    this.deferred = new DeferredWrites(sqlOver(connection));
   }
 
   write<Result>(run: (tx: Tx) => Promise<Result>): Promise<Result> {
@@ -58,6 +58,12 @@ export class WriteQueue {
     this.closed = true;
     await this.draining;
     this.connection.close();
+  }
+
+  private execute(statement: InStatement): Promise<ResultSet> {
+    const owed = this.deferred.writeAheadOf(typeof statement === "string" ? statement : statement.sql);
+    const result = this.connection.execute(statement);
+    return owed.length === 0 ? result : allDone([...owed, result]).then(() => result);
   }
 
   private async drain(): Promise<void> {
@@ -89,11 +95,13 @@ export class WriteQueue {
     const group: Job[] = [];
     const settlers: (() => void)[] = [];
     const memo = new Map<string, unknown>();
+    this.deferred.clear();
     try {
       for (let job = this.waiting.shift(); job; job = performance.now() < deadline ? this.waiting.shift() : undefined) {
         group.push(job);
         settlers.push(await this.runJob(job, memo));
       }
+      await allDone(this.deferred.writeAll());
       await this.connection.commit();
     } catch (error) {
       await this.connection.rollback().catch(() => undefined);
@@ -106,7 +114,13 @@ export class WriteQueue {
   /** Returns what to do once the group has committed. Throws only when the whole transaction is lost. */
   private async runJob(job: Job, memo: Map<string, unknown>): Promise<() => void> {
     const effects: (() => void)[] = [];
-    const tx: Tx = { sql: this.sql, now: this.clock.now(), memo, afterCommit: (effect) => effects.push(effect) };
+    const tx: Tx = {
+      sql: this.sql,
+      now: this.clock.now(),
+      memo,
+      defer: (deferral, key, change) => this.deferred.add(deferral, key, change),
+      afterCommit: (effect) => effects.push(effect),
+    };
     await this.connection.execute("SAVEPOINT job");
     let result: unknown;
     try {
@@ -114,10 +128,12 @@ export class WriteQueue {
     } catch (error) {
       if (isStorageFault(error)) throw error;
       memo.clear();
+      this.deferred.dropJob();
       await this.connection.execute("ROLLBACK TO job");
       await this.connection.execute("RELEASE job");
       return () => job.reject(error);
     }
+    this.deferred.keepJob();
     await this.connection.execute("RELEASE job");
     return () => {
       for (const effect of effects) queueMicrotask(effect);

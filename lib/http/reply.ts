@@ -14,11 +14,27 @@ export interface ReplyInit {
 
 const ALWAYS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
-export function jsonReply(replier: Replier, value: unknown, { status = 200, headers }: ReplyInit = {}): Response {
-  return new Response(replier.hideSecrets(JSON.stringify(value)), {
-    status,
-    headers: { "content-type": "application/json", ...ALWAYS, ...headers },
-  });
+/** A JSON reply before it is wrapped in a `Response`, whose stream costs more than the launcher needs to pay. */
+export class JsonReply {
+  readonly text: string;
+  readonly status: number;
+  readonly headers: Record<string, string>;
+
+  constructor(replier: Replier, value: unknown, { status = 200, headers }: ReplyInit = {}) {
+    this.text = replier.hideSecrets(JSON.stringify(value));
+    this.status = status;
+    this.headers = { "content-type": "application/json", ...ALWAYS, ...headers };
+  }
+}
+
+export function toResponse(reply: JsonReply | Response): Response {
+  return reply instanceof JsonReply
+    ? new Response(reply.text, { status: reply.status, headers: reply.headers })
+    : reply;
+}
+
+export function jsonReply(replier: Replier, value: unknown, init?: ReplyInit): Response {
+  return toResponse(new JsonReply(replier, value, init));
 }
 
 /** Gives a handler's own response the headers that every reply has, unless it chose otherwise. */

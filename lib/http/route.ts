@@ -6,7 +6,7 @@ import { getRuntime } from "@/lib/runtime/current";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { checkDeclaredSize, MAX_BODY_BYTES, parseJsonBody, readBody } from "./body";
 import { type Access, admit, identify } from "./identify";
-import { errorReply, jsonReply, type ReplyInit, withDefaultHeaders } from "./reply";
+import { errorReply, JsonReply, type ReplyInit, toResponse, withDefaultHeaders } from "./reply";
 import { checkHost, checkSameSite } from "./site-guards";
 import { type ParamsOf, paramsOf, queryOf } from "./url";
 
@@ -49,7 +49,7 @@ export interface RouteContext<Spec extends RouteSpec = RouteSpec> {
   /** The passkey's answer, taken out of the owner's JSON body for `confirmOwner`. */
   assertion: unknown;
   /** A reply with its own status or headers. Unlike `Response.json`, it hides secrets. */
-  json(value: unknown, init?: ReplyInit): Response;
+  json(value: unknown, init?: ReplyInit): JsonReply;
 }
 
 export interface Route {
@@ -57,6 +57,8 @@ export interface Route {
   spec: RouteSpec;
   /** The same, for a caller that already holds the runtime. */
   answer(request: Request, runtime: Runtime): Promise<Response>;
+  /** The same without streams, for a caller that has read a body of a permitted size and writes the reply itself. */
+  reply(request: Request, runtime: Runtime, bytes?: Buffer): Promise<JsonReply | Response>;
 }
 
 const NO_BYTES = Buffer.alloc(0);
@@ -74,6 +76,7 @@ async function guard<Spec extends RouteSpec>(
   spec: Spec,
   request: Request,
   runtime: Runtime,
+  bytes: Buffer | undefined,
 ): Promise<RouteContext<Spec>> {
   const { access, maxBodyBytes = MAX_BODY_BYTES } = spec;
   const writes = spec.method !== "GET";
@@ -85,10 +88,10 @@ async function guard<Spec extends RouteSpec>(
   const caller = access === "open" ? undefined : admit(await identify(runtime, request.headers), access, writes);
   const params = paramsOf(spec.path, request.url);
   const query = spec.query && parseInput(spec.query, queryOf(request.url, params), "The query");
-  const rawBody = writes ? await readBody(request, maxBodyBytes) : NO_BYTES;
+  const rawBody = writes ? (bytes ?? (await readBody(request, maxBodyBytes))) : NO_BYTES;
   const { fields, assertion } = splitAssertion(writes && !spec.raw ? parseJsonBody(rawBody) : undefined, caller);
   const body = spec.body && !spec.raw ? parseInput(spec.body, fields, "The request") : undefined;
-  const json = (value: unknown, init?: ReplyInit): Response => jsonReply(runtime, value, init);
+  const json = (value: unknown, init?: ReplyInit): JsonReply => new JsonReply(runtime, value, init);
   return { request, runtime, caller, body, query, params, rawBody, assertion, json } as RouteContext<Spec>;
 }
 
@@ -106,17 +109,18 @@ export function route<const Spec extends RouteSpec>(
   spec: Spec,
   handler: (context: RouteContext<Spec>) => unknown,
 ): Route {
-  async function answer(request: Request, runtime: Runtime): Promise<Response> {
+  async function reply(request: Request, runtime: Runtime, bytes?: Buffer): Promise<JsonReply | Response> {
     try {
-      const result = await handler(await guard(spec, request, runtime));
+      const result = await handler(await guard(spec, request, runtime, bytes));
       if (result === undefined) return withDefaultHeaders(new Response(null, { status: 204 }));
       if (result instanceof Response) return withDefaultHeaders(result);
-      return jsonReply(runtime, result, { status: spec.status });
+      return result instanceof JsonReply ? result : new JsonReply(runtime, result, { status: spec.status });
     } catch (error) {
       return errorReply(runtime, error, `${spec.method} ${spec.path}`);
     }
   }
+  const answer = (request: Request, runtime: Runtime): Promise<Response> => reply(request, runtime).then(toResponse);
   const handle = (request: Request): Promise<Response> =>
     getRuntime().then((runtime) => answer(request, runtime), notStarted);
-  return Object.assign(handle, { spec, answer });
+  return Object.assign(handle, { spec, answer, reply });
 }

@@ -25,6 +25,19 @@ test("the chart names the four biggest spenders and keeps the rest in one series
   ]);
 });
 
+test("by payee, the chart adds up days on both sides of a month's end", async () => {
+  const { runtime, clock, pay } = await testRuntime();
+  clock.advance(spanOf("month", clock.now()).endsAt - clock.now() - 1);
+  await pay({ amountUsd: 0.02 });
+  clock.advance(1);
+  await pay({ amountUsd: 0.03 });
+  await pay({ amountUsd: 0.04, payee: "cloudhost.example", payeeName: "CloudHost" });
+  expect((await readDailySpend(runtime.db.read, "payee", lastDays(2, clock.now()))).series).toEqual([
+    { key: "searchapi.example", values: [usd(0.02), usd(0.03)] },
+    { key: "cloudhost.example", values: [0, usd(0.04)] },
+  ]);
+});
+
 test("waiting payments are grouped by payee and reason, and reserve the allowance until answered", async () => {
   const { runtime, pay, answer } = await testRuntime({
     policy: { ownerMinUsd: 0.1, resetPeriod: "weekly", allowanceUsd: 700 },

@@ -1,13 +1,14 @@
-import { inArray, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { DAY, type Span, spanOf } from "@/lib/common/time";
 import { tallies } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import type { Tier } from "@/lib/ladder/codes";
 import type { Micros } from "@/lib/money/usd";
 import { type PanelResult, readTallies } from "@/lib/payments/books/tallies";
-import { rank, SUMS, talliedIn } from "./sums";
+import { SUMS, talliedIn } from "./sums";
 
 const SERIES_NAMED = 4;
+const CANDIDATES_A_MONTH = 25;
 const TIERS = [0, 1, 2, 3] as const;
 
 export interface DailySpend {
@@ -30,20 +31,52 @@ export function lastDays(count: number, now: number): Span {
   return { startsAt: endsAt - count * DAY, endsAt };
 }
 
+/** The biggest payees of each month that the days touch, so that the chart's cost does not grow with the number of payees. */
+async function leadingPayees(db: Sql, days: number[]): Promise<string[]> {
+  const months = new Set(days.map((day) => spanOf("month", day).startsAt));
+  const leaders = [...months].map((month) =>
+    db
+      .select({ key: tallies.key })
+      .from(tallies)
+      // Spelled out, so that SQLite knows the partial index applies.
+      .where(and(sql`${tallies.name} = 'payee_month'`, eq(tallies.bucket, month)))
+      .orderBy(desc(tallies.micros))
+      .limit(CANDIDATES_A_MONTH),
+  );
+  return [...new Set((await Promise.all(leaders)).flat().map(({ key }) => key))];
+}
+
 export async function readDailySpend(db: Sql, by: "agent" | "payee", span: Span): Promise<DailySpend> {
-  const name = `${by}_day` as const;
-  const named = (await rank(db, name, span, SERIES_NAMED)).top.map(({ key }) => key);
-  const series = sql<string | null>`case when ${inArray(tallies.key, named)} then ${tallies.key} end`.as("series");
-  const rows = await db
-    .select({ day: tallies.bucket, key: series, micros: SUMS.micros })
-    .from(tallies)
-    .where(talliedIn(name, span))
-    .groupBy(tallies.bucket, sql`series`);
   const days = Array.from({ length: (span.endsAt - span.startsAt) / DAY }, (_, index) => span.startsAt + index * DAY);
-  const keys = rows.some(({ key }) => key === null) ? [...named, null] : named;
-  const paid = (key: string | null, day: number): Micros =>
-    rows.find((row) => row.key === key && row.day === day)?.micros ?? 0;
-  return { days, series: keys.map((key) => ({ key, values: days.map((day) => paid(key, day)) })) };
+  const onTheDays = and(eq(tallies.name, `${by}_day`), inArray(tallies.bucket, days), sql`${tallies.count} != 0`);
+  const candidates = by === "payee" ? inArray(tallies.key, await leadingPayees(db, days)) : undefined;
+  const top = await db
+    .select({ key: tallies.key })
+    .from(tallies)
+    .where(and(onTheDays, candidates))
+    .groupBy(tallies.key)
+    .orderBy(desc(SUMS.micros), tallies.key)
+    .limit(SERIES_NAMED);
+  const named = top.map(({ key }) => key);
+  const [rows, totals] = await Promise.all([
+    db
+      .select({ day: tallies.bucket, key: tallies.key, micros: tallies.micros })
+      .from(tallies)
+      .where(and(onTheDays, inArray(tallies.key, named))),
+    db
+      .select({ day: tallies.bucket, micros: SUMS.micros })
+      .from(tallies)
+      .where(talliedIn("agent_day", span))
+      .groupBy(tallies.bucket),
+  ]);
+  const paidOn = (day: number, among: typeof totals): Micros =>
+    among.reduce((sum, row) => (row.day === day ? sum + row.micros : sum), 0);
+  const series = named.map((key) => {
+    const own = rows.filter((row) => row.key === key);
+    return { key, values: days.map((day) => paidOn(day, own)) };
+  });
+  const rest = days.map((day) => paidOn(day, totals) - paidOn(day, rows));
+  return { days, series: rest.some((micros) => micros !== 0) ? [...series, { key: null, values: rest }] : series };
 }
 
 /** Of all time. */

@@ -9,7 +9,7 @@ import type { Rules } from "@/lib/ladder/rules";
 import { noteActivity } from "@/lib/safety/agent-standing";
 import { alertAgentPaused } from "./alerts";
 import { historyChanges } from "./books/history-changes";
-import { changeHistory } from "./books/payees";
+import { changeHistory, payeeWithin } from "./books/payees";
 import { insertPayment, updatePayment } from "./books/payment-rows";
 import { addTallies, tallyChanges } from "./books/tallies";
 import { addToTotals } from "./books/totals";
@@ -60,13 +60,29 @@ async function feedBreakers(work: Work, rules: Rules, before: Payment | undefine
  * The one way a payment is written. Totals, tallies, the payee's history and the ledger event all follow from the
  * difference between `before` and `draft`, in the same transaction.
  */
-export async function savePayment(work: Work, before: Payment | undefined, draft: Payment, event: PaymentEvent): Promise<Payment> {
+export async function savePayment(
+  work: Work,
+  before: Payment | undefined,
+  draft: Payment,
+  event: PaymentEvent,
+): Promise<Payment> {
   const { firewall, tx } = work;
-  const [rules, head] = await allDone([firewall.rules.within(tx), firewall.ledger.head(tx)]);
+  const [rules, head] = await allDone([
+    firewall.rules.within(tx),
+    firewall.ledger.head(tx),
+    payeeWithin(tx, draft.payeeGroup),
+  ]);
   const after = { ...draft, seq: before?.seq ?? head.seq + 1, fence: (before?.fence ?? 0) + 1 };
   const history = historyChanges(before, after, rules.windowMs, tx.now);
   const { id, status, phase, countedMicros, code } = after;
-  const facts: PaymentEventData = { id, status, phase, countedMicros, ...(code && { code }), ...(history.length > 0 && { history }) };
+  const facts: PaymentEventData = {
+    id,
+    status,
+    phase,
+    countedMicros,
+    ...(code && { code }),
+    ...(history.length > 0 && { history }),
+  };
   const entry = { type: `payment.${event.verb}`, actor: event.actor ?? "system", data: { ...facts, ...event.data } };
 
   // Issued together: on a remote database that makes them one round trip.

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { and, desc, eq, gte, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { DAY } from "@/lib/common/time";
 import { payments } from "@/lib/db/schema/payments";
@@ -23,7 +23,10 @@ function moment(dayEdgeMs: number): z.ZodType<number, string> {
 
 export const receiptFilterShape = {
   limit: z.coerce.number().int().min(1).max(MAX_PAGE).optional(),
-  cursor: z.string().regex(/^\d{1,15}-\d{1,15}$/, "must be the nextCursor of an earlier page").optional(),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}-\d{1,15}$/, "must be the nextCursor of an earlier page")
+    .optional(),
   status: z.enum(STATUSES).optional(),
   agent: z.string().max(100).optional(),
   payee: z.string().max(200).optional().describe("A domain also finds its subdomains."),
@@ -53,58 +56,106 @@ const SEARCHED_FIELDS = ["payeeName", "purpose", "agentTask", "category", "reque
 function mentions(text: string): SQL {
   const pattern = `%${text.replace(/[\\%_]/g, "\\$&")}%`;
   const fields = SEARCHED_FIELDS.map((field) => sql`${payments.intent} ->> ${`$.${field}`}`);
-  const tests = [payments.id, payments.payee, payments.agentId, ...fields].map((field) => sql`${field} like ${pattern} escape '\\'`);
+  const tests = [payments.id, payments.payee, payments.agentId, ...fields].map(
+    (field) => sql`${field} like ${pattern} escape '\\'`,
+  );
   return sql`(${sql.join(tests, sql` or `)})`;
 }
 
-const cursorOf = ({ createdAt, seq }: Pick<Payment, "createdAt" | "seq">): string => `${createdAt}-${seq}`;
+type Place = Pick<Payment, "createdAt" | "seq">;
 
-function relativeTo(cursor: string | null | undefined, comparison: "<" | ">="): SQL | undefined {
-  if (!cursor) return undefined;
-  const [createdAt, seq] = cursor.split("-").map(Number);
-  return sql`(${payments.createdAt}, ${payments.seq}) ${sql.raw(comparison)} (${createdAt}, ${seq})`;
+/** One bound on each side: given two, SQLite may seek by the looser one and read its way to the other. */
+interface Range {
+  from?: Place;
+  before?: Place;
+}
+
+const cursorOf = ({ createdAt, seq }: Place): string => `${createdAt}-${seq}`;
+
+function placeOf(cursor: string): Place {
+  const [createdAt = 0, seq = 0] = cursor.split("-").map(Number);
+  return { createdAt, seq };
+}
+
+function rangeOf({ from, to, cursor }: ReceiptFilter): Range {
+  const startOf = (createdAt: number | undefined): Place | undefined =>
+    createdAt === undefined ? undefined : { createdAt, seq: 0 };
+  const reached = cursor ? placeOf(cursor) : undefined;
+  return { from: startOf(from), before: reached && reached.createdAt < (to ?? Infinity) ? reached : startOf(to) };
+}
+
+function within({ from, before }: Range): SQL | undefined {
+  const place = sql`(${payments.createdAt}, ${payments.seq})`;
+  return and(
+    from && sql`${place} >= (${from.createdAt}, ${from.seq})`,
+    before && sql`${place} < (${before.createdAt}, ${before.seq})`,
+  );
 }
 
 const NEWEST_FIRST = [desc(payments.createdAt), desc(payments.seq)];
 
 async function readPage(db: Sql, where: SQL | undefined, limit: number): Promise<Page<Payment>> {
-  const rows = await db.select().from(payments).where(where).orderBy(...NEWEST_FIRST).limit(limit + 1);
+  const rows = await db
+    .select()
+    .from(payments)
+    .where(where)
+    .orderBy(...NEWEST_FIRST)
+    .limit(limit + 1);
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return { items: rows.slice(0, limit).map(asPayment), nextCursor: last ? cursorOf(last) : null };
 }
 
-async function searchText(db: Sql, where: SQL | undefined, text: string, from: string | undefined, limit: number): Promise<Page<Payment>> {
-  const exact = await readPage(db, and(where, eq(payments.id, text)), 1);
+async function searchText(
+  db: Sql,
+  where: SQL | undefined,
+  range: Range,
+  text: string,
+  limit: number,
+): Promise<Page<Payment>> {
+  const exact = await readPage(db, and(where, within(range), eq(payments.id, text)), 1);
   if (exact.items.length > 0) return exact;
   const items: Payment[] = [];
-  let cursor = from ?? null;
-  for (let stride = 0; stride < SEARCH_STRIDES_A_PAGE; stride++) {
-    const remaining = and(where, relativeTo(cursor, "<"));
-    const place = { createdAt: payments.createdAt, seq: payments.seq };
-    const [edge] = await db.select(place).from(payments).where(remaining).orderBy(...NEWEST_FIRST).limit(1).offset(SEARCH_STRIDE);
-    const end = edge ? cursorOf(edge) : null;
-    const page = await readPage(db, and(remaining, relativeTo(end, ">="), mentions(text)), limit - items.length);
+  let { before } = range;
+  for (let stride = 1; ; stride++) {
+    const [edge] = await db
+      .select({ createdAt: payments.createdAt, seq: payments.seq })
+      .from(payments)
+      .where(and(where, within({ from: range.from, before })))
+      .orderBy(...NEWEST_FIRST)
+      .limit(1)
+      .offset(SEARCH_STRIDE);
+    const page = await readPage(
+      db,
+      and(where, within({ from: edge ?? range.from, before }), mentions(text)),
+      limit - items.length,
+    );
     items.push(...page.items);
-    cursor = page.nextCursor ?? end;
-    if (cursor === null || items.length === limit) break;
+    const nextCursor = page.nextCursor ?? (edge ? cursorOf(edge) : null);
+    if (nextCursor === null || items.length === limit || stride === SEARCH_STRIDES_A_PAGE) return { items, nextCursor };
+    before = placeOf(nextCursor);
     await nextTurn();
   }
-  return { items, nextCursor: cursor };
 }
 
 /** Newest first. */
-export function listPayments(db: Sql, { limit = 50, cursor, status, agent, payee, q, from, to }: ReceiptFilter): Promise<Page<Payment>> {
+export function listPayments(db: Sql, filter: ReceiptFilter): Promise<Page<Payment>> {
+  const { limit = 50, status, agent, payee, q } = filter;
+  // A plus keeps SQLite off an index. Nearly all payments are approved, so any other filter narrows them better.
+  const byStatus = status !== undefined && (status !== "approved" || !(payee || agent));
   const where = and(
-    status && eq(payments.status, status),
-    agent ? eq(payments.agentId, agent) : undefined,
+    status && eq(byStatus ? sql`${payments.status}` : sql`+${payments.status}`, status),
+    agent ? eq(payee || byStatus ? sql`+${payments.agentId}` : sql`${payments.agentId}`, agent) : undefined,
     payee ? toPayee(payee) : undefined,
-    from === undefined ? undefined : gte(payments.createdAt, from),
-    to === undefined ? undefined : lt(payments.createdAt, to),
   );
-  return q ? searchText(db, where, q, cursor, limit) : readPage(db, and(where, relativeTo(cursor, "<")), limit);
+  const range = rangeOf(filter);
+  return q ? searchText(db, where, range, q, limit) : readPage(db, and(where, within(range)), limit);
 }
 
-export async function listReceipts(db: Sql, filter: ReceiptFilter, audience: Audience): Promise<{ receipts: Receipt[]; nextCursor: string | null }> {
+export async function listReceipts(
+  db: Sql,
+  filter: ReceiptFilter,
+  audience: Audience,
+): Promise<{ receipts: Receipt[]; nextCursor: string | null }> {
   const { items, nextCursor } = await listPayments(db, filter);
   return { receipts: items.map((payment) => receiptOf(payment, audience)), nextCursor };
 }

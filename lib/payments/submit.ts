@@ -151,7 +151,8 @@ export async function submitIntent(firewall: Firewall, request: IntentRequest, a
 
   const submission = await firewall.db.write(async (tx): Promise<Submission> => {
     const work = { firewall, tx };
-    const earlier = await earlierPayment(work, draft);
+    // The head is wanted later. Asking now saves a remote database a round trip.
+    const [earlier] = await allDone([earlierPayment(work, draft), firewall.ledger.head(tx)]);
     if (earlier) return { payment: earlier, duplicate: true };
     const limit = firewall.rateLimitPerMin;
     if (limit > 0) await spendAttempt(tx, { key: `intents ${agentId}`, limit, windowMs: MINUTE });

@@ -1,6 +1,6 @@
 import { eq, isNotNull, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/common/errors";
-import { upsertInto } from "@/lib/db/placeholders";
+import { deferredUpsertInto } from "@/lib/db/placeholders";
 import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
 import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";
@@ -18,7 +18,7 @@ const selectStanding = prepared((db) =>
     .where(eq(agentStandings.agentId, sql.placeholder("agentId")))
     .prepare(),
 );
-const upsertStanding = upsertInto(agentStandings, agentStandings.agentId);
+const upsertStanding = deferredUpsertInto(agentStandings, agentStandings.agentId);
 
 export function standingWithin(tx: Tx, agentId: string): Promise<AgentStanding | undefined> {
   return remembered(tx, `agent ${agentId}`, () => selectStanding(tx.sql).get({ agentId }));
@@ -31,7 +31,7 @@ export function listStandings(db: Sql, options: { pausedOnly?: boolean } = {}): 
 
 async function save({ ledger }: Store, tx: Tx, standing: AgentStanding, event?: EventDraft): Promise<void> {
   tx.memo.set(`agent ${standing.agentId}`, standing);
-  await upsertStanding(tx.sql, standing);
+  upsertStanding(tx, standing.agentId, standing);
   if (event) await ledger.seal(tx, sealedAgentStandings, standing, event);
 }
 

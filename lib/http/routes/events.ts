@@ -22,7 +22,10 @@ const spec = {
   }),
 } as const;
 
-const lastEventIdSchema = z.string().regex(/^\d{1,15}$/, "must be the id of an earlier event").transform(Number);
+const lastEventIdSchema = z
+  .string()
+  .regex(/^\d{1,15}$/, "must be the id of an earlier event")
+  .transform(Number);
 const encoder = new TextEncoder();
 const rendered = new WeakMap<FeedBatch, Map<string, Uint8Array>>();
 
@@ -45,19 +48,25 @@ function render(runtime: Runtime, batch: FeedBatch, audience: Audience, agentId:
 }
 
 /** Yields only when the client has read the last chunk, so one that never reads costs nothing. */
-async function* stream(context: RouteContext<typeof spec>, from: number, gone: AbortSignal): AsyncGenerator<Uint8Array> {
+async function* stream(
+  context: RouteContext<typeof spec>,
+  from: number,
+  gone: AbortSignal,
+): AsyncGenerator<Uint8Array> {
   const { runtime, caller, query } = context;
   const agentId = onlyAgent(caller);
   const changesOnly = query.view === "changes" && agentId === undefined;
+  const isOver = (): boolean => gone.aborted || runtime.closing.aborted;
   let cursor = from;
   let sentAt = -Infinity;
   yield encoder.encode(`retry: 1000\nid: ${cursor}\n\n`);
 
-  for (let head = cursor, checkedAt = performance.now(); !gone.aborted && !runtime.closing.aborted; ) {
+  for (let head = cursor, checkedAt = performance.now(); !isOver();) {
     if (cursor >= head || changesOnly) head = await runtime.feed.nextHead();
     const now = performance.now();
     const hasNews = head > cursor && !(changesOnly && now - sentAt < CHANGE_EVERY_MS);
     if (!hasNews && now - checkedAt < KEEP_ALIVE_MS) continue;
+    if (hasNews && changesOnly) await runtime.feed.turnToRedraw(isOver);
     const batch = hasNews && !changesOnly ? await runtime.feed.after(cursor) : undefined;
     if (!(await stillAdmitted(context))) return;
     checkedAt = now;
@@ -65,7 +74,7 @@ async function* stream(context: RouteContext<typeof spec>, from: number, gone: A
       yield encoder.encode(": still here\n\n");
       continue;
     }
-    [cursor, sentAt] = [batch?.lastSeq ?? head, now];
+    [cursor, sentAt] = [batch?.lastSeq ?? head, performance.now()];
     yield batch ? render(runtime, batch, caller.role, agentId) : encoder.encode(frame(cursor, { type: "change" }));
   }
 }
@@ -86,6 +95,10 @@ export const events = route(spec, async (context) => {
     },
     cancel: () => gone.abort(),
   });
-  const headers = { "content-type": "text/event-stream", "cache-control": "no-cache, no-transform", "x-accel-buffering": "no" };
+  const headers = {
+    "content-type": "text/event-stream",
+    "cache-control": "no-cache, no-transform",
+    "x-accel-buffering": "no",
+  };
   return new Response(body, { headers });
 });

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { MAX_BODY_BYTES } from "@/lib/http/body";
+import { JsonReply } from "@/lib/http/reply";
 import type { Route } from "@/lib/http/route";
 import { submit } from "@/lib/http/routes/intents";
 import { read } from "@/lib/http/routes/receipts";
@@ -11,7 +12,9 @@ const RECEIPT = /^\/api\/receipts\/pi_\w+(\?|$)/;
 /** Only requests that are plainly small take the short way. Next gets the rest, and the same handler judges them. */
 function routeFor({ method, url = "", headers }: IncomingMessage): Route | undefined {
   if (method === "GET") return RECEIPT.test(url) ? read : undefined;
-  return method === "POST" && INTENTS.test(url) && Number(headers["content-length"]) <= MAX_BODY_BYTES ? submit : undefined;
+  return method === "POST" && INTENTS.test(url) && Number(headers["content-length"]) <= MAX_BODY_BYTES
+    ? submit
+    : undefined;
 }
 
 function bodyOf(incoming: IncomingMessage): Promise<Buffer> {
@@ -22,13 +25,19 @@ function bodyOf(incoming: IncomingMessage): Promise<Buffer> {
   });
 }
 
-async function answer(route: Route, incoming: IncomingMessage, outgoing: ServerResponse, runtime: Runtime): Promise<void> {
+async function answer(
+  route: Route,
+  incoming: IncomingMessage,
+  outgoing: ServerResponse,
+  runtime: Runtime,
+): Promise<void> {
   const { method, url, headers } = incoming;
-  const body = method === "POST" ? new Uint8Array(await bodyOf(incoming)) : undefined;
-  const request = new Request(`http://localhost${url}`, { method, headers: headers as Record<string, string>, body });
-  const response = await route.answer(request, runtime);
-  const reply = Buffer.from(await response.arrayBuffer());
-  outgoing.writeHead(response.status, { ...Object.fromEntries(response.headers), "content-length": reply.length }).end(reply);
+  const bytes = method === "POST" ? await bodyOf(incoming) : undefined;
+  const request = new Request(`http://localhost${url}`, { method, headers: headers as Record<string, string> });
+  const reply = await route.reply(request, runtime, bytes);
+  const [text, replyHeaders] =
+    reply instanceof JsonReply ? [reply.text, reply.headers] : [await reply.text(), Object.fromEntries(reply.headers)];
+  outgoing.writeHead(reply.status, { ...replyHeaders, "content-length": Buffer.byteLength(text) }).end(text);
 }
 
 /** Hands an agent's hot paths straight to their handlers, since Next's router costs more than a payment. False if it did not. */

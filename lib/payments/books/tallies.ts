@@ -1,5 +1,6 @@
-import { and, eq, gte, lt, sql } from "drizzle-orm";
+import { and, eq, getTableName, gte, lt, sql } from "drizzle-orm";
 import { type Span, spanOf } from "@/lib/common/time";
+import type { Deferral } from "@/lib/db/deferred";
 import { tallies } from "@/lib/db/schema/payments";
 import { prepared, type Sql, type Tx } from "@/lib/db/sql";
 import { type Micros, usd } from "@/lib/money/usd";
@@ -37,7 +38,9 @@ export interface Tally {
 const upsertTally = prepared((db) =>
   db
     .insert(tallies)
-    .select(sql`select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 from json_each(${sql.placeholder("rows")}) where true`)
+    .select(
+      sql`select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 from json_each(${sql.placeholder("rows")}) where true`,
+    )
     .onConflictDoUpdate({
       target: [tallies.name, tallies.bucket, tallies.key],
       set: { micros: sql`${tallies.micros} + excluded.micros`, count: sql`${tallies.count} + excluded.count` },
@@ -45,10 +48,21 @@ const upsertTally = prepared((db) =>
     .prepare(),
 );
 
+const TALLY_CHANGES: Deferral<Tally> = {
+  table: getTableName(tallies),
+  merge: (earlier, later) => ({
+    ...earlier,
+    micros: earlier.micros + later.micros,
+    count: earlier.count + later.count,
+  }),
+  write(db, changes) {
+    const rows = changes.map(({ name, bucket, key, micros, count }) => [name, bucket, key, micros, count]);
+    return upsertTally(db).run({ rows: JSON.stringify(rows) });
+  },
+};
+
 export async function addTallies(tx: Tx, changes: Tally[]): Promise<void> {
-  if (changes.length === 0) return;
-  const rows = changes.map(({ name, bucket, key, micros, count }) => [name, bucket, key, micros, count]);
-  await upsertTally(tx.sql).run({ rows: JSON.stringify(rows) });
+  for (const change of changes) tx.defer(TALLY_CHANGES, `${change.name} ${change.bucket} ${change.key}`, change);
 }
 
 /** One name's tallies: those of all time, or those whose bucket starts in the span. */
@@ -56,7 +70,14 @@ export function readTallies(db: Sql, name: TallyName, span: Span = spanOf("ever"
   return db
     .select({ bucket: tallies.bucket, key: tallies.key, micros: tallies.micros, count: tallies.count })
     .from(tallies)
-    .where(and(eq(tallies.name, name), gte(tallies.bucket, span.startsAt), lt(tallies.bucket, span.endsAt), sql`${tallies.count} != 0`));
+    .where(
+      and(
+        eq(tallies.name, name),
+        gte(tallies.bucket, span.startsAt),
+        lt(tallies.bucket, span.endsAt),
+        sql`${tallies.count} != 0`,
+      ),
+    );
 }
 
 function panelResultOf({ story, code }: Payment): PanelResult | undefined {

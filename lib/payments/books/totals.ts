@@ -1,4 +1,6 @@
-import { and, count, eq, gt, gte, lt, lte, or, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, getTableName, gte, lt, or, type SQL, sql } from "drizzle-orm";
+import { spanOf } from "@/lib/common/time";
+import type { Deferral } from "@/lib/db/deferred";
 import { payments, spendCounters } from "@/lib/db/schema/payments";
 import { prepared, type Sql, type Tx, valueOf } from "@/lib/db/sql";
 import type { Scope, Target, Total } from "@/lib/ladder/limits";
@@ -19,23 +21,41 @@ const selectCounter = prepared((db) =>
     .prepare(),
 );
 
+/** What one agent has added to one target within an hour. Every period is made of whole hours. */
+interface Spend extends Total {
+  agent: string;
+  target: Target;
+  hour: number;
+}
+
 const addToCounters = prepared((db) =>
   db
     .update(spendCounters)
-    .set({
-      micros: sql`${spendCounters.micros} + ${sql.placeholder("micros")}`,
-      count: sql`${spendCounters.count} + ${sql.placeholder("count")}`,
-    })
-    .where(
-      and(
-        sql`${spendCounters.agent} in ('', ${sql.placeholder("agentId")})`,
-        sql`${spendCounters.target} in (select value from json_each(${sql.placeholder("targets")}))`,
-        gt(spendCounters.endsAt, sql.placeholder("reservedAt")),
-        lte(spendCounters.startsAt, sql.placeholder("reservedAt")),
-      ),
+    .set({ micros: sql`${spendCounters.micros} + moved.micros`, count: sql`${spendCounters.count} + moved.count` })
+    .from(
+      sql`(select counter.rowid as id, sum(value ->> 'micros') as micros, sum(value ->> 'count') as count
+        from json_each(${sql.placeholder("spends")}) cross join ${spendCounters} as counter
+        where counter.agent in ('', value ->> 'agent') and counter.target = value ->> 'target'
+          and counter.ends_at > value ->> 'hour' and counter.starts_at <= value ->> 'hour'
+        group by counter.rowid) as moved`,
     )
+    .where(sql`${spendCounters}.rowid = moved.id`)
     .prepare(),
 );
+
+const plus = (a: Total, b: Total): Total => ({ micros: a.micros + b.micros, count: a.count + b.count });
+
+const SPENDS: Deferral<Spend> = {
+  table: getTableName(spendCounters),
+  merge: (earlier, later) => ({ ...earlier, ...plus(earlier, later) }),
+  write: (db, spends) => addToCounters(db).run({ spends: JSON.stringify(spends) }),
+};
+
+/** The totals on a target that this commit's jobs have read, kept up to date so that each is read once. */
+type KnownTotals = Map<string, { scope: Scope; total: Total }>;
+
+const knownTotals = (tx: Tx, target: Target): KnownTotals | undefined =>
+  tx.memo.get(`totals ${target}`) as KnownTotals | undefined;
 
 /** The inverse of `targetsOf`. */
 function onTarget(target: Target): SQL | undefined {
@@ -74,7 +94,7 @@ export async function readTotal(db: Sql, scope: Scope): Promise<Total> {
 }
 
 /** The first look at a scope adds up its payments, so spend from before a budget existed counts. Later ones read a row. */
-export async function totalWithin(tx: Tx, scope: Scope): Promise<Total> {
+async function counterOf(tx: Tx, scope: Scope): Promise<Total> {
   const counter = await selectCounter(tx.sql).get({ ...scope });
   if (counter) return counter;
   const total = await sumPayments(tx.sql, scope);
@@ -85,13 +105,31 @@ export async function totalWithin(tx: Tx, scope: Scope): Promise<Total> {
   return total;
 }
 
+export async function totalWithin(tx: Tx, scope: Scope): Promise<Total> {
+  const name = `${scope.startsAt} ${scope.endsAt} ${scope.agent}`;
+  const known = knownTotals(tx, scope.target)?.get(name);
+  if (known) return known.total;
+  const total = await counterOf(tx, scope);
+  tx.memo.set(`totals ${scope.target}`, (knownTotals(tx, scope.target) ?? new Map()).set(name, { scope, total }));
+  return total;
+}
+
 /** Spend belongs to the period in which it was reserved, however much later it is settled or released. */
 export async function addToTotals(
   tx: Tx,
   spend: { agentId: string; targets: Target[]; reservedAt: number },
   change: Total,
 ): Promise<void> {
-  await addToCounters(tx.sql).run({ ...spend, ...change, targets: JSON.stringify(spend.targets) });
+  const agent = spend.agentId;
+  const hour = spanOf("hour", spend.reservedAt).startsAt;
+  const covers = (scope: Scope): boolean =>
+    (scope.agent === "" || scope.agent === agent) && scope.startsAt <= hour && hour < scope.endsAt;
+  for (const target of new Set(spend.targets)) {
+    tx.defer(SPENDS, JSON.stringify([agent, target, hour]), { agent, target, hour, ...change });
+    for (const known of knownTotals(tx, target)?.values() ?? []) {
+      if (covers(known.scope)) known.total = plus(known.total, change);
+    }
+  }
 }
 
 function storedCounter(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL<string | null> {
