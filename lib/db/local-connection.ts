@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { InStatement, ResultSet, Row } from "@libsql/client";
+import type { InStatement, ResultSet } from "@libsql/client";
 import Engine from "libsql";
 import AsyncEngine from "libsql/promise";
 import { isBusy, type ReadConnection, type WriteConnection } from "./connection";
