@@ -4,7 +4,7 @@ import type { Candidate } from "./candidate";
 import type { Code, Finding } from "./codes";
 import { isListed, type Rule, type Situation } from "./facts";
 import type { Limit, Total } from "./limits";
-import { deniedBy, type Rules } from "./rules";
+import { deniedBy, type Rules, sameAgent } from "./rules";
 
 /** Checks names that would receive the money against the shared deny list and the agent's own. */
 export function denials(names: string[], agentId: string, rules: Rules): Finding[] {
@@ -62,13 +62,19 @@ const runningLimits: Rule = ({ candidate, facts }) =>
     return reason ? [{ code: limit.code, reason, evidence: { limit: limit.label, endsAt: limit.scope.endsAt } }] : [];
   });
 
-function mandateProblem({ candidate: { intent, payee }, rules, facts: { mandate }, now }: Situation): string | undefined {
+function mandateProblem({
+  candidate: { intent, payee },
+  rules,
+  facts: { mandate },
+  now,
+}: Situation): string | undefined {
   if (intent.mandateId === undefined) {
     return rules.agent(intent.agentId).requireMandate
       ? `${intent.agentId} may pay only under a mandate from the owner. Send its id as mandateId.`
       : undefined;
   }
-  if (mandate?.agentId !== intent.agentId) return `${intent.agentId} has no mandate ${intent.mandateId}.`;
+  if (!mandate || !sameAgent(mandate.agentId, intent.agentId))
+    return `${intent.agentId} has no mandate ${intent.mandateId}.`;
   if (mandate.revokedAt !== null) return `The owner revoked mandate ${mandate.id}.`;
   if (now >= mandate.expiresAt) return `Mandate ${mandate.id} expired at ${isoTime(mandate.expiresAt)}.`;
   if (mandate.payees && !mandate.payees.some((name) => payee.coveredBy.includes(name))) {

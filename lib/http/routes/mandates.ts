@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { listAgentKeys } from "@/lib/auth/agent-keys";
 import { strictObject } from "@/lib/common/validation";
 import { confirmOwner } from "@/lib/http/confirm-owner";
 import { route } from "@/lib/http/route";
@@ -31,9 +32,9 @@ export const postMandate = route(
   },
   async (context) => {
     const { runtime, body } = context;
-    // The policy reads agents in any case, but a mandate is matched to the id on the agent's key.
-    const known = await knownAgentIds(runtime);
-    const agentId = known.includes(body.agentId) ? body.agentId : known.find((id) => sameAgent(id, body.agentId));
+    // An agent lists its mandates by the id on its key, so that spelling is the one to keep.
+    const known = [...(await listAgentKeys(runtime)).map(({ agentId }) => agentId), ...(await knownAgentIds(runtime))];
+    const agentId = known.find((id) => sameAgent(id, body.agentId));
     const terms = mandateTerms(
       { ...body, agentId: agentId ?? body.agentId },
       runtime.privateHosts,

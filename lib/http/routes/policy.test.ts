@@ -4,6 +4,7 @@ import { guardedRuntime, TOKENS } from "@/e2e/support/guarded";
 import { anIntent } from "@/e2e/support/intents";
 import { enrol, withPasskey } from "@/e2e/support/routes";
 import { DAY, isoTime } from "@/lib/common/time";
+import { agentPolicy } from "@/lib/insights/agent-policy";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { readHead } from "@/lib/ledger/ledger";
 import * as mandates from "./mandates";
@@ -193,10 +194,12 @@ describe("mandates", () => {
   });
 
   test("one issued to an agent's name in another case is that agent's", async () => {
-    const { asOwner, clock, pay } = await dashboard();
+    const { asOwner, clock, pay, runtime } = await dashboard();
     const json = { ...terms(clock.now()), agentId: "Research-Agent" };
     const { body } = await asOwner(mandates.postMandate, { json });
     expect((await pay({ mandateId: body.id })).status).toBe("approved");
+    expect((await pay({ mandateId: body.id, agentId: "ops-agent" })).code).toBe("outside_mandate");
+    expect((await agentPolicy(runtime, "research-agent")).mandates).toMatchObject([{ id: body.id }]);
   });
 
   test("bad terms are refused by field", async () => {
