@@ -83,6 +83,7 @@ CREATE TABLE `lessons` (
 CREATE TABLE `unanswered_calls` (
 	`digest` text PRIMARY KEY NOT NULL,
 	`request_key` text NOT NULL,
+	`awaited_by` text,
 	`expires_at` integer NOT NULL
 );
 --> statement-breakpoint

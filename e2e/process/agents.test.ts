@@ -54,11 +54,12 @@ async function connect(transport: Parameters<Client["connect"]>[0], mode: "legac
   onTestFinished(() => client.close());
   await client.connect(transport);
 
-  async function pay(fields: object, onWaitingForOwner?: (id: string) => void) {
+  async function pay(fields: object, onWaitingForOwner?: (id: string) => void, signal?: AbortSignal) {
     const intent = { agentTask: TASK, payee: "localhost", payeeName: "Tides", category: "data", purpose: "Tide table" };
     const { content, structuredContent, isError } = await client.callTool(
       { name: "tripwire_pay", arguments: { ...intent, url: TIDES, amountUsd: 0.01, ...fields } },
       {
+        signal,
         onprogress: ({ message = "" }) =>
           message.includes("pending_human") && onWaitingForOwner?.(message.split(" ")[0]!),
       },
@@ -97,6 +98,25 @@ test.each([
     const policy = await client.callTool({ name: "tripwire_policy" });
     expect(policy.structuredContent).toMatchObject({ agentId: "tides-agent", allowanceUsd: 10, perPaymentCapUsd: 1 });
     expect(chain.transfers.length - transfersBefore).toBe(2);
+  },
+);
+
+// The older protocol cancels in a request of its own, and the newer one drops the connection.
+test.each(["legacy", "auto"] as const)(
+  "a keyless call that an HTTP client gave up on is paid once: %s",
+  async (mode) => {
+    merchant.reset();
+    merchant.terms.price = "$0.07";
+    const { client, pay } = await connect(TRANSPORTS.http(), mode);
+    const giveUp = new AbortController();
+    await expect(pay({ amountUsd: 0.07 }, (id) => giveUp.abort(id), giveUp.signal)).rejects.toThrow();
+    const id: string = giveUp.signal.reason;
+    await client.callTool({ name: "tripwire_policy" });
+    await server.call("POST", `/api/stepup/${id}`, { answer: "approved" });
+    await client.callTool({ name: "tripwire_receipt", arguments: { id, waitSeconds: 30 } });
+
+    expect((await pay({ amountUsd: 0.07, waitSeconds: 0 })).receipt).toMatchObject({ id, status: "approved" });
+    expect(merchant.payments).toHaveLength(1);
   },
 );
 

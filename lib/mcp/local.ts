@@ -2,6 +2,7 @@ import { type CallToolResult, ProtocolError, ProtocolErrorCode } from "@modelcon
 import { isTripwireError, messageOf } from "@/lib/common/errors";
 import { haltedError, readHalt } from "@/lib/safety/halt";
 import type { ToolSource } from "./server";
+import { keepKeyOfCancelled } from "./stored-keys";
 import { listingOf, type McpTool, type ToolContext, toolError } from "./tool";
 
 const FAILED =
@@ -27,13 +28,14 @@ export function localTools(tools: McpTool[], session: Omit<ToolContext, "signal"
   const offered = tools.filter(({ offeredTo }) => offeredTo?.(caller) ?? true);
   return {
     list: async () => offered.map(({ spec }) => listingOf(spec)),
-    async call({ name, input, signal, progress }) {
+    cancelled: (callId) => keepKeyOfCancelled({ runtime, caller, callId }),
+    async call({ id, name, input, signal, progress }) {
       const tool = offered.find(({ spec }) => spec.name === name);
       if (!tool) {
         const names = offered.map(({ spec }) => spec.name).join(", ");
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no such tool. This key has ${names}.`);
       }
-      const result = await run(tool, input, { ...session, signal, progress });
+      const result = await run(tool, input, { ...session, callId: id, signal, progress });
       return JSON.parse(runtime.hideSecrets(JSON.stringify(result))) as CallToolResult;
     },
   };

@@ -118,14 +118,16 @@ describe.each(["direct", "forwarded"] as const)("%s", (way) => {
     const giveUp = new AbortController();
     const options = { signal: giveUp.signal, onprogress: () => giveUp.abort() };
     await expect(client.callTool({ name: "tripwire_pay", arguments: anIntent() }, options)).rejects.toThrow();
+    // A round trip, so that the cancellation is in before the payment ends.
+    await call(client, "tripwire_policy");
     await settle();
     const { id } = (await listPayments(runtime.db.read, {})).items[0]!;
-
-    expect(await payTool({ waitSeconds: 0 })).toMatchObject({
-      receipt: { id },
-      text: expect.stringContaining("requestKey of your own"),
-    });
     await answer(id, "approved");
+
+    expect(await payTool()).toMatchObject({
+      receipt: { id },
+      text: expect.stringMatching(/^APPROVED.*key of your own/is),
+    });
     expect((await payTool({ waitSeconds: 0 })).receipt.id).not.toBe(id);
   });
 

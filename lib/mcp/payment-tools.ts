@@ -62,7 +62,7 @@ const pay = defineTool(
       return payment.code === "halted" ? { ...result, isError: true } : result;
     }
     if (intent.requestKey !== undefined) return submit(intent.requestKey);
-    return payWithMintedKey(storedKeys(runtime), { intent: { ...intent, agentId }, signal }, submit);
+    return payWithMintedKey(storedKeys(context), { intent: { ...intent, agentId }, signal }, submit);
   },
   // The ladder blocks a new payment itself, and a repeat must still learn that its first attempt was paid.
   { answersHalt: true },

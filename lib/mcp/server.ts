@@ -2,6 +2,7 @@ import { type CallToolResult, Server, type Tool } from "@modelcontextprotocol/se
 import manifest from "@/package.json";
 
 export interface ToolCall {
+  id?: string | number;
   name: string;
   input: Record<string, unknown>;
   signal: AbortSignal;
@@ -13,6 +14,8 @@ export interface ToolCall {
 export interface ToolSource {
   list(): Promise<Tool[]>;
   call(call: ToolCall): Promise<CallToolResult>;
+  /** For a server without sessions, where a cancellation cannot reach the call's own `signal`. */
+  cancelled?(id: string | number): Promise<void>;
 }
 
 const INSTRUCTIONS =
@@ -37,7 +40,18 @@ export function createMcpServer(source: ToolSource): Server {
             // A client that has gone cannot be told, and the payment goes on without it.
             mcpReq.notify(update).catch(() => undefined);
           };
-    return source.call({ name: params.name, input: params.arguments ?? {}, signal: mcpReq.signal, progress });
+    return source.call({
+      id: mcpReq.id,
+      name: params.name,
+      input: params.arguments ?? {},
+      signal: mcpReq.signal,
+      progress,
+    });
   });
+  if (source.cancelled) {
+    server.setNotificationHandler("notifications/cancelled", async ({ params: { requestId } }) => {
+      if (requestId !== undefined) await source.cancelled?.(requestId);
+    });
+  }
   return server;
 }

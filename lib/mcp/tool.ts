@@ -18,6 +18,8 @@ export interface ToolSpec<Input extends z.ZodType = z.ZodType> {
 export interface ToolContext {
   runtime: Runtime;
   caller: Caller;
+  /** The client's id for this call. */
+  callId?: string | number;
   /** Fires when the client stops waiting. */
   signal: AbortSignal;
   /** Absent when the client did not ask for progress. */

@@ -7,6 +7,8 @@ export const unansweredCalls = sqliteTable(
     /** Of the agent and its whole intent. */
     digest: text("digest").primaryKey(),
     requestKey: text("request_key").notNull(),
+    /** The call whose answer ends the row. Null once that call is cancelled. */
+    awaitedBy: text("awaited_by"),
     expiresAt: integer("expires_at").notNull(),
   },
   (table) => [index("unanswered_calls_by_expiry").on(table.expiresAt)],
