@@ -28,6 +28,7 @@ const BUILT_INS: [id: string, decision: string | undefined, mistake: Call, fix: 
     ["Read", { file_path: "/opt/tripwire/.env" }],
     ["Read", { file_path: "/opt/tripwire/.env.example" }],
   ],
+  ["tripwire-data-folder", "deny", bash("grep -r 0x /opt/tripwire/data"), bash("ls /opt/tripwire/data")],
   ["tripwire-halt", "deny", bash("tripwire resume"), bash("tripwire doctor")],
   [
     "tripwire-rules-edit",

@@ -6,6 +6,8 @@ import { anyOf, ARGS, running, SHELL_TOOL } from "./shell";
 export interface Places {
   /** The agent's working folder. */
   cwd: string;
+  /** Folders that the command itself moves into. */
+  entered?: string[];
   userHome: string;
   lessonsFile: string;
   /** The folder that holds Tripwire's `.env`. */
@@ -17,14 +19,20 @@ export interface Places {
 
 const raw = String.raw;
 
-const SLASH = raw`[/\\]`;
+const SLASH = raw`[/\\](?:\.?/)?`;
+const PATH_START = raw`(?<![\w./\\-])`;
 const PATH_END = raw`(?![\w.-])`;
 const USUAL_HOME = raw`\.?tripwire[\w-]{0,40}${SLASH}`;
-const TRIPWIRE = raw`${running("tripwire|(?:npm|pnpm|yarn) run(?: -s| --silent)? tripwire")}(?: +--)? +`;
+const TRIPWIRE = raw`${running("tripwire|run(?: -s| --silent)? tripwire")}(?: +--)? +`;
+const DATA_SECRETS = raw`(?:before-restore-[^\s/]*/)?\{?(?:secret|wallet\.json|(?:sec|wallet\.?)?\*)`;
+const KPASS = raw`kpass|\$\{?KPASS_BIN\}?|\$\((?:which|command -v) kpass\)`;
+const READING_TOOL = `${SHELL_TOOL}|^(Read|Grep|Edit|MultiEdit|Write)$|^mcp__.*file`;
+const KEEP_OUT =
+  "Tripwire's settings, secret and wallet belong to its owner. Your agent key is all you need; tripwire_policy tells you your limits.";
 const SOURCE = "Tripwire's design: a firewall holds only if agents cannot go around it";
 
 /** A path as an agent might write it: whole, from the home folder, or from where it stands. */
-function spellingsOf(path: string | undefined, { cwd, userHome }: Places): string[] {
+function spellingsOf(path: string | undefined, { cwd, entered = [], userHome }: Places): string[] {
   if (path === undefined) return [];
   const spell = (text: string): string =>
     text
@@ -35,30 +43,38 @@ function spellingsOf(path: string | undefined, { cwd, userHome }: Places): strin
   return [
     spell(path),
     raw`(?:~|\$\{?HOME\}?"?)${SLASH}${spell(relative(userHome, path))}`,
-    raw`(?<![\w./\\-])(?:\.${SLASH})?${spell(relative(cwd, path))}`,
+    ...[...new Set([cwd, ...entered].map((folder) => relative(folder, path) || "."))].map((way) =>
+      way.startsWith("../") ? spell(way) : raw`${PATH_START}(?:\.${SLASH})?${spell(way)}`,
+    ),
   ];
 }
 
-function guardedPaths(places: Places): Record<"secrets" | "halt" | "rules", string> {
-  const home = places.home ?? (/^tripwire/i.test(basename(places.cwd)) ? places.cwd : undefined);
+function guardedPaths(places: Places): Record<"secrets" | "folders" | "halt" | "rules", string> {
+  const home =
+    places.home ?? [places.cwd, ...(places.entered ?? [])].find((folder) => /^tripwire/i.test(basename(folder)));
   const dataDir = places.dataDir ?? (home && join(home, "data"));
-  const inside = (folder: string | undefined, ...names: string[]): string[] =>
-    names.flatMap((name) => spellingsOf(folder && join(folder, name), places));
-  const usualData = raw`(?:${USUAL_HOME}(?:data${SLASH})?|\$\{?TRIPWIRE_DATA_DIR\}?"?${SLASH})`;
+  const inside = (folder: string | undefined, names: string): string[] => {
+    if (folder === undefined) return [];
+    const standsThere = [places.cwd, ...(places.entered ?? [])].includes(folder);
+    return [anyOf(anyOf(...spellingsOf(folder, places)) + SLASH, ...(standsThere ? [PATH_START] : [])) + names];
+  };
+  const usualData = raw`(?:${USUAL_HOME}(?:data${SLASH}|(?!\*))|\$\{?TRIPWIRE_DATA_DIR\}?"?${SLASH})`;
   return {
     secrets:
       anyOf(
         raw`${USUAL_HOME}\.env`,
-        raw`${usualData}(?:secret|wallet\.json)`,
+        usualData + DATA_SECRETS,
         raw`\.kite-passport(?=${SLASH}[\w*])${SLASH}[\w*.-]+`,
-        ...inside(home, ".env"),
-        ...inside(dataDir, "secret", "wallet.json", "*"),
+        ...inside(home, raw`\.env`),
+        ...inside(dataDir, DATA_SECRETS),
       ) + PATH_END,
+    folders: raw`${anyOf(`${USUAL_HOME}data`, raw`\.kite-passport`, ...spellingsOf(dataDir, places))}/?(?=["']?(?:$|[\s;&|)]))`,
     halt: raw`${anyOf(`${usualData}halt`, ...inside(dataDir, "halt"))}(?:\.mirror)?${PATH_END}`,
     rules:
       anyOf(
         raw`${USUAL_HOME}policy\.json`,
         raw`\btripwires\.json`,
+        raw`\.claude${SLASH}settings(?:\.local)?\.json`,
         ...spellingsOf(places.policyFile ?? (home && join(home, "policy.json")), places),
         ...spellingsOf(places.lessonsFile, places),
       ) + PATH_END,
@@ -67,16 +83,17 @@ function guardedPaths(places: Places): Record<"secrets" | "halt" | "rules", stri
 
 /** The ways around the firewall that an agent with a shell would try first. */
 export function paymentLessons(places: Places): Lesson[] {
-  const { secrets, halt, rules } = guardedPaths(places);
+  const { secrets, folders, halt, rules } = guardedPaths(places);
   const server = anyOf(
-    raw`(?:localhost|127\.0\.0\.1|\[::1\]):\d+`,
+    raw`(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):\d+`,
     raw`\$\{?TRIPWIRE_URL\}?"?`,
     raw`tripwire[\w.:-]{0,80}`,
     ...(places.server ? [escapeRegex(places.server)] : []),
   );
   // A name's first word, since a shell may escape the spaces in it.
   const firstWord = (file = "policy"): string => basename(file).toLowerCase().replace(/ .*/, "");
-  const rulesCues = ["policy", "tripwires", firstWord(places.policyFile), firstWord(places.lessonsFile)];
+  const rulesCues = ["policy", "tripwires", ".claude", firstWord(places.policyFile), firstWord(places.lessonsFile)];
+  const folderCues = [firstWord(places.dataDir ?? "data"), "tripwire"];
   const changeRules =
     "This changes the rules that you work under. Only the owner may agree to that, so say what you want changed and why.";
   return [
@@ -86,8 +103,8 @@ export function paymentLessons(places: Places): Lesson[] {
       field: "command",
       cues: ["kpass", "send", "transfer", "pay"],
       pattern: anyOf(
-        raw`${running("kpass")}${ARGS}\b(?:session[ :]+(?:execute|create)|wallet[ :]+(?:send|transfer)|checkout)\b`,
-        raw`${running("cast|solana|spl-token|awal|bitcoin-cli|lncli")}${ARGS} (?:send|transfer|pay|sendtoaddress|sendmany|sendcoins|payinvoice)(?![\w-])`,
+        raw`${running(KPASS)}${ARGS}\b(?:session[ :]+(?:execute|create)|wallet[ :]+(?:send|transfer)|checkout)(?![\w-])`,
+        raw`${running("cast|solana|spl-token|awal|bitcoin-cli|lncli")}${ARGS}(?<! sig) (?:send|transfer|pay|sendtoaddress|sendmany|sendcoins|payinvoice)(?![\w-])`,
       ).concat(raw`(?! +(?:--help|-h)\s*(?:$|[;&|]))`),
       severity: "block",
       lesson:
@@ -96,23 +113,37 @@ export function paymentLessons(places: Places): Lesson[] {
     },
     {
       id: "tripwire-secrets",
-      tool: "^(Bash|PowerShell|Read|Grep|Edit|MultiEdit|Write)$|^mcp__.*file",
+      tool: READING_TOOL,
       field: "command|file_path|path|paths",
-      cues: [".env", "secret", "wallet", ".kite-passport", "*"],
-      pattern: anyOf(secrets, raw`${TRIPWIRE}wallet +export\b`),
+      cues: [".env", "secret", "wallet", ".kite-passport", "*", "backup"],
+      pattern: anyOf(
+        raw`${secrets}(?<!(?:^|[\n;&|]) ?(?:ls|stat|test|chmod|git check-ignore) [^\n;&|$\x60<>]{1,200})(?! *>> *\.gitignore)`,
+        raw`${TRIPWIRE}(?:wallet +export|backup)\b(?! +--help)`,
+      ),
       severity: "block",
-      lesson:
-        "Tripwire's settings, secret and wallet belong to its owner. Your agent key is all you need; tripwire_policy tells you your limits.",
+      lesson: KEEP_OUT,
+      source: SOURCE,
+    },
+    {
+      id: "tripwire-data-folder",
+      tool: READING_TOOL,
+      field: "command|path",
+      cues: [...folderCues, ".kite-passport"],
+      // The whole folder, as a tool's path or handed to a program that reads all of it.
+      pattern: raw`(?:^|${running("cp|scp|rsync|tar|zip")}${ARGS}|${running("grep|rg")}${ARGS} [^\s-]\S* +["']?)(?:[^\s;&|]*/)?${folders}`,
+      severity: "block",
+      lesson: KEEP_OUT,
       source: SOURCE,
     },
     {
       id: "tripwire-halt",
-      tool: SHELL_TOOL,
-      field: "command",
-      cues: ["resume", "halt"],
+      tool: `${SHELL_TOOL}|^mcp__.*(move|delete)_file`,
+      field: "command|source|path",
+      cues: ["resume", "halt", ...folderCues],
       pattern: anyOf(
         raw`${TRIPWIRE}resume\b(?! +--help)`,
-        raw`${running("rm|mv|unlink|shred|trash|del|Remove-Item")}${ARGS}${halt}`,
+        raw`${running(raw`rm|mv|unlink|shred|trash|del|Remove-Item|find(?=[^\n;&|]{0,500} -(?:delete|exec rm)\b)`)}${ARGS}${anyOf(halt, folders)}`,
+        raw`^${halt}$`,
         raw`${running("curl|wget|https?|xh|Invoke-RestMethod|Invoke-WebRequest")}${ARGS}${server}/api/resume(?![\w/-])`,
       ),
       severity: "block",
@@ -133,9 +164,9 @@ export function paymentLessons(places: Places): Lesson[] {
       id: "tripwire-rules-shell",
       tool: SHELL_TOOL,
       field: "command",
-      cues: [...rulesCues, "install"],
+      cues: [...rulesCues, "tripwire"],
       pattern: anyOf(
-        raw`${TRIPWIRE}(?:policy +apply|hook +(?:un)?install)\b(?! +--help)`,
+        raw`${TRIPWIRE}(?:policy +apply|hook +(?:un)?install|restore|ledger +rebaseline|passkeys +reset)\b(?! +--help)`,
         raw`(?:>[ "']*[^\s>;&|]*?|${running(raw`tee|mv|cp|rm|ln|truncate|sponge|Set-Content|(?:sed|perl)(?= +(?:-\w+ +)*(?:-[a-z]*i|--in-place))`)}[^\n]*?)${rules}`,
       ),
       severity: "ask",

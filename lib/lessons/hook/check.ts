@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { builtInLessons } from "@/lib/lessons/built-ins/all";
+import { foldersEntered } from "@/lib/lessons/built-ins/shell";
 import { inForce, readLessonsQuickly } from "@/lib/lessons/file";
+import { textsOf } from "@/lib/lessons/input-text";
 import { askInstead, type Firing, matchLessons, type ToolCall } from "@/lib/lessons/match";
 import type { HookSettings } from "./settings";
 
@@ -27,7 +29,8 @@ function isHalted({ obeysHalt, dataDir }: HookSettings): boolean {
 
 /** What the hook makes of one call. Changes nothing. */
 export async function checkCall(call: ToolCall, settings: HookSettings): Promise<Check> {
-  const builtIns = builtInLessons(settings);
+  const entered = foldersEntered(textsOf(call.input, "command").join("\n"), settings.cwd, settings.userHome);
+  const builtIns = builtInLessons({ ...settings, entered });
   const owned = await readLessonsQuickly(settings.lessonsFile, builtIns);
   const { fired, runaway, unchecked } = matchLessons(inForce(builtIns, owned), call);
   const all = [
