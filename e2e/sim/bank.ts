@@ -82,7 +82,7 @@ export class FakeBank {
   }
 
   private carry(life: Life, request: WireRequest): Promise<WireReply> {
-    const { scheduler } = this.stage;
+    const { scheduler, trace, watcher } = this.stage;
     const movesMoney = MOVES_MONEY.includes(request.path);
     const land = async (): Promise<WireReply> => {
       if (scheduler.strikes("bank answers 429")) return { status: 429, text: "{}" };
@@ -91,6 +91,11 @@ export class FakeBank {
       return scheduler.strikes("bank answers 500 after acting") ? { status: 500, text: "{}" } : reply;
     };
     if (!movesMoney) return scheduler.call(life, { name: "bank read", land });
+    const { request_id } = request.body as { request_id: string };
+    trace.require(
+      watcher.hasBankRequest(request_id),
+      "At most once: the bank was sent a request that was not committed.",
+    );
     return scheduler.call(life, { name: "bank order", land, landsWithinMs: LANDS_WITHIN_MS, mayRepeat: true });
   }
 

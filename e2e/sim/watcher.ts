@@ -31,17 +31,22 @@ const NEWS = `
   FROM ledger_events e LEFT JOIN payments p ON e.subject LIKE 'payments:%' AND p.id = substr(e.subject, 10)
   WHERE e.seq > ? ORDER BY e.seq`;
 
+const COMMITTED_REQUEST = `
+  SELECT 1 FROM payout_attempts WHERE request_id = :id UNION ALL SELECT 1 FROM payout_conversions WHERE request_id = :id`;
+
 /** Follows what has been committed, over a connection of its own. It reads only the rows that new events name. */
 export class Watcher {
   readonly payments = new Map<string, Seen>();
   private readonly engine: Engine.Database;
   private readonly news: Engine.Statement;
   private readonly unfinished: Engine.Statement;
+  private readonly committed: Engine.Statement;
   private seq = 0;
 
   constructor(path: string) {
     this.engine = new Engine(path);
     this.news = this.engine.prepare(NEWS).raw(true);
+    this.committed = this.engine.prepare(COMMITTED_REQUEST);
     this.unfinished = this.engine
       .prepare("SELECT id FROM incidents WHERE state IN ('open', 'escalated') ORDER BY seq")
       .raw(true);
@@ -72,6 +77,10 @@ export class Watcher {
 
   openIncidents(): string[] {
     return (this.unfinished.all([]) as [string][]).flat();
+  }
+
+  hasBankRequest(id: string): boolean {
+    return this.committed.all({ id }).length > 0;
   }
 
   close(): void {
