@@ -3,6 +3,7 @@
 import { ExternalLink } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api";
+import { ActionButton } from "@/components/ui/action-button";
 import { Button, LinkButton } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/field";
 import { toast } from "@/components/ui/toast";
@@ -25,6 +26,8 @@ const ALARMS: Code[] = [
 
 interface AnswerButtonsProps {
   id: string;
+  /** Given where there is room to mark it as rotating. */
+  payee?: string;
   approval: NonNullable<Receipt["approval"]>;
   /** Fingerprints what is on screen. If the payment has changed since, the approval is refused. */
   terms: string;
@@ -33,7 +36,7 @@ interface AnswerButtonsProps {
   size: "md" | "lg";
 }
 
-export function AnswerButtons({ id, approval, terms, flags, size }: AnswerButtonsProps): ReactNode {
+export function AnswerButtons({ id, payee, approval, terms, flags, size }: AnswerButtonsProps): ReactNode {
   const { run, pending } = useAction((message) => toast(message, "bad"));
   const [chosen, setChosen] = useState<"approved" | "declined">();
   const [rotating, setRotating] = useState(false);
@@ -57,6 +60,19 @@ export function AnswerButtons({ id, approval, terms, flags, size }: AnswerButton
           <Checkbox checked={rotating} onChange={(event) => setRotating(event.target.checked)}>
             This payee uses a new wallet each time, so stop asking about that
           </Checkbox>
+        </div>
+      )}
+      {payee && flags.includes("pay_to_changed") && inWallet && (
+        <div className="col-span-2 mb-1 flex items-center justify-between gap-3 text-muted">
+          Does this payee use a new wallet each time?
+          <ActionButton
+            size="sm"
+            path={`/api/payees/${payee}`}
+            body={{ rotating: true }}
+            done="Marked as rotating. This payment still needs your answer."
+          >
+            Mark as rotating
+          </ActionButton>
         </div>
       )}
       <Button

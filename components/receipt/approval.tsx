@@ -64,7 +64,7 @@ export function Approval({ receipt, terms, canAct }: { receipt: Receipt; terms: 
       </div>
       {canAct && approval && (
         <div className="sticky bottom-0 self-end bg-surface py-1">
-          <AnswerButtons id={id} approval={approval} terms={terms} flags={flags} size="lg" />
+          <AnswerButtons id={id} payee={intent.payee} approval={approval} terms={terms} flags={flags} size="lg" />
         </div>
       )}
     </section>

@@ -141,3 +141,13 @@ test("the client loads no server code and no package", async () => {
   const { metafile } = await build({ ...options, entryPoints: ["lib/client/index.ts"] });
   expect(Object.keys(metafile.inputs).filter((file) => !file.startsWith("lib/client/"))).toEqual([]);
 });
+
+test("a body that the merchant broke off is not passed off as whole", async () => {
+  const { paidFetch } = await start({
+    outcome: { state: "paid", response: { ...bought("lo").response, truncated: true } },
+  });
+  await expect(paidFetch(SHOP)).rejects.toMatchObject({
+    kind: "undelivered",
+    receipt: { response: { body: "lo", incomplete: true } },
+  });
+});

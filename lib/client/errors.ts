@@ -22,7 +22,7 @@ const ADVICE = {
   blocked: "Tripwire blocked this payment. Do not retry it or pay another way.",
   pending: "The payment is still being decided and may yet be paid. Repeat the call only with the same requestKey.",
   unknown: "The payment may have been made. Do not retry it or pay another way: the owner has to check it.",
-  undelivered: "The payment was approved, but Tripwire holds no response for it. Do not pay again.",
+  undelivered: "The payment was approved, but Tripwire holds no whole response for it. Do not pay again.",
   unpayable: "The request was not submitted and nothing was paid.",
 };
 

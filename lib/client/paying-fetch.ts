@@ -88,6 +88,8 @@ async function boughtResponse(server: Connection, receipt: Receipt, signal: Abor
   }
   if (!isDecided(receipt)) throw refusal("pending");
   if (!response) throw refusal("undelivered", payment?.mode === "mock" ? "The simulated rail calls no merchant." : "");
+  if (response.incomplete)
+    throw refusal("undelivered", "The merchant's reply was cut short; `download` gives what came.");
 
   const headers = { "content-type": response.contentType, "tripwire-receipt": id, "tripwire-status": status };
   if (BODILESS_STATUSES.includes(response.status)) return new Response(null, { status: response.status, headers });

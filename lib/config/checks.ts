@@ -24,6 +24,17 @@ const panelMembers = list.transform((entries, context) => {
   });
 });
 
+/** By position, as the keys are. An empty place keeps the member's default. */
+const panelPrices = z
+  .string()
+  .regex(/^(\d*\.?\d+\/\d*\.?\d+)?(\s*,\s*(\d*\.?\d+\/\d*\.?\d+)?)*$/, "must look like 3/15,0/0: dollars in and out")
+  .transform((value) =>
+    value.split(",").map((entry) => {
+      const [priceIn = 0, priceOut] = entry.split("/").map(Number);
+      return priceOut === undefined ? undefined : { priceIn, priceOut };
+    }),
+  );
+
 export const CHECK_SETTINGS = {
   SERV_API_KEY: text,
   SERV_BASE_URL: webAddress.optional(),
@@ -41,6 +52,7 @@ export const CHECK_SETTINGS = {
   REPPO_DEADLINE_MS: wholeNumber(100, 3_600_000).default(180_000),
   TRIPWIRE_PANEL: panelMembers.optional(),
   TRIPWIRE_PANEL_KEYS: text,
+  TRIPWIRE_PANEL_PRICES: panelPrices.optional(),
   NOTIFY_WEBHOOK_URL: z.url({ protocol: /^https?$/, error: "must be the webhook's full address" }).optional(),
 };
 
@@ -105,7 +117,11 @@ export function readChecksConfig(variables: Variables, problems: string[]): Chec
   return {
     serv: servOf(settings, variables.SERV_FEATURES?.trim() === "", problems),
     reppo: reppoOf(settings),
-    privatePanel: settings.TRIPWIRE_PANEL?.map((member, at) => ({ ...member, apiKey: keys[at]?.trim() || undefined })),
+    privatePanel: settings.TRIPWIRE_PANEL?.map((member, at) => ({
+      ...member,
+      ...settings.TRIPWIRE_PANEL_PRICES?.[at],
+      apiKey: keys[at]?.trim() || undefined,
+    })),
     notifyUrl: settings.NOTIFY_WEBHOOK_URL,
   };
 }

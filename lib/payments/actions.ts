@@ -109,8 +109,8 @@ function assertUnconfirmed(payment: Payment): void {
 }
 
 /** A session may have room for a second charge, and a look for the first cannot see a call that is still on its way. */
-function couldChargeTwice({ story: { result } }: Payment, now: number): boolean {
-  return result?.sessionId !== undefined && now < (result.mayLandUntil ?? 0);
+function couldChargeTwice({ story: { result, sending } }: Payment, now: number): boolean {
+  return (sending?.prepared.sessionId ?? result?.sessionId) !== undefined && now < (result?.mayLandUntil ?? 0);
 }
 
 /** Sends the saved request again. That can be the call that pays, so where paying is barred it only looks the payment up. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, gt } from "drizzle-orm";
 import { TripwireError } from "@/lib/common/errors";
 import { sha256 } from "@/lib/common/json";
@@ -12,6 +13,8 @@ import type { BoughtResponse } from "./receipt-schema";
 
 const RECEIPT_BODY_BYTES = 64 * 1024;
 const KEPT_FOR_MS = 7 * DAY;
+/** Between stretches of a long scan: time enough for another payment to take several steps. */
+const PAUSE_MS = 10;
 
 export interface Bought {
   summary: BoughtResponse;
@@ -22,7 +25,9 @@ export interface Bought {
 function excerpt(body: Uint8Array): Pick<BoughtResponse, "body" | "encoding"> {
   try {
     // Streaming drops a character that the cut went through, where a plain decode would refuse it.
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(body.subarray(0, RECEIPT_BODY_BYTES), { stream: true });
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(body.subarray(0, RECEIPT_BODY_BYTES), {
+      stream: true,
+    });
     if (!text.includes("\0")) return { body: text };
   } catch {
     // Not UTF-8, so it is shown as bytes.
@@ -38,7 +43,8 @@ export async function screenResponse(
 ): Promise<Bought | undefined> {
   if (!response) return undefined;
   const { trust } = await readPayee(firewall.db.read, payment.payeeGroup);
-  const { body, matches } = sanitizeBody(response.body, response.contentType, trust.markOnly ? "mark" : "remove");
+  const mode = trust.markOnly ? "mark" : "remove";
+  const { body, kinds } = await sanitizeBody(response.body, response.contentType, mode, () => sleep(PAUSE_MS));
   const shown = excerpt(body);
   const shownBytes = Buffer.byteLength(shown.body, shown.encoding ?? "utf8");
   const summary = {
@@ -47,7 +53,8 @@ export async function screenResponse(
     ...shown,
     body: firewall.hideSecrets(shown.body),
     truncated: response.truncated || body.length > Math.max(shownBytes, shown.encoding ? 0 : RECEIPT_BODY_BYTES),
-    sanitized: matches.length > 0,
+    ...(response.truncated && { incomplete: true as const }),
+    sanitized: kinds.length > 0,
     sha256: sha256(response.body),
   };
   return { summary, original: Buffer.from(response.body), sanitized: summary.sanitized ? Buffer.from(body) : null };

@@ -80,6 +80,8 @@ export interface PreparedPayment {
   callLandsWithinMs: number;
   /** When a signed authorization dies. Until then its holder can settle it, whatever they answered. */
   validUntil?: number;
+  /** The wallet session that pays. One may have room for a second charge, so no repeat is sent while a call could land. */
+  sessionId?: string;
 }
 
 export type Preparation = ({ state: "ready" } & PreparedPayment) | ({ state: "refused" } & RailEvidence);

@@ -55,6 +55,10 @@ const responseSchema = z.object({
   body: z.string().describe("Untrusted. Cut at 64 KB."),
   encoding: z.literal("base64").optional().describe("Set when the body is not text."),
   truncated: z.boolean(),
+  incomplete: z
+    .literal(true)
+    .optional()
+    .describe("The merchant broke off or sent over 10 MB: the download is cut too."),
   sanitized: z.boolean().describe("Suspicious passages were removed or marked."),
   sha256: z.string().describe("Of the whole body, as the merchant sent it."),
 });

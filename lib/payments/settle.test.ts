@@ -142,6 +142,15 @@ test("an interrupted send is unknown, not repeated; the stalled worker's proof o
   expect(await status()).toBe("approved");
 });
 
+test("a session named only in the saved request also holds back a repeat", async () => {
+  const { rail, sent } = scriptedRail({ send: () => ({ state: "unknown", stillRunning: true }) });
+  const prepare: typeof rail.prepare = async (clearance) => ({ ...(await rail.prepare(clearance)), sessionId: "s1" });
+  const world = await testRuntime({ ports: { rail: { ...rail, prepare } } });
+  await recheckPayment(world.runtime, (await world.pay()).id, "owner");
+  await world.settle();
+  expect(sent).toHaveLength(1);
+});
+
 test("where a repeat is safe it is the saved request, and the stalled worker can no longer write", async () => {
   const { wake, sent, status, second } = await takenOver(true);
   await wake({ state: "not_paid" });

@@ -136,6 +136,23 @@ describe("what frees an invoice", () => {
     expect(world.liveTransfers()).toHaveLength(1);
   });
 
+  test("a process that stalls between committing to a send and making it does not make it", async () => {
+    const world = await payoutWorld();
+    const incident = await world.failed();
+    const { bank, db } = world.payouts;
+    const stalling: typeof db.write = (job) => db.write(job).finally(() => world.clock.advance(10 * MINUTE));
+    world.payouts.bank = {
+      ...bank,
+      createTransfer(order, gate) {
+        world.payouts.db = { ...db, write: stalling };
+        return bank.createTransfer(order, gate).finally(() => (world.payouts.db = db));
+      },
+    };
+    await replacePayment(world.payouts, incident);
+    expect(world.liveTransfers()).toEqual([]);
+    expect((await world.file(incident)).attempts.at(-1)).toMatchObject({ state: "intent", openSends: 0 });
+  });
+
   test("a transfer that lands after its release is recorded and escalated, and can be cancelled", async () => {
     const world = await payoutWorld();
     let land = async (): Promise<unknown> => undefined;

@@ -1,5 +1,5 @@
 import { messageOf } from "@/lib/common/errors";
-import { DAY, SECOND } from "@/lib/common/time";
+import { DAY, MINUTE, SECOND } from "@/lib/common/time";
 import type { Tx } from "@/lib/db/sql";
 import type { SendGate } from "./bank";
 import { caseFileIn } from "./case-file";
@@ -14,6 +14,9 @@ const REQUEST_ID_LIFE_MS = 6 * DAY;
 
 /** Long enough for a transfer that was just made to show in a look-up. */
 export const RESEND_GAP_MS = 5 * SECOND;
+
+/** A process that stalls for longer after its commit may wake to find the request released, and even replaced. */
+const PASS_LIFE_MS = MINUTE;
 
 type SendRecord = Pick<Attempt, "openSends" | "firstSentAt" | "lastSentAt">;
 type Request = SendRecord & Pick<Attempt, "authority"> & { state: string };
@@ -70,9 +73,10 @@ export function sendRound(
   const round = {
     opened: false,
     async gate(): Promise<boolean> {
+      const askedAt = payouts.clock.now();
       const passed = await payouts.db.write(pass);
       round.opened ||= passed;
-      return passed;
+      return passed && payouts.clock.now() - askedAt < PASS_LIFE_MS;
     },
   };
   return round;

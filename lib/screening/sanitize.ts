@@ -1,18 +1,18 @@
 import { bodyReadings } from "./body-text";
-import { bounded, describeKind, type Span, type TextMatch } from "./injected/match";
-import { scanText } from "./injection";
+import { describeKind, type InjectionKind, type Span, type TextMatch } from "./injected/match";
+import { type Scan, scanInTurns } from "./scan-in-turns";
 
 export type SanitizeMode = "remove" | "mark";
 
 export interface Sanitized {
   body: Uint8Array;
-  /** Offsets into the original body, read as text. */
-  matches: TextMatch[];
+  /** What was found. Empty when the body is untouched. */
+  kinds: InjectionKind[];
 }
 
 interface Edited {
   text: string;
-  matches: TextMatch[];
+  kinds: InjectionKind[];
 }
 
 /** How far a passage reaches from its match when no paragraph ends sooner. */
@@ -41,8 +41,7 @@ function passageOf(text: string, match: TextMatch): Span {
   };
 }
 
-function editText(text: string, mode: SanitizeMode): Edited {
-  const matches = scanText(text);
+function editText(text: string, matches: TextMatch[], mode: SanitizeMode): string {
   const passages: TextMatch[] = [];
   for (const passage of matches
     .map((match) => ({ ...match, ...passageOf(text, match) }))
@@ -62,7 +61,13 @@ function editText(text: string, mode: SanitizeMode): Edited {
         : `[Tripwire marked a passage: ${describeKind(kind)}] ${text.slice(start, end)} [end of marked passage]`;
     copied = end;
   }
-  return { text: edited + text.slice(copied), matches };
+  return edited + text.slice(copied);
+}
+
+async function editPlain(text: string, mode: SanitizeMode, scan: Scan): Promise<Edited> {
+  const matches = await scan(text);
+  if (matches.length === 0) return { text, kinds: [] };
+  return { text: editText(text, matches, mode), kinds: [...new Set(matches.map(({ kind }) => kind))] };
 }
 
 function parses(text: string): boolean {
@@ -91,20 +96,9 @@ function* stringLiterals(json: string): Generator<Span> {
   }
 }
 
-/** Turns offsets into a literal's value into offsets into the JSON, where an escape takes several characters. */
-function placeInJson(json: string, literal: Span, match: TextMatch): TextMatch {
-  const advance = (from: number, characters: number): number => {
-    let at = from;
-    for (let left = characters; left > 0; left--) at += json[at] !== "\\" ? 1 : json[at + 1] === "u" ? 6 : 2;
-    return at;
-  };
-  const start = advance(literal.start + 1, match.start);
-  return { kind: match.kind, start, end: advance(start, match.end - match.start) };
-}
-
 /** Rewrites only the strings that match, so big numbers, key order and spacing survive. */
-function editJson(json: string, mode: SanitizeMode): Edited {
-  const matches: TextMatch[] = [];
+async function editJson(json: string, mode: SanitizeMode, scan: Scan): Promise<Edited> {
+  const kinds = new Set<InjectionKind>();
   let [edited, copied, keysEdited] = ["", 0, 0];
   for (const literal of stringLiterals(json)) {
     const source = json.slice(literal.start, literal.end);
@@ -113,22 +107,31 @@ function editJson(json: string, mode: SanitizeMode): Edited {
       .trimStart()
       .startsWith(":");
     if (isKey && FIELD_NAME.test(source)) continue;
-    const value = editText(source.includes("\\") ? String(JSON.parse(source)) : source.slice(1, -1), mode);
-    if (value.matches.length === 0) continue;
-    for (const match of value.matches) matches.push(placeInJson(json, literal, match));
+    const value = await editPlain(source.includes("\\") ? String(JSON.parse(source)) : source.slice(1, -1), mode, scan);
+    if (value.kinds.length === 0) continue;
+    for (const kind of value.kinds) kinds.add(kind);
     // Two keys replaced by the same marker would be one key, and a parser would drop a value.
     const text = isKey && ++keysEdited > 1 ? `${value.text} ${keysEdited}` : value.text;
     edited += json.slice(copied, literal.start) + JSON.stringify(text);
     copied = literal.end;
   }
-  return { text: edited + json.slice(copied), matches: bounded(matches, json.length) };
+  return { text: edited + json.slice(copied), kinds: [...kinds] };
 }
 
-/** Screens a bought response. Clean and binary bodies come back as the very same bytes. */
-export function sanitizeBody(body: Uint8Array, contentType: string, mode: SanitizeMode): Sanitized {
+/**
+ * Screens a bought response. Clean and binary bodies come back as the very same bytes. Ten megabytes take seconds, so
+ * `pause` is awaited after every short stretch, to let other payments move.
+ */
+export async function sanitizeBody(
+  body: Uint8Array,
+  contentType: string,
+  mode: SanitizeMode,
+  pause: () => Promise<unknown>,
+): Promise<Sanitized> {
+  const scan = scanInTurns(pause);
   for (const reading of bodyReadings(body, contentType)) {
-    const { text, matches } = (isJson(reading.text) ? editJson : editText)(reading.text, mode);
-    if (matches.length > 0) return { body: reading.encode(text), matches };
+    const { text, kinds } = await (isJson(reading.text) ? editJson : editPlain)(reading.text, mode, scan);
+    if (kinds.length > 0) return { body: reading.encode(text), kinds };
   }
-  return { body, matches: [] };
+  return { body, kinds: [] };
 }

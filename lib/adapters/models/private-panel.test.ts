@@ -45,10 +45,17 @@ test("says who voted and who stayed silent, and sends each key to its own endpoi
   expect(JSON.stringify(local.requests)).not.toContain("hosted-key");
 });
 
-test("a hosted model counts against the check budget, and a local one is free", () => {
+test("a hosted model counts against the check budget, at its own price or a usual one, and a local one is free", () => {
+  const costOf = (variables: Record<string, string>) => {
+    const problems: string[] = [];
+    const { privatePanel = [] } = readChecksConfig(variables, problems);
+    return problems[0] ?? createPrivatePanel({ members: privatePanel }).expectedCostMicros;
+  };
   const TRIPWIRE_PANEL = "large@https://models.example,ollama=small@http://localhost:11434";
-  const { privatePanel = [] } = readChecksConfig({ TRIPWIRE_PANEL }, []);
-  expect(createPrivatePanel({ members: privatePanel }).expectedCostMicros).toBe(1000 * 1 + 300 * 6);
+  expect(costOf({ TRIPWIRE_PANEL })).toBe(1000 * 1 + 300 * 6);
+  expect(costOf({ TRIPWIRE_PANEL, TRIPWIRE_PANEL_PRICES: "3/15" })).toBe(1000 * 3 + 300 * 15);
+  expect(costOf({ TRIPWIRE_PANEL, TRIPWIRE_PANEL_PRICES: ",1/1" })).toBe(2800 + 1300);
+  expect(costOf({ TRIPWIRE_PANEL, TRIPWIRE_PANEL_PRICES: "3" })).toMatch(/^TRIPWIRE_PANEL_PRICES must/);
 });
 
 test("a vote that timed out, or came without its usage, is not taken for free", async () => {

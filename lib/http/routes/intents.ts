@@ -2,6 +2,7 @@ import { z } from "zod";
 import { TripwireError } from "@/lib/common/errors";
 import { SECOND } from "@/lib/common/time";
 import { parseInput, strictObject } from "@/lib/common/validation";
+import { confirmOwner } from "@/lib/http/confirm-owner";
 import { route } from "@/lib/http/route";
 import { type IntentRequest, intentRequestSchema } from "@/lib/ladder/intent";
 import { receiptOf } from "@/lib/payments/receipt";
@@ -14,14 +15,22 @@ const MAX_WAIT_SECONDS = 60;
 const WAIT_ADVICE = `must be a number of seconds from 0 to ${MAX_WAIT_SECONDS}`;
 
 export const waitQuerySchema = strictObject({
-  wait: z.coerce.number(WAIT_ADVICE).min(0, WAIT_ADVICE).max(MAX_WAIT_SECONDS, WAIT_ADVICE).optional().describe("Seconds to wait for the answer."),
+  wait: z.coerce
+    .number(WAIT_ADVICE)
+    .min(0, WAIT_ADVICE)
+    .max(MAX_WAIT_SECONDS, WAIT_ADVICE)
+    .optional()
+    .describe("Seconds to wait for the answer."),
 });
 
 function withHeaderKey(body: IntentRequest, header: string | null): IntentRequest {
   if (!header) return body;
   const requestKey = parseInput(intentRequestSchema.shape.requestKey, header, "The Idempotency-Key header");
   if (body.requestKey === undefined || body.requestKey === requestKey) return { ...body, requestKey };
-  throw new TripwireError("invalid_request", "The Idempotency-Key header and requestKey differ. Send one of them, or the same in both.");
+  throw new TripwireError(
+    "invalid_request",
+    "The Idempotency-Key header and requestKey differ. Send one of them, or the same in both.",
+  );
 }
 
 export const submit = route(
@@ -41,12 +50,24 @@ export const submit = route(
       result: receiptSchema.optional().describe("Present when `wait` was given."),
     }),
   },
-  async ({ request, runtime, caller, body, query: { wait }, json }) => {
+  async (context) => {
+    const { request, runtime, caller, body, json } = context;
+    const { wait } = context.query;
     const intent = withHeaderKey(body, request.headers.get("idempotency-key"));
-    const { payment: stored, duplicate } = await submitIntent(runtime, intent, agentIdFor(runtime, caller, body.agentId));
+    // The owner names any agent, and a new name has a fresh budget and no limits of its own: as good as issuing a key.
+    if (caller.role === "owner" && runtime.config.ownerToken)
+      await confirmOwner(context, { action: "pay as this agent", binding: intent });
+    const { payment: stored, duplicate } = await submitIntent(
+      runtime,
+      intent,
+      agentIdFor(runtime, caller, body.agentId),
+    );
     const payment = await waitForPayment(runtime, stored, (wait ?? 0) * SECOND);
     const { id, status } = payment;
     const result = wait === undefined ? undefined : receiptOf(payment, caller.role);
-    return json({ id, duplicate: duplicate || undefined, receipt: `/api/receipts/${id}`, status, result }, { status: duplicate ? 200 : 202 });
+    return json(
+      { id, duplicate: duplicate || undefined, receipt: `/api/receipts/${id}`, status, result },
+      { status: duplicate ? 200 : 202 },
+    );
   },
 );

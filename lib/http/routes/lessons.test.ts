@@ -83,6 +83,7 @@ test("changing or deleting needs the passkey, and adding cannot overwrite", asyn
   const device = await enrol(call);
   expect((await save()).status).toBe(201);
   expect((await save({ severity: "remind" })).status).toBe(409);
+  expect((await save({ id: "blind", severity: "remind", redact: true })).body.passkey).toBeDefined();
   expect((await call(patchLesson, { id: "tidal", json: { severity: "remind" } })).body.passkey).toBeDefined();
   expect((await call(deleteLesson, { id: "tidal" })).body.passkey).toBeDefined();
   expect((await pay()).status).toBe("blocked");

@@ -79,8 +79,11 @@ export const postLesson = route(
     body: strictObject(lessonSchema.shape),
     response: lessonSchema,
   },
-  async ({ runtime, body, caller }) => {
+  async (context) => {
+    const { runtime, body, caller } = context;
     const lesson = parsePaymentLesson(body);
+    // What it removes is hidden from the models and from the owner, so it can blind them to an attack.
+    if (lesson.redact) await confirmOwner(context, { action: "lesson.add", binding: lesson });
     await addLesson(runtime, lesson, actorOf(caller));
     return forListing(lesson);
   },

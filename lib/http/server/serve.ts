@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setFlagsFromString } from "node:v8";
 import { TripwireError } from "@/lib/common/errors";
 import type { Config } from "@/lib/config/config";
 import { prepareForNext } from "@/lib/config/environment";
@@ -49,6 +50,8 @@ async function startNext({ host, port }: Config): Promise<{ handle: RequestListe
 
 /** The port is taken first, so that a second copy started by mistake stops before it touches any payment. */
 export async function serve(settings: Config): Promise<Serving> {
+  // On a machine with memory to spare, V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString("--heap-growing-percent=30");
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const config = listeningOn(settings, await listen(server, settings));
   const starting: RequestListener = (_request, response) => {

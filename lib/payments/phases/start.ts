@@ -24,16 +24,24 @@ export async function prepare(firewall: Firewall, payment: Payment): Promise<Pre
     if (!rail) throw new Error("no rail is set up");
     return await rail.prepare({ order: orderOf(payment), quote, sessionId: approval?.sessionId });
   } catch (error) {
-    return { state: "refused", errorCode: "not_prepared", error: `The payment could not be prepared: ${messageOf(error)}` };
+    return {
+      state: "refused",
+      errorCode: "not_prepared",
+      error: `The payment could not be prepared: ${messageOf(error)}`,
+    };
   }
 }
 
 /** The last state before money can move. Whoever commits it sends this request, and every retry sends the same one. */
-export function sending(payment: Payment, { request, callLandsWithinMs, validUntil }: PreparedPayment, now: number): Payment {
+export function sending(
+  payment: Payment,
+  { request, callLandsWithinMs, validUntil, sessionId }: PreparedPayment,
+  now: number,
+): Payment {
   if (payment.decidedTier === null || payment.decidedTier < payment.plannedTier) {
     throw new Error(`${payment.id} has no pass at its planned tier`);
   }
-  const prepared = { request, callLandsWithinMs, validUntil };
+  const prepared = { request, callLandsWithinMs, validUntil, sessionId };
   const committed = withStory(payment, { sending: { prepared, firstSentAt: now, lastSentAt: now, attempts: 1 } });
   return continuing({ ...committed, status: "paying", decidedAt: now }, "send", now);
 }
@@ -44,7 +52,11 @@ export function objectionsNow(situation: Situation, { story }: Payment): Finding
   return findings.filter(({ code }) => effectOf(code) === "block" || !story.approval?.codes.includes(code));
 }
 
-async function rememberWallets({ firewall, tx }: Work, payment: Payment, { candidate, rules, facts }: Situation): Promise<void> {
+async function rememberWallets(
+  { firewall, tx }: Work,
+  payment: Payment,
+  { candidate, rules, facts }: Situation,
+): Promise<void> {
   const wallets = (payment.story.quote?.payTo ?? []).filter((wallet) => !facts.trust.wallets.includes(wallet));
   const rotates = facts.trust.rotating || rules.known.entryFor(candidate.payee)?.payTo === "rotating";
   if (wallets.length === 0 || rotates) return;
