@@ -1,11 +1,13 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Engine from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { allReceipts, untilQuiet } from "@/e2e/support/api";
 import { anIntent } from "@/e2e/support/intents";
-import { runTripwire, type Server, startServer } from "@/e2e/support/server";
+import { testRuntime } from "@/e2e/support/runtime";
+import { PROGRAM, runTripwire, type Server, startServer } from "@/e2e/support/server";
 import { scratchFolder } from "@/e2e/support/store";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 
@@ -55,7 +57,7 @@ test("backup under load, wipe, restore: the same receipts, halted, and the ledge
   });
   expect(existsSync(join(folder, "data"))).toBe(false);
 
-  expect(await run(["restore", "a.backup"])).toMatchObject({ code: 0, stderr: "" });
+  expect(await run(["restore", "a.backup"])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Restored/) });
   expect(JSON.parse((await run(["ledger", "verify", "--json"])).stdout)).toMatchObject({ ok: true, anchored: true });
   expect(await run(["ledger", "verify", "--head", `1:${"0".repeat(64)}`])).toMatchObject({
     code: 1,
@@ -66,6 +68,16 @@ test("backup under load, wipe, restore: the same receipts, halted, and the ledge
   expect(after).toEqual(expect.arrayContaining(receipts));
   expect(after.filter(({ status }) => status !== "approved" && status !== "payment_unknown")).toEqual([]);
   expect(JSON.stringify((await submit(restored, "late")).body)).toMatch(/halted/);
+});
+
+test("Ctrl-C during a backup leaves no unencrypted copy and no partial file", async () => {
+  const { folder } = await testRuntime();
+  const env = { NODE_ENV: "production", TRIPWIRE_PASSPHRASE: PASSPHRASE } as const;
+  const child = spawn(process.execPath, [PROGRAM, "backup", "a.backup"], { cwd: folder, env });
+  const watcher = watch(folder, (_event, name) => name?.endsWith(".partial") && child.kill("SIGINT"));
+  await once(child, "exit").finally(() => watcher.close());
+  expect(child.killed).toBe(true);
+  expect(readdirSync(folder, { recursive: true }).join()).not.toMatch(/\.backup-|\.partial/);
 });
 
 test.skipIf(spawnSync("prlimit", ["--version"]).error)("a full disk gives 503 until there is room again", async () => {

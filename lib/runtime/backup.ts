@@ -1,4 +1,4 @@
-import { createReadStream, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { createReadStream, existsSync, mkdtempSync, readFileSync, renameSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { decryptWallet, hasWalletFile } from "@/lib/adapters/x402/wallet";
@@ -7,6 +7,8 @@ import type { Config } from "@/lib/config/config";
 import { encryptChunks, MAX_CHUNK_BYTES } from "@/lib/safety/backup/archive";
 import { flushToDisk, localPathOf, snapshot } from "@/lib/safety/backup/database-file";
 import { BACKUPS, type Manifest } from "@/lib/safety/backup/manifest";
+import { counted, type OnProgress } from "@/lib/safety/backup/progress";
+import { withScratch } from "@/lib/safety/backup/scratch";
 import { type OpenStore, withStore } from "./store";
 
 const MIN_PASSPHRASE_LENGTH = 12;
@@ -33,22 +35,32 @@ async function* contents(manifest: Manifest, database: string): AsyncGenerator<B
   yield* createReadStream(database, { highWaterMark: MAX_CHUNK_BYTES });
 }
 
-async function writeArchive(manifest: Manifest, database: string, file: string, passphrase: string): Promise<void> {
+async function writeArchive(
+  manifest: Manifest,
+  database: string,
+  file: string,
+  passphrase: string,
+  onProgress?: OnProgress,
+): Promise<void> {
   // The unencrypted copy stays beside the database, never on the backup's disk.
   const scratch = mkdtempSync(`${database}.backup-`);
   const [copy, draft] = [join(scratch, "snapshot.db"), `${file}.${process.pid}.partial`];
-  try {
+  await withScratch([scratch, draft], async () => {
     snapshot(database, copy);
-    await writeFile(draft, encryptChunks(contents(manifest, copy), passphrase), { flag: "wx", mode: 0o600 });
+    const chunks = counted(contents(manifest, copy), "Encrypting", onProgress);
+    await writeFile(draft, encryptChunks(chunks, passphrase), { flag: "wx", mode: 0o600 });
     flushToDisk(draft);
     renameSync(draft, file);
-  } finally {
-    for (const path of [scratch, draft]) rmSync(path, { recursive: true, force: true });
-  }
+  });
 }
 
 /** Safe while the server runs. `file` appears only once it is whole. */
-export async function writeBackup(config: Config, file: string, passphrase: string): Promise<Backup> {
+export async function writeBackup(
+  config: Config,
+  file: string,
+  passphrase: string,
+  onProgress?: OnProgress,
+): Promise<Backup> {
   const database = localPathOf(config.database);
   if (!existsSync(database))
     throw new TripwireError("not_found", `There is no database at ${database}. Run this in the server's folder.`);
@@ -61,7 +73,7 @@ export async function writeBackup(config: Config, file: string, passphrase: stri
   return withStore(config, async (store) => {
     // The anchor is read first: read later, it could be ahead of the snapshot.
     const manifest = await manifestOf(store);
-    await writeArchive(manifest, database, file, passphrase);
+    await writeArchive(manifest, database, file, passphrase, onProgress);
     const written = { bytes: statSync(file).size, hasWallet: manifest.walletKey !== undefined };
     await store.db.write((tx) =>
       store.ledger.note(tx, { type: "backup.written", actor: config.operator, topic: BACKUPS, data: written }),

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { saveWallet, walletPath } from "@/lib/adapters/x402/wallet";
@@ -13,6 +13,8 @@ import { doubtOpenInvoices } from "@/lib/payouts/after-restore";
 import { decryptChunks } from "@/lib/safety/backup/archive";
 import { isInUse, localPathOf, snapshot } from "@/lib/safety/backup/database-file";
 import { type Manifest, manifestSchema } from "@/lib/safety/backup/manifest";
+import { counted, type OnProgress } from "@/lib/safety/backup/progress";
+import { withScratch } from "@/lib/safety/backup/scratch";
 import { halt } from "@/lib/safety/halt";
 import { systemClock } from "@/lib/system/clock";
 import { createRuntime } from "./runtime";
@@ -33,11 +35,11 @@ export interface Restored extends Doubts {
 }
 
 /** Reads the archive to its end and writes nothing. */
-async function authenticate(file: string, passphrase: string): Promise<Manifest> {
+async function authenticate(file: string, passphrase: string, onProgress?: OnProgress): Promise<Manifest> {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile())
     throw new TripwireError("not_found", `There is no file ${file}. Check the name.`);
   let first: Buffer | undefined;
-  for await (const chunk of decryptChunks(file, passphrase)) first ??= chunk;
+  for await (const chunk of counted(decryptChunks(file, passphrase), "Checking", onProgress)) first ??= chunk;
   return parseInput(manifestSchema, first && JSON.parse(first.toString()), "The backup");
 }
 
@@ -113,10 +115,10 @@ export async function restoreBackup(
   config: Config,
   file: string,
   passphrase: string,
-  { force = false } = {},
+  { force = false, onProgress }: { force?: boolean; onProgress?: OnProgress } = {},
 ): Promise<Restored> {
   const database = localPathOf(config.database);
-  const manifest = await authenticate(file, passphrase);
+  const manifest = await authenticate(file, passphrase, onProgress);
   const { secret, walletKey, anchor } = manifest;
   requireFit(config, manifest);
   requireStopped(database);
@@ -131,10 +133,10 @@ export async function restoreBackup(
   for (const folder of [dirname(database), config.dataDir]) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const dataDir = mkdtempSync(`${database}.restore-`);
   const [path, ready] = [join(dataDir, "unpacked.db"), join(dataDir, "ready.db")];
-  try {
+  return withScratch([dataDir], async () => {
     const chunks = decryptChunks(file, passphrase);
     await chunks.next();
-    await writeFile(path, chunks, { mode: 0o600 });
+    await writeFile(path, counted(chunks, "Unpacking", onProgress), { mode: 0o600 });
     if (anchor) writeFileSync(`${path}.head`, anchor, PRIVATE);
     if (walletKey) await saveWallet(walletKey, { ...config.x402, dataDir, secret });
     const takenAt = isoTime(manifest.takenAt);
@@ -156,7 +158,5 @@ export async function restoreBackup(
     if (walletKey) writeFileSync(walletPath(config.dataDir), readFileSync(walletPath(dataDir)), PRIVATE);
     renameSync(ready, database);
     return { takenAt, ...doubts, hasWallet: walletKey !== undefined, keptAside };
-  } finally {
-    rmSync(dataDir, { recursive: true, force: true });
-  }
+  });
 }

@@ -6,6 +6,11 @@ const HASH = `0x${"ab12".repeat(16)}`;
 
 test.each([
   [`use sk-proj-${KEY} now`, "use [redacted] now"],
+  [`re_${KEY} sbp_${KEY} sb_secret_${KEY} ows_key_${KEY}`, "[redacted] [redacted] [redacted] [redacted]"],
+  [`{"token":"${KEY}"}`, '{"token":"[redacted]"}'],
+  [`TRIPWIRE_AGENT_KEYS=a:${KEY},b:${KEY}`, "TRIPWIRE_AGENT_KEYS=[redacted]"],
+  ["login --password hunter22 now", "login --password [redacted] now"],
+  ["my password is hunter2!x", "my password is [redacted]"],
   [`ghp_${KEY}`, "[redacted]"],
   ["eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl", "[redacted]"],
   [`Authorization: Bearer ${KEY}`, "Authorization: Bearer [redacted]"],
@@ -31,6 +36,11 @@ test.each([
   `paid in ${HASH}`,
   "the bearer of this note",
   "Password reset service",
+  "the password is required",
+  "re-transcribe-the-2026-meetings",
+  '{"token":"USDC"}',
+  `token: ${HASH.slice(0, 42)}`,
+  `idempotency_key=${KEY}`,
 ])("keeps %s", (text) => expect(redactForPublic(text)).toBe(text));
 
 test("known secrets are hidden however they are escaped", () => {

@@ -4,7 +4,7 @@ const REDACTED = "[redacted]";
 const SECRET_SHAPES = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{1,50}-----|$)/g,
   /(?<![\w-])eyJ[\w-]{6,}\.[\w-]{2,}\.[\w-]*/g,
-  /(?<![\w-])(?:sk|pk|rk|tw[a-z]{0,3}|whsec|gh[pousr]|github_pat|glpat|xox[a-z]|xapp|npm|hf|gsk|xai|pplx|shpat)[-_](?=[\w-]{0,40}[\dA-Z])[\w-]{16,}/g,
+  /(?<![\w-])(?:sk|pk|rk|tw[a-z]{0,3}|whsec|gh[pousr]|github_pat|glpat|xox[a-z]|xapp|npm|hf|gsk|xai|pplx|shpat|re(?=_)|sbp|sb_secret|ows_key)[-_](?=[\w-]{0,40}[\dA-Z])[\w-]{16,}/g,
   /\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{30,}|ya29\.[\w-]{20,}|SG\.[\w-]{16,64}\.[\w-]{16,}|xprv\w{100,})/g,
   /(?<!\d)\d{8,10}:[\w-]{35}(?![\w-])/g,
 ];
@@ -25,6 +25,9 @@ const LABELLED_SECRETS = [
     "gi",
   ),
   new RegExp(String.raw`(${SECRET_NAME}(?: is)? )(?=[\w+/-]{0,40}\d)[\w+/-]{16,}=*`, "gi"),
+  // A bare "token" is as often a currency or its contract, so only a long value that is no address counts.
+  /((?:token|[_-]keys?)\\?["']? ?[:=] ?\\?["']?)(?!0x[\da-f]{40}\b)(?=[\w:+/-]{0,60}\d)(?<!(?:request|idempotency|public)[_-]keys?\W{1,6})[\w:,+/-]{24,}=*/gi,
+  /(--pass(?:word|phrase) |pass(?:word|phrase) is )(?=\S{0,40}\d)[^\s"']{6,}/gi,
   /((?:[?&](?:key|sig|signature)|token)=)[^\s"'\\&#]{8,}/gi,
 ];
 

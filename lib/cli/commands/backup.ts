@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { backupPassphrase } from "@/lib/cli/backup-passphrase";
-import { report, type ReportOptions } from "@/lib/cli/output";
+import { progress, report, type ReportOptions } from "@/lib/cli/output";
 import { loadConfig } from "@/lib/config/config";
 import { writeBackup } from "@/lib/runtime/backup";
 
@@ -11,7 +11,9 @@ export function define(command: Command): void {
     .option("--json", "print the result as JSON")
     .action(async (file: string, options: ReportOptions) => {
       const config = loadConfig();
-      const backup = await writeBackup(config, resolve(file), await backupPassphrase(config, "lock"));
+      const passphrase = await backupPassphrase(config, "lock");
+      const line = progress();
+      const backup = await writeBackup(config, resolve(file), passphrase, line.update).finally(line.done);
       report(options, backup, () =>
         [
           `Wrote ${backup.file}: the database${backup.hasWallet ? ", the wallet" : ""} and the root secret.`,

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { backupPassphrase } from "@/lib/cli/backup-passphrase";
-import { report, type ReportOptions } from "@/lib/cli/output";
+import { progress, report, type ReportOptions } from "@/lib/cli/output";
 import { TripwireError } from "@/lib/common/errors";
 import { type Config, inspectConfig } from "@/lib/config/config";
 import { restoreBackup, type Restored } from "@/lib/runtime/restore";
@@ -30,7 +30,12 @@ export function define(command: Command): void {
       // The backup brings its own policy.
       const faults = problems.filter((problem) => !problem.startsWith("POLICY_FILE"));
       if (faults.length > 0) throw new TripwireError("invalid_request", faults.join("\n"));
-      const restored = await restoreBackup(config, resolve(file), await backupPassphrase(config, "open"), options);
+      const passphrase = await backupPassphrase(config, "open");
+      const line = progress();
+      const restored = await restoreBackup(config, resolve(file), passphrase, {
+        force: options.force,
+        onProgress: line.update,
+      }).finally(line.done);
       report(options, restored, () => describe(restored, config));
     });
 }

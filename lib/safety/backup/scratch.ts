@@ -1,0 +1,21 @@
+import { rmSync } from "node:fs";
+
+const INTERRUPTIONS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Removes these paths when the work ends, or when Ctrl-C ends it: they hold an unencrypted copy of the database. */
+export async function withScratch<Result>(paths: string[], work: () => Promise<Result>): Promise<Result> {
+  function cleanUp(): void {
+    for (const path of paths) rmSync(path, { recursive: true, force: true });
+    for (const signal of INTERRUPTIONS) process.off(signal, interrupted);
+  }
+  function interrupted(signal: NodeJS.Signals): void {
+    cleanUp();
+    process.kill(process.pid, signal);
+  }
+  for (const signal of INTERRUPTIONS) process.on(signal, interrupted);
+  try {
+    return await work();
+  } finally {
+    cleanUp();
+  }
+}
