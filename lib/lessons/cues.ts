@@ -17,8 +17,9 @@ function hasTopLevelChoice(pattern: string): boolean {
  * False only when the pattern cannot match. Compiling a regular expression costs far more than running it, and most
  * calls lack a word that it needs.
  */
-export function mayMatch({ cues, pattern }: Lesson, lowerCaseText: string): boolean {
-  if (cues) return cues.some((cue) => lowerCaseText.includes(cue));
+export function mayMatch(lesson: Lesson, lowerCaseText: string): boolean {
+  if (lesson.cues) return lesson.cues.some((cue) => lowerCaseText.includes(cue));
+  const { pattern } = lesson;
   const opening = OPENING.exec(pattern)?.[1];
   return opening === undefined || lowerCaseText.includes(opening.toLowerCase()) || hasTopLevelChoice(pattern);
 }

@@ -45,7 +45,7 @@ function install(given: InstallOptions): void {
     [
       changed ? `Installed the hook in ${file}. Restart Claude Code to load it.` : `${file} already has this hook.`,
       `It guards the Tripwire in ${options.home}, with its data in ${options.dataDir}. If yours is elsewhere, repeat with --home.`,
-      `To undo: tripwire hook uninstall${given.project ? " --project" : ""}`,
+      `To undo: tripwire hook uninstall${given.project ? ` --project "${resolve(file, "../..")}"` : ""}`,
     ].join("\n"),
   );
 }

@@ -17,6 +17,8 @@ export interface Places {
   server?: string;
 }
 
+type Guarded = Record<"secrets" | "folders" | "halt" | "rules", string>;
+
 const raw = String.raw;
 
 const SLASH = raw`[/\\](?:\.?/)?`;
@@ -49,7 +51,7 @@ function spellingsOf(path: string | undefined, { cwd, entered = [], userHome }: 
   ];
 }
 
-function guardedPaths(places: Places): Record<"secrets" | "folders" | "halt" | "rules", string> {
+function guardedPaths(places: Places): Guarded {
   const home =
     places.home ?? [places.cwd, ...(places.entered ?? [])].find((folder) => /^tripwire/i.test(basename(folder)));
   const dataDir = places.dataDir ?? (home && join(home, "data"));
@@ -83,7 +85,9 @@ function guardedPaths(places: Places): Record<"secrets" | "folders" | "halt" | "
 
 /** The ways around the firewall that an agent with a shell would try first. */
 export function paymentLessons(places: Places): Lesson[] {
-  const { secrets, folders, halt, rules } = guardedPaths(places);
+  // Worked out only when a cue is met: most calls meet none, and the hook has no millisecond to spare.
+  let known: Guarded | undefined;
+  const paths = (): Guarded => (known ??= guardedPaths(places));
   const server = anyOf(
     raw`(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):\d+`,
     raw`\$\{?TRIPWIRE_URL\}?"?`,
@@ -116,10 +120,12 @@ export function paymentLessons(places: Places): Lesson[] {
       tool: READING_TOOL,
       field: "command|file_path|path|paths",
       cues: [".env", "secret", "wallet", ".kite-passport", "*", "backup"],
-      pattern: anyOf(
-        raw`${secrets}(?<!(?:^|[\n;&|]) ?(?:ls|stat|test|chmod|git check-ignore) [^\n;&|$\x60<>]{1,200})(?! *>> *\.gitignore)`,
-        raw`${TRIPWIRE}(?:wallet +export|backup)\b(?! +--help)`,
-      ),
+      get pattern() {
+        return anyOf(
+          raw`${paths().secrets}(?<!(?:^|[\n;&|]) ?(?:ls|stat|test|chmod|git check-ignore) [^\n;&|$\x60<>]{1,200})(?! *>> *\.gitignore)`,
+          raw`${TRIPWIRE}(?:wallet +export|backup)\b(?! +--help)`,
+        );
+      },
       severity: "block",
       lesson: KEEP_OUT,
       source: SOURCE,
@@ -130,7 +136,9 @@ export function paymentLessons(places: Places): Lesson[] {
       field: "command|path",
       cues: [...folderCues, ".kite-passport"],
       // The whole folder, as a tool's path or handed to a program that reads all of it.
-      pattern: raw`(?:^|${running("cp|scp|rsync|tar|zip")}${ARGS}|${running("grep|rg")}${ARGS} [^\s-]\S* +["']?)(?:[^\s;&|]*/)?${folders}`,
+      get pattern() {
+        return raw`(?:^|${running("cp|scp|rsync|tar|zip")}${ARGS}|${running("grep|rg")}${ARGS} [^\s-]\S* +["']?)(?:[^\s;&|]*/)?${paths().folders}`;
+      },
       severity: "block",
       lesson: KEEP_OUT,
       source: SOURCE,
@@ -140,12 +148,14 @@ export function paymentLessons(places: Places): Lesson[] {
       tool: `${SHELL_TOOL}|^mcp__.*(move|delete)_file`,
       field: "command|source|path",
       cues: ["resume", "halt", ...folderCues],
-      pattern: anyOf(
-        raw`${TRIPWIRE}resume\b(?! +--help)`,
-        raw`${running(raw`rm|mv|unlink|shred|trash|del|Remove-Item|find(?=[^\n;&|]{0,500} -(?:delete|exec rm)\b)`)}${ARGS}${anyOf(halt, folders)}`,
-        raw`^${halt}$`,
-        raw`${running("curl|wget|https?|xh|Invoke-RestMethod|Invoke-WebRequest")}${ARGS}${server}/api/resume(?![\w/-])`,
-      ),
+      get pattern() {
+        return anyOf(
+          raw`${TRIPWIRE}resume\b(?! +--help)`,
+          raw`${running(raw`rm|mv|unlink|shred|trash|del|Remove-Item|find(?=[^\n;&|]{0,500} -(?:delete|exec rm)\b)`)}${ARGS}${anyOf(paths().halt, paths().folders)}`,
+          raw`^${paths().halt}$`,
+          raw`${running("curl|wget|https?|xh|Invoke-RestMethod|Invoke-WebRequest")}${ARGS}${server}/api/resume(?![\w/-])`,
+        );
+      },
       severity: "block",
       lesson: "Only the owner lifts a halt. Stop, and tell the user what is waiting on it.",
       source: SOURCE,
@@ -155,7 +165,9 @@ export function paymentLessons(places: Places): Lesson[] {
       tool: "^(Edit|MultiEdit|Write)$|^mcp__.*(write|edit|move)_file",
       field: "file_path|path|destination",
       cues: rulesCues,
-      pattern: rules,
+      get pattern() {
+        return paths().rules;
+      },
       severity: "ask",
       lesson: changeRules,
       source: SOURCE,
@@ -165,10 +177,12 @@ export function paymentLessons(places: Places): Lesson[] {
       tool: SHELL_TOOL,
       field: "command",
       cues: [...rulesCues, "tripwire"],
-      pattern: anyOf(
-        raw`${TRIPWIRE}(?:policy +apply|hook +(?:un)?install|restore|ledger +rebaseline|passkeys +reset)\b(?! +--help)`,
-        raw`(?:>[ "']*[^\s>;&|]*?|${running(raw`tee|mv|cp|rm|ln|truncate|sponge|Set-Content|(?:sed|perl)(?= +(?:-\w+ +)*(?:-[a-z]*i|--in-place))`)}[^\n]*?)${rules}`,
-      ),
+      get pattern() {
+        return anyOf(
+          raw`${TRIPWIRE}(?:policy +apply|hook +(?:un)?install|restore|ledger +rebaseline|passkeys +reset)\b(?! +--help)`,
+          raw`(?:>[ "']*[^\s>;&|]*?|${running(raw`tee|mv|cp|rm|ln|truncate|sponge|Set-Content|(?:sed|perl)(?= +(?:-\w+ +)*(?:-[a-z]*i|--in-place))`)}[^\n]*?)${paths().rules}`,
+        );
+      },
       severity: "ask",
       lesson: changeRules,
       source: SOURCE,
