@@ -14,10 +14,12 @@ async function open(url: string, headers = {}): Promise<IncomingMessage> {
   return response.on("error", () => undefined);
 }
 
-/**
- * Does what a browser on the Overview does: listens for changes, and asks for the page again after each, one request
- * at a time. The last of them takes the stream of whole receipts and never reads it.
- */
+/** Takes the stream of whole receipts and never reads it. It ends with the server. */
+export async function openStalledStream({ url }: Server): Promise<void> {
+  (await open(`${url}/api/events`)).socket.unref();
+}
+
+/** Does what browsers on the Overview do: each listens for changes, and asks for the page again, one request at a time. */
 export async function openDashboards(
   { url }: Server,
   count: number,
@@ -29,15 +31,14 @@ export async function openDashboards(
     onRedraw();
     redraws.delete(stream);
   }
-  const streams = await Promise.all(Array.from({ length: count - 1 }, () => open(`${url}/api/events?view=changes`)));
+  const streams = await Promise.all(Array.from({ length: count }, () => open(`${url}/api/events?view=changes`)));
   for (const stream of streams) {
     stream.on("data", (chunk: Buffer) => {
       if (chunk.includes('"change"') && !redraws.has(stream)) redraws.set(stream, redraw(stream));
     });
   }
-  const stalled = await open(`${url}/api/events`);
   return async () => {
-    for (const stream of [...streams, stalled]) stream.destroy();
+    for (const stream of streams) stream.destroy();
     await Promise.all(redraws.values());
   };
 }

@@ -57,7 +57,7 @@ const PARTS = {
     yield onePayee(await launcher());
   },
   async *dashboards() {
-    yield withDashboards(await launcher());
+    yield withDashboards(await start(), await start());
   },
   async *hook() {
     const { ratio, hookMs, bareMs, worstCaseMs } = measureHook();

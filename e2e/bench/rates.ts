@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import type { Server } from "@/e2e/support/server";
-import { openDashboards } from "./dashboards";
+import { openDashboards, openStalledStream } from "./dashboards";
 import { compare, CONNECTIONS, get, median, payment, type Trial, warmUp } from "./load";
 import { type Row, row } from "./row";
 import { PAYEES } from "./workload";
@@ -68,16 +68,16 @@ export function onePayee(server: Server): Promise<Row> {
   return rateRatio("All traffic on one payee, to varied payees", 0.8, load(server, PAYEES.slice(0, 1)), load(server));
 }
 
-export async function withDashboards(server: Server): Promise<Row> {
+/** Two servers, because the stream that is never read stays open from first to last. */
+export async function withDashboards(watched: Server, unwatched: Server): Promise<Row> {
+  await openStalledStream(watched);
+  for (const server of [watched, unwatched]) {
+    await warmUp(server, get("/"), 100);
+    await warmUp(server, payment());
+  }
   let redraws = 0;
-  const watched = { ...load(server), beside: () => openDashboards(server, DASHBOARDS, () => redraws++) };
-  await warmUp(server, get("/"), 100);
-  const result = await rateRatio(
-    `${DASHBOARDS} dashboards open, one never reading, to none`,
-    0.8,
-    watched,
-    load(server),
-    DASHBOARD_ROUND_MS,
-  );
+  const beside = () => openDashboards(watched, DASHBOARDS - 1, () => redraws++);
+  const measure = `${DASHBOARDS} dashboards open, one never reading, to none`;
+  const result = await rateRatio(measure, 0.8, { ...load(watched), beside }, load(unwatched), DASHBOARD_ROUND_MS);
   return { ...result, detail: `${result.detail}; ${redraws} pages redrawn` };
 }

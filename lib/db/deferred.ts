@@ -44,7 +44,11 @@ export class DeferredWrites {
   }
 
   writeAheadOf(statement: string): Promise<unknown>[] {
-    return [...this.batches].flatMap(([table, batch]) => (statement.includes(table) ? this.write(batch) : []));
+    const writes: Promise<unknown>[] = [];
+    for (const batch of this.batches.values()) {
+      if (statement.includes(batch.deferral.table)) writes.push(...this.write(batch));
+    }
+    return writes;
   }
 
   writeAll(): Promise<unknown>[] {

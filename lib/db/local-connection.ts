@@ -109,9 +109,10 @@ export async function openLocalConnection(path: string): Promise<WriteConnection
       }
     },
 
-    async commit(): Promise<void> {
-      // The same connection, on the engine's own thread: requests are read and answered while the disk works.
-      await AsyncEngine.prototype.exec.call(engine, "COMMIT");
+    async commit(underLoad: boolean): Promise<void> {
+      // The same connection, on the engine's own thread. A lone caller would only wait longer for the hand-over.
+      if (underLoad) await AsyncEngine.prototype.exec.call(engine, "COMMIT");
+      else engine.exec("COMMIT");
     },
 
     async rollback(): Promise<void> {

@@ -50,8 +50,12 @@ export async function allDone<const Work extends readonly unknown[]>(
 ): Promise<{ -readonly [Place in keyof Work]: Awaited<Work[Place]> }> {
   // A Drizzle query runs each time it is awaited, so each is made a promise first.
   const running = work.map((piece) => Promise.resolve(piece)) as unknown as Work;
-  await Promise.allSettled(running);
-  return Promise.all(running);
+  try {
+    return await Promise.all(running);
+  } catch (error) {
+    await Promise.allSettled(running);
+    throw error;
+  }
 }
 
 /** Evaluates one expression. */

@@ -102,7 +102,7 @@ export class WriteQueue {
         settlers.push(await this.runJob(job, memo));
       }
       await allDone(this.deferred.writeAll());
-      await this.connection.commit();
+      await this.connection.commit(group.length > 1);
     } catch (error) {
       await this.connection.rollback().catch(() => undefined);
       for (const job of group) job.reject(unavailable(error));

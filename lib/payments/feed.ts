@@ -11,7 +11,7 @@ import { asPayment, type Payment } from "./payment";
 const LOOK_EVERY_MS = 100;
 const REDRAW_GAP_MS = { idle: 100, busy: 500 };
 /** The share of its time that a server spends working, past which it counts as busy. */
-const BUSY_FROM = 0.7;
+const BUSY_FROM = 0.6;
 const EVENTS_A_BATCH = 500;
 const PAYMENT = subjectOf(sealedPayments, "");
 const ALL_PAYMENTS = subjectOf(sealedPayments, "*");
