@@ -11,6 +11,8 @@ import { evidenceOf, fingerprintFacts } from "./facts";
 import { nextTerms, submitTransfer } from "./gateway";
 import { changeIncident, handToOwner } from "./records";
 import { recordingRefusal, refusalIn, refuseIfAny } from "./refusals";
+import { holdUnsent } from "./sending";
+import { escalateStrays } from "./strays";
 import { bookConversion, quoteShortfall } from "./treasury";
 
 /*
@@ -42,6 +44,7 @@ export function replacePayment(payouts: Payouts, request: Request): Promise<Asse
   return perform(payouts, request, "replace", async () => {
     const { facts } = await assessIncident(payouts, incidentId);
     refuseIfAny(replaceBlockers(facts));
+    refuseIfAny(await escalateStrays(payouts, facts));
     const terms = nextTerms(facts, "policy");
     const grant = {
       incidentId,
@@ -123,10 +126,11 @@ export async function addEvidence(
   summary: string,
 ): Promise<Assessment> {
   const { incidentId, actor } = request;
-  await withFacts(payouts, incidentId, async (tx, { incident }) => {
-    const evidence = accumulate(evidenceOf(incident), added);
+  await withFacts(payouts, incidentId, async (tx, facts) => {
+    const evidence = accumulate(evidenceOf(facts.incident), added);
     const happening = { type: "evidence.added", actor, text: `Evidence added: ${summary}`, data: { added } };
     await changeIncident(tx, payouts, incidentId, { evidence }, happening);
+    await holdUnsent(tx, payouts, facts, evidence);
   });
   return reassess(payouts, incidentId);
 }

@@ -103,10 +103,15 @@ export function replaceBlockers(facts: Facts): string[] {
   return present(...unsettledMoney(facts), plan && describeShortfall(plan));
 }
 
+/** Not part of the decision, which reading the message settles: it is checked when money is committed. */
+export function unreadMail({ unreadMessages }: Facts): string[] {
+  return present(unreadMessages.length > 0 && "A supplier's message has not been read, and may change the answer.");
+}
+
 /** What the owner overrides by approving a replacement. Any of these calls for a written reason. */
 export function ownerWarnings(facts: Facts): string[] {
   const plan = fundingPlanFor(facts);
-  return present(...cautions(facts), ...unsettledMoney(facts), plan && describeShortfall(plan));
+  return present(...cautions(facts), ...unreadMail(facts), ...unsettledMoney(facts), plan && describeShortfall(plan));
 }
 
 /** What stops a conversion whoever asks. The automatic limit is not among them. */
@@ -118,7 +123,7 @@ export function conversionBlockers(facts: Facts): string[] {
   const plan = fundingPlanFor(facts);
   if (!plan) return ["The wallet already covers the replacement."];
   const failedId = lastFailedAttempt(facts)?.id;
-  if (facts.conversions.some(({ attemptId, state }) => attemptId === failedId && state === "settled")) {
+  if (facts.conversions.some(({ attemptId, bankStatus }) => attemptId === failedId && bankStatus === "SETTLED")) {
     return ["This replacement has had its one conversion."];
   }
   return plan.sell ? [] : ["No other wallet can pay for it and keep its floor.", ...plan.sources.map(describeSource)];

@@ -1,5 +1,6 @@
-import { eq, sql as raw } from "drizzle-orm";
+import { and, eq, isNull, sql as raw } from "drizzle-orm";
 import { TripwireError } from "@/lib/common/errors";
+import { supplierMessages } from "@/lib/db/schema/payout-agent";
 import { attempts, conversions, incidents, suppliers } from "@/lib/db/schema/payouts";
 import { prepared, type Sql, type Tx } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";
@@ -15,6 +16,12 @@ const queries = prepared((sql) => ({
   incident: sql.select().from(incidents).where(eq(incidents.id, key)).prepare(),
   attempts: sql.select().from(attempts).where(eq(attempts.incidentId, key)).orderBy(attempts.seq).prepare(),
   conversions: sql.select().from(conversions).where(eq(conversions.incidentId, key)).orderBy(conversions.seq).prepare(),
+  unread: sql
+    .select({ id: supplierMessages.id })
+    .from(supplierMessages)
+    .where(and(eq(supplierMessages.incidentId, key), isNull(supplierMessages.reading)))
+    .orderBy(supplierMessages.seq)
+    .prepare(),
   supplier: sql.select().from(suppliers).where(eq(suppliers.payee, key)).prepare(),
 }));
 
@@ -30,6 +37,7 @@ async function load(sql: Sql, id: string, policy: Policy, halted: boolean): Prom
     incident,
     attempts: await queries(sql).attempts.all({ key: id }),
     conversions: await queries(sql).conversions.all({ key: id }),
+    unreadMessages: (await queries(sql).unread.all({ key: id })).map((message) => message.id),
     supplier: await findSupplier(sql, incident.payee),
     payeeDenied: payeeOf(incident.payee).coveredBy.some((name) => policy.denyList.includes(name)),
     halted,

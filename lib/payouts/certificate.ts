@@ -11,6 +11,7 @@ import type { WalletLine } from "./bank";
 import type { Payouts } from "./context";
 import type { Incident } from "./facts";
 import { addToTotal, eventFor } from "./records";
+import { isAsSealed } from "./seals";
 
 /** What the Closer found. */
 export interface Reconciliation {
@@ -121,7 +122,8 @@ export async function revokeCertificate(
 }
 
 /** The incident's latest certificate, with its signature checked on every read. */
-export async function readCertificate({ db, keys }: Payouts, incidentId: string): Promise<Certificate | undefined> {
+export async function readCertificate(payouts: Payouts, incidentId: string): Promise<Certificate | undefined> {
+  const { db, keys } = payouts;
   const [row] = await db.read
     .select()
     .from(certificates)
@@ -130,7 +132,10 @@ export async function readCertificate({ db, keys }: Payouts, incidentId: string)
     .limit(1);
   if (!row) return undefined;
   const body = row.body as CertificateBody;
-  const genuine = sameSecret(row.signature, signatureOver(keys.certificate, body)) && body.incidentId === incidentId;
+  const isSigned = sameSecret(row.signature, signatureOver(keys.certificate, body)) && body.incidentId === incidentId;
+  // The signature cannot cover a revocation, which comes later. The ledger does.
+  const genuine =
+    isSigned && (row.revokedAt !== null || (await isAsSealed(payouts, db.read, sealedCertificates, row.id)));
   return {
     id: row.id,
     body,

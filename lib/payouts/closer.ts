@@ -1,5 +1,3 @@
-import { DAY } from "@/lib/common/time";
-import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { Money } from "@/lib/money/currency";
 import { requireFresh } from "./approvals";
 import type { Bank, Transfer, WalletLine } from "./bank";
@@ -14,26 +12,12 @@ import { conversionFaults, effectiveLines, isRefund, netMinorOf, transferFaults 
 import { changeIncident } from "./records";
 import { refusal, refuseIfAny } from "./refusals";
 import { refreshIncident } from "./refresh";
-
-/** How far before an invoice arrived a payment of it made by hand is looked for. */
-const STRAY_LOOKBACK_MS = 45 * DAY;
+import { findStrays } from "./strays";
 
 interface Books {
   transfers: { transfer: Transfer; lines: WalletLine[] }[];
   conversions: { conversion: FundingConversion; id: string; lines: WalletLine[] }[];
-  strays: Transfer[];
-}
-
-/** The bank cannot filter by reference, so the supplier's recent transfers are listed and matched here. */
-async function findStrays(bank: Bank, { incident, attempts }: CaseFile): Promise<Transfer[]> {
-  const beneficiaries = [...new Set(attempts.map(({ beneficiaryId }) => beneficiaryId))];
-  const listed = await Promise.all(
-    beneficiaries.map((id) => bank.transfersTo(id, incident.createdAt - STRAY_LOOKBACK_MS)),
-  );
-  return listed
-    .flat()
-    .filter(({ status, reference }) => status !== "CANCELLED" && referenceKeyOf(reference) === incident.referenceKey)
-    .filter(({ id }) => !attempts.some(({ transferId }) => transferId === id));
+  strays: string[];
 }
 
 async function readBooks(bank: Bank, file: CaseFile): Promise<Books> {
@@ -57,10 +41,7 @@ function faultsIn({ transfers, conversions, strays }: Books, owed: Money): strin
   return present(
     ...transfers.flatMap(({ transfer, lines }) => transferFaults(transfer, owed, lines)),
     ...conversions.flatMap(({ conversion, lines }) => conversionFaults(conversion, lines)),
-    ...strays.map(
-      ({ shortReference }) =>
-        `Transfer ${shortReference} has this invoice's reference, and Tripwire did not make it for this incident.`,
-    ),
+    ...strays,
   );
 }
 

@@ -51,6 +51,7 @@ function factsOf({ incident, evidence, ...facts }: Scene): Facts {
     } as Incident,
     attempts: [TIMEOUT],
     conversions: [],
+    unreadMessages: [],
     supplier: TERMS as Supplier,
     payeeDenied: false,
     halted: false,

@@ -17,6 +17,8 @@ export interface CaseFile {
   incident: Incident;
   attempts: Attempt[];
   conversions: FundingConversion[];
+  /** Their ids. */
+  unreadMessages: string[];
   /** As registered now. Absent once the owner has removed it. */
   supplier?: Supplier;
   payeeDenied: boolean;
@@ -64,8 +66,14 @@ export function lateArrivals(file: CaseFile): Attempt[] {
   );
 }
 
+/** One that was given up counts too, once the bank turns out to have booked it. */
 export function conversionInFlight(file: CaseFile): FundingConversion | undefined {
-  return file.conversions.find(({ state }) => state === "intent" || state === "booked");
+  return file.conversions.find(
+    ({ state, bankStatus }) =>
+      state === "intent" ||
+      state === "booked" ||
+      (state === "abandoned" && bankStatus !== null && !["SETTLED", "CANCELLED"].includes(bankStatus)),
+  );
 }
 
 /** Names this incident, as it stands, and this proposal. Any change that a person would care about changes it. */
@@ -75,6 +83,7 @@ export function fingerprintFacts(file: CaseFile, proposal: unknown): string {
     incident: { id, amountMinor, currency, state, escalation, evidence: evidenceOf(file.incident) },
     attempts: file.attempts.map((attempt) => [attempt.id, attempt.state, attempt.bankStatus, attempt.failureCode]),
     conversions: file.conversions.map((conversion) => [conversion.id, conversion.state]),
+    unreadMessages: file.unreadMessages,
     proposal,
   });
 }

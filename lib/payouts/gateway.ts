@@ -5,7 +5,7 @@ import { formatMoney, type Money } from "@/lib/money/currency";
 import { newId } from "@/lib/system/ids";
 import { type Approval, approvalColumns, checkApproval, requireFresh, requireReason } from "./approvals";
 import type { Sent, Transfer } from "./bank";
-import { hardStops, ownerWarnings, present, replaceBlockers, WITH_A_PERSON } from "./blockers";
+import { hardStops, ownerWarnings, present, replaceBlockers, unreadMail, WITH_A_PERSON } from "./blockers";
 import { caseFileIn, readCaseFile, withFacts } from "./case-file";
 import type { Payouts } from "./context";
 import {
@@ -36,7 +36,7 @@ export function nextTerms({ incident, supplier }: CaseFile, authority: Attempt["
 }
 
 function authorityBlockers(facts: Facts, { authority }: Approval<TransferTerms>): string[] {
-  if (authority === "policy") return replaceBlockers(facts);
+  if (authority === "policy") return [...replaceBlockers(facts), ...unreadMail(facts)];
   if (authority === "owner") return hardStops(facts);
   return present(
     ...hardStops(facts),
@@ -138,20 +138,24 @@ export async function sendAttempt(payouts: Payouts, attempt: Attempt): Promise<v
   const { id, incidentId, requestId, beneficiaryId, method } = attempt;
   const file = await readCaseFile(payouts, incidentId);
   if (!maySend(file)) return;
-  if ((await payouts.bank.getBeneficiary(beneficiaryId))?.fingerprint !== attempt.bankFingerprint) {
-    return payouts.db.write((tx) =>
-      giveUp(tx, payouts, attempt, "the supplier's bank details have changed at the bank", 0),
-    );
-  }
+  const isRegistered = ({ supplier }: CaseFile): boolean => supplier !== undefined && sameTerms(supplier, attempt);
+  const isUnchangedAtBank = async (): Promise<boolean> =>
+    (await payouts.bank.getBeneficiary(beneficiaryId))?.fingerprint === attempt.bankFingerprint;
+  const stop = (because: string): Promise<void> => payouts.db.write((tx) => giveUp(tx, payouts, attempt, because, 0));
+  if (!isRegistered(file)) return stop("the owner has registered other bank details since it was approved");
+  if (!(await isUnchangedAtBank())) return stop("the supplier's bank details have changed at the bank");
+
   const round = sendRound(
     payouts,
     incidentId,
-    (current) => current.attempts.find((made) => made.id === id),
+    (current) => (isRegistered(current) ? current.attempts.find((made) => made.id === id) : undefined),
     (tx, record) =>
       changeAttempt(tx, payouts, id, record, { type: "transfer.sending", text: `Sending request ${requestId}.` }),
   );
   const order = { requestId, amount: amountOf(attempt), beneficiaryId, method, reference: file.incident.reference };
-  const sent = await payouts.bank.createTransfer(order, round.gate);
+  // A retry comes after a wait, in which the account can change.
+  const gate = async (): Promise<boolean> => (!round.opened || (await isUnchangedAtBank())) && round.gate();
+  const sent = await payouts.bank.createTransfer(order, gate);
   if (sent.state === "created") await applyTransfer(payouts, attempt, sent.created);
   else if (round.opened) {
     await recordAnswer(payouts, attempt, sent);

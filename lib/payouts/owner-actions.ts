@@ -10,6 +10,7 @@ import { updateReceipt } from "./receipts";
 import { changeAttempt, changeIncident, eventFor } from "./records";
 import { refreshIncident } from "./refresh";
 import { refuseIfAny } from "./refusals";
+import { holdUnsent } from "./sending";
 
 /* What only the owner may do, besides approving. The caller has checked that it is the owner. */
 
@@ -69,9 +70,10 @@ export async function enterEvidence(
   reason: string,
 ): Promise<Assessment> {
   requireReason(reason);
-  await withFacts(payouts, incidentId, (tx) => {
+  await withFacts(payouts, incidentId, async (tx, facts) => {
     const happening = { type: "evidence.entered", actor, text: `Evidence entered: ${reason}`, data: { evidence } };
-    return changeIncident(tx, payouts, incidentId, { evidence }, happening);
+    await changeIncident(tx, payouts, incidentId, { evidence }, happening);
+    await holdUnsent(tx, payouts, facts, evidence);
   });
   return reassess(payouts, incidentId);
 }

@@ -1,4 +1,5 @@
 import { eq, sql as raw } from "drizzle-orm";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import {
   attempts,
   conversions,
@@ -8,10 +9,12 @@ import {
   sealedConversions,
   sealedIncidents,
 } from "@/lib/db/schema/payouts";
+import type { RowOf, SealedTable } from "@/lib/db/seal";
 import type { Tx } from "@/lib/db/sql";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
 import type { Attempt, FundingConversion, Incident } from "./facts";
+import { isAsSealed } from "./seals";
 
 /** One line of an incident's history. */
 export interface Happening {
@@ -27,37 +30,55 @@ export function eventFor(incidentId: string, { type, actor = "system", text, dat
   return { type, actor, topic: incidentId, data: { ...data, text } };
 }
 
-export async function changeIncident(
+/** A row that was edited behind the ledger's back is changed but not sealed again, which would make the edit good. */
+async function change<Table extends SQLiteTable>(
   tx: Tx,
-  { ledger }: Store,
+  store: Store,
+  { table, id }: { table: SealedTable<Table>; id: string },
+  update: () => Promise<{ row: RowOf<Table>; event: EventDraft }>,
+): Promise<void> {
+  const isIntact = await isAsSealed(store, tx.sql, table, id);
+  const { row, event } = await update();
+  await (isIntact ? store.ledger.seal(tx, table, row, event) : store.ledger.note(tx, event));
+}
+
+export function changeIncident(
+  tx: Tx,
+  store: Store,
   id: string,
   changes: Partial<Incident>,
   happening: Happening,
 ): Promise<void> {
-  const row = await tx.sql.update(incidents).set(changes).where(eq(incidents.id, id)).returning().get();
-  await ledger.seal(tx, sealedIncidents, row, eventFor(id, happening));
+  return change(tx, store, { table: sealedIncidents, id }, async () => {
+    const row = await tx.sql.update(incidents).set(changes).where(eq(incidents.id, id)).returning().get();
+    return { row, event: eventFor(id, happening) };
+  });
 }
 
-export async function changeAttempt(
+export function changeAttempt(
   tx: Tx,
-  { ledger }: Store,
+  store: Store,
   id: string,
   changes: Partial<Attempt>,
   happening: Happening,
 ): Promise<void> {
-  const row = await tx.sql.update(attempts).set(changes).where(eq(attempts.id, id)).returning().get();
-  await ledger.seal(tx, sealedAttempts, row, eventFor(row.incidentId, happening));
+  return change(tx, store, { table: sealedAttempts, id }, async () => {
+    const row = await tx.sql.update(attempts).set(changes).where(eq(attempts.id, id)).returning().get();
+    return { row, event: eventFor(row.incidentId, happening) };
+  });
 }
 
-export async function changeConversion(
+export function changeConversion(
   tx: Tx,
-  { ledger }: Store,
+  store: Store,
   id: string,
   changes: Partial<FundingConversion>,
   happening: Happening,
 ): Promise<void> {
-  const row = await tx.sql.update(conversions).set(changes).where(eq(conversions.id, id)).returning().get();
-  await ledger.seal(tx, sealedConversions, row, eventFor(row.incidentId, happening));
+  return change(tx, store, { table: sealedConversions, id }, async () => {
+    const row = await tx.sql.update(conversions).set(changes).where(eq(conversions.id, id)).returning().get();
+    return { row, event: eventFor(row.incidentId, happening) };
+  });
 }
 
 /** Takes an incident out of the code's and the agents' hands. The first reason stands. */

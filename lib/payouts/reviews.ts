@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { fundingQuotes, sealedFundingQuotes } from "@/lib/db/schema/payouts";
 import { perform } from "./actions";
 import { issueApproval } from "./approvals";
-import { type Assessment, assessIncident } from "./assessment";
+import { type Assessment, assessIncident, reassess } from "./assessment";
 import type { FxQuote } from "./bank";
 import { fundingPlanFor, hardStops, ownerWarnings } from "./blockers";
 import type { Payouts } from "./context";
@@ -12,6 +12,7 @@ import type { FundingPlan } from "./funding-plan";
 import { nextTerms, submitTransfer, type TransferTerms } from "./gateway";
 import { eventFor } from "./records";
 import { refusal, refuseIfAny } from "./refusals";
+import { escalateStrays } from "./strays";
 import { bookConversion, quoteShortfall } from "./treasury";
 
 /* The owner approves in two steps: first a review with a fingerprint, then an approval that must echo it. */
@@ -37,10 +38,12 @@ export interface OwnerAnswer {
 }
 
 export async function reviewReplacement(payouts: Payouts, incidentId: string): Promise<ReplacementReview> {
-  const { facts } = await assessIncident(payouts, incidentId);
-  refuseIfAny(hardStops(facts));
+  const found = (await assessIncident(payouts, incidentId)).facts;
+  refuseIfAny(hardStops(found));
+  const strays = await escalateStrays(payouts, found);
+  const facts = strays.length === 0 ? found : (await reassess(payouts, incidentId)).facts;
   const terms = nextTerms(facts, "owner");
-  return { terms, warnings: ownerWarnings(facts), fingerprint: fingerprintFacts(facts, terms) };
+  return { terms, warnings: [...strays, ...ownerWarnings(facts)], fingerprint: fingerprintFacts(facts, terms) };
 }
 
 export function approveReplacement(
@@ -49,8 +52,7 @@ export function approveReplacement(
   { fingerprint, reason }: OwnerAnswer,
 ): Promise<Assessment> {
   return perform(payouts, { incidentId, actor: "owner" }, "replace", async () => {
-    const { facts } = await assessIncident(payouts, incidentId);
-    const terms = nextTerms(facts, "owner");
+    const { terms } = await reviewReplacement(payouts, incidentId);
     const grant = { incidentId, authority: "owner", by: "owner", reason, terms, reviewed: fingerprint } as const;
     await submitTransfer(payouts, issueApproval(payouts.keys.transfer, grant, payouts.clock.now()));
   });

@@ -4,8 +4,8 @@ import type { Tx } from "@/lib/db/sql";
 import type { SendGate } from "./bank";
 import { caseFileIn } from "./case-file";
 import type { Payouts } from "./context";
-import { fraudSigns } from "./evidence";
-import { type Attempt, type CaseFile, evidenceOf } from "./facts";
+import { type Evidence, fraudSigns } from "./evidence";
+import { type Attempt, type CaseFile, evidenceOf, lateArrivals, openAttempt } from "./facts";
 import { ledgerFaults } from "./ledger-check";
 import { handToOwner } from "./records";
 
@@ -29,15 +29,27 @@ export function maySend({ incident, halted, payeeDenied, supplier }: CaseFile): 
   return incident.state === "open" && !halted && !payeeDenied && supplier !== undefined;
 }
 
+const NEW_EVIDENCE = "new evidence arrived before the request reached the bank.";
+
+function doubtsIn(evidence: Evidence): string[] {
+  return [...fraudSigns(evidence), ...(evidence.statementShowsCredit ? ["credit"] : [])];
+}
+
+/** Whoever approved a transfer that has yet to reach the bank did so without this evidence. `before` is without it too. */
+export async function holdUnsent(tx: Tx, payouts: Payouts, before: CaseFile, evidence: Evidence): Promise<void> {
+  const isUnsent = before.attempts.length === 0 || openAttempt(before)?.state === "intent";
+  const known = doubtsIn(evidenceOf(before.incident));
+  const isNews = doubtsIn(evidence).some((doubt) => !known.includes(doubt));
+  if (isUnsent && isNews) await handToOwner(tx, payouts, before.incident, NEW_EVIDENCE);
+}
+
 /** Why a request that was approved may no longer go without a person. */
-function secondThoughts(request: Request, { incident }: CaseFile, now: number): string | undefined {
+function secondThoughts(request: Request, file: CaseFile, now: number): string | undefined {
   if (now - (request.firstSentAt ?? now) >= REQUEST_ID_LIFE_MS)
     return "its request id is too old to be sent again safely.";
-  const evidence = evidenceOf(incident);
-  const doubted = evidence.statementShowsCredit || fraudSigns(evidence).length > 0;
-  return request.authority === "policy" && doubted
-    ? "new evidence arrived before the request reached the bank."
-    : undefined;
+  if (lateArrivals(file).length > 0)
+    return "a transfer that had been given up has turned up, so this one would pay twice.";
+  return request.authority === "policy" && doubtsIn(evidenceOf(file.incident)).length > 0 ? NEW_EVIDENCE : undefined;
 }
 
 export interface SendRound {

@@ -6,7 +6,7 @@ import { formatMoney } from "@/lib/money/currency";
 import { newId } from "@/lib/system/ids";
 import { type Approval, approvalColumns, checkApproval, requireFresh, requireReason } from "./approvals";
 import type { FxQuote } from "./bank";
-import { conversionBlockers, fundBlockers, fundingPlanFor, present } from "./blockers";
+import { conversionBlockers, fundBlockers, fundingPlanFor, present, unreadMail } from "./blockers";
 import { readCaseFile, withFacts } from "./case-file";
 import type { Payouts } from "./context";
 import { describeLegs, sendConversion } from "./conversion-sync";
@@ -54,7 +54,7 @@ async function commitConversion(
   const { quote } = terms;
   checkApproval(payouts.keys.conversion, approval, facts.conversions, tx.now);
   refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
-  refuseIfAny(authority === "owner" ? conversionBlockers(facts) : fundBlockers(facts));
+  refuseIfAny(authority === "owner" ? conversionBlockers(facts) : [...fundBlockers(facts), ...unreadMail(facts)]);
   requireFresh(approval.reviewed, fingerprintFacts(facts, terms));
   refuseIfAny(quoteFaults(facts, approval), "stale");
   if (authority === "owner") requireReason(reason);
