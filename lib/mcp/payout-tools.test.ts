@@ -8,6 +8,7 @@ import type { Authority } from "@/lib/auth/caller";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { runAgent } from "@/lib/payouts/agent/loop";
 import { scriptedModel } from "@/lib/payouts/agent/scripted";
+import { listMessages } from "@/lib/payouts/inbox/messages";
 import type { Toolbox, ToolResult } from "@/lib/payouts/toolbox/toolbox";
 import { safeReference } from "@/lib/payouts/toolbox/views";
 import { toolboxOf } from "@/lib/runtime/payout-agent";
@@ -92,6 +93,8 @@ test("a scoped toolbox knows one incident, and a halt leaves only the cautious t
   const { call } = toolboxOf(runtime, { actor: "agent:test", authority: "operator", incidentId });
   expect(await call("list_incidents", {})).toMatchObject({ incidents: [{ incidentId }] });
   expect(await call("replace_payment", { incidentId: ids["ACME-1042"] })).toMatchObject({ refusal: "not_found" });
+  for (const { id } of await listMessages(runtime.db.read, incidentId!))
+    await call("read_supplier_message", { incidentId, messageId: id });
   const draft = (kind: string) => call("draft_supplier_reply", { incidentId, kind, text: "Thank you for writing." });
   expect(
     [await draft("send_proof"), await draft("send_status"), await draft("send_status")].map(({ ok }) => ok),

@@ -2,6 +2,7 @@ import { connectModel, modelReader } from "@/lib/adapters/models/conversation";
 import { messageOf, TripwireError } from "@/lib/common/errors";
 import { SECOND } from "@/lib/common/time";
 import { verifyLedger } from "@/lib/insights/verify";
+import type { Firewall } from "@/lib/payments/firewall";
 import type { Mode } from "@/lib/payments/ports";
 import { type Brief, SYSTEM_PROMPTS, taskFor } from "@/lib/payouts/agent/briefs";
 import type { AgentOptions } from "@/lib/payouts/agent/loop";
@@ -16,8 +17,11 @@ import type { ToolboxOptions } from "@/lib/payouts/toolbox/tool";
 import { createToolbox, type Toolbox } from "@/lib/payouts/toolbox/toolbox";
 import { haltedError, readHalt } from "@/lib/safety/halt";
 import type { Chore } from "./background";
-import { requirePayouts } from "./payouts";
-import type { Runtime } from "./runtime";
+import { type PayoutsRuntime, requirePayouts } from "./payouts";
+import type { OpenStore } from "./store";
+
+/** The part of the runtime that the agent needs. */
+type Host = Firewall & OpenStore & { payouts?: PayoutsRuntime };
 
 export const SCRIPTED_ACTOR = "agent:scripted";
 
@@ -32,14 +36,14 @@ export interface BuiltInAgent {
 }
 
 /** Absent in live mode without a model, where no stand-in runs. */
-export function builtInAgent({ config }: Runtime): BuiltInAgent | undefined {
+export function builtInAgent({ config }: Host): BuiltInAgent | undefined {
   const { model } = config.payoutAgent;
   if (model) return { label: model.label, actor: model.actor, mode: "live", modelFor: () => connectModel(model) };
   if (config.live) return undefined;
   return { label: "the scripted agent", actor: SCRIPTED_ACTOR, mode: "mock", modelFor: scriptedModel };
 }
 
-export function requireAgent(runtime: Runtime): BuiltInAgent {
+export function requireAgent(runtime: Host): BuiltInAgent {
   const agent = builtInAgent(runtime);
   if (agent) return agent;
   throw new TripwireError(
@@ -48,7 +52,7 @@ export function requireAgent(runtime: Runtime): BuiltInAgent {
   );
 }
 
-export function readerOf({ config }: Runtime): Reader | undefined {
+export function readerOf({ config }: Host): Reader | undefined {
   const { model } = config.payoutAgent;
   if (model) return modelReader(model);
   return config.live ? undefined : keywordReader;
@@ -56,7 +60,7 @@ export function readerOf({ config }: Runtime): Reader | undefined {
 
 export type ToolGrant = Omit<ToolboxOptions, "payouts" | "reader" | "verifyLedger">;
 
-export function toolboxOf(runtime: Runtime, grant: ToolGrant): Toolbox {
+export function toolboxOf(runtime: Host, grant: ToolGrant): Toolbox {
   const given = {
     payouts: requirePayouts(runtime),
     reader: readerOf(runtime),
@@ -66,7 +70,7 @@ export function toolboxOf(runtime: Runtime, grant: ToolGrant): Toolbox {
 }
 
 /** Claims the one run for the owner, or says why not. `driveRun` must follow. */
-export async function beginRun(runtime: Runtime, brief: Brief, incidentId?: string): Promise<Run> {
+export async function beginRun(runtime: Host, brief: Brief, incidentId?: string): Promise<Run> {
   const payouts = requirePayouts(runtime);
   if (brief === "adversary" && !payouts.sandbox) {
     throw new TripwireError("forbidden", "A hostile run is allowed only on the simulator or Airwallex's sandbox.");
@@ -79,7 +83,7 @@ export async function beginRun(runtime: Runtime, brief: Brief, incidentId?: stri
 }
 
 export function driveRun(
-  runtime: Runtime,
+  runtime: Host,
   run: Run,
   { signal: gone, onStep }: Pick<AgentOptions, "signal" | "onStep"> = {},
 ): Promise<Pick<Run, "state" | "report">> {
@@ -100,7 +104,7 @@ export function driveRun(
 }
 
 /** Starts listening for the bank's news, and returns the chore that wakes the agent for it. */
-export function listenForWakes(runtime: Runtime): Chore[] {
+export function listenForWakes(runtime: Host): Chore[] {
   const { payouts, config, log } = runtime;
   const agent = builtInAgent(runtime);
   if (!payouts || !agent || !config.payoutAgent.wakesOnEvent) return [];

@@ -10,6 +10,7 @@ import { withFacts } from "@/lib/payouts/case-file";
 import { decide } from "@/lib/payouts/commander";
 import type { Payouts } from "@/lib/payouts/context";
 import { amountOf, type Attempt, type Incident, lastFailedAttempt, openAttempt } from "@/lib/payouts/facts";
+import { unreadBlockers } from "@/lib/payouts/inbox/messages";
 import { describeFailure, failureOf } from "@/lib/payouts/playbook";
 import { eventFor } from "@/lib/payouts/records";
 import { refreshIncident } from "@/lib/payouts/refresh";
@@ -60,7 +61,7 @@ export function draftReply(payouts: Payouts, request: Request, kind: DraftKind, 
     const faults = draftFaults(words, kind, incident.reference);
     return withFacts(payouts, incidentId, async (tx, facts) => {
       const blocked = decide(facts).blocked.find(({ action }) => action === kind);
-      refuseIfAny([...(blocked?.reasons ?? []), ...faults]);
+      refuseIfAny([...(blocked?.reasons ?? []), ...faults, ...(await unreadBlockers(tx.sql, incidentId))]);
       const attempt = openAttempt(facts) ?? lastFailedAttempt(facts);
       if (!attempt) throw refusal("not_allowed", ["There is no transfer to write about."]);
       const earlier = await listDrafts(tx.sql, incidentId);

@@ -44,6 +44,11 @@ test.each(["", "%PDF-1.7\n\0\x01"])("refuses a file that is not mail: %j", async
   await expect(parseMail(Buffer.from(file))).rejects.toThrow(/not an email/);
 });
 
+test("a message dressed as a forward keeps its own Reply-To", async () => {
+  const file = `${FORWARDER}Reply-To: thief@elsewhere.example\r\n\r\nFrom: ap@paper.example\r\n${WORDS}`;
+  expect(await parseMail(Buffer.from(file))).toMatchObject({ replyTo: "thief@elsewhere.example" });
+});
+
 const BLIND = findByKeyword("");
 
 function raised(text: string, envelope: object = {}, findings = BLIND) {

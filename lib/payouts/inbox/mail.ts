@@ -68,7 +68,8 @@ async function parse(bytes: Uint8Array, forwards: number): Promise<Mail> {
   const quoted = originals.map(({ subject = "", text }) => `[Forwarded] ${subject}\n${text}`);
   return {
     sender: original?.sender ?? quotedSender ?? addressIn(email.from?.address),
-    replyTo: original?.replyTo ?? (original || quotedSender ? undefined : addressIn(email.replyTo?.[0]?.address)),
+    // Anyone can dress a message as a forward, so the outer Reply-To still counts.
+    replyTo: addressIn(email.replyTo?.[0]?.address) ?? original?.replyTo,
     subject: email.subject,
     text: [own.trim(), ...quoted].join("\n\n").trim(),
   };

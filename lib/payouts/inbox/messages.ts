@@ -25,6 +25,12 @@ export async function listMessages(sql: Sql, incidentId: string): Promise<Messag
   return (await sql.select().from(supplierMessages).where(eq(column, incidentId)).orderBy(seq)) as Message[];
 }
 
+/** Stops whatever a message could forbid, or an agent could get round a warning by not opening it. */
+export async function unreadBlockers(sql: Sql, incidentId: string): Promise<string[]> {
+  const hasUnread = (await listMessages(sql, incidentId)).some(({ reading }) => reading === null);
+  return hasUnread ? ["A supplier's message is unread. Read it first: it may change the answer."] : [];
+}
+
 /** The database would store a NUL or half a character differently from what was sealed. */
 const storable = (text: string): string =>
   text

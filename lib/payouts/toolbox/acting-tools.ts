@@ -5,16 +5,14 @@ import { DRAFT_KINDS } from "@/lib/db/schema/payout-agent";
 import { formatMoney } from "@/lib/money/currency";
 import { closeIncident, deferIncident, escalateIncident, fundReplacement, replacePayment } from "@/lib/payouts/actions";
 import type { Assessment } from "@/lib/payouts/assessment";
-import { present } from "@/lib/payouts/blockers";
 import { DRAFT_LABELS, draftReply } from "@/lib/payouts/drafts/drafts";
-import { listMessages } from "@/lib/payouts/inbox/messages";
+import { unreadBlockers } from "@/lib/payouts/inbox/messages";
 import { recordingRefusal, refuseIfAny } from "@/lib/payouts/refusals";
 import { incidentId } from "./reading-tools";
 import { defineTool, type Tool, type ToolDefinition } from "./tool";
 import { viewOf } from "./views";
 
 const MONEY_ACTIONS = { replace: replacePayment, fund: fundReplacement, close: closeIncident };
-const UNREAD = "A supplier's message is unread. Read it first: it may change the answer.";
 const WEEK_IN_MINUTES = 7 * 24 * 60;
 
 const reason = z
@@ -34,11 +32,9 @@ function moneyTool(
   const definition = { ...described, effect: "money", input: strictObject({ incidentId }) } as const;
   return defineTool(definition, async (input, { payouts, actor }) => {
     const request = { ...input, actor };
-    // Otherwise an agent could get round a warning by not opening it.
-    await recordingRefusal(payouts, { ...request, action }, async () => {
-      const messages = await listMessages(payouts.db.read, input.incidentId);
-      refuseIfAny(present(messages.some(({ reading }) => reading === null) && UNREAD));
-    });
+    await recordingRefusal(payouts, { ...request, action }, async () =>
+      refuseIfAny(await unreadBlockers(payouts.db.read, input.incidentId)),
+    );
     const assessment = await MONEY_ACTIONS[action](payouts, request);
     return { summary: summarise(assessment), ...(await viewOf(payouts, assessment)) };
   });
@@ -97,7 +93,7 @@ export const draftTool = defineTool(
     title: "Draft a reply to the supplier",
     description:
       "Keeps a short reply for a person to review and send; nothing is sent. Its kind must be in the assessment's " +
-      "allowed list. Tripwire adds the invoice, amount and payment reference. Account details, long numbers, links, " +
+      "allowed list. Tripwire adds the invoice, amount and payment reference. Account details, other figures, links, " +
       "email addresses and any promise of another payment are refused.",
     effect: "draft",
     input: strictObject({ incidentId, kind: z.enum(DRAFT_KINDS), text: z.string().trim().min(10).max(1500) }),

@@ -8,7 +8,8 @@ export interface ToolboxOptions {
   payouts: Payouts;
   /** The ledger's name for the agent: `agent:<id>`. */
   actor: string;
-  authority: Authority;
+  /** With none, every call is refused, and recorded. */
+  authority: Authority | undefined;
   /** Without one, a message gets the code's checks alone. */
   reader?: Reader;
   verifyLedger(): Promise<{ ok: boolean; events: number; brokenAt?: number }>;

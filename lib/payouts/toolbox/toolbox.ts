@@ -27,7 +27,7 @@ export interface Toolbox {
 }
 
 const FAULT = "Tripwire could not finish this call, and it may have taken effect. Assess the incident before going on.";
-const PAUSED = "This agent is paused. Only the owner can resume it.";
+const PAUSED = "This agent is paused. Only the owner can unpause it.";
 const PLAIN_ID = /^[a-z]{2,8}_[a-z\d]{25}$/;
 
 const targetSchema = z.object({ incidentId: z.string() });
@@ -100,7 +100,7 @@ function audit(
 export function createToolbox(options: ToolboxOptions): Toolbox {
   const known = allTools(options.takesMessageText);
   const offered = known.filter((tool) => isGranted(tool, options.authority));
-  const noSuchTool = `There is no such tool. This agent has ${offered.map(({ name }) => name).join(", ")}.`;
+  const noSuchTool = `There is no such tool. This agent has ${offered.map(({ name }) => name).join(", ") || "none"}.`;
   return {
     get tools() {
       return offered.map(listingOf);

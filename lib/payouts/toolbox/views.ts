@@ -9,11 +9,12 @@ import type { Evidence } from "@/lib/payouts/evidence";
 import { amountOf, evidenceOf, type Incident } from "@/lib/payouts/facts";
 import { listMessages } from "@/lib/payouts/inbox/messages";
 import { isSuppliersOwn } from "@/lib/payouts/inbox/reader";
-import { scanText } from "@/lib/screening/injection";
 
 /* All that an agent is shown of an incident. Every field is chosen by name, and none is a person's or a model's prose. */
 
 const PLAIN_REFERENCE = /^(?=.*\d)[\w./#-]{1,24}$/;
+/** Room for a prefix such as INV-ACME, and none for an order. */
+const MAX_REFERENCE_LETTERS = 8;
 
 export interface IncidentListing {
   incidentId: string;
@@ -35,7 +36,7 @@ export interface AssessmentView
 
 /** Whoever submitted the invoice wrote its reference, so one that could be a sentence is not passed on. */
 export function safeReference({ reference }: Pick<Incident, "reference">): string {
-  const isPlain = PLAIN_REFERENCE.test(reference) && scanText(reference.replace(/[\W_]/g, " ")).length === 0;
+  const isPlain = PLAIN_REFERENCE.test(reference) && reference.replace(/[^a-z]/gi, "").length <= MAX_REFERENCE_LETTERS;
   return isPlain ? reference : `withheld-${sha256(reference).slice(0, 8)}`;
 }
 
