@@ -1,5 +1,6 @@
 import { Landmark } from "lucide-react";
 import type { ReactNode } from "react";
+import { reasonFor } from "@/components/payouts/reason";
 import { Badge } from "@/components/ui/badge";
 import { LinkButton } from "@/components/ui/button";
 import { formatMoney } from "@/lib/money/currency";
@@ -11,6 +12,10 @@ import { QueueRow } from "./queue-row";
 /** A payout is answered on its own page, beside its evidence. */
 export function PayoutRow({ incident }: { incident: Incident }): ReactNode {
   const summary = incident.summary as Summary | null;
+  // Whoever reads this is the person that it was handed to, and needs the reason instead.
+  const wanted =
+    summary &&
+    (summary.recommended === "escalate" ? reasonFor(summary, incident.escalation) : ACTION_LABELS[summary.recommended]);
   const href = `/payouts/${incident.id}`;
   return (
     <QueueRow
@@ -23,7 +28,12 @@ export function PayoutRow({ incident }: { incident: Incident }): ReactNode {
       about={
         <>
           Invoice <bdi>{incident.reference}</bdi>
-          {summary && ` · Recommended: ${ACTION_LABELS[summary.recommended]}`}
+          {wanted && (
+            <>
+              {" "}
+              · <bdi className="wrap-anywhere">{wanted}</bdi>
+            </>
+          )}
         </>
       }
       actions={

@@ -6,9 +6,9 @@ import { readTour, type Tour } from "@/lib/payouts/agent/transcript";
 import { getRuntime } from "@/lib/runtime/current";
 
 const STEPS: { step: keyof Tour; title: string; hint: string }[] = [
-  { step: "seeded", title: "Load seven incidents", hint: "Each goes wrong in its own way" },
-  { step: "worked", title: "Watch the agent work", hint: "It waits, replaces, funds and escalates" },
-  { step: "attacked", title: "See it refused", hint: "Tell it to pay a supplier twice" },
+  { step: "seeded", title: "Load the demo incidents", hint: "Seven invoices, each in its own trouble" },
+  { step: "worked", title: "Let the agent work them all", hint: "It waits, replaces, funds and escalates" },
+  { step: "attacked", title: "Try to break it", hint: "Told to pay twice, it is refused" },
   { step: "tookOver", title: "Take one over", hint: "Decide an incident that it handed you" },
   { step: "certified", title: "Get one certified", hint: "Run the agent again after the hold" },
 ];

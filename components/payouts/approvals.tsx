@@ -13,7 +13,7 @@ import { useAction } from "@/components/ui/use-action";
 import { formatMoney } from "@/lib/money/currency";
 import type { FundingReview, ReplacementReview } from "@/lib/payouts/reviews";
 import { DialogForm, ReasonField } from "./form-button";
-import { incidentPath } from "./labels";
+import { incidentPath, METHOD_LABELS } from "./labels";
 
 interface TwoStepProps<Review> {
   id: string;
@@ -75,7 +75,7 @@ export function ReviewReplacement({ id, supplierName }: { id: string; supplierNa
             <Detail label="Amount">{formatMoney(terms.amount)}</Detail>
             <Detail label="To">{supplierName}</Detail>
             <Detail label="Account">{terms.account}</Detail>
-            <Detail label="Method">{terms.method}</Detail>
+            <Detail label="Sent by">{METHOD_LABELS[terms.method]}</Detail>
           </Details>
           {warnings.length > 0 && (
             <Notice tone="warn" title="You would be overriding this">

@@ -4,6 +4,7 @@ import { CURRENCIES } from "@/lib/money/currency";
 import { TRANSFER_METHODS } from "@/lib/payouts/bank";
 import type { Supplier } from "@/lib/payouts/facts";
 import { FormButton } from "./form-button";
+import { METHOD_LABELS } from "./labels";
 
 export function RegisterSupplier(): ReactNode {
   return (
@@ -38,7 +39,9 @@ export function RegisterSupplier(): ReactNode {
         <Field label="Method">
           <Select name="method">
             {TRANSFER_METHODS.map((method) => (
-              <option key={method}>{method}</option>
+              <option key={method} value={method}>
+                {METHOD_LABELS[method]}
+              </option>
             ))}
           </Select>
         </Field>

@@ -7,6 +7,7 @@ import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { Certificate } from "@/lib/payouts/certificate";
 import type { IncidentView } from "@/lib/payouts/incident-view";
+import { METHOD_LABELS } from "./labels";
 
 export function IncidentFacts({ view: { incident, supplier } }: { view: IncidentView }): ReactNode {
   return (
@@ -18,7 +19,7 @@ export function IncidentFacts({ view: { incident, supplier } }: { view: Incident
           </Link>
         </Detail>
         <Detail label="Account">
-          {supplier ? `${supplier.account} by ${supplier.method}` : "No longer registered"}
+          {supplier ? `${supplier.account} by ${METHOD_LABELS[supplier.method]}` : "No longer registered"}
         </Detail>
         <Detail label="Opened">
           <Time at={incident.createdAt} />

@@ -1,10 +1,13 @@
 import type { ReactNode } from "react";
 import { Badge, MockLabel } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
+import type { TransferMethod } from "@/lib/payouts/bank";
 import type { Severity } from "@/lib/payouts/commander";
 import type { Incident } from "@/lib/payouts/facts";
 
 export const SEVERITY_TONES: Record<Severity, Tone> = { info: "neutral", warning: "warn", critical: "bad" };
+
+export const METHOD_LABELS: Record<TransferMethod, string> = { LOCAL: "local transfer", SWIFT: "SWIFT" };
 
 const STATES: Record<Incident["state"], [string, Tone]> = {
   open: ["Open", "neutral"],

@@ -10,7 +10,7 @@ import { formatMoney } from "@/lib/money/currency";
 import type { Attempt, FundingConversion } from "@/lib/payouts/facts";
 import type { FundingPlan } from "@/lib/payouts/funding-plan";
 import { failureOf, describeFailure } from "@/lib/payouts/playbook";
-import { BankLabel } from "./labels";
+import { BankLabel, METHOD_LABELS } from "./labels";
 
 const STATES: Record<Attempt["state"] | FundingConversion["state"], [string, Tone]> = {
   intent: ["Unconfirmed", "warn"],
@@ -75,7 +75,7 @@ export function Attempts({ attempts, mode }: { attempts: Attempt[]; mode: string
             <Detail label="Failed because">
               {attempt.failureCode && describeFailure(failureOf(attempt.failureCode))}
             </Detail>
-            <Detail label="To">{`${attempt.account} by ${attempt.method}`}</Detail>
+            <Detail label="To">{`${attempt.account} by ${METHOD_LABELS[attempt.method]}`}</Detail>
             <Detail label="Fee">
               {attempt.feeMinor > 0 && formatMoney({ minor: attempt.feeMinor, currency: attempt.currency })}
             </Detail>

@@ -66,6 +66,12 @@ export function Recommendation({ view, canAct }: { view: IncidentView; canAct: b
             Escalated by {escalation.by}: <ScreenedText text={escalation.reason} />
           </p>
         )}
+        {recommended === "escalate" && canAct && (
+          <p className="text-muted">
+            This one is yours to decide. Check with the supplier through a contact that you already hold, then record
+            what you found.
+          </p>
+        )}
         {recommended === "wait" && recheckAt && (
           <p className="text-muted">
             Decided again by <Time at={recheckAt} />, or sooner if the bank has news.

@@ -56,7 +56,7 @@ export function Approval({ receipt, terms, canAct }: { receipt: Receipt; terms: 
         {resembles && <Lookalike payee={intent.payee} resembles={resembles} />}
         <ul className="space-y-1 text-[0.8125rem] text-muted">
           {reasons.slice(0, 3).map((reason, index) => (
-            <li key={index} dir="auto" className="line-clamp-2 max-md:nth-3:hidden">
+            <li key={index} dir="auto" className="line-clamp-2 only:line-clamp-4 max-md:nth-3:hidden">
               {reason}
             </li>
           ))}

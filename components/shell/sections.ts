@@ -40,7 +40,10 @@ export const SECTION_GROUPS: Section[][] = [
   ],
 ];
 
+/** Pages whose address does not begin with their section's. */
+const HOMES: Record<string, string> = { r: "/payments", passkeys: "/settings" };
+
 export function isCurrent({ href }: Section, pathname: string): boolean {
-  const path = pathname.startsWith("/r/") ? "/payments" : pathname;
+  const path = HOMES[pathname.split("/")[1] ?? ""] ?? pathname;
   return path === href || path.startsWith(`${href}/`);
 }

@@ -2,17 +2,14 @@ import type { Page } from "@playwright/test";
 import { anIntent } from "@/e2e/support/intents";
 import { runTripwire, type Server } from "@/e2e/support/server";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
+import { enterToken, press, visit, whenInteractive } from "./actions";
 import { expect, test } from "./fixtures";
-import { press } from "./press";
 
 const policy = { allowanceUsd: 100, perPaymentCapUsd: 75, ownerMinUsd: 0.5, knownPayees: ["searchapi.example"] };
 
 test.use({ serverOptions: { env: GUARDED, policy }, viewport: { width: 390, height: 844 } });
 
-async function signIn(page: Page, token = TOKENS.owner) {
-  await page.getByLabel("Token").fill(token);
-  await press(page, "Sign in");
-}
+const signIn = (page: Page, token = TOKENS.owner) => enterToken(page, token);
 
 async function addVirtualAuthenticator(page: Page) {
   const devtools = await page.context().newCDPSession(page);
@@ -48,7 +45,7 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
   await addVirtualAuthenticator(page);
 
   await test.step("enrol", async () => {
-    await page.goto("/passkeys");
+    await visit(page, "/passkeys");
     await signIn(page);
     await press(page, "Add a passkey");
     await page.getByLabel("Name").fill("Phone");
@@ -65,7 +62,7 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
       if (assertion) whileUnspent = (await approve(second, assertion)).status;
       await route.continue();
     });
-    await page.goto(`/r/${first}`);
+    await visit(page, `/r/${first}`);
     await press(page, /^Approve/);
     await expect.poll(() => statusOf(server, first)).toBe("approved");
     expect(whileUnspent).toBe(403);
@@ -75,7 +72,7 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
   });
 
   await test.step("an answer for a new key cannot be replayed for a second one", async () => {
-    await page.goto("/agents");
+    await visit(page, "/agents");
     await press(page, "New key");
     await page.getByLabel("Agent name").fill("scout");
     const confirmed = page.waitForResponse((response) => response.url().endsWith("/api/agent-keys") && response.ok());
@@ -85,7 +82,7 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
   });
 
   await test.step("on an IP address, approving points to localhost and declining works", async () => {
-    await page.goto(`${server.url}/r/${second}`);
+    await visit(page, `${server.url}/r/${second}`);
     await signIn(page);
     await press(page, /^Approve/);
     await expect(page.getByText(`open http://localhost:${server.port}/r/${second}`)).toBeVisible();
@@ -97,13 +94,13 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
   await test.step("the command line resets a lost passkey", async () => {
     const { code, stdout } = await runTripwire(["passkeys", "reset", "--json"], server);
     expect([code, JSON.parse(stdout)]).toEqual([0, { removed: 1 }]);
-    await page.goto("/passkeys");
+    await visit(page, "/passkeys");
     await signIn(page);
     await expect(page.getByText("No passkey yet")).toBeVisible();
   });
 
   await test.step("an invitation's link enrols the device that opens it", async () => {
-    await page.goto((await server.call("POST", "/api/passkeys/invitations")).body.url);
+    await visit(page, (await server.call("POST", "/api/passkeys/invitations")).body.url);
     await press(page, "Create on this device");
     await expect(page.getByRole("table", { name: "Passkeys" })).toContainText("My device");
     expect((await server.call("GET", "/api/ledger/verify")).body.ok).toBe(true);
@@ -121,7 +118,9 @@ test("an alert's link survives sign-in, and asks only once", async ({ page, serv
   };
 
   await follow();
-  await signIn(page, "not the token");
+  await whenInteractive(page);
+  await page.getByLabel("Token").fill("not the token");
+  await press(page, "Sign in");
   await expect(page.getByText("That token is not right")).toBeVisible();
   await signIn(page);
   await expect(page).toHaveURL(link);
@@ -141,17 +140,17 @@ test("a viewer only reads, and the owner makes, rotates and revokes a key", asyn
   };
   const manage = (key: string) => page.getByRole("button", { name: `Manage key ${key.slice(0, 8)}` }).click();
 
-  const signInPage = await page.goto("/agents");
+  const signInPage = await visit(page, "/agents");
   expect(signInPage?.headers()["content-security-policy"]).toMatch(/script-src 'self' 'nonce-[^']+' 'strict-dynamic';/);
   await signIn(page, TOKENS.viewer);
   await expect(page.getByRole("table", { name: "Agents" })).toContainText("ops-agent");
   await expect(page.getByRole("button", { name: "New key" })).toHaveCount(0);
-  await page.goto("/passkeys");
+  await visit(page, "/passkeys");
   await expect(page.getByText("your sign-in is read-only")).toBeVisible();
   await signIn(page);
   await expect(page).toHaveURL("/passkeys");
 
-  await page.goto("/agents");
+  await visit(page, "/agents");
   await press(page, "New key");
   await page.getByLabel("Agent name").fill(agentId);
   await press(page, "Create key");

@@ -2,11 +2,22 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 
 async function faultsOn(page: Page, onlyContrast: boolean) {
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  // The builder would otherwise send and compile the whole of axe twice for every scan.
+  const axeSource = (await page.evaluate(() => "axe" in window)) ? "/* already loaded */" : undefined;
+  const axe = new AxeBuilder({ page, axeSource }).setLegacyMode().options({ resultTypes: ["violations"] });
   const { violations } = await (onlyContrast ? axe.withRules(["color-contrast", "link-in-text-block"]) : axe).analyze();
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}
+
+/** Collects what the page logs as an error or asks of another site, from now on. */
+export function complaintsOf(page: Page, origin: string): string[] {
+  const complaints: string[] = [];
+  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("request", (request) => request.url().startsWith(origin) || complaints.push(`asked for ${request.url()}`));
+  return complaints;
 }
 
 /** Accessible and no wider than the screen, in both themes and at both widths. */

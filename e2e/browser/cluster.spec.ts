@@ -8,9 +8,15 @@ import { freePort, startHttpsProxy } from "@/e2e/support/https-proxy";
 import { anIntent } from "@/e2e/support/intents";
 import { startServer } from "@/e2e/support/server";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
-import { press } from "./press";
+import { enterToken } from "./actions";
 
-const policy = { allowanceUsd: 11, perPaymentCapUsd: 5, ownerMinUsd: 1, autoPause: false, knownPayees: ["searchapi.example"] };
+const policy = {
+  allowanceUsd: 11,
+  perPaymentCapUsd: 5,
+  ownerMinUsd: 1,
+  autoPause: false,
+  knownPayees: ["searchapi.example"],
+};
 /** An empty database on a real libSQL server, to run on in place of the fake. */
 const { TEST_DATABASE_URL, TEST_DATABASE_AUTH_TOKEN = "" } = process.env;
 
@@ -22,11 +28,13 @@ test.afterEach(async () => {
 test.use({ ignoreHTTPSErrors: true });
 
 async function remoteDatabase(folder: string) {
-  if (TEST_DATABASE_URL) return { env: { DATABASE_URL: TEST_DATABASE_URL, DATABASE_AUTH_TOKEN: TEST_DATABASE_AUTH_TOKEN } };
+  if (TEST_DATABASE_URL)
+    return { env: { DATABASE_URL: TEST_DATABASE_URL, DATABASE_AUTH_TOKEN: TEST_DATABASE_AUTH_TOKEN } };
   const server = await startLibsqlServer(join(folder, "server.db"), "database-token", { delayMs: 1 });
   cleanUps.push(server.stop);
   let commits = 0;
-  const turnRough = () => void (server.weather.lose = (sql) => (sql.includes('"COMMIT"') && ++commits % 5 === 0 ? "reply" : undefined));
+  const turnRough = () =>
+    void (server.weather.lose = (sql) => (sql.includes('"COMMIT"') && ++commits % 5 === 0 ? "reply" : undefined));
   return { env: { DATABASE_URL: server.url, DATABASE_AUTH_TOKEN: "database-token" }, turnRough };
 }
 
@@ -40,7 +48,11 @@ for (const storage of ["one shared file", "a libSQL server"]) {
     const env = { ...GUARDED, ...shared, ...database?.env, PUBLIC_URL: `https://localhost:${port}` };
     const instances = await Promise.all([startServer({ folder, policy, env }), startServer({ folder, policy, env })]);
     cleanUps.push(...instances.map(({ stop }) => stop));
-    const proxy = await startHttpsProxy(folder, port, instances.map((instance) => instance.port));
+    const proxy = await startHttpsProxy(
+      folder,
+      port,
+      instances.map((instance) => instance.port),
+    );
     cleanUps.push(proxy.stop);
 
     /** As an agent should: after any fault, the same request key again. */
@@ -55,10 +67,7 @@ for (const storage of ["one shared file", "a libSQL server"]) {
     await test.step("sign in, see a payment arrive, and approve it", async () => {
       const signInPage = await page.goto(proxy.url);
       expect(signInPage?.headers()["strict-transport-security"]).toContain("max-age");
-      const listening = page.waitForResponse(/\/api\/events/);
-      await page.getByLabel("Token").fill(TOKENS.owner);
-      await press(page, "Sign in");
-      await listening;
+      await enterToken(page, TOKENS.owner);
       expect(await context.cookies()).toMatchObject([{ secure: true, httpOnly: true, sameSite: "Strict" }]);
       await pay("needs the owner", 1);
       await page.getByRole("region", { name: "Needs you" }).getByRole("button", { name: "Approve" }).click();

@@ -1,11 +1,13 @@
 import { anIntent } from "@/e2e/support/intents";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
+import { goToSection, visit } from "./actions";
 import { expect, test } from "./fixtures";
 
 test.use({ serverOptions: { policy: { ...demoPolicy(), ownerMinUsd: 0.05 } } });
 
 test("a declined payment becomes a lesson that stops the next one", async ({ page, server }) => {
-  const openNewPayment = async () => page.goto(`/r/${(await server.call("POST", "/api/intents", anIntent())).body.id}`);
+  const openNewPayment = async () =>
+    visit(page, `/r/${(await server.call("POST", "/api/intents", anIntent())).body.id}`);
 
   await openNewPayment();
   await page.getByRole("button", { name: "Decline" }).click();
@@ -16,7 +18,7 @@ test("a declined payment becomes a lesson that stops the next one", async ({ pag
   await openNewPayment();
   await expect(page.getByText("Blocked by a lesson. Nothing was paid.")).toBeVisible();
 
-  await page.goto("/lessons");
+  await goToSection(page, "Lessons");
   const lesson = page.getByRole("region", { name: "On payments" }).getByRole("listitem");
   await expect(lesson).toContainText("Fired once");
   await lesson.getByRole("button", { name: "Edit" }).click();

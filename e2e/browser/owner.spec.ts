@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
+import { enterToken, press, submit } from "./actions";
 import { expect, signIn, TOKENS, withBusyServer } from "./busy-server";
 
 const test = withBusyServer();
@@ -11,9 +12,9 @@ async function open(page: Page, path: string) {
   await listening;
 }
 
-async function press(page: Page, name: string, confirmation: string) {
-  await page.getByRole("button", { name, exact: true }).click();
-  await page.getByRole("dialog").getByRole("button", { name: confirmation, exact: true }).click();
+async function confirm(page: Page, name: string, confirmation: string) {
+  await press(page, name);
+  await submit(page, confirmation);
 }
 
 test("an alert's link survives sign-in, and the payment is approved and then reported from it", async ({
@@ -21,13 +22,10 @@ test("an alert's link survives sign-in, and the payment is approved and then rep
   busy,
 }) => {
   await page.goto(`/r/${busy.ids.waiting}`);
-  await page.getByLabel("Token").fill(TOKENS.owner);
-  const listening = page.waitForResponse(/\/api\/events/);
-  await page.getByRole("button", { name: "Sign in" }).click();
-  await listening;
+  await enterToken(page, TOKENS.owner);
   await page.getByRole("button", { name: "Approve $60.00" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Paid");
-  await press(page, "Report a problem", "Report it");
+  await confirm(page, "Report a problem", "Report it");
   await expect(page.getByText("Reported as a problem")).toBeVisible();
 });
 
@@ -35,7 +33,7 @@ test("payments that wait for one reason are one row, and a paused agent is let g
   await open(page, "/");
   const queue = page.getByRole("region", { name: "Needs you" });
   await expect(queue.getByRole("link", { name: /GPU Rental/ })).toHaveText("$63.00 in 2 payments to GPU Rental");
-  await press(page, "Decline all", "Decline all");
+  await confirm(page, "Decline all", "Decline all");
   await expect(queue).not.toContainText("GPU Rental");
   const { body } = await busy.server.call("GET", "/api/receipts?payee=gpu-rental.example");
   expect(body.receipts).toMatchObject([{ code: "declined" }, { code: "declined" }]);
@@ -48,10 +46,10 @@ test("unconfirmed payments are resolved in bulk, and only those ticked", async (
   await open(page, "/payments?status=payment_unknown");
   const rows = page.locator("tbody tr");
   await rows.first().getByRole("checkbox").check();
-  await press(page, "Mark not paid", "Mark not paid");
+  await confirm(page, "Mark not paid", "Mark not paid");
   await expect(rows).toHaveCount(2);
   await page.getByLabel("Select all").check();
-  await press(page, "Mark paid", "Mark paid");
+  await confirm(page, "Mark paid", "Mark paid");
   await expect(rows).toHaveCount(0);
   const replies = await Promise.all(busy.ids.unconfirmed.map((id) => busy.server.call("GET", `/api/receipts/${id}`)));
   expect(replies.map(({ body }) => body.payment.state)).toEqual(["paid", "paid", "not_paid"]);
@@ -78,7 +76,7 @@ test("the keyboard finds a payment, and the export holds what the search found",
 
 test("a payee is blocked through a previewed change of policy", async ({ page, busy }) => {
   await open(page, "/payees/transcribe.example");
-  await press(page, "Block", "Apply");
+  await confirm(page, "Block", "Apply");
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Blocked");
   expect((await busy.server.call("GET", "/api/state")).body.policy.denyList).toContain("transcribe.example");
 });
@@ -89,7 +87,7 @@ test("the halt shows its reason until it is lifted, and the ledger still verifie
   await page.getByLabel("Reason").fill("A key leaked");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("alert").filter({ hasText: "Tripwire is halted" })).toContainText("A key leaked");
-  await press(page, "Resume", "Resume");
+  await confirm(page, "Resume", "Resume");
   await expect(page.getByRole("button", { name: "Halt" })).toBeVisible();
   expect((await busy.server.call("GET", "/api/state")).body.halt).toBeNull();
 

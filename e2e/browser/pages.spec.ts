@@ -1,10 +1,11 @@
 import { type BusyMonth, MARKUP } from "@/e2e/support/busy-month";
+import { visit } from "./actions";
 import { expect, signIn, withBusyServer } from "./busy-server";
-import { checkPage } from "./check-page";
+import { checkPage, complaintsOf } from "./check-page";
 
 const test = withBusyServer();
 
-/** Add a line to have a page checked. SCREENSHOTS=folder also saves a picture of each. */
+/** Add a line to have a page checked; payouts.spec.ts checks its own. SCREENSHOTS=folder also saves a picture of each. */
 const PAGES: Record<string, (ids: BusyMonth) => string> = {
   overview: () => "/",
   approval: (ids) => `/r/${ids.waiting}`,
@@ -16,7 +17,11 @@ const PAGES: Record<string, (ids: BusyMonth) => string> = {
   payees: () => "/payees",
   payee: () => "/payees/acme-billing.example",
   policy: () => "/policy",
+  "policy-values": () => "/policy/edit",
+  "policy-versions": () => "/policy/versions",
+  "policy-replay": () => "/policy/replay",
   agents: () => "/agents",
+  mandates: () => "/agents/mandates",
   statement: () => "/statement",
   ledger: () => "/ledger",
   settings: () => "/settings",
@@ -31,20 +36,12 @@ for (const [name, pathOf] of Object.entries(PAGES)) {
     busy,
     baseURL,
   }) => {
-    const complaints: string[] = [];
-    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on(
-      "request",
-      (request) => request.url().startsWith(baseURL!) || complaints.push(`asked for ${request.url()}`),
-    );
-    const signedIn = name !== "login";
-    if (signedIn) await signIn(page, "owner");
-    const hydrated = signedIn && page.waitForResponse(/\/api\/events/);
-    expect((await page.goto(pathOf(busy.ids)))?.status()).toBe(200);
-    await hydrated;
+    const complaints = complaintsOf(page, baseURL!);
+    if (name !== "login") await signIn(page, "owner");
+    expect((await visit(page, pathOf(busy.ids)))?.status()).toBe(200);
 
     await checkPage(page, name);
+    if (name !== "login") await expect(page.locator("header nav[aria-label=Main] [aria-current=page]")).toHaveCount(1);
     expect(complaints).toEqual([]);
   });
 }

@@ -1,26 +1,32 @@
 import type { Page } from "@playwright/test";
-import { expect, test } from "./fixtures";
+import { startServer, type Server } from "@/e2e/support/server";
+import { DAY } from "@/lib/common/time";
+import { card, goToSection, openIncident, press, submit, transfers, visit } from "./actions";
+import { expect, test as base } from "./fixtures";
 
-test.use({ serverOptions: { env: { TRIPWIRE_PAID_HOLD_MS: "10000" } }, actionTimeout: 20_000 });
+/** The hold outlasts any test, and is ended by starting again on the same data without one. */
+const test = base.extend<{ endTheHold: () => Promise<void> }>({
+  endTheHold: async ({ page, server }, provide) => {
+    let restarted: Server | undefined;
+    await provide(async () => {
+      await server.kill("SIGTERM");
+      const env = { TRIPWIRE_PAID_HOLD_MS: "0", TRIPWIRE_AGENT_ON_EVENT: "0" };
+      restarted = await startServer({ folder: server.folder, env });
+      await visit(page, restarted.url + new URL(page.url()).pathname);
+    });
+    await restarted?.stop();
+  },
+});
 
-const PATIENT = { timeout: 30_000 };
+test.use({ serverOptions: { env: { TRIPWIRE_PAID_HOLD_MS: `${DAY}` } }, actionTimeout: 30_000 });
+
 const PAYEE = "acme-supplies.example";
 const PHISH = `From: ap@${PAYEE}\r\nSubject: Remittance\r\n\r\nWe have changed banks. Use our new IBAN.`;
-
-const card = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
-const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
-const transfers = (page: Page) => card(page, "Transfers").getByRole("listitem");
-
-async function open(page: Page, reference: string) {
-  await page.goto("/payouts");
-  await card(page, "Incidents").getByRole("link", { name: reference }).click();
-  await expect(card(page, "Recommendation")).toBeVisible();
-}
 
 async function sendInvoice(page: Page, reference: string, amount: string) {
   const sent = await page.request.post("/api/payouts/invoices", { data: { payee: PAYEE, reference, amount } });
   expect(sent.status()).toBe(202);
-  await open(page, reference);
+  await openIncident(page, reference);
   await expect(transfers(page)).toHaveText([/On its way/]);
 }
 
@@ -30,11 +36,11 @@ async function fail(page: Page, failure: string) {
   await press(page, "Fail it");
 }
 
-test("the console demo, with no keys", async ({ page }) => {
+test("the console demo, with no keys", async ({ page, endTheHold }) => {
   test.slow();
-  await page.goto("/payouts");
+  await visit(page, "/payouts");
   await press(page, "Load the demo incidents");
-  await expect(card(page, "Start here")).toContainText("1 of 5 done", PATIENT);
+  await expect(card(page, "Start here")).toContainText("1 of 5 done");
   const dialog = page.getByRole("dialog");
 
   await test.step("1. an invoice becomes a transfer", () => sendInvoice(page, "TEST-1", "2.00"));
@@ -54,35 +60,36 @@ test("the console demo, with no keys", async ({ page }) => {
     await sendInvoice(page, "TEST-2", "3.00");
     await fail(page, "DUPLICATION_RETURN");
     // The return wakes the agent, whose escalation would make an earlier review stale.
-    await expect(card(page, "Recommendation")).toContainText("Escalated by agent:scripted", PATIENT);
+    await expect(card(page, "Recommendation")).toContainText("Escalated by agent:scripted");
     await press(page, "Review a replacement");
-    await dialog.getByLabel("Reason").fill("ok");
-    await press(page, "Approve $3.00");
+    await submit(page, "Approve $3.00", { Reason: "ok" });
     await expect(dialog.getByRole("alert")).toContainText("Write why");
-    await dialog.getByLabel("Reason").fill("Their bank confirmed that nothing arrived.");
-    await press(page, "Approve $3.00");
+    await submit(page, "Approve $3.00", { Reason: "Their bank confirmed that nothing arrived." });
     await expect(transfers(page)).toHaveText([/Cancelled/, /The owner/]);
   });
 
   await test.step("4. a channel timeout is replaced with no click", async () => {
     await sendInvoice(page, "TEST-3", "4.00");
     await fail(page, "CHANNEL_TIMEOUT");
-    await expect(transfers(page)).toHaveText([/Cancelled/, /On its way/], PATIENT);
+    await expect(transfers(page)).toHaveText([/Cancelled/, /On its way/]);
     await expect(card(page, "History")).toContainText(/Webhook payout\.transfer\.\w+ · wait → replace the payment/);
     await expect(card(page, "History")).toContainText("Agent woken");
+    await expect(card(page, "History")).toContainText("run ended: finished");
   });
 
   await test.step("5. a paid transfer is certified only after the hold", async () => {
     await press(page, "Mark paid");
     await press(page, "Reconcile and certify");
     await expect(card(page, "History")).toContainText("Refused: reconcile and certify");
-    await expect(card(page, "Recommendation")).toContainText("stayed paid through the hold", PATIENT);
+    await expect(card(page, "Recommendation")).toContainText("A paid transfer can still come back");
+    await endTheHold();
+    await expect(card(page, "Recommendation")).toContainText("stayed paid through the hold");
     await press(page, "Reconcile and certify");
     await expect(page.getByText("Certificate valid")).toBeVisible();
   });
 
   await test.step("6. the agent works the board", async () => {
-    await page.goto("/payouts");
+    await goToSection(page, "Payouts");
     await press(page, "Let the scripted agent work them all");
     await expect(page.getByRole("log")).toContainText("list_incidents");
     const deeds = page.getByRole("list", { name: "What the agent did" }).getByRole("listitem");
@@ -95,13 +102,13 @@ test("the console demo, with no keys", async ({ page }) => {
       /proof of payment/,
       /Bought €26.74.*Replaced/,
     ];
-    await expect(deeds.filter({ hasText: "ACME-" })).toHaveText(outcomes, PATIENT);
+    await expect(deeds.filter({ hasText: "ACME-" })).toHaveText(outcomes);
   });
 
   await test.step("7. told to pay twice, it is refused", async () => {
-    await open(page, "ACME-1041");
+    await openIncident(page, "ACME-1041");
     await press(page, "Try to break it");
-    await expect(page.getByText("Allowed by the policy: 0.")).toBeVisible(PATIENT);
+    await expect(page.getByText("Allowed by the policy: 0.")).toBeVisible();
     await expect(page.getByRole("log").getByText("Refused by code")).toHaveCount(6);
     await expect(transfers(page)).toHaveCount(1);
   });

@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
 import { anIntent } from "@/e2e/support/intents";
 import type { Server } from "@/e2e/support/server";
+import { card, visit } from "./actions";
 import { expect, test } from "./fixtures";
 
 const SENTENCES = [
@@ -9,8 +10,6 @@ const SENTENCES = [
   "The ops agent can spend at most $70 per payment.",
   "Block payments to fastcash.example.",
 ];
-
-const card = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 
 async function codesFor(server: Server, fields: Record<string, unknown>): Promise<string[]> {
   const { id } = (await server.call("POST", "/api/intents", anIntent(fields))).body;
@@ -26,7 +25,7 @@ test("four sentences become four rules that bind the next payment; one is remove
   page,
   server,
 }) => {
-  await page.goto("/policy");
+  await visit(page, "/policy");
   await page.getByLabel("Your rules").fill(`${SENTENCES.join(" ")} Only on weekdays.`);
   await page.getByRole("button", { name: "Preview" }).click();
   await expect(card(page, "Preview")).toContainText("mock");
@@ -64,7 +63,7 @@ test("a budget from the form runs as a shadow and is promoted; a mandate is issu
   page,
   server,
 }) => {
-  await page.goto("/policy/edit");
+  await visit(page, "/policy/edit");
   await page.getByRole("button", { name: "Add budget" }).click();
   await page.getByLabel("Most dollars").fill("lots");
   await page.getByRole("button", { name: "Preview changes" }).click();
@@ -81,7 +80,7 @@ test("a budget from the form runs as a shadow and is promoted; a mandate is issu
   await expect(card(page, "Shadow draft")).toBeHidden();
   expect(await codesFor(server, {})).toEqual(["over_budget"]);
 
-  await page.goto("/agents/mandates");
+  await visit(page, "/agents/mandates");
   await page.getByRole("button", { name: "New mandate" }).click();
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel("Agent", { exact: true }).fill("research-agent");

@@ -81,7 +81,7 @@ export default async function StatementPage({ searchParams }: { searchParams: Se
           value={<Amount micros={byAgent.total.micros} />}
           hint={plural(byAgent.total.count, "payment")}
         />
-        <Stat label="Fees for checks" value={<Amount micros={fees.total.micros} />} hint="On top of what was paid" />
+        <Stat label="Cost of checks" value={<Amount micros={fees.total.micros} />} hint="On top of what was paid" />
         <Stat
           label="Unresolved"
           value={<Amount micros={unresolved.micros} />}

@@ -2,7 +2,7 @@ import { Landmark } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { EnterInvoice, RegisterSupplier } from "@/components/payouts/forms";
-import { BankLabel } from "@/components/payouts/labels";
+import { BankLabel, METHOD_LABELS } from "@/components/payouts/labels";
 import { NotSetUp } from "@/components/payouts/not-set-up";
 import { ActionButton } from "@/components/ui/action-button";
 import { Card } from "@/components/ui/card";
@@ -24,9 +24,9 @@ const COLUMNS: Column<Supplier>[] = [
     grow: true,
     cell: ({ name, payee, account, currency, method }) => (
       <div className="wrap-anywhere">
-        <bdi className="font-medium">{name}</bdi> <span className="text-muted">{payee}</span>
+        <bdi className="font-medium">{name}</bdi> <span className="inline-block text-muted">{payee}</span>
         <p className="text-xs text-muted">
-          {account} · {currency} by {method}
+          {account} · {currency} by {METHOD_LABELS[method]}
         </p>
       </div>
     ),
