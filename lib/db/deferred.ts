@@ -1,13 +1,4 @@
-import type { Sql } from "./sql";
-
-/** How the changes that a commit's jobs make to one table are merged and written. */
-export interface Deferral<Change> {
-  table: string;
-  /** Of two changes with one key. It alters neither. */
-  merge(earlier: Change, later: Change): Change;
-  /** Issues its statements before it first awaits, so that they run ahead of whatever needed them. */
-  write(sql: Sql, changes: Change[]): Promise<unknown>;
-}
+import type { Deferral, Sql } from "./sql";
 
 interface Batch {
   deferral: Deferral<unknown>;

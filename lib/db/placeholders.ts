@@ -1,8 +1,7 @@
 import { getTableColumns, getTableName, type Placeholder, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import type { Deferral } from "./deferred";
 import type { RowOf } from "./seal";
-import { allDone, prepared, type Sql, type Tx } from "./sql";
+import { allDone, type Deferral, prepared, type Sql, type Tx } from "./sql";
 
 /** A placeholder for each column, named after it, so that a prepared insert takes a whole row. */
 export function placeholdersFor<Table extends SQLiteTable>(table: Table): Record<keyof RowOf<Table>, Placeholder> {

@@ -1,10 +1,18 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type SQL, sql as statement } from "drizzle-orm";
 import type { LibSQLDatabase } from "drizzle-orm/libsql";
-import type { Deferral } from "./deferred";
 
 /** Runs Drizzle queries: `db.read` outside a transaction, `tx.sql` inside one. */
 export type Sql = Pick<LibSQLDatabase, "select" | "selectDistinct" | "insert" | "update" | "delete" | "run">;
+
+/** How the changes that a commit's jobs make to one table are merged and written. */
+export interface Deferral<Change> {
+  table: string;
+  /** Of two changes with one key. It alters neither. */
+  merge(earlier: Change, later: Change): Change;
+  /** Issues its statements before it first awaits, so that they run ahead of whatever needed them. */
+  write(sql: Sql, changes: Change[]): Promise<unknown>;
+}
 
 /** One job's share of a transaction. It commits whole or not at all, and makes no network call. */
 export interface Tx {

@@ -1,8 +1,7 @@
 import { and, eq, getTableName, gte, lt, sql } from "drizzle-orm";
 import { type Span, spanOf } from "@/lib/common/time";
-import type { Deferral } from "@/lib/db/deferred";
 import { tallies } from "@/lib/db/schema/payments";
-import { prepared, type Sql, type Tx } from "@/lib/db/sql";
+import { type Deferral, prepared, type Sql, type Tx } from "@/lib/db/sql";
 import { type Micros, usd } from "@/lib/money/usd";
 import type { Payment } from "@/lib/payments/payment";
 

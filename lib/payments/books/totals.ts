@@ -1,8 +1,7 @@
 import { and, count, eq, getTableName, gte, lt, or, type SQL, sql } from "drizzle-orm";
 import { spanOf } from "@/lib/common/time";
-import type { Deferral } from "@/lib/db/deferred";
 import { payments, spendCounters } from "@/lib/db/schema/payments";
-import { prepared, type Sql, type Tx, valueOf } from "@/lib/db/sql";
+import { type Deferral, prepared, type Sql, type Tx, valueOf } from "@/lib/db/sql";
 import type { Scope, Target, Total } from "@/lib/ladder/limits";
 import { payeeOf } from "@/lib/screening/payee";
 
