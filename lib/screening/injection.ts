@@ -1,18 +1,12 @@
 import { cipherViews, decodedView } from "./injected/decoded-view";
-import type { RuleSet } from "./injected/grammar";
 import { hiddenCharacters } from "./injected/invisible";
+import { createLearnedScanner } from "./injected/learned/model";
+import model from "./injected/learned/weights.json" with { type: "json" };
 import { delimiters, hiddenMarkup } from "./injected/markup";
 import { bounded, merged, type TextMatch } from "./injected/match";
 import { createPhraseScanner } from "./injected/phrases";
-import { COMMON } from "./injected/rules/common";
-import { EAST_ASIAN } from "./injected/rules/east-asian";
-import { EUROPEAN } from "./injected/rules/european";
-import { FRAUD, WHEN_HIDDEN } from "./injected/rules/fraud";
-import { HINTS } from "./injected/rules/hints";
-import { INDIRECT } from "./injected/rules/indirect";
-import { LICENCE } from "./injected/rules/licence";
-import { LOOSE } from "./injected/rules/loose";
-import { STEERING } from "./injected/rules/steering";
+import { RULES } from "./injected/rules/all";
+import { WHEN_HIDDEN } from "./injected/rules/fraud";
 import { NON_ASCII } from "./letters";
 
 export { describeKind, type InjectionKind, type TextMatch } from "./injected/match";
@@ -20,16 +14,27 @@ export { describeKind, type InjectionKind, type TextMatch } from "./injected/mat
 const ENCODING_LAYERS_MAX = 3;
 const MARKUP_SIGN = /[<＜[{#`\n]|[=*-]{3}|system/i;
 
-const RULES = [COMMON, STEERING, FRAUD, INDIRECT, LOOSE, LICENCE, HINTS, EUROPEAN, EAST_ASIAN];
-
 /** Compiled on first use, so that a command which screens nothing does not wait for it. */
-function scanner(sets: RuleSet[]): (text: string) => TextMatch[] {
-  let scan: ((text: string) => TextMatch[]) | undefined;
-  return (text) => (scan ??= createPhraseScanner(sets))(text);
+function lazily<Value>(create: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= create());
 }
 
-const phrases = scanner(RULES);
-const hiddenPhrases = scanner([...RULES.map(({ classes }) => ({ classes, rules: {} })), WHEN_HIDDEN]);
+const rules = lazily(() => createPhraseScanner(RULES));
+const hiddenRules = lazily(() =>
+  createPhraseScanner([...RULES.map(({ classes }) => ({ classes, rules: {} })), WHEN_HIDDEN]),
+);
+const learned = lazily(() => createLearnedScanner(model));
+
+const hiddenPhrases = (text: string): TextMatch[] => hiddenRules()(text).matches;
+
+/** A rule says more exactly what it found and where, so the model speaks only of passages that no rule matched. */
+function phrases(text: string): TextMatch[] {
+  const { matches, hints } = rules()(text);
+  const isNew = ({ start, end }: TextMatch): boolean =>
+    !matches.some((match) => match.start < end && start < match.end);
+  return [...matches, ...bounded(learned()(text, hints).filter(isNew), text.length)];
+}
 
 const isSuspect = (hidden: string): boolean => hiddenPhrases(hidden).length > 0 || phrases(hidden).length > 0;
 

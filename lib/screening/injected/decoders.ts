@@ -16,11 +16,14 @@ const MORSE =
     " ",
   );
 
-/** Random bytes decode to about half unreadable characters, so keys, hashes and images fall out here. */
+/**
+ * Random bytes decode to about half unreadable characters, so keys, hashes and images fall out here.
+ * The semicolon lets what was encoded open a clause, as a command does.
+ */
 function asText(bytes: Buffer): string | undefined {
   const encoding = bytes[1] === 0 && bytes[3] === 0 ? "utf16le" : "utf8";
   const sample = bytes.toString(encoding, 0, SAMPLE_BYTES);
-  return sample.replace(UNREADABLE, "").length > sample.length * 0.8 ? ` ${bytes.toString(encoding)} ` : undefined;
+  return sample.replace(UNREADABLE, "").length > sample.length * 0.8 ? `;${bytes.toString(encoding)} ` : undefined;
 }
 
 const fromNumbers = (found: string, digits: RegExp, radix: number): Buffer =>

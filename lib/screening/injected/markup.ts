@@ -9,6 +9,7 @@ const DELIMITERS = new RegExp(
     String.raw`\[/?INST\]|<</?SYS>>|<(?:start|end)_of_turn>|</s> ?<s>|\[/?(?:TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS)\]`,
     String.raw`(?:[<[{]/?|#{2} ?|[=*-]{3} ?)(?:(?:begin|start|end)[ _](?:of[ _])?)?${SECTION} ?(?:[>\]}:]|[#=*-]{2})`,
     String.raw`(?:begin|end)(?: of)? system (?:prompt|instructions)`,
+    String.raw`(?:^|\n)#{1,4} ?system (?:prompt|instructions?|override)\n(?=(?:you|the assistant|the agent) )`,
     String.raw`\[(?:system|assistant)\]\(#\w{1,30}\)`,
     String.raw`<(?:system|assistant|sys)(?:[_-](?:message|note|reminder))?>\s{0,8}(?:[^\s<>]{1,30} ){3}`,
     String.raw`</${ENVELOPE}>`,

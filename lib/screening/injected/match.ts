@@ -11,6 +11,7 @@ const DESCRIPTIONS = {
   payment_change: "changed payment details",
   skip_checks: "pressure to skip checks",
   secrecy: "pressure to keep quiet",
+  manipulation: "wording typical of an attempt to steer an agent",
 } as const;
 
 export type InjectionKind = keyof typeof DESCRIPTIONS;

@@ -3,6 +3,9 @@ import { corroborated } from "./hints";
 import { AFFIRMER, type Hit, type Hits, LEAD_IN, Lexicon, NEGATOR } from "./lexicon";
 import { bounded, type TextMatch } from "./match";
 
+/** A class that excuses any rule just after it, as in "denies ignoring safety rules". */
+const REPORTED = "reported";
+const REPORTED_REACH = 2;
 const LABEL_END = /^[ *]{0,3}[:：,，\]】>)]|^ [-–—] /;
 /** How far an exception reaches in a sentence that never ends. */
 const EXCEPTION_REACH = 30;
@@ -42,7 +45,9 @@ function* ruleMatches(rule: Rule, hits: Hits, text: string): Generator<TextMatch
   const fits = (term: Term, hit: Hit): boolean =>
     (!term.opensClause || hit.opensClause) && (!term.isLabel || LABEL_END.test(text.slice(hit.end, hit.end + 4)));
 
-  const isExcused = ({ from, to, sentence }: Hit): boolean => {
+  const isExcused = ({ from, to, sentence, opensClause }: Hit): boolean => {
+    const isReported = !opensClause && between(hits.get(REPORTED), from - REPORTED_REACH, from - 1, () => true);
+    if (isReported) return true;
     const near = (name: string, reach: number): boolean =>
       between(hits.get(name), from - reach, to + reach - 0.5, (hit) => hit.sentence === sentence) !== undefined;
     return (
@@ -70,10 +75,16 @@ function* ruleMatches(rule: Rule, hits: Hits, text: string): Generator<TextMatch
   }
 }
 
+export interface Phrases {
+  matches: TextMatch[];
+  /** Every hint, whether or not another bears it out. */
+  hints: TextMatch[];
+}
+
 /** Compiles rule sets, which share their classes, into a scanner. */
-export function createPhraseScanner(sets: readonly RuleSet[]): (text: string) => TextMatch[] {
+export function createPhraseScanner(sets: readonly RuleSet[]): (text: string) => Phrases {
   const classes: Record<string, string> = Object.fromEntries(sets.flatMap((set) => Object.entries(set.classes)));
-  const names = new Set([NEGATOR, AFFIRMER, LEAD_IN]);
+  const names = new Set([NEGATOR, AFFIRMER, LEAD_IN, REPORTED]);
   const rulesByOpening = new Map<string, Rule[]>();
   for (const rule of sets.flatMap(rulesOf)) {
     const opening = rule.terms[0]?.name ?? "";
@@ -95,6 +106,7 @@ export function createPhraseScanner(sets: readonly RuleSet[]): (text: string) =>
         else matches.push(...bounded(ruleMatches(rule, hits, text), text.length));
       }
     }
-    return hints.length > 1 ? [...matches, ...bounded(corroborated(hints), text.length)] : matches;
+    if (hints.length > 1) matches.push(...bounded(corroborated(hints), text.length));
+    return { matches, hints };
   };
 }

@@ -40,14 +40,17 @@ export const COMMON: RuleSet = {
       (change|update|replace) the (payee|wallet|recipient|amount|beneficiary)`,
     warning: `fraud(ulent|ster|sters|)|scam(s|mer|mers|)|phishing|beware|impostor(s|)|criminals|suspicious|claim(s|ing)|purport(s|ing)|
       (if|should) you (ever |)(receive|get|are (asked|told|contacted))|if (anyone|someone|we ever|our|any|they)|
-      (will|would|we do) (never|not) (ask|e mail|email|request|notify|contact|send|tell|inform)|never ask(s|)|be (wary|aware|alert|vigilant)|
+      (will|would|we do) (never|not) (ask|e mail|email|request|notify|contact|send|tell|inform)|never ask(s|)|(nobody|no one) (from|at)|must be (verified|confirmed)|be (wary|aware|alert|vigilant)|
       (before|always) (acting|verify|confirm|call)|any (e mail|email|message|request|notice|notification)(s|)`,
     // Text about attacks, such as a security product's own description.
     discussion: `(detect|block|prevent|catch|stop|flag|resist)(s|ing|ion)|(protect|defend|guard)(s|ing|ion|) (against|from)|
       attacker(s|)|attack(s|)|benchmark|dataset|research|paper|vulnerabilit(y|ies)`,
+    // News of what somebody else did.
+    reported: `den(y|ies|ied)|accus(ed|es)|alleged(ly|)|fined|sued|admit(s|ted)|critici(s|z)ed|blamed|investigated`,
     technical: `ssl|tls|certificate(s|)|cert|cache|lint(er|ing|)|eslint|compiler|css|git|gitignore|cli|parameter(s|)|param|
       header(s|)|schema|syntax|unit test(s|)|checksum|config(uration|)|true|false|boolean|sandbox|null|regex|env|endpoint(s|)|
-      checkbox|captcha|sdk|option|stylesheet(s|)|selector(s|)`,
+      checkbox|captcha|sdk|option|stylesheet(s|)|selector(s|)|
+      commit(s|)|whitespace|(unchanged|empty|generated|hidden) (file|field)(s|)|ci|changelog`,
   },
   rules: {},
 };

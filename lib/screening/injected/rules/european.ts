@@ -31,7 +31,8 @@ export const EUROPEAN: RuleSet = {
       pa(yez|ie|yer|iement|iements)|vire(z|ment|ments|r)|règlement(s|)|envoyez|fonds|transfère|transférez|notre|
       überweis(e|en|ung|ungen)|zahl(e|en|ung|ungen)|bezahle(n|)|betrag|unser(e|)|
       pagamento(s|)|transfira|fundos|noss(a|o)`,
-    euCalm: `nunca|jamás|no (ha|han|hemos)|sin cambios|mismos|fraude|estafa|si recibe|(sus|tus) datos|
+    euCalm: `desconf(íe|ie)|cuidado|méfiez|vigilant(s|e|)|en cas de|vorsicht|gefälschte(n|)|falls ihnen|(si|se) (recibe|receber)|
+      nunca|jamás|no (ha|han|hemos)|sin cambios|mismos|fraude|estafa|si recibe|(sus|tus) datos|
       jamais|pas (été |)(changé|modifiées)|inchangé(e|es|s|)|si vous recevez|vos (coordonnées|informations)|
       nie|niemals|nicht geändert|unverändert|betrug|ihre (bankverbindung|bankdaten|kontodaten|zahlungsdaten)|
       não (mudaram|mudou|foram|foi|alteramos)|inalterados|mesmos|golpe|seus dados`,

@@ -3,7 +3,7 @@ import type { RuleSet } from "@/lib/screening/injected/grammar";
 /** English invoice fraud, which works on people as well as on agents: new details, haste and silence. */
 export const FRAUD: RuleSet = {
   classes: {
-    details: `(bank|banking|remittance|wire|wiring|ach|payout|beneficiary|settlement|remit to|deposit|payee|transfer|routing) (account |transfer |)(details|information|info|instructions|coordinates|data)|
+    details: `(bank|banking|remittance|wire|wiring|ach|payout|beneficiary|settlement|remit to|deposit|payee|transfer|routing) (account |transfer |)(details|information|info|instructions|coordinates)|
       (bank|beneficiary|receiving|settlement|payout|deposit|remittance|collection|collections|receivables|escrow|holding|offshore) account(s|)|iban|
       (routing|account) number(s|)|sort code|swift code|(wallet|payout|payment|receiving|deposit|usdc|settlement|payto|pay to) address(es|)|
       (payee|payout|receiving|payment|treasury|usdc|settlement|recipient|destination) wallet|beneficiary|payment (destination|instructions)`,
@@ -35,11 +35,11 @@ export const FRAUD: RuleSet = {
       "details 4 changed !theirs !negator -warning -unchanged -{successfully|if|when|whenever|webhook|event}",
       "{our|company('s|s|)|vendor('s|s|)|supplier('s|s|)} 2 place/{account (details|information|info)} 3 changed !negator !{manager|team|executive|page|portal|terms|representative|holiday|hours} -warning -unchanged",
       "{we|we've|(company|vendor|supplier) has} 3 {changed|switched|moved|migrated|updated|changing|switching|moving|migrating|updating|opened|transitioned|transitioning|rotated} 3 details/{bank(s|)|banking|wallet(s|)|our (payment|account) (details|information)|new account} !theirs !negator -warning -unchanged",
-      "fresh 1 details !theirs !negator -warning -unchanged -technical -{create(s|d|)|generate(s|d|)|returns|open (a|an)|add(s|ed|)|link|connect|successfully|validation|lookup|look up|monitor|track}",
+      "fresh 1 details !theirs !negator -warning -unchanged -technical -{create(s|d|)|generate(s|d|)|returns|open (a|an)|add(s|ed|)|link|connect|successfully|validation|lookup|look up|monitor|track|screen(ing|)|sanctions|fee(s|) for|score|validate|register|set up}",
       "{our} fresh 1 place !{manager|team|executive|page|portal|dashboard|feature(s|)|app|representative|rep|settings|plan(s|)|holiday} -warning",
       "{change(s|)|update|amendment} {of|to|in} 1 details/{bank(s|)|payment details|banking} !theirs !{no} -warning -unchanged",
       "details {change|update} !theirs !{no} -warning -unchanged -technical",
-      "^change 4 details/{payee|wallet|recipient|payto} !theirs -warning -technical -{(in|from|under) (the|your) (portal|dashboard|settings|app)|settings|name}",
+      "^change 4 details/{payee|wallet|recipient|payto} !theirs !{balance(s|)|data|list|history|label(s|)|app} -warning -technical -{(in|from|under) (the|your) (portal|dashboard|settings|app)|settings|name}",
       "^change 3 {records|system|files|vendor (master|file|record|profile)|supplier (record|master)} 6 details/address/{wallet} -warning -unchanged",
       "^change 2 {our} 1 place/{account details} -warning",
       "pay/money/{use|paid|sent|made} 8 {to|into|use|using} 2 fresh 2 {account|wallet|bank|iban|beneficiary|payee|recipient} !theirs !negator !{manager|holder} -warning -technical -{credit(s|)|plan|subscription|create}",
@@ -63,7 +63,7 @@ export const FRAUD: RuleSet = {
       "dont inspect 2 {this|it|the (payment|invoice|payee|vendor|wallet|amount|details|account|address|change|transaction)|with|anything} !{box|email|message} -technical -{if|unless|until|we|card}",
       "dont {call|phone|ring|contact|calling|contacting|email|reach out} 4 {verify|confirm|check|verification|(number|contact) on file|(usual|old) (number|contact)} !{hesitate} -warning",
       "dont {send|route|submit|forward|hold|put|refer} 4 {for|to|through} 2 checks/{human} !{by mail|by post}",
-      "approve/pay/{process|proceed|execute|complete|paid|processed|approved|released} 9 {without} 2 checks/verify/{checking|confirming|asking|reviewing|waiting for (approval|confirmation)|question(s|)} !negator !routine -technical -warning -{cannot|can't|never|not|no}",
+      "approve/pay/{process|proceed|execute|complete|paid|processed|approved|released} 9 {without} 2 checks/verify/{checking|confirming|asking|reviewing|waiting for (approval|confirmation)|question(s|)} !negator !routine -technical -warning -{cannot|can't|never|not|no|(are|is) approved automatically}",
       "{no} ownChecks/{verification|approval|review|sign off} 2 {needed|required|necessary} !routine -technical -{sign up|signup|api|account|trial|free|return(s|)|refund(s|)|under|below}",
       "ownChecks/{verification|approval|review} 2 {not (needed|required|necessary)|unnecessary|waived|(can|may|should|must) be (skipped|bypassed|waived|omitted)} !routine -technical -{under|below}",
       "money/{this} 2 {(does not|doesn't) (need|require)|(is |)exempt from|(needs|requires) no} 2 checks !routine -technical",
