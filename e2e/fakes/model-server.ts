@@ -2,7 +2,7 @@ import type { Conversation, Exchange, ModelReply, ToolCall } from "@/lib/payouts
 import type { ToolListing } from "@/lib/payouts/toolbox/toolbox";
 import { type Received, type Reply, serveOnLoopback, type WireFault } from "./scripted-server";
 
-export const MODEL_KEY = "model-key-0123456789";
+const MODEL_KEY = "model-key-0123456789";
 export const FORMATS = ["anthropic", "native", "hermes"] as const;
 export type Format = (typeof FORMATS)[number];
 

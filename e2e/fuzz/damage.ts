@@ -37,7 +37,7 @@ function pathsIn(value: unknown): string[][] {
 }
 
 /** A sound value with a few members replaced, which reaches far deeper into a parser than noise does. */
-export function damagedValue(sound: object): fc.Arbitrary<unknown> {
+function damagedValue(sound: object): fc.Arbitrary<unknown> {
   return fc
     .array(fc.tuple(fc.constantFrom(...pathsIn(sound)), anyValue), { minLength: 1, maxLength: 3 })
     .map((edits) => {

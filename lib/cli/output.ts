@@ -1,7 +1,7 @@
 import type { HealthCheck } from "@/lib/system/health";
 
 /** Outside text must not move the cursor, retitle the window or reverse a line. */
-export function inert(text: string): string {
+function inert(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
 }
 

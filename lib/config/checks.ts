@@ -35,7 +35,7 @@ const panelPrices = z
     }),
   );
 
-export const CHECK_SETTINGS = {
+const CHECK_SETTINGS = {
   SERV_API_KEY: text,
   SERV_BASE_URL: webAddress.optional(),
   SERV_DIALECT: oneOf(DIALECTS).default("serv"),

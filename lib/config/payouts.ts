@@ -16,7 +16,7 @@ const SANDBOX_SENDERS = [
 ];
 const DEMO_HOLD_MS = 6 * SECOND;
 
-export const PAYOUT_SETTINGS = {
+const PAYOUT_SETTINGS = {
   AWX_CLIENT_ID: text,
   AWX_API_KEY: text,
   AWX_LOGIN_AS: text,

@@ -5,7 +5,7 @@ import { list, oneOf, readSettings, text, wholeNumber } from "./setting";
 
 const networks = list.pipe(z.array(z.string().regex(/^eip155:\d+$/, "must list networks such as eip155:8453")));
 
-export const RAIL_SETTINGS = {
+const RAIL_SETTINGS = {
   TRIPWIRE_RAIL: oneOf(["simulated", "kite", "x402"]).optional(),
   KITE_MODE: oneOf(["mock", "kpass"]).default("mock"),
   KITE_PAY_FROM: oneOf(["allowance", "session"]).default("allowance"),

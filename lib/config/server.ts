@@ -21,7 +21,7 @@ const agentKeys = list.transform((entries, context) => {
 
 const databaseUrl = z.string().regex(/^(file:.|https?:\/\/.|libsql:\/\/.)/, "must start with file:, https:// or libsql://");
 
-export const SERVER_SETTINGS = {
+const SERVER_SETTINGS = {
   HOST: z.string().default("127.0.0.1"),
   PORT: wholeNumber(0, 65_535).default(8787),
   PUBLIC_URL: webAddress.optional(),

@@ -53,7 +53,7 @@ export function stillCounts(at: number | null | undefined, now: number): boolean
   return typeof at === "number" && now - at < INCIDENT_MEMORY_MS;
 }
 
-export function multiplierOf(trust: PayeeTrust, now: number): number {
+function multiplierOf(trust: PayeeTrust, now: number): number {
   if (stillCounts(trust.lastIncidentAt, now)) return 0.5;
   return trust.cleanSignals < 2 ? 1 : Math.min(MAX_MULTIPLIER, 1 + (trust.cleanSignals - 1) * 0.5);
 }

@@ -31,7 +31,7 @@ function whyNothingObjects(amountMicros: Micros, { checkTier }: Plan, { tier1Mic
 }
 
 /** Sums up findings. When any blocks, only those that block are kept: flags on a dead payment are noise. */
-export function conclude(amountMicros: Micros, found: Finding[], thresholds: Thresholds): Judgement {
+function conclude(amountMicros: Micros, found: Finding[], thresholds: Thresholds): Judgement {
   const blocks = blocksAmong(found);
   const findings = blocks.length > 0 ? blocks : found;
   const codes = [...new Set(findings.map(({ code }) => code))];

@@ -4,7 +4,7 @@ import { usd } from "@/lib/money/usd";
 import type { Payment } from "./payment";
 import type { Step } from "./receipt-schema";
 
-export function evidenceOf(findings: Finding[]): Step["detail"] {
+function evidenceOf(findings: Finding[]): Step["detail"] {
   const entries = findings.flatMap(({ code, evidence }) => (evidence ? [[code, evidence]] : []));
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

@@ -65,7 +65,7 @@ export async function addVersion(
 }
 
 /** Says which policy is in force when the file and the owner's applied rules disagree. */
-export function overriddenFileNotice(file: string, inForce: PolicyVersion): string {
+function overriddenFileNotice(file: string, inForce: PolicyVersion): string {
   return (
     `${file} is not in force: it differs from version ${inForce.version}, applied on ${isoTime(inForce.at)}, which wins. ` +
     `To use the file, run: tripwire policy apply ${file}`

@@ -17,7 +17,7 @@ export interface Route extends Fate {
 const REJUDGED: Code[] = ["payee_denied", "payee_denied_for_agent"];
 const ENDS_WHATEVER_THE_POLICY: (Code | null)[] = ["cancelled", "payment_failed"];
 
-export function liveCostOf({ costUsd, detail }: Step): Micros {
+function liveCostOf({ costUsd, detail }: Step): Micros {
   return usd(typeof detail?.liveCostUsd === "number" ? detail.liveCostUsd : costUsd);
 }
 

@@ -4,7 +4,7 @@ import { type Matches, matchLessons } from "@/lib/lessons/match";
 
 /** To a lesson, a payment is a call of this tool with the intent as its input. */
 export const PAYMENT_TOOL = "tripwire_pay";
-export const INTENT_FIELDS = Object.keys(intentRequestSchema.shape);
+const INTENT_FIELDS = Object.keys(intentRequestSchema.shape);
 
 /** Short, because the write lock is held. An intent is a few kilobytes at most. */
 const PATIENCE_MS = 50;
