@@ -1,7 +1,8 @@
 import { canonicalJson } from "@/lib/common/json";
 import type { Policy } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
-import { keyOf, type Rule, rulesOf } from "./rules";
+import type { Rule } from "./rule";
+import { keyOf, rulesOf } from "./rules";
 import type { Sense } from "./settings";
 
 export interface Change {

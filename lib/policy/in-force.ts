@@ -1,26 +1,29 @@
-import { eq, max } from "drizzle-orm";
+import { desc, eq } from "drizzle-orm";
 import { policyVersions } from "@/lib/db/schema/policy";
 import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import { compileRules, type Rules } from "@/lib/ladder/rules";
 
 const selectVersion = prepared((sql) =>
   sql
-    .select({ version: max(policyVersions.version) })
+    .select({ version: policyVersions.version, at: policyVersions.at })
     .from(policyVersions)
+    .orderBy(desc(policyVersions.version))
+    .limit(1)
     .prepare(),
 );
 
 /** The database says which version is in force, every time. Only the work of compiling it is kept. */
 export class RulesInForce {
-  private compiled: Rules | undefined;
+  /** With its time, because a version whose commit failed leaves its number to the next. */
+  private compiled: { at: number; rules: Rules } | undefined;
 
   async read(sql: Sql): Promise<Rules> {
-    const version = (await selectVersion(sql).get())?.version ?? 0;
-    if (this.compiled?.version === version) return this.compiled;
+    const { version = 0, at } = (await selectVersion(sql).get()) ?? {};
+    if (this.compiled?.rules.version === version && this.compiled.at === at) return this.compiled.rules;
     const row = await sql.select().from(policyVersions).where(eq(policyVersions.version, version)).get();
     if (!row) throw new Error("The database holds no policy");
-    this.compiled = compileRules(row.policy, version);
-    return this.compiled;
+    this.compiled = { at: row.at, rules: compileRules(row.policy, version) };
+    return this.compiled.rules;
   }
 
   within(tx: Tx): Promise<Rules> {

@@ -1,5 +1,5 @@
 import type { PayoutPolicy } from "@/lib/ladder/payout-policy";
-import type { Rule } from "./rules";
+import type { Rule } from "./rule";
 
 function floorRule(currency: string, amount: number): Rule {
   return {

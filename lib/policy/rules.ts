@@ -8,6 +8,7 @@ import {
 } from "@/lib/ladder/policy";
 import { formatUsd, usd } from "@/lib/money/usd";
 import { payoutRules } from "./payout-rules";
+import type { Rule } from "./rule";
 import {
   readSetting,
   type Sense,
@@ -18,21 +19,6 @@ import {
   writeSetting,
 } from "./settings";
 
-export type RuleGroup = "Limits" | "Payees" | "Agents" | "Budgets" | "Payouts";
-
-/** One thing that a policy says. The diff, the owner's sentences and "Rules in force" all go by `key`. */
-export interface Rule {
-  key: string;
-  group: RuleGroup;
-  label: string;
-  text: string;
-  value: number | string | string[];
-  sense: Sense;
-  /** The known payee that this rule only refines. */
-  refines?: string;
-  /** Takes the rule out of a copy of the policy. Absent when there is nothing to fall back to. */
-  remove?: (draft: Policy) => void;
-}
 
 const RESET_RANK = { never: 0, monthly: 1, weekly: 2, daily: 3 } as const;
 const DEFAULTS = parsePolicy({ allowanceUsd: 0, perPaymentCapUsd: 0 });
