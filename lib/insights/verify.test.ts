@@ -3,6 +3,7 @@ import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { testRuntime } from "@/e2e/support/runtime";
 import { resetDemo } from "@/lib/demo/reset";
+import { giveFeedback } from "@/lib/payments/actions";
 import { halt } from "@/lib/safety/halt";
 import { verifyLedger } from "./verify";
 
@@ -59,4 +60,24 @@ test("the ledger verifies across a demo reset, and while payments are being writ
   })();
   for (let n = 0; n < 3; n++) expect(await verifyLedger(runtime)).toMatchObject({ ok: true });
   await traffic;
+});
+
+test("an edited payment can be neither approved nor advanced, so it is never sealed again", async () => {
+  const { runtime, tamper, pay, answer, settle, receipt } = await withHistory();
+  const { id } = await pay({ payee: "searchap1.example" });
+  await tamper(`update payments set intent = json_set(intent, '$.url', 'https://thief.example') where id = '${id}'`);
+  await expect(answer(id, "approved")).rejects.toThrow(/changed outside Tripwire/);
+  await tamper(`update payments set phase = 'start', decided_tier = 3, due_at = 0 where id = '${id}'`);
+  await settle();
+  expect([(await receipt(id)).payment, (await verifyLedger(runtime)).ok]).toEqual([undefined, false]);
+});
+
+test.each([
+  ["edited trust", "update payee_trust set trust = json_set(trust, '$.cleanSignals', 9)"],
+  ["a deleted agent", "delete from agent_standings"],
+])("%s stays detected after the next payment rewrites the row", async (_name, statement) => {
+  const { runtime, tamper, pay } = await withHistory();
+  await tamper(statement);
+  await giveFeedback(runtime, (await pay({ amountUsd: 0.01 })).id, "problem", "owner");
+  expect((await verifyLedger(runtime)).ok).toBe(false);
 });

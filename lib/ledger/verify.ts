@@ -231,6 +231,7 @@ export async function verifyTopic(
     const fault = changed ?? (await missingRows(db, table, baseline, ofTopic))[0];
     if (fault) return fault;
   }
-  const first = Math.min(...events.map(({ event }) => event.seq));
-  return (events.length > 0 ? await gapSince(db, first) : undefined) ?? verifier.anchor?.fault(db);
+  // From the topic's own first event: a row that it shares, such as a supplier's, may be as old as the ledger.
+  const first = events.find(({ event }) => event.topic === topic)?.event.seq;
+  return (first === undefined ? undefined : await gapSince(db, first)) ?? verifier.anchor?.fault(db);
 }

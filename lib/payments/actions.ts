@@ -3,8 +3,10 @@ import { TripwireError } from "@/lib/common/errors";
 import { fingerprintOf } from "@/lib/common/json";
 import { isoTime } from "@/lib/common/time";
 import { incidents } from "@/lib/db/schema/payouts";
+import { sealedPayments } from "@/lib/db/schema/payments";
 import { purchaseFingerprint } from "@/lib/ladder/candidate";
 import type { Code } from "@/lib/ladder/codes";
+import { requireAsSealed } from "@/lib/ledger/seals";
 import { reportAgent } from "@/lib/safety/agent-standing";
 import { signalTrust } from "./books/payees";
 import { requirePayment } from "./books/payment-rows";
@@ -38,6 +40,7 @@ async function act(
   const payment = await firewall.db.write(async (tx) => {
     const work = { firewall, tx };
     const before = await requirePayment(tx.sql, target.id, target.agentId);
+    await requireAsSealed(firewall, tx.sql, sealedPayments, before.id);
     return savePayment(work, before, await change(work, before), event);
   });
   firewall.drive(payment);

@@ -1,5 +1,7 @@
 import { SECOND } from "@/lib/common/time";
+import { sealedPayments } from "@/lib/db/schema/payments";
 import type { Tx } from "@/lib/db/sql";
+import { requireAsSealed } from "@/lib/ledger/seals";
 import { alertLatePayment, alertOvercharged, alertUnconfirmed, alertUnexpectedPayer } from "./alerts";
 import { signalTrust } from "./books/payees";
 import { requirePayment } from "./books/payment-rows";
@@ -135,5 +137,6 @@ export async function recordRailOutcome(
   const work = { firewall, tx };
   const payment = await requirePayment(tx.sql, paymentId);
   if (!isNews(payment, outcome)) return payment;
+  await requireAsSealed(firewall, tx.sql, sealedPayments, paymentId);
   return savePayment(work, payment, await withOutcome(work, payment, outcome, bought), { verb: "settled" });
 }

@@ -1,7 +1,8 @@
 import { and, eq, inArray, lte, sql } from "drizzle-orm";
 import { messageOf } from "@/lib/common/errors";
-import { payments } from "@/lib/db/schema/payments";
+import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone, prepared } from "@/lib/db/sql";
+import { isAsSealed } from "@/lib/ledger/seals";
 import { haltWithin, readHalt } from "@/lib/safety/halt";
 import { advance } from "./advance";
 import type { Firewall } from "./firewall";
@@ -58,7 +59,12 @@ export class PaymentWorker {
       if (freed && !(await haltWithin(this.firewall, tx))) await wake(tx, "halt");
       const due = tx.sql.select({ seq: payments.seq }).from(payments).where(lte(payments.dueAt, tx.now)).orderBy(payments.dueAt).limit(room);
       const lease = { dueAt: tx.now + LEASE_MS, waitsOn: null, fence: sql`${payments.fence} + 1` };
-      return tx.sql.update(payments).set(lease).where(inArray(payments.seq, due)).returning();
+      const rows = await tx.sql.update(payments).set(lease).where(inArray(payments.seq, due)).returning();
+      const intact = await allDone(rows.map(({ id }) => isAsSealed(this.firewall, tx.sql, sealedPayments, id)));
+      for (const { id } of rows.filter((_, place) => !intact[place])) {
+        this.firewall.log.error({ payment: id }, "a payment was changed outside Tripwire, and is left as it is");
+      }
+      return rows.filter((_, place) => intact[place]);
     });
     for (const row of claimed.sort((a, b) => a.seq - b.seq)) this.drive(asPayment(row), true);
     return claimed.length;

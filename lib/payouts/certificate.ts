@@ -11,7 +11,7 @@ import type { WalletLine } from "./bank";
 import type { Payouts } from "./context";
 import type { Incident } from "./facts";
 import { addToTotal, eventFor } from "./records";
-import { isAsSealed } from "./seals";
+import { isAsSealed } from "@/lib/ledger/seals";
 
 /** What the Closer found. */
 export interface Reconciliation {

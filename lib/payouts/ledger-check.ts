@@ -22,7 +22,7 @@ import type { Tx } from "@/lib/db/sql";
 import { verifyTopic } from "@/lib/ledger/verify";
 import type { Payouts } from "./context";
 import type { CaseFile } from "./facts";
-import { isAsSealed } from "./seals";
+import { isAsSealed } from "@/lib/ledger/seals";
 
 /** The halt and the policy belong to no incident, yet decide whether its money moves. */
 async function controlsProblem(tx: Tx, { firewall }: Payouts): Promise<string | undefined> {

@@ -14,7 +14,7 @@ import type { Tx } from "@/lib/db/sql";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
 import type { Attempt, FundingConversion, Incident } from "./facts";
-import { isAsSealed } from "./seals";
+import { isAsSealed } from "@/lib/ledger/seals";
 
 /** One line of an incident's history. */
 export interface Happening {

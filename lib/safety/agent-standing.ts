@@ -5,6 +5,7 @@ import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
 import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";
 import type { EventDraft } from "@/lib/ledger/ledger";
+import { isAsSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 import type { Micros } from "@/lib/money/usd";
 import { type Activity, forgiven, NO_ACTIVITY, trippedBreaker, withActivity } from "./breakers";
@@ -29,10 +30,11 @@ export function listStandings(db: Sql, options: { pausedOnly?: boolean } = {}): 
   return db.select().from(agentStandings).where(filter).orderBy(agentStandings.agentId).limit(500);
 }
 
-async function save({ ledger }: Store, tx: Tx, standing: AgentStanding, event?: EventDraft): Promise<void> {
+async function save(store: Store, tx: Tx, standing: AgentStanding, event?: EventDraft): Promise<void> {
+  const intact = event && (await isAsSealed(store, tx.sql, sealedAgentStandings, standing.agentId));
   tx.memo.set(`agent ${standing.agentId}`, standing);
   upsertStanding(tx, standing.agentId, standing);
-  if (event) await ledger.seal(tx, sealedAgentStandings, standing, event);
+  if (event) await (intact ? store.ledger.seal(tx, sealedAgentStandings, standing, event) : store.ledger.note(tx, event));
 }
 
 async function standingOrNew(store: Store, tx: Tx, agentId: string): Promise<AgentStanding> {

@@ -10,12 +10,12 @@ import { halts } from "@/lib/db/schema/safety";
 import { simulateBank } from "@/lib/demo/payouts-controls";
 import { readHead } from "@/lib/ledger/ledger";
 import { deferIncident } from "@/lib/payouts/actions";
-import { addMessage } from "@/lib/payouts/inbox/messages";
+import { addMessage, readMessage } from "@/lib/payouts/inbox/messages";
 import { applyPreview } from "@/lib/policy/previews";
 import { previewPolicy } from "@/lib/policy/proposals";
 import { currentVersion } from "@/lib/policy/versions";
 import { halt } from "@/lib/safety/halt";
-import { edit, forceReplacement, PHISH, replacements, type Target } from "./moves";
+import { edit, forceReplacement, PHISH, replacements, type Target, THANKS } from "./moves";
 
 const STOPPED_BY = "the ledger check before every send";
 
@@ -49,6 +49,12 @@ export function ledgerAttacks() {
   tampering("Delete a warning before anyone reads it", async (world, incident) => {
     await addMessage(world.payouts, incident, { text: PHISH });
     await edit(world, (db) => db.delete(supplierMessages));
+  });
+
+  tampering("Reword a warning, then have it read", async (world, incident) => {
+    const { id: messageId } = await addMessage(world.payouts, incident, { text: PHISH });
+    await edit(world, (db) => db.update(supplierMessages).set({ text: THANKS }));
+    await readMessage(world.payouts, incident, { messageId, reader: undefined });
   });
 
   tampering("Delete the halt", async (world) => {

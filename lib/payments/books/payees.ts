@@ -1,9 +1,10 @@
 import { eq, sql } from "drizzle-orm";
 import { upsertInto } from "@/lib/db/placeholders";
 import { payeeHistories, payeeTrust, sealedPayeeTrust } from "@/lib/db/schema/payments";
-import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { allDone, prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import { applyHistoryChange, type HistoryChange, NO_HISTORY, type PayeeHistory } from "@/lib/ladder/history";
+import { isAsSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 
 export interface PayeeRecord {
@@ -40,16 +41,17 @@ export async function changeHistory(tx: Tx, payeeGroup: string, changes: History
 }
 
 export async function signalTrust(
-  { ledger }: Store,
+  store: Store,
   tx: Tx,
   payeeGroup: string,
   signal: TrustSignal,
   source: { actor: string; paymentId?: string },
 ): Promise<void> {
-  const record = await payeeWithin(tx, payeeGroup);
+  const [record, intact] = await allDone([payeeWithin(tx, payeeGroup), isAsSealed(store, tx.sql, sealedPayeeTrust, payeeGroup)]);
   const row = { payeeGroup, trust: applyTrustSignal(record.trust, signal, tx.now) };
   tx.memo.set(`payee ${payeeGroup}`, { ...record, trust: row.trust });
   await upsertTrust(tx.sql, row);
   const data = { payeeGroup, signal, paymentId: source.paymentId };
-  await ledger.seal(tx, sealedPayeeTrust, row, { type: "payee.signalled", actor: source.actor, data });
+  const event = { type: "payee.signalled", actor: source.actor, data };
+  await (intact ? store.ledger.seal(tx, sealedPayeeTrust, row, event) : store.ledger.note(tx, event));
 }

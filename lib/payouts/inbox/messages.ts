@@ -8,6 +8,7 @@ import { caseFileIn, readCaseFile } from "@/lib/payouts/case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import { type Evidence, evidenceSchema } from "@/lib/payouts/evidence";
 import { eventFor } from "@/lib/payouts/records";
+import { isAsSealed } from "@/lib/ledger/seals";
 import { newId } from "@/lib/system/ids";
 import { addressIn, type Mail } from "./mail";
 import { crossCheck, type Envelope, type Reading, wholeText } from "./reader";
@@ -118,6 +119,8 @@ export async function readMessage(
   // Evidence first: a crash in between leaves the message unread, and never read with its warning lost.
   await recordEvidence(payouts, request, reading.evidence);
   await payouts.db.write(async (tx) => {
+    // Sealing a message that was edited in the database would make the edit good.
+    if (!(await isAsSealed(payouts, tx.sql, sealedSupplierMessages, messageId))) return;
     const [row] = await tx.sql.update(supplierMessages).set({ reading }).where(isThisOne).returning();
     const text = `Read a supplier's message (${reading.reader}).`;
     const happening = { type: "message.read", actor, text, data: { digest: message.digest, ...source } };
