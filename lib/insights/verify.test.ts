@@ -21,25 +21,51 @@ const NEWEST = "(select max(seq) from payments)";
 
 test.each([
   ["an edited event", ["update ledger_events set actor = 'owner' where seq = 3"], /Event 3 was changed/],
-  ["an event rehashed without the key", [`update ledger_events set data = '{}', hash = '${createHash("sha256").digest("hex")}' where seq = (select max(seq) from ledger_events)`], /was changed/],
+  [
+    "an event rehashed without the key",
+    [
+      `update ledger_events set data = '{}', hash = '${createHash("sha256").digest("hex")}' where seq = (select max(seq) from ledger_events)`,
+    ],
+    /was changed/,
+  ],
   ["a deleted event", ["delete from ledger_events where seq = 4"], /Event 4 is missing/],
-  ["a cut tail, with its rows", [`delete from ledger_events where seq >= ${NEWEST}`, `delete from payments where seq = ${NEWEST}`], /cut off/],
+  [
+    "a cut tail, with its rows",
+    [`delete from ledger_events where seq >= ${NEWEST}`, `delete from payments where seq = ${NEWEST}`],
+    /cut off/,
+  ],
   ["an edited amount", ["update payments set amount_micros = 1 where counted_micros = 25000000"], /is not as event/],
   ["an edited story", ["update payments set story = json_set(story, '$.idempotencyKey', 'x')"], /is not as event/],
   ["a deleted payment", ["delete from payments where code = 'payee_denied'"], /was deleted/],
-  ["a planted row", ["insert into approved_payees (payee, name, approved_at) values ('thief.example', '', 0)"], /is not in the ledger/],
-  ["an edited policy", ["update policy_versions set policy = json_set(policy, '$.allowanceUsd', 9999)"], /policy_versions:1/],
+  [
+    "a planted row",
+    ["insert into approved_payees (payee, name, approved_at) values ('thief.example', '', 0)"],
+    /is not in the ledger/,
+  ],
+  [
+    "an edited policy",
+    ["update policy_versions set policy = json_set(policy, '$.allowanceUsd', 9999)"],
+    /policy_versions:1/,
+  ],
   ["farmed trust", ["update payee_trust set trust = json_set(trust, '$.cleanSignals', 9)"], /payee_trust/],
   ["a lowered total", ["update spend_counters set micros = 0"], /running total/],
 ])("%s is detected", async (_name, statements, problem) => {
   const { runtime, tamper } = await withHistory();
   await tamper(...statements);
-  expect(await verifyLedger(runtime)).toMatchObject({ ok: false, brokenAt: expect.any(Number), problem: expect.stringMatching(problem) });
+  expect(await verifyLedger(runtime)).toMatchObject({
+    ok: false,
+    brokenAt: expect.any(Number),
+    problem: expect.stringMatching(problem),
+  });
 });
 
 test("a cut tail stays detected after the ledger has grown past it", async () => {
   const { runtime, tamper, pay } = await withHistory();
-  await tamper(`delete from ledger_events where seq >= ${NEWEST}`, `delete from payments where seq = ${NEWEST}`, "delete from spend_counters");
+  await tamper(
+    `delete from ledger_events where seq >= ${NEWEST}`,
+    `delete from payments where seq = ${NEWEST}`,
+    "delete from spend_counters",
+  );
   await pay();
   await pay();
   expect((await verifyLedger(runtime)).problem).toMatch(/cut off/);
@@ -74,7 +100,7 @@ test("an edited payment can be neither approved nor advanced, so it is never sea
 
 test.each([
   ["edited trust", "update payee_trust set trust = json_set(trust, '$.cleanSignals', 9)"],
-  ["a deleted agent", "delete from agent_standings"],
+  ["an edited agent", "update agent_standings set pause_reason = 'none'"],
 ])("%s stays detected after the next payment rewrites the row", async (_name, statement) => {
   const { runtime, tamper, pay } = await withHistory();
   await tamper(statement);
