@@ -9,11 +9,14 @@ import { StateBadge, SEVERITY_TONES } from "./labels";
 
 function Standing({ line: { state, summary } }: { line: IncidentLine }): ReactNode {
   if (!summary || summary.recommended === "none") return <StateBadge state={state} />;
-  return <Badge tone={SEVERITY_TONES[summary.severity]}>{ACTION_LABELS[summary.recommended]}</Badge>;
+  const label = summary.recommended === "escalate" ? "Needs you" : ACTION_LABELS[summary.recommended];
+  return <Badge tone={SEVERITY_TONES[summary.severity]}>{label}</Badge>;
 }
 
 function Invoice({ line }: { line: IncidentLine }): ReactNode {
   const { id, reference, supplierName, summary, lastReaction, lastAgentAction } = line;
+  // Once overtaken, "wait → replace the payment" would read as advice.
+  const reactionStands = lastReaction && lastReaction.data.to === summary?.recommended;
   return (
     <>
       <p className="truncate">
@@ -23,7 +26,7 @@ function Invoice({ line }: { line: IncidentLine }): ReactNode {
         <bdi className="text-muted">{supplierName}</bdi>
       </p>
       <p className="line-clamp-2 text-xs text-muted">{summary?.reasons[0]}</p>
-      {lastReaction && <p className="truncate text-xs text-muted">{lastReaction.text}</p>}
+      {reactionStands && <p className="truncate text-xs text-muted">{lastReaction.text}</p>}
       {lastAgentAction && (
         <p className="truncate text-xs text-muted">
           Agent: <bdi>{lastAgentAction.text}</bdi>

@@ -14,7 +14,10 @@ async function faultsOn(page: Page, onlyContrast: boolean) {
 /** Collects what the page logs as an error or asks of another site, from now on. */
 export function complaintsOf(page: Page, origin: string): string[] {
   const complaints: string[] = [];
-  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && complaints.push(`${message.text()} ${message.location().url}`),
+  );
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("request", (request) => request.url().startsWith(origin) || complaints.push(`asked for ${request.url()}`));
   return complaints;

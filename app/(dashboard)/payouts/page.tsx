@@ -62,8 +62,6 @@ export default async function PayoutsPage({ searchParams }: { searchParams: Sear
       }
     >
       <StartHere />
-      <Totals metrics={metrics} />
-      <Wallets wallets={wallets} bank={bank} />
       {needsYou.incidents.length > 0 && (
         <Card
           title="Needs you"
@@ -79,6 +77,8 @@ export default async function PayoutsPage({ searchParams }: { searchParams: Sear
           <IncidentsTable label="Needs you" rows={needsYou.incidents} />
         </Card>
       )}
+      <Totals metrics={metrics} />
+      <Wallets wallets={wallets} bank={bank} />
       <AgentPanel canAct={canAct} />
       <Card id="incidents" title="Incidents" flush actions={<Tabs label="Incidents to show" tabs={tabs} />}>
         <IncidentsTable label="Incidents" rows={incidents} empty={empty} />
