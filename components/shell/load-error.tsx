@@ -1,11 +1,24 @@
 "use client";
 
 import { TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { SECOND } from "@/lib/common/time";
+
+const RETRY_MS = 5 * SECOND;
+
+/** A restart can cut a live refresh short, and a dashboard left open must come back without a click. */
+async function reloadIfServed(): Promise<void> {
+  const reply = await fetch(location.href).catch(() => undefined);
+  if (reply?.ok) location.reload();
+}
 
 export function LoadError({ error }: { error: Error & { digest?: string } }): ReactNode {
+  useEffect(() => {
+    const timer = setInterval(() => void reloadIfServed(), RETRY_MS);
+    return () => clearInterval(timer);
+  }, []);
   return (
     <div role="alert" className="grid min-h-[60dvh] place-content-center">
       <EmptyState
