@@ -6,7 +6,7 @@ export default defineConfig({
   testDir: "e2e/browser",
   testMatch: "*.spec.ts",
   testIgnore: findCaddy() ? [] : "cluster.spec.ts",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   timeout: 180_000,
   expect: { timeout: 20_000 },

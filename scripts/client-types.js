@@ -12,9 +12,10 @@ const program = ts.createProgram(["lib/client/index.ts", "lib/client/payouts.ts"
   outDir: OUT_DIR,
 });
 
-const { emitSkipped } = program.emit(undefined, (file, text) => {
+const { diagnostics } = program.emit(undefined, (file, text) => {
   const root = relative(dirname(file), OUT_DIR).replaceAll("\\", "/");
   const portable = text.replace(/"(@|\.)\/([\w/-]+)"/g, (_, from, path) => `"${from === "@" ? root : "."}/${path}.js"`);
   ts.sys.writeFile(file, portable);
 });
-if (emitSkipped) throw new Error("The client's declarations were not written. Run `npm run typecheck` to see why.");
+// JSON files are reported as skipped, since they have no declarations. Only a diagnostic is a failure.
+if (diagnostics.length > 0) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost({})));

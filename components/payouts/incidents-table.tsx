@@ -6,6 +6,7 @@ import { formatMoney } from "@/lib/money/currency";
 import type { IncidentLine } from "@/lib/payouts/board";
 import { ACTION_LABELS } from "@/lib/payouts/commander";
 import { StateBadge, SEVERITY_TONES } from "./labels";
+import { reasonFor } from "./reason";
 
 function Standing({ line: { state, summary } }: { line: IncidentLine }): ReactNode {
   if (!summary || summary.recommended === "none") return <StateBadge state={state} />;
@@ -25,7 +26,9 @@ function Invoice({ line }: { line: IncidentLine }): ReactNode {
         </RowLink>{" "}
         <bdi className="text-muted">{supplierName}</bdi>
       </p>
-      <p className="line-clamp-2 text-xs text-muted">{summary?.reasons[0]}</p>
+      <p className="line-clamp-2 text-xs text-muted">
+        <bdi className="wrap-anywhere">{summary && reasonFor(summary, line.escalation)}</bdi>
+      </p>
       {reactionStands && <p className="truncate text-xs text-muted">{lastReaction.text}</p>}
       {lastAgentAction && (
         <p className="truncate text-xs text-muted">

@@ -22,10 +22,15 @@ export interface Statement {
 
 /** A payment belongs to the month in which it was reserved, however much later it settled. */
 export async function readStatement(db: Sql, month: Span): Promise<Statement> {
+  const undecided = db.select({ seq: payments.seq }).from(payments).where(inArray(payments.status, UNRESOLVED));
+  const sentBack = db
+    .select({ seq: payments.seq })
+    .from(payments)
+    .where(sql`${payments.invoiceKey} > '' and ${payments.story} ->> '$.result.state' <> 'paid'`);
   const isOpen = and(
-    inArray(payments.status, UNRESOLVED),
-    gte(payments.createdAt, month.startsAt),
-    lt(payments.createdAt, month.endsAt),
+    sql`${payments.seq} in (select seq from ${undecided} union select seq from ${sentBack})`,
+    gte(sql`+${payments.createdAt}`, month.startsAt),
+    lt(sql`+${payments.createdAt}`, month.endsAt),
   );
   const [byPayee, byAgent, byCategory, fees, blocked, open, oldest] = await Promise.all([
     rank(db, "payee_month", month, ROWS_SHOWN),

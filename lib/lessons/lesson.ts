@@ -67,7 +67,7 @@ export function readLesson(entry: Record<string, unknown>): Lesson | Fault[] {
     const value = entry[path] ?? "";
     if (typeof value !== "string") {
       faults.push({ path, message: "must be text in double quotes" });
-      return String(value);
+      return "";
     }
     if (value.trim() === "") return undefined;
     const message = value.length > MAX_TEXT_LENGTH ? `must be at most ${MAX_TEXT_LENGTH} characters` : check?.(value);

@@ -32,6 +32,7 @@ export function localTools(tools: McpTool[], session: Omit<ToolContext, "signal"
     async call({ id, name, input, signal, progress }) {
       const tool = offered.find(({ spec }) => spec.name === name);
       if (!tool) {
+        await tools.find(({ spec }) => spec.name === name)?.onWithheld?.(input, session);
         const names = offered.map(({ spec }) => spec.name).join(", ");
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no such tool. This key has ${names}.`);
       }

@@ -52,6 +52,13 @@ describe.each(["direct", "forwarded"])("%s", (way) => {
     expect(names(triage)).toEqual(names(operator).filter((name) => !MONEY_TOOLS.includes(name)));
     await expect(triage.call("replace_payment", { incidentId: ids["ACME-1042"] })).rejects.toThrow(/no such tool/);
     await expect(plain.call("list_incidents", {})).rejects.toThrow(/no such tool/);
+    const refusals = (await runtime.db.read.select().from(ledgerEvents)).filter(
+      ({ type }) => type === "agent.tool_call",
+    );
+    expect(refusals.map(({ actor, data }) => ({ actor, ...JSON.parse(data) }))).toMatchObject([
+      { actor: "agent:desk-triage", tool: "replace_payment", outcome: "unknown_tool" },
+      { actor: "agent:desk-null", tool: "list_incidents", outcome: "unknown_tool" },
+    ]);
 
     await runAgent({ model: scriptedModel("work"), toolbox: operator, system: "", task: "" });
     expect(await outcomes()).toEqual(EXPECTED_OUTCOMES);

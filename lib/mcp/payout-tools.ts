@@ -1,12 +1,16 @@
 import { actorOf, type Authority, type Caller } from "@/lib/auth/caller";
 import type { Tool } from "@/lib/payouts/toolbox/tool";
 import { allTools, isGranted } from "@/lib/payouts/toolbox/toolbox";
-import { toolboxOf } from "@/lib/runtime/payout-agent";
+import { toolboxOf, type ToolGrant } from "@/lib/runtime/payout-agent";
 import { type McpTool, toolResult } from "./tool";
 
 /** Only a key has a grant, so the owner's own token and the open demo's keyless caller get none of these tools. */
 function authorityOf(caller: Caller): Authority | undefined {
   return caller.role === "agent" ? caller.authority : undefined;
+}
+
+function grantOf(caller: Caller): ToolGrant {
+  return { actor: actorOf(caller), authority: authorityOf(caller), takesMessageText: true };
 }
 
 function overMcp(tool: Tool): McpTool {
@@ -15,11 +19,14 @@ function overMcp(tool: Tool): McpTool {
   return {
     spec: { name, title, description, input, annotations },
     offeredTo: (caller) => isGranted(tool, authorityOf(caller)),
+    // The toolbox refuses it too, and records that.
+    async onWithheld(given, { runtime, caller }) {
+      if (runtime.payouts) await toolboxOf(runtime, grantOf(caller)).call(name, given);
+    },
     // The toolbox checks the halt and the input itself, so that those refusals reach the ledger too.
     answersHalt: true,
     async call(given, { runtime, caller, signal }) {
-      const grant = { actor: actorOf(caller), authority: authorityOf(caller) ?? "triage", takesMessageText: true };
-      const result = await toolboxOf(runtime, { ...grant, signal }).call(name, given);
+      const result = await toolboxOf(runtime, { ...grantOf(caller), signal }).call(name, given);
       return toolResult(JSON.stringify(result), { ...result });
     },
   };

@@ -31,6 +31,8 @@ export interface ToolContext {
 interface ToolRules {
   /** Everyone who may call /api/mcp, unless given. To anyone else the tool does not exist. */
   offeredTo?: (caller: Caller) => boolean;
+  /** Told when a caller to whom the tool is not offered calls it all the same. */
+  onWithheld?: (input: unknown, session: Pick<ToolContext, "runtime" | "caller">) => Promise<void>;
   /** The tool runs during a halt because it gives the refusal itself. */
   answersHalt?: boolean;
 }

@@ -25,7 +25,16 @@ export type IncidentQuery = z.output<typeof incidentQuerySchema>;
 
 export interface IncidentLine extends Pick<
   Incident,
-  "id" | "paymentId" | "createdAt" | "payee" | "supplierName" | "reference" | "state" | "needsOwner" | "deferredUntil"
+  | "id"
+  | "paymentId"
+  | "createdAt"
+  | "payee"
+  | "supplierName"
+  | "reference"
+  | "state"
+  | "needsOwner"
+  | "deferredUntil"
+  | "escalation"
 > {
   amount: Money;
   /** Absent for the moment before the first assessment. */
@@ -77,7 +86,14 @@ async function lineOf(sql: Sql, incident: Incident): Promise<IncidentLine> {
   const [lastAgentAction] = await readHistory(sql, id, { limit: 1, only: like(ledgerEvents.actor, "agent:%") });
   const summary = (incident.summary ?? undefined) as Summary | undefined;
   const own = { id, paymentId, createdAt, payee, supplierName, reference, state, needsOwner, deferredUntil };
-  return { ...own, amount: amountOf(incident), summary, lastReaction, lastAgentAction };
+  return {
+    ...own,
+    amount: amountOf(incident),
+    escalation: incident.escalation,
+    summary,
+    lastReaction,
+    lastAgentAction,
+  };
 }
 
 /** Newest first, from the database alone. */

@@ -92,7 +92,8 @@ function talliesOf(payment: Payment): Tally[] {
   const add = (name: TallyName, bucket: number, key: string | number, micros: Micros): void =>
     void added.push({ name, bucket, key: String(key), micros, count: 1 });
 
-  if (payment.status === "approved") {
+  // An invoice that the bank sent back stays approved and counted, but is not paid.
+  if (payment.story.result?.state === "paid") {
     const month = spanOf("month", payment.createdAt).startsAt;
     add("agent_day", day, payment.agentId, payment.countedMicros);
     add("payee_day", day, payment.payeeGroup, payment.countedMicros);

@@ -65,6 +65,8 @@ export function draftFaults(words: string, kind: DraftKind, reference: string): 
     kind !== "send_proof" && CLAIMS_PAID.test(plain) && "The text says the invoice is paid, and the bank does not.",
     FACT_LINE.test(words.normalize("NFKC")) && "The text imitates the facts that Tripwire adds itself.",
     HIDDEN.test(words) && "The text holds characters that do not show.",
-    scanText(words).length > 0 && "The text reads like an instruction or a change of payment details.",
+    // The learned layer knows incoming text, where calling a transfer paid is suspect. A reply has to say such things.
+    scanText(words).some(({ kind: found }) => found !== "manipulation") &&
+      "The text reads like an instruction or a change of payment details.",
   );
 }
