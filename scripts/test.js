@@ -1,19 +1,29 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { ensureCaddy } from "./caddy.js";
 import { ensureChromium } from "./chromium.js";
-import { buildClientTypes, buildProgram, buildWeb, install, run } from "./prepare-checkout.js";
+import { buildClientTypes, buildProgram, buildWeb, install, ROOT } from "./prepare-checkout.js";
 
-function step(name, script, ...args) {
+/** Runs tools from node_modules side by side, and stops the whole run if any fails. */
+async function step(name, ...commands) {
   console.log(`\n== ${name}`);
-  run(process.execPath, [`node_modules/${script}`, ...args], "inherit");
+  const children = commands.map(([script, ...args]) =>
+    spawn(process.execPath, [`node_modules/${script}`, ...args], { cwd: ROOT, stdio: "inherit" }),
+  );
+  const exits = await Promise.all(children.map((child) => once(child, "close")));
+  if (exits.some(([code]) => code !== 0)) process.exit(1);
 }
 
 install();
 ensureChromium();
 ensureCaddy();
-step("Lint", "eslint/bin/eslint.js", "--max-warnings", "0", ".");
-step("Types", "typescript/bin/tsc", "-p", "tsconfig.json");
+await step(
+  "Lint and types",
+  ["eslint/bin/eslint.js", "--max-warnings", "0", "."],
+  ["typescript/bin/tsc", "-p", "tsconfig.json"],
+);
 buildProgram();
 buildClientTypes();
 buildWeb();
-step("Unit and whole-process tests", "vitest/vitest.mjs", "run");
-step("Browser tests", "playwright/cli.js", "test");
+await step("Unit and whole-process tests", ["vitest/vitest.mjs", "run"]);
+await step("Browser tests", ["playwright/cli.js", "test"]);

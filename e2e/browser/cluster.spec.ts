@@ -57,9 +57,10 @@ for (const storage of ["one shared file", "a libSQL server"]) {
 
     /** As an agent should: after any fault, the same request key again. */
     async function pay(requestKey: string, amountUsd = 0.1) {
-      for (;;) {
+      for (let attempt = 1; ; attempt++) {
         const reply = await proxy.call("POST", "/api/intents", TOKENS.agent, anIntent({ requestKey, amountUsd }));
         if (reply.status < 500) return reply.body;
+        expect(attempt, `Still answered ${reply.status}: ${JSON.stringify(reply.body)}`).toBeLessThan(100);
         await sleep(200);
       }
     }

@@ -19,7 +19,11 @@ export async function freePort() {
 /** Caddy on loopback, ending TLS with a throw-away certificate and sharing requests between the given ports. */
 export async function startHttpsProxy(folder: string, port: number, upstreamPorts: number[]) {
   const extensions = [{ name: "subjectAltName" as const, altNames: [{ type: 2 as const, value: "localhost" }] }];
-  const pair = await generate([{ name: "commonName", value: "localhost" }], { keySize: 2048, algorithm: "sha256", extensions });
+  const pair = await generate([{ name: "commonName", value: "localhost" }], {
+    keySize: 2048,
+    algorithm: "sha256",
+    extensions,
+  });
   writeFileSync(join(folder, "cert.pem"), pair.cert);
   writeFileSync(join(folder, "key.pem"), pair.private);
   writeFileSync(
@@ -33,17 +37,28 @@ export async function startHttpsProxy(folder: string, port: number, upstreamPort
       tls cert.pem key.pem
       reverse_proxy ${upstreamPorts.map((upstream) => `127.0.0.1:${upstream}`).join(" ")} {
         lb_policy round_robin
-        lb_try_duration 5s
+        # A dead instance is left alone. Retrying on another would lose the request's body.
+        fail_duration 10m
+        max_fails 5
       }
     }`,
   );
-  const caddy = spawn(findCaddy()!, ["run"], { cwd: folder, env: { HOME: folder, NODE_ENV: "production" }, stdio: "ignore" });
+  const caddy = spawn(findCaddy()!, ["run"], {
+    cwd: folder,
+    env: { HOME: folder, NODE_ENV: "production" },
+    stdio: "ignore",
+  });
   const exited = once(caddy, "close");
   const url = `https://localhost:${port}`;
   const dispatcher = new Agent({ connect: { ca: pair.cert, family: 4 }, connections: 32 });
 
   async function call(method: string, path: string, token: string, body?: unknown) {
-    const response = await fetch(url + path, { method, dispatcher, headers: { authorization: `Bearer ${token}` }, body: JSON.stringify(body) });
+    const response = await fetch(url + path, {
+      method,
+      dispatcher,
+      headers: { authorization: `Bearer ${token}` },
+      body: JSON.stringify(body),
+    });
     return { status: response.status, body: JSON.parse((await response.text()) || "null") };
   }
 
