@@ -56,8 +56,11 @@ async function alertOwner(tx: Tx, { firewall }: Payouts, { facts: { incident }, 
   await enqueueAlert(firewall, tx, alert, { key: `payout ${incident.id} ${decision.severity}`, until: tx.now + HOUR });
 }
 
-/** Decides on what is already recorded, and keeps the board, the alerts and the sweep in step with the answer. */
-export function reassess(payouts: Payouts, incidentId: string): Promise<Assessment> {
+/**
+ * Decides on what is already recorded, and keeps the board, the alerts and the sweep in step with the answer.
+ * `swept` says that the sweep has just finished with the incident.
+ */
+export function reassess(payouts: Payouts, incidentId: string, { swept = false } = {}): Promise<Assessment> {
   return withFacts(payouts, incidentId, async (tx, facts) => {
     const { incident } = facts;
     const assessment = { facts, decision: decide(facts) };
@@ -71,7 +74,7 @@ export function reassess(payouts: Payouts, incidentId: string): Promise<Assessme
     const before = incident.summary as Summary | null;
     const next = nextSweepAt(assessment, payouts.pollMs);
     // Being looked at must not put the sweep off: it alone sends what a crash left behind.
-    const stillDue = incident.dueAt !== null && next !== null && incident.state !== "closed";
+    const stillDue = !swept && incident.dueAt !== null && next !== null && incident.state !== "closed";
     const dueAt = stillDue ? Math.min(incident.dueAt ?? next, next) : next;
 
     if (

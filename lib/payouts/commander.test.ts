@@ -125,6 +125,7 @@ const SCENES: [name: string, scene: Scene, recommended: string, powers: Action[]
   ["one replacement spent", { attempts: [TIMEOUT, AUTO] }, "replace", ["replace"]],
   ["two replacements spent", { attempts: [TIMEOUT, AUTO, AUTO] }, "escalate", []],
   ["unreadable wallets", { market: undefined }, "wait", []],
+  ["wallets unreadable after the settlement window", { market: undefined, now: 48 * HOUR }, "escalate", []],
   ["amount, fee and floor exactly", { market: wallets(103_837) }, "replace", ["replace"]],
   ["a cent short", { market: wallets(103_836) }, "fund", ["fund"]],
   ["short until the refund lands", { market: { ...wallets(100_000), refundPending: true } }, "wait", []],

@@ -19,7 +19,16 @@ import {
   WITH_A_PERSON,
 } from "./blockers";
 import { disputesReceipt, fraudSigns } from "./evidence";
-import { type Attempt, evidenceOf, type Facts, lastFailedAttempt, lateArrivals, openAttempt, sameTerms } from "./facts";
+import {
+  type Attempt,
+  conversionInFlight,
+  evidenceOf,
+  type Facts,
+  lastFailedAttempt,
+  lateArrivals,
+  openAttempt,
+  sameTerms,
+} from "./facts";
 import { describeShortfall, type FundingPlan } from "./funding-plan";
 import { describeFailure, failureOf } from "./playbook";
 import { isKnownStatus, isStalled, isUnwinding } from "./statuses";
@@ -47,6 +56,8 @@ interface Advice {
   reasons: string[];
   /** When the answer could change with nothing but time. */
   recheckAt?: number;
+  /** Set when time alone has brought it to the owner. */
+  needsOwner?: boolean;
 }
 
 export interface Decision extends Advice {
@@ -72,6 +83,8 @@ const wait = (reasons: string[], recheckAt: number): Advice => ({
   reasons,
   recheckAt,
 });
+
+const windowFrom = (start: number, { policy }: Facts): number => start + policy.settlementWindowHours * HOUR;
 
 function waitUntil(deadline: number, { now }: Facts, patient: string, overdue: string): Advice {
   return now < deadline ? wait([patient], deadline) : escalate([overdue]);
@@ -99,7 +112,7 @@ function adviseInFlight(attempt: Attempt, facts: Facts): Advice {
   const hours = facts.policy.settlementWindowHours;
   const patient = `The transfer reads ${status}, inside the ${hours}-hour settlement window. Replacing it could pay twice.`;
   return waitUntil(
-    createdAt + hours * HOUR,
+    windowFrom(createdAt, facts),
     facts,
     patient,
     `The transfer still reads ${status} after ${hours} hours.`,
@@ -112,8 +125,11 @@ function advisePaid(facts: Facts): Advice {
     return { recommended: "send_proof", severity: "warning", reasons };
   }
   const blockers = closeBlockers(facts);
-  if (blockers.length > 0) return wait(blockers, Math.max(holdEndsAt(facts) ?? 0, facts.now + 1));
-  return { recommended: "close", severity: "info", reasons: ["The transfer has stayed paid through the hold."] };
+  if (blockers.length === 0)
+    return { recommended: "close", severity: "info", reasons: ["The transfer has stayed paid through the hold."] };
+  const conversion = conversionInFlight(facts);
+  const deadline = Math.max(holdEndsAt(facts) ?? 0, conversion ? windowFrom(conversion.createdAt, facts) : 0);
+  return facts.now < deadline ? wait(blockers, deadline) : escalate(blockers);
 }
 
 function wantsCorrection(facts: Facts): boolean {
@@ -137,20 +153,20 @@ function adviseUnpaid(facts: Facts): Advice {
   if (judged.length > 0) return escalate(judged, failure.kind === "possible_duplicate" ? "critical" : "warning");
 
   const waiting = present(facts.halted && HALTED, ...unsettledMoney(facts));
-  if (waiting.length > 0) {
-    const since = lastFailedAttempt(facts)?.statusSince ?? facts.now;
-    const stuck = !facts.halted && facts.market && facts.now >= since + facts.policy.settlementWindowHours * HOUR;
-    return stuck ? escalate(waiting) : wait(waiting, facts.now + MINUTE);
-  }
+  const isLate = facts.now >= windowFrom(lastFailedAttempt(facts)?.statusSince ?? facts.now, facts);
+  if (waiting.length > 0) return isLate && !facts.halted ? escalate(waiting) : wait(waiting, facts.now + MINUTE);
+
+  // Nothing is replaced until someone asks, and there may be no agent to do so.
+  const late = present(isLate && `Nobody has replaced it in ${facts.policy.settlementWindowHours} hours.`);
   const returned = `The transfer was cancelled and refunded because ${describeFailure(failure)}, a passing fault.`;
   const plan = fundingPlanFor(facts);
-  if (!plan) return { recommended: "replace", severity: "warning", reasons: [returned] };
+  if (!plan) return { recommended: "replace", severity: "warning", reasons: [returned, ...late], needsOwner: isLate };
 
   const blockers = conversionBlockers(facts);
   if (blockers.length > 0 || !plan.sell) return escalate([describeShortfall(plan), ...blockers]);
   const remedy = `Buying ${formatMoney(plan.buy)} for about ${formatMoney(plan.sell)} covers it.`;
-  const reasons = [returned, describeShortfall(plan), remedy, ...fundBlockers(facts)];
-  return { recommended: "fund", severity: "warning", reasons };
+  const reasons = [returned, describeShortfall(plan), remedy, ...fundBlockers(facts), ...late];
+  return { recommended: "fund", severity: "warning", reasons, needsOwner: isLate };
 }
 
 function adviseOnTransfers(facts: Facts): Advice {
@@ -207,6 +223,7 @@ export function decide(facts: Facts): Decision {
   const allowed = actions.filter(([, reasons]) => reasons.length === 0).map(([action]) => action);
   const blocked = actions.filter(([, reasons]) => reasons.length > 0).map(([action, reasons]) => ({ action, reasons }));
   const needsOwner =
+    advice.needsOwner ||
     ["escalate", "request_correction", "send_proof"].includes(advice.recommended) ||
     (advice.recommended === "fund" && !allowed.includes("fund"));
   return { ...advice, allowed, blocked, needsOwner, funding: fundingPlanFor(facts) };

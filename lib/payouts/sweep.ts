@@ -12,12 +12,14 @@ const AT_ONCE = 4;
 
 /** Brings one incident up to date, whatever goes wrong on the way. */
 export async function sweepIncident(payouts: Payouts, id: string): Promise<void> {
+  let swept = false;
   try {
     await recoverIncident(payouts, id);
+    swept = true;
   } catch (error) {
     leaveToSweep(payouts, id)(error);
   }
-  await reassess(payouts, id).catch(leaveToSweep(payouts, id));
+  await reassess(payouts, id, { swept }).catch(leaveToSweep(payouts, id));
 }
 
 /** Reads the incidents that are due and finishes what a crash left. It decides nothing. Returns how many it took. */
