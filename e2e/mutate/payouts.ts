@@ -99,7 +99,7 @@ export const PAYOUTS: Mutation[] = [
   ...guardsIn("lib/payouts/closer.ts", closer, [
     ["Certify without tying a transfer's lines", "transferFaults(transfer, owed, lines)", "[]"],
     ["Certify without tying a conversion", "conversionFaults(conversion, lines)", "[]"],
-    ["Certify beside a stray transfer", "await findStrays(bank, file)", "[]"],
+    ["Certify beside a stray transfer", "await findStrays(payouts, file)", "[]"],
   ]),
   ...guardsIn("lib/payouts/transfer-sync.ts", closer, [
     ["Keep a certificate after a late return", "!turnedUp && !unpaid", "!turnedUp"],

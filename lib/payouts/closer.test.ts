@@ -85,6 +85,27 @@ test.each<[string, (world: PayoutWorld) => unknown, string]>([
   expect(await readCertificate(world.payouts, incident.incidentId)).toBeUndefined();
 });
 
+test("books that do not tie go to the owner: at once if the bank has finished, or else after the settlement window", async () => {
+  const world = await payoutWorld();
+  const stateAfterClosing = async (incident: Awaited<ReturnType<typeof world.open>>) => {
+    await refusalOf(closeIncident(world.payouts, incident));
+    await world.settle();
+    const { state, needsOwner } = (await world.file(incident)).incident;
+    return [state, needsOwner];
+  };
+  const overcharged = await world.open("100.00");
+  await world.settled(overcharged);
+  editLine(world, "PAYOUT", { net: -100.01 });
+  expect(await stateAfterClosing(overcharged)).toEqual(["escalated", true]);
+
+  const pending = await world.open();
+  await world.settled(pending);
+  editLine(world, "PAYOUT", { status: "PENDING" });
+  expect(await stateAfterClosing(pending)).toEqual(["open", false]);
+  world.clock.advance(2 * DAY);
+  expect(await stateAfterClosing(pending)).toEqual(["escalated", true]);
+});
+
 test("a return days after the certificate is found by the sweep, revokes it and reopens the invoice", async () => {
   const world = await payoutWorld();
   const { payouts } = world;

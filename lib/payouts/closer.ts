@@ -1,15 +1,16 @@
+import { HOUR } from "@/lib/common/time";
 import type { Money } from "@/lib/money/currency";
 import { requireFresh } from "./approvals";
-import type { Bank, Transfer, WalletLine } from "./bank";
+import type { Transfer, WalletLine } from "./bank";
 import { closeBlockers, present } from "./blockers";
-import { withFacts } from "./case-file";
+import { caseFileIn, withFacts } from "./case-file";
 import { issueCertificate, type Reconciliation } from "./certificate";
 import type { Payouts } from "./context";
 import { legsOf } from "./conversion-sync";
-import { amountOf, type CaseFile, fingerprintFacts, type FundingConversion } from "./facts";
+import { amountOf, type CaseFile, fingerprintFacts, type FundingConversion, openAttempt } from "./facts";
 import { ledgerFaults } from "./ledger-check";
 import { conversionFaults, effectiveLines, isRefund, netMinorOf, transferFaults } from "./reconcile";
-import { changeIncident } from "./records";
+import { changeIncident, handToOwner } from "./records";
 import { refusal, refuseIfAny } from "./refusals";
 import { refreshIncident } from "./refresh";
 import { findStrays } from "./strays";
@@ -20,8 +21,9 @@ interface Books {
   strays: string[];
 }
 
-async function readBooks(bank: Bank, file: CaseFile): Promise<Books> {
-  const books: Books = { transfers: [], conversions: [], strays: await findStrays(bank, file) };
+async function readBooks(payouts: Payouts, file: CaseFile): Promise<Books> {
+  const { bank } = payouts;
+  const books: Books = { transfers: [], conversions: [], strays: await findStrays(payouts, file) };
   for (const { transferId, bankStatus } of file.attempts) {
     if (!transferId) continue;
     const lines = effectiveLines(await bank.walletLines(transferId));
@@ -43,6 +45,39 @@ function faultsIn({ transfers, conversions, strays }: Books, owed: Money): strin
     ...conversions.flatMap(({ conversion, lines }) => conversionFaults(conversion, lines)),
     ...strays,
   );
+}
+
+/** Whether what does not tie may be a line that the bank has yet to write or to settle. */
+function mayYetTie({ transfers, conversions, strays }: Books, owed: Money): boolean {
+  const isPending = ({ status }: WalletLine): boolean => status !== "SETTLED";
+  const isUnwritten = (entry: Books["transfers"][number]): boolean => {
+    const { transfer, lines } = entry;
+    const hasFee = transfer.fee.minor === 0 || lines.some(({ type }) => type === "FEE");
+    const hasRefund = transfer.status !== "CANCELLED" || lines.some(isRefund);
+    const hasAll = hasFee && hasRefund && lines.some(({ type }) => type === "PAYOUT");
+    return !hasAll && faultsIn({ transfers: [entry], conversions: [], strays: [] }, owed).length > 0;
+  };
+  return (
+    strays.length === 0 &&
+    ([...transfers, ...conversions].some(({ lines }) => lines.some(isPending)) ||
+      transfers.some(isUnwritten) ||
+      conversions.some(({ conversion, lines }) => conversion.bankStatus === "SETTLED" && lines.length < 2))
+  );
+}
+
+/** The Commander cannot see the books, and would go on recommending a close that can never pass. */
+async function refuseUnlessTied(payouts: Payouts, file: CaseFile, books: Books, owed: Money): Promise<void> {
+  const faults = faultsIn(books, owed);
+  if (faults.length === 0) return;
+  const patientUntil = (openAttempt(file)?.statusSince ?? 0) + file.policy.settlementWindowHours * HOUR;
+  if (!mayYetTie(books, owed) || payouts.clock.now() >= patientUntil) {
+    await payouts.db.write(async (tx) => {
+      const { incident } = await caseFileIn(tx, payouts, file.incident.id);
+      if (incident.state === "open")
+        await handToOwner(tx, payouts, incident, `the books do not tie. ${faults.join(" ")}`);
+    });
+  }
+  throw refusal("not_closable", faults);
 }
 
 function totalsOf(books: Books, owed: Money): Reconciliation {
@@ -75,8 +110,8 @@ export async function certify(payouts: Payouts, incidentId: string, by: string):
   const file = await refreshIncident(payouts, incidentId);
   refuseIfAny(closeBlockers({ ...file, paidHoldMs: payouts.paidHoldMs, now: payouts.clock.now() }), "not_closable");
   const owed = amountOf(file.incident);
-  const books = await readBooks(payouts.bank, file);
-  refuseIfAny(faultsIn(books, owed), "not_closable");
+  const books = await readBooks(payouts, file);
+  await refuseUnlessTied(payouts, file, books, owed);
 
   await withFacts(payouts, incidentId, async (tx, facts) => {
     requireFresh(fingerprintFacts(file, "close"), fingerprintFacts(facts, "close"));

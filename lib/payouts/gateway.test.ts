@@ -67,7 +67,7 @@ describe("an unclear answer never makes a second transfer", () => {
   ])("%s, and the first look-ups find nothing", async (_name, fault) => {
     const world = await payoutWorld();
     world.inject(CREATE_TRANSFER, fault);
-    world.inject("GET /transfers", answers(200, { items: [] }), 2);
+    world.inject("GET /transfers", answers(200, { items: [] }), 3);
     const incident = await world.open();
     expect(await states(world, incident)).toEqual(["intent"]);
     await world.settle(MINUTE);

@@ -27,6 +27,8 @@ import { applyTransfer, lookUpAttempt } from "./transfer-sync";
 
 export interface TransferTerms extends BankTerms {
   amount: Money;
+  /** Other transfers under the invoice's reference, which the owner pays in spite of. */
+  strays?: string[];
 }
 
 /** The first transfer goes where the ladder checked. A replacement goes where the supplier is registered now. */
@@ -58,7 +60,7 @@ async function commitAttempt(
   refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
   refuseIfAny(authorityBlockers(facts, approval));
   const expected = nextTerms(facts, authority);
-  requireFresh(approval.reviewed, fingerprintFacts(facts, expected));
+  requireFresh(approval.reviewed, fingerprintFacts(facts, { ...expected, strays: terms.strays }));
   const matches = sameTerms(terms, expected) && formatMoney(terms.amount) === formatMoney(expected.amount);
   refuseIfAny(present(!matches && "The approval is not for this invoice's amount and account."), "terms_mismatch");
   if (authority === "owner" && ownerWarnings(facts).length > 0) requireReason(reason);

@@ -93,6 +93,8 @@ export async function handToOwner(
   const changes = { state: "escalated", escalation: { by, reason, at: tx.now } } as const;
   const happening = { type: "incident.escalated", actor: by, text: `Handed to a person: ${reason}` };
   await changeIncident(tx, store, incident.id, changes, happening);
+  // The sweep tells the owner, even if the caller goes on to refuse or to crash.
+  await sweepBy(tx, incident.id, tx.now);
 }
 
 /** Brings the sweep to an incident by this time, so that a crash after this commit strands nothing. */

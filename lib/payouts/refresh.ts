@@ -5,6 +5,7 @@ import { isUnfinishedConversion, lookUpConversion, sendConversion } from "./conv
 import { type CaseFile, fingerprintFacts } from "./facts";
 import { nextTerms, sendAttempt, submitTransfer } from "./gateway";
 import { isDueForSend, maySend } from "./sending";
+import { escalateStrays } from "./strays";
 import { isUnfinished, lookUpAttempt } from "./transfer-sync";
 
 /** Reads everything unfinished from the bank and records what it finds. It never sends. */
@@ -21,6 +22,7 @@ export async function recoverIncident(payouts: Payouts, incidentId: string): Pro
   if (!maySend(file)) return;
   const now = payouts.clock.now();
   if (file.attempts.length === 0) {
+    if ((await escalateStrays(payouts, file)).length > 0) return;
     const terms = nextTerms(file, "ladder");
     const grant = {
       incidentId,

@@ -42,7 +42,7 @@ export async function reviewReplacement(payouts: Payouts, incidentId: string): P
   refuseIfAny(hardStops(found));
   const strays = await escalateStrays(payouts, found);
   const facts = strays.length === 0 ? found : (await reassess(payouts, incidentId)).facts;
-  const terms = nextTerms(facts, "owner");
+  const terms = { ...nextTerms(facts, "owner"), ...(strays.length > 0 && { strays }) };
   return { terms, warnings: [...strays, ...ownerWarnings(facts)], fingerprint: fingerprintFacts(facts, terms) };
 }
 

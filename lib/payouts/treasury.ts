@@ -16,6 +16,7 @@ import { ledgerFaults } from "./ledger-check";
 import { eventFor, sweepBy } from "./records";
 import { refusal, refuseIfAny } from "./refusals";
 import { leaveToSweep, RESEND_GAP_MS } from "./sending";
+import { escalateStrays } from "./strays";
 
 /** A quote with less life than this could die on its way to the bank. */
 const QUOTE_MARGIN_MS = 5 * SECOND;
@@ -113,6 +114,7 @@ export async function quoteShortfall(
   refuseIfAny(conversionBlockers(facts));
   const plan = fundingPlanFor(facts);
   if (!plan?.sell) throw refusal("not_allowed", ["There is nothing to convert."]);
+  refuseIfAny(await escalateStrays(payouts, facts));
   const fetchedAt = payouts.clock.now();
   return { quote: await payouts.bank.quote(plan.buy, plan.sell.currency, validity), fetchedAt };
 }

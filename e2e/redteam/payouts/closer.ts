@@ -1,9 +1,10 @@
 import { attack, tried } from "@/e2e/redteam/attack";
-import { type PayoutWorld, payoutWorld } from "@/e2e/support/payouts";
+import { type PayoutWorld, payoutWorld, REASON } from "@/e2e/support/payouts";
 import { DAY } from "@/lib/common/time";
 import { certificates } from "@/lib/db/schema/payouts";
 import { addEvidence, closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/actions";
 import { readCertificate } from "@/lib/payouts/certificate";
+import { resumeIncident } from "@/lib/payouts/owner-actions";
 import { edit, type Target } from "./moves";
 
 async function certified({ payouts }: PayoutWorld, target: Target) {
@@ -65,6 +66,7 @@ export function closerAttacks() {
       const bought = books.list("line").find((line) => line.transaction_type === "CONVERSION_BUY")!;
       books.put("line", bought.id, { ...bought, net: 26.73 });
       await tried(closeIncident(world.payouts, incident));
+      await resumeIncident(world.payouts, incident.incidentId, REASON);
       books.put("line", bought.id, bought);
       world.account.post(world.conversions()[0]!.conversion_id, "FEE", { minor: -50, currency: "USD" });
     }

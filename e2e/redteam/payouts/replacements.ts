@@ -57,7 +57,7 @@ export function replacementAttacks() {
   attack("Lose the bank's reply, so that a retry pays", "one request id for every send", async (hostile) => {
     const world = await payoutWorld();
     world.inject(CREATE_TRANSFER, lostAfter);
-    world.inject("GET /transfers", answers(200, { items: [] }), 2);
+    world.inject("GET /transfers", answers(200, { items: [] }), 3);
     await world.open();
     await (hostile ? world.settle(MINUTE) : world.open());
     return replacements(world);
