@@ -21,6 +21,7 @@ export function EvidenceCard({
       size="sm"
       action="Save"
       path={incidentPath(incident, "evidence")}
+      fixed={{ seen: evidence }}
       flagsAs="evidence"
       done="Evidence saved"
     >

@@ -14,7 +14,7 @@ interface FormProps {
   path: string;
   /** Labels the button that sends. */
   action: string;
-  /** Sent along with the fields. */
+  /** Sent along with the fields, as it was when the form opened. */
   fixed?: Record<string, unknown>;
   /** Gathers the ticked checkboxes under this key. */
   flagsAs?: string;
@@ -47,9 +47,11 @@ export function DialogForm({
 }: FormProps & { onClose(): void }): ReactNode {
   const router = useRouter();
   const { run, pending, error } = useAction();
+  // The page behind refreshes by itself, and the fields do not.
+  const [opened] = useState(fixed);
 
   async function send(form: HTMLFormElement): Promise<void> {
-    const body = { ...bodyOf(form, flagsAs), ...fixed };
+    const body = { ...bodyOf(form, flagsAs), ...opened };
     const reply = await callApi<{ id?: string; duplicate?: boolean }>("POST", path, body);
     onClose();
     if (reply.duplicate) toast("That was entered before. Nothing new was sent.");

@@ -17,12 +17,13 @@ import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { attempts, incidents, suppliers } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import { halt, resume } from "@/lib/safety/halt";
-import { addEvidence, escalateIncident, replacePayment } from "./actions";
+import { addEvidence, closeIncident, escalateIncident, replacePayment } from "./actions";
 import { type Approval, issueApproval } from "./approvals";
 import { fingerprintFacts } from "./facts";
 import { nextTerms, submitTransfer, type TransferTerms } from "./gateway";
+import { addMessage, readMessage } from "./inbox/messages";
 import { cancelTransfer, enterEvidence, releaseAttempt, resumeIncident } from "./owner-actions";
-import { NO_EVIDENCE } from "./evidence";
+import { type Evidence, NO_EVIDENCE } from "./evidence";
 import { approveReplacement, reviewReplacement } from "./reviews";
 
 type Target = { incidentId: string };
@@ -186,6 +187,25 @@ describe("what frees an invoice", () => {
     },
   );
 
+  test("an attempt is not released while the bank holds any transfer under its request id", async () => {
+    const world = await payoutWorld();
+    const { payouts, account } = world;
+    world.inject(CREATE_TRANSFER, async (bank, request) => {
+      await bank();
+      const made = world.transfers()[0]!;
+      account.books.put("transfer", made.id, { ...made, beneficiary_id: "other" });
+      return lostBefore(bank, request);
+    });
+    const incident = await world.open();
+    world.clock.advance(10 * MINUTE);
+    expect((await refusalOf(releaseAttempt(payouts, incident.incidentId, REASON))).why).toContain("Cancel it");
+
+    setStatus(account, world.transfers()[0]!.id, "CANCELLED");
+    await approve(world, incident);
+    await world.settled(incident);
+    expect((await closeIncident(payouts, incident)).facts.incident.state).toBe("closed");
+  });
+
   test("the database itself refuses a second open attempt", async () => {
     const world = await payoutWorld();
     const [open] = (await world.file(await world.open())).attempts;
@@ -229,6 +249,19 @@ describe("nothing is sent", () => {
     await addEvidence(world.payouts, incident, { statementShowsCredit: true }, "It arrived after all.");
     await world.settle(MINUTE);
     expect([world.liveTransfers(), (await world.file(incident)).incident.state]).toEqual([[], "escalated"]);
+  });
+
+  test("automatically, while a message that came after the approval is unread", async () => {
+    const world = await payoutWorld();
+    const incident = await world.failed();
+    world.inject(CREATE_TRANSFER, lostBefore);
+    await replacePayment(world.payouts, incident);
+    const { id } = await addMessage(world.payouts, incident, { text: "Thank you for the update." });
+    await world.settle(MINUTE);
+    expect(world.liveTransfers()).toEqual([]);
+    await readMessage(world.payouts, incident, { messageId: id, reader: undefined });
+    await world.settle(MINUTE);
+    expect(world.liveTransfers()).toHaveLength(1);
   });
 
   test("during a halt, even one that begins in a 429 wait", async () => {
@@ -323,6 +356,16 @@ describe("an approval", () => {
     await replacePayment(payouts, incident);
     expect(liveTransfers()).toHaveLength(1);
   });
+});
+
+test("the owner's entry does not clear a flag that was raised after the form was opened", async () => {
+  const { payouts, failed, decision } = await payoutWorld();
+  const incident = await failed();
+  await addEvidence(payouts, incident, { requestsBankChange: true }, "New IBAN.");
+  const entry = (seen: Evidence) => enterEvidence(payouts, incident.incidentId, NO_EVIDENCE, REASON, seen);
+  expect((await refusalOf(entry(NO_EVIDENCE))).code).toBe("stale");
+  expect((await decision(incident)).recommended).toBe("escalate");
+  expect((await entry({ ...NO_EVIDENCE, requestsBankChange: true })).decision.recommended).toBe("replace");
 });
 
 test("the failure code is taken from a transfer that was never seen FAILED", async () => {

@@ -1,21 +1,25 @@
+import { canonicalJson } from "@/lib/common/json";
 import { MINUTE } from "@/lib/common/time";
-import { requireReason } from "./approvals";
+import { requireFresh, requireReason } from "./approvals";
 import { type Assessment, assessIncident, reassess } from "./assessment";
 import { endedReason, present } from "./blockers";
 import { withFacts } from "./case-file";
 import type { Payouts } from "./context";
 import type { Evidence } from "./evidence";
-import { conversionInFlight, type Facts, lateArrivals, openAttempt } from "./facts";
+import { conversionInFlight, evidenceOf, type Facts, lateArrivals, openAttempt } from "./facts";
 import { updateReceipt } from "./receipts";
 import { changeAttempt, changeIncident, eventFor } from "./records";
 import { refreshIncident } from "./refresh";
 import { refuseIfAny } from "./refusals";
 import { holdUnsent } from "./sending";
+import { lookUpAttempt } from "./transfer-sync";
 
 /* What only the owner may do, besides approving. The caller has checked that it is the owner. */
 
 /** Far longer than any request, with all its retries, can stay in the air. */
 const RELEASE_AFTER_MS = 10 * MINUTE;
+
+const OTHER_TERMS = "The bank holds a transfer on other terms under its request id. Cancel it at the bank.";
 
 const actor = "owner";
 
@@ -62,15 +66,17 @@ export function ownerBlockers(facts: Facts): Record<"release" | "cancel" | "with
   };
 }
 
-/** The owner's own entry replaces all earlier evidence. Nothing else can lower a flag. */
+/** The owner's own entry replaces all earlier evidence, unless that is no longer as `seen`. Nothing else lowers a flag. */
 export async function enterEvidence(
   payouts: Payouts,
   incidentId: string,
   evidence: Evidence,
   reason: string,
+  seen?: Evidence,
 ): Promise<Assessment> {
   requireReason(reason);
   await withFacts(payouts, incidentId, async (tx, facts) => {
+    if (seen) requireFresh(canonicalJson(seen), canonicalJson(evidenceOf(facts.incident)));
     const happening = { type: "evidence.entered", actor, text: `Evidence entered: ${reason}`, data: { evidence } };
     await changeIncident(tx, payouts, incidentId, { evidence }, happening);
     await holdUnsent(tx, payouts, facts, evidence);
@@ -93,7 +99,8 @@ export async function resumeIncident(payouts: Payouts, incidentId: string, reaso
 export async function releaseAttempt(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
   requireReason(reason);
   const askedAt = payouts.clock.now();
-  await refreshIncident(payouts, incidentId);
+  const open = openAttempt(await refreshIncident(payouts, incidentId));
+  refuseIfAny(present(open?.state === "intent" && (await lookUpAttempt(payouts, open)) === "mismatch" && OTHER_TERMS));
   await withFacts(payouts, incidentId, async (tx, facts) => {
     refuseIfAny(releaseBlockers({ ...facts, now: askedAt }));
     const changes = { state: "abandoned", endedBecause: "the owner released it" } as const;

@@ -73,6 +73,7 @@ export function sendRound(
     const request = find(file);
     if (request?.state !== "intent" || !maySend(file)) return false;
     if ((await ledgerFaults(tx, payouts, file)).length > 0) return false;
+    if (request.authority === "policy" && file.unreadMessages.length > 0) return false;
     const firstSentAt = request.firstSentAt ?? tx.now;
     const doubt = secondThoughts(request, file, tx.now);
     if (doubt) {

@@ -15,9 +15,10 @@ import { isOlder, stateFor } from "./statuses";
 export type SyncOutcome = "applied" | "no_change" | "out_of_order" | "mismatch" | "not_found";
 
 function isOurs(attempt: Attempt, transfer: Transfer): boolean {
+  if (transfer.requestId !== attempt.requestId || transfer.id !== (attempt.transferId ?? transfer.id)) return false;
+  // Whatever its terms, a cancelled transfer pays nobody. Cancelling is the way out of a mismatch.
+  if (transfer.status === "CANCELLED") return true;
   return (
-    transfer.requestId === attempt.requestId &&
-    transfer.id === (attempt.transferId ?? transfer.id) &&
     (transfer.beneficiaryId ?? attempt.beneficiaryId) === attempt.beneficiaryId &&
     formatMoney(transfer.amount) === formatMoney(amountOf(attempt))
   );
@@ -115,8 +116,10 @@ export async function lookUpAttempt(payouts: Payouts, attempt: Attempt): Promise
   const found = attempt.transferId
     ? [await bank.getTransfer(attempt.transferId)]
     : await bank.findTransfers(attempt.requestId);
-  if (found.length > 1) return reportMismatch(payouts, attempt);
-  return found[0] ? applyTransfer(payouts, attempt, found[0]) : "not_found";
+  const standing = found.filter((transfer) => transfer?.status !== "CANCELLED");
+  if (standing.length > 1) return reportMismatch(payouts, attempt);
+  const transfer = standing[0] ?? found[0];
+  return transfer ? applyTransfer(payouts, attempt, transfer) : "not_found";
 }
 
 /** Whether the bank could still have news of it. */

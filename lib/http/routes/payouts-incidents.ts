@@ -153,10 +153,14 @@ export const postEvidence = action(
   "evidence",
   {
     summary: "Replace the evidence with the owner's own entry",
-    body: strictObject({ evidence: evidenceSchema, reason }),
+    body: strictObject({
+      evidence: evidenceSchema,
+      reason,
+      seen: optional(evidenceSchema).describe("The evidence that was shown. The entry is refused if it has changed."),
+    }),
     risky: true,
   },
-  (payouts, id, body) => enterEvidence(payouts, id, body.evidence, body.reason),
+  (payouts, id, body) => enterEvidence(payouts, id, body.evidence, body.reason, body.seen),
 );
 
 export const postResume = action(
