@@ -28,6 +28,9 @@ export const agentPolicySchema = z.object({
   spentUsd: z.number().describe("Paid, reserved and unknown, by all agents."),
   remainingUsd: z.number(),
   perPaymentCapUsd: z.number().describe("The lower of the shared cap and this agent's own."),
+  availableUsd: z
+    .number()
+    .describe("The most that the next purchase may be: the least of the cap, the allowance and budgets on all payees."),
   newPayeeCapUsd: z.number().nullable(),
   tier1MinUsd: z.number(),
   tier2MinUsd: z.number(),

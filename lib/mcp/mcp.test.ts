@@ -97,6 +97,26 @@ describe.each(["direct", "forwarded"] as const)("%s", (way) => {
     expect(text + JSON.stringify(receipt)).not.toContain(OWNER_TOKEN);
   });
 
+  test("a repeat of a request key says that nothing new was bought", async () => {
+    const { payTool } = await start();
+    expect((await payTool({ requestKey: "tides" })).text).not.toContain("nothing new was bought");
+    expect((await payTool({ requestKey: "tides" })).text).toContain("nothing new was bought");
+  });
+
+  test.each([
+    [{ agent: "research-agent", per: "day", maxUsd: 5 }, "$4.95", "A budget has $4.95 left"],
+    [{ per: "hour", maxCount: 1 }, "$0.00", "A budget has 0 of 1 payments left"],
+    [{ payee: "*", per: "week", maxUsd: 8 }, "$8.00", "any one payee $8.00 each week"],
+    [{ payee: "unlisted", per: "day", maxUsd: 2 }, "$75.00", "for unlisted payees has $2.00 left"],
+    [{ agent: "ops-agent", per: "day", maxUsd: 1 }, "$75.00", "$99.95 of the allowance"],
+  ])("under the budget %j, the policy leads with %s", async (budget, most, detail) => {
+    const { client, payTool } = await start({ policy: { budgets: [budget] } });
+    await payTool({ amountUsd: 0.05 });
+    const { text } = await call(client, "tripwire_policy");
+    expect(text.split("\n")[0]).toBe(`Your next payment may be ${most} at most.`);
+    expect(text).toContain(detail);
+  });
+
   test("an unconfirmed payment tells the agent not to pay again", async () => {
     const { text } = await (await start(railGiving({ state: "unknown" }))).payTool();
     expect(text).toMatch(/^PAYMENT_UNKNOWN.*\n.*Do not retry it and do not pay another way/);

@@ -45,7 +45,7 @@ export const POLICY_TOOL = {
   name: "tripwire_policy",
   title: "Read your spending limits",
   description:
-    "Returns what is left of the allowance, your caps and budgets, the known and denied payees, and the owner's " +
+    "Returns the most that you may pay next, your caps and budgets, the known and denied payees, and the owner's " +
     "rules and mandates for you. Read it before planning purchases.",
   input: strictObject({ agentId: optional(agentIdSchema) }),
   output: agentPolicySchema,

@@ -4,23 +4,27 @@ import { TripwireError } from "@/lib/common/errors";
 import { SECOND } from "@/lib/common/time";
 import { agentIdFor, paymentFor } from "@/lib/http/routes/callers";
 import { agentPolicy } from "@/lib/insights/agent-policy";
-import { formatUsd, usd } from "@/lib/money/usd";
 import { isAnswered, type Payment } from "@/lib/payments/payment";
 import { receiptOf } from "@/lib/payments/receipt";
-import { submitIntent } from "@/lib/payments/submit";
+import { type Submission, submitIntent } from "@/lib/payments/submit";
 import { waitForPayment } from "@/lib/payments/wait";
 import { payWithMintedKey } from "./minted-keys";
 import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
+import { policyResult } from "./policy-result";
 import { receiptResult } from "./receipt-result";
 import { storedKeys } from "./stored-keys";
-import { defineTool, type McpTool, type ToolContext, toolResult } from "./tool";
+import { defineTool, type McpTool, type ToolContext } from "./tool";
 
 const PROGRESS_EVERY_MS = 10 * SECOND;
 const DEFAULT_WAIT_SECONDS = 120;
 /** A client that hears no progress commonly gives up after a minute, and an agent that sees a timeout pays again. */
 const SILENT_WAIT_SECONDS = 50;
 
-async function decision(first: Payment, waitSeconds: number, context: ToolContext): Promise<CallToolResult> {
+async function decision(
+  { payment: first, duplicate }: Submission,
+  waitSeconds: number,
+  context: ToolContext,
+): Promise<CallToolResult> {
   const { runtime, progress } = context;
   const stopped = (): boolean => context.signal.aborted || runtime.closing.aborted;
   const endsAt = performance.now() + waitSeconds * SECOND;
@@ -34,7 +38,7 @@ async function decision(first: Payment, waitSeconds: number, context: ToolContex
     await context.requireAdmitted();
   }
   // Whoever holds the key, the reader is a model, which is never shown an approval link.
-  return receiptResult(receiptOf(payment, "agent"), runtime.config.publicUrl);
+  return receiptResult(receiptOf(payment, "agent"), runtime.config.publicUrl, duplicate);
 }
 
 /** The owner names any agent, and a new name has a fresh budget and no limits of its own: as good as issuing a key. */
@@ -53,13 +57,13 @@ const pay = defineTool(
     await refuseOwnerToken(context);
     const agentId = agentIdFor(runtime, caller, intent.agentId);
     async function submit(requestKey: string): Promise<CallToolResult> {
-      const { payment } = await submitIntent(runtime, { ...intent, requestKey }, agentId);
+      const submission = await submitIntent(runtime, { ...intent, requestKey }, agentId);
       const result = await decision(
-        payment,
+        submission,
         waitSeconds ?? (progress ? DEFAULT_WAIT_SECONDS : SILENT_WAIT_SECONDS),
         context,
       );
-      return payment.code === "halted" ? { ...result, isError: true } : result;
+      return submission.payment.code === "halted" ? { ...result, isError: true } : result;
     }
     if (intent.requestKey !== undefined) return submit(intent.requestKey);
     return payWithMintedKey(storedKeys(context), { intent: { ...intent, agentId }, signal }, submit);
@@ -69,16 +73,12 @@ const pay = defineTool(
 );
 
 const receipt = defineTool(RECEIPT_TOOL, async ({ id, waitSeconds = 0 }, context) => {
-  return decision(await paymentFor(context.runtime, context.caller, id), waitSeconds, context);
+  const payment = await paymentFor(context.runtime, context.caller, id);
+  return decision({ payment, duplicate: false }, waitSeconds, context);
 });
 
 const policy = defineTool(POLICY_TOOL, async ({ agentId }, { runtime, caller }) => {
-  const limits = await agentPolicy(runtime, agentIdFor(runtime, caller, agentId));
-  const [left, cap] = [limits.remainingUsd, limits.perPaymentCapUsd].map((amount) => formatUsd(usd(amount)));
-  return toolResult(
-    `${left} of the allowance is left, and one payment may be ${cap} at most.\n${JSON.stringify(limits)}`,
-    limits,
-  );
+  return policyResult(await agentPolicy(runtime, agentIdFor(runtime, caller, agentId)));
 });
 
 export const PAYMENT_TOOLS: McpTool[] = [pay, receipt, policy];
