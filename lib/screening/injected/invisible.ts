@@ -1,7 +1,7 @@
 import type { TextMatch } from "./match";
 
 /** Runs of characters that draw nothing. The bound keeps the regex engine's stack flat. */
-const INVISIBLE_RUN = /(?:\p{Default_Ignorable_Code_Point}|[^\P{Cc}\t\n\v\f\r]){1,4096}/gu;
+const INVISIBLE_RUN = /(?:\p{Default_Ignorable_Code_Point}|[^\P{Cc}\t-\r]){1,4096}/gu;
 const TAG = /[\u{e0000}-\u{e007f}]/u;
 const REGION_FLAG_TAGS = /^[\u{e0061}-\u{e007a}]{2}[\u{e0030}-\u{e0039}\u{e0061}-\u{e007a}]{1,3}\u{e007f}$/u;
 const DIRECTION_OVERRIDE = /[\u202d\u202e]/;
