@@ -12,3 +12,7 @@ test.each([
   const { startsAt, endsAt } = spanOf(period, Date.parse(at));
   expect([startsAt, endsAt].map((edge) => isoTime(edge).slice(0, 16))).toEqual([from, to]);
 });
+
+test("a limit that never resets has one span for all time", () => {
+  expect(spanOf("ever", Date.parse("2027-03-17"))).toEqual({ startsAt: 0, endsAt: Number.MAX_SAFE_INTEGER });
+});

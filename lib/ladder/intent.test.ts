@@ -6,7 +6,14 @@ import { intentRequestSchema } from "./intent";
 const parse = (fields: Record<string, unknown>) => parseInput(intentRequestSchema, anIntent(fields), "The intent");
 
 test("ordinary variants read as the clean intent", () => {
-  const loose = parse({ amountUsd: "0.100000", method: " post", requestKey: null, url: null, body: null, category: " data API " });
+  const loose = parse({
+    amountUsd: "0.100000",
+    method: " post",
+    requestKey: null,
+    url: null,
+    body: null,
+    category: " data API ",
+  });
   expect(loose).toEqual(parse({ method: "POST" }));
 });
 
@@ -36,12 +43,33 @@ test.each([
   [{ invoice: { reference: "1", amount: "1", currency: "euro" } }, /invoice.currency/],
 ])("refuses %j", (fields, message) => expect(() => parse(fields)).toThrow(message));
 
-test.each(["Host", "connection", "Transfer-Encoding", "content-length", "Proxy-Authorization", "X-PAYMENT", "Payment-Signature", "x-forwarded-host"])(
-  "an agent cannot set %s",
-  (name) => expect(() => parse({ headers: { [name]: "x" } })).toThrow(/set by Tripwire/),
-);
+test.each([
+  "Host",
+  "connection",
+  "Transfer-Encoding",
+  "content-length",
+  "Proxy-Authorization",
+  "X-PAYMENT",
+  "Payment-Signature",
+  "x-forwarded-host",
+])("an agent cannot set %s", (name) => expect(() => parse({ headers: { [name]: "x" } })).toThrow(/set by Tripwire/));
 
 test("an agent can send a merchant its own credentials", () => {
   const headers = { Authorization: "Bearer abc", "x-host-hint": "eu" };
   expect(parse({ headers }).headers).toEqual(headers);
 });
+
+test.each([
+  { url: "https://searchapi.example/search?q=tides" },
+  { headers: { "X-Note": "payment due", Authorization: "Bearer payment" } },
+  { headers: { a: "x".repeat(2000 - '{"a":""}'.length) } },
+  { body: "x".repeat(8000 - '""'.length) },
+  { invoice: { reference: "7", amount: "25.00", currency: "EUR" } },
+])("accepts what is within its limits (%#)", (fields) => expect(parse(fields)).toMatchObject(fields));
+
+test.each([
+  [{ url: "searchapi.example/pay" }, /url: must be an https/],
+  [{ url: "https://:secret@searchapi.example/" }, /url: .*password/],
+  [{ headers: { "X-Ok": "1", authorization: "  payment abc" } }, /headers\.authorization: is set by Tripwire/],
+  [{ headers: { "X-Name": "Zoë" } }, /printable ASCII/],
+])("names the field at fault in %j", (fields, message) => expect(() => parse(fields)).toThrow(message));

@@ -15,10 +15,13 @@ test.each([
   [1e9, 1e15],
 ])("%j is %i micro-dollars", (value, micros) => expect(parseUsd(value)).toBe(micros));
 
-test.each(["", ".", "1.", "$5", "1,000", "1e3", "-1", "0x10", "five", -1, NaN, Infinity, 1e21, 1e9 + 1])("%j is no amount", (value) => {
-  expect(parseUsd(value)).toBeUndefined();
-  expect(() => usd(value)).toThrow(RangeError);
-});
+test.each(["", ".", "1.", "$5", "1,000", "1e3", "-1", "0x10", "five", -1, NaN, Infinity, 1e21, 1e9 + 1])(
+  "%j is no amount",
+  (value) => {
+    expect(parseUsd(value)).toBeUndefined();
+    expect(() => usd(value)).toThrow(RangeError);
+  },
+);
 
 test.each([
   [0, "$0.00"],
@@ -39,3 +42,15 @@ test("a payment must be above zero after rounding; a limit may be zero", () => {
   expect([0, 4e-7, 1e-6].map((value) => positiveUsdSchema.safeParse(value).success)).toEqual([false, false, true]);
   expect(usdSchema.parse("0")).toBe(0);
 });
+
+test("a bad amount is named", () => expect(() => usd("five")).toThrow("five is not an amount of dollars"));
+
+test.each([
+  [undefined, "is required"],
+  [true, 'must be US dollars above zero and at most $1,000,000,000.00, such as 12.5 or "12.50"'],
+  ["$5", 'must be US dollars above zero and at most $1,000,000,000.00, such as 12.5 or "12.50"'],
+])("a payment of %j %s", (value, message) => {
+  expect(positiveUsdSchema.safeParse(value).error?.issues).toMatchObject([{ message }]);
+});
+
+test("zero has no sign", () => expect(usdDecimal(0)).toBe("0.00"));
