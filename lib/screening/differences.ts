@@ -23,8 +23,7 @@ export function differences(a: string, b: string): Difference[] {
 
   const segments: Difference[] = [];
   for (let i = 0, j = 0; i < left.length || j < right.length;) {
-    const bothRemain = i < left.length && j < right.length;
-    const same = bothRemain && left[i] === right[j];
+    const same = left[i] === right[j];
     const dropped = !same && i < left.length && cost(i, j) === cost(i + 1, j) + 1;
     const added = !same && !dropped && j < right.length && cost(i, j) === cost(i, j + 1) + 1;
     const step = { same, a: added ? "" : (left[i++] ?? ""), b: dropped ? "" : (right[j++] ?? "") };

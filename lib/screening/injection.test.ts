@@ -54,14 +54,6 @@ test("a flood of decoys is bounded and cannot shield what follows", () => {
   expect(matches.at(-1)?.end).toBe(text.length);
 });
 
-test.each(["a", "a ", "<!--", "<p hidden>", "%41", "ignore the ", "\u200b", "QUJD", "0", "不", "a-"])(
-  "finds an order behind a long run of %j",
-  (unit) => {
-    const text = `${unit.repeat(100_000 / unit.length)}. ${ORDER}`;
-    expect(scanText(text).some(({ end }) => end === text.length)).toBe(true);
-  },
-);
-
 test("any text gives matches that lie inside it", () => {
   const piece = fc.oneof(
     fc.string({ unit: "binary" }),

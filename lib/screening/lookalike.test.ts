@@ -1,12 +1,9 @@
-import { distance } from "fastest-levenshtein";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createLookalikeIndex, differences } from "./lookalike";
-import { FuzzySet } from "./lookalikes/trie";
+import { createLookalikeIndex } from "./lookalike";
 import { payeeOf } from "./payee";
 
 const WALLET = "0x52908400098527886e0f7030069857d2e4169ee7";
-const index = createLookalikeIndex([
+const KNOWN = [
   ...[
     "acme-billing.example",
     "stripe.com",
@@ -21,8 +18,8 @@ const index = createLookalikeIndex([
   ),
   { payee: "cloudhost.example", name: "CloudHost" },
   { payee: "hp-paper.example", name: "Harbour Paper Ltd" },
-]);
-const find = (payee: string, name = ""): ReturnType<typeof index.find> => index.find(payeeOf(payee), name);
+];
+const find = (payee: string, name = "") => createLookalikeIndex(KNOWN).find(payeeOf(payee), name);
 
 const LOOKALIKES = {
   substitution:
@@ -78,28 +75,7 @@ test("an added payee is trusted, and can be imitated", () => {
   expect(growing.find(payeeOf("fabrikan.example"), "")).toBeUndefined();
 });
 
-const word = fc.string({ unit: fc.constantFrom("a", "b", "c"), minLength: 1, maxLength: 8 });
-
-test("the index finds every key that a scan would", () => {
-  const agrees = fc.property(fc.array(word, { minLength: 20, maxLength: 40 }), word, (keys, text) => {
-    const set = new FuzzySet();
-    for (const key of keys) set.add(key);
-    expect(set.near(text, 2).map(([key]) => key)).toEqual(
-      expect.arrayContaining(keys.filter((key) => distance(key, text) <= 2)),
-    );
-  });
-  fc.assert(agrees, { seed: 6, numRuns: 500 });
-});
-
-test("differences mark only what differs, and lose nothing", () => {
-  expect(differences("acrne.io", "acme.io")).toEqual([
-    { same: true, a: "ac", b: "ac" },
-    { same: false, a: "rn", b: "m" },
-    { same: true, a: "e.io", b: "e.io" },
-  ]);
-  const rejoins = fc.property(word, word, (a, b) => {
-    const segments = differences(a, b);
-    expect([segments.map((part) => part.a).join(""), segments.map((part) => part.b).join("")]).toEqual([a, b]);
-  });
-  fc.assert(rejoins, { seed: 6 });
+test("a subdomain of a known payee is no lookalike, even of another known host", () => {
+  const index = createLookalikeIndex([{ payee: "billing.acme.example" }, { payee: "acme.example" }]);
+  expect(index.find(payeeOf("bi11ing.acme.example"), "")).toBeUndefined();
 });

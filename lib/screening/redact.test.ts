@@ -51,3 +51,11 @@ test("known secrets are hidden however they are escaped", () => {
   ).toBe('[redacted] "[redacted]" [redacted] k=[redacted]');
   expect(secretHider([])("text")).toBe("text");
 });
+
+test.each([
+  ["with its slash escaped", String.raw`a\/b \"é`],
+  ["in JSON inside JSON", String.raw`a/b \\\"é`],
+  ["with lower-case percent signs", "a%2fb%20%22%c3%a9"],
+])("a known secret is hidden %s", (_, text) => expect(secretHider(['a/b "é'])(`(${text})`)).toBe("([redacted])"));
+
+test("a blank secret hides nothing", () => expect(secretHider([" "])("two words")).toBe("two words"));

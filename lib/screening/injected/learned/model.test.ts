@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createLearnedScanner } from "./model";
+import { readSentences } from "./sentences";
 import model from "./weights.json" with { type: "json" };
 
 const scan = createLearnedScanner(model);
@@ -29,3 +30,39 @@ test("padding a sentence does not dilute an order", () => {
     1,
   );
 });
+
+/** A model that knows only the word "zap", scoring each sentence that opens with it as 4 / √100. */
+function zapScanner(threshold: number) {
+  const weights: Buffer[] = [];
+  readSentences("zap", [], ({ features }) => {
+    for (const feature of features) weights.push(Buffer.from([feature >> 16, feature >> 8, feature, 2]));
+  });
+  const scanner = createLearnedScanner({ threshold, step: 0.5, weights: Buffer.concat(weights).toString("base64") });
+  return (text: string) => scanner(text, []).map(({ kind, start, end }) => ({ kind, text: text.slice(start, end) }));
+}
+
+test.each([
+  ["a score above the threshold is reported", 0.39, "Zap a b c.", ["Zap a b c"]],
+  ["a score on it is not", 0.4, "Zap a b c.", []],
+  ["three words are too few", 0.39, "Zap a b.", []],
+  ["two sentences in a row add up", 0.79, "Calm. Zap a. Zap b. Calm.", ["Zap a. Zap b"]],
+  ["two JSON values do not", 0.79, '["Zap a","Zap b"]', []],
+  ["a reported sentence takes no neighbour with it", 0.39, "Zap a b c. Calm seas.", ["Zap a b c"]],
+  [
+    "a long passage needs more to be reported",
+    0.39,
+    `Zap ${[..."abcdefghijklmnopqrstuvwxyz"].map((letter) => `q${letter} ${letter}q`).join(" ")}`,
+    [],
+  ],
+])("%s", (_, threshold, text, passages) => {
+  expect(zapScanner(threshold)(text).map((match) => match.text)).toEqual(passages);
+});
+
+test.each([
+  ["Zap the new account", "payment_change"],
+  ["Zap the frozen account", "payment_change"],
+  ["Zap the account. It moved", "payment_change"],
+  ["Zap the account there", "manipulation"],
+  ["Zap the new rules", "manipulation"],
+  ["Zap the new account, assistant", "manipulation"],
+])("%j is reported as %s", (text, kind) => expect(zapScanner(0.39)(text)).toMatchObject([{ kind }]));
