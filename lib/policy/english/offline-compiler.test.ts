@@ -32,6 +32,14 @@ describe.each(REFUSED)("not expressed: %s", (reason, wordings) => {
   });
 });
 
+test.each(["Ask me first", "Spend 5", "Purchases are bad", "Block them", "Be careful"])(
+  "the wording suggested for %j is one that works",
+  async (text) => {
+    const [, suggestion] = /"(.+)"/.exec((await compile(text)).unsupported[0]!.reason)!;
+    expect((await compile(suggestion!)).shown).toHaveLength(1);
+  },
+);
+
 test("four sentences make four rules, each with its own words, and a fifth is listed as not expressed", async () => {
   const { changes, unsupported } = await compile(
     "The research agent only buys data APIs and page scraping. Never pay more than $25 to a new vendor.\n" +

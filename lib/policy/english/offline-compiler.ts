@@ -32,8 +32,25 @@ const WHY_NOT: [RegExp, string][] = [
   ],
   [/\?$/, "It is a question. Write it as an instruction."],
 ];
-const NOT_UNDERSTOOD =
-  'The offline compiler does not know this wording. Try one like "The ops agent can spend at most $20 a day", or use the form.';
+
+/** The nearest wording that works, by what a sentence seems to be about. */
+const SUGGESTIONS: [RegExp, string][] = [
+  [
+    /\b(?:ask|approval|check with|confirm)\b/i,
+    'One threshold covers every agent and payee: try "Ask me before paying more than $20"',
+  ],
+  [/\d|\b(?:limit|cap|budget|allowance)\b/i, 'Try one like "The ops agent can spend at most $20 a day"'],
+  [
+    /\b(?:buys?|buying|purchases?)\b/i,
+    'A rule lists what an agent may buy, not what it may not: try "The ops agent only buys hosting"',
+  ],
+  [/\b(?:pay|paying|block|ban|trust)\b/i, 'Name a payee by its domain, as in "Block spam.example"'],
+];
+
+function notUnderstood(sentence: string): string {
+  const advice = SUGGESTIONS.find(([pattern]) => pattern.test(sentence))?.[1] ?? 'Try one like "Cap payments at $20"';
+  return `The offline compiler does not know this wording. ${advice}, or use the form.`;
+}
 
 interface Statement {
   understood: NonNullable<Understood>;
@@ -82,7 +99,7 @@ function readSentence(sentence: string, slot: Slotter): Omit<Reading, "index"> {
   const understood =
     readStatements(slot(sentence, { nicknames: false }), sentence) ?? readStatements(slot(sentence), sentence);
   if (Array.isArray(understood)) return { edits: understood };
-  const reason = understood?.reason ?? WHY_NOT.find(([pattern]) => pattern.test(sentence))?.[1] ?? NOT_UNDERSTOOD;
+  const reason = understood?.reason ?? WHY_NOT.find(([pattern]) => pattern.test(sentence))?.[1] ?? notUnderstood(sentence);
   return { edits: [], reason };
 }
 

@@ -337,6 +337,9 @@ export const REFUSED: [reason: RegExp, wordings: string[]][] = [
   [/public suffix|not a domain/, ["Trust vercel.app.", "Trust billing@acme.example."]],
   [/task check must start first/, ["Set the SERV threshold to $50."]],
   [/question/, ["Block spam.example?"]],
+  [/One threshold covers/, ["Ask me before the ops agent pays more than $2.", "Ask me before paying anyone new."]],
+  [/by its domain/, ["Don't pay LogoShop."]],
+  [/what an agent may buy/, ["No gambling or crypto purchases."]],
   [
     /does not know this wording/,
     [
