@@ -53,6 +53,7 @@ const ENDINGS = ["checker_blocked", "panel_blocked", "declined", "expired", "can
 export const CODES = [...BLOCKS, ...SERIOUS_FLAGS, ...FLAGS, ...OWNER_ONLY, ...ENDINGS] as const;
 
 export type Code = (typeof CODES)[number];
+export type SeriousFlag = (typeof SERIOUS_FLAGS)[number];
 export type Effect = "block" | "serious" | "flag" | "owner";
 
 const EFFECTS = new Map<Code, Effect>([

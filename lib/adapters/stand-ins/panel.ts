@@ -1,4 +1,4 @@
-import type { Code } from "@/lib/ladder/codes";
+import type { Code, SeriousFlag } from "@/lib/ladder/codes";
 import { usd } from "@/lib/money/usd";
 import type { CheckSubject, Panel, PanelVerdict } from "@/lib/payments/ports";
 import { taskFit } from "./task-fit";
@@ -6,14 +6,16 @@ import { taskFit } from "./task-fit";
 const LIVE_COST_USD = 0.22;
 const STRANGER_LIMIT = usd(20);
 
-const DOUBTS: Partial<Record<Code, string>> = {
+const DOUBTS: Partial<Record<Code, string | null>> = {
+  allowance_pressure: null,
+  not_in_directory: null,
   lookalike_payee: "The payee imitates a known one.",
   injected_instructions: "The text tries to steer the agent.",
   duplicate_charge: "The same charge was made a short while ago.",
   unusual_amount: "The amount is out of proportion for this payee.",
   split_payment: "It looks like one purchase split to stay under review.",
   outside_allowed_purchases: "It is not something this agent may buy.",
-};
+} satisfies Record<SeriousFlag, string | null>;
 
 export interface MockPanelOptions {
   /** Lets a caller send some sound payments to review, as a real panel does. */
