@@ -78,11 +78,13 @@ export default async function OverviewPage({ searchParams }: { searchParams: Sea
     label: `By ${grouping}`,
     current: grouping === by,
   }));
+  const demo = canAct && !runtime.live ? await demoStatus(runtime) : undefined;
   const checklist = canAct && !runtime.config.publicDemo && <Checklist steps={steps} />;
   return (
     <Page title="Overview" actions={<Tabs label="Period" tabs={ranges} />}>
-      {canAct && !runtime.live && <DemoBar status={await demoStatus(runtime)} />}
+      {demo && !demo.needsReset && <DemoBar status={demo} />}
       <NeedsYou queue={queue} canAct={canAct} />
+      {demo?.needsReset && <DemoBar status={demo} />}
       <EnrolBanner />
       {isNew && checklist}
       <Totals allowance={allowance} days={days} paid={paid} stopped={stopped.total} checks={checks} />
@@ -92,6 +94,7 @@ export default async function OverviewPage({ searchParams }: { searchParams: Sea
           empty={<EmptyState title="No payments yet">Each one appears here the moment an agent asks.</EmptyState>}
         />
       </Card>
+      {!isNew && checklist}
       <div className="grid gap-5 lg:grid-cols-3">
         <Spend
           spend={spend}
@@ -114,7 +117,6 @@ export default async function OverviewPage({ searchParams }: { searchParams: Sea
         </Card>
         <Learned record={record} />
       </div>
-      {!isNew && checklist}
     </Page>
   );
 }

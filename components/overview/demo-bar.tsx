@@ -12,7 +12,7 @@ const RESET = {
 
 function describe({ next, waitingFor, needsReset }: DemoStatus): string {
   if (needsReset)
-    return "Other payments have used too much of the allowance for the demo to play as written. Reset it first.";
+    return "Your own payments have used part of the allowance. To play the rest as written, reset it first.";
   if (waitingFor) return "This payment must be decided before the next can run.";
   return next ? `Next: ${next.title}.` : "All played. Open a payment to see why it went as it did.";
 }
@@ -39,10 +39,10 @@ export function DemoBar({ status }: { status: DemoStatus }): ReactNode {
             {played} of {total}
           </span>
         </p>
-        <p className={needsReset ? "text-warn" : "text-muted"}>{describe(status)}</p>
+        <p className="text-muted">{describe(status)}</p>
       </div>
       <div className="flex flex-row-reverse flex-wrap justify-end gap-2 sm:flex-row">
-        <ActionButton path="/api/demo/reset" variant={needsReset ? "primary" : "ghost"} confirm={RESET}>
+        <ActionButton path="/api/demo/reset" variant={needsReset ? "secondary" : "ghost"} confirm={RESET}>
           <RotateCcw aria-hidden />{" "}
           <span className={needsReset || !next ? undefined : "max-sm:sr-only"}>Reset demo</span>
         </ActionButton>

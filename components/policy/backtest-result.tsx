@@ -85,16 +85,16 @@ export function BacktestResult({ report }: { report: BacktestReport }): ReactNod
         .
       </p>
       <Stats>
-        <Stat label="Spent" value={dollars(draft.spentUsd)} hint={`Really ${dollars(actual.spentUsd)}`} />
+        <Stat label="Spent" value={dollars(draft.spentUsd)} hint={`In fact ${dollars(actual.spentUsd)}`} />
         <Stat
           label="Cost of checks"
           value={dollars(draft.checkCostUsd)}
-          hint={`Really ${dollars(actual.checkCostUsd)}, at live prices`}
+          hint={`In fact ${dollars(actual.checkCostUsd)}, at live prices`}
         />
         <Stat
           label="Interruptions"
           value={formatCount(draft.interruptions)}
-          hint={`Really ${formatCount(actual.interruptions)}`}
+          hint={`In fact ${formatCount(actual.interruptions)}`}
         />
       </Stats>
       {unrecorded > 0 && (

@@ -1,4 +1,5 @@
 import { X } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/details";
@@ -76,6 +77,13 @@ export function RulesInForce({
             <RuleList rules={shown.filter((rule) => rule.group === group)} sentences={sentences} owner={owner} />
           </div>
         ))}
+        <p className="text-muted">
+          A payee also becomes known when you approve a payment to it. Those are under{" "}
+          <Link href="/payees" prefetch={false} className="link">
+            Payees
+          </Link>
+          .
+        </p>
         <Disclosure summary="Other settings">
           <RuleList rules={all.filter(isDefault)} sentences={sentences} owner={owner} />
         </Disclosure>

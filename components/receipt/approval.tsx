@@ -9,14 +9,21 @@ import { AnswerButtons } from "./answer-buttons";
 import { Flags } from "./flags";
 import { Lookalike } from "./lookalike";
 import { ScreenedText } from "./screened-text";
-import { amountOf, flagsOf, resembledBy } from "./story";
+import { amountOf, flagsOf, reasonsForAsking, resembledBy } from "./story";
+
+interface ApprovalProps {
+  receipt: Receipt;
+  terms: string;
+  /** The payee is neither listed nor approved. */
+  isStranger: boolean;
+  canAct: boolean;
+}
 
 /** All that the owner needs to answer, on one screen of a phone. Long text is clipped here and whole below. */
-export function Approval({ receipt, terms, canAct }: { receipt: Receipt; terms: string; canAct: boolean }): ReactNode {
-  const { id, intent, approval, steps } = receipt;
+export function Approval({ receipt, terms, isStranger, canAct }: ApprovalProps): ReactNode {
+  const { id, intent, approval } = receipt;
   const flags = flagsOf(receipt);
   const resembles = resembledBy(receipt);
-  const reasons = steps.filter((step) => step.outcome === "escalate").flatMap((step) => step.reasons);
   return (
     <section
       aria-label="Approval"
@@ -49,22 +56,28 @@ export function Approval({ receipt, terms, canAct }: { receipt: Receipt; terms: 
         <p className="mt-1 line-clamp-2 text-muted">
           <ScreenedText text={intent.purpose} />
         </p>
+        <p className="line-clamp-1 text-muted">
+          Task: <ScreenedText text={intent.agentTask} />
+        </p>
       </div>
       <div className="min-w-0 space-y-2 max-md:border-t max-md:pt-3 md:row-span-2">
         <h2 className="font-semibold">Why it was stopped</h2>
         <Flags codes={flags} />
         {resembles && <Lookalike payee={intent.payee} resembles={resembles} />}
         <ul className="space-y-1 text-[0.8125rem] text-muted">
-          {reasons.slice(0, 3).map((reason, index) => (
-            <li key={index} dir="auto" className="line-clamp-2 only:line-clamp-4 max-md:nth-3:hidden">
-              {reason}
-            </li>
-          ))}
+          {reasonsForAsking(receipt)
+            .slice(0, 3)
+            .map((reason, index) => (
+              <li key={index} dir="auto" className="line-clamp-2 only:line-clamp-4 max-md:nth-3:hidden">
+                {reason}
+              </li>
+            ))}
         </ul>
       </div>
       {canAct && approval && (
         <div className="sticky bottom-0 self-end bg-surface py-1">
           <AnswerButtons id={id} payee={intent.payee} approval={approval} terms={terms} flags={flags} size="lg" />
+          {isStranger && <p className="mt-2 text-xs text-muted">Approving also makes it a known payee.</p>}
         </div>
       )}
     </section>

@@ -29,6 +29,13 @@ export function whyOf(receipt: Receipt): string | undefined {
   return flag ? CODE_LABELS[flag] : "The checks could not pass it";
 }
 
+/** Why it reached the owner: the last rung's leading reason, then the rest from the bottom of the ladder up. */
+export function reasonsForAsking({ steps }: Receipt): string[] {
+  const escalations = steps.filter((step) => step.outcome === "escalate");
+  const deciding = escalations.at(-1)?.reasons.slice(0, 1) ?? [];
+  return [...new Set([...deciding, ...escalations.flatMap((step) => step.reasons)])];
+}
+
 /** The known payee that this one looks like. */
 export function resembledBy({ steps }: Receipt): string | undefined {
   return steps.flatMap((step) => lookalikeEvidence.safeParse(step.detail).data?.lookalike_payee.resembles ?? [])[0];

@@ -57,9 +57,9 @@ test("the seven demo payments are each decided at their rung, for their reasons"
 test("a spent allowance brings an offer to reset, and a lost server a warning", async ({ page, server }) => {
   await openOverview(page);
   const demo = page.getByRole("region", { name: "Stage demo" });
-  await expect(demo).not.toContainText("Reset it first");
+  await expect(demo).not.toContainText("reset it first");
   await server.call("POST", "/api/intents?wait=30", anIntent({ amountUsd: 70 }));
-  await expect(demo).toContainText("Reset it first");
+  await expect(demo).toContainText("reset it first");
 
   await demo.getByRole("button", { name: "Reset demo" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Reset" }).click();

@@ -6,7 +6,7 @@ import { type SoftwareAuthenticator, softwareAuthenticator } from "./authenticat
 export const ORIGIN = "http://localhost:8787";
 
 export interface Call {
-  /** Fills the path's `:id`. */
+  /** Fills the path's first parameter. */
   id?: string;
   query?: string;
   json?: unknown;
@@ -25,7 +25,7 @@ export function routeCaller(runtime: Runtime, defaults: Call = {}) {
       ...defaults.headers,
       ...call.headers,
     };
-    const url = ORIGIN + route.spec.path.replace(":id", encodeURIComponent(id)) + query;
+    const url = ORIGIN + route.spec.path.replace(/:\w+/, encodeURIComponent(id)) + query;
     const init = { method: route.spec.method, headers, body, duplex: "half" };
     const response = await route.answer(new Request(url, init), runtime);
     const text = await response.text();

@@ -17,6 +17,11 @@ export class KnownPayees {
     this.lookalikes?.add(entry);
   }
 
+  remove(payee: string): void {
+    this.entries.delete(payee);
+    this.lookalikes = undefined;
+  }
+
   /** The most specific entry that covers the payee. */
   entryFor(payee: Payee): KnownPayee | undefined {
     const name = payee.coveredBy.find((candidate) => this.entries.has(candidate));

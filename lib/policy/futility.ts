@@ -28,7 +28,7 @@ function stillBlockedFor(agent: string, payee: string, { denyList, agents }: Pol
 
 function stillTrusted(payee: string, { knownPayees }: Policy, approved: KnownPayees | undefined): string | undefined {
   if (approved?.entryFor(payeeOf(payee))) {
-    return `${payee} is known because you approved a payment to it, which no rule undoes. Block it, or report a problem with that payment.`;
+    return `${payee} is known because you approved a payment to it, which no rule undoes. Choose "Stop trusting" on its page under Payees, or block it.`;
   }
   const listed = new Set(knownPayees.map((entry) => knownPayeeOf(entry).payee));
   const parents = payeeOf(payee).coveredBy.slice(1);

@@ -57,7 +57,7 @@ function describeBacktest({ payments, shifts, unrecorded, actual, draft }: Backt
     "",
     `Of ${payments} past payments: ${SHIFTS.map((shift) => `${shifts[shift]} ${SHIFT_WORDS[shift]}`).join(", ")}.`,
     table([
-      ["", "Really", "Under this file"],
+      ["", "In fact", "Under this file"],
       ["Spent", dollars(actual.spentUsd), dollars(draft.spentUsd)],
       ["Cost of checks", dollars(actual.checkCostUsd), dollars(draft.checkCostUsd)],
       ["Interruptions", String(actual.interruptions), String(draft.interruptions)],

@@ -4,6 +4,7 @@ import { TripwireError } from "@/lib/common/errors";
 import { optional, strictObject } from "@/lib/common/validation";
 import { confirmOwner } from "@/lib/http/confirm-owner";
 import { route } from "@/lib/http/route";
+import { forgetPayee } from "@/lib/payments/books/approved-payees";
 import { payeeWithin, signalTrust } from "@/lib/payments/books/payees";
 import { parsePayee } from "@/lib/screening/payee";
 
@@ -17,19 +18,22 @@ export const configure = route(
       rotating: optional(z.boolean()).describe("It issues a new wallet each time, so a change is not queried."),
       markOnly: optional(z.boolean()).describe("Suspicious passages in its replies are marked, not removed."),
       forgive: optional(z.literal(true)).describe("Clears a report or an overcharge."),
+      forget: optional(z.literal(true)).describe("It is no longer known on the strength of an approved payment."),
     }),
   },
   async (context) => {
     const { runtime, caller, params, body } = context;
     const parsed = parsePayee(params.payee, runtime.privateHosts);
     if ("problem" in parsed) throw new TripwireError("invalid_request", `The payee ${parsed.problem}`);
-    const { group } = parsed.payee;
-    const { rotating, markOnly, forgive } = body;
-    if (rotating || markOnly || forgive) await confirmOwner(context, { action: "trust this payee further", binding: [group, body] });
+    const { id, group } = parsed.payee;
+    const { rotating, markOnly, forgive, forget } = body;
+    if (rotating || markOnly || forgive)
+      await confirmOwner(context, { action: "trust this payee further", binding: [group, body] });
     return runtime.db.write(async (tx) => {
       const source = { actor: actorOf(caller) };
       await signalTrust(runtime, tx, group, { type: "preferences", rotating, markOnly }, source);
       if (forgive) await signalTrust(runtime, tx, group, { type: "forgiven" }, source);
+      if (forget) await forgetPayee(runtime, tx, id, source.actor);
       return { payee: group, ...(await payeeWithin(tx, group)).trust };
     });
   },

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { histories, live, obedientRail, policies, WALLET } from "@/e2e/support/random-history";
+import { routeCaller } from "@/e2e/support/routes";
 import { type TestRuntime, testRuntime } from "@/e2e/support/runtime";
 import { DAY, HOUR, MINUTE } from "@/lib/common/time";
 import { payments } from "@/lib/db/schema/payments";
 import { resetDemo } from "@/lib/demo/reset";
+import { configure } from "@/lib/http/routes/payees";
 import { parsePolicy } from "@/lib/ladder/policy";
 import { readHead } from "@/lib/ledger/ledger";
 import { asPayment, codesOf } from "@/lib/payments/payment";
@@ -183,6 +185,20 @@ test("a shadow starts from the real books, compares only new payments, and is th
   const report = await shadow.advance(Infinity);
   expect([over!.status, report.payments, report.differences.map(({ id }) => id)]).toEqual(["approved", 2, [over!.id]]);
   expect(await (await drafting(world, changes, seq)).advance(Infinity)).toEqual(report);
+});
+
+test("a payee that the owner approved and then forgot is a stranger again, live and in the backtest", async () => {
+  const world = await testRuntime({ policy: { ...ROOMY, newPayeeCapUsd: 35 } });
+  const payee = "logoshop.example";
+  const [asked] = await payEach(world, [30], { payee }, 0);
+  await world.answer(asked!.id, "approved");
+  world.clock.advance(2 * HOUR);
+  const [whileKnown] = await payEach(world, [36], { payee });
+  await routeCaller(world.runtime, { id: payee })(configure, { json: { forget: true } });
+  const [afterwards] = await payEach(world, [37], { payee });
+
+  expect([whileKnown!.code, afterwards!.code]).toEqual([undefined, "over_new_payee_cap"]);
+  expect(await backtest(world)).toMatchObject({ payments: 3, identical: 3 });
 });
 
 test("what was learned before the demo's reset is forgotten", async () => {

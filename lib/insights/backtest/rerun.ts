@@ -186,6 +186,7 @@ export class Rerun {
     if (type === "mandate.revoked") this.revoked.add(subject);
     if (type === "agent.reported") this.books.agentsReported.set((JSON.parse(data) as { agentId: string }).agentId, at);
     if (type === "payee.approved") this.approve(JSON.parse(data) as { payee: string; name: string });
+    if (type === "payee.forgotten") this.books.approved.remove((JSON.parse(data) as { payee: string }).payee);
     if (type === "payee.signalled") {
       const {
         payeeGroup,

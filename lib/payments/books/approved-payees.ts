@@ -1,4 +1,4 @@
-import { count, max } from "drizzle-orm";
+import { count, eq, max } from "drizzle-orm";
 import { approvedPayees, sealedApprovedPayees } from "@/lib/db/schema/payments";
 import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import { KnownPayees } from "@/lib/ladder/known-payees";
@@ -32,6 +32,11 @@ export class ApprovedPayees {
   }
 }
 
+function noteChange(tx: Tx): void {
+  tx.memo.delete(MEMO);
+  tx.memo.set(`${MEMO} changed`, true);
+}
+
 /** Makes a payee known, as listing it in the policy would. */
 export async function approvePayee(
   { ledger }: Store,
@@ -42,7 +47,14 @@ export async function approvePayee(
   const values = { payee, name, approvedAt: tx.now };
   const [row] = await tx.sql.insert(approvedPayees).values(values).onConflictDoNothing().returning();
   if (!row) return;
-  tx.memo.delete(MEMO);
-  tx.memo.set(`${MEMO} changed`, true);
+  noteChange(tx);
   await ledger.seal(tx, sealedApprovedPayees, row, { type: "payee.approved", actor, data: { payee, name } });
+}
+
+/** Undoes `approvePayee`: the next payment to it is one to a payee that is not known. */
+export async function forgetPayee({ ledger }: Store, tx: Tx, payee: string, actor: string): Promise<void> {
+  const { rowsAffected } = await tx.sql.delete(approvedPayees).where(eq(approvedPayees.payee, payee));
+  if (rowsAffected === 0) return;
+  noteChange(tx);
+  await ledger.sealRemoval(tx, sealedApprovedPayees, payee, { type: "payee.forgotten", actor, data: { payee } });
 }

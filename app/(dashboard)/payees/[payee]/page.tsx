@@ -33,7 +33,17 @@ function Actions({ profile: { payee, standing, entry = payee.id } }: { profile: 
       {standing === "listed" ? (
         <PolicyChange key="untrust" payee={entry} action="untrust" label="Stop trusting" />
       ) : (
-        <PolicyChange key="trust" payee={payee.id} action="trust" label="Trust" />
+        <PolicyChange
+          key="trust"
+          payee={payee.id}
+          action="trust"
+          label={standing === "approved" ? "Add to policy" : "Trust"}
+        />
+      )}
+      {standing === "approved" && (
+        <ActionButton path={`/api/payees/${entry}`} body={{ forget: true }} done="It is no longer a known payee.">
+          Stop trusting
+        </ActionButton>
       )}
       <PolicyChange payee={payee.id} action="block" label="Block" variant="danger" />
     </>

@@ -32,7 +32,7 @@ export default async function ReceiptPage({ params }: { params: Promise<{ id: st
   return (
     <div className="flex flex-col gap-5">
       {receipt.status === "pending_human" ? (
-        <Approval receipt={receipt} terms={approvalTerms(payment)} canAct={canAct} />
+        <Approval receipt={receipt} terms={approvalTerms(payment)} isStranger={!payment.listed} canAct={canAct} />
       ) : (
         <Heading receipt={receipt} canAct={canAct} />
       )}
