@@ -38,7 +38,8 @@ function decode({ type, value, base64 }: Value) {
 function encode(value: unknown): Value {
   if (value === null) return { type: "null" };
   if (typeof value === "bigint") return { type: "integer", value: String(value) };
-  if (typeof value === "number" || typeof value === "string") return { type: typeof value === "number" ? "float" : "text", value };
+  if (typeof value === "number" || typeof value === "string")
+    return { type: typeof value === "number" ? "float" : "text", value };
   return { type: "blob", base64: Buffer.from(value as ArrayBuffer).toString("base64") };
 }
 
@@ -60,10 +61,17 @@ async function execute({ engine, stored }: Stream, { sql, sql_id, args = [] }: S
   const statement = engine.prepare(text).safeIntegers(true);
   const cols = statement.columns().map(({ name }) => ({ name, decltype: null }));
   if (cols.length === 0) return { ...result, affected_row_count: statement.run(args.map(decode)).changes };
-  return { ...result, cols, rows: (statement.raw(true).all(args.map(decode)) as unknown[][]).map((row) => row.map(encode)) };
+  return {
+    ...result,
+    cols,
+    rows: (statement.raw(true).all(args.map(decode)) as unknown[][]).map((row) => row.map(encode)),
+  };
 }
 
-const describe = (error: unknown) => ({ message: (error as Error).message, code: (error as { code?: string }).code || "SQLITE_ERROR" });
+const describe = (error: unknown) => ({
+  message: (error as Error).message,
+  code: (error as { code?: string }).code || "SQLITE_ERROR",
+});
 
 async function batch(stream: Stream, steps: Step[]) {
   const results: unknown[] = [];
@@ -108,8 +116,12 @@ export async function startLibsqlServer(path: string, authToken: string, weather
   }
 
   const server = createServer(async (request, response) => {
-    const { baton, requests } = (await json(request).catch(() => ({ requests: [] }))) as { baton?: string; requests: Call[] };
-    const refuse = (status: number, message: string) => response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ message }));
+    const { baton, requests } = (await json(request).catch(() => ({ requests: [] }))) as {
+      baton?: string;
+      requests: Call[];
+    };
+    const refuse = (status: number, message: string) =>
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ message }));
     if (request.headers.authorization !== `Bearer ${authToken}`) return refuse(401, "Unauthorized");
     const sql = JSON.stringify(requests);
     const loss = weather.lose?.(sql);
@@ -128,20 +140,31 @@ export async function startLibsqlServer(path: string, authToken: string, weather
       results.push(await answer(stream, call).then(ok, (error) => ({ type: "error", error: describe(error) })));
     }
     const next = requests.at(-1)?.type === "close" ? null : randomUUID();
-    if (next) streams.set(next, stream).get(next)!.expiry = setTimeout(() => streams.delete(next) && close(stream), IDLE_MS).unref();
+    if (next)
+      streams.set(next, stream).get(next)!.expiry = setTimeout(
+        () => streams.delete(next) && close(stream),
+        IDLE_MS,
+      ).unref();
     else close(stream);
 
     if (weather.delayMs > 0) await sleep(weather.delayMs);
     if (loss === "reply") return response.destroy();
-    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ baton: next, base_url: null, results }));
+    response
+      .writeHead(200, { "content-type": "application/json" })
+      .end(JSON.stringify({ baton: next, base_url: null, results }));
   });
   await once(server.listen({ host: "127.0.0.1", port: 0 }), "listening");
   server.keepAliveTimeout = 120_000;
 
-  async function stop() {
-    server.close().closeAllConnections();
+  /** As if every open stream had now been idle too long. */
+  function expireStreams() {
     for (const stream of streams.values()) close(stream);
     streams.clear();
   }
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, weather, counts, stop };
+
+  async function stop() {
+    server.close().closeAllConnections();
+    expireStreams();
+  }
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, weather, counts, expireStreams, stop };
 }

@@ -3,7 +3,7 @@ import { messageOf, TripwireError } from "@/lib/common/errors";
 import type { Clock } from "@/lib/common/time";
 import { type ReadConnection, sqlOver, type WriteConnection } from "./connection";
 import { openLocalConnection, openLocalReader } from "./local-connection";
-import { migrate } from "./migrate";
+import { migrate, needsMigrating } from "./migrate";
 import { boundedFetch, RemoteConnection } from "./remote-connection";
 import type { Sql, Tx } from "./sql";
 import { WriteQueue } from "./write-queue";
@@ -43,7 +43,7 @@ export async function openDatabase(location: DatabaseLocation, clock: Clock): Pr
       write: (job) => queue.write(job),
       close: () => queue.close().finally(() => reader.close()),
     };
-    await database.write(migrate);
+    if (await needsMigrating(database.read)) await database.write(migrate);
     return database;
   } catch (cause) {
     await database?.close();

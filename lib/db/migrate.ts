@@ -1,17 +1,36 @@
 import { sql } from "drizzle-orm";
-import { readMigrationFiles } from "drizzle-orm/migrator";
+import { type MigrationMeta, readMigrationFiles } from "drizzle-orm/migrator";
 import { packagePath } from "@/lib/system/package-path";
-import { allDone, type Tx, valueOf } from "./sql";
+import { allDone, type Sql, type Tx, valueOf } from "./sql";
 
-/** Drizzle's own runner looks before it locks, so two instances starting together would both apply a migration. */
-export async function migrate(tx: Tx): Promise<void> {
+/** Other programs that use Drizzle keep a table of the same name, so its rows are compared and not only counted. */
+async function pendingMigrations(db: Sql): Promise<MigrationMeta[]> {
   const migrations = readMigrationFiles({ migrationsFolder: packagePath("drizzle") });
+  const isUsed = await valueOf(db, sql`EXISTS (SELECT 1 FROM sqlite_schema WHERE name = '__drizzle_migrations')`);
+  if (!isUsed) return migrations;
+  const applied = await db
+    .select({ madeAt: sql<number>`created_at` })
+    .from(sql`__drizzle_migrations`)
+    .orderBy(sql`created_at`);
+  const isOurs = migrations
+    .slice(0, applied.length)
+    .every(({ folderMillis }, at) => folderMillis === applied[at]?.madeAt);
+  if (!isOurs) throw new Error("another program, or a build of Tripwire with other tables, wrote it");
+  if (applied.length > migrations.length) throw new Error("a newer release of Tripwire wrote it; upgrade this one");
+  return migrations.slice(applied.length);
+}
+
+/** Only reads, so a database that is refused is left as it was. */
+export async function needsMigrating(db: Sql): Promise<boolean> {
+  return (await pendingMigrations(db)).length > 0;
+}
+
+/** Looks again under the lock. Drizzle's own runner does not, so two instances starting together would both migrate. */
+export async function migrate(tx: Tx): Promise<void> {
   await tx.sql.run(
     sql`CREATE TABLE IF NOT EXISTS __drizzle_migrations (id INTEGER PRIMARY KEY, hash TEXT NOT NULL, created_at NUMERIC)`,
   );
-  const applied = await valueOf(tx.sql, sql<number>`(SELECT count(*) FROM __drizzle_migrations)`);
-  if (applied > migrations.length) throw new Error("a newer release of Tripwire wrote it; upgrade this one");
-  for (const { sql: statements, hash, folderMillis } of migrations.slice(applied)) {
+  for (const { sql: statements, hash, folderMillis } of await pendingMigrations(tx.sql)) {
     await allDone(statements.map((statement) => tx.sql.run(sql.raw(statement))));
     await tx.sql.run(sql`INSERT INTO __drizzle_migrations (hash, created_at) VALUES (${hash}, ${folderMillis})`);
   }

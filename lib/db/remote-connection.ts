@@ -5,10 +5,13 @@ import { isBusy, type WriteConnection } from "./connection";
 
 const RESOLVE_FOR_MS = 20_000;
 const RESOLVE_PAUSE_MS = 100;
-const MARKS_KEPT = 1000;
+/** By age, on the server's clock: however much other instances commit, a doubtful commit's mark must still be there. */
+const MARKS_KEPT_SECONDS = 3600;
 
-const CREATE_MARKS = "CREATE TABLE IF NOT EXISTS commit_marks (seq INTEGER PRIMARY KEY, mark TEXT NOT NULL)";
-const DROP_OLD_MARKS = `DELETE FROM commit_marks WHERE seq <= last_insert_rowid() - ${MARKS_KEPT}`;
+const CREATE_MARKS =
+  "CREATE TABLE IF NOT EXISTS commit_marks (at INTEGER, mark TEXT, PRIMARY KEY (at, mark)) WITHOUT ROWID";
+const ADD_MARK = "INSERT INTO commit_marks VALUES (unixepoch(), ?)";
+const DROP_OLD_MARKS = `DELETE FROM commit_marks WHERE at < unixepoch() - ${MARKS_KEPT_SECONDS}`;
 
 /** Nobody reads what these return, so they need no trip of their own. */
 const BOOKKEEPING = /^(SAVEPOINT|RELEASE) /;
@@ -46,7 +49,7 @@ export class RemoteConnection implements WriteConnection {
     this.mark = randomUUID();
     this.open = await this.client.transaction("write");
     try {
-      await this.open.batch([CREATE_MARKS, { sql: "INSERT INTO commit_marks (mark) VALUES (?)", args: [this.mark] }, DROP_OLD_MARKS]);
+      await this.open.batch([CREATE_MARKS, { sql: ADD_MARK, args: [this.mark] }, DROP_OLD_MARKS]);
       return true;
     } catch (error) {
       this.end();
