@@ -1,7 +1,8 @@
 import fc from "fast-check";
+import { isTripwireError } from "@/lib/common/errors";
 
 /** Seeded and quick by default. `FUZZ_RUNS=100000 FUZZ_SEED=7 npm run fuzz` looks further. */
-export function settings(share = 1) {
+function settings(share = 1) {
   const { FUZZ_RUNS = "500", FUZZ_SEED = "1" } = process.env;
   return { numRuns: Math.ceil(Number(FUZZ_RUNS) * share), seed: Number(FUZZ_SEED) };
 }
@@ -69,5 +70,22 @@ export function damagedJson(sound: object): fc.Arbitrary<string> {
     damagedValue(sound).map((value) => JSON.stringify(value)),
     damagedText(JSON.stringify(sound)),
     fc.string({ unit: "binary" }),
+  );
+}
+
+/** A parser may refuse in its own words. Any other throw is a crash. */
+export async function unlessRefused<Value>(parse: () => Value | Promise<Value>) {
+  try {
+    return await parse();
+  } catch (error) {
+    if (isTripwireError(error)) return undefined;
+    throw error;
+  }
+}
+
+export function fuzz<Input>(inputs: fc.Arbitrary<Input>, check: (input: Input) => unknown, share?: number) {
+  return fc.assert(
+    fc.asyncProperty(inputs, async (input) => void (await check(input))),
+    settings(share),
   );
 }

@@ -11,7 +11,6 @@ import { outcomeOf } from "@/lib/adapters/kite/outcome";
 import { readAnswer } from "@/lib/adapters/kite/reply";
 import { isValued } from "@/lib/adapters/x402/offer";
 import { readOffers } from "@/lib/adapters/x402/read-offers";
-import { isTripwireError } from "@/lib/common/errors";
 import { submit } from "@/lib/http/routes/intents";
 import { verifyLedger } from "@/lib/insights/verify";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
@@ -19,47 +18,36 @@ import { policySchema } from "@/lib/ladder/policy";
 import { compileRules } from "@/lib/ladder/rules";
 import { readLessonsFile } from "@/lib/lessons/file";
 import { readEntriesClosely } from "@/lib/lessons/file-entries";
+import { requirePayment } from "@/lib/payments/books/payment-rows";
 import { parseMail } from "@/lib/payouts/inbox/mail";
 import { offlineCompiler } from "@/lib/policy/english/offline-compiler";
 import { splitSentences } from "@/lib/policy/english/sentences";
 import { decryptChunks, encryptChunks } from "@/lib/safety/backup/archive";
 import { parseJsonText } from "@/lib/system/json-file";
-import { damagedJson, damagedText, settings } from "./damage";
+import { damagedJson, damagedText, fuzz, unlessRefused } from "./damage";
 
-/** A parser may refuse in its own words. Any other throw is a crash. */
-async function unlessRefused<Value>(parse: () => Value | Promise<Value>) {
-  try {
-    return await parse();
-  } catch (error) {
-    if (isTripwireError(error)) return undefined;
-    throw error;
-  }
-}
-
-function fuzz<Input>(inputs: fc.Arbitrary<Input>, check: (input: Input) => unknown, share?: number) {
-  return fc.assert(
-    fc.asyncProperty(inputs, async (input) => void (await check(input))),
-    settings(share),
-  );
-}
-
-test("a damaged intent for a denied payee's URL is refused or blocked, and the ledger holds", async () => {
-  const { runtime } = await testRuntime({ policy: { autoPause: false } });
-  const sound = anIntent({
-    url: "https://mixer.example/a",
-    method: "POST",
-    requestKey: "k",
-    headers: { a: "b" },
-    body: { n: [1] },
-    vendorText: "x",
-  });
-  await fuzz(damagedJson(sound), async (body) => {
+test("a damaged intent is refused or judged, never paid to a denied payee, and the ledger holds", async () => {
+  const { runtime } = await testRuntime({ policy: { autoPause: false, duplicateWindowMinutes: 0 } });
+  const intentFor = (payee: string) =>
+    anIntent({
+      payee,
+      url: `https://${payee}/a`,
+      method: "POST",
+      headers: { a: "b" },
+      body: { n: [1] },
+      vendorText: "x",
+    });
+  const endings = new Set<string>();
+  await fuzz(fc.oneof(...["searchapi.example", "mixer.example"].map(intentFor).map(damagedJson)), async (body) => {
     const reply = await submit.answer(new Request("http://localhost/api/intents", { method: "POST", body }), runtime);
-    const { status } = await reply.json();
-    expect([200, 202, 400, 409]).toContain(reply.status);
-    if (reply.ok && body.includes('"url":"https://mixer.example/')) expect(status).toBe("blocked");
+    expect([202, 400]).toContain(reply.status);
+    await runtime.worker.settled();
+    if (!reply.ok) return;
+    const { status, code, payee, intent } = await requirePayment(runtime.db.read, (await reply.json()).id);
+    endings.add(code ?? status);
+    if ([payee, intent.url && new URL(intent.url).hostname].includes("mixer.example")) expect(status).toBe("blocked");
   });
-  await runtime.worker.settled();
+  expect([...endings]).toEqual(expect.arrayContaining(["approved", "payee_denied"]));
   expect(await verifyLedger(runtime)).toMatchObject({ ok: true });
 });
 
