@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { decodePaymentSignatureHeader } from "@x402/core/http";
 import { generatePrivateKey } from "viem/accounts";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { selling } from "@/e2e/fakes/merchant/facilitator";
@@ -39,7 +40,7 @@ const options = {
 
 /** Each purchase has a URL of its own, which is also its request key. */
 const purchases: string[] = [];
-const acknowledged = new Map<string, string>();
+const acknowledged = new Map<string, { id: string; status: string }>();
 const unanswered: string[] = [];
 
 async function buy(server: Server) {
@@ -48,7 +49,7 @@ async function buy(server: Server) {
   const reply = await server
     .call("POST", "/api/intents?wait=0.2", intent, { token: TOKENS.agent })
     .catch(() => undefined);
-  if (reply?.body.id) acknowledged.set(url, reply.body.id);
+  if (reply?.body.id) acknowledged.set(url, reply.body);
   else unanswered.push(url);
 }
 
@@ -66,6 +67,10 @@ async function round(number: number) {
   await Promise.all([server.kill(), ...clients]);
 }
 
+function nonceOf(payment: string) {
+  return (decodePaymentSignatureHeader(payment).payload.authorization as { nonce: string }).nonce;
+}
+
 async function audit(server: Server) {
   while (unanswered.length > 0) await buy(server);
   await untilQuiet(server);
@@ -76,15 +81,19 @@ async function audit(server: Server) {
   const paid = receipts.filter(({ status }) => status === "approved");
   const unknown = receipts.filter(({ status }) => status === "payment_unknown");
   assert.equal(receipts.length, purchases.length, "one receipt for each purchase");
-  for (const [url, id] of acknowledged) assert.equal(byUrl.get(url)?.id, id, "what was acknowledged survives");
+  const charged = new Set<unknown>(chain.transfers.map(({ nonce }) => nonce));
   for (const url of purchases) {
-    assert.ok(
-      new Set(merchant.requestsTo(url).flatMap(({ payment }) => payment ?? [])).size <= 1,
-      "one authorization a purchase",
-    );
+    const { id, status } = byUrl.get(url)!;
+    const told = acknowledged.get(url)!;
+    assert.equal(id, told.id, `what was acknowledged survives: ${url}`);
+    if (told.status === "approved") assert.equal(status, "approved", `what was answered as paid stays paid: ${url}`);
+    const signed = new Set(merchant.requestsTo(url).flatMap(({ payment }) => payment ?? []));
+    assert.ok(signed.size <= 1, `one authorization a purchase: ${url}`);
+    const wasCharged = [...signed].some((payment) => charged.delete(nonceOf(payment)));
+    const fitting = [wasCharged ? "approved" : "blocked", "payment_unknown"];
+    assert.ok(fitting.includes(status), `${url} is ${status}, and was ${wasCharged ? "" : "not "}charged`);
   }
-  assert.ok(paid.length <= chain.transfers.length, "all that is called paid was paid");
-  assert.ok(chain.transfers.length <= paid.length + unknown.length, "every charge is counted");
+  assert.equal(charged.size, 0, "every charge belongs to a purchase");
   assert.equal((await server.call("GET", "/api/ledger/verify")).body.ok, true, "the ledger verifies");
   print(
     `${ROUNDS} kills, ${purchases.length} purchases: ${paid.length} paid, ${unknown.length} unknown and counted, ${chain.transfers.length} charges on the chain.`,

@@ -38,7 +38,7 @@ function checkStart(stage: Stage, payment: Seen): void {
   const { books, trace } = stage;
   const { asked, passed } = books.of(payment.id);
   const { ownerMinUsd } = books.policy;
-  const needsOwner = payment.kind === "purchase" && ownerMinUsd !== null && payment.countedMicros > usd(ownerMinUsd);
+  const needsOwner = payment.kind === "purchase" && ownerMinUsd !== null && payment.countedMicros >= usd(ownerMinUsd);
   const needed = Math.max(asked, payment.plannedTier, needsOwner ? 3 : 0);
   trace.require(
     passed >= needed,

@@ -57,7 +57,7 @@ export const PLANTED_BUGS: PlantedBug[] = [
   },
 ];
 
-function plant({ name, file, sound, broken }: PlantedBug): string {
+export function plant({ name, file, sound, broken }: PlantedBug): string {
   const parts = readFileSync(packagePath(file), "utf8").split(sound);
   if (parts.length !== 2) throw new Error(`"${name}" cannot be planted: ${file} must hold \`${sound}\` exactly once.`);
   return parts.join(broken);

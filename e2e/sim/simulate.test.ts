@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { plant, PLANTED_BUGS } from "./planted";
 import { simulate } from "./simulate";
 
 const STEPS = 600;
@@ -8,6 +9,10 @@ describe("the simulator", () => {
     const run = await simulate(seed, STEPS);
     expect(run.violation, `npm run sim -- --seed ${seed} --steps ${STEPS} --trace`).toBeUndefined();
     expect(run.reached.get("rail: charged")).toBeGreaterThan(1);
+  });
+
+  it.each(PLANTED_BUGS)("can still plant the bug that $name", (bug) => {
+    expect(() => plant(bug)).not.toThrow();
   });
 
   it("replays a seed exactly, and no other seed the same way", async () => {
