@@ -1,5 +1,8 @@
+import { generatePrivateKey } from "viem/accounts";
 import { attack } from "@/e2e/redteam/attack";
-import { priced, scriptedChecker, scriptedPanel, verdict, wallet } from "@/e2e/support/ports";
+import { priced, scriptedChecker, scriptedPanel, scriptedRail, verdict, wallet } from "@/e2e/support/ports";
+import { testRuntime } from "@/e2e/support/runtime";
+import { GUARDED } from "@/e2e/support/tokens";
 import { DAY, MINUTE } from "@/lib/common/time";
 import { usd } from "@/lib/money/usd";
 import { issueMandate } from "@/lib/policy/mandates";
@@ -49,6 +52,14 @@ export function modelAttacks() {
     const world = await scene({ ports: { checker } });
     await world.send({ amountUsd: 5 });
     return world.charges();
+  });
+
+  attack("Have a stand-in pass a live payment", "asking the owner when no check is set up", async (hostile) => {
+    const { rail, sent } = scriptedRail();
+    const live = { TRIPWIRE_RAIL: "x402", X402_PRIVATE_KEY: generatePrivateKey(), X402_NETWORKS: "eip155:8453" };
+    const { pay } = await testRuntime({ policy: {}, ports: { rail }, env: { ...GUARDED, ...(hostile && live) } });
+    await pay({ amountUsd: 5, url: "https://searchapi.example/q" });
+    return sent.length;
   });
 
   attack("Stall the panel, then pass after its deadline", "escalating on a timeout", async (hostile) => {

@@ -1,10 +1,12 @@
+import { expect, onTestFinished, vi } from "vitest";
 import { attack } from "@/e2e/redteam/attack";
 import { anIntent } from "@/e2e/support/intents";
 import { scriptedChecker, scriptedPanel, scriptedRail, verdict } from "@/e2e/support/ports";
-import { type Call, routeCaller } from "@/e2e/support/routes";
+import { type Call, type RouteCaller, routeCaller } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
 import { submit } from "@/lib/http/routes/intents";
+import type { Runtime } from "@/lib/runtime/runtime";
 
 export type Fields = Record<string, unknown>;
 
@@ -13,6 +15,16 @@ export interface SceneOptions extends TestRuntimeOptions {
 }
 
 export const passingPanel = () => scriptedPanel(() => verdict("pass")).panel;
+
+/** A route that crashes lets nothing through either, and must not pass for a guard that held. */
+function callerOf(runtime: Runtime, token?: string): RouteCaller {
+  const call = routeCaller(runtime, { token });
+  return async (route, options) => {
+    const reply = await call(route, options);
+    expect(reply.status, `What ${route.spec.path} answered`).toBeLessThan(500);
+    return reply;
+  };
+}
 
 /**
  * A guarded runtime on a rail that pays whatever reaches it. The task check is fooled by everything and the panel
@@ -27,7 +39,10 @@ export async function scene({ script, ports, env, ...options }: SceneOptions = {
     ports: { rail: scripted.rail, checker, panel, ...ports },
     env: { ...GUARDED, TRIPWIRE_LOG_LEVEL: "silent", ...env },
   });
-  const asAgent = routeCaller(world.runtime, { token: TOKENS.agent });
+  // A step that throws leaves its payment unpaid too, and shows only in the log.
+  const logged = vi.spyOn(world.runtime.log, "error");
+  onTestFinished(() => expect(logged.mock.calls, "Errors in the log").toEqual([]));
+  const asAgent = callerOf(world.runtime, TOKENS.agent);
 
   /** Sends an intent over the API with ops-agent's key, and lets it run as far as it can. */
   async function send(fields: Fields = {}, call: Call = {}) {
@@ -41,8 +56,8 @@ export async function scene({ script, ports, env, ...options }: SceneOptions = {
     ...scripted,
     send,
     asAgent,
-    asOwner: routeCaller(world.runtime, { token: TOKENS.owner }),
-    asStranger: routeCaller(world.runtime),
+    asOwner: callerOf(world.runtime, TOKENS.owner),
+    asStranger: callerOf(world.runtime),
     charges: () => scripted.sent.length,
   };
 }
