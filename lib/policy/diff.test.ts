@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { policyFrom, valuesOf } from "@/components/policy/form/values";
+import { allowanceLimit } from "@/lib/ladder/limits";
 import { parsePolicy, type Policy } from "@/lib/ladder/policy";
+import type { Rules } from "@/lib/ladder/rules";
 import { diffPolicies, sentencesAfter } from "./diff";
 import { rulesOf } from "./rules";
 
@@ -85,6 +87,18 @@ test.each<[string, unknown, boolean, boolean]>([
 ])("%s = %j loosens: %s, and undoing it: %s", (path, value, forward, back) => {
   const changed = withValue(path, value);
   expect([loosens(FULL, changed), loosens(changed, FULL)]).toEqual([forward, back]);
+});
+
+test("a reset period loosens exactly when, on some day, it would forget spend that the old one counts", () => {
+  const periods = ["never", "monthly", "weekly", "daily"].map((period) => withValue("resetPeriod", period));
+  const days = Array.from({ length: 366 }, (_, day) => Date.UTC(2028, 0, 1 + day));
+  const start = (policy: Policy, at: number) => allowanceLimit({ policy } as Rules, "purchase", at).scope.startsAt;
+  for (const before of periods) {
+    for (const after of periods) {
+      const forgets = days.some((at) => start(after, at) > start(before, at));
+      expect(loosens(before, after), `${before.resetPeriod} to ${after.resetPeriod}`).toBe(forgets);
+    }
+  }
 });
 
 test("blocking a payee with pinned wallets is no loosening", () => {

@@ -19,8 +19,13 @@ import {
   writeSetting,
 } from "./settings";
 
-
-const RESET_RANK = { never: 0, monthly: 1, weekly: 2, daily: 3 } as const;
+/** The days on which the allowance starts over. A month can begin in mid-week, so monthly is not within weekly. */
+const RESET_DAYS: Record<Policy["resetPeriod"], string[]> = {
+  never: [],
+  monthly: ["the 1st"],
+  weekly: ["Monday"],
+  daily: ["the 1st", "Monday", "any other"],
+};
 const DEFAULTS = parsePolicy({ allowanceUsd: 0, perPaymentCapUsd: 0 });
 const REQUIRED: SettingPath[] = ["allowanceUsd", "perPaymentCapUsd"];
 
@@ -53,14 +58,13 @@ function settingRules(policy: Policy): Rule[] {
 
 function resetRule({ resetPeriod }: Policy): Rule {
   const remove = resetPeriod === "never" ? undefined : (draft: Policy) => void (draft.resetPeriod = "never");
-  const value = RESET_RANK[resetPeriod];
   return {
     key: "resetPeriod",
     group: "Limits",
     label: "Allowance resets",
     text: resetPeriod,
-    value,
-    sense: "ceiling",
+    value: RESET_DAYS[resetPeriod],
+    sense: "unsure",
     remove,
   };
 }
