@@ -1,11 +1,20 @@
 import { desc } from "drizzle-orm";
 import { SECOND } from "@/lib/common/time";
+import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/auth";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { readHead } from "@/lib/ledger/ledger";
 import { Background, type Chore } from "@/lib/runtime/background";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { resume } from "@/lib/safety/halt";
 import { resetDemo } from "./reset";
+
+/** Leaves only the environment's keys, each as it was set there. */
+function forgetAgentKeys({ db, ledger }: Runtime): Promise<void> {
+  return db.write(async (tx) => {
+    await tx.sql.delete(agentKeys);
+    await ledger.sealRemoval(tx, sealedAgentKeys, "*", { type: "demo.reset", actor: "system" });
+  });
+}
 
 /** Clears what one visitor left, a halt included, once the ledger has been still for long enough. */
 export function idleReset(runtime: Runtime, idleMs: number): Chore {
@@ -14,6 +23,8 @@ export function idleReset(runtime: Runtime, idleMs: number): Chore {
     const [last] = await runtime.db.read.select().from(ledgerEvents).orderBy(desc(ledgerEvents.seq)).limit(1);
     if (!last || last.seq === cleanAt || runtime.clock.now() - last.at < idleMs) return;
     await resume(runtime, "system", "The public demo was idle.");
+    // Behind an owner token no visitor can make or revoke a key.
+    if (!runtime.config.ownerToken) await forgetAgentKeys(runtime);
     await resetDemo(runtime, "system");
     cleanAt = (await readHead(runtime.db.read)).seq;
   }
