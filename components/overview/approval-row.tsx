@@ -16,9 +16,7 @@ import { QueueRow } from "./queue-row";
 
 function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
   const inWallet = group.some(({ story }) => story.asking?.via === "wallet");
-  const declines = group.map(({ id }) =>
-    inWallet ? { path: `/api/receipts/${id}/cancel` } : { path: `/api/stepup/${id}`, body: { answer: "declined" } },
-  );
+  const declines = group.map(({ id }) => ({ path: `/api/receipts/${id}/decline` }));
   const approvals = group.map((payment) => ({
     path: `/api/stepup/${payment.id}`,
     body: { answer: "approved", terms: approvalTerms(payment) },

@@ -46,10 +46,10 @@ export function AnswerButtons({ id, payee, approval, terms, flags, size }: Answe
 
   async function answer(choice: "approved" | "declined"): Promise<void> {
     setChosen(choice);
-    const body =
-      choice === "approved" ? { answer: choice, terms, rotating: rotating || undefined } : { answer: choice };
     const send = (): Promise<unknown> =>
-      inWallet ? callApi("POST", `/api/receipts/${id}/cancel`) : callApi("POST", `/api/stepup/${id}`, body);
+      choice === "approved"
+        ? callApi("POST", `/api/stepup/${id}`, { answer: choice, terms, rotating: rotating || undefined })
+        : callApi("POST", `/api/receipts/${id}/decline`);
     if (await run(send)) toast(choice === "approved" ? "Approved." : "Declined. Nothing was paid.");
   }
 

@@ -26,7 +26,7 @@ test("on Kite, approving is a link to the wallet, and declining stays here", asy
   await expect(page.getByRole("button", { name: /^Approve/ })).toHaveCount(0);
   await checkPage(page, "approval-in-kite");
   await press(page, "Decline");
-  await live.until(id, ({ status }) => status === "blocked");
+  await live.until(id, ({ code }) => code === "declined");
   expect(live.kite.charges()).toEqual([]);
 });
 

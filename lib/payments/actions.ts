@@ -53,15 +53,20 @@ export function approvalTerms(payment: Payment): string {
   return fingerprintOf([id, purchaseFingerprint(intent), story.quote, codesOf(payment), story.asking?.since]);
 }
 
-/** Refuses unless the owner can answer this payment on the dashboard now. */
-export function assertAnswerable(payment: Payment, now: number): void {
+function assertWaiting(payment: Payment, now: number): void {
   const { asking } = payment.story;
   if (payment.status !== "pending_human" || !asking)
     throw wrongState(payment, `is not waiting for you: it is ${payment.status}.`);
-  if (asking.via === "wallet")
-    throw wrongState(payment, "is answered with your passkey at the wallet's link. To stop it here, cancel it.");
   if (now >= asking.expiresAt)
     throw wrongState(payment, "waited too long and has expired. The agent can send it again.");
+}
+
+/** Refuses unless the owner can answer this payment on the dashboard now. */
+export function assertAnswerable(payment: Payment, now: number): void {
+  assertWaiting(payment, now);
+  if (payment.story.asking?.via !== "wallet") return;
+  const instead = `To say no here, POST /api/receipts/${payment.id}/decline.`;
+  throw wrongState(payment, `is answered with your passkey at the wallet's link. ${instead}`);
 }
 
 export type StepUpReply = OwnerAnswer &
@@ -88,6 +93,15 @@ export function answerStepUp(firewall: Firewall, id: string, reply: StepUpReply)
       );
     }
     return approved(work, payment, reply);
+  });
+}
+
+/** Saying no needs no passkey, so it is taken here even while the wallet is the one that asks. */
+export function declinePayment(firewall: Firewall, id: string, answer: OwnerAnswer): Promise<Payment> {
+  const { actor, how } = answer;
+  return act(firewall, { id }, { verb: "declined", actor, data: { how } }, (work, payment) => {
+    assertWaiting(payment, work.tx.now);
+    return declined(work, payment, answer);
   });
 }
 

@@ -10,6 +10,7 @@ import {
   assertAnswerable,
   assertCanBeMarkedNotPaid,
   cancelPayment,
+  declinePayment,
   giveFeedback,
   recheckPayment,
   resolvePayment,
@@ -49,6 +50,18 @@ export const stepUp = route(
     const { method: how } = await confirmOwner(context, { action: "approve this payment", binding: approval });
     return receiptOf(await answerStepUp(runtime, payment.id, { answer: "approved", ...approval, actor, how }), "owner");
   },
+);
+
+export const decline = route(
+  {
+    method: "POST",
+    path: "/api/receipts/:id/decline",
+    summary: "Decline a payment that waits for the owner, even at the wallet's link.",
+    access: "owner",
+    response: receiptSchema,
+  },
+  async ({ runtime, caller, params }) =>
+    receiptOf(await declinePayment(runtime, params.id, { actor: actorOf(caller), how: "sign-in" }), "owner"),
 );
 
 export const cancel = route(
