@@ -3,7 +3,8 @@ import { TripwireError } from "@/lib/common/errors";
 import { SECOND } from "@/lib/common/time";
 import { deferredUpsertInto } from "@/lib/db/placeholders";
 import { rateLimits } from "@/lib/db/schema/auth";
-import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import { remembered, type Sql, type Tx } from "@/lib/db/sql";
 
 export interface RateLimit {
   key: string;

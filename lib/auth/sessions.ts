@@ -4,7 +4,7 @@ import { sealData, unsealData } from "iron-session";
 import { z } from "zod";
 import { DAY } from "@/lib/common/time";
 import { sessions } from "@/lib/db/schema/auth";
-import { prepared } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
 import { deriveKey } from "@/lib/system/keys";
 import type { Person } from "./caller";
 import { digestOf, type Gate, perGate } from "./gate";

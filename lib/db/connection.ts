@@ -1,10 +1,6 @@
-import type { Client, InStatement, ResultSet } from "@libsql/client";
+import type { Client } from "@libsql/client";
 import { drizzle } from "drizzle-orm/libsql";
-import type { Sql } from "./sql";
-
-export interface Executor {
-  execute(statement: InStatement): Promise<ResultSet>;
-}
+import type { Executor, Sql } from "./sql";
 
 export interface ReadConnection extends Executor {
   close(): void;

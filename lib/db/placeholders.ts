@@ -1,7 +1,8 @@
 import { getTableColumns, getTableName, type Placeholder, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { RowOf } from "./seal";
-import { allDone, type Deferral, prepared, type Sql, type Tx } from "./sql";
+import { prepared } from "./prepared";
+import { allDone, type Deferral, type Sql, type Tx } from "./sql";
 
 /** A placeholder for each column, named after it, so that a prepared insert takes a whole row. */
 export function placeholdersFor<Table extends SQLiteTable>(table: Table): Record<keyof RowOf<Table>, Placeholder> {

@@ -1,9 +1,16 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { InStatement, ResultSet } from "@libsql/client";
 import { type SQL, sql as statement } from "drizzle-orm";
 import type { LibSQLDatabase } from "drizzle-orm/libsql";
 
+export interface Executor {
+  execute(statement: InStatement): Promise<ResultSet>;
+}
+
 /** Runs Drizzle queries: `db.read` outside a transaction, `tx.sql` inside one. */
-export type Sql = Pick<LibSQLDatabase, "select" | "selectDistinct" | "insert" | "update" | "delete" | "run">;
+export type Sql = Pick<LibSQLDatabase, "select" | "selectDistinct" | "insert" | "update" | "delete" | "run"> & {
+  $client: Executor;
+};
 
 /** How the changes that a commit's jobs make to one table are merged and written. */
 export interface Deferral<Change> {
@@ -26,22 +33,17 @@ export interface Tx {
   afterCommit(effect: () => void): void;
 }
 
-/** Builds a query once for each connection. On the payment path, building costs more than running. */
-export function prepared<Query>(build: (sql: Sql) => Query): (sql: Sql) => Query {
-  const built = new WeakMap<Sql, Query>();
-  return (sql) => {
-    const known = built.get(sql);
-    if (known) return known;
-    const query = build(sql);
-    built.set(sql, query);
-    return query;
-  };
-}
+/** A value that needs no waiting for is given as it is, since a promise costs more than most look-ups. */
+export type Awaitable<Value> = Value | Promise<Value>;
 
 /** Reads a value once for all the jobs of a commit. Whoever changes it must delete `key` from the memo. */
-export async function remembered<Value>(tx: Tx, key: string, read: () => Promise<Value>): Promise<Value> {
-  if (!tx.memo.has(key)) tx.memo.set(key, await read());
-  return tx.memo.get(key) as Value;
+export function remembered<Value>(tx: Tx, key: string, read: () => Promise<Value>): Awaitable<Value> {
+  if (tx.memo.has(key)) return tx.memo.get(key) as Value;
+  return read().then((value) => {
+    // Another part of this job may have stored a newer value while this one was being read.
+    if (!tx.memo.has(key)) tx.memo.set(key, value);
+    return tx.memo.get(key) as Value;
+  });
 }
 
 /** Walks a large result a page at a time. Between pages other work runs and the driver frees its memory. */
@@ -52,18 +54,38 @@ export async function* inPages<Row>(readAfter: (last: Row | undefined) => Promis
   }
 }
 
+type Results<Work> = { -readonly [Place in keyof Work]: Awaited<Work[Place]> };
+
+function isPending(piece: unknown): piece is PromiseLike<unknown> {
+  return typeof (piece as PromiseLike<unknown> | undefined)?.then === "function";
+}
+
 /** `Promise.all` for a job. It waits for every statement even when one fails, so none runs on after the rollback. */
-export async function allDone<const Work extends readonly unknown[]>(
-  work: Work,
-): Promise<{ -readonly [Place in keyof Work]: Awaited<Work[Place]> }> {
-  // A Drizzle query runs each time it is awaited, so each is made a promise first.
-  const running = work.map((piece) => Promise.resolve(piece)) as unknown as Work;
-  try {
-    return await Promise.all(running);
-  } catch (error) {
-    await Promise.allSettled(running);
-    throw error;
-  }
+export function allDone<const Work extends readonly unknown[]>(work: Work): Promise<Results<Work>> {
+  return new Promise((resolve, reject) => {
+    const results = [...work];
+    const failures: unknown[] = [];
+    let left = work.length + 1;
+    const countDown = (): void => {
+      if (--left > 0) return;
+      if (failures.length > 0) reject(failures[0]);
+      else resolve(results as Results<Work>);
+    };
+    work.forEach((piece, place) => {
+      if (!isPending(piece)) return countDown();
+      Promise.resolve(piece).then(
+        (result) => {
+          results[place] = result;
+          countDown();
+        },
+        (error: unknown) => {
+          failures.push(error);
+          countDown();
+        },
+      );
+    });
+    countDown();
+  });
 }
 
 /** Evaluates one expression. */

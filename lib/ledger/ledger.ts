@@ -3,7 +3,8 @@ import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { placeholdersFor } from "@/lib/db/placeholders";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { RowOf, SealedTable } from "@/lib/db/seal";
-import { prepared, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import { digestRow, GENESIS, hashEvent, type Head, subjectOf } from "./chain";
 
 export interface EventDraft {
@@ -39,13 +40,8 @@ export class Ledger {
 
   constructor(readonly key: Buffer) {}
 
-  async head(tx: Tx): Promise<Head> {
-    if (!tx.memo.has(HEAD)) {
-      const head = await readHead(tx.sql);
-      // Another append of this job may have moved the head while this one was reading.
-      if (!tx.memo.has(HEAD)) tx.memo.set(HEAD, head);
-    }
-    return tx.memo.get(HEAD) as Head;
+  head(tx: Tx): Awaitable<Head> {
+    return remembered(tx, HEAD, () => readHead(tx.sql));
   }
 
   /** Records something that changed no sealed row. Returns the event's sequence number. */

@@ -39,12 +39,12 @@ export async function wake(tx: Tx, waitsOn: string): Promise<void> {
   await tx.sql.update(payments).set({ dueAt: tx.now, waitsOn: null }).where(eq(payments.waitsOn, waitsOn));
 }
 
-async function moveTotals({ tx }: Work, before: Payment | undefined, after: Payment): Promise<void> {
+function moveTotals({ tx }: Work, before: Payment | undefined, after: Payment): void {
   const was = before?.countedMicros ?? 0;
   if (after.countedMicros === was) return;
   const targets = targetsOf(candidateOf(after.intent), after.listed);
   const change = { micros: after.countedMicros - was, count: Math.sign(after.countedMicros) - Math.sign(was) };
-  await addToTotals(tx, { agentId: after.agentId, targets, reservedAt: after.createdAt }, change);
+  addToTotals(tx, { agentId: after.agentId, targets, reservedAt: after.createdAt }, change);
 }
 
 async function feedBreakers(work: Work, rules: Rules, before: Payment | undefined, after: Payment): Promise<void> {
@@ -85,12 +85,12 @@ export async function savePayment(
   };
   const entry = { type: `payment.${event.verb}`, actor: event.actor ?? "system", data: { ...facts, ...event.data } };
 
+  moveTotals(work, before, after);
+  addTallies(tx, tallyChanges(before, after));
   // Issued together: on a remote database that makes them one round trip.
   const [written] = await allDone([
     before ? updatePayment(tx.sql, before, after) : insertPayment(tx.sql, after).then(() => true),
     firewall.ledger.seal(tx, sealedPayments, after, entry),
-    moveTotals(work, before, after),
-    addTallies(tx, tallyChanges(before, after)),
     changeHistory(tx, after.payeeGroup, history),
     feedBreakers(work, rules, before, after),
   ]);

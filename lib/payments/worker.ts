@@ -1,7 +1,8 @@
 import { and, eq, inArray, lte, sql } from "drizzle-orm";
 import { messageOf } from "@/lib/common/errors";
 import { payments, sealedPayments } from "@/lib/db/schema/payments";
-import { allDone, prepared } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import { allDone } from "@/lib/db/sql";
 import { isAsSealed } from "@/lib/ledger/seals";
 import { haltWithin, readHalt } from "@/lib/safety/halt";
 import { advance } from "./advance";

@@ -2,7 +2,8 @@ import { and, eq, isNull, sql as raw } from "drizzle-orm";
 import { TripwireError } from "@/lib/common/errors";
 import { supplierMessages } from "@/lib/db/schema/payout-agent";
 import { attempts, conversions, incidents, suppliers } from "@/lib/db/schema/payouts";
-import { prepared, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import type { Sql, Tx } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";
 import { haltWithin, readHalt } from "@/lib/safety/halt";
 import { payeeOf } from "@/lib/screening/payee";
@@ -12,32 +13,36 @@ import { broughtUpToDate, type MarketReading, readMarket } from "./market";
 
 const key = raw.placeholder("key");
 
-const queries = prepared((sql) => ({
-  incident: sql.select().from(incidents).where(eq(incidents.id, key)).prepare(),
-  attempts: sql.select().from(attempts).where(eq(attempts.incidentId, key)).orderBy(attempts.seq).prepare(),
-  conversions: sql.select().from(conversions).where(eq(conversions.incidentId, key)).orderBy(conversions.seq).prepare(),
-  unread: sql
+const selectIncident = prepared((sql) => sql.select().from(incidents).where(eq(incidents.id, key)).prepare());
+const selectAttempts = prepared((sql) =>
+  sql.select().from(attempts).where(eq(attempts.incidentId, key)).orderBy(attempts.seq).prepare(),
+);
+const selectConversions = prepared((sql) =>
+  sql.select().from(conversions).where(eq(conversions.incidentId, key)).orderBy(conversions.seq).prepare(),
+);
+const selectUnread = prepared((sql) =>
+  sql
     .select({ id: supplierMessages.id })
     .from(supplierMessages)
     .where(and(eq(supplierMessages.incidentId, key), isNull(supplierMessages.reading)))
     .orderBy(supplierMessages.seq)
     .prepare(),
-  supplier: sql.select().from(suppliers).where(eq(suppliers.payee, key)).prepare(),
-}));
+);
+const selectSupplier = prepared((sql) => sql.select().from(suppliers).where(eq(suppliers.payee, key)).prepare());
 
 export function findSupplier(sql: Sql, payee: string): Promise<Supplier | undefined> {
-  return queries(sql).supplier.get({ key: payee });
+  return selectSupplier(sql).get({ key: payee });
 }
 
 async function load(sql: Sql, id: string, policy: Policy, halted: boolean): Promise<CaseFile> {
-  const incident = await queries(sql).incident.get({ key: id });
+  const incident = await selectIncident(sql).get({ key: id });
   if (!incident)
     throw new TripwireError("not_found", "There is no incident with that id. List the incidents to find it.");
   return {
     incident,
-    attempts: await queries(sql).attempts.all({ key: id }),
-    conversions: await queries(sql).conversions.all({ key: id }),
-    unreadMessages: (await queries(sql).unread.all({ key: id })).map((message) => message.id),
+    attempts: await selectAttempts(sql).all({ key: id }),
+    conversions: await selectConversions(sql).all({ key: id }),
+    unreadMessages: (await selectUnread(sql).all({ key: id })).map((message) => message.id),
     supplier: await findSupplier(sql, incident.payee),
     payeeDenied: payeeOf(incident.payee).coveredBy.some((name) => policy.denyList.includes(name)),
     halted,

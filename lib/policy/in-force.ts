@@ -1,6 +1,7 @@
 import { desc, eq } from "drizzle-orm";
 import { policyVersions } from "@/lib/db/schema/policy";
-import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import { compileRules, type Rules } from "@/lib/ladder/rules";
 
 const selectVersion = prepared((sql) =>
@@ -26,7 +27,7 @@ export class RulesInForce {
     return this.compiled.rules;
   }
 
-  within(tx: Tx): Promise<Rules> {
+  within(tx: Tx): Awaitable<Rules> {
     return remembered(tx, "policy version", () => this.read(tx.sql));
   }
 }

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createClient } from "@libsql/client";
 import { sql } from "drizzle-orm";
-import { drizzle, type LibSQLDatabase } from "drizzle-orm/libsql";
+import { drizzle } from "drizzle-orm/libsql";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { messageOf } from "@/lib/common/errors";
 import { fingerprintOf } from "@/lib/common/json";
@@ -51,7 +51,7 @@ function missingFile(config: Config, path: string): Finding {
   }
 }
 
-async function examine(read: LibSQLDatabase, config: Config): Promise<Stored> {
+async function examine(read: ReturnType<typeof drizzle>, config: Config): Promise<Stored> {
   const name = describeLocation(config.database);
   const tables = await read.values(sql`SELECT name FROM sqlite_schema WHERE type = 'table'`);
   if (tables.length === 0) return { database: ok(`${name} is empty, and will be set up at the first start`) };

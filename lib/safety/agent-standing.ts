@@ -2,7 +2,8 @@ import { eq, isNotNull, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/common/errors";
 import { deferredUpsertInto } from "@/lib/db/placeholders";
 import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
-import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import { isAsSealed } from "@/lib/ledger/seals";
@@ -21,7 +22,7 @@ const selectStanding = prepared((db) =>
 );
 const upsertStanding = deferredUpsertInto(agentStandings, agentStandings.agentId);
 
-export function standingWithin(tx: Tx, agentId: string): Promise<AgentStanding | undefined> {
+export function standingWithin(tx: Tx, agentId: string): Awaitable<AgentStanding | undefined> {
   return remembered(tx, `agent ${agentId}`, () => selectStanding(tx.sql).get({ agentId }));
 }
 

@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } 
 import { dirname, join } from "node:path";
 import { TripwireError } from "@/lib/common/errors";
 import { halts, sealedHalts } from "@/lib/db/schema/safety";
-import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import { remembered, type Sql, type Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
 
 export interface Halt {

@@ -6,18 +6,26 @@ import { sameSecret } from "@/lib/system/keys";
 /** One round claims a batch. A backlog gets more rounds, within what a host allows a request. */
 const TICK_FOR_MS = 20_000;
 
-export const health = route({ method: "GET", path: "/api/health", summary: "Whether the server is up.", access: "open" }, () => ({ ok: true }));
+export const health = route(
+  { method: "GET", path: "/api/health", summary: "Whether the server is up.", access: "open" },
+  () => ({ ok: true }),
+);
 
 export const ready = route(
   { method: "GET", path: "/api/ready", summary: "Whether the database can be written to.", access: "open" },
   async ({ runtime }) => {
-    await runtime.db.write((tx) => runtime.ledger.head(tx));
+    await runtime.db.write(async (tx) => runtime.ledger.head(tx));
     return { ok: true };
   },
 );
 
 export const tick = route(
-  { method: "GET", path: "/api/tick", summary: "Advance all work that is due. Takes CRON_SECRET as its bearer token.", access: "open" },
+  {
+    method: "GET",
+    path: "/api/tick",
+    summary: "Advance all work that is due. Takes CRON_SECRET as its bearer token.",
+    access: "open",
+  },
   async ({ request, runtime }) => {
     const { cronSecret } = runtime.config;
     if (!cronSecret || !sameSecret(bearerToken(request.headers) ?? "", cronSecret)) {
@@ -25,7 +33,7 @@ export const tick = route(
     }
     const deadline = performance.now() + TICK_FOR_MS;
     let claimed = 0;
-    for (let more = true; more && performance.now() < deadline; ) {
+    for (let more = true; more && performance.now() < deadline;) {
       const round = await runtime.tick();
       claimed += round.claimed;
       more = round.claimed > 0;

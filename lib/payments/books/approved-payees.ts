@@ -1,6 +1,7 @@
 import { count, eq, max } from "drizzle-orm";
 import { approvedPayees, sealedApprovedPayees } from "@/lib/db/schema/payments";
-import { prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import { KnownPayees } from "@/lib/ladder/known-payees";
 import type { Store } from "@/lib/ledger/store";
 
@@ -26,7 +27,7 @@ export class ApprovedPayees {
   }
 
   /** A list changed by a transaction that may yet roll back is read afresh and not kept. */
-  within(tx: Tx): Promise<KnownPayees> {
+  within(tx: Tx): Awaitable<KnownPayees> {
     const reader = tx.memo.has(`${MEMO} changed`) ? new ApprovedPayees() : this;
     return remembered(tx, MEMO, () => reader.read(tx.sql));
   }

@@ -1,7 +1,8 @@
 import { eq, sql } from "drizzle-orm";
 import { upsertInto } from "@/lib/db/placeholders";
 import { payeeHistories, payeeTrust, sealedPayeeTrust } from "@/lib/db/schema/payments";
-import { allDone, prepared, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import { allDone, type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import { applyHistoryChange, type HistoryChange, NO_HISTORY, type PayeeHistory } from "@/lib/ladder/history";
 import { isAsSealed } from "@/lib/ledger/seals";
@@ -28,7 +29,7 @@ export async function readPayee(db: Sql, payeeGroup: string): Promise<PayeeRecor
   return { history: (row?.history ?? NO_HISTORY) as PayeeHistory, trust: (row?.trust ?? NO_TRUST) as PayeeTrust };
 }
 
-export function payeeWithin(tx: Tx, payeeGroup: string): Promise<PayeeRecord> {
+export function payeeWithin(tx: Tx, payeeGroup: string): Awaitable<PayeeRecord> {
   return remembered(tx, `payee ${payeeGroup}`, () => readPayee(tx.sql, payeeGroup));
 }
 

@@ -2,7 +2,8 @@ import { and, desc, eq, getTableColumns, gt, ne, type SQL, sql } from "drizzle-o
 import { TripwireError } from "@/lib/common/errors";
 import { placeholdersFor } from "@/lib/db/placeholders";
 import { payments } from "@/lib/db/schema/payments";
-import { prepared, type Sql } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import type { Sql } from "@/lib/db/sql";
 import type { Facts } from "@/lib/ladder/facts";
 import { asPayment, type Payment } from "@/lib/payments/payment";
 

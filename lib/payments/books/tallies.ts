@@ -1,7 +1,8 @@
 import { and, eq, getTableName, gte, lt, sql } from "drizzle-orm";
 import { type Span, spanOf } from "@/lib/common/time";
 import { tallies } from "@/lib/db/schema/payments";
-import { type Deferral, prepared, type Sql, type Tx } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import type { Deferral, Sql, Tx } from "@/lib/db/sql";
 import { type Micros, usd } from "@/lib/money/usd";
 import type { Payment } from "@/lib/payments/payment";
 
@@ -60,7 +61,7 @@ const TALLY_CHANGES: Deferral<Tally> = {
   },
 };
 
-export async function addTallies(tx: Tx, changes: Tally[]): Promise<void> {
+export function addTallies(tx: Tx, changes: Tally[]): void {
   for (const change of changes) tx.defer(TALLY_CHANGES, `${change.name} ${change.bucket} ${change.key}`, change);
 }
 

@@ -20,7 +20,7 @@ test("spend in one commit reaches exactly the totals that cover it, read before 
       (await Promise.all(scopes.map((scope) => totalWithin(tx, scope)))).map(({ micros }) => micros),
     );
   const spend = (agentId: string, reservedAt: number, micros: number) =>
-    db.write((tx) => addToTotals(tx, { agentId, targets: ["purchases"], reservedAt }, { micros, count: 1 }));
+    db.write(async (tx) => addToTotals(tx, { agentId, targets: ["purchases"], reservedAt }, { micros, count: 1 }));
 
   const [, , , , within] = await Promise.all([
     look(),

@@ -1,7 +1,8 @@
 import { and, count, eq, getTableName, gte, lt, or, type SQL, sql } from "drizzle-orm";
 import { spanOf } from "@/lib/common/time";
 import { payments, spendCounters } from "@/lib/db/schema/payments";
-import { type Deferral, prepared, type Sql, type Tx, valueOf } from "@/lib/db/sql";
+import { prepared } from "@/lib/db/prepared";
+import { type Deferral, type Sql, type Tx, valueOf } from "@/lib/db/sql";
 import type { Scope, Target, Total } from "@/lib/ladder/limits";
 import { payeeOf } from "@/lib/screening/payee";
 
@@ -114,11 +115,11 @@ export async function totalWithin(tx: Tx, scope: Scope): Promise<Total> {
 }
 
 /** Spend belongs to the period in which it was reserved, however much later it is settled or released. */
-export async function addToTotals(
+export function addToTotals(
   tx: Tx,
   spend: { agentId: string; targets: Target[]; reservedAt: number },
   change: Total,
-): Promise<void> {
+): void {
   const agent = spend.agentId;
   const hour = spanOf("hour", spend.reservedAt).startsAt;
   const covers = (scope: Scope): boolean =>

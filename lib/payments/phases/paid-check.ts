@@ -58,8 +58,8 @@ export async function subjectOf(firewall: Firewall, payment: Payment): Promise<C
   });
 }
 
-function spendOnChecks({ tx }: Work, at: number, micros: Micros): Promise<void> {
-  return addTallies(tx, [{ name: "check_budget_day", bucket: spanOf("day", at).startsAt, key: "", micros, count: 1 }]);
+function spendOnChecks({ tx }: Work, at: number, micros: Micros): void {
+  addTallies(tx, [{ name: "check_budget_day", bucket: spanOf("day", at).startsAt, key: "", micros, count: 1 }]);
 }
 
 async function reasonToSkip({ firewall, tx }: Work, tier: CheckTier, costMicros: Micros | undefined): Promise<Finding | undefined> {
@@ -86,7 +86,7 @@ export function beginCheck(firewall: Firewall, payment: Payment, tier: CheckTier
       return climbFrom(work, withStep(unchecked, { ...codeStep(name, [skip], tx.now), tier, kind }), tier, "pass");
     }
     const check = { startedAt: tx.now, reservedMicros: costMicros ?? 0 };
-    await spendOnChecks(work, tx.now, check.reservedMicros);
+    spendOnChecks(work, tx.now, check.reservedMicros);
     return continuing(withStory(payment, { check }), payment.phase, tx.now);
   });
 }
@@ -102,7 +102,7 @@ export async function recordVerdict(work: Work, payment: Payment, tier: CheckTie
   const { startedAt = tx.now, reservedMicros = 0 } = payment.story.check ?? {};
   const { outcome, reasons, detail } = withoutSecrets(firewall, verdict);
   const costMicros = Math.round(verdict.costMicros);
-  await spendOnChecks(work, startedAt, costMicros - reservedMicros);
+  spendOnChecks(work, startedAt, costMicros - reservedMicros);
   const step: Step = {
     tier,
     name: judge?.name ?? RUNGS[tier].name,
