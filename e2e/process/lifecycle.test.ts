@@ -7,7 +7,12 @@ import { runTripwire, startServer } from "@/e2e/support/server";
 import { scratchFolder } from "@/e2e/support/store";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 
-const LIVE = { TRIPWIRE_RAIL: "x402", TRIPWIRE_OWNER_TOKEN: "o".repeat(24), TRIPWIRE_AGENT_KEYS: `a:${"k".repeat(24)}`, POLICY_FILE: "policy.json" };
+const LIVE = {
+  TRIPWIRE_RAIL: "x402",
+  TRIPWIRE_OWNER_TOKEN: "o".repeat(24),
+  TRIPWIRE_AGENT_KEYS: `a:${"k".repeat(24)}`,
+  POLICY_FILE: "policy.json",
+};
 const start = (folder: string, env = {}) => runTripwire(["start"], { folder, env: { PORT: "0", ...env } });
 const refusal = (message: RegExp) => ({ code: 1, stdout: "", stderr: expect.stringMatching(message) });
 
@@ -46,7 +51,9 @@ test("kill -9 in mid-traffic loses nothing that was acknowledged, and the rest r
 test("a busy port stops a second start; SIGTERM ends the first though a stream is open; its data stays its own", async () => {
   const folder = scratchFolder();
   const server = await startServer({ folder, policy: demoPolicy() });
-  expect(await start(folder, { PORT: String(server.port) })).toEqual(refusal(/^Port \d+ on 127.0.0.1 is in use\..*PORT.*\n$/));
+  expect(await start(folder, { PORT: String(server.port) })).toEqual(
+    refusal(/^Port \d+ on 127.0.0.1 is in use\..*PORT.*\n$/),
+  );
   const stream = await openEvents(server, {});
   expect(await server.kill("SIGTERM")).toBe(0);
   expect(await stream.next().catch(() => undefined)).toBeUndefined();
@@ -68,6 +75,8 @@ test("a bad setting, a bad policy or a database that is unreadable or gone each 
   rmSync(database);
   writeFileSync(`${database}.head`, "{}");
   expect(await start(folder, LIVE)).toEqual(refusal(/is gone, though it has been used/));
+  writeFileSync(database, "");
+  expect(await start(folder, LIVE)).toEqual(refusal(/is empty, though it has been used/));
 });
 
 test("the terminal demo plays seven payments and keeps nothing", async () => {

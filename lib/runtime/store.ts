@@ -7,7 +7,7 @@ import type { Config } from "@/lib/config/config";
 import { type Database, describeLocation, openDatabase } from "@/lib/db/database";
 import { meta } from "@/lib/db/schema/ledger";
 import { Anchor } from "@/lib/ledger/anchor";
-import { Ledger } from "@/lib/ledger/ledger";
+import { Ledger, readHead } from "@/lib/ledger/ledger";
 import { type Haltable, haltFileIn } from "@/lib/safety/halt";
 import { secretHider } from "@/lib/screening/redact";
 import { systemClock } from "@/lib/system/clock";
@@ -26,7 +26,9 @@ export interface OpenStore extends Haltable {
 /** Where the ledger's signed head is kept. Undefined on a host with no disk of its own. */
 export function anchorPathOf({ database, dataDir }: Config): string | undefined {
   if (database.kind === "file") return `${database.path}.head`;
-  return existsSync(dataDir) ? join(/* turbopackIgnore: true */ dataDir, `${sha256(database.url).slice(0, 12)}.head`) : undefined;
+  return existsSync(dataDir)
+    ? join(/* turbopackIgnore: true */ dataDir, `${sha256(database.url).slice(0, 12)}.head`)
+    : undefined;
 }
 
 /** A new, empty database would forget what has been spent and which request keys were used. */
@@ -38,11 +40,21 @@ function refuseVanishedDatabase(config: Config, anchorPath: string | undefined):
   throw new TripwireError("unavailable", `The database ${database.path} is gone, though it has been used. ${fix}`);
 }
 
+/** So would one that was emptied where it stood, on a disk or on a server. */
+async function refuseEmptiedDatabase(db: Database, config: Config, anchorPath: string | undefined): Promise<void> {
+  if (!config.live || !anchorPath || !existsSync(anchorPath) || (await readHead(db.read)).seq > 0) return;
+  const problem = `The database ${describeLocation(config.database)} is empty, though it has been used.`;
+  throw new TripwireError("unavailable", `${problem} Restore it. To start again from nothing, delete ${anchorPath}.`);
+}
+
 /** The first start writes down the mode and the secret's fingerprint, and later ones must match both. */
 async function claim(db: Database, config: Config, secret: string): Promise<void> {
   const mine = { mode: config.live ? "live" : "demo", secret: deriveKey(secret, "fingerprint").toString("hex") };
   const rows = await db.write(async (tx) => {
-    await tx.sql.insert(meta).values(Object.entries(mine).map(([name, value]) => ({ name, value }))).onConflictDoNothing();
+    await tx.sql
+      .insert(meta)
+      .values(Object.entries(mine).map(([name, value]) => ({ name, value })))
+      .onConflictDoNothing();
     return tx.sql.select().from(meta);
   });
   const stored = Object.fromEntries(rows.map(({ name, value }) => [name, value]));
@@ -62,6 +74,7 @@ export async function openStore(config: Config, clock: Clock = systemClock): Pro
   refuseVanishedDatabase(config, anchorPath);
   const db = await openDatabase(config.database, clock);
   try {
+    await refuseEmptiedDatabase(db, config, anchorPath);
     const secret = ensureRootSecret(config);
     await claim(db, config, secret);
     const hideSecrets = secretHider([...config.secrets, secret]);
