@@ -4,7 +4,8 @@ import { addTallies, readTallies } from "@/lib/payments/books/tallies";
 import { tallies } from "./schema/payments";
 import type { Sql, Tx } from "./sql";
 
-const add = async (tx: Tx, micros: number) => addTallies(tx, [{ name: "decided", bucket: 0, key: "0", micros, count: 1 }]);
+const add = async (tx: Tx, micros: number) =>
+  addTallies(tx, [{ name: "decided", bucket: 0, key: "0", micros, count: 1 }]);
 const sum = async (db: Sql) => (await readTallies(db, "decided"))[0]?.micros ?? 0;
 
 /** Each word of a job is a number to add, "read", "empty" or "fail". All the jobs share a commit. */

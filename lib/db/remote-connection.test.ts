@@ -94,6 +94,15 @@ test.each(["request", "reply"] as const)(
   },
 );
 
+test("what the rail answered outlasts a lost request to the database, where it could not be asked again", async () => {
+  const response = { status: 200, contentType: "text/plain", body: Buffer.from("goods"), truncated: false };
+  const { instance, loseNext, server } = await remote({
+    send: () => (loseNext(/BEGIN IMMEDIATE/, "request"), { state: "paid", response }),
+  });
+  expect(await (await instance()).pay()).toMatchObject({ status: "approved", response: { body: "goods" } });
+  expect(server.counts.lost).toBe(1);
+});
+
 test("a commit that never arrived is refused, and nothing is paid", async () => {
   const { instance, loseNext, sent } = await remote();
   const { pay, runtime } = await instance();

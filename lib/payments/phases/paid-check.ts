@@ -62,19 +62,34 @@ function spendOnChecks({ tx }: Work, at: number, micros: Micros): void {
   addTallies(tx, [{ name: "check_budget_day", bucket: spanOf("day", at).startsAt, key: "", micros, count: 1 }]);
 }
 
-async function reasonToSkip({ firewall, tx }: Work, tier: CheckTier, costMicros: Micros | undefined): Promise<Finding | undefined> {
+async function reasonToSkip(
+  { firewall, tx }: Work,
+  tier: CheckTier,
+  costMicros: Micros | undefined,
+): Promise<Finding | undefined> {
   const { name, settings } = RUNGS[tier];
   if (costMicros === undefined) {
-    return { code: "check_not_configured", reason: `The ${name.toLowerCase()} is not set up (${settings}), so the owner decides.` };
+    return {
+      code: "check_not_configured",
+      reason: `The ${name.toLowerCase()} is not set up (${settings}), so the owner decides.`,
+    };
   }
   const budget = usd((await firewall.rules.within(tx)).policy.checkBudgetUsdPerDay);
   const [spent] = await readTallies(tx.sql, "check_budget_day", spanOf("day", tx.now));
   if (costMicros === 0 || (spent?.micros ?? 0) + costMicros <= budget) return undefined;
-  return { code: "check_budget_spent", reason: `Today's ${formatUsd(budget)} for paid checks is spent, so the owner decides.` };
+  return {
+    code: "check_budget_spent",
+    reason: `Today's ${formatUsd(budget)} for paid checks is spent, so the owner decides.`,
+  };
 }
 
 /** Commits to buying a check, with its cost set aside; or parks the payment, or hands it on unchecked toward the owner. */
-export function beginCheck(firewall: Firewall, payment: Payment, tier: CheckTier, costMicros: Micros | undefined): Promise<Payment> {
+export function beginCheck(
+  firewall: Firewall,
+  payment: Payment,
+  tier: CheckTier,
+  costMicros: Micros | undefined,
+): Promise<Payment> {
   return commit(firewall, payment, "checking", async (work) => {
     const { tx } = work;
     const unchecked = withStory(payment, { check: undefined });
@@ -94,10 +109,21 @@ export function beginCheck(firewall: Firewall, payment: Payment, tier: CheckTier
 /** A check that gave no verdict. It may have been billed all the same, so what was set aside stays spent. */
 export function noVerdict(cause: unknown, { reservedMicros, evaluationId }: RunningCheck): Verdict {
   const reasons = [`No verdict: ${messageOf(cause)}`];
-  return { outcome: "escalate", reasons, costMicros: reservedMicros, detail: { costIsEstimate: true, evalId: evaluationId } };
+  return {
+    outcome: "escalate",
+    reasons,
+    costMicros: reservedMicros,
+    detail: { costIsEstimate: true, evalId: evaluationId },
+  };
 }
 
-export async function recordVerdict(work: Work, payment: Payment, tier: CheckTier, judge: Integration | undefined, verdict: Verdict): Promise<Payment> {
+export async function recordVerdict(
+  work: Work,
+  payment: Payment,
+  tier: CheckTier,
+  judge: Integration | undefined,
+  verdict: Verdict,
+): Promise<Payment> {
   const { firewall, tx } = work;
   const { startedAt = tx.now, reservedMicros = 0 } = payment.story.check ?? {};
   const { outcome, reasons, detail } = withoutSecrets(firewall, verdict);
@@ -117,5 +143,7 @@ export async function recordVerdict(work: Work, payment: Payment, tier: CheckTie
     detail,
   };
   const checked = withStory(payment, { check: undefined });
-  return outcome === "block" ? blockedBy(checked, step, tx.now) : climbFrom(work, withStep(checked, step), tier, outcome);
+  return outcome === "block"
+    ? blockedBy(checked, step, tx.now)
+    : climbFrom(work, withStep(checked, step), tier, outcome);
 }

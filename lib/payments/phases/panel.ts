@@ -1,7 +1,7 @@
 import { SECOND } from "@/lib/common/time";
 import { signalTrust } from "@/lib/payments/books/payees";
 import { creditPayee } from "@/lib/payments/climb";
-import { commit, rest } from "@/lib/payments/commit";
+import { commitAnswer, rest } from "@/lib/payments/commit";
 import type { Firewall } from "@/lib/payments/firewall";
 import { type Payment, type RunningCheck, withStory } from "@/lib/payments/payment";
 import type { Panel, PanelReply, PanelVerdict } from "@/lib/payments/ports";
@@ -12,11 +12,18 @@ function failed(cause: unknown, check: RunningCheck): PanelReply {
   return { state: "decided", verdict: { ...noVerdict(cause, check), signal: "none", judged: false } };
 }
 
-async function hearFrom(firewall: Firewall, panel: Panel, payment: Payment, check: RunningCheck, resumed: boolean): Promise<PanelReply> {
+async function hearFrom(
+  firewall: Firewall,
+  panel: Panel,
+  payment: Payment,
+  check: RunningCheck,
+  resumed: boolean,
+): Promise<PanelReply> {
   const { evaluationId, startedAt } = check;
   if (evaluationId === undefined) {
     // The submission may have been taken, and a second one would be charged too.
-    if (resumed) return failed("Tripwire stopped while it was submitting this, and does not buy a second evaluation.", check);
+    if (resumed)
+      return failed("Tripwire stopped while it was submitting this, and does not buy a second evaluation.", check);
     return panel.submit(await subjectOf(firewall, payment)).catch((error: unknown) => failed(error, check));
   }
   if (firewall.clock.now() - startedAt > panel.deadlineMs) {
@@ -26,13 +33,14 @@ async function hearFrom(firewall: Firewall, panel: Panel, payment: Payment, chec
 }
 
 function recordPanelVerdict(firewall: Firewall, payment: Payment, verdict: PanelVerdict): Promise<Payment> {
-  return commit(firewall, payment, "reviewed", async (work) => {
+  return commitAnswer(firewall, payment, "reviewed", async (work) => {
     const actor = "panel";
     if (verdict.signal === "incident") {
       await signalTrust(firewall, work.tx, payment.payeeGroup, { type: "incident" }, { actor, paymentId: payment.id });
     }
     const credited = verdict.signal === "clean" ? await creditPayee(work, payment, actor) : payment;
-    const panel = verdict.outcome === "pass" ? "passed" : verdict.judged && verdict.outcome === "escalate" ? "referred" : undefined;
+    const panel =
+      verdict.outcome === "pass" ? "passed" : verdict.judged && verdict.outcome === "escalate" ? "referred" : undefined;
     return recordVerdict(work, withStory(credited, { panel }), 2, firewall.ports.panel, verdict);
   });
 }
@@ -48,5 +56,5 @@ export async function runPanel(firewall: Firewall, payment: Payment, resumed: bo
   const dueAt = firewall.clock.now() + panel.pollIntervalMs;
   if (check.evaluationId !== undefined) return rest(firewall, payment, dueAt);
   const submitted = withStory(payment, { check: { ...check, evaluationId: reply.evaluationId } });
-  return commit(firewall, payment, "sent_to_panel", () => restingUntil(submitted, dueAt));
+  return commitAnswer(firewall, payment, "sent_to_panel", () => restingUntil(submitted, dueAt));
 }

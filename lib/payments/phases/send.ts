@@ -1,6 +1,6 @@
 import { messageOf } from "@/lib/common/errors";
 import { screenResponse } from "@/lib/payments/bought";
-import { commit } from "@/lib/payments/commit";
+import { commit, commitAnswer } from "@/lib/payments/commit";
 import { type Firewall, railFor, type Work } from "@/lib/payments/firewall";
 import { LEASE_MS, type Payment, type Sending, withStory } from "@/lib/payments/payment";
 import type { RailOutcome } from "@/lib/payments/rail";
@@ -14,14 +14,18 @@ const MAX_AUTOMATIC_ATTEMPTS = 3;
 
 /** Commits to sending the saved request once more. */
 export function sendingAgain(payment: Payment, sent: Sending, now: number): Payment {
-  return continuing(withStory(payment, { sending: { ...sent, lastSentAt: now, attempts: sent.attempts + 1 } }), "send", now);
+  return continuing(
+    withStory(payment, { sending: { ...sent, lastSentAt: now, attempts: sent.attempts + 1 } }),
+    "send",
+    now,
+  );
 }
 
 /** Commits what the rail answered. Proof of payment is booked even by a worker that has lost its lease. */
 export async function settle(firewall: Firewall, payment: Payment, outcome: RailOutcome): Promise<Payment> {
   const bought = await screenResponse(firewall, payment, outcome.response);
   try {
-    return await commit(firewall, payment, "settled", (work) => withOutcome(work, payment, outcome, bought));
+    return await commitAnswer(firewall, payment, "settled", (work) => withOutcome(work, payment, outcome, bought));
   } catch (error) {
     if (outcome.state !== "paid" || !(error instanceof LeaseLost)) throw error;
     await firewall.db.write((tx) => recordRailOutcome(firewall, tx, payment.id, outcome, bought));
@@ -47,7 +51,8 @@ export async function runSend(firewall: Firewall, payment: Payment, resumed: boo
   if (!sent) throw new Error(`${payment.id} has no saved request to send`);
   // After a stall this long, another worker may have called the payment unknown and the owner may have ruled on it.
   const stalled = firewall.clock.now() - sent.lastSentAt >= LEASE_MS;
-  if (resumed || stalled || !rail) return commit(firewall, payment, "recovered", (work) => afterInterruption(work, payment, sent));
+  if (resumed || stalled || !rail)
+    return commit(firewall, payment, "recovered", (work) => afterInterruption(work, payment, sent));
 
   const outcome = await rail
     .send(sent.prepared, sent.attempts === 1 ? "first" : "repeat")

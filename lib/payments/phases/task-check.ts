@@ -1,4 +1,4 @@
-import { commit } from "@/lib/payments/commit";
+import { commitAnswer } from "@/lib/payments/commit";
 import type { Firewall } from "@/lib/payments/firewall";
 import type { Payment } from "@/lib/payments/payment";
 import { beginCheck, noVerdict, recordVerdict, subjectOf } from "./paid-check";
@@ -10,5 +10,5 @@ export async function runTaskCheck(firewall: Firewall, payment: Payment, resumed
   if (!check || !checker || resumed) return beginCheck(firewall, payment, 1, checker?.expectedCostMicros);
   const subject = await subjectOf(firewall, payment);
   const verdict = await checker.check(subject).catch((error: unknown) => noVerdict(error, check));
-  return commit(firewall, payment, "checked", (work) => recordVerdict(work, payment, 1, checker, verdict));
+  return commitAnswer(firewall, payment, "checked", (work) => recordVerdict(work, payment, 1, checker, verdict));
 }
