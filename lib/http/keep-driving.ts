@@ -1,4 +1,5 @@
 import { after } from "next/server";
+import { deliverDueAlerts } from "@/lib/payments/outbox";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Route } from "./route";
 
@@ -7,7 +8,8 @@ export function keepDriving(route: Route): (request: Request) => Promise<Respons
   return async (request) => {
     const response = await route(request);
     const runtime = response.ok ? await getRuntime() : undefined;
-    if (runtime && !runtime.config.background) after(() => runtime.worker.settled());
+    if (runtime && !runtime.config.background)
+      after(() => runtime.worker.settled().then(() => deliverDueAlerts(runtime)));
     return response;
   };
 }

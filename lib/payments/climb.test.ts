@@ -6,6 +6,7 @@ import { readState } from "@/lib/insights/state";
 import { verifyLedger } from "@/lib/insights/verify";
 import { answerStepUp, cancelPayment, giveFeedback } from "./actions";
 import { readPayee } from "./books/payees";
+import { deliverDueAlerts } from "./outbox";
 import type { PanelVerdict, Verdict } from "./ports";
 import type { Receipt } from "./receipt-schema";
 
@@ -23,7 +24,9 @@ test.each([
   const { checker } = scriptedChecker(() => (first === "error" ? fails() : verdict(first)));
   const { panel } = scriptedPanel(() => (second === "error" ? undefined : verdict(second)));
   const { rail, sent } = scriptedRail();
-  const { pay, runtime } = await testRuntime({ ports: { checker, rail, panel: second === "error" ? { ...panel, submit: fails } : panel } });
+  const { pay, runtime } = await testRuntime({
+    ports: { checker, rail, panel: second === "error" ? { ...panel, submit: fails } : panel },
+  });
   const receipt = await pay({ amountUsd });
   expect([path(receipt), receipt.code ?? receipt.status]).toEqual([steps, ending]);
   expect(sent).toHaveLength(ending === "approved" ? 1 : 0);
@@ -34,18 +37,29 @@ test("a check that is not set up hands the payment to the owner, and no lower pa
   const { panel, seen } = scriptedPanel(() => verdict("pass"));
   const { pay } = await testRuntime({ ports: { checker: undefined, panel } });
   const small = await pay({ amountUsd: 5 });
-  expect([small.status, small.plannedTier, small.steps[1]!.codes, seen.length]).toEqual(["pending_human", 3, ["check_not_configured"], 0]);
+  expect([small.status, small.plannedTier, small.steps[1]!.codes, seen.length]).toEqual([
+    "pending_human",
+    3,
+    ["check_not_configured"],
+    0,
+  ]);
   const large = await pay({ amountUsd: 25 });
   expect([large.status, path(large)]).toEqual(["pending_human", "0 pass, 1 escalate, 2 pass"]);
 });
 
 test("paid checks stop at the day's budget, however many arrive at once", async () => {
   const { checker, seen } = scriptedChecker(() => verdict("pass", 0.2), 0.2);
-  const { submit, settle, receipt, pay } = await testRuntime({ ports: { checker }, policy: { checkBudgetUsdPerDay: 0.5 } });
+  const { submit, settle, receipt, pay } = await testRuntime({
+    ports: { checker },
+    policy: { checkBudgetUsdPerDay: 0.5 },
+  });
   const submissions = await Promise.all([1, 2, 3, 4].map((amountUsd) => submit({ amountUsd })));
   await settle();
   expect(seen).toHaveLength(2);
-  expect(await receipt(submissions[3]!.payment.id)).toMatchObject({ status: "pending_human", steps: [{}, { codes: ["check_budget_spent"] }] });
+  expect(await receipt(submissions[3]!.payment.id)).toMatchObject({
+    status: "pending_human",
+    steps: [{}, { codes: ["check_budget_spent"] }],
+  });
   await settle(DAY);
   expect(await pay({ amountUsd: 1 })).toMatchObject({ status: "approved", verificationCostUsd: 0.2 });
 });
@@ -61,7 +75,10 @@ test("the panel is polled across a restart, bought once, and a late verdict appr
   answer = verdict("pass");
   const second = await testRuntime({ ports: { panel }, folder: first.folder, clock: first.clock });
   await second.settle(11 * SECOND);
-  expect([(await second.receipt(late.id)).status, (await second.receipt(timely.id)).status]).toEqual(["pending_human", "approved"]);
+  expect([(await second.receipt(late.id)).status, (await second.receipt(timely.id)).status]).toEqual([
+    "pending_human",
+    "approved",
+  ]);
   expect(seen).toHaveLength(2);
 });
 
@@ -73,7 +90,9 @@ test("a slow check delays no other payment, and a cancelled payment ignores its 
   const waiting = await submit({ amountUsd: 5 });
   const quick = await submit();
   await expect.poll(async () => [(await receipt(quick.payment.id)).status, seen.length]).toEqual(["approved", 1]);
-  await expect(cancelPayment(runtime, waiting.payment.id, "agent:x", "ops-agent")).rejects.toMatchObject({ code: "not_found" });
+  await expect(cancelPayment(runtime, waiting.payment.id, "agent:x", "ops-agent")).rejects.toMatchObject({
+    code: "not_found",
+  });
   await expect(cancelPayment(runtime, quick.payment.id, "owner")).rejects.toMatchObject({ code: "wrong_state" });
   await cancelPayment(runtime, waiting.payment.id, "agent:research-agent", "research-agent");
   slow.open(verdict("pass"));
@@ -97,7 +116,9 @@ test("a decline is an incident; no answer is not, and frees the key", async () =
   const { runtime, pay, answer, settle, receipt, clock } = await testRuntime({ policy: { ownerMinUsd: 0.01 } });
   const incidents = async () => (await readPayee(runtime.db.read, "searchapi.example")).trust.incidents;
   const slept = await pay({ requestKey: "k" });
-  await expect(answerStepUp(runtime, slept.id, { answer: "approved", terms: "others", actor: "owner", how: "" })).rejects.toMatchObject({ code: "stale" });
+  await expect(
+    answerStepUp(runtime, slept.id, { answer: "approved", terms: "others", actor: "owner", how: "" }),
+  ).rejects.toMatchObject({ code: "stale" });
   clock.advance(15 * MINUTE);
   await expect(answer(slept.id, "approved")).rejects.toMatchObject({ code: "wrong_state" });
   await settle();
@@ -117,11 +138,24 @@ test("an agent cannot bury the owner: one alert for one reason, and a limit on w
   expect(alerts.map(({ kind }) => kind)).toEqual(["needs_owner", "needs_owner"]);
 });
 
+test("one delivery sends every alert that is due, since a host's tick may be a minute from the next", async () => {
+  const { notifier, alerts } = recordingNotifier();
+  const { runtime, submit } = await testRuntime({ ports: { notifier }, policy: { ownerMinUsd: 0.01 } });
+  for (let n = 0; n < 25; n++) await submit({ agentId: `agent-${n}`, payee: `vendor${n}.example` });
+  await runtime.worker.settled();
+  await deliverDueAlerts(runtime);
+  expect(alerts).toHaveLength(25);
+});
+
 test("the owner hears once of 80% and once of a limit, and a dead webhook is tried again", async () => {
   const { notifier, alerts } = recordingNotifier();
   let down = true;
   const flaky = { send: (alert: never) => (down ? fails() : notifier.send(alert)) };
-  const { pay, settle } = await testRuntime({ ports: { notifier: flaky }, policy: { allowanceUsd: 0.3, perPaymentCapUsd: 0.3 }, env: { TRIPWIRE_LOG_LEVEL: "silent" } });
+  const { pay, settle } = await testRuntime({
+    ports: { notifier: flaky },
+    policy: { allowanceUsd: 0.3, perPaymentCapUsd: 0.3 },
+    env: { TRIPWIRE_LOG_LEVEL: "silent" },
+  });
   for (let n = 0; n < 6; n++) await pay();
   down = false;
   await settle(MINUTE);
@@ -143,5 +177,8 @@ test("a reported problem sends the payee to the owner, tightens the agent, and m
   const declined = await answer((await pay({ payee: "searchap1.example", amountUsd: 2 })).id, "declined");
   await giveFeedback(runtime, declined.id, "fine", "owner");
   expect((await readPayee(runtime.db.read, "searchap1.example")).trust.cleanSignals).toBe(1);
-  expect((await readState(runtime, "owner", [])).calibration.panel).toEqual({ passed_then_reported: 1, referred_then_declined: 1 });
+  expect((await readState(runtime, "owner", [])).calibration.panel).toEqual({
+    passed_then_reported: 1,
+    referred_then_declined: 1,
+  });
 });

@@ -19,7 +19,12 @@ export interface Quiet {
 }
 
 /** Stages an alert in the transaction that gives cause for it. Without a webhook it does nothing. */
-export async function enqueueAlert({ ports }: Pick<Firewall, "ports">, tx: Tx, alert: Alert, quiet: Quiet): Promise<void> {
+export async function enqueueAlert(
+  { ports }: Pick<Firewall, "ports">,
+  tx: Tx,
+  alert: Alert,
+  quiet: Quiet,
+): Promise<void> {
   if (!ports.notifier) return;
   const fresh = { quietUntil: quiet.until, alert, attempts: 0, dueAt: tx.now, lastError: null };
   await tx.sql
@@ -58,4 +63,6 @@ export async function deliverDueAlerts(firewall: Firewall): Promise<void> {
       .returning(),
   );
   await Promise.all(claimed.map((row) => deliver(firewall, notifier, row)));
+  // A tick may be the only call this minute.
+  if (claimed.length === BATCH && !firewall.closing.aborted) await deliverDueAlerts(firewall);
 }
