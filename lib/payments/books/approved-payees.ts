@@ -1,4 +1,4 @@
-import { count, eq, max } from "drizzle-orm";
+import { desc, eq, getTableColumns, sql as statement } from "drizzle-orm";
 import { approvedPayees, sealedApprovedPayees } from "@/lib/db/schema/payments";
 import { prepared } from "@/lib/db/prepared";
 import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
@@ -7,10 +7,13 @@ import type { Store } from "@/lib/ledger/store";
 
 const MEMO = "approved payees";
 
+/** The newest row whole, because one whose commit failed leaves its number to the next. */
 const selectEdition = prepared((sql) =>
   sql
-    .select({ last: max(approvedPayees.seq), rows: count() })
+    .select({ ...getTableColumns(approvedPayees), rows: statement`(select count(*) from ${approvedPayees})` })
     .from(approvedPayees)
+    .orderBy(desc(approvedPayees.seq))
+    .limit(1)
     .prepare(),
 );
 
@@ -19,7 +22,7 @@ export class ApprovedPayees {
   private cached: { edition: string; payees: KnownPayees } | undefined;
 
   async read(sql: Sql): Promise<KnownPayees> {
-    const edition = JSON.stringify(await selectEdition(sql).get());
+    const edition = JSON.stringify((await selectEdition(sql).get()) ?? null);
     if (this.cached?.edition === edition) return this.cached.payees;
     const rows = await sql.select({ payee: approvedPayees.payee, name: approvedPayees.name }).from(approvedPayees);
     this.cached = { edition, payees: new KnownPayees(rows) };

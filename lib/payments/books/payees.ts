@@ -48,7 +48,10 @@ export async function signalTrust(
   signal: TrustSignal,
   source: { actor: string; paymentId?: string },
 ): Promise<void> {
-  const [record, intact] = await allDone([payeeWithin(tx, payeeGroup), isAsSealed(store, tx.sql, sealedPayeeTrust, payeeGroup)]);
+  const [record, intact] = await allDone([
+    payeeWithin(tx, payeeGroup),
+    isAsSealed(store, tx.sql, sealedPayeeTrust, payeeGroup),
+  ]);
   const row = { payeeGroup, trust: applyTrustSignal(record.trust, signal, tx.now) };
   tx.memo.set(`payee ${payeeGroup}`, { ...record, trust: row.trust });
   await upsertTrust(tx.sql, row);

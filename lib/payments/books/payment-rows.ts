@@ -20,10 +20,13 @@ function finder(where: SQL | undefined): (db: Sql, values: Record<string, unknow
 
 const byId = finder(eq(payments.id, placeholder("id")));
 const byInvoice = finder(eq(payments.invoiceKey, placeholder("invoiceKey")));
-const byRequestKey = finder(and(eq(payments.agentId, placeholder("agentId")), eq(payments.requestKey, placeholder("requestKey"))));
+const byRequestKey = finder(
+  and(eq(payments.agentId, placeholder("agentId")), eq(payments.requestKey, placeholder("requestKey"))),
+);
 
 export const findPayment = (db: Sql, id: string): Promise<Payment | undefined> => byId(db, { id });
-export const findByInvoice = (db: Sql, invoiceKey: string): Promise<Payment | undefined> => byInvoice(db, { invoiceKey });
+export const findByInvoice = (db: Sql, invoiceKey: string): Promise<Payment | undefined> =>
+  byInvoice(db, { invoiceKey });
 export const findByRequestKey = (db: Sql, agentId: string, requestKey: string): Promise<Payment | undefined> =>
   byRequestKey(db, { agentId, requestKey });
 
@@ -44,7 +47,9 @@ type Column = keyof Payment;
 const COLUMNS = Object.keys(getTableColumns(payments)) as Column[];
 const updaters = new Map<string, ReturnType<typeof updater>>();
 
-function updater(columns: Column[]): (db: Sql) => { run(values: Record<string, unknown>): Promise<{ rowsAffected: number }> } {
+function updater(
+  columns: Column[],
+): (db: Sql) => { run(values: Record<string, unknown>): Promise<{ rowsAffected: number }> } {
   const table = getTableColumns(payments);
   const set = Object.fromEntries(columns.map((name) => [name, sql`${sql.param(placeholder(name), table[name])}`]));
   const unchangedSince = and(eq(payments.id, placeholder("id")), eq(payments.fence, placeholder("fenceBefore")));
@@ -86,11 +91,13 @@ export function findSameCharge(
 }
 
 export function findUnconfirmed(db: Sql, payeeGroup: string): Promise<Facts["unconfirmed"]> {
-  return db
-    .select({ id: payments.id, intent: payments.intent })
-    .from(payments)
-    // The plus keeps SQLite on the status index: unconfirmed payments are few, and a payee's may be millions.
-    .where(and(eq(payments.status, "payment_unknown"), eq(sql`+${payments.payeeGroup}`, payeeGroup)))
-    .orderBy(desc(payments.createdAt))
-    .limit(UNCONFIRMED_COMPARED);
+  return (
+    db
+      .select({ id: payments.id, intent: payments.intent })
+      .from(payments)
+      // The plus keeps SQLite on the status index: unconfirmed payments are few, and a payee's may be millions.
+      .where(and(eq(payments.status, "payment_unknown"), eq(sql`+${payments.payeeGroup}`, payeeGroup)))
+      .orderBy(desc(payments.createdAt))
+      .limit(UNCONFIRMED_COMPARED)
+  );
 }
