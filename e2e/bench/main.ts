@@ -84,7 +84,7 @@ const PARTS = {
   },
   async *memory() {
     const receipts = options.quick ? QUICK_RECEIPTS : MILLION;
-    yield memory(await start({ folder: await stored(receipts) }), receipts.toLocaleString("en"));
+    yield* memory(await start({ folder: await stored(receipts) }), receipts.toLocaleString("en"));
   },
 } satisfies Record<string, () => AsyncGenerator<Row>>;
 

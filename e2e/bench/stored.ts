@@ -7,6 +7,7 @@ import { AGENTS, ENV, OWNER_TOKEN, PAYEES, POLICY } from "./workload";
 
 const ROUND_MS = 400;
 const MOST_MEGABYTES = 400;
+const FLAT = { atMost: 1.25 };
 const MOST_GROWTH = { atMost: 2 };
 
 const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
@@ -55,6 +56,7 @@ export async function* pageTimes(many: Server, few: Server): AsyncGenerator<Row>
     lists.push({ ...result, detail: `${result.detail}, by ${name}` });
   }
   yield lists.reduce((worst, next) => (next.value > worst.value ? next : worst));
+  yield time("A text search that finds nothing", get("/api/receipts?q=nothing-matches"));
 }
 
 /** From launching the process to its first paid receipt. */
@@ -100,8 +102,8 @@ async function backUp({ folder, env }: Server): Promise<number> {
   return peak;
 }
 
-/** The peak covers the server's whole life. The figure after each step shows whether memory is flat. */
-export async function memory(server: Server, receipts: string): Promise<Row> {
+/** The peak covers the server's whole life. */
+export async function* memory(server: Server, receipts: string): AsyncGenerator<Row> {
   const steps = {
     load: () => warmUp(server, payment(), 10_000),
     "CSV export": () => warmUp(server, get("/api/receipts?format=csv"), 1),
@@ -109,15 +111,17 @@ export async function memory(server: Server, receipts: string): Promise<Row> {
     "load again": () => warmUp(server, payment(), 10_000),
   };
   const after: string[] = [];
+  const sizes: number[] = [];
   for (const [name, step] of Object.entries(steps)) {
     const startedAt = performance.now();
     await step();
-    after.push(
-      `${name} ${memoryOf(server.child.pid).now} MB (${Math.round((performance.now() - startedAt) / 1000)} s)`,
-    );
+    sizes.push(memoryOf(server.child.pid).now);
+    after.push(`${name} ${sizes.at(-1)} MB (${Math.round((performance.now() - startedAt) / 1000)} s)`);
   }
   const backup = await backUp(server);
-  return row(
+  const [first, most] = [sizes[0]!, Math.max(...sizes)];
+  yield row("Memory at its most, to that after the first load", most / first, FLAT, `${most} against ${first} MB`);
+  yield row(
     `Peak memory with ${receipts} receipts`,
     Math.max(memoryOf(server.child.pid).peak, backup),
     { atMost: MOST_MEGABYTES },
