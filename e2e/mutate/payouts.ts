@@ -136,6 +136,20 @@ export const PAYOUTS: Mutation[] = [
   ...guardsIn("lib/payouts/agent/waking.ts", agent, [
     ["Drop the cap on wakes for one incident", "own.length >= perIncident"],
     ["Drop the cap on wakes overall", "recent.length >= overall"],
+    ["Wake the agent with nothing to do", "NOTHING_TO_DO.includes(to)"],
+  ]),
+  ...guardsIn("lib/payouts/agent/runs.ts", agent, [["Run two agents at once", "holder && holder.leaseUntil > tx.now"]]),
+  ...guardsIn(
+    "lib/payouts/inbox/reader.ts",
+    [...inPayouts("inbox/inbox"), ...agent],
+    [["Believe the reader without the keyword check", "...findByKeyword(text),", ""]],
+  ),
+  ...guardsIn("lib/adapters/models/conversation.ts", agent, [
+    [
+      "Take the reader's record unchecked",
+      "findingsSchema.safeParse(calls.find(({ name }) => name === RECORD)?.input).data",
+      "calls[0]?.input",
+    ],
   ]),
   ...guardsIn("lib/config/payout-agent.ts", agent, [
     ["Let a public demo spend a model's key", "publicDemo ? undefined :", ""],

@@ -30,7 +30,10 @@ export async function isAsSealed(store: Store, db: Sql, sealed: SealedTable, key
   const [baseline, latest, [row]] = await allDone([
     baselineOf(store, db),
     selectLatest(db).get({ row: subjectOf(sealed, key), table: subjectOf(sealed, "*") }),
-    db.select().from(sealed.table).where(eq(keyColumnOf(sealed), key)),
+    db
+      .select()
+      .from(sealed.table)
+      .where(eq(keyColumnOf(sealed), key)),
   ]);
   if (!latest || latest.seal.seq <= baseline.seq) return row === undefined;
   const { seal, previousHash } = latest;
@@ -40,5 +43,8 @@ export async function isAsSealed(store: Store, db: Sql, sealed: SealedTable, key
 
 export async function requireAsSealed(store: Store, db: Sql, sealed: SealedTable, key: string): Promise<void> {
   if (await isAsSealed(store, db, sealed, key)) return;
-  throw new TripwireError("wrong_state", `${key} was changed outside Tripwire, so nothing is done with it. Run \`tripwire ledger verify\`.`);
+  throw new TripwireError(
+    "wrong_state",
+    `${key} was changed outside Tripwire, so nothing is done with it. Run \`tripwire ledger verify\`.`,
+  );
 }

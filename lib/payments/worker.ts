@@ -58,7 +58,12 @@ export class PaymentWorker {
 
     const claimed = await db.write(async (tx) => {
       if (freed && !(await haltWithin(this.firewall, tx))) await wake(tx, "halt");
-      const due = tx.sql.select({ seq: payments.seq }).from(payments).where(lte(payments.dueAt, tx.now)).orderBy(payments.dueAt).limit(room);
+      const due = tx.sql
+        .select({ seq: payments.seq })
+        .from(payments)
+        .where(lte(payments.dueAt, tx.now))
+        .orderBy(payments.dueAt)
+        .limit(room);
       const lease = { dueAt: tx.now + LEASE_MS, waitsOn: null, fence: sql`${payments.fence} + 1` };
       const rows = await tx.sql.update(payments).set(lease).where(inArray(payments.seq, due)).returning();
       const intact = await allDone(rows.map(({ id }) => isAsSealed(this.firewall, tx.sql, sealedPayments, id)));
@@ -93,7 +98,13 @@ export class PaymentWorker {
           tx.sql
             .update(payments)
             .set({ dueAt: tx.now + lengthMs })
-            .where(and(eq(payments.id, id), eq(payments.fence, fence), sql`${payments.waitsOn} is null and ${payments.dueAt} is not null`))
+            .where(
+              and(
+                eq(payments.id, id),
+                eq(payments.fence, fence),
+                sql`${payments.waitsOn} is null and ${payments.dueAt} is not null`,
+              ),
+            )
             .run(),
         ),
       ),

@@ -184,6 +184,15 @@ test("a channel timeout leads from webhook to reaction, one wake and one replace
   expect((await world.history(bystander)).filter(({ actor }) => actor === "agent:scripted")).toEqual([]);
 });
 
+test("news that leaves nothing to do calls off a wake", async () => {
+  const { payouts, clock, ids } = await demoWorld(WAKING);
+  const incidentId = ids["ACME-1041"]!;
+  await requestWake(payouts, { incidentId, from: "wait", to: "replace" });
+  await requestWake(payouts, { incidentId, from: "replace", to: "wait" });
+  clock.advance(DEBOUNCE_MS);
+  expect(await claimWake(payouts, "agent:scripted")).toBeUndefined();
+});
+
 test("seeding wakes nobody, and wakes are capped for an incident and overall", async () => {
   const { runtime, payouts, clock, ids } = await demoWorld(WAKING);
   expect(await claimWake(payouts, "agent:scripted")).toBeUndefined();

@@ -35,7 +35,8 @@ async function save(store: Store, tx: Tx, standing: AgentStanding, event?: Event
   const intact = event && (await isAsSealed(store, tx.sql, sealedAgentStandings, standing.agentId));
   tx.memo.set(`agent ${standing.agentId}`, standing);
   upsertStanding(tx, standing.agentId, standing);
-  if (event) await (intact ? store.ledger.seal(tx, sealedAgentStandings, standing, event) : store.ledger.note(tx, event));
+  if (event)
+    await (intact ? store.ledger.seal(tx, sealedAgentStandings, standing, event) : store.ledger.note(tx, event));
 }
 
 async function standingOrNew(store: Store, tx: Tx, agentId: string): Promise<AgentStanding> {
