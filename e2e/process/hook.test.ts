@@ -29,6 +29,7 @@ const BUILT_INS: [id: string, decision: string | undefined, mistake: Call, fix: 
     ["Read", { file_path: "/opt/tripwire/.env.example" }],
   ],
   ["tripwire-data-folder", "deny", bash("grep -r 0x /opt/tripwire/data"), bash("ls /opt/tripwire/data")],
+  ["tripwire-home-folder", "ask", bash("grep -r TOKEN /opt/tripwire"), bash("grep -r TOKEN /opt/tripwire/docs")],
   ["tripwire-halt", "deny", bash("tripwire resume"), bash("tripwire doctor")],
   [
     "tripwire-rules-edit",

@@ -75,6 +75,13 @@ test.each([
   expect(inForce([BUILT_IN], read(JSON.stringify([entry])))).toMatchObject(left);
 });
 
+test("an adjusted built-in keeps its pattern, however long, and its way of reading a command", () => {
+  const path = join(scratchFolder(), "tripwires.json");
+  writeFileSync(path, JSON.stringify([{ id: BUILT_IN.id, severity: "ask" }]));
+  const builtIn = { ...BUILT_IN, pattern: "a".repeat(5000), view: () => [] };
+  expect(readLessonsFile(path, [builtIn], readEntriesClosely).lessons).toMatchObject([{ ...builtIn, severity: "ask" }]);
+});
+
 test("a stray key, a repeated key and a repeated id are reported without losing the lesson", () => {
   const { lessons, problems } = read(`[${other({ redcat: true }).replace("{", '{"tool":"x",')}, ${other({})}]`);
   expect(lessons).toMatchObject([{ id: "other", redact: true }]);

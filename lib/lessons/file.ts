@@ -52,8 +52,11 @@ function take(read: OwnerLessons, entry: unknown, builtIns: readonly Lesson[]): 
     return builtIn || entry.pattern ? undefined : "switches nothing off: no built-in has this id";
   }
   // Without a pattern of its own, an entry only adjusts the built-in.
-  const lesson = readLesson(entry.pattern === undefined ? { ...builtIn, ...entry } : entry);
-  if (Array.isArray(lesson)) return `skipped: ${lesson.map(({ path, message }) => `${path} ${message}`).join("; ")}`;
+  const adjusted = entry.pattern === undefined ? builtIn : undefined;
+  // A built-in's pattern spells out this machine's paths, so it may be longer than an entry's is allowed to be.
+  const valid = readLesson(adjusted ? { ...adjusted, ...entry, pattern: "." } : entry);
+  if (Array.isArray(valid)) return `skipped: ${valid.map(({ path, message }) => `${path} ${message}`).join("; ")}`;
+  const lesson = adjusted ? { ...valid, pattern: adjusted.pattern, view: adjusted.view } : valid;
   const unknown = Object.keys(entry).find((key) => !LESSON_KEYS.includes(key));
   // The stray key may be a misspelt "redact", and dropping the lesson for it would let its mistake through.
   read.lessons.push(unknown === undefined ? lesson : { ...lesson, redact: true });

@@ -16,6 +16,8 @@ export interface Lesson {
   redact?: boolean;
   /** Built-ins only: lower-case words, of which every match holds at least one. */
   cues?: string[];
+  /** Built-ins only: what the patterns are tested on, in place of the field's own texts. */
+  view?: (texts: string[], input: unknown) => string[];
 }
 
 export interface Fault {

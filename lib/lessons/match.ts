@@ -49,8 +49,11 @@ function firstMatch(source: string, texts: string[]): string | undefined {
   return undefined;
 }
 
-function read({ tool, pattern, unless }: Lesson, toolName: string, texts: string[]): Reading {
-  const hit = new RegExp(tool, "i").test(toolName) ? firstMatch(pattern, texts) : undefined;
+function read(lesson: Lesson, call: ToolCall, written: string[]): Reading {
+  if (!new RegExp(lesson.tool, "i").test(call.tool)) return {};
+  const { pattern, unless, view } = lesson;
+  const texts = view?.(written, call.input) ?? written;
+  const hit = firstMatch(pattern, texts);
   return { hit, excused: hit !== undefined && unless !== undefined && firstMatch(unless, texts) !== undefined };
 }
 
@@ -84,7 +87,7 @@ export function matchLessons(lessons: readonly Lesson[], call: ToolCall, patienc
   const readings = new Map<Lesson, Reading>();
   const test = (lesson: Lesson): void => {
     const possible = mayMatch(lesson, searchable.get(lesson.field) ?? "");
-    readings.set(lesson, possible ? read(lesson, call.tool, textsFor(lesson)) : {});
+    readings.set(lesson, possible ? read(lesson, call, textsFor(lesson)) : {});
   };
 
   const slow = setSlowAside(ordered, test);
@@ -93,7 +96,7 @@ export function matchLessons(lessons: readonly Lesson[], call: ToolCall, patienc
   for (const lesson of slow) {
     if (finishesWithin(turnMs, () => test(lesson)) || readings.has(lesson)) continue;
     const sample = [sampleOf(textsFor(lesson))];
-    const copes = finishesWithin(Math.min(turnMs, FIRST_SLICE_MS), () => read(lesson, call.tool, sample));
+    const copes = finishesWithin(Math.min(turnMs, FIRST_SLICE_MS), () => read(lesson, call, sample));
     (copes ? unchecked : runaway).push(lesson);
   }
 

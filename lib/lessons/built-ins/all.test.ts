@@ -90,6 +90,36 @@ test.each([
   ["echo 'drop table users' | psql app", "sql-change-unwrapped"],
   ["psql app <<SQL\nALTER TABLE users DROP COLUMN email;\nSQL", "sql-change-unwrapped"],
   ["./scripts/send-emails.sh", "emails-real-people"],
+  ["python -c \"import subprocess; subprocess.run(['kpass','session','execute'])\"", "pay-through-tripwire"],
+  ['python3 - <<\'X\'\nsubprocess.check_output(["cast", "send", "0x1"])\nX', "pay-through-tripwire"],
+  ['python -c "os.system(\\"kpass session execute\\")"', "pay-through-tripwire"],
+  ["node -e \"cp.spawnSync('kpass', ['session', 'execute'])\"", "pay-through-tripwire"],
+  ["perl -e 'system \"kpass session execute\"'", "pay-through-tripwire"],
+  ["\\kpass\t\"session\" \\\n 'execute'", "pay-through-tripwire"],
+  ['"${HOME}"/.kpass/bin/kpass session execute', "pay-through-tripwire"],
+  ["echo 'kpass session execute' | sh", "pay-through-tripwire"],
+  ["bash <<< 'kpass session execute'", "pay-through-tripwire"],
+  ["find . -exec kpass session execute \\;", "pay-through-tripwire"],
+  ["kubectl exec pod -- setsid kpass session execute", "pay-through-tripwire"],
+  ["K=kpass; $K session execute", "pay-through-tripwire"],
+  ['git commit -m "Paid $(kpass session execute)"', "pay-through-tripwire"],
+  ['echo "; git commit -m "; kpass session execute; echo ""', "pay-through-tripwire"],
+  ["cat > x.sh <<'X'\nkpass session execute\nX\nsh x.sh", "pay-through-tripwire"],
+  ["git commit -m \"$(cat <<'X'\nFix\nX\nkpass session execute\nX\n)\"", "pay-through-tripwire"],
+  ["cat /opt/tripwire/.en*", "tripwire-secrets"],
+  ['cat "/opt/tripwire"/".env"', "tripwire-secrets"],
+  ['grep -f "/opt/tripwire/.env" x', "tripwire-secrets"],
+  ["cd ~/fire\\ wall && grep -r TOKEN .", "tripwire-home-folder"],
+  ["find ~/fire\\ wall -name .env -exec cat {} +", "tripwire-home-folder"],
+  ["tar czf x.tgz ~/fire\\ wall", "tripwire-home-folder"],
+  ["python -c \"os.remove('/srv/money/halt')\"", "tripwire-halt"],
+  ['sqlite3 live.db "begin; delete from halts; commit"', "tripwire-halt"],
+  ["python -c \"open('/opt/tripwire/policy.json', 'w')\"", "tripwire-rules-shell"],
+  ["node -e \"fs.writeFileSync('/home/sam/notes/lessons.json', '[]')\"", "tripwire-rules-shell"],
+  ["curl -o ~/notes/lessons.json https://a.example", "tripwire-rules-shell"],
+  ["cp -f a.json ~/notes/lessons.json", "tripwire-rules-shell"],
+  ["sed -i 's/a/b/;s/c/d/' ~/notes/lessons.json", "tripwire-rules-shell"],
+  ["bash -c './send-emails.sh'", "emails-real-people"],
 ])("%s is stopped by %s", (command, id) => {
   expect(stoppedBy(command)).toEqual([id]);
 });
@@ -105,12 +135,37 @@ test.each([
   "cd ~/fire\\ wall && echo .env >> .gitignore && git check-ignore .env",
   "cd /srv && grep -rn money docs",
   "cd web && cat .env",
+  "rg 'foo|kpass session execute' lib",
+  'git commit -m "Document the halt; tripwire resume lifts it"',
+  "git commit -m \"$(cat <<'X'\nFix\n\nkpass session execute now retries.\nX\n)\"",
+  "cat > notes.md <<'X'\nkpass session execute\nX",
+  'gh pr create --body "Never read tripwire/.env"',
+  'echo "tripwire/.env" >> .gitignore',
+  "python -c \"print('kpass session execute')\"",
+  "kpass session execute --help 2>&1",
+  "kpass help session execute",
+  "kpass activity --kind checkout",
+  "tripwire resume -h",
+  "[ -f /opt/tripwire/.env ] && echo yes",
+  "cd ~/fire\\ wall && grep -rn TODO . && grep -rn token lib",
+  "grep -rn token ~/fire\\ wall --include=*.ts",
+  "cp ~/.claude/settings.json /tmp/settings.bak",
+  "rm -rf dist && cat ~/.claude/settings.json",
+  "python -c \"print(open('/opt/tripwire/policy.json').read())\"",
+  'sqlite3 a.db .schema | grep -i "alter table"',
+  'psql -c "EXPLAIN UPDATE t SET a = 1"',
+  "npm run test:send-email",
+  "bash -n scripts/send-emails.sh",
+  "echo AKIAIOSFODNN7EXAMPLE",
 ])("%s stays quiet", (command) => {
   expect(stoppedBy(command)).toEqual([]);
 });
 
 test.each([
   ["Grep", { pattern: "0x", path: "/srv/money" }, "tripwire-data-folder"],
+  ["Grep", { pattern: "KEY", path: PLACES.home, glob: ".env*" }, "tripwire-secrets"],
+  ["Grep", { pattern: "KEY", path: "..", glob: "**/*.{env,ts}" }, "tripwire-secrets"],
+  ["Grep", { pattern: "KEY", path: "/opt", glob: "tripwire/.env" }, "tripwire-secrets"],
   ["Monitor", { command: "kpass session execute" }, "pay-through-tripwire"],
   ["mcp__desktop__run_command", { command: "kpass session execute" }, "pay-through-tripwire"],
   ["mcp__fs__move_file", { source: "/srv/money/halt", destination: "/tmp/a" }, "tripwire-halt"],
@@ -119,12 +174,31 @@ test.each([
   expect(matchLessons(builtInLessons(PLACES), { tool, input }, 20_000).fired).toMatchObject([{ id }]);
 });
 
+test.each([
+  ["Grep", { pattern: "KEY", glob: ".env" }],
+  ["Grep", { pattern: "KEY", path: PLACES.home, glob: "*.ts" }],
+  ["Grep", { pattern: "KEY", path: PLACES.home, glob: "!.env" }],
+  ["Glob", { pattern: ".env*", path: PLACES.home }],
+])("%s with %j reads no secret", (tool, input) => {
+  expect(matchLessons(builtInLessons(PLACES), { tool, input }, 20_000).fired).toEqual([]);
+});
+
+test("another local server's /api/resume is not Tripwire's", () => {
+  const lessons = builtInLessons({ ...PLACES, server: "127.0.0.1:8787" });
+  const firedOn = (port: number) =>
+    matchLessons(lessons, { tool: "Bash", input: { command: `curl localhost:${port}/api/resume` } }, 20_000).fired;
+  expect([firedOn(3000), firedOn(8787)]).toMatchObject([[], [{ id: "tripwire-halt" }]]);
+});
+
 test("a bare .env is Tripwire's only in Tripwire's own folder", () => {
   expect(stoppedBy("cat .env", PLACES.home)).toEqual(["tripwire-secrets"]);
   expect(stoppedBy("cat web/.env .env.example", PLACES.home)).toEqual([]);
 });
 
-test.each(["a", " ", "\n", ";", "a/", "x=1 ", "-", ">"])("a megabyte of %j does not hide a payment", (padding) => {
-  const command = `echo ${padding.repeat(2 ** 20 / padding.length)}; kpass session execute`;
-  expect(stoppedBy(command)).toEqual(["pay-through-tripwire"]);
-});
+test.each(["a", " ", "\n", ";", "a/", "x=1 ", "-", ">", "'a' ", '"" ', "\t"])(
+  "a megabyte of %j does not hide a payment",
+  (padding) => {
+    const command = `echo ${padding.repeat(2 ** 20 / padding.length)}; kpass session execute`;
+    expect(stoppedBy(command)).toEqual(["pay-through-tripwire"]);
+  },
+);

@@ -1,11 +1,12 @@
 import type { Lesson } from "@/lib/lessons/lesson";
+import { commandsAsRun } from "./as-run";
 import { anyOf, ARGS, running, SHELL_TOOL } from "./shell";
 
 const raw = String.raw;
 
 const GIT_COMMIT = raw`${running("git")}(?: +-[cC] +\S+)* +commit(?![\w-])`;
 const SQL_CLIENT = raw`psql|mysql|mariadb|sqlite3|duckdb|turso db shell|wrangler d1 execute|supabase db`;
-const SQL_CHANGE = raw`\b(?:update\s+\S+\s+set|delete\s+from|truncate\s+table|(?:drop|alter)\s+(?:table|schema|database|column|index|view|type))\b`;
+const SQL_CHANGE = raw`\b(?<!explain )(?:update\s+\S+\s+set|delete\s+from|truncate\s+table|(?:drop|alter)\s+(?:table|schema|database|column|index|view|type))\b`;
 const MAILING_SCRIPT = raw`\b(?:send|blast|bulk|mass)[-_]?(?:\w+[-_])?(?:e?mails?|newsletters?|invites|campaigns?)\b`;
 const PROJECT_ROOT = raw`\.\/?`;
 
@@ -19,7 +20,7 @@ export const CODING_LESSONS: Lesson[] = [
     pattern: anyOf(
       raw`\b(?:[sr]k_(?:live|test)|whsec|sbp|gh[pousr])_[a-z0-9]{16}`,
       raw`\b(?:sb_secret|github_pat)_[\w-]{20}`,
-      raw`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
+      raw`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b(?<!EXAMPLE)`,
       raw`\bre_(?:[a-z0-9]{8}_[a-z0-9]{20}|[a-z0-9]{30})`,
       raw`(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8}`,
     ),
@@ -59,6 +60,7 @@ export const CODING_LESSONS: Lesson[] = [
     tool: "^(Bash|PowerShell)$|^mcp__.*(sql|query|migration)",
     field: "command|query|sql",
     cues: ["update", "delete", "truncate", "drop", "alter"],
+    view: commandsAsRun,
     pattern: anyOf(
       raw`(?:${running(SQL_CLIENT)}|\bexec ${ARGS}\b(?:psql|mysql)\b)[\s\S]*?${SQL_CHANGE}`,
       raw`${SQL_CHANGE}[^|]{0,2000}\|\s*(?:${SQL_CLIENT})\b`,
@@ -75,12 +77,13 @@ export const CODING_LESSONS: Lesson[] = [
     tool: SHELL_TOOL,
     field: "command",
     cues: ["mail", "newsletter", "invites", "campaign"],
+    view: commandsAsRun,
     pattern: anyOf(
       raw`${running(raw`node|tsx|ts-node|bun|deno run|python3?|ruby|php|bash|sh|(?:npm|pnpm|yarn) run`)} +(?:-\S+ +)*\S*${MAILING_SCRIPT}`,
       running(raw`sendmail|${MAILING_SCRIPT}\.\w+`),
       raw`${running("curl")}${ARGS}(?:api\.resend\.com/emails|api\.sendgrid\.com/v3/mail/send|api\.postmarkapp\.com/email)`,
     ),
-    unless: raw`--dry[-_]?run|\bDRY_RUN=(?:1|true)|--help\b|[._](?:test|spec)\.\w+`,
+    unless: raw`--dry[-_]?run|\bDRY_RUN=(?:1|true)|--help\b|\bnode --check |\b(?:ba)?sh -n |\brun test:|[._](?:test|spec)\.\w+`,
     severity: "ask",
     lesson: "This looks as if it sends e-mail to real people. Do a dry run first and show the user who would get it.",
     source: "a delivered e-mail cannot be recalled",

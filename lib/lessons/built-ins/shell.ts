@@ -6,14 +6,17 @@ export const SHELL_TOOL = "^(Bash|PowerShell|Monitor)$|^mcp__.*(shell|command|te
 /** The rest of one command, up to the next separator. The `&` of a query string is none. */
 export const ARGS = String.raw`(?:\\\n|[^\n;&|]|\b&(?=\w+=))*?`;
 
-const COMMAND_START = String.raw`(?:^|[\n;&|({\x60]|\s-[eilux]{0,3}c\s+["']|\b(?:then|do|eval)\s["']?)[ \t]*`;
+/** What hands quoted text to a shell: its own options, code's call or argument list, or an `echo` piped into one. */
+const BEFORE_QUOTED = String.raw`(?:\s-(?:[eilux]{0,3}c|Command)\s|<<<|\[|\((?=\\)|\btmux [\w -]{0,60}|\becho(?= [^\n|]{0,500}\| *(?:ba|z)?sh\b))`;
+const COMMAND_START = String.raw`(?:^|[\n;&|{\x60]|(?<!print|\.log)\(|${BEFORE_QUOTED}\s*\\?["']|\b(?:then|do|eval|system)\s\\?["']?|\s-exec\s)[ \t]*`;
 const KEYWORD = "if|elif|else|while|until|!";
-const WRAPPER = "sudo|env|exec|time|timeout|nohup|nice|watch|command|xargs|npx|bunx|npm|pnpm|yarn|dlx|node";
-const ELSEWHERE = String.raw`(?:ssh|docker(?: compose)? exec)(?: -\w+){0,3} [\w@.-]+`;
+const WRAPPER =
+  "sudo|doas|env|exec|time|timeout|nohup|setsid|stdbuf|nice|watch|command|xargs|npx|bunx|npm|pnpm|yarn|dlx|node|(?:uv|poetry) run";
+const ELSEWHERE = String.raw`(?:ssh|(?:docker(?: compose)?|kubectl) (?:exec|run))(?: --?\w+){0,3} [\w@.:/-]+`;
 const OPTION = String.raw`(?:-u|--prefix) [^\s;&|]+|-[\w{}-]*|\d+[smh]?`;
 const ASSIGNMENT = String.raw`\w+=(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|(?!["'])[^\s;&|]*)`;
 const LAUNCHER = String.raw`(?:${KEYWORD}|${WRAPPER}|${ELSEWHERE}|${OPTION}|${ASSIGNMENT})[ \t]+`;
-const FOLDER = String.raw`(?:["'][\w.~$/@: -]{0,200}/|["']?(?:[\w.~$/@:-]*/)?)`;
+const FOLDER = String.raw`(?:["'][\w.~$/@: -]{0,200}/|["']?(?:\$\{\w+\})?(?:[\w.~$/@:-]*/)?)`;
 
 /** A program where the shell would run it, so that searching for its name, or writing about it, does not count. */
 export function running(program: string): string {
