@@ -45,6 +45,9 @@ export async function screenResponse(
   const { trust } = await readPayee(firewall.db.read, payment.payeeGroup);
   const mode = trust.markOnly ? "mark" : "remove";
   const { body, kinds } = await sanitizeBody(response.body, response.contentType, mode, () => sleep(PAUSE_MS));
+  if (kinds.length > 0) {
+    firewall.log.warn({ paymentId: payment.id, payee: payment.payee, kinds, mode }, "a response held suspicious text");
+  }
   const shown = excerpt(body);
   const shownBytes = Buffer.byteLength(shown.body, shown.encoding ?? "utf8");
   const summary = {
