@@ -24,3 +24,22 @@ test("neither broken settings nor a reason without quotes stands in the way", as
   expect(await readHalt(runtime)).toMatchObject({ reason: "odd payments", source: "database" });
   expect(readFileSync(runtime.haltFile, "utf8")).toBe("odd payments\n");
 });
+
+test("halt, resume and the security check take the server's folder", async () => {
+  const [server, folder] = [scratchFolder(), scratchFolder()];
+  const { runtime } = await testRuntime({ folder: server });
+  expect(await runTripwire(["halt", server, "--reason", "odd"], { folder })).toMatchObject({ code: 0 });
+  expect(await readHalt(runtime)).toMatchObject({ reason: "odd" });
+  const { stdout } = await runTripwire(["security-check", server, "--json"], { folder });
+  expect(stdout).toBe((await runTripwire(["security-check", "--json"], { folder: server })).stdout);
+  expect(await runTripwire(["resume", server], { folder })).toMatchObject({ code: 0 });
+  expect(await readHalt(runtime)).toBeFalsy();
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test("a reason that begins with some other folder is still a reason", async () => {
+  const folder = scratchFolder();
+  const { runtime } = await testRuntime({ folder });
+  expect(await runTripwire(["halt", "data/", "was", "copied"], { folder })).toMatchObject({ code: 0 });
+  expect(await readHalt(runtime)).toMatchObject({ reason: "data/ was copied" });
+});

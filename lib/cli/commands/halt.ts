@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { environmentIn, isFolder } from "@/lib/cli/folder";
 import { hasDatabase } from "@/lib/cli/has-database";
 import { report, type ReportOptions } from "@/lib/cli/output";
 import { messageOf, TripwireError } from "@/lib/common/errors";
@@ -30,20 +31,28 @@ function hasRunHere(config: Config): boolean {
   return hasDatabase(config) || [...traces, anchorPathOf(config)].some((path) => path && existsSync(path));
 }
 
+/** An unquoted reason may begin with a path too, so that names the folder only if it is this one or a server's. */
+function isServerFolder(word: string): boolean {
+  if (!/^\.\.?$|[/\\]/.test(word) || !isFolder(word)) return false;
+  return word === "." || hasRunHere(inspectConfig(environmentIn(word)).config);
+}
+
 export function define(command: Command): void {
   command
-    .argument("[reason...]", "the same as --reason")
+    .usage("[options] [folder] [reason...]")
+    .argument("[reason...]", "the same as --reason, after the path of the server's folder if it is not this one")
     .option("--reason <text>", "why, for the banner and the ledger")
     .option("--json", "print the result as JSON")
     .action(async (words: string[], options: ReportOptions & { reason?: string }) => {
+      const folder = isServerFolder(words[0] ?? "") ? words.shift() : undefined;
       const reason = [options.reason, ...words].filter(Boolean).join(" ") || undefined;
       // A mistake in the settings must not stand between the owner and the stop button.
-      const { config, problems } = inspectConfig();
+      const { config, problems } = inspectConfig(environmentIn(folder));
       const file = haltFileIn(config.dataDir);
       // The file comes first: it needs no lock, so it works when the server is wedged.
       const fileFault = await attempt(() => writeHaltFile(file, reason));
       if (!hasRunHere(config)) {
-        const fix = "Run this in the server's folder, or with its TRIPWIRE_DATA_DIR.";
+        const fix = "Run this in the server's folder, or give its path or its TRIPWIRE_DATA_DIR.";
         const left = fileFault ?? `A server started here would obey ${file}.`;
         throw new TripwireError(
           "not_found",

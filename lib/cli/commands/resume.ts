@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import type { Command } from "commander";
+import { environmentIn, FOLDER_ARGUMENT } from "@/lib/cli/folder";
 import { hasDatabase } from "@/lib/cli/has-database";
 import { report, type ReportOptions } from "@/lib/cli/output";
 import { TripwireError } from "@/lib/common/errors";
@@ -9,10 +10,11 @@ import { haltFileIn, resume } from "@/lib/safety/halt";
 
 export function define(command: Command): void {
   command
+    .argument(...FOLDER_ARGUMENT)
     .option("--reason <text>", "why, for the ledger")
     .option("--json", "print the result as JSON")
-    .action(async (options: ReportOptions & { reason?: string }) => {
-      const config = loadConfig();
+    .action(async (folder: string | undefined, options: ReportOptions & { reason?: string }) => {
+      const config = loadConfig(environmentIn(folder));
       if (!hasDatabase(config)) {
         // Opening the store would make a database, and a later halt in this folder would then seem to work.
         rmSync(haltFileIn(config.dataDir), { force: true });

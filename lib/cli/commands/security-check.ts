@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { environmentIn, FOLDER_ARGUMENT } from "@/lib/cli/folder";
 import { reportChecks, type ReportOptions, warn } from "@/lib/cli/output";
 import { inspectConfig } from "@/lib/config/config";
 import { checkSecurity } from "@/lib/runtime/security/check";
@@ -6,10 +7,11 @@ import { harden } from "@/lib/runtime/security/files";
 
 export function define(command: Command): void {
   command
+    .argument(...FOLDER_ARGUMENT)
     .option("--harden", "first tighten file permissions and complete .gitignore")
     .option("--json", "print the result as JSON")
-    .action(async (options: ReportOptions & { harden?: boolean }) => {
-      const { config, problems } = inspectConfig();
+    .action(async (folder: string | undefined, options: ReportOptions & { harden?: boolean }) => {
+      const { config, problems } = inspectConfig(environmentIn(folder));
       if (options.harden) for (const change of harden(config)) warn(change);
       reportChecks(options, await checkSecurity(config, problems));
     });
