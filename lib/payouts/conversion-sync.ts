@@ -17,6 +17,8 @@ const EXPIRY_GRACE_MS = 2 * MINUTE;
 
 const STATES: Record<string, FundingConversion["state"]> = { SETTLED: "settled", CANCELLED: "cancelled" };
 
+const isFinal = (status: string | null): boolean => status !== null && status in STATES;
+
 export function legsOf(conversion: FundingConversion): { buy: Money; sell: Money } {
   return {
     buy: { minor: conversion.buyMinor, currency: conversion.buyCurrency },
@@ -42,27 +44,30 @@ async function applyConversion(
   return payouts.db.write(async (tx) => {
     const facts = await factsIn(tx, payouts, incidentId, market);
     const conversion = finder(id)(facts);
-    const escalate = async (reason: string): Promise<void> => {
-      await revokeCertificate(tx, payouts, incidentId, reason);
-      await handToOwner(tx, payouts, facts.incident, reason);
-    };
-    if (!conversion || describeLegs(booked) !== describeLegs(legsOf(conversion))) {
-      await escalate("what the bank holds under this request id is not the conversion that was asked for.");
-      return "mismatch";
-    }
+    if (!conversion) return "not_found";
     if (booked.status === conversion.bankStatus) return "no_change";
-    if (conversion.state === "settled" || conversion.state === "cancelled") return "out_of_order";
+    if (isFinal(conversion.bankStatus)) return "out_of_order";
 
-    const givenUp = conversion.state === "abandoned";
+    // One on other terms is never adopted. It is still followed to its end, or it would hold the incident for ever.
+    const mismatch = describeLegs(booked) !== describeLegs(legsOf(conversion));
+    const givenUp = mismatch || conversion.state === "abandoned";
     const state = givenUp ? "abandoned" : (STATES[booked.status] ?? "booked");
+    const endedBecause = mismatch ? `the bank booked ${describeLegs(booked)} instead` : conversion.endedBecause;
     const text = `The bank shows the conversion of ${describeLegs(booked)} as ${booked.status}.`;
     const wallet = market && { minor: market.balances[booked.buy.currency] ?? 0, currency: booked.buy.currency };
     const happening = { type: "conversion.updated", text, data: { conversionId: booked.id, wallet } };
-    await changeConversion(tx, payouts, id, { state, bankId: booked.id, bankStatus: booked.status }, happening);
-    if (givenUp) await escalate("a conversion turned up after it had been given up.");
+    const changes = { state, endedBecause, bankId: booked.id, bankStatus: booked.status } as const;
+    await changeConversion(tx, payouts, id, changes, happening);
+    if (givenUp) {
+      const reason = mismatch
+        ? "what the bank holds under this request id is not the conversion that was asked for."
+        : "a conversion turned up after it had been given up.";
+      await revokeCertificate(tx, payouts, incidentId, reason);
+      await handToOwner(tx, payouts, facts.incident, reason);
+    }
     // One that settles in the call that booked it is Tripwire's own doing, not news.
     if (conversion.state !== "intent") await react(tx, payouts, facts, event);
-    return "applied";
+    return mismatch ? "mismatch" : "applied";
   });
 }
 
@@ -124,5 +129,5 @@ export async function sendConversion(payouts: Payouts, conversion: FundingConver
 }
 
 export function isUnfinishedConversion({ state, openSends, bankStatus }: FundingConversion): boolean {
-  return !(bankStatus && bankStatus in STATES) && (state !== "abandoned" || openSends > 0);
+  return !isFinal(bankStatus) && (state !== "abandoned" || openSends > 0);
 }

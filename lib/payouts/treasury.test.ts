@@ -6,10 +6,11 @@ import { MINUTE } from "@/lib/common/time";
 import { conversions } from "@/lib/db/schema/payouts";
 import type { Money } from "@/lib/money/currency";
 import { halt } from "@/lib/safety/halt";
-import { escalateIncident, fundReplacement, replacePayment } from "./actions";
+import { closeIncident, escalateIncident, fundReplacement, replacePayment } from "./actions";
 import { issueApproval } from "./approvals";
 import { fingerprintFacts } from "./facts";
-import { approveFunding, reviewFunding } from "./reviews";
+import { withdrawInvoice } from "./owner-actions";
+import { approveFunding, approveReplacement, reviewFunding, reviewReplacement } from "./reviews";
 import { bookConversion, type ConversionTerms } from "./treasury";
 
 const QUOTE = "POST /fx/quotes/create";
@@ -186,13 +187,41 @@ test.each([
   expect((await world.decision(incident)).recommended).toBe(next);
 });
 
-test("a conversion with other terms under our request id is not adopted", async () => {
+/** The bank books ten times what was asked for. */
+async function convertedOnOtherTerms() {
   const world = await payoutWorld();
+  world.account.configure({ conversionStatus: "SCHEDULED" });
   const incident = await world.shortOfEuros();
-  world.inject(
-    CREATE_CONVERSION,
-    rewrites((conversion: object) => ({ ...conversion, buy_amount: 267.4 })),
-  );
-  const { facts } = await fundReplacement(world.payouts, incident);
-  expect(facts).toMatchObject({ incident: { state: "escalated" }, conversions: [{ state: "intent" }] });
+  world.inject(CREATE_CONVERSION, (bank, request) => {
+    Object.assign(request.body as object, { buy_amount: "267.40" });
+    return bank();
+  });
+  return { world, incident, ...(await fundReplacement(world.payouts, incident)) };
+}
+
+test("a conversion on other terms is not adopted, and once it has settled the invoice can be withdrawn", async () => {
+  const { world, incident, facts } = await convertedOnOtherTerms();
+  const withdraw = () => withdrawInvoice(world.payouts, incident.incidentId, REASON);
+  expect((await refusalOf(withdraw())).why).toContain("has not settled");
+  setConversionStatus(world.account, world.conversions()[0]!.conversion_id, "SETTLED");
+  expect((await withdraw()).facts.incident.state).toBe("withdrawn");
+  expect(facts).toMatchObject({
+    incident: { state: "escalated" },
+    conversions: [{ state: "abandoned", buyMinor: 2674, endedBecause: "the bank booked €267.40 for $303.14 instead" }],
+  });
+});
+
+test.each([
+  ["CANCELLED", "closed"],
+  ["SETTLED", "escalated"],
+])("after a conversion on other terms is %s, closing the paid invoice leaves it %s", async (status, state) => {
+  const { world, incident } = await convertedOnOtherTerms();
+  const { payouts } = world;
+  const { incidentId } = incident;
+  setConversionStatus(world.account, world.conversions()[0]!.conversion_id, status);
+  await approveReplacement(payouts, incidentId, { ...(await reviewReplacement(payouts, incidentId)), reason: REASON });
+  await world.settled(incident);
+  expect((await world.decision(incident)).recommended).toBe("close");
+  await closeIncident(payouts, incident).catch(() => undefined);
+  expect((await world.file(incident)).incident.state).toBe(state);
 });

@@ -102,7 +102,9 @@ export async function bookConversion(payouts: Payouts, approval: Approval<Conver
   );
   await sendConversion(payouts, conversion).catch(leaveToSweep(payouts, incidentId));
   const after = (await readCaseFile(payouts, incidentId)).conversions.find(({ id }) => id === conversion.id);
-  refuseIfAny(present(after?.state === "abandoned" && `Nothing was converted: ${after.endedBecause}.`));
+  refuseIfAny(
+    present(after?.state === "abandoned" && !after.bankId && `Nothing was converted: ${after.endedBecause}.`),
+  );
 }
 
 /** A live price for the plan's conversion. It commits to nothing. */
