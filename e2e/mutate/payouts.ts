@@ -39,6 +39,12 @@ export const PAYOUTS: Mutation[] = [
     ["Send with a fresh request id", "const order = { requestId,", "const order = { requestId: randomUUID(),"],
     ["Give up an attempt whose request may have landed", "openSends === 0", "true"],
   ]),
+  ...guardsIn("lib/payouts/gateway.ts", inPayouts("strays"), [
+    ["Pay one account under two names at once", "!terms.strays?.includes(twin)"],
+  ]),
+  ...guardsIn("lib/payouts/refresh.ts", inPayouts("strays"), [
+    ["Send again past a payment made by hand", "(await escalateStrays(payouts, file, since)).length > 0"],
+  ]),
   ...guardsIn("lib/payouts/ledger-check.ts", gateway, [
     ["Pay on a ledger that does not verify", "fault?.problem ??", ""],
   ]),

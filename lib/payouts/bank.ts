@@ -28,6 +28,9 @@ export interface Transfer {
   failureCode?: string;
 }
 
+/** Without its amounts: a transfer that somebody else made may be in a currency that Tripwire does not know. */
+export type ListedTransfer = Pick<Transfer, "id" | "requestId" | "shortReference" | "status" | "reference">;
+
 export interface Beneficiary {
   id: string;
   /** Changes whenever the account behind the id does. */
@@ -90,7 +93,7 @@ export interface Bank extends Integration {
   getTransfer(id: string): Promise<Transfer | undefined>;
   /** However old. One empty answer proves nothing: a new transfer can be missing for a moment. */
   findTransfers(requestId: string): Promise<Transfer[]>;
-  transfersTo(beneficiaryId: string, since: number): Promise<Transfer[]>;
+  transfersTo(beneficiaryId: string, since: number): Promise<ListedTransfer[]>;
   /** Only asks: the transfer must be read again. */
   cancelTransfer(id: string): Promise<void>;
   getBeneficiary(id: string): Promise<Beneficiary | undefined>;

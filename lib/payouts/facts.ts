@@ -60,7 +60,7 @@ export function lastFailedAttempt(file: CaseFile): Attempt | undefined {
 }
 
 /** Transfers that turned up for attempts already given up, and have not been cancelled. */
-export function lateArrivals(file: CaseFile): Attempt[] {
+export function lateArrivals(file: Pick<CaseFile, "attempts">): Attempt[] {
   return file.attempts.filter(
     ({ state, transferId, bankStatus }) => state === "abandoned" && transferId !== null && bankStatus !== "CANCELLED",
   );

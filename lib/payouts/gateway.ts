@@ -23,6 +23,7 @@ import { ledgerFaults } from "./ledger-check";
 import { addToTotal, changeAttempt, changeIncident, eventFor, handToOwner, sweepBy } from "./records";
 import { refuseIfAny } from "./refusals";
 import { leaveToSweep, maySend, RESEND_GAP_MS, sendRound } from "./sending";
+import { findTwins } from "./strays";
 import { applyTransfer, lookUpAttempt } from "./transfer-sync";
 
 export interface TransferTerms extends BankTerms {
@@ -63,6 +64,9 @@ async function commitAttempt(
   requireFresh(approval.reviewed, fingerprintFacts(facts, { ...expected, strays: terms.strays }));
   const matches = sameTerms(terms, expected) && formatMoney(terms.amount) === formatMoney(expected.amount);
   refuseIfAny(present(!matches && "The approval is not for this invoice's amount and account."), "terms_mismatch");
+  // The search that came before this transaction cannot see what another name has committed since.
+  const twins = (await findTwins(tx.sql, facts)).map(({ description }) => description);
+  refuseIfAny(twins.filter((twin) => !terms.strays?.includes(twin)));
   if (authority === "owner" && ownerWarnings(facts).length > 0) requireReason(reason);
 
   if (incident.state === "escalated") {

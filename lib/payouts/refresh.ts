@@ -33,7 +33,12 @@ export async function recoverIncident(payouts: Payouts, incidentId: string): Pro
     } as const;
     return submitTransfer(payouts, issueApproval(payouts.keys.transfer, grant, now));
   }
-  for (const attempt of file.attempts) if (isDueForSend(attempt, now)) await sendAttempt(payouts, attempt);
-  for (const conversion of file.conversions)
-    if (isDueForSend(conversion, now)) await sendConversion(payouts, conversion);
+  const attempt = file.attempts.find((made) => isDueForSend(made, now));
+  const conversion = file.conversions.find((made) => isDueForSend(made, now));
+  if (!attempt && !conversion) return;
+  // A payment that is stuck is the one that somebody makes by hand. The owner has seen what came before an approval.
+  const since = attempt?.authority === "owner" ? attempt.createdAt : undefined;
+  if ((await escalateStrays(payouts, file, since)).length > 0) return;
+  if (attempt) await sendAttempt(payouts, attempt);
+  if (conversion) await sendConversion(payouts, conversion);
 }

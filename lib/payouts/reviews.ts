@@ -4,7 +4,7 @@ import { perform } from "./actions";
 import { issueApproval } from "./approvals";
 import { type Assessment, assessIncident, reassess } from "./assessment";
 import type { FxQuote } from "./bank";
-import { fundingPlanFor, hardStops, ownerWarnings } from "./blockers";
+import { endedReason, fundingPlanFor, hardStops, ownerWarnings } from "./blockers";
 import type { Payouts } from "./context";
 import { describeLegs } from "./conversion-sync";
 import { fingerprintFacts } from "./facts";
@@ -82,9 +82,10 @@ export function approveFunding(
   { fingerprint, reason }: OwnerAnswer,
 ): Promise<Assessment> {
   return perform(payouts, { incidentId, actor: "owner" }, "fund", async () => {
-    await assessIncident(payouts, incidentId);
+    const { facts } = await assessIncident(payouts, incidentId);
     const [latest] = await payouts.db.read.select().from(fundingQuotes).where(eq(fundingQuotes.incidentId, incidentId));
     if (!latest) throw refusal("stale", ["No quote has been reviewed. Fetch one first."]);
+    if (!endedReason(facts)) refuseIfAny(await escalateStrays(payouts, facts));
     const terms = { quote: latest.quote as FxQuote, fetchedAt: latest.fetchedAt };
     const grant = { incidentId, authority: "owner", by: "owner", reason, terms, reviewed: fingerprint } as const;
     await bookConversion(payouts, issueApproval(payouts.keys.conversion, grant, payouts.clock.now()));

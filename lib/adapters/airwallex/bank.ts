@@ -8,6 +8,7 @@ import {
   balancesSchema,
   beneficiarySchema,
   conversionSchema,
+  listedTransferSchema,
   quoteSchema,
   rateSchema,
   transferSchema,
@@ -44,7 +45,7 @@ export function airwallexBank(api: AirwallexApi, integration: Integration): Bank
 
     transfersTo(beneficiaryId, since) {
       const query = { beneficiary_id: beneficiaryId, from_created_at: wireTime(since) };
-      return api.list("/transfers", query, transferSchema, "cursor");
+      return api.list("/transfers", query, listedTransferSchema, "cursor");
     },
 
     async cancelTransfer(id) {

@@ -1,7 +1,15 @@
 import { z } from "zod";
 import { fingerprintOf } from "@/lib/common/json";
 import { type Currency, currencySchema, isCurrency, type Money, parseMinor } from "@/lib/money/currency";
-import type { Balances, Beneficiary, Conversion, FxQuote, Transfer, WalletLine } from "@/lib/payouts/bank";
+import type {
+  Balances,
+  Beneficiary,
+  Conversion,
+  FxQuote,
+  ListedTransfer,
+  Transfer,
+  WalletLine,
+} from "@/lib/payouts/bank";
 
 /* Airwallex's replies, turned into Tripwire's shapes. Unknown fields are ignored. */
 
@@ -26,12 +34,23 @@ function money(value: string | number, currency: Currency): Money {
   return { minor, currency };
 }
 
-export const transferSchema = z
-  .object({
-    id,
-    request_id: z.string(),
-    short_reference_id: wordSchema,
-    status: wordSchema,
+const listing = z.object({
+  id,
+  request_id: z.string(),
+  short_reference_id: wordSchema,
+  status: wordSchema,
+  reference: z.string(),
+});
+
+function listed(wire: z.output<typeof listing>): ListedTransfer {
+  const { id, request_id: requestId, short_reference_id: shortReference, status, reference } = wire;
+  return { id, requestId, shortReference, status, reference };
+}
+
+export const listedTransferSchema = listing.transform(listed);
+
+export const transferSchema = listing
+  .extend({
     updated_at: timeSchema,
     transfer_amount: amount,
     transfer_currency: currencySchema,
@@ -39,21 +58,16 @@ export const transferSchema = z
     fee_amount: amount,
     fee_currency: currencySchema,
     beneficiary_id: z.string().nullish(),
-    reference: z.string(),
     failure: z.object({ code: wordSchema.nullish() }).nullish(),
     failure_reason: z.string().nullish(),
   })
   .transform((wire): Transfer => ({
-    id: wire.id,
-    requestId: wire.request_id,
-    shortReference: wire.short_reference_id,
-    status: wire.status,
+    ...listed(wire),
     updatedAt: wire.updated_at,
     amount: money(wire.transfer_amount, wire.transfer_currency),
     received: money(wire.amount_beneficiary_receives, wire.transfer_currency),
     fee: money(wire.fee_amount, wire.fee_currency),
     beneficiaryId: wire.beneficiary_id ?? undefined,
-    reference: wire.reference,
     failureCode: wire.failure?.code ?? /^\d{5}(?=:)/.exec(wire.failure_reason ?? "")?.[0],
   }));
 
