@@ -14,6 +14,7 @@ const STATES: Record<Incident["state"], [string, Tone]> = {
   escalated: ["Escalated", "warn"],
   closed: ["Certified", "good"],
   withdrawn: ["Withdrawn", "neutral"],
+  written_off: ["Written off", "warn"],
 };
 
 export function StateBadge({ state }: Pick<Incident, "state">): ReactNode {

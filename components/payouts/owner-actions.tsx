@@ -20,6 +20,12 @@ const ACTIONS = [
     about: "Frees the invoice from a request that the bank has no trace of.",
   },
   { name: "withdraw", label: "Withdraw the invoice", about: "Ends it unpaid and frees its share of the allowance." },
+  {
+    name: "write-off",
+    label: "Write off the difference",
+    about:
+      "Ends a paid invoice whose books will never tie. It gets no certificate, and the ledger keeps what did not tie. No money moves.",
+  },
 ] as const;
 
 export function OwnerActions({ view: { incident, decision, ownerBlockers } }: { view: IncidentView }): ReactNode {
@@ -38,7 +44,7 @@ export function OwnerActions({ view: { incident, decision, ownerBlockers } }: { 
             label={label}
             action={label}
             size="sm"
-            variant={name === "withdraw" ? "danger" : "secondary"}
+            variant={name === "withdraw" || name === "write-off" ? "danger" : "secondary"}
             path={incidentPath(incident, name)}
             done="Recorded"
           >

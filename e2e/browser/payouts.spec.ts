@@ -110,6 +110,34 @@ test("a person works the seven demo incidents to their outcomes", async ({ page,
   expect(complaints.filter((text) => !/status of 40[09]/.test(text))).toEqual([]);
 });
 
+test("an invoice also paid under a second name cannot be certified, and is written off", async ({ page, baseURL }) => {
+  test.slow();
+  await loadDemo(page);
+  const read = async (path: string) => (await page.request.get(`/api/payouts${path}`)).json();
+  const post = (path: string, data: object) =>
+    page.request.post(`/api/payouts${path}`, { data, headers: { origin: baseURL! }, failOnStatusCode: true });
+  const paid = (await read("")).incidents.find(({ reference }: { reference: string }) => reference === "ACME-1045");
+  const { beneficiaryId, currency, method } = (await read(`/incidents/${paid.id}`)).supplier;
+  const payee = "billing-office.example";
+  await post("/suppliers", { payee, name: "Billing Office", beneficiaryId, currency, method });
+  await post("/invoices", { payee, reference: "acme 1045", amount: "12.50" });
+  await expect.poll(async () => (await read("")).incidents[0]).toMatchObject({ payee, state: "escalated" });
+  await visit(page, `/payouts/${(await read("")).incidents[0].id}`);
+  await press(page, "Review a replacement");
+  await expect(page.getByRole("dialog")).toContainText("has the same bank account");
+  await submit(page, "Approve $12.50", { Reason: REASON });
+  await expect(transfers(page)).toHaveText([/On its way/]);
+
+  await openIncident(page, "ACME-1045");
+  await press(page, "Reconcile and certify");
+  await press(page, "Write off the difference");
+  await checkPage(page, "payout-write-off");
+  await submit(page, "Write off the difference", { Reason: "The supplier refunded the second payment by cheque." });
+  await expect(advice(page)).toContainText("paid and not certified");
+  await expect(page.getByRole("link", { name: "Open the certificate" })).toHaveCount(0);
+  await checkPage(page, "payout-written-off");
+});
+
 test("the owner keeps suppliers and enters an invoice, and a viewer only looks", async ({ page }) => {
   await loadDemo(page);
   const { suppliers } = await (await page.request.get("/api/payouts/suppliers")).json();

@@ -110,6 +110,10 @@ export const PAYOUTS: Mutation[] = [
   ...guardsIn("lib/payouts/transfer-sync.ts", closer, [
     ["Keep a certificate after a late return", "!turnedUp && !unpaid", "!turnedUp"],
   ]),
+  ...guardsIn("lib/payouts/write-off.ts", inPayouts("write-off"), [
+    ["Write off books that tie", "faults.length === 0"],
+    ["Write off an invoice that is held or disputed", "...looseEnds(facts),", ""],
+  ]),
   ...guardsIn("lib/adapters/airwallex/webhook.ts", events, [
     ["Skip a webhook's signature", "!sameSecret(delivery.signature, signatureOf(secret, delivery))"],
     ["Take a webhook signed long ago", "Math.abs(now - Number(delivery.timestamp)) <= TOLERANCE_MS", "true"],

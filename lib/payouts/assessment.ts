@@ -5,6 +5,7 @@ import { incidents } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import { formatMoney } from "@/lib/money/currency";
 import { enqueueAlert } from "@/lib/payments/outbox";
+import { endedReason } from "./blockers";
 import { withFacts } from "./case-file";
 import { ACTION_LABELS, decide, type Decision } from "./commander";
 import type { Payouts } from "./context";
@@ -32,7 +33,7 @@ export interface Summary extends Pick<Decision, "recommended" | "severity" | "re
 
 function nextSweepAt({ facts, decision }: Assessment, pollMs: number): number | null {
   const { incident, now } = facts;
-  if (incident.state === "closed" || incident.state === "withdrawn") {
+  if (endedReason(facts)) {
     const unfinished = facts.attempts.some(isUnfinished) || facts.conversions.some(isUnfinishedConversion);
     const lastChange = Math.max(incident.createdAt, ...facts.attempts.map(({ createdAt }) => createdAt));
     return unfinished && now < lastChange + WATCH_ENDED.forMs ? now + WATCH_ENDED.everyMs : null;

@@ -20,6 +20,7 @@ export const HALTED = "Tripwire is halted.";
 /** Never the reason itself: one agent may have written it for another to read. */
 export const WITH_A_PERSON = "The incident is with a person.";
 export const LATE_ARRIVAL = "A transfer turned up for an attempt that had been given up, and it is not cancelled.";
+export const NOT_PAID = "The bank does not show the invoice paid.";
 export const DISPUTED = "The supplier disputes that the money arrived.";
 
 export function present(...reasons: (string | false | undefined)[]): string[] {
@@ -28,6 +29,7 @@ export function present(...reasons: (string | false | undefined)[]): string[] {
 
 export function endedReason({ incident }: Facts): string | undefined {
   if (incident.state === "closed") return "The invoice is paid and certified.";
+  if (incident.state === "written_off") return "The invoice is paid and not certified: its difference was written off.";
   return incident.state === "withdrawn" ? "The invoice was withdrawn." : undefined;
 }
 
@@ -142,20 +144,27 @@ export function holdEndsAt(facts: Facts): number | undefined {
   return open?.state === "paid" ? (open.statusSince ?? facts.now) + facts.paidHoldMs : undefined;
 }
 
-export function closeBlockers(facts: Facts): string[] {
-  const ended = endedReason(facts);
-  if (ended) return [ended];
+/** Why the story of a paid invoice may not be over. */
+export function looseEnds(facts: Facts): string[] {
   const evidence = evidenceOf(facts.incident);
   const endsAt = holdEndsAt(facts);
   return present(
-    endsAt === undefined && "The bank does not show the invoice paid.",
     endsAt !== undefined &&
       facts.now < endsAt &&
       `A paid transfer can still come back. The hold ends at ${isoTime(endsAt)}.`,
     disputesReceipt(evidence) && DISPUTED,
     ...fraudSigns(evidence),
-    lateArrivals(facts).length > 0 && LATE_ARRIVAL,
     conversionInFlight(facts) && "A conversion has not settled.",
+  );
+}
+
+export function closeBlockers(facts: Facts): string[] {
+  const ended = endedReason(facts);
+  if (ended) return [ended];
+  return present(
+    openAttempt(facts)?.state !== "paid" && NOT_PAID,
+    ...looseEnds(facts),
+    lateArrivals(facts).length > 0 && LATE_ARRIVAL,
     facts.incident.state === "escalated" && WITH_A_PERSON,
   );
 }

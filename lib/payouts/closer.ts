@@ -65,12 +65,25 @@ function mayYetTie({ transfers, conversions, strays }: Books, owed: Money): bool
   );
 }
 
+function isWorthWaitingFor(payouts: Payouts, file: CaseFile, books: Books, owed: Money): boolean {
+  const patientUntil = (openAttempt(file)?.statusSince ?? 0) + file.policy.settlementWindowHours * HOUR;
+  return mayYetTie(books, owed) && payouts.clock.now() < patientUntil;
+}
+
+/** What does not tie. Refuses while the bank may yet put it right. */
+export async function lastingFaults(payouts: Payouts, file: CaseFile): Promise<string[]> {
+  const owed = amountOf(file.incident);
+  const books = await readBooks(payouts, file);
+  if (isWorthWaitingFor(payouts, file, books, owed))
+    throw refusal("not_allowed", ["The bank is still writing its wallet lines. Wait out the settlement window."]);
+  return faultsIn(books, owed);
+}
+
 /** The Commander cannot see the books, and would go on recommending a close that can never pass. */
 async function refuseUnlessTied(payouts: Payouts, file: CaseFile, books: Books, owed: Money): Promise<void> {
   const faults = faultsIn(books, owed);
   if (faults.length === 0) return;
-  const patientUntil = (openAttempt(file)?.statusSince ?? 0) + file.policy.settlementWindowHours * HOUR;
-  if (!mayYetTie(books, owed) || payouts.clock.now() >= patientUntil) {
+  if (!isWorthWaitingFor(payouts, file, books, owed)) {
     await payouts.db.write(async (tx) => {
       const { incident } = await caseFileIn(tx, payouts, file.incident.id);
       if (incident.state === "open")

@@ -13,6 +13,7 @@ import {
   holdEndsAt,
   judgementBlockers,
   LATE_ARRIVAL,
+  NOT_PAID,
   present,
   replaceBlockers,
   unsettledMoney,
@@ -177,7 +178,8 @@ function adviseOnTransfers(facts: Facts): Advice {
 
 function advise(facts: Facts): Advice {
   const evidence = evidenceOf(facts.incident);
-  const alarms = present(lateArrivals(facts).length > 0 && LATE_ARRIVAL, ...fraudSigns(evidence));
+  const paidTwice = lateArrivals(facts).length > 0 && facts.incident.state !== "written_off";
+  const alarms = present(paidTwice && LATE_ARRIVAL, ...fraudSigns(evidence));
   const ended = endedReason(facts);
   if (ended) {
     const news = present(...alarms, disputesReceipt(evidence) && DISPUTED);
@@ -210,7 +212,7 @@ function blockersByAction(facts: Facts): Record<Action, string[]> {
       !wantsCorrection(facts) && "The bank has not faulted the registered details.",
     ),
     send_status: present(...silence, state !== "live" && "No transfer is on its way."),
-    send_proof: present(...silence, state !== "paid" && "The bank does not show the invoice paid."),
+    send_proof: present(...silence, state !== "paid" && NOT_PAID),
     escalate: present(ended),
     close: closeBlockers(facts),
   };

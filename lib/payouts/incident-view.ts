@@ -8,10 +8,11 @@ import { type CaseFile, evidenceOf } from "./facts";
 import { type HistoryEntry, readHistory } from "./history";
 import { readMarket } from "./market";
 import { ownerBlockers } from "./owner-actions";
+import { writeOffBlockers } from "./write-off";
 
 const HISTORY_PAGE = 100;
 
-export type OwnerAction = "replace" | "fund" | "release" | "cancel" | "withdraw" | "resume";
+export type OwnerAction = "replace" | "fund" | "release" | "cancel" | "withdraw" | "resume" | "write-off";
 
 /** For a person: it holds text that suppliers and agents wrote. */
 export interface IncidentView extends Pick<CaseFile, "incident" | "attempts" | "conversions" | "supplier"> {
@@ -44,7 +45,12 @@ export async function readIncident(payouts: Payouts, id: string, historyBefore?:
     supplier,
     evidence: evidenceOf(incident),
     decision: decide(facts),
-    ownerBlockers: { replace: hardStops(facts), fund: conversionBlockers(facts), ...ownerBlockers(facts) },
+    ownerBlockers: {
+      replace: hardStops(facts),
+      fund: conversionBlockers(facts),
+      "write-off": writeOffBlockers(facts),
+      ...ownerBlockers(facts),
+    },
     certificate: await readCertificate(payouts, id),
     history,
     historyCursor: events.length > HISTORY_PAGE ? (history.at(-1)?.seq ?? null) : null,

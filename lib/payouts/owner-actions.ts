@@ -53,7 +53,7 @@ function withdrawBlockers(facts: Facts): string[] {
 }
 
 function resumeBlockers({ incident }: Facts): string[] {
-  return present(incident.state !== "escalated" && "The incident is not escalated.");
+  return present(!["escalated", "written_off"].includes(incident.state) && "The incident is not escalated.");
 }
 
 /** For each of the owner's other actions, what stands in its way. */
@@ -84,12 +84,13 @@ export async function enterEvidence(
   return reassess(payouts, incidentId);
 }
 
-/** Gives an escalated incident back to the code and the agents. Its evidence stays. */
+/** Gives an escalated or written-off incident back to the code and the agents. Its evidence stays. */
 export async function resumeIncident(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
   requireReason(reason);
   await withFacts(payouts, incidentId, async (tx, facts) => {
     refuseIfAny(resumeBlockers(facts));
-    const happening = { type: "incident.resumed", actor, text: `Taken back from escalation: ${reason}` };
+    const from = facts.incident.state === "escalated" ? "escalation" : "its write-off";
+    const happening = { type: "incident.resumed", actor, text: `Taken back from ${from}: ${reason}` };
     await changeIncident(tx, payouts, incidentId, { state: "open", escalation: null }, happening);
   });
   return reassess(payouts, incidentId);

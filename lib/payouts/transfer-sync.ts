@@ -57,6 +57,8 @@ function advance(
 }
 
 async function reopenIfNeeded(tx: Tx, payouts: Payouts, file: CaseFile, next: Attempt): Promise<void> {
+  if (file.incident.state === "written_off")
+    return handToOwner(tx, payouts, file.incident, "the bank changed a transfer after the write-off.");
   const before = file.attempts.find(({ id }) => id === next.id);
   const turnedUp = before?.state === "abandoned" && before.transferId === null;
   const unpaid = file.incident.state === "closed" && before?.state === "paid" && next.state !== "paid";
@@ -70,9 +72,11 @@ async function reopenIfNeeded(tx: Tx, payouts: Payouts, file: CaseFile, next: At
 
 async function reportMismatch(payouts: Payouts, { incidentId }: Attempt): Promise<"mismatch"> {
   await payouts.db.write(async (tx) => {
+    const { incident } = await caseFileIn(tx, payouts, incidentId);
+    if (incident.state === "written_off") return;
     const reason = "what the bank holds under this request id is not the one transfer that was asked for.";
     await revokeCertificate(tx, payouts, incidentId, reason);
-    await handToOwner(tx, payouts, (await caseFileIn(tx, payouts, incidentId)).incident, reason);
+    await handToOwner(tx, payouts, incident, reason);
   });
   return "mismatch";
 }

@@ -76,7 +76,7 @@ export const incidents = sqliteTable(
     /** In dollars, at the rate that the ladder checked. */
     valueMicros: integer("value_micros").notNull(),
     ...bankTerms(),
-    state: text("state", { enum: ["open", "escalated", "closed", "withdrawn"] }).notNull(),
+    state: text("state", { enum: ["open", "escalated", "closed", "withdrawn", "written_off"] }).notNull(),
     escalation: text("escalation", { mode: "json" }).$type<{ by: string; reason: string; at: number }>(),
     /** `lib/payouts/evidence.ts` owns the shape. */
     evidence: text("evidence", { mode: "json" }).$type<Record<string, boolean>>().notNull(),

@@ -18,6 +18,7 @@ import {
   withdrawInvoice,
 } from "@/lib/payouts/owner-actions";
 import { approveFunding, approveReplacement, reviewFunding, reviewReplacement } from "@/lib/payouts/reviews";
+import { writeOffDifference } from "@/lib/payouts/write-off";
 import { type PayoutsRuntime, requirePayouts } from "@/lib/runtime/payouts";
 
 const reason = z
@@ -185,6 +186,12 @@ export const postWithdraw = action(
   "withdraw",
   { summary: "End an unpaid invoice and free its allowance", body: withReason, risky: true },
   (payouts, id, body) => withdrawInvoice(payouts, id, body.reason),
+);
+
+export const postWriteOff = action(
+  "write-off",
+  { summary: "End a paid invoice whose books do not tie, with no certificate", body: withReason, risky: true },
+  (payouts, id, body) => writeOffDifference(payouts, id, body.reason),
 );
 
 export const postSimulate = action(

@@ -56,6 +56,18 @@ test("a corrected account is registered and paid with the passkey, in two steps"
   expect(liveTransfers()).toMatchObject([{ beneficiary_id: beneficiaryId }]);
 });
 
+test("a write-off takes the passkey", async () => {
+  const { asOwner, open, settled, account, transfers } = await guarded();
+  const incident = await open();
+  const request = { id: incident.incidentId, json: { reason: REASON } };
+  await settled(incident);
+  account.post(transfers()[0]!.id, "ADJUSTMENT", { minor: -50, currency: "USD" });
+  await asOwner(incidents.postClose, { id: request.id });
+  const device = await enrol(asOwner);
+  expect((await asOwner(incidents.postWriteOff, request)).status).not.toBe(200);
+  expect((await withPasskey(asOwner, device, incidents.postWriteOff, request)).body.state).toBe("written_off");
+});
+
 test("the owner's invoice is entered once, and the board pages", async () => {
   const { asOwner, settle } = await guarded();
   const enter = (reference: string, amount: string) =>
