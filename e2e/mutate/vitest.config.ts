@@ -3,9 +3,6 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification, type VitestPluginContext } from "vitest/node";
 import { warmPool } from "../support/warm-pool.ts";
 
-/** These pass megabytes through the whole scanner, which is too slow to repeat for any file's mutants but their own. */
-const LONG_TEXTS = "scan-in-turns.test.ts";
-
 const folderOf = (path: string) => /.*\/lib\/(\w+)\//.exec(path)?.[1];
 
 /** A mutant meets only its own folder's tests, and the nearest first, since the first failure ends its run. */
@@ -15,9 +12,7 @@ class NearestFirst extends BaseSequencer {
     if (!mutated || others.length > 0) return files;
     const distance = ({ moduleId }: TestSpecification) =>
       moduleId === mutated.replace(/\.ts$/, ".test.ts") ? 0 : dirname(moduleId) === dirname(mutated) ? 1 : 2;
-    const own = files
-      .filter((file) => folderOf(file.moduleId) === folderOf(mutated))
-      .filter((file) => distance(file) === 0 || !file.moduleId.endsWith(LONG_TEXTS));
+    const own = files.filter((file) => folderOf(file.moduleId) === folderOf(mutated));
     return (await super.sort(own)).toSorted((a, b) => distance(a) - distance(b));
   }
 }
@@ -37,6 +32,8 @@ export default defineConfig({
   test: {
     root: process.cwd(),
     include: ["lib/{common,money,ladder,screening}/**/*.test.ts"],
+    // It passes megabytes through the whole scanner, which is too slow to repeat for every mutant.
+    exclude: ["lib/screening/long-texts.test.ts"],
     sequence: { sequencer: NearestFirst },
     reporters: [{}],
     testTimeout: 60_000,

@@ -6,6 +6,7 @@ test("a refusal keeps its code, its extras and its cause", () => {
   const error = new TripwireError("rate_limited", "Slow down.", { retryAfterSeconds: 3, cause });
   expect(error).toMatchObject({ code: "rate_limited", message: "Slow down.", extras: { retryAfterSeconds: 3 } });
   expect(error.cause).toBe(cause);
+  expect(isTripwireError(error)).toBe(true);
 });
 
 test.each([

@@ -55,10 +55,14 @@ test.each([
 });
 
 test("an invoice meets its own allowance, and only the budgets that name its payee", () => {
-  const budgets = [undefined, "*", "unlisted", "searchapi.example"].map((payee) => ({ per: "week", maxUsd: 1, payee }));
+  const budgets = [undefined, "*", "unlisted", "searchapi.example"].map((payee, maxUsd) => ({
+    per: "week",
+    maxUsd,
+    payee,
+  }));
   expect(limits({ intent: { invoice }, policy: { budgets, payouts: { allowanceUsd: 900 } } })).toMatchObject([
     { label: "the allowance for invoices", maxMicros: usd(900), scope: { target: "invoices" } },
-    { label: "the weekly budget for searchapi.example" },
+    { label: "the weekly budget for searchapi.example", maxMicros: usd(3) },
   ]);
 });
 

@@ -19,7 +19,7 @@ function inStep(text: string, at: number, earlier: number): number {
 }
 
 /** A scanner for any number of texts, of any length, that never works for long without awaiting `pause`. */
-export function scanInTurns(pause: () => Promise<unknown>): Scan {
+export function scanInTurns(pause: () => Promise<unknown>, scanStretch = scanText): Scan {
   let worked = 0;
   return async (text) => {
     const matches: TextMatch[] = [];
@@ -31,7 +31,7 @@ export function scanInTurns(pause: () => Promise<unknown>): Scan {
       from = inStep(text, Math.max(0, start - MARGIN), from);
       const stretch = text.slice(from, start + TURN + MARGIN);
       worked += stretch.length + START_COST;
-      for (const found of scanText(stretch)) {
+      for (const found of scanStretch(stretch)) {
         const match = { kind: found.kind, start: from + found.start, end: from + found.end };
         // What lies wholly in a margin was read out of context, and is the neighbour's to judge.
         if (match.end > start && match.start < start + TURN) matches.push(match);

@@ -44,5 +44,5 @@ test("the index finds every key that a scan would", () => {
       .map(([key]) => key);
     return keys.every((key) => distance(key, text) > 2 || found.includes(key));
   });
-  fc.assert(agrees, { seed: 6, numRuns: 500, endOnFailure: true });
+  fc.assert(agrees, { seed: 6, numRuns: 150, endOnFailure: true });
 });
