@@ -29,3 +29,10 @@ test("a payee added after the first search can be imitated too", () => {
   known.add({ payee: "fabrikam.example" });
   expect(known.lookalikeOf(payeeOf("fabr1kam.example"), "")?.resembles).toBe("fabrikam.example");
 });
+
+test("a removed payee is neither trusted nor imitated", () => {
+  const known = new KnownPayees([{ payee: "fabrikam.example" }]);
+  expect(known.lookalikeOf(payeeOf("fabr1kam.example"), "")).toBeDefined();
+  known.remove("fabrikam.example");
+  expect([known.names(), known.lookalikeOf(payeeOf("fabr1kam.example"), "")]).toEqual([[], undefined]);
+});

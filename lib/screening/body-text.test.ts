@@ -15,6 +15,7 @@ describe("the first reading", () => {
     ["UTF-8 with a stray zero", bytes("rain later\0 today"), BINARY, "rain later\0 today"],
     ["UTF-8 with zeros in even and odd places", bytes("a\0\0\0\0b"), BINARY, "a\0\0\0\0b"],
     ["little-endian by its mark", little("\ufeff天气"), "text/plain; charset=utf-16be", "\ufeff天气"],
+    ["little-endian by its mark alone", little("\ufeff天气"), BINARY, "\ufeff天气"],
     ["big-endian by its mark", big("\ufeff天气"), BINARY, "\ufeff天气"],
     ["little-endian by its zeros", little("rain"), "text/plain; charset=utf-16be", "rain"],
     ["big-endian by its zeros", big("rain"), BINARY, "rain"],
