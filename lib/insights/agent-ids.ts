@@ -1,13 +1,13 @@
 import { listAgentKeys } from "@/lib/auth/agent-keys";
 import type { Gate } from "@/lib/auth/gate";
 import { agentsKnownTo } from "@/lib/policy/names";
-import { currentVersion } from "@/lib/policy/versions";
+import type { RulesInForce } from "@/lib/policy/in-force";
 import { listStandings } from "@/lib/safety/agent-standing";
 
 /** Every agent that a rule may name: those in the policy, those with a key, and those that have sent a payment. */
-export async function knownAgentIds(gate: Gate): Promise<string[]> {
+export async function knownAgentIds(gate: Gate & { rules: RulesInForce }): Promise<string[]> {
   const { read } = gate.db;
-  const [{ policy }, keys, seen] = await Promise.all([currentVersion(read), listAgentKeys(gate), listStandings(read)]);
+  const [{ policy }, keys, seen] = await Promise.all([gate.rules.read(read), listAgentKeys(gate), listStandings(read)]);
   return agentsKnownTo(
     policy,
     [...keys, ...seen].map(({ agentId }) => agentId),

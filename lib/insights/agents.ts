@@ -6,7 +6,7 @@ import { tallies } from "@/lib/db/schema/payments";
 import { agentStandings } from "@/lib/db/schema/safety";
 import type { Sql } from "@/lib/db/sql";
 import type { Micros } from "@/lib/money/usd";
-import { currentVersion } from "@/lib/policy/versions";
+import type { RulesInForce } from "@/lib/policy/in-force";
 
 const PAGE_SIZE = 50;
 
@@ -37,13 +37,13 @@ function paidThisMonth(db: Sql, agentIds: string[], now: number): Promise<(typeo
 
 /** Every agent that has a key, has rules in the policy or has asked to pay, by name. */
 export async function listAgents(
-  gate: Gate,
+  gate: Gate & { rules: RulesInForce },
   cursor = "",
 ): Promise<{ agents: AgentSummary[]; nextCursor: string | null }> {
   const db = gate.db.read;
   const [keys, { policy }, standings] = await Promise.all([
     listAgentKeys(gate),
-    currentVersion(db),
+    gate.rules.read(db),
     db
       .select()
       .from(agentStandings)

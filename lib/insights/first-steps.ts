@@ -1,19 +1,24 @@
-import { isNull } from "drizzle-orm";
+import { desc, isNull } from "drizzle-orm";
 import { agentKeys } from "@/lib/db/schema/auth";
+import { policyVersions } from "@/lib/db/schema/policy";
 import type { Firewall } from "@/lib/payments/firewall";
 import { listPayments } from "@/lib/payments/search";
-import { currentVersion } from "@/lib/policy/versions";
 
 export type FirstSteps = Record<"hasPolicy" | "hasAgent" | "hasPaid" | "isLive", boolean>;
 
 export async function readFirstSteps({ db, live }: Firewall, keysInSettings: number): Promise<FirstSteps> {
-  const [{ source }, key, paid] = await Promise.all([
-    currentVersion(db.read),
+  const [policy, key, paid] = await Promise.all([
+    db.read
+      .select({ source: policyVersions.source })
+      .from(policyVersions)
+      .orderBy(desc(policyVersions.version))
+      .limit(1)
+      .get(),
     db.read.select({ id: agentKeys.id }).from(agentKeys).where(isNull(agentKeys.revokedAt)).limit(1).get(),
     listPayments(db.read, { status: "approved", limit: 1 }),
   ]);
   return {
-    hasPolicy: source !== "default",
+    hasPolicy: policy?.source !== "default",
     hasAgent: keysInSettings > 0 || key !== undefined,
     hasPaid: paid.items.length > 0,
     isLive: live,

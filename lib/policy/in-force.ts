@@ -3,6 +3,7 @@ import { policyVersions } from "@/lib/db/schema/policy";
 import { prepared } from "@/lib/db/prepared";
 import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
 import { compileRules, type Rules } from "@/lib/ladder/rules";
+import { withDefaults } from "./versions";
 
 const selectVersion = prepared((sql) =>
   sql
@@ -23,7 +24,7 @@ export class RulesInForce {
     if (this.compiled?.rules.version === version && this.compiled.at === at) return this.compiled.rules;
     const row = await sql.select().from(policyVersions).where(eq(policyVersions.version, version)).get();
     if (!row) throw new Error("The database holds no policy");
-    this.compiled = { at: row.at, rules: compileRules(row.policy, version) };
+    this.compiled = { at: row.at, rules: compileRules(withDefaults(row).policy, version) };
     return this.compiled.rules;
   }
 
