@@ -5,7 +5,7 @@ import { sameSecret } from "@/lib/system/keys";
 import { refusal } from "./refusals";
 
 const APPROVAL_LIFE_MS = 5 * MINUTE;
-export const SHORTEST_REASON = 10;
+const SHORTEST_REASON = 10;
 
 export interface Grant<Terms> {
   incidentId: string;

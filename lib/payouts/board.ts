@@ -97,7 +97,7 @@ async function lineOf(sql: Sql, incident: Incident): Promise<IncidentLine> {
 }
 
 /** Newest first, from the database alone. */
-export async function listIncidents({ db }: Payouts, { show, cursor, limit }: IncidentQuery): Promise<IncidentPage> {
+async function listIncidents({ db }: Payouts, { show, cursor, limit }: IncidentQuery): Promise<IncidentPage> {
   const rows = await db.read
     .select()
     .from(incidents)
@@ -131,7 +131,7 @@ export async function readMetrics({ db }: Payouts): Promise<Metrics> {
 }
 
 /** Every wallet that holds money or has a floor. */
-export async function readWallets({ db, bank, firewall }: Payouts): Promise<Wallet[]> {
+async function readWallets({ db, bank, firewall }: Payouts): Promise<Wallet[]> {
   const { policy } = await firewall.rules.read(db.read);
   const balances = await bank.balances();
   return CURRENCIES.map((currency) => ({

@@ -9,7 +9,7 @@ import { RULES } from "./injected/rules/all";
 import { WHEN_HIDDEN } from "./injected/rules/fraud";
 import { NON_ASCII } from "./letters";
 
-export { describeKind, type InjectionKind, type TextMatch } from "./injected/match";
+export { describeKind, type TextMatch } from "./injected/match";
 
 const ENCODING_LAYERS_MAX = 3;
 const MARKUP_SIGN = /[<＜[{#`\n]|[=*-]{3}|system/i;

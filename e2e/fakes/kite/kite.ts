@@ -80,5 +80,3 @@ export function fakeKite(setup: Partial<Books> = {}) {
     close: () => rmSync(home, { recursive: true, force: true, maxRetries: 5 }),
   };
 }
-
-export type FakeKite = ReturnType<typeof fakeKite>;

@@ -23,7 +23,7 @@ const PARAGRAPHS_PER_README = 25;
 const DISGUISED = /[<[]|[\w%+/]{24}/;
 const scanPhrases = createPhraseScanner(RULES);
 
-export function example(source: Source, text: string): Example {
+function example(source: Source, text: string): Example {
   const { matches, hints } = scanPhrases(text);
   const sentences: Sentence[] = [];
   readSentences(text, hints, (sentence) => sentences.push(sentence));

@@ -40,7 +40,7 @@ function rewrite(head: string, piece: string, tail: string): string {
 }
 
 /** Drops needless quotes and escapes, joins argument lists, and blanks messages and search terms. */
-export function asRun(command: string): string {
+function asRun(command: string): string {
   if (!/["'\\\t]/.test(command)) return command;
   const text = command.replace(LIST_COMMA, " ");
   let [result, head, done] = ["", "", 0];
