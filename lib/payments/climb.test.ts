@@ -147,6 +147,23 @@ test("one delivery sends every alert that is due, since a host's tick may be a m
   expect(alerts).toHaveLength(25);
 });
 
+test("a webhook that times out holds a tick for one batch", async () => {
+  let sends = 0;
+  const send = () => {
+    sends++;
+    clock.advance(MINUTE);
+    return fails();
+  };
+  const { runtime, submit, clock } = await testRuntime({
+    ports: { notifier: { send } },
+    policy: { ownerMinUsd: 0.01 },
+    env: { TRIPWIRE_LOG_LEVEL: "silent" },
+  });
+  for (let n = 0; n < 25; n++) await submit({ agentId: `agent-${n}`, payee: `vendor${n}.example` });
+  await runtime.tick();
+  expect(sends).toBe(10);
+});
+
 test("the owner hears once of 80% and once of a limit, and a dead webhook is tried again", async () => {
   const { notifier, alerts } = recordingNotifier();
   let down = true;

@@ -33,7 +33,8 @@ export async function enqueueAlert(
     .onConflictDoUpdate({ target: outbox.dedupeKey, set: fresh, setWhere: lte(outbox.quietUntil, tx.now) });
 }
 
-async function deliver(firewall: Firewall, notifier: Notifier, row: typeof outbox.$inferSelect): Promise<void> {
+/** Returns whether the webhook took it. */
+async function deliver(firewall: Firewall, notifier: Notifier, row: typeof outbox.$inferSelect): Promise<boolean> {
   let lastError: string | null = null;
   try {
     await notifier.send(JSON.parse(firewall.hideSecrets(JSON.stringify(row.alert))) as Alert);
@@ -47,6 +48,7 @@ async function deliver(firewall: Firewall, notifier: Notifier, row: typeof outbo
     const sameAttempt = and(eq(outbox.seq, row.seq), eq(outbox.attempts, row.attempts));
     await tx.sql.update(outbox).set({ dueAt, lastError }).where(sameAttempt);
   });
+  return lastError === null;
 }
 
 export async function deliverDueAlerts(firewall: Firewall): Promise<void> {
@@ -62,7 +64,7 @@ export async function deliverDueAlerts(firewall: Firewall): Promise<void> {
       .where(inArray(outbox.seq, due))
       .returning(),
   );
-  await Promise.all(claimed.map((row) => deliver(firewall, notifier, row)));
-  // A tick may be the only call this minute.
-  if (claimed.length === BATCH && !firewall.closing.aborted) await deliverDueAlerts(firewall);
+  const taken = await Promise.all(claimed.map((row) => deliver(firewall, notifier, row)));
+  // A tick may be the only call this minute. But while sends time out, their retries fall due and would keep it here.
+  if (taken.filter(Boolean).length === BATCH && !firewall.closing.aborted) await deliverDueAlerts(firewall);
 }

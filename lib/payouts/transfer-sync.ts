@@ -70,10 +70,11 @@ async function reopenIfNeeded(tx: Tx, payouts: Payouts, file: CaseFile, next: At
   await handToOwner(tx, payouts, file.incident, reason);
 }
 
-async function reportMismatch(payouts: Payouts, { incidentId }: Attempt): Promise<"mismatch"> {
+async function reportMismatch(payouts: Payouts, { incidentId }: Attempt, standing: Transfer[]): Promise<"mismatch"> {
   await payouts.db.write(async (tx) => {
     const { incident } = await caseFileIn(tx, payouts, incidentId);
-    if (incident.state === "written_off") return;
+    // A write-off accepts such transfers only for as long as they stay paid.
+    if (incident.state === "written_off" && standing.every(({ status }) => status === "PAID")) return;
     const reason = "what the bank holds under this request id is not the one transfer that was asked for.";
     await revokeCertificate(tx, payouts, incidentId, reason);
     await handToOwner(tx, payouts, incident, reason);
@@ -91,7 +92,7 @@ export async function applyTransfer(
   const { id, incidentId } = attempt;
   const known = await readCaseFile(payouts, incidentId);
   const expected = advance(known, id, transfer, payouts.clock.now());
-  if (expected === "mismatch") return reportMismatch(payouts, attempt);
+  if (expected === "mismatch") return reportMismatch(payouts, attempt, [transfer]);
   if (typeof expected === "string") return expected;
   const market = await readMarket(payouts, {
     ...known,
@@ -120,8 +121,8 @@ export async function lookUpAttempt(payouts: Payouts, attempt: Attempt): Promise
   const found = attempt.transferId
     ? [await bank.getTransfer(attempt.transferId)]
     : await bank.findTransfers(attempt.requestId);
-  const standing = found.filter((transfer) => transfer?.status !== "CANCELLED");
-  if (standing.length > 1) return reportMismatch(payouts, attempt);
+  const standing = found.filter((transfer) => transfer !== undefined).filter(({ status }) => status !== "CANCELLED");
+  if (standing.length > 1) return reportMismatch(payouts, attempt, standing);
   const transfer = standing[0] ?? found[0];
   return transfer ? applyTransfer(payouts, attempt, transfer) : "not_found";
 }

@@ -89,22 +89,25 @@ test("nothing is written off while it is unpaid, held, still being booked, tied 
   expect(await why()).toContain("disputes");
 });
 
-test("a transfer on other terms is written off only once it is paid, and is still watched", async () => {
-  const world = await payoutWorld();
-  const { sandbox } = world.payouts;
-  world.inject(CREATE_TRANSFER, (bank, request) => {
-    Object.assign(request.body as object, { transfer_amount: "99.00" });
-    return bank();
-  });
-  const incident = await world.open("100.00");
-  const { id } = world.transfers()[0]!;
-  expect((await refusalOf(writeOff(world, incident))).why).toContain("does not show the invoice paid");
-  await sandbox?.moveTransfer(id, "PAID");
-  await writeOff(world, incident);
-  expect(await stateAfterADay(world, incident)).toEqual(["written_off", false]);
-  await sandbox?.moveTransfer(id, "FAILED");
-  expect(await stateAfterADay(world, incident)).toEqual(["escalated", true]);
-});
+test.for(["FAILED", "CANCELLED"] as const)(
+  "a transfer on other terms is written off only while paid: %s",
+  async (status) => {
+    const world = await payoutWorld();
+    const { sandbox } = world.payouts;
+    world.inject(CREATE_TRANSFER, (bank, request) => {
+      Object.assign(request.body as object, { transfer_amount: "99.00" });
+      return bank();
+    });
+    const incident = await world.open("100.00");
+    const { id } = world.transfers()[0]!;
+    expect((await refusalOf(writeOff(world, incident))).why).toContain("does not show the invoice paid");
+    await sandbox?.moveTransfer(id, "PAID");
+    await writeOff(world, incident);
+    expect(await stateAfterADay(world, incident)).toEqual(["written_off", false]);
+    world.account.books.put("transfer", id, { ...world.transfers()[0]!, status });
+    expect(await stateAfterADay(world, incident)).toEqual(["escalated", true]);
+  },
+);
 
 test("an invoice paid twice through a released attempt is written off once both transfers are paid", async () => {
   const world = await payoutWorld();

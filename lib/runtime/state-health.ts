@@ -13,6 +13,7 @@ import { describeLocation } from "@/lib/db/database";
 import { meta } from "@/lib/db/schema/ledger";
 import { halts } from "@/lib/db/schema/safety";
 import type { Policy } from "@/lib/ladder/policy";
+import { readHead } from "@/lib/ledger/ledger";
 import { formatUsd, usd } from "@/lib/money/usd";
 import { readPolicyFile } from "@/lib/policy/file";
 import { currentVersion, type PolicyVersion, yieldsToFile } from "@/lib/policy/versions";
@@ -36,11 +37,16 @@ const ELSEWHERE = "point DATABASE_URL at another database";
 const ok = (detail: string): Finding => ({ state: "ok", detail });
 const fail = (detail: string, fix: string): Finding => ({ state: "fail", detail, fix });
 
-function missingFile(config: Config, path: string): Finding {
+/** A live server does not start from nothing while a ledger's head is kept for it. */
+function lostRecords(config: Config, problem: string): Finding | undefined {
   const anchorPath = anchorPathOf(config);
-  if (config.live && anchorPath && existsSync(anchorPath)) {
-    return fail(`${path} is gone, though it has been used`, `Restore it. To start from nothing, delete ${anchorPath}`);
-  }
+  if (!config.live || !anchorPath || !existsSync(anchorPath)) return undefined;
+  return fail(`${problem}, though it has been used`, `Restore it. To start from nothing, delete ${anchorPath}`);
+}
+
+function missingFile(config: Config, path: string): Finding {
+  const lost = lostRecords(config, `${path} is gone`);
+  if (lost) return lost;
   let folder = dirname(path);
   while (!existsSync(folder)) folder = dirname(folder);
   try {
@@ -54,11 +60,14 @@ function missingFile(config: Config, path: string): Finding {
 async function examine(read: ReturnType<typeof drizzle>, config: Config): Promise<Stored> {
   const name = describeLocation(config.database);
   const tables = await read.values(sql`SELECT name FROM sqlite_schema WHERE type = 'table'`);
-  if (tables.length === 0) return { database: ok(`${name} is empty, and will be set up at the first start`) };
+  const emptied = lostRecords(config, `${name} is empty`);
+  if (tables.length === 0)
+    return { database: emptied ?? ok(`${name} is empty, and will be set up at the first start`) };
 
   const [applied] = await read.values<[number]>(sql`SELECT count(*) FROM __drizzle_migrations`);
   const pending = readMigrationFiles({ migrationsFolder: packagePath("drizzle") }).length - (applied?.[0] ?? 0);
   if (pending < 0) return { database: fail(`a newer release wrote ${name}`, "Upgrade Tripwire") };
+  if (emptied && (await readHead(read)).seq === 0) return { database: emptied };
 
   const claimed = Object.fromEntries((await read.select().from(meta)).map((row) => [row.name, row.value]));
   const mode = config.live ? "live" : "demo";
