@@ -54,7 +54,7 @@ test("the seven demo payments are each decided at their rung, for their reasons"
   }
 });
 
-test("a spent allowance brings an offer to reset, and a lost server a warning", async ({ page, server }) => {
+test("a spent allowance brings an offer to reset", async ({ page, server }) => {
   await openOverview(page);
   const demo = page.getByRole("region", { name: "Stage demo" });
   await expect(demo).not.toContainText("reset it first");
@@ -65,6 +65,20 @@ test("a spent allowance brings an offer to reset, and a lost server a warning", 
   await page.getByRole("dialog").getByRole("button", { name: "Reset" }).click();
   await expect(demo).toContainText("Next: ");
   await expect(page.getByRole("main")).toContainText("No payments yet");
+});
+
+test("a lost server brings a warning", async ({ page, server }) => {
+  // The page redraws once on connecting. Next answers a redraw that is cut off by loading the whole page again.
+  const redraw = page.waitForResponse((response) => {
+    const { rsc, "next-router-prefetch": prefetch } = response.request().headers();
+    return rsc === "1" && !prefetch && new URL(response.url()).pathname === "/";
+  });
+  await page.goto("/");
+  await redraw;
+  // A resource is listed only once its whole body has arrived.
+  await page.waitForFunction(() =>
+    performance.getEntriesByType("resource").some(({ name }) => new URL(name).pathname === "/"),
+  );
 
   await server.kill("SIGTERM");
   await expect(page.getByText("Not connected")).toBeVisible();
