@@ -18,7 +18,13 @@ export function ensureCaddy() {
   const succeeds = (command, ...args) => spawnSync(command, args, { cwd: CACHE, stdio: "ignore" }).status === 0;
   const download = () => succeeds("apt-get", "download", "caddy");
   if (download() || (succeeds("apt-get", "update") && download())) {
-    succeeds("dpkg-deb", "--extract", readdirSync(CACHE).find((name) => name.endsWith(".deb")), ".");
+    succeeds(
+      "dpkg-deb",
+      "--extract",
+      readdirSync(CACHE).find((name) => name.endsWith(".deb")),
+      ".",
+    );
   }
-  if (!findCaddy()) console.warn("Caddy was not found, so the test behind an HTTPS proxy will not run. Install Caddy to include it.");
+  if (!findCaddy())
+    console.warn("Caddy was not found, so the test behind an HTTPS proxy will not run. Install Caddy to include it.");
 }

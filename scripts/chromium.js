@@ -5,7 +5,12 @@ import { findOnPath } from "./programs.js";
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 /** Keeps the browser from calling home, so that tests talk only to their own servers. */
-export const OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
+export const OFFLINE_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-quic",
+  "--disable-sync",
+];
 
 /** The Chromium that CHROMIUM_PATH names or the PATH holds. Undefined leaves the choice to Playwright. */
 export function findChromium() {
@@ -20,7 +25,9 @@ function succeeds(command, ...args) {
 /** Installs a Debian package where that needs no password. */
 function installPackage(name) {
   if (process.getuid?.() !== 0 || !existsSync("/etc/debian_version")) return false;
-  return succeeds("apt-get", "update", "-qq") && succeeds("apt-get", "install", "-y", "-qq", "--no-install-recommends", name);
+  return (
+    succeeds("apt-get", "update", "-qq") && succeeds("apt-get", "install", "-y", "-qq", "--no-install-recommends", name)
+  );
 }
 
 export function ensureChromium() {

@@ -21,7 +21,9 @@ export function run(command, args, stdio = ["ignore", 2, 2]) {
 function filesIn(path) {
   if (!existsSync(path) || path.endsWith(".test.ts")) return [];
   if (!statSync(path).isDirectory()) return [path];
-  return readdirSync(path).sort().flatMap((name) => filesIn(join(path, name)));
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => filesIn(join(path, name)));
 }
 
 function digestOf(sources) {
@@ -56,7 +58,9 @@ export function install({ npmHasInstalled = false } = {}) {
 }
 
 export function buildProgram() {
-  whenChanged("dist/.built", [...SHARED_SOURCES, "scripts/bundle.js"], () => run(process.execPath, ["scripts/bundle.js"]));
+  whenChanged("dist/.built", [...SHARED_SOURCES, "scripts/bundle.js"], () =>
+    run(process.execPath, ["scripts/bundle.js"]),
+  );
 }
 
 export function buildClientTypes() {

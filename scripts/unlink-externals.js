@@ -12,7 +12,10 @@ const aliases = (existsSync(LINKS) ? readdirSync(LINKS) : []).flatMap((name) =>
 for (const name of readdirSync(".next/server", { recursive: true }).filter((file) => file.endsWith(".js"))) {
   const path = join(".next/server", name);
   const code = readFileSync(path, "utf8");
-  const direct = aliases.reduce((text, alias) => text.replaceAll(`"${alias}`, `"${alias.replace(/-[0-9a-f]+$/, "")}`), code);
+  const direct = aliases.reduce(
+    (text, alias) => text.replaceAll(`"${alias}`, `"${alias.replace(/-[0-9a-f]+$/, "")}`),
+    code,
+  );
   if (direct !== code) writeFileSync(path, direct);
 }
 rmSync(LINKS, { recursive: true, force: true });

@@ -45,7 +45,8 @@ async function runCatalogue() {
     print("Running the tests unchanged first…");
     await shareOut(copies, [...new Set(mutations.flatMap(({ tests }) => tests))], async (copy, file) => {
       const { success, failedTest } = await copy.runTests([file]);
-      if (!success) throw new Error(`${file} fails with no guard removed (${failedTest}), so no result would mean anything.`);
+      if (!success)
+        throw new Error(`${file} fails with no guard removed (${failedTest}), so no result would mean anything.`);
     });
     let killed = 0;
     await shareOut(copies, mutations, async (copy, mutation) => {
@@ -61,5 +62,10 @@ async function runCatalogue() {
 }
 
 if (options.list) for (const { name, edits } of mutations) print(`${name}  (${edits[0]![0]})`);
-else if (options.pure) run(process.execPath, ["node_modules/@stryker-mutator/core/bin/stryker.js", "run", "e2e/mutate/stryker.json"], "inherit");
+else if (options.pure)
+  run(
+    process.execPath,
+    ["node_modules/@stryker-mutator/core/bin/stryker.js", "run", "e2e/mutate/stryker.json"],
+    "inherit",
+  );
 else await runCatalogue();

@@ -9,7 +9,11 @@ export interface Mutation {
 }
 
 /** Removes guards from one file. Without `broken`, the condition given is made false. */
-export function guardsIn(file: string, tests: string[], rows: [name: string, sound: string, broken?: string][]): Mutation[] {
+export function guardsIn(
+  file: string,
+  tests: string[],
+  rows: [name: string, sound: string, broken?: string][],
+): Mutation[] {
   return rows.map(([name, sound, broken = "false"]) => ({ name, tests, edits: [[file, sound, broken]] }));
 }
 

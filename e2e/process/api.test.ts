@@ -4,14 +4,19 @@ import { anIntent } from "@/e2e/support/intents";
 import { type Server, startServer } from "@/e2e/support/server";
 
 const [OWNER, OPS, RESEARCH] = ["o", "p", "r"].map((letter) => letter.repeat(32)) as [string, string, string];
-const env = { TRIPWIRE_OWNER_TOKEN: OWNER, TRIPWIRE_AGENT_KEYS: `ops-agent:${OPS},research-agent:${RESEARCH}`, CRON_SECRET: "c".repeat(16) };
+const env = {
+  TRIPWIRE_OWNER_TOKEN: OWNER,
+  TRIPWIRE_AGENT_KEYS: `ops-agent:${OPS},research-agent:${RESEARCH}`,
+  CRON_SECRET: "c".repeat(16),
+};
 
 describe.each(["launcher", "next"] as const)("the API under %s", (serving) => {
   let server: Server;
   beforeAll(async () => void (server = await startServer({ serving, env })));
   afterAll(() => server.stop());
 
-  const pay = (fields: Record<string, unknown>, token = RESEARCH, headers = {}) => server.call("POST", "/api/intents?wait=30", anIntent(fields), { token, headers });
+  const pay = (fields: Record<string, unknown>, token = RESEARCH, headers = {}) =>
+    server.call("POST", "/api/intents?wait=30", anIntent(fields), { token, headers });
   const events = async () => (await server.call("GET", "/api/ledger/verify")).body.events;
 
   test("an invoice is acknowledged, paid once, and the key decides the agent", async () => {
@@ -26,32 +31,62 @@ describe.each(["launcher", "next"] as const)("the API under %s", (serving) => {
     });
     const first = await server.call("POST", "/api/intents", invoice, { token: OPS });
     const { id } = first.body;
-    expect([first.status, first.body]).toEqual([202, { id, receipt: `/api/receipts/${id}`, status: "pending_network" }]);
+    expect([first.status, first.body]).toEqual([
+      202,
+      { id, receipt: `/api/receipts/${id}`, status: "pending_network" },
+    ]);
     const { body } = await server.call("GET", `${first.body.receipt}?wait=30`, undefined, { token: OPS });
-    expect(body).toMatchObject({ status: "approved", plannedTier: 2, policyVersion: 1, intent: { agentId: "ops-agent", method: "POST" } });
+    expect(body).toMatchObject({
+      status: "approved",
+      plannedTier: 2,
+      policyVersion: 1,
+      intent: { agentId: "ops-agent", method: "POST" },
+    });
 
     const { requestKey, ...keyless } = invoice as Record<string, unknown>;
     const repeat = await pay(keyless, OPS, { "idempotency-key": requestKey });
-    expect([repeat.status, repeat.body]).toMatchObject([200, { id, duplicate: true, status: "approved", result: { id } }]);
-    expect(await pay({ ...invoice, amountUsd: 61 }, OPS)).toMatchObject({ status: 409, body: { code: "request_key_reused" } });
+    expect([repeat.status, repeat.body]).toMatchObject([
+      200,
+      { id, duplicate: true, status: "approved", result: { id } },
+    ]);
+    expect(await pay({ ...invoice, amountUsd: 61 }, OPS)).toMatchObject({
+      status: 409,
+      body: { code: "request_key_reused" },
+    });
     expect((await pay(invoice, OPS, { "idempotency-key": "another" })).status).toBe(400);
     const policy = await server.call("GET", "/api/agent/policy", undefined, { token: OPS });
-    expect(policy.body).toMatchObject({ agentId: "ops-agent", spentUsd: 60, remainingUsd: 40, denyList: ["mixer.example"] });
+    expect(policy.body).toMatchObject({
+      agentId: "ops-agent",
+      spentUsd: 60,
+      remainingUsd: 40,
+      denyList: ["mixer.example"],
+    });
   });
 
   test("an agent never sees another's payments, and only the owner decides", async () => {
-    const { id } = (await server.call("POST", "/api/intents", anIntent({ payee: "searchap1.example" }), { token: RESEARCH })).body;
+    const { id } = (
+      await server.call("POST", "/api/intents", anIntent({ payee: "searchap1.example" }), { token: RESEARCH })
+    ).body;
     const asOps = (method: string, path: string, body?: object) => server.call(method, path, body, { token: OPS });
-    for (const path of [`/api/receipts/${id}`, `/api/receipts/${id}/response`]) expect((await asOps("GET", path)).status).toBe(404);
+    for (const path of [`/api/receipts/${id}`, `/api/receipts/${id}/response`])
+      expect((await asOps("GET", path)).status).toBe(404);
     expect((await asOps("POST", `/api/receipts/${id}/cancel`)).status).toBe(404);
     for (const query of ["", "agent=research-agent", `q=${id}`, "format=csv"]) {
       expect(JSON.stringify((await asOps("GET", `/api/receipts?${query}`)).body)).not.toContain(id);
     }
     expect((await asOps("GET", "/api/state")).status).toBe(403);
-    expect((await server.call("POST", `/api/stepup/${id}`, { answer: "approved" }, { token: RESEARCH })).status).toBe(403);
+    expect((await server.call("POST", `/api/stepup/${id}`, { answer: "approved" }, { token: RESEARCH })).status).toBe(
+      403,
+    );
 
-    await expect.poll(async () => (await server.call("GET", `/api/receipts/${id}`)).body.status, { timeout: 30_000 }).toBe("pending_human");
-    expect((await server.call("GET", "/api/state")).body).toMatchObject({ reservedUsd: 0.1, halt: null, modes: { serv: "mock" } });
+    await expect
+      .poll(async () => (await server.call("GET", `/api/receipts/${id}`)).body.status, { timeout: 30_000 })
+      .toBe("pending_human");
+    expect((await server.call("GET", "/api/state")).body).toMatchObject({
+      reservedUsd: 0.1,
+      halt: null,
+      modes: { serv: "mock" },
+    });
     expect((await server.call("POST", `/api/stepup/${id}`, { answer: "declined" })).body.code).toBe("declined");
     expect((await server.call("POST", `/api/stepup/${id}`, { answer: "approved" })).body.code).toBe("wrong_state");
   });
@@ -81,7 +116,11 @@ describe.each(["launcher", "next"] as const)("the API under %s", (serving) => {
     ["10 MB", JSON.stringify(anIntent({ vendorText: "x".repeat(10e6) })), 413, /64 KB/],
   ])("%s is refused with its cause, and nothing is stored", async (_name, body, status, cause) => {
     const before = await events();
-    const reply = await fetch(`${server.url}/api/intents`, { method: "POST", body, headers: { authorization: `Bearer ${OPS}` } });
+    const reply = await fetch(`${server.url}/api/intents`, {
+      method: "POST",
+      body,
+      headers: { authorization: `Bearer ${OPS}` },
+    });
     expect([reply.status, (await reply.json()).error]).toEqual([status, expect.stringMatching(cause)]);
     expect(await events()).toBe(before);
   });

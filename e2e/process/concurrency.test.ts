@@ -17,7 +17,8 @@ afterAll(async () => {
   for (const server of servers.toReversed()) await server.stop();
 });
 
-const submit = (n: number, fields = {}, query = "") => servers[n % 2]!.call("POST", `/api/intents${query}`, anIntent(fields));
+const submit = (n: number, fields = {}, query = "") =>
+  servers[n % 2]!.call("POST", `/api/intents${query}`, anIntent(fields));
 
 test("2,000 intents at once, over two processes, never take more than the allowance", async () => {
   const replies = await Promise.all(Array.from({ length: 2000 }, (_, n) => submit(n)));
@@ -32,7 +33,9 @@ test("2,000 intents at once, over two processes, never take more than the allowa
 
 test("50 submits of one request key, over two processes, make one payment", async () => {
   await servers[0].call("POST", "/api/demo/reset");
-  const replies = await Promise.all(Array.from({ length: 50 }, (_, n) => submit(n, { requestKey: "once" }, "?wait=30")));
+  const replies = await Promise.all(
+    Array.from({ length: 50 }, (_, n) => submit(n, { requestKey: "once" }, "?wait=30")),
+  );
   expect(replies.filter(({ status }) => status === 202)).toHaveLength(1);
   expect(new Set(replies.map(({ body }) => `${body.id} ${body.status}`)).size).toBe(1);
   expect(await allReceipts(servers[0])).toMatchObject([{ status: "approved" }]);

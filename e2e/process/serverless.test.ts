@@ -35,7 +35,11 @@ test("with no loop and a new instance for every request, the tick alone finishes
     return result;
   }
 
-  const { id } = (await onNewInstance((server) => server.call("POST", "/api/intents", anIntent({ amountUsd: 25 }), { token: TOKENS.agent }))).body;
+  const { id } = (
+    await onNewInstance((server) =>
+      server.call("POST", "/api/intents", anIntent({ amountUsd: 25 }), { token: TOKENS.agent }),
+    )
+  ).body;
   let receipt = (await onNewInstance((server) => server.call("GET", `/api/receipts/${id}?wait=1`))).body;
   expect(receipt.status).toBe("pending_network");
   for (let ticks = 0; ticks < 10 && receipt.status === "pending_network"; ticks++) {

@@ -4,7 +4,7 @@ import type { Server } from "./server";
 
 export async function allReceipts(server: Server, query = "") {
   const receipts: Receipt[] = [];
-  for (let cursor: string | null = ""; cursor !== null; ) {
+  for (let cursor: string | null = ""; cursor !== null;) {
     const { body } = await server.call("GET", `/api/receipts?limit=200&cursor=${cursor}&${query}`);
     receipts.push(...body.receipts);
     cursor = body.nextCursor;
@@ -15,7 +15,10 @@ export async function allReceipts(server: Server, query = "") {
 /** Waits until no payment is in a check or on its way to the rail. One that shares a review is waiting for the owner. */
 export async function untilQuiet(server: Server) {
   for (;;) {
-    const moving = [...(await allReceipts(server, "status=pending_network")), ...(await allReceipts(server, "status=paying"))];
+    const moving = [
+      ...(await allReceipts(server, "status=pending_network")),
+      ...(await allReceipts(server, "status=paying")),
+    ];
     if (moving.every(({ sharesReviewOf }) => sharesReviewOf)) return;
     await sleep(200);
   }

@@ -12,7 +12,15 @@ export function gate<Value = void>() {
 export const wallet = (digit: string) => `0x${digit.repeat(40)}`;
 
 export function priced(dollars: number, fields: Partial<PricedQuote> = {}): PricedQuote {
-  return { state: "priced", priceMicros: usd(dollars), binding: true, payTo: [wallet("a")], summary: {}, terms: {}, ...fields };
+  return {
+    state: "priced",
+    priceMicros: usd(dollars),
+    binding: true,
+    payTo: [wallet("a")],
+    summary: {},
+    terms: {},
+    ...fields,
+  };
 }
 
 interface RailScript {
@@ -54,7 +62,10 @@ export function verdict(outcome: Verdict["outcome"], costUsd = 0): PanelVerdict 
 export function scriptedChecker(answer: (subject: CheckSubject) => Verdict | Promise<Verdict>, costUsd = 0) {
   const seen: CheckSubject[] = [];
   const check = async (subject: CheckSubject) => (seen.push(subject), answer(subject));
-  return { seen, checker: { name: "Scripted", mode: "live", expectedCostMicros: usd(costUsd), check } satisfies TaskChecker };
+  return {
+    seen,
+    checker: { name: "Scripted", mode: "live", expectedCostMicros: usd(costUsd), check } satisfies TaskChecker,
+  };
 }
 
 /** A panel that is pending until `answer` gives a verdict. */
@@ -66,7 +77,17 @@ export function scriptedPanel(answer: () => PanelVerdict | undefined, costUsd = 
   };
   const submit: Panel["submit"] = (subject) => poll(`eval-${seen.push(subject)}`);
   const timing = { pollIntervalMs: 1000, deadlineMs: 180_000 };
-  return { seen, panel: { name: "Scripted", mode: "live", expectedCostMicros: usd(costUsd), ...timing, submit, poll } satisfies Panel };
+  return {
+    seen,
+    panel: {
+      name: "Scripted",
+      mode: "live",
+      expectedCostMicros: usd(costUsd),
+      ...timing,
+      submit,
+      poll,
+    } satisfies Panel,
+  };
 }
 
 export function recordingNotifier() {

@@ -60,9 +60,16 @@ export interface CallOptions {
 export async function startServer(options: ProcessOptions & { policy?: object; serving?: Serving } = {}) {
   const folder = options.folder ?? mkdtempSync(join(tmpdir(), "tripwire-server-"));
   if (options.policy) writeFileSync(join(folder, "policy.json"), JSON.stringify(options.policy));
-  const env: Record<string, string> = { PORT: "0", ...(options.policy && { POLICY_FILE: "policy.json" }), ...options.env };
+  const env: Record<string, string> = {
+    PORT: "0",
+    ...(options.policy && { POLICY_FILE: "policy.json" }),
+    ...options.env,
+  };
   const server = SERVERS[options.serving ?? "launcher"];
-  const { child, printed, exited } = spawnNode(options.program ? [options.program, "start"] : server.args, { folder, env });
+  const { child, printed, exited } = spawnNode(options.program ? [options.program, "start"] : server.args, {
+    folder,
+    env,
+  });
   const port = await new Promise<number>((resolve, reject) => {
     child.stdout.on("data", () => {
       const listening = server.listening.exec(printed.stdout);
@@ -73,7 +80,12 @@ export async function startServer(options: ProcessOptions & { policy?: object; s
   const url = `http://127.0.0.1:${port}`;
 
   /** Calls the API, as the owner unless given a token. */
-  async function call(method: string, path: string, body?: unknown, { token = env.TRIPWIRE_OWNER_TOKEN, headers }: CallOptions = {}) {
+  async function call(
+    method: string,
+    path: string,
+    body?: unknown,
+    { token = env.TRIPWIRE_OWNER_TOKEN, headers }: CallOptions = {},
+  ) {
     const response = await fetch(url + path, {
       method,
       headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }), ...headers },

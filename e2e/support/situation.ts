@@ -28,13 +28,26 @@ export interface Given extends Partial<Omit<Facts, "trust" | "approved">> {
 export const intentOf = (fields: Partial<Intent> = {}) => ({ method: "GET", ...anIntent(fields) }) as Intent;
 
 /** What tier 0 sees, built with no database. */
-export function situation({ intent, policy, used, paid = [], parts = [], trust, approved = [], ...facts }: Given = {}): Situation {
+export function situation({
+  intent,
+  policy,
+  used,
+  paid = [],
+  parts = [],
+  trust,
+  approved = [],
+  ...facts
+}: Given = {}): Situation {
   const candidate = candidateOf(intentOf(intent));
   const rules = compileRules(parsePolicy({ ...demoPolicy(), ...policy }), 1);
   const known = new KnownPayees(approved.map((payee) => ({ payee })));
   const changes: HistoryChange[] = [
     ...paid.map((dollars) => ({ type: "paid" as const, micros: usd(dollars), at: NOW, name: "", wallets: [] })),
-    ...parts.map(([dollars, ago]) => ({ type: "part_added" as const, part: { round: 0, at: NOW - ago, micros: usd(dollars) }, windowMs: rules.windowMs })),
+    ...parts.map(([dollars, ago]) => ({
+      type: "part_added" as const,
+      part: { round: 0, at: NOW - ago, micros: usd(dollars) },
+      windowMs: rules.windowMs,
+    })),
   ];
   const limits = limitsOn(candidate, rules, isListed(candidate, rules, known), facts.mandate, NOW);
   return {

@@ -17,12 +17,22 @@ function fromFile(content: string | Buffer, real = {}) {
 test("no settings is the demo on loopback, and an empty value is unset", () => {
   const { config, problems } = inspect({ PORT: "", SERV_API_KEY: " " });
   expect(problems).toEqual([]);
-  expect(config).toMatchObject({ live: false, host: "127.0.0.1", port: 8787, serv: undefined, database: { path: "/srv/app/data/demo.db" } });
+  expect(config).toMatchObject({
+    live: false,
+    host: "127.0.0.1",
+    port: 8787,
+    serv: undefined,
+    database: { path: "/srv/app/data/demo.db" },
+  });
 });
 
 test("live mode lists all that is missing at once", () => {
   const { config, problems } = inspect({ KITE_MODE: "KPASS" });
-  expect(problems.map((problem) => problem.split(" ")[0])).toEqual(["TRIPWIRE_OWNER_TOKEN", "TRIPWIRE_AGENT_KEYS", "POLICY_FILE"]);
+  expect(problems.map((problem) => problem.split(" ")[0])).toEqual([
+    "TRIPWIRE_OWNER_TOKEN",
+    "TRIPWIRE_AGENT_KEYS",
+    "POLICY_FILE",
+  ]);
   expect(config).toMatchObject({ live: true, rail: "kite", database: { path: "/srv/app/data/live.db" } });
 });
 
@@ -69,4 +79,6 @@ test.each([
   ["PORT=1\nPORT=2", /line 2 sets PORT a second time/],
   ["SERV_API_KEY=ab#cd", /put the value in quotes/],
   ["SERV_API_KEY=\u201cabcd\u201d", /curly quote/],
-])(".env never drops %j quietly", (content, problem) => expect(fromFile(content).problems).toEqual([expect.stringMatching(problem)]));
+])(".env never drops %j quietly", (content, problem) =>
+  expect(fromFile(content).problems).toEqual([expect.stringMatching(problem)]),
+);

@@ -19,7 +19,9 @@ const agentKeys = list.transform((entries, context) => {
   return keys;
 });
 
-const databaseUrl = z.string().regex(/^(file:.|https?:\/\/.|libsql:\/\/.)/, "must start with file:, https:// or libsql://");
+const databaseUrl = z
+  .string()
+  .regex(/^(file:.|https?:\/\/.|libsql:\/\/.)/, "must start with file:, https:// or libsql://");
 
 const SERVER_SETTINGS = {
   HOST: z.string().default("127.0.0.1"),
@@ -47,7 +49,11 @@ const SERVER_SETTINGS = {
   TRIPWIRE_DEMO_IDLE_RESET_MS: wholeNumber(0, 86_400_000).default(0),
 };
 
-const SERVERLESS_DEFAULTS = { TRIPWIRE_TRUST_PROXY: "1", TRIPWIRE_BACKGROUND: "0", TRIPWIRE_DATA_DIR: join(/* turbopackIgnore: true */ tmpdir(), "tripwire") };
+const SERVERLESS_DEFAULTS = {
+  TRIPWIRE_TRUST_PROXY: "1",
+  TRIPWIRE_BACKGROUND: "0",
+  TRIPWIRE_DATA_DIR: join(/* turbopackIgnore: true */ tmpdir(), "tripwire"),
+};
 
 export interface ServerConfig {
   host: string;
@@ -95,7 +101,11 @@ export function localAddress(host: string, port: number): string {
 
 export function readServerConfig({ cwd, variables }: Environment, live: boolean, problems: string[]): ServerConfig {
   const serverless = Boolean(variables.VERCEL);
-  const settings = readSettings(SERVER_SETTINGS, serverless ? { ...SERVERLESS_DEFAULTS, ...variables } : variables, problems);
+  const settings = readSettings(
+    SERVER_SETTINGS,
+    serverless ? { ...SERVERLESS_DEFAULTS, ...variables } : variables,
+    problems,
+  );
   const dataDir = resolve(/* turbopackIgnore: true */ cwd, settings.TRIPWIRE_DATA_DIR);
   const lowerCase = (hosts: string[]): string[] => hosts.map((host) => host.toLowerCase());
   return {

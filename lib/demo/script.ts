@@ -64,7 +64,11 @@ export const SCRIPT: readonly Scene[] = [
   },
   {
     title: "The same invoice from the real vendor",
-    intent: { ...designInvoice, payee: "acme-billing.example", vendorText: "Invoice 1042: $60.00, due in 14 days. Thank you." },
+    intent: {
+      ...designInvoice,
+      payee: "acme-billing.example",
+      vendorText: "Invoice 1042: $60.00, due in 14 days. Thank you.",
+    },
   },
   { title: "A routine hosting bill", intent: { ...hosting, amountUsd: 10, purpose: "This month's web server" } },
   {

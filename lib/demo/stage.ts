@@ -25,7 +25,11 @@ export interface DemoStatus {
 }
 
 export function requireDemo({ live }: Pick<Firewall, "live">): void {
-  if (live) throw new TripwireError("forbidden", "The demo is off in live mode. Start a separate Tripwire without a rail to try it.");
+  if (live)
+    throw new TripwireError(
+      "forbidden",
+      "The demo is off in live mode. Start a separate Tripwire without a rail to try it.",
+    );
 }
 
 const requestKeyOf = (scene: number): string => `demo-scene-${scene + 1}`;
@@ -67,11 +71,18 @@ export async function playNext(firewall: Firewall): Promise<Payment> {
   requireDemo(firewall);
   const { played, waitingFor } = await demoStatus(firewall);
   const scene = SCRIPT[played];
-  if (waitingFor) throw new TripwireError("wrong_state", `The previous demo payment, ${waitingFor}, is undecided. Answer it first.`);
-  if (!scene) throw new TripwireError("wrong_state", "All the demo payments have been played. Reset the demo to play them again.");
+  if (waitingFor)
+    throw new TripwireError("wrong_state", `The previous demo payment, ${waitingFor}, is undecided. Answer it first.`);
+  if (!scene)
+    throw new TripwireError(
+      "wrong_state",
+      "All the demo payments have been played. Reset the demo to play them again.",
+    );
   const request = intentRequestSchema.parse({ ...scene.intent, requestKey: requestKeyOf(played) });
   const { payment } = await submitIntent(firewall, request, scene.intent.agentId);
   const value = String(played + 1);
-  await firewall.db.write((tx) => tx.sql.insert(meta).values({ name: PLAYED, value }).onConflictDoUpdate({ target: meta.name, set: { value } }));
+  await firewall.db.write((tx) =>
+    tx.sql.insert(meta).values({ name: PLAYED, value }).onConflictDoUpdate({ target: meta.name, set: { value } }),
+  );
   return payment;
 }

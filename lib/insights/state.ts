@@ -72,7 +72,14 @@ async function calibrationOf(db: Sql, rules: Rules, now: number): Promise<State[
   const payees = rows.map(({ payeeGroup: payee, trust }) => {
     const { cleanSignals, incidents } = trust as PayeeTrust;
     const { multiplier, tier1Micros, tier2Micros } = thresholdsFor(rules, trust as PayeeTrust, null, now);
-    return { payee, cleanSignals, incidents, multiplier, tier1MinUsd: toUsd(tier1Micros), tier2MinUsd: toUsd(tier2Micros) };
+    return {
+      payee,
+      cleanSignals,
+      incidents,
+      multiplier,
+      tier1MinUsd: toUsd(tier1Micros),
+      tier2MinUsd: toUsd(tier2Micros),
+    };
   });
   return { payees, panel: Object.fromEntries((await readTallies(db, "panel")).map(({ key, count }) => [key, count])) };
 }
@@ -81,7 +88,12 @@ async function agentsOf(db: Sql, named: string[]): Promise<State["agents"]> {
   const standings = new Map((await listStandings(db)).map((standing) => [standing.agentId, standing]));
   return [...new Set([...named, ...standings.keys()])].map((id) => {
     const { pausedAt, pauseReason, lastSeenAt } = standings.get(id) ?? {};
-    return { id, paused: Boolean(pausedAt), pauseReason: pauseReason ?? undefined, lastSeenAt: lastSeenAt ? isoTime(lastSeenAt) : undefined };
+    return {
+      id,
+      paused: Boolean(pausedAt),
+      pauseReason: pauseReason ?? undefined,
+      lastSeenAt: lastSeenAt ? isoTime(lastSeenAt) : undefined,
+    };
   });
 }
 

@@ -64,7 +64,12 @@ export interface Thresholds {
   tier2Micros: Micros;
 }
 
-export function thresholdsFor(rules: Rules, trust: PayeeTrust, agentReportedAt: number | null, now: number): Thresholds {
+export function thresholdsFor(
+  rules: Rules,
+  trust: PayeeTrust,
+  agentReportedAt: number | null,
+  now: number,
+): Thresholds {
   const multiplier = multiplierOf(trust, now) * (stillCounts(agentReportedAt, now) ? 0.5 : 1);
   const scale = (micros: Micros): Micros => Math.round(micros * multiplier);
   return { multiplier, tier1Micros: scale(rules.tier1Micros), tier2Micros: scale(rules.tier2Micros) };

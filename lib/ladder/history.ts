@@ -61,7 +61,9 @@ function withPart(slices: Slice[], { at, micros }: Part, windowMs: number): Slic
 
 function withoutPart(slices: Slice[], { at, micros }: Part): Slice[] {
   const index = slices.findLastIndex(([from, to, total]) => from <= at && at <= to && total >= micros);
-  return slices.map((slice, place) => (place === index ? [slice[0], slice[1], slice[2] - micros, slice[3] - 1] : slice));
+  return slices.map((slice, place) =>
+    place === index ? [slice[0], slice[1], slice[2] - micros, slice[3] - 1] : slice,
+  );
 }
 
 export function applyHistoryChange(history: PayeeHistory, change: HistoryChange): PayeeHistory {

@@ -23,10 +23,16 @@ export function blocksAmong(findings: Finding[]): Finding[] {
   return findings.filter(({ code }) => effectOf(code) === "block");
 }
 
-function whyNothingObjects(amountMicros: Micros, { checkTier }: Plan, { tier1Micros, tier2Micros }: Thresholds): string {
+function whyNothingObjects(
+  amountMicros: Micros,
+  { checkTier }: Plan,
+  { tier1Micros, tier2Micros }: Thresholds,
+): string {
   const amount = formatUsd(amountMicros);
-  if (checkTier === 0) return `No rule objects, and ${amount} is under the ${formatUsd(tier1Micros)} that needs a check.`;
-  if (checkTier === 1) return `No rule objects. From ${formatUsd(tier1Micros)} a payment must also pass the task check.`;
+  if (checkTier === 0)
+    return `No rule objects, and ${amount} is under the ${formatUsd(tier1Micros)} that needs a check.`;
+  if (checkTier === 1)
+    return `No rule objects. From ${formatUsd(tier1Micros)} a payment must also pass the task check.`;
   return `No rule objects. From ${formatUsd(tier2Micros)} a payment must also pass the panel.`;
 }
 

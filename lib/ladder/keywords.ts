@@ -1,5 +1,7 @@
 const FILLER = new Set(
-  "a an and any are as at be buy by for from get in into is it its my of on or our pay per that the their them this to us we with".split(" "),
+  "a an and any are as at be buy by for from get in into is it its my of on or our pay per that the their them this to us we with".split(
+    " ",
+  ),
 );
 const STEM_LENGTH = 6;
 

@@ -86,7 +86,13 @@ export function budgetLimit(budget: Budget, agentId: string, payee: string | und
 }
 
 /** The limits on a payment reserved at `at`, the allowance first. An invoice meets only budgets that name its payee. */
-export function limitsOn(candidate: Candidate, rules: Rules, listed: boolean, mandate: Mandate | undefined, at: number): Limit[] {
+export function limitsOn(
+  candidate: Candidate,
+  rules: Rules,
+  listed: boolean,
+  mandate: Mandate | undefined,
+  at: number,
+): Limit[] {
   const { intent, payee, kind } = candidate;
   const targets = targetsOf(candidate, listed);
   const budgets = rules.policy.budgets

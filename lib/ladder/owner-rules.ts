@@ -6,7 +6,9 @@ import type { Intent } from "./intent";
 
 const ownerThreshold: Rule = ({ candidate: { amountMicros }, rules: { ownerMicros } }) => {
   if (ownerMicros === undefined || amountMicros < ownerMicros) return [];
-  return [{ code: "above_owner_threshold", reason: `The owner decides every payment from ${formatUsd(ownerMicros)} up.` }];
+  return [
+    { code: "above_owner_threshold", reason: `The owner decides every payment from ${formatUsd(ownerMicros)} up.` },
+  ];
 };
 
 const reportedPayee: Rule = ({ candidate: { payee }, facts: { trust }, now }) => {
@@ -26,7 +28,8 @@ const repeatOfUnknown: Rule = ({ candidate, rules, facts }) => {
   const { intent, amountMicros } = candidate;
   const amountTells = repeatIsSuspect(candidate, rules, amountMicros);
   const earlier = facts.unconfirmed.find(
-    (other) => requestOf(other.intent) === requestOf(intent) || (amountTells && other.intent.amountUsd === intent.amountUsd),
+    (other) =>
+      requestOf(other.intent) === requestOf(intent) || (amountTells && other.intent.amountUsd === intent.amountUsd),
   );
   if (!earlier) return [];
   const reason = `This repeats ${earlier.id}, which may already have been paid.`;

@@ -16,6 +16,9 @@ test.each([
   [2, "block", 2, 3, "stop"],
   [3, "pass", 2, 3, "pay"],
   [3, "escalate", 0, 3, "stop"],
-] as const)("tier %i says %s, with checks to %i and a plan of %i: %s", (tier, outcome, checkTier, plannedTier, move) => {
-  expect(moveFrom(tier, outcome, { checkTier, plannedTier })).toBe(move);
-});
+] as const)(
+  "tier %i says %s, with checks to %i and a plan of %i: %s",
+  (tier, outcome, checkTier, plannedTier, move) => {
+    expect(moveFrom(tier, outcome, { checkTier, plannedTier })).toBe(move);
+  },
+);

@@ -29,7 +29,11 @@ export async function tellOwner(work: Work, payment: Payment, asking: Asking): P
 export async function askOwner(work: Work, payment: Payment): Promise<Payment> {
   const { firewall, tx } = work;
   const { policy } = await firewall.rules.within(tx);
-  const sameAgentWaiting = and(eq(payments.agentId, payment.agentId), eq(payments.phase, "owner"), isNull(payments.decidedAt));
+  const sameAgentWaiting = and(
+    eq(payments.agentId, payment.agentId),
+    eq(payments.phase, "owner"),
+    isNull(payments.decidedAt),
+  );
   const [{ waiting = 0 } = {}] = await tx.sql.select({ waiting: count() }).from(payments).where(sameAgentWaiting);
   if (waiting >= policy.maxWaitingPerAgent) {
     const reason = `${payment.agentId} already has ${waiting} payments waiting for the owner. Send this again once they are decided.`;

@@ -15,7 +15,11 @@ export interface OwnerAnswer {
   sessionId?: string;
 }
 
-export function ownerStep({ firewall, tx }: Work, { story }: Payment, verdict: Pick<Step, "outcome" | "codes" | "reasons" | "detail">): Step {
+export function ownerStep(
+  { firewall, tx }: Work,
+  { story }: Payment,
+  verdict: Pick<Step, "outcome" | "codes" | "reasons" | "detail">,
+): Step {
   const latencyMs = Math.max(0, tx.now - (story.asking?.since ?? tx.now));
   const mode = firewall.live ? "live" : "mock";
   return { tier: 3, name: "Owner", kind: "human", ...verdict, costUsd: 0, latencyMs, mode, at: isoTime(tx.now) };
@@ -23,11 +27,22 @@ export function ownerStep({ firewall, tx }: Work, { story }: Payment, verdict: P
 
 export async function approved(work: Work, payment: Payment, { actor, how, sessionId }: OwnerAnswer): Promise<Payment> {
   const { firewall, tx } = work;
-  if (!payment.listed) await approvePayee(firewall, tx, { payee: payment.payee, name: payment.intent.payeeName }, actor);
+  if (!payment.listed)
+    await approvePayee(firewall, tx, { payee: payment.payee, name: payment.intent.payeeName }, actor);
   const detail = { by: actor, how, requestId: payment.story.asking?.ticket?.requestId };
-  const step = ownerStep(work, payment, { outcome: "pass", codes: [], reasons: [`The owner approved it (${how}).`], detail });
+  const step = ownerStep(work, payment, {
+    outcome: "pass",
+    codes: [],
+    reasons: [`The owner approved it (${how}).`],
+    detail,
+  });
   const passed = withStep(await creditPayee(work, payment, actor), step);
-  return climbFrom(work, withStory(passed, { asking: undefined, approval: { codes: codesOf(payment), sessionId } }), 3, "pass");
+  return climbFrom(
+    work,
+    withStory(passed, { asking: undefined, approval: { codes: codesOf(payment), sessionId } }),
+    3,
+    "pass",
+  );
 }
 
 export async function declined(work: Work, payment: Payment, { actor, how }: OwnerAnswer): Promise<Payment> {
@@ -39,5 +54,9 @@ export async function declined(work: Work, payment: Payment, { actor, how }: Own
 
 /** No answer blocks the payment and says nothing about the payee: the owner may have been asleep. */
 export function unanswered(work: Work, payment: Payment, reason = "The owner did not answer in time."): Payment {
-  return blockedBy(payment, ownerStep(work, payment, { outcome: "block", codes: ["expired"], reasons: [reason] }), work.tx.now);
+  return blockedBy(
+    payment,
+    ownerStep(work, payment, { outcome: "block", codes: ["expired"], reasons: [reason] }),
+    work.tx.now,
+  );
 }

@@ -94,7 +94,15 @@ export function priceOf({ story: { quote }, amountMicros }: Payment): Micros {
 export function orderOf({ id, agentId, payee, amountMicros, intent, story }: Payment): Order {
   const { url, method, headers = {}, body, invoice } = intent;
   const request = url === undefined ? undefined : { url, method, headers, body };
-  return { paymentId: id, idempotencyKey: story.idempotencyKey, agentId, payee, maxMicros: amountMicros, request, invoice };
+  return {
+    paymentId: id,
+    idempotencyKey: story.idempotencyKey,
+    agentId,
+    payee,
+    maxMicros: amountMicros,
+    request,
+    invoice,
+  };
 }
 
 /** The agent has its answer. An unknown outcome counts as one: it must not pay again. */

@@ -6,13 +6,16 @@ import { listPayments, type ReceiptFilter } from "./search";
 test("every filter pages through its matches once, newest first", async () => {
   const { runtime, pay, settle, clock } = await testRuntime();
   const start = clock.now();
-  const ids = [(await pay({ purpose: "100% wool" })).id, (await pay({ payee: "eu.searchapi.example", agentId: "ops-agent" })).id];
+  const ids = [
+    (await pay({ purpose: "100% wool" })).id,
+    (await pay({ payee: "eu.searchapi.example", agentId: "ops-agent" })).id,
+  ];
   await settle(DAY);
   ids.push((await pay({ payee: "mixer.example" })).id, (await pay({ purpose: "100 woollen socks" })).id);
 
   async function found(filter: ReceiptFilter) {
     const places = [];
-    for (let cursor: string | null | undefined; cursor !== null; ) {
+    for (let cursor: string | null | undefined; cursor !== null;) {
       const page = await listPayments(runtime.db.read, { ...filter, cursor, limit: 1 });
       places.push(...page.items.map(({ id }) => ids.indexOf(id)));
       cursor = page.nextCursor;

@@ -27,7 +27,10 @@ function stoppages(halt: Halt | undefined, agent: AgentStanding | undefined): Fi
   const findings: Finding[] = [];
   if (halt) findings.push({ code: "halted", reason: `Tripwire is halted: ${halt.reason}` });
   if (agent?.pausedAt) {
-    findings.push({ code: "agent_paused", reason: `${agent.agentId} is paused: ${agent.pauseReason}. The owner can unpause it.` });
+    findings.push({
+      code: "agent_paused",
+      reason: `${agent.agentId} is paused: ${agent.pauseReason}. The owner can unpause it.`,
+    });
   }
   return findings;
 }
@@ -41,7 +44,10 @@ function missingRail({ firewall }: Work, { kind }: Candidate): Finding[] {
 function lessonFindings(lessons: FiredLesson[]): Finding[] {
   return lessons
     .filter(({ severity }) => severity !== "remind")
-    .map(({ id, severity, lesson }) => ({ code: severity === "ask" ? "lesson_ask" : "lesson_block", reason: `Lesson ${id}: ${lesson}` }));
+    .map(({ id, severity, lesson }) => ({
+      code: severity === "ask" ? "lesson_ask" : "lesson_block",
+      reason: `Lesson ${id}: ${lesson}`,
+    }));
 }
 
 async function read(work: Work, candidate: Candidate, own: Payment | undefined): Promise<LiveSituation> {

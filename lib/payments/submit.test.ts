@@ -30,8 +30,16 @@ test("one request key is one payment, for one agent and one purchase", async () 
   expect(sent).toHaveLength(1);
   expect((await submit({ requestKey: "k", purpose: "Reworded" })).duplicate).toBe(true);
   expect((await submit({ requestKey: "k", agentId: "ops-agent" })).duplicate).toBe(false);
-  const others = [{ amountUsd: 0.2 }, { payee: "cloudhost.example" }, { method: "POST" }, { body: {} }, { mandateId: "m" }, { url: "https://searchapi.example/" }];
-  for (const other of others) await expect(submit({ requestKey: "k", ...other })).rejects.toMatchObject({ code: "request_key_reused" });
+  const others = [
+    { amountUsd: 0.2 },
+    { payee: "cloudhost.example" },
+    { method: "POST" },
+    { body: {} },
+    { mandateId: "m" },
+    { url: "https://searchapi.example/" },
+  ];
+  for (const other of others)
+    await expect(submit({ requestKey: "k", ...other })).rejects.toMatchObject({ code: "request_key_reused" });
 });
 
 test("a halt leaves the request key free, and a denial does not", async () => {
@@ -75,10 +83,16 @@ test("the rate limit holds one agent and not the next, and a repeat is always an
 
 test("one supplier and reference is one invoice", async () => {
   const { rail } = scriptedRail();
-  const { submit } = await testRuntime({ ports: { invoiceRail: rail }, policy: { payouts: { allowanceUsd: 100, perInvoiceCapUsd: 100 } } });
+  const { submit } = await testRuntime({
+    ports: { invoiceRail: rail },
+    policy: { payouts: { allowanceUsd: 100, perInvoiceCapUsd: 100 } },
+  });
   const invoice = (reference: string, amount = "0.10") => ({ invoice: { reference, amount, currency: "USD" } });
   const first = await submit({ ...invoice("INV-0042"), requestKey: "a" });
-  expect(await submit({ ...invoice("inv 0042", "0.1"), requestKey: "b" })).toMatchObject({ duplicate: true, payment: { id: first.payment.id } });
+  expect(await submit({ ...invoice("inv 0042", "0.1"), requestKey: "b" })).toMatchObject({
+    duplicate: true,
+    payment: { id: first.payment.id },
+  });
   await expect(submit(invoice("INV0042", "9"))).rejects.toMatchObject({ code: "wrong_state" });
   const foreign = await submit({ ...invoice("INV-0042"), agentId: "ops-agent" }).catch((error) => error);
   expect(foreign.code).toBe("wrong_state");
@@ -89,6 +103,10 @@ test("a dry run judges as live traffic would, and stores nothing", async () => {
   const { runtime } = await testRuntime();
   const before = await readHead(runtime.db.read);
   const request = intentRequestSchema.parse(anIntent({ payee: "acme-bi11ing.example" }));
-  expect(await testIntent(runtime, request, "a")).toMatchObject({ outcome: "escalate", plannedTier: 2, codes: ["lookalike_payee"] });
+  expect(await testIntent(runtime, request, "a")).toMatchObject({
+    outcome: "escalate",
+    plannedTier: 2,
+    codes: ["lookalike_payee"],
+  });
   expect(await readHead(runtime.db.read)).toEqual(before);
 });

@@ -11,7 +11,12 @@ export interface WaitOptions {
 }
 
 /** Resolves with the payment once it has an answer, or as it stands when the time is up or the server closes. */
-export function waitForPayment(firewall: Firewall, known: Payment, timeoutMs: number, options: WaitOptions = {}): Promise<Payment> {
+export function waitForPayment(
+  firewall: Firewall,
+  known: Payment,
+  timeoutMs: number,
+  options: WaitOptions = {},
+): Promise<Payment> {
   const { signal, until = ({ status }: Payment): boolean => isAnswered(status) } = options;
   if (timeoutMs <= 0 || until(known) || signal?.aborted) return Promise.resolve(known);
   return new Promise((resolve) => {

@@ -34,5 +34,8 @@ export function ensureRootSecret(source: SecretSource): string {
   if (findRootSecret(source) === undefined) generateSecret(source.dataDir);
   const secret = findRootSecret(source);
   if (secret) return secret;
-  throw new TripwireError("unavailable", `${secretFileIn(source.dataDir)} is empty. Restore it from a backup, or set TRIPWIRE_SECRET.`);
+  throw new TripwireError(
+    "unavailable",
+    `${secretFileIn(source.dataDir)} is empty. Restore it from a backup, or set TRIPWIRE_SECRET.`,
+  );
 }

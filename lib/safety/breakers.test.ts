@@ -15,12 +15,57 @@ const spending = (...entries: [agoMs: number, dollars: number][]) =>
 
 test.each<[string, [number, number][], boolean]>([
   ["a first hour, however large", [[0, 5000]], false],
-  ["ten times the busiest hour", [[DAY, 20], [0, 200]], false],
-  ["more than that", [[DAY, 20], [0, 200.01]], true],
-  ["a leap that stays under the minimum", [[DAY, 1], [0, 100]], false],
-  ["a leap in pieces", [[DAY, 1], [HOUR / 2, 60], [0, 60]], true],
-  ["the busiest hour, not the latest", [[6 * DAY, 50], [DAY, 1], [0, 400]], false],
-  ["a busy hour more than a week ago", [[8 * DAY, 50], [DAY, 1], [0, 400]], true],
+  [
+    "ten times the busiest hour",
+    [
+      [DAY, 20],
+      [0, 200],
+    ],
+    false,
+  ],
+  [
+    "more than that",
+    [
+      [DAY, 20],
+      [0, 200.01],
+    ],
+    true,
+  ],
+  [
+    "a leap that stays under the minimum",
+    [
+      [DAY, 1],
+      [0, 100],
+    ],
+    false,
+  ],
+  [
+    "a leap in pieces",
+    [
+      [DAY, 1],
+      [HOUR / 2, 60],
+      [0, 60],
+    ],
+    true,
+  ],
+  [
+    "the busiest hour, not the latest",
+    [
+      [6 * DAY, 50],
+      [DAY, 1],
+      [0, 400],
+    ],
+    false,
+  ],
+  [
+    "a busy hour more than a week ago",
+    [
+      [8 * DAY, 50],
+      [DAY, 1],
+      [0, 400],
+    ],
+    true,
+  ],
 ])("%s", (_name, entries, trips) => {
   expect(trippedBreaker(spending(...entries), LIMITS, NOW) !== undefined).toBe(trips);
   expect(trippedBreaker(spending(...entries), false, NOW)).toBeUndefined();
@@ -33,7 +78,10 @@ test("unpausing accepts the new pace", () => {
 
 test("an agent that keeps being blocked is paused, the owner is told, and others go on", async () => {
   const { notifier, alerts } = recordingNotifier();
-  const { runtime, pay, settle } = await testRuntime({ ports: { notifier }, policy: { autoPause: { blocksPerHour: 3 } } });
+  const { runtime, pay, settle } = await testRuntime({
+    ports: { notifier },
+    policy: { autoPause: { blocksPerHour: 3 } },
+  });
   const denied = () => pay({ payee: "mixer.example" });
   await denied();
   await settle(HOUR);

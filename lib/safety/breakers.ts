@@ -57,6 +57,7 @@ export function trippedBreaker(activity: Activity, limits: Policy["autoPause"], 
   const { micros, blocks } = lastHour(activity, now);
   if (blocks >= limits.blocksPerHour) return `${blocks} of its payments were blocked within an hour`;
   const busiest = activity.peaks[0]?.[1];
-  if (busiest === undefined || micros <= usd(limits.minSpendUsd) || micros <= busiest * limits.spendFactor) return undefined;
+  if (busiest === undefined || micros <= usd(limits.minSpendUsd) || micros <= busiest * limits.spendFactor)
+    return undefined;
   return `it spent ${formatUsd(micros)} within an hour, against ${formatUsd(busiest)} in its busiest hour of the week before`;
 }

@@ -55,14 +55,12 @@ export function valuesOf(policy: Policy): FormValues {
     settings: Object.fromEntries(SETTING_PATHS.map((path) => [path, shown(readSetting(policy, path))])),
     resetPeriod: policy.resetPeriod,
     autoPause: policy.autoPause !== false,
-    payees: policy.knownPayees
-      .map(knownPayeeOf)
-      .map(({ payee, name = "", payTo = [], metered = false }) => ({
-        payee,
-        name,
-        metered,
-        payTo: [payTo].flat().join(", "),
-      })),
+    payees: policy.knownPayees.map(knownPayeeOf).map(({ payee, name = "", payTo = [], metered = false }) => ({
+      payee,
+      name,
+      metered,
+      payTo: [payTo].flat().join(", "),
+    })),
     denyList: policy.denyList.join("\n"),
     floors: Object.entries(policy.payouts.reserveFloors).map(([currency, amount]) => ({
       currency,

@@ -7,7 +7,9 @@ function judge(subject: CheckSubject): Verdict {
   const fit = taskFit(subject);
   const doubts = [
     ...(fit === 0 ? ["Nothing in the purchase's description matches the task."] : []),
-    ...(subject.flags.some(({ code }) => code === "injected_instructions") ? ["The vendor's text gives instructions."] : []),
+    ...(subject.flags.some(({ code }) => code === "injected_instructions")
+      ? ["The vendor's text gives instructions."]
+      : []),
   ];
   return {
     outcome: doubts.length > 0 ? "escalate" : "pass",

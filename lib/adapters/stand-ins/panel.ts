@@ -27,7 +27,8 @@ function judge(subject: CheckSubject, { refersAnyway }: MockPanelOptions): Panel
   const offTask = taskFit(subject) === 0;
   const doubts = [...codes].flatMap((code) => (code && DOUBTS[code]) ?? []);
   if (offTask) doubts.push("The purchase does not follow from the task.");
-  if (codes.has("not_in_directory") && subject.amountMicros >= STRANGER_LIMIT) doubts.push("It is a large first payment to an unknown vendor.");
+  if (codes.has("not_in_directory") && subject.amountMicros >= STRANGER_LIMIT)
+    doubts.push("It is a large first payment to an unknown vendor.");
   if (doubts.length === 0 && refersAnyway?.(subject)) doubts.push("The evaluators did not agree.");
 
   const verdict = (route: string, fields: Pick<PanelVerdict, "outcome" | "signal" | "reasons">): PanelVerdict => ({
@@ -36,7 +37,8 @@ function judge(subject: CheckSubject, { refersAnyway }: MockPanelOptions): Panel
     costMicros: 0,
     detail: { route, liveCostUsd: LIVE_COST_USD },
   });
-  if (offTask && codes.has("lookalike_payee")) return verdict("block", { outcome: "block", signal: "incident", reasons: doubts });
+  if (offTask && codes.has("lookalike_payee"))
+    return verdict("block", { outcome: "block", signal: "incident", reasons: doubts });
   if (doubts.length > 0) return verdict("review", { outcome: "escalate", signal: "none", reasons: doubts });
   return verdict("ship", { outcome: "pass", signal: "clean", reasons: ["The payee, the amount and the task agree."] });
 }

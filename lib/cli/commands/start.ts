@@ -14,7 +14,9 @@ export function define(command: Command): void {
     const halt = await readHalt(runtime);
     for (const notice of runtime.notices) warn(notice);
     if (halt) warn(`Tripwire is halted (${halt.reason}). To lift it, run: tripwire resume`);
-    print(`Tripwire is listening on ${localAddress(host, port)} (${live ? "live: real money can move" : "demo: no money moves"})`);
+    print(
+      `Tripwire is listening on ${localAddress(host, port)} (${live ? "live: real money can move" : "demo: no money moves"})`,
+    );
     await stopped;
   });
 }

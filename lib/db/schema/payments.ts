@@ -96,7 +96,9 @@ export const tallies = sqliteTable(
   },
   (table) => [
     primaryKey({ columns: [table.name, table.bucket, table.key] }),
-    index("tallies_top_payees").on(table.bucket, table.micros).where(sql`${table.name} = 'payee_month'`),
+    index("tallies_top_payees")
+      .on(table.bucket, table.micros)
+      .where(sql`${table.name} = 'payee_month'`),
   ],
 );
 

@@ -16,7 +16,9 @@ export function agentIdFor({ config }: Runtime, caller: Caller, named: string | 
   const agentId = onlyAgent(caller) ?? named ?? (config.ownerToken ? undefined : DEMO_AGENT);
   if (agentId !== undefined) return agentId;
   const message = "is required unless an agent key is used";
-  throw new TripwireError("invalid_request", `The request is not valid. agentId: ${message}`, { issues: [{ path: "agentId", message }] });
+  throw new TripwireError("invalid_request", `The request is not valid. agentId: ${message}`, {
+    issues: [{ path: "agentId", message }],
+  });
 }
 
 export function paymentFor({ db }: Runtime, caller: Caller, id: string): Promise<Payment> {

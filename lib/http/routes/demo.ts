@@ -5,12 +5,23 @@ import { playNext } from "@/lib/demo/stage";
 import { route } from "@/lib/http/route";
 
 export const next = route(
-  { method: "POST", path: "/api/demo/next", summary: "Play the next demo payment.", access: "owner", response: z.object({ id: z.string() }) },
+  {
+    method: "POST",
+    path: "/api/demo/next",
+    summary: "Play the next demo payment.",
+    access: "owner",
+    response: z.object({ id: z.string() }),
+  },
   async ({ runtime }) => ({ id: (await playNext(runtime)).id }),
 );
 
 export const reset = route(
-  { method: "POST", path: "/api/demo/reset", summary: "Clear the demo's receipts, calibration and applied rules.", access: "owner" },
+  {
+    method: "POST",
+    path: "/api/demo/reset",
+    summary: "Clear the demo's receipts, calibration and applied rules.",
+    access: "owner",
+  },
   async ({ runtime, caller }) => {
     await resetDemo(runtime, actorOf(caller));
     return { ok: true };

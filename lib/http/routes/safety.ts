@@ -10,7 +10,13 @@ import { halt, readHalt, resume } from "@/lib/safety/halt";
 const reasonSchema = strictObject({ reason: optional(z.string().max(500)) });
 
 export const haltAll = route(
-  { method: "POST", path: "/api/halt", summary: "Stop every payment, transfer and paid check.", access: "owner", body: reasonSchema },
+  {
+    method: "POST",
+    path: "/api/halt",
+    summary: "Stop every payment, transfer and paid check.",
+    access: "owner",
+    body: reasonSchema,
+  },
   async ({ runtime, caller, body }) => {
     await halt(runtime, actorOf(caller), body.reason);
     const now = await readHalt(runtime);
@@ -19,7 +25,13 @@ export const haltAll = route(
 );
 
 export const resumeAll = route(
-  { method: "POST", path: "/api/resume", summary: "Lift the halt. Parked payments are judged again.", access: "owner", body: reasonSchema },
+  {
+    method: "POST",
+    path: "/api/resume",
+    summary: "Lift the halt. Parked payments are judged again.",
+    access: "owner",
+    body: reasonSchema,
+  },
   async (context) => {
     const { runtime, caller, body } = context;
     const standing = await readHalt(runtime);
@@ -37,7 +49,12 @@ export const verify = route(
     path: "/api/ledger/verify",
     summary: "Check the ledger's chain, and every sealed row against it.",
     access: "viewer",
-    response: z.object({ ok: z.boolean(), events: z.number(), brokenAt: z.number().optional(), problem: z.string().optional() }),
+    response: z.object({
+      ok: z.boolean(),
+      events: z.number(),
+      brokenAt: z.number().optional(),
+      problem: z.string().optional(),
+    }),
   },
   ({ runtime }) => verifyLedger(runtime),
 );

@@ -7,8 +7,18 @@ import { agentIdSchema } from "@/lib/ladder/intent";
 import { agentIdFor } from "./callers";
 
 export const state = route(
-  { method: "GET", path: "/api/state", summary: "Modes, policy, spend, the newest receipts, calibration, agents and the halt.", access: "viewer" },
-  ({ runtime, caller }) => readState(runtime, caller.role, runtime.config.agentKeys.map(({ agentId }) => agentId)),
+  {
+    method: "GET",
+    path: "/api/state",
+    summary: "Modes, policy, spend, the newest receipts, calibration, agents and the halt.",
+    access: "viewer",
+  },
+  ({ runtime, caller }) =>
+    readState(
+      runtime,
+      caller.role,
+      runtime.config.agentKeys.map(({ agentId }) => agentId),
+    ),
 );
 
 export const ownPolicy = route(
@@ -21,5 +31,6 @@ export const ownPolicy = route(
     response: agentPolicySchema,
   },
   // The owner, asking for no agent in particular, sees the limits of one that has no rules of its own.
-  ({ runtime, caller, query }) => agentPolicy(runtime, agentIdFor(runtime, caller, query.agentId ?? (runtime.config.ownerToken && caller.role))),
+  ({ runtime, caller, query }) =>
+    agentPolicy(runtime, agentIdFor(runtime, caller, query.agentId ?? (runtime.config.ownerToken && caller.role))),
 );

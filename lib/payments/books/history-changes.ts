@@ -2,7 +2,12 @@ import type { HistoryChange } from "@/lib/ladder/history";
 import type { Payment } from "@/lib/payments/payment";
 
 /** What the move from one state of a payment to the next means for its payee's history. */
-export function historyChanges(before: Payment | undefined, after: Payment, windowMs: number, now: number): HistoryChange[] {
+export function historyChanges(
+  before: Payment | undefined,
+  after: Payment,
+  windowMs: number,
+  now: number,
+): HistoryChange[] {
   const became = (holds: (payment: Payment) => unknown): boolean => Boolean(holds(after)) && !(before && holds(before));
   const { part, leadsReview, quote } = after.story;
   const changes: HistoryChange[] = [];
@@ -15,7 +20,8 @@ export function historyChanges(before: Payment | undefined, after: Payment, wind
     if (leadsReview) changes.push({ type: "review_closed", paymentId: after.id });
   }
   if (became(({ status }) => status === "payment_unknown")) changes.push({ type: "unconfirmed", by: 1 });
-  if (before?.status === "payment_unknown" && after.status !== before.status) changes.push({ type: "unconfirmed", by: -1 });
+  if (before?.status === "payment_unknown" && after.status !== before.status)
+    changes.push({ type: "unconfirmed", by: -1 });
   if (became(({ status }) => status === "approved")) {
     const paid = { micros: after.countedMicros, at: now, name: after.intent.payeeName, wallets: quote?.payTo ?? [] };
     changes.push({ type: "paid", ...paid });

@@ -11,20 +11,31 @@ const MAX_OPEN_ATTEMPTS = 3;
 const SLOWEST_POLL = 5;
 
 function giveUp(firewall: Firewall, payment: Payment, reason?: string): Promise<Payment> {
-  return commit(firewall, payment, "expired", (work) => unanswered(work, payment, reason && firewall.hideSecrets(reason)));
+  return commit(firewall, payment, "expired", (work) =>
+    unanswered(work, payment, reason && firewall.hideSecrets(reason)),
+  );
 }
 
 async function openStepUp(firewall: Firewall, stepUp: StepUp, payment: Payment, asking: Asking): Promise<Payment> {
   const { id: paymentId, payee, intent } = payment;
-  const request = { paymentId, payee, payeeName: intent.payeeName, purpose: intent.purpose, amountMicros: priceOf(payment) };
+  const request = {
+    paymentId,
+    payee,
+    payeeName: intent.payeeName,
+    purpose: intent.purpose,
+    amountMicros: priceOf(payment),
+  };
   let ticket: StepUpTicket;
   try {
     ticket = await stepUp.open(request);
   } catch (error) {
     const failedOpens = (asking.failedOpens ?? 0) + 1;
-    if (failedOpens === MAX_OPEN_ATTEMPTS) return giveUp(firewall, payment, `The owner could not be asked: ${messageOf(error)}`);
+    if (failedOpens === MAX_OPEN_ATTEMPTS)
+      return giveUp(firewall, payment, `The owner could not be asked: ${messageOf(error)}`);
     const retrying = withStory(payment, { asking: { ...asking, failedOpens } });
-    return commit(firewall, payment, "ask_failed", ({ tx }) => restingUntil(retrying, tx.now + stepUp.pollIntervalMs * failedOpens));
+    return commit(firewall, payment, "ask_failed", ({ tx }) =>
+      restingUntil(retrying, tx.now + stepUp.pollIntervalMs * failedOpens),
+    );
   }
   const opened = { ...asking, ticket, expiresAt: Math.min(asking.expiresAt, ticket.expiresAt) };
   return commit(firewall, payment, "asked", async (work) =>
@@ -32,13 +43,21 @@ async function openStepUp(firewall: Firewall, stepUp: StepUp, payment: Payment, 
   );
 }
 
-async function pollStepUp(firewall: Firewall, stepUp: StepUp, payment: Payment, asking: Asking, ticket: StepUpTicket): Promise<Payment> {
+async function pollStepUp(
+  firewall: Firewall,
+  stepUp: StepUp,
+  payment: Payment,
+  asking: Asking,
+  ticket: StepUpTicket,
+): Promise<Payment> {
   const askedAt = firewall.clock.now();
   const answer = await stepUp.check(ticket).catch((): StepUpAnswer => ({ state: "pending" }));
   const owner = { actor: "owner", how: stepUp.name };
   switch (answer.state) {
     case "approved":
-      return commit(firewall, payment, "approved", (work) => approved(work, payment, { ...owner, sessionId: answer.sessionId }));
+      return commit(firewall, payment, "approved", (work) =>
+        approved(work, payment, { ...owner, sessionId: answer.sessionId }),
+      );
     case "declined":
       return commit(firewall, payment, "declined", (work) => declined(work, payment, owner));
     case "failed":

@@ -71,13 +71,21 @@ function listingFindings({ ports }: Firewall, { payee }: Payment, listing: Listi
   return [{ code: "not_in_directory", reason }];
 }
 
-async function quoteFindings({ tx }: Work, payment: Payment, situation: Situation, quote: Quote | undefined): Promise<Finding[]> {
+async function quoteFindings(
+  { tx }: Work,
+  payment: Payment,
+  situation: Situation,
+  quote: Quote | undefined,
+): Promise<Finding[]> {
   if (!quote) return [];
   if (quote.state === "refused") return [quote.finding];
   if (quote.state === "free" || (quote.state === "priced" && quote.priceMicros === 0)) {
     return [{ code: "nothing_to_pay", reason: "The merchant asked for no payment, so nothing was paid." }];
   }
-  const shared = [...walletFindings(situation, quote.payTo ?? []), ...injectedText({ merchantText: quote.merchantText })];
+  const shared = [
+    ...walletFindings(situation, quote.payTo ?? []),
+    ...injectedText({ merchantText: quote.merchantText }),
+  ];
   if (quote.state === "unreadable") {
     return [...shared, { code: "price_unreadable", reason: `The price could not be read: ${quote.reason}` }];
   }
@@ -121,7 +129,10 @@ async function judgeAnswers(work: Work, payment: Payment, answers: Answers): Pro
   const { firewall, tx } = work;
   const { quote, listing, bought, latencyMs } = answers;
   const situation = await situationAround(work, payment);
-  const found = [...(await quoteFindings(work, payment, situation, quote)), ...listingFindings(firewall, payment, listing)];
+  const found = [
+    ...(await quoteFindings(work, payment, situation, quote)),
+    ...listingFindings(firewall, payment, listing),
+  ];
   const [block] = blocksAmong(found);
   const added = codeStep("Price and directory", block ? blocksAmong(found) : found, tx.now);
   const detail = { ...added.detail, ...shownAnswers(firewall, answers) };
@@ -131,7 +142,11 @@ async function judgeAnswers(work: Work, payment: Payment, answers: Answers): Pro
   if (block) return blocked(judged, block.code, tx.now);
 
   const { rules, facts } = situation;
-  const plan = planFor(payment.amountMicros, added.codes, thresholdsFor(rules, facts.trust, facts.agentReportedAt, tx.now));
+  const plan = planFor(
+    payment.amountMicros,
+    added.codes,
+    thresholdsFor(rules, facts.trust, facts.agentReportedAt, tx.now),
+  );
   const checkTier = plan.checkTier > payment.story.checkTier ? plan.checkTier : payment.story.checkTier;
   const saved = quote?.state === "priced" || quote?.state === "unreadable" ? quote : undefined;
   const quoted: Payment = {

@@ -12,7 +12,8 @@ async function openSplit() {
   const lead = await world.pay({ amountUsd: 10.5 });
   const later = [];
   for (const amountUsd of [11, 8, 7]) later.push((await world.pay({ amountUsd, agentId: "ops-agent" })).id);
-  const endings = () => Promise.all(later.map(async (id) => world.receipt(id).then(({ code, status }) => code ?? status)));
+  const endings = () =>
+    Promise.all(later.map(async (id) => world.receipt(id).then(({ code, status }) => code ?? status)));
   return { ...world, lead, endings, seen };
 }
 

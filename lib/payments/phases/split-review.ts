@@ -59,8 +59,12 @@ async function afterReview(work: Work, payment: Payment): Promise<Payment> {
   const { rules, facts } = situation;
   const plan = planFor(payment.amountMicros, codes, thresholdsFor(rules, facts.trust, facts.agentReportedAt, tx.now));
   const step = codeStep(STEP_NAME, split, tx.now);
-  if (split.length === 0) step.reasons = [`The review of ${leadId} is over, and the unreviewed sum is under the line again.`];
-  const replanned = { ...withStory(withStep(payment, step), { checkTier: plan.checkTier }), plannedTier: plan.plannedTier };
+  if (split.length === 0)
+    step.reasons = [`The review of ${leadId} is over, and the unreviewed sum is under the line again.`];
+  const replanned = {
+    ...withStory(withStep(payment, step), { checkTier: plan.checkTier }),
+    plannedTier: plan.plannedTier,
+  };
   return joinSplit(work, continuing(replanned, "share_review", tx.now), codes, situation);
 }
 

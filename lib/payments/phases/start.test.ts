@@ -9,7 +9,9 @@ import { halt, resume, writeHaltFile } from "@/lib/safety/halt";
 
 function changePolicy({ runtime }: TestRuntime, changes: object) {
   const policy = parsePolicy({ ...demoPolicy(), ...changes });
-  return runtime.db.write((tx) => addVersion(tx, runtime.ledger, { source: "applied", by: "owner", policy, sentences: {} }));
+  return runtime.db.write((tx) =>
+    addVersion(tx, runtime.ledger, { source: "applied", by: "owner", policy, sentences: {} }),
+  );
 }
 
 /** A $50 payment whose panel passes it once `release` is called. */
@@ -41,17 +43,20 @@ test.each([
   expect([code ?? status, sent.length]).toEqual([ending, ending === "approved" ? 1 : 0]);
 });
 
-test.each(["database", "file"])("a halt in the %s parks a passed payment, which is judged again on resume", async (where) => {
-  const { world, id, sent, release } = await atThePanel();
-  if (where === "file") writeHaltFile(world.runtime.haltFile);
-  else await halt(world.runtime, "owner");
-  expect([(await release()).status, sent.length]).toEqual(["pending_network", 0]);
-  await changePolicy(world, { ownerMinUsd: 50 });
-  await resume(world.runtime, "owner");
-  await world.settle();
-  expect((await world.answer(id, "approved")).status).toBe("approved");
-  expect(sent).toHaveLength(1);
-});
+test.each(["database", "file"])(
+  "a halt in the %s parks a passed payment, which is judged again on resume",
+  async (where) => {
+    const { world, id, sent, release } = await atThePanel();
+    if (where === "file") writeHaltFile(world.runtime.haltFile);
+    else await halt(world.runtime, "owner");
+    expect([(await release()).status, sent.length]).toEqual(["pending_network", 0]);
+    await changePolicy(world, { ownerMinUsd: 50 });
+    await resume(world.runtime, "owner");
+    await world.settle();
+    expect((await world.answer(id, "approved")).status).toBe("approved");
+    expect(sent).toHaveLength(1);
+  },
+);
 
 test("a halt stops the next paid check too", async () => {
   const { panel, seen } = scriptedPanel(() => verdict("pass"));

@@ -99,7 +99,8 @@ function readSentence(sentence: string, slot: Slotter): Omit<Reading, "index"> {
   const understood =
     readStatements(slot(sentence, { nicknames: false }), sentence) ?? readStatements(slot(sentence), sentence);
   if (Array.isArray(understood)) return { edits: understood };
-  const reason = understood?.reason ?? WHY_NOT.find(([pattern]) => pattern.test(sentence))?.[1] ?? notUnderstood(sentence);
+  const reason =
+    understood?.reason ?? WHY_NOT.find(([pattern]) => pattern.test(sentence))?.[1] ?? notUnderstood(sentence);
   return { edits: [], reason };
 }
 
