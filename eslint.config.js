@@ -5,8 +5,8 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-const TESTS = ["**/*.test.ts", "e2e/**"];
-const PURE = ["common", "money", "screening", "ladder"];
+const TESTS = ["**/*.test.ts", "e2e/**", "tools/**"];
+const PURE = ["core", "screening", "ladder"];
 
 /** From the bottom up. A folder may import from its own row and the rows above it in this list. */
 const LAYERS = [
@@ -14,13 +14,13 @@ const LAYERS = [
   ["system"],
   ["db"],
   ["ledger"],
-  ["policy", "safety", "lessons", "auth"],
+  ["policy", "payees", "safety", "lessons", "identity", "alerts"],
   ["payments"],
   ["payouts"],
-  ["insights"],
+  ["reports"],
   ["config", "adapters"],
   ["runtime"],
-  ["demo"],
+  ["ops", "demo"],
   ["http", "mcp", "cli", "client"],
 ];
 
@@ -28,7 +28,7 @@ const folderImports = (folders) => folders.flatMap((folder) => [`@/lib/${folder}
 const NO_PARENT = { group: ["../*"], message: "Import from another folder through @/, so the layer rules can see it." };
 
 function layerRule(folder, higherFolders) {
-  const patterns = [NO_PARENT, { group: ["@/app/*", "@/components/*", "@/e2e/*"], message: "lib/ stands alone." }];
+  const patterns = [NO_PARENT, { group: ["@/app/*", "@/components/*", "@/e2e/*", "@/tools/*"], message: "lib/ stands alone." }];
   if (higherFolders.length > 0) {
     patterns.push({ group: folderImports(higherFolders), message: "Imports point down: see docs/architecture.md." });
   }

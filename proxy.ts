@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { type NextRequest, NextResponse } from "next/server";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { inspectConfig } from "@/lib/config/config";
-import { requestOrigin } from "@/lib/http/client";
-import { pageHeaders } from "@/lib/http/page-headers";
-import { PAGE_PATH_HEADER } from "@/lib/http/return-path";
-import { checkHost } from "@/lib/http/site-guards";
+import { requestOrigin } from "@/lib/http/guards/client-address";
+import { pageHeaders } from "@/lib/http/pages/headers";
+import { PAGE_PATH_HEADER } from "@/lib/http/pages/return-path";
+import { checkHost } from "@/lib/http/guards/site";
 
 const { config: settings } = inspectConfig();
 

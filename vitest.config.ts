@@ -13,7 +13,13 @@ export default defineConfig({
       // Most of these start real processes from the build, so `npm run build` comes first.
       {
         resolve,
-        test: { ...shared, name: "process", include: ["e2e/**/*.test.ts"], testTimeout: 180_000, hookTimeout: 120_000 },
+        test: {
+          ...shared,
+          name: "process",
+          include: ["{e2e,tools}/**/*.test.ts"],
+          testTimeout: 180_000,
+          hookTimeout: 120_000,
+        },
       },
     ],
   },

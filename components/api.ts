@@ -1,5 +1,5 @@
 import type { PublicKeyCredentialRequestOptionsJSON } from "@simplewebauthn/browser";
-import { signInPath } from "@/lib/http/return-path";
+import { signInPath } from "@/lib/http/pages/return-path";
 import { answerChallenge } from "./passkeys/ceremony";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";

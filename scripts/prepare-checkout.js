@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 const SHARED_SOURCES = ["lib", "package-lock.json", "tsconfig.json"];
-const WEB_SOURCES = ["app", "components", "proxy.ts", "instrumentation.ts", "next.config.mjs", "postcss.config.mjs"];
+const WEB_SOURCES = ["app", "components", "proxy.ts", "instrumentation.ts", "next.config.ts", "postcss.config.mjs"];
 
 /** Set-up talks on standard error, which leaves standard output to the command that follows. */
 export function run(command, args, stdio = ["ignore", 2, 2]) {

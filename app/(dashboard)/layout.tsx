@@ -11,8 +11,8 @@ import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import { requirePage } from "@/lib/http/page-guard";
-import { countNeedsYou, MOST_COUNTED } from "@/lib/insights/needs-you";
+import { requirePage } from "@/lib/http/pages/guard";
+import { countNeedsYou, MOST_COUNTED } from "@/lib/reports/needs-you";
 import { readHalt } from "@/lib/safety/halt";
 
 const RESUME = {

@@ -18,16 +18,16 @@ import { hrefWith } from "@/components/ui/href";
 import { Page } from "@/components/ui/page";
 import { readQuery, type SearchParams } from "@/components/ui/query";
 import { Tabs } from "@/components/ui/tabs";
-import { spanOf } from "@/lib/common/time";
+import { spanOf } from "@/lib/core/time";
 import { demoStatus } from "@/lib/demo/stage";
-import { requirePage } from "@/lib/http/page-guard";
-import { readAllowance } from "@/lib/insights/allowance";
-import { readFirstSteps } from "@/lib/insights/first-steps";
-import { readNeedsYou } from "@/lib/insights/needs-you";
-import { lastDays, readDailySpend, readLadder, readPanelRecord } from "@/lib/insights/overview";
-import { newlyJudged } from "@/lib/insights/payees";
-import { rank, sumOf } from "@/lib/insights/sums";
-import { listReceipts } from "@/lib/payments/search";
+import { requirePage } from "@/lib/http/pages/guard";
+import { readAllowance } from "@/lib/reports/allowance";
+import { readFirstSteps } from "@/lib/reports/first-steps";
+import { readNeedsYou } from "@/lib/reports/needs-you";
+import { lastDays, readDailySpend, readLadder, readPanelRecord } from "@/lib/reports/overview";
+import { newlyJudged } from "@/lib/reports/payees";
+import { rank, sumOf } from "@/lib/reports/sums";
+import { listReceipts } from "@/lib/payments/receipts/search";
 
 export const metadata: Metadata = { title: "Overview" };
 

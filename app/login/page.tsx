@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Logo } from "@/components/ui/logo";
 import { Notice } from "@/components/ui/notice";
-import { currentVisit } from "@/lib/http/page-guard";
-import { returnPath } from "@/lib/http/return-path";
+import { currentVisit } from "@/lib/http/pages/guard";
+import { returnPath } from "@/lib/http/pages/return-path";
 import { SignInForm } from "./sign-in-form";
 
 export const metadata: Metadata = { title: "Sign in" };

@@ -5,7 +5,7 @@ import { callApi } from "@/components/api";
 import { Button } from "@/components/ui/button";
 import { Mono } from "@/components/ui/code";
 import { Field, Input } from "@/components/ui/field";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import type { Session } from "@/lib/http/routes/session";
 
 export function SignInForm({ next, ownerOnly }: { next: string; ownerOnly: boolean }): ReactNode {

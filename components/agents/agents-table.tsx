@@ -8,7 +8,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { hrefWith } from "@/components/ui/href";
 import { type Column, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { AgentSummary } from "@/lib/insights/agents";
+import type { AgentSummary } from "@/lib/reports/agents";
 
 function Paused({ agent, canAct }: { agent: AgentSummary; canAct: boolean }): ReactNode {
   return (

@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import { Field, Select } from "@/components/ui/field";
-import type { Authority } from "@/lib/auth/caller";
+import type { Authority } from "@/lib/identity/caller";
 
 export const AUTHORITY_LABELS: Record<Authority, string> = { triage: "Payout triage", operator: "Payout operator" };
 

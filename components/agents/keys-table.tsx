@@ -5,7 +5,7 @@ import { Mono } from "@/components/ui/code";
 import { EmptyState } from "@/components/ui/empty-state";
 import { type Column, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { AgentKey } from "@/lib/auth/agent-keys";
+import type { AgentKey } from "@/lib/identity/agent-keys";
 import { AUTHORITY_LABELS } from "./authority";
 import { ManageKey } from "./manage-key";
 

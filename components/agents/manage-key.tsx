@@ -7,7 +7,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toast";
 import { useAction } from "@/components/ui/use-action";
-import type { AgentKey } from "@/lib/auth/agent-keys";
+import type { AgentKey } from "@/lib/identity/agent-keys";
 import type { IssuedKeyReply } from "@/lib/http/routes/agents";
 import { AuthorityField } from "./authority";
 import { useShowKey } from "./issued-key";

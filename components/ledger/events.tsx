@@ -5,7 +5,7 @@ import { CodeBlock, Mono } from "@/components/ui/code";
 import { Detail, Details } from "@/components/ui/details";
 import { hrefWith } from "@/components/ui/href";
 import { Time } from "@/components/ui/time";
-import type { LedgerEntry } from "@/lib/insights/ledger-page";
+import type { LedgerEntry } from "@/lib/reports/ledger-page";
 
 function Subject({ subject }: { subject: string }): ReactNode {
   const paymentId = /^payments:(\w+)$/.exec(subject)?.[1];

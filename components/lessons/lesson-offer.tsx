@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { LinkButton } from "@/components/ui/button";
 import { Mono } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
-import { currentVisit } from "@/lib/http/page-guard";
+import { currentVisit } from "@/lib/http/pages/guard";
 import { findLesson } from "@/lib/lessons/book/saved";
 import { escapeRegex, type Lesson } from "@/lib/lessons/lesson";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { LessonEditor } from "./lesson-editor";
 
 /** Built from the canonical payee alone: the agent's and the vendor's words must not become the owner's lesson. */

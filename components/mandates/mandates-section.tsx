@@ -11,9 +11,9 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Meter } from "@/components/ui/meter";
 import { Pager } from "@/components/ui/pager";
 import { Time } from "@/components/ui/time";
-import { requirePage } from "@/lib/http/page-guard";
-import { knownAgentIds } from "@/lib/insights/agent-ids";
-import { listMandates, type MandateView } from "@/lib/insights/mandates";
+import { requirePage } from "@/lib/http/pages/guard";
+import { knownAgentIds } from "@/lib/reports/agent-ids";
+import { listMandates, type MandateView } from "@/lib/reports/mandates";
 import { MandateForm } from "./mandate-form";
 
 const PATH = "/agents/mandates";

@@ -2,16 +2,16 @@ import type { ReactNode } from "react";
 import { AnswerButtons } from "@/components/receipt/answer-buttons";
 import { Flags } from "@/components/receipt/flags";
 import { ScreenedText } from "@/components/receipt/screened-text";
-import { flagsOf } from "@/components/receipt/story";
+import { flagsOf } from "@/components/receipt/summary";
 import { Amount } from "@/components/ui/amount";
 import { BulkButton } from "@/components/ui/bulk-button";
 import { plural } from "@/components/ui/format";
 import { hrefWith } from "@/components/ui/href";
 import { Countdown } from "@/components/ui/time";
-import { formatUsd } from "@/lib/money/usd";
+import { formatUsd } from "@/lib/core/money/usd";
 import { approvalTerms } from "@/lib/payments/actions";
-import { type Payment, priceOf } from "@/lib/payments/payment";
-import { receiptOf } from "@/lib/payments/receipt";
+import { type Payment, priceOf } from "@/lib/payments/state/payment";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { QueueRow } from "./queue-row";
 
 function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): ReactNode {

@@ -3,7 +3,7 @@ import { Circle, CircleCheck } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
-import type { FirstSteps } from "@/lib/insights/first-steps";
+import type { FirstSteps } from "@/lib/reports/first-steps";
 
 const STEPS: { step: keyof FirstSteps; title: string; hint: string; href: string }[] = [
   { step: "hasPolicy", title: "Write your policy", hint: "Limits and payees, in plain English", href: "/policy" },

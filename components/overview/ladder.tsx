@@ -5,10 +5,10 @@ import { Card } from "@/components/ui/card";
 import { TIER_LABELS } from "@/components/ui/code-labels";
 import { formatCount, formatPercent } from "@/components/ui/format";
 import { Meter } from "@/components/ui/meter";
-import type { Rung } from "@/lib/insights/overview";
+import type { Rung } from "@/lib/reports/overview";
 import type { Rules } from "@/lib/ladder/rules";
-import { formatUsd, type Micros } from "@/lib/money/usd";
-import type { Firewall } from "@/lib/payments/firewall";
+import { formatUsd, type Micros } from "@/lib/core/money/usd";
+import type { Firewall } from "@/lib/payments/engine";
 
 interface LadderProps {
   rungs: Rung[];

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatCount, formatPercent } from "@/components/ui/format";
-import type { PanelResult } from "@/lib/payments/books/tallies";
+import type { PanelResult } from "@/lib/payments/limits/tallies";
 
 const RESULTS: [PanelResult, string][] = [
   ["referred_then_declined", "Sent to you, and you declined"],

@@ -8,7 +8,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
-import type { NeedsYou as Queue } from "@/lib/insights/needs-you";
+import type { NeedsYou as Queue } from "@/lib/reports/needs-you";
 import { ApprovalRow } from "./approval-row";
 import { PayoutRow } from "./payout-row";
 import { QueueRow } from "./queue-row";

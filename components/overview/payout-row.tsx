@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { reasonFor } from "@/components/payouts/reason";
 import { Badge } from "@/components/ui/badge";
 import { LinkButton } from "@/components/ui/button";
-import { formatMoney } from "@/lib/money/currency";
-import { ACTION_LABELS } from "@/lib/payouts/commander";
-import type { Summary } from "@/lib/payouts/assessment";
-import { amountOf, type Incident } from "@/lib/payouts/facts";
+import { formatMoney } from "@/lib/core/money/currency";
+import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
+import type { Summary } from "@/lib/payouts/decide/assessment";
+import { amountOf, type Incident } from "@/lib/payouts/incidents/facts";
 import { QueueRow } from "./queue-row";
 
 /** A payout is answered on its own page, beside its evidence. */

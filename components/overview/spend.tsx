@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { BarChart } from "@/components/ui/bar-chart";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import type { DailySpend } from "@/lib/insights/overview";
-import { formatUsd, type Micros } from "@/lib/money/usd";
+import type { DailySpend } from "@/lib/reports/overview";
+import { formatUsd, type Micros } from "@/lib/core/money/usd";
 
 const DAY_LABEL = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric", timeZone: "UTC" });
 

@@ -6,7 +6,7 @@ import { Card } from "@/components/ui/card";
 import { CODE_LABELS } from "@/components/ui/code-labels";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatCount } from "@/components/ui/format";
-import type { Share } from "@/lib/insights/sums";
+import type { Share } from "@/lib/reports/sums";
 import type { Code } from "@/lib/ladder/codes";
 
 export function Stopped({ reasons }: { reasons: Share[] }): ReactNode {

@@ -4,7 +4,7 @@ import { formatPercent, plural } from "@/components/ui/format";
 import { Meter } from "@/components/ui/meter";
 import { Stat, Stats } from "@/components/ui/stat";
 import { Time } from "@/components/ui/time";
-import type { Allowance } from "@/lib/insights/allowance";
+import type { Allowance } from "@/lib/reports/allowance";
 import { pressureLine } from "@/lib/ladder/flags";
 import type { Total } from "@/lib/ladder/limits";
 

@@ -8,9 +8,9 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { type Column, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { allowsPasskeys, passkeyOrigin } from "@/lib/auth/passkey-origin";
-import { listPasskeys, type Passkey } from "@/lib/auth/passkeys";
-import { currentVisit } from "@/lib/http/page-guard";
+import { allowsPasskeys, passkeyOrigin } from "@/lib/identity/passkey-origin";
+import { listPasskeys, type Passkey } from "@/lib/identity/passkeys";
+import { currentVisit } from "@/lib/http/pages/guard";
 import { AddPasskey } from "./add-passkey";
 
 function RemovePasskey({ passkey, last }: { passkey: Passkey; last: boolean }): ReactNode {

@@ -3,7 +3,7 @@ import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/code";
-import type { PayeeProfile } from "@/lib/insights/payees";
+import type { PayeeProfile } from "@/lib/reports/payees";
 
 interface HandlingProps {
   profile: PayeeProfile;

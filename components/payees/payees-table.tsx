@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Amount } from "@/components/ui/amount";
 import { plural } from "@/components/ui/format";
 import { type Column, RowLink, Table } from "@/components/ui/table";
-import type { PayeeProfile } from "@/lib/insights/payees";
+import type { PayeeProfile } from "@/lib/reports/payees";
 import { StandingBadge } from "./standing";
 
 export function signalsOf({ trust }: PayeeProfile): string {

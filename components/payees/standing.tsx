@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
-import type { PayeeProfile, Standing } from "@/lib/insights/payees";
+import type { PayeeProfile, Standing } from "@/lib/reports/payees";
 
 const LOOKS: Record<Standing, { label: string; tone: Tone; meaning: string }> = {
   listed: { label: "Trusted", tone: "good", meaning: "Your policy lists it." },

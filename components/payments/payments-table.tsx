@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { Rungs } from "@/components/receipt/rungs";
-import { amountOf, statusOf, whyOf } from "@/components/receipt/story";
+import { amountOf, statusOf, whyOf } from "@/components/receipt/summary";
 import { Amount } from "@/components/ui/amount";
 import { MockLabel } from "@/components/ui/badge";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { type Column, RowLink, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 
 function Status({ receipt }: { receipt: Receipt }): ReactNode {
   return (

@@ -1,13 +1,13 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { amountOf } from "@/components/receipt/story";
+import { amountOf } from "@/components/receipt/summary";
 import { RESOLVE_WARNINGS } from "@/components/receipt/unconfirmed-actions";
 import { BulkButton } from "@/components/ui/bulk-button";
 import { Checkbox } from "@/components/ui/field";
 import { plural } from "@/components/ui/format";
-import { formatUsd, usd } from "@/lib/money/usd";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import { formatUsd, usd } from "@/lib/core/money/usd";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { PaymentsTable } from "./payments-table";
 
 const ACTIONS = [

@@ -4,9 +4,9 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Notice } from "@/components/ui/notice";
-import { readCaseFile } from "@/lib/payouts/case-file";
-import { decide } from "@/lib/payouts/commander";
-import { type Draft, DRAFT_LABELS, listDrafts, textToSend } from "@/lib/payouts/drafts/drafts";
+import { readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { decide } from "@/lib/payouts/decide/recommendation";
+import { type Draft, DRAFT_LABELS, listDrafts, textToSend } from "@/lib/payouts/suppliers/drafts/drafts";
 import { getRuntime } from "@/lib/runtime/current";
 import { requirePayouts } from "@/lib/runtime/payouts";
 

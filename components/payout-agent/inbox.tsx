@@ -4,8 +4,8 @@ import { ActionButton } from "@/components/ui/action-button";
 import { Badge, MockLabel } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import { describeEvidence, listMessages } from "@/lib/payouts/inbox/messages";
-import { type Reading, wholeText } from "@/lib/payouts/inbox/reader";
+import { describeEvidence, listMessages } from "@/lib/payouts/suppliers/inbox/messages";
+import { type Reading, wholeText } from "@/lib/payouts/suppliers/inbox/reader";
 import { getRuntime } from "@/lib/runtime/current";
 import { AddMessage } from "./add-message";
 

@@ -1,5 +1,5 @@
 import { postForResponse } from "./post";
-import type { RunEvent } from "@/lib/http/routes/payouts-agent";
+import type { RunEvent } from "@/lib/http/routes/payouts/agent";
 
 export const RUN_PATH = "/api/payouts/agent/run";
 

@@ -10,8 +10,8 @@ import { Notice } from "@/components/ui/notice";
 import { Countdown } from "@/components/ui/time";
 import { toast } from "@/components/ui/toast";
 import { useAction } from "@/components/ui/use-action";
-import { formatMoney } from "@/lib/money/currency";
-import type { FundingReview, ReplacementReview } from "@/lib/payouts/reviews";
+import { formatMoney } from "@/lib/core/money/currency";
+import type { FundingReview, ReplacementReview } from "@/lib/payouts/incidents/reviews";
 import { DialogForm, ReasonField } from "./form-button";
 import { incidentPath, METHOD_LABELS } from "./labels";
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/field";
-import { evidenceSchema } from "@/lib/payouts/evidence";
-import type { IncidentView } from "@/lib/payouts/incident-view";
+import { evidenceSchema } from "@/lib/payouts/decide/evidence";
+import type { IncidentView } from "@/lib/payouts/views/incident";
 import { FormButton, ReasonField } from "./form-button";
 import { incidentPath } from "./labels";
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Field, Input, Select } from "@/components/ui/field";
-import { CURRENCIES } from "@/lib/money/currency";
+import { CURRENCIES } from "@/lib/core/money/currency";
 import { TRANSFER_METHODS } from "@/lib/payouts/bank";
-import type { Supplier } from "@/lib/payouts/facts";
+import type { Supplier } from "@/lib/payouts/incidents/facts";
 import { FormButton } from "./form-button";
 import { METHOD_LABELS } from "./labels";
 

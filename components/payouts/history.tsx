@@ -5,8 +5,8 @@ import { Pager } from "@/components/ui/pager";
 import { Time } from "@/components/ui/time";
 import { Timeline, TimelineItem } from "@/components/ui/timeline";
 import type { Tone } from "@/components/ui/tone";
-import type { HistoryEntry } from "@/lib/payouts/history";
-import type { IncidentView } from "@/lib/payouts/incident-view";
+import type { HistoryEntry } from "@/lib/payouts/views/history";
+import type { IncidentView } from "@/lib/payouts/views/incident";
 
 function toneOf({ type }: HistoryEntry): Tone {
   if (/refused|revoked/.test(type)) return "bad";

@@ -5,8 +5,8 @@ import { Mono } from "@/components/ui/code";
 import { Detail, Details } from "@/components/ui/details";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import type { Certificate } from "@/lib/payouts/certificate";
-import type { IncidentView } from "@/lib/payouts/incident-view";
+import type { Certificate } from "@/lib/payouts/reconcile/certificate";
+import type { IncidentView } from "@/lib/payouts/views/incident";
 import { METHOD_LABELS } from "./labels";
 
 export function IncidentFacts({ view: { incident, supplier } }: { view: IncidentView }): ReactNode {

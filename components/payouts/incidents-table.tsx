@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { RowLink, Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { formatMoney } from "@/lib/money/currency";
-import type { IncidentLine } from "@/lib/payouts/board";
-import { ACTION_LABELS } from "@/lib/payouts/commander";
+import { formatMoney } from "@/lib/core/money/currency";
+import type { IncidentLine } from "@/lib/payouts/views/board";
+import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
 import { StateBadge, SEVERITY_TONES } from "./labels";
 import { reasonFor } from "./reason";
 

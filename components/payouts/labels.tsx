@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { Badge, MockLabel } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
 import type { TransferMethod } from "@/lib/payouts/bank";
-import type { Severity } from "@/lib/payouts/commander";
-import type { Incident } from "@/lib/payouts/facts";
+import type { Severity } from "@/lib/payouts/decide/recommendation";
+import type { Incident } from "@/lib/payouts/incidents/facts";
 
 export const SEVERITY_TONES: Record<Severity, Tone> = { info: "neutral", warning: "warn", critical: "bad" };
 

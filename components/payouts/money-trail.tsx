@@ -6,10 +6,10 @@ import { Detail, Details } from "@/components/ui/details";
 import { Time } from "@/components/ui/time";
 import { Timeline, TimelineItem } from "@/components/ui/timeline";
 import type { Tone } from "@/components/ui/tone";
-import { formatMoney } from "@/lib/money/currency";
-import type { Attempt, FundingConversion } from "@/lib/payouts/facts";
-import type { FundingPlan } from "@/lib/payouts/funding-plan";
-import { failureOf, describeFailure } from "@/lib/payouts/playbook";
+import { formatMoney } from "@/lib/core/money/currency";
+import type { Attempt, FundingConversion } from "@/lib/payouts/incidents/facts";
+import type { FundingPlan } from "@/lib/payouts/decide/funding-plan";
+import { failureOf, describeFailure } from "@/lib/payouts/decide/playbook";
 import { BankLabel, METHOD_LABELS } from "./labels";
 
 const STATES: Record<Attempt["state"] | FundingConversion["state"], [string, Tone]> = {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
-import type { IncidentView } from "@/lib/payouts/incident-view";
+import type { IncidentView } from "@/lib/payouts/views/incident";
 import { FormButton, ReasonField } from "./form-button";
 import { incidentPath } from "./labels";
 

@@ -7,9 +7,9 @@ import { Card } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/details";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import { ACTION_LABELS } from "@/lib/payouts/commander";
-import { openAttempt } from "@/lib/payouts/facts";
-import type { IncidentView } from "@/lib/payouts/incident-view";
+import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
+import { openAttempt } from "@/lib/payouts/incidents/facts";
+import type { IncidentView } from "@/lib/payouts/views/incident";
 import { ReviewFunding, ReviewReplacement } from "./approvals";
 import { SEVERITY_TONES, incidentPath } from "./labels";
 

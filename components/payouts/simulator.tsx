@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { ActionButton } from "@/components/ui/action-button";
 import { Card } from "@/components/ui/card";
 import { Field, Select } from "@/components/ui/field";
-import { openAttempt } from "@/lib/payouts/facts";
-import type { IncidentView } from "@/lib/payouts/incident-view";
-import { FAILURES } from "@/lib/payouts/playbook";
+import { openAttempt } from "@/lib/payouts/incidents/facts";
+import type { IncidentView } from "@/lib/payouts/views/incident";
+import { FAILURES } from "@/lib/payouts/decide/playbook";
 import { FormButton } from "./form-button";
 import { BankLabel, incidentPath } from "./labels";
 

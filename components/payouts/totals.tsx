@@ -4,9 +4,9 @@ import { Card } from "@/components/ui/card";
 import { formatCount, formatDuration } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Stat, Stats } from "@/components/ui/stat";
-import { formatMoney } from "@/lib/money/currency";
-import { formatUsd } from "@/lib/money/usd";
-import type { Board } from "@/lib/payouts/board";
+import { formatMoney } from "@/lib/core/money/currency";
+import { formatUsd } from "@/lib/core/money/usd";
+import type { Board } from "@/lib/payouts/views/board";
 import { BankLabel } from "./labels";
 
 export function Totals({ metrics }: Pick<Board, "metrics">): ReactNode {

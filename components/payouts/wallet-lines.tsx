@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/code";
 import { Table, type Column } from "@/components/ui/table";
-import { formatMoney } from "@/lib/money/currency";
+import { formatMoney } from "@/lib/core/money/currency";
 import type { WalletLine } from "@/lib/payouts/bank";
 
 const COLUMNS: Column<WalletLine>[] = [

@@ -6,8 +6,8 @@ import { Button } from "@/components/ui/button";
 import { formatPercent, plural } from "@/components/ui/format";
 import { Meter } from "@/components/ui/meter";
 import { Notice } from "@/components/ui/notice";
-import { messageOf } from "@/lib/common/errors";
-import type { BacktestReport } from "@/lib/insights/backtest/report";
+import { messageOf } from "@/lib/core/errors";
+import type { BacktestReport } from "@/lib/reports/backtest/report";
 import { BacktestResult } from "./backtest-result";
 
 interface BacktestPanelProps {

@@ -8,14 +8,8 @@ import { formatCount, plural } from "@/components/ui/format";
 import { Stat, Stats } from "@/components/ui/stat";
 import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
-import {
-  type BacktestReport,
-  type Decision,
-  type Difference,
-  type Shift,
-  SHIFTS,
-} from "@/lib/insights/backtest/report";
-import { formatUsd, usd } from "@/lib/money/usd";
+import { type BacktestReport, type Decision, type Difference, type Shift, SHIFTS } from "@/lib/reports/backtest/report";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 
 const SHOWN_AT_ONCE = 5;
 const LOOK: Record<Shift, { label: string; tone: Tone }> = {

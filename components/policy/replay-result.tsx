@@ -7,10 +7,10 @@ import { formatCount, formatPercent } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Stat, Stats } from "@/components/ui/stat";
 import { Table } from "@/components/ui/table";
-import type { ReplayReport, Score } from "@/lib/insights/replay/replay";
-import { type Fraud, FRAUDS } from "@/lib/insights/replay/traffic";
+import type { ReplayReport, Score } from "@/lib/demo/replay/replay";
+import { type Fraud, FRAUDS } from "@/lib/demo/replay/traffic";
 import type { Code } from "@/lib/ladder/codes";
-import { formatUsd, usd } from "@/lib/money/usd";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 
 const FRAUD_LABELS: Record<Fraud, string> = {
   lookalike: "Lookalike payee with injected text",

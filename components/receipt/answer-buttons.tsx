@@ -9,8 +9,8 @@ import { Checkbox } from "@/components/ui/field";
 import { toast } from "@/components/ui/toast";
 import { useAction } from "@/components/ui/use-action";
 import type { Code } from "@/lib/ladder/codes";
-import { formatUsd, usd } from "@/lib/money/usd";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import { formatUsd, usd } from "@/lib/core/money/usd";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 
 /** Signs of a trick. With one of these, the button that stands out is Decline. */
 const ALARMS: Code[] = [

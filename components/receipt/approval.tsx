@@ -4,12 +4,12 @@ import { Amount } from "@/components/ui/amount";
 import { Mono } from "@/components/ui/code";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Countdown } from "@/components/ui/time";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { AnswerButtons } from "./answer-buttons";
 import { Flags } from "./flags";
 import { Lookalike } from "./lookalike";
 import { ScreenedText } from "./screened-text";
-import { amountOf, flagsOf, reasonsForAsking, resembledBy } from "./story";
+import { amountOf, flagsOf, reasonsForAsking, resembledBy } from "./summary";
 
 interface ApprovalProps {
   receipt: Receipt;

@@ -7,7 +7,7 @@ import { Card } from "@/components/ui/card";
 import { CodeBlock, Mono } from "@/components/ui/code";
 import { Detail, Details, Disclosure } from "@/components/ui/details";
 import { Notice } from "@/components/ui/notice";
-import type { BoughtResponse, PaymentResult, Receipt } from "@/lib/payments/receipt-schema";
+import type { BoughtResponse, PaymentResult, Receipt } from "@/lib/payments/receipts/schema";
 import { ScreenedText } from "./screened-text";
 
 const PAYMENT_STATES: Record<PaymentResult["state"], string> = {

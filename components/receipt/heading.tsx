@@ -6,10 +6,10 @@ import { Mono } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
 import { BackLink } from "@/components/ui/page";
 import { StatusBadge } from "@/components/ui/status-badge";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { OwnerActions } from "./outcome";
 import { ScreenedText } from "./screened-text";
-import { amountOf, statusOf } from "./story";
+import { amountOf, statusOf } from "./summary";
 
 export function Heading({ receipt, canAct }: { receipt: Receipt; canAct: boolean }): ReactNode {
   const { id, intent, payment } = receipt;

@@ -4,9 +4,9 @@ import { ActionButton } from "@/components/ui/action-button";
 import { CODE_LABELS } from "@/components/ui/code-labels";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { Lookalike } from "./lookalike";
-import { resembledBy } from "./story";
+import { resembledBy } from "./summary";
 import { UnconfirmedActions } from "./unconfirmed-actions";
 
 /** What the reader must know before the timeline: where the money stands, and what it waits for. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { TIER_LABELS } from "@/components/ui/code-labels";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 
 const TIERS = [0, 1, 2, 3] as const;
 

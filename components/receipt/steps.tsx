@@ -11,9 +11,9 @@ import { STATUS_LOOKS } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
 import { Timeline, TimelineItem } from "@/components/ui/timeline";
 import { TONE_TEXT } from "@/components/ui/tone";
-import type { Receipt, Step } from "@/lib/payments/receipt-schema";
+import type { Receipt, Step } from "@/lib/payments/receipts/schema";
 import { Flags } from "./flags";
-import { statusOf } from "./story";
+import { statusOf } from "./summary";
 
 const OUTCOMES = {
   pass: { word: "passed", tone: "good", icon: Check },

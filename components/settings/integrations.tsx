@@ -3,7 +3,7 @@ import { Badge, MockLabel } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/code";
 import { TIER_LABELS } from "@/components/ui/code-labels";
-import type { Ports } from "@/lib/payments/firewall";
+import type { Ports } from "@/lib/payments/engine";
 import type { Integration } from "@/lib/payments/ports";
 
 interface Slot {

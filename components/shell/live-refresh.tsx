@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState, useTransition } from "react";
 import { Notice } from "@/components/ui/notice";
-import { SECOND } from "@/lib/common/time";
+import { SECOND } from "@/lib/core/time";
 
 const RETRY_MS = 2 * SECOND;
 

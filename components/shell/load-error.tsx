@@ -4,7 +4,7 @@ import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { SECOND } from "@/lib/common/time";
+import { SECOND } from "@/lib/core/time";
 
 const RETRY_MS = 5 * SECOND;
 

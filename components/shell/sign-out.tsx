@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { callApi } from "@/components/api";
 import { Button } from "@/components/ui/button";
 import { toast } from "@/components/ui/toast";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 
 function signOut(): void {
   // A full load, so that nothing of the dashboard stays in the router's cache.

@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { Monitor, Moon, Sun } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { DAY, SECOND } from "@/lib/common/time";
+import { DAY, SECOND } from "@/lib/core/time";
 import { type Theme, THEME_COOKIE, THEMES } from "./theme";
 
 const CHOICES = {

@@ -3,7 +3,7 @@ import { Amount } from "@/components/ui/amount";
 import { Card } from "@/components/ui/card";
 import { formatCount } from "@/components/ui/format";
 import { type Column, RowLink, Table } from "@/components/ui/table";
-import type { Ranking, Share } from "@/lib/insights/sums";
+import type { Ranking, Share } from "@/lib/reports/sums";
 
 interface BreakdownProps {
   title: string;

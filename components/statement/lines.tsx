@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { amountOf, statusOf } from "@/components/receipt/story";
+import { amountOf, statusOf } from "@/components/receipt/summary";
 import { Amount } from "@/components/ui/amount";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { type Column, RowLink, Table } from "@/components/ui/table";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 
 function referenceOf({ id, intent, payment }: Receipt): string {
   return [intent.invoice?.reference ?? intent.requestKey, payment?.txHash ?? payment?.ref ?? id]

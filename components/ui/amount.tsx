@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { formatUsd, type Micros, usd as toMicros } from "@/lib/money/usd";
+import { formatUsd, type Micros, usd as toMicros } from "@/lib/core/money/usd";
 
 type AmountProps = ({ micros: Micros } | { usd: number }) & { className?: string };
 

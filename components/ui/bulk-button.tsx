@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { Button, type ButtonLook } from "./button";
 import { Dialog, DialogActions } from "./dialog";
 import { plural } from "./format";

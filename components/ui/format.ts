@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, SECOND } from "@/lib/common/time";
+import { DAY, HOUR, MINUTE, SECOND } from "@/lib/core/time";
 
 export function formatCount(count: number): string {
   return count.toLocaleString("en-US");

@@ -1,6 +1,6 @@
 import { Ban, Check, CircleHelp, Ellipsis, Hand, type LucideIcon, MoveRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Status } from "@/lib/payments/receipt-schema";
+import type { Status } from "@/lib/payments/receipts/schema";
 import { Badge } from "./badge";
 import type { Tone } from "./tone";
 

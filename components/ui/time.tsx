@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useSyncExternalStore } from "react";
-import { DAY, HOUR, MINUTE, SECOND } from "@/lib/common/time";
+import { DAY, HOUR, MINUTE, SECOND } from "@/lib/core/time";
 import { formatDuration } from "./format";
 
 const FORMATS = {

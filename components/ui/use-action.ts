@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useState, useTransition } from "react";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 
 interface Action {
   /** Runs the work, then reloads the page's data. Resolves to whether the work succeeded. */

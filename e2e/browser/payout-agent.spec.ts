@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { startServer, type Server } from "@/e2e/support/server";
-import { DAY } from "@/lib/common/time";
+import { DAY } from "@/lib/core/time";
 import { card, goToSection, openIncident, press, submit, transfers, visit } from "./actions";
 import { expect, test as base } from "./fixtures";
 

@@ -1,5 +1,5 @@
 import type { Conversation, Exchange, ModelReply, ToolCall } from "@/lib/payouts/agent/model";
-import type { ToolListing } from "@/lib/payouts/toolbox/toolbox";
+import type { ToolListing } from "@/lib/payouts/agent/toolbox/toolbox";
 import { type Received, type Reply, serveOnLoopback, type WireFault } from "./scripted-server";
 
 const MODEL_KEY = "model-key-0123456789";

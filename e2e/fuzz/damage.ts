@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { isTripwireError } from "@/lib/common/errors";
+import { isTripwireError } from "@/lib/core/errors";
 
 /** Seeded and quick by default. `FUZZ_RUNS=100000 FUZZ_SEED=7 npm run fuzz` looks further. */
 function settings(share = 1) {

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { clientAddress, clientNetwork, requestOrigin } from "@/lib/http/client";
-import { returnPath } from "@/lib/http/return-path";
+import { clientAddress, clientNetwork, requestOrigin } from "@/lib/http/guards/client-address";
+import { returnPath } from "@/lib/http/pages/return-path";
 import { readEvent } from "@/lib/lessons/hook/protocol";
-import { decimalOf, parseMinor } from "@/lib/money/currency";
-import { parseUsd, usdDecimal } from "@/lib/money/usd";
+import { decimalOf, parseMinor } from "@/lib/core/money/currency";
+import { parseUsd, usdDecimal } from "@/lib/core/money/usd";
 import { parsePayee } from "@/lib/screening/payee";
 import { damagedJson, damagedText, fuzz, unlessRefused } from "./damage";
 

@@ -7,7 +7,7 @@ import { afterAll, expect, onTestFinished, test } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { startOfficialMerchant } from "@/e2e/fakes/merchant/official";
 import { PROGRAM, startServer } from "@/e2e/support/server";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { packagePath } from "@/lib/system/package-path";
 
 const KEY = "tides-key-0123456789abcdef01";

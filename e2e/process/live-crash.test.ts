@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Twist } from "@/e2e/fakes/kite/books.js";
 import { offer, v2Quote } from "@/e2e/fakes/merchant/quotes";
 import { eventually, type Live, startLive } from "@/e2e/support/live";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 
 type Moment = "quoting" | "reviewing" | "asking" | "neverSent" | "inFlight" | "charged" | "settled";
 

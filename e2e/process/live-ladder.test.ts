@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Twist } from "@/e2e/fakes/kite/books.js";
 import { offer, v2Quote, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { AGENT_KEY, eventually, type Live, startLive } from "@/e2e/support/live";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 
 let live: Live;
 

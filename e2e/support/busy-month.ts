@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createSimulatedRail } from "@/lib/adapters/stand-ins/rail";
-import { DAY, HOUR } from "@/lib/common/time";
+import { createSimulatedRail } from "@/lib/adapters/mocks/rail";
+import { DAY, HOUR } from "@/lib/core/time";
 import { loadConfig } from "@/lib/config/config";
 import { SCRIPT } from "@/lib/demo/script";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import type { Rail } from "@/lib/payments/rail";
-import { submitIntent } from "@/lib/payments/submit";
+import { submitIntent } from "@/lib/payments/phases/submit";
 import { createRuntime } from "@/lib/runtime/runtime";
 import { manualClock } from "./clock";
 import { anIntent } from "./intents";

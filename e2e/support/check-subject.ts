@@ -1,4 +1,4 @@
-import { usd } from "@/lib/money/usd";
+import { usd } from "@/lib/core/money/usd";
 import type { CheckSubject } from "@/lib/payments/ports";
 
 export function checkSubject(changes: Partial<CheckSubject> = {}): CheckSubject {

@@ -3,7 +3,7 @@ import { onTestFinished } from "vitest";
 import type { Books } from "@/e2e/fakes/kite/books.js";
 import { fakeKite } from "@/e2e/fakes/kite/kite";
 import { createKite, type KiteOptions } from "@/lib/adapters/kite/kite";
-import { usd } from "@/lib/money/usd";
+import { usd } from "@/lib/core/money/usd";
 import type { Clearance, Order, PreparedPayment, PricedQuote } from "@/lib/payments/rail";
 import { createLog } from "@/lib/system/log";
 import { manualClock } from "./clock";

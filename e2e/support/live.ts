@@ -8,7 +8,7 @@ import { startMerchant } from "@/e2e/fakes/merchant/server";
 import { startFakeReppo } from "@/e2e/fakes/reppo/server";
 import { startFakeServ } from "@/e2e/fakes/serv/server";
 import { startFakeWebhook } from "@/e2e/fakes/webhook";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { startServer } from "./server";
 
 export const OWNER_TOKEN = "owner-6f1c0b7e52d94a38a1c7e0d4b9f2";

@@ -1,8 +1,8 @@
-import { seedDemoIncidents } from "@/lib/demo/payouts";
+import { seedDemoIncidents } from "@/lib/demo/payouts/incidents";
 import type { Brief } from "@/lib/payouts/agent/briefs";
 import { latestTranscript } from "@/lib/payouts/agent/transcript";
-import { readCaseFile } from "@/lib/payouts/case-file";
-import { listDrafts } from "@/lib/payouts/drafts/drafts";
+import { readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { listDrafts } from "@/lib/payouts/suppliers/drafts/drafts";
 import { beginRun, driveRun } from "@/lib/runtime/payout-agent";
 import { requirePayouts } from "@/lib/runtime/payouts";
 import { testRuntime } from "./runtime";

@@ -1,5 +1,6 @@
-import { usd } from "@/lib/money/usd";
-import type { Alert, CheckSubject, Notifier, Panel, PanelVerdict, TaskChecker, Verdict } from "@/lib/payments/ports";
+import type { Alert, Notifier } from "@/lib/alerts/alert";
+import { usd } from "@/lib/core/money/usd";
+import type { CheckSubject, Panel, PanelVerdict, TaskChecker, Verdict } from "@/lib/payments/ports";
 import type { Clearance, PricedQuote, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 
 /** A promise that the test resolves, to hold a call open. */

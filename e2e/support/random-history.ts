@@ -1,7 +1,7 @@
 import fc from "fast-check";
-import { createSimulatedRail } from "@/lib/adapters/stand-ins/rail";
-import { isTripwireError } from "@/lib/common/errors";
-import { DAY, MINUTE } from "@/lib/common/time";
+import { createSimulatedRail } from "@/lib/adapters/mocks/rail";
+import { isTripwireError } from "@/lib/core/errors";
+import { DAY, MINUTE } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import { cancelPayment, giveFeedback, resolvePayment } from "@/lib/payments/actions";
 import type { Rail } from "@/lib/payments/rail";

@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { redactSecrets, secretHider } from "@/lib/screening/redact";
 
 const MAX_REPLY_BYTES = 1_000_000;

@@ -1,4 +1,4 @@
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { readCommandSettings } from "@/lib/config/commands";
 import type { Config } from "@/lib/config/config";
 import { askHidden, isInteractive } from "./prompt";

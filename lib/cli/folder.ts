@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { type Environment, readEnvironment } from "@/lib/config/environment";
 
 export const FOLDER_ARGUMENT = ["[folder]", "the server's folder (default: this one)"] as const;

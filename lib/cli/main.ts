@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { isTripwireError, messageOf } from "@/lib/common/errors";
+import { isTripwireError, messageOf } from "@/lib/core/errors";
 import { warn } from "./output";
 
 /** Each has a file of its name in `commands/`, loaded only when it runs. */

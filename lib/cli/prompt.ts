@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { decodeText } from "@/lib/system/text-file";
 
 const MAX_PIPED_BYTES = 4096;

@@ -1,5 +1,5 @@
 import type { WalletSettings } from "@/lib/adapters/x402/wallet";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { inspectConfig } from "@/lib/config/config";
 import type { RailsConfig } from "@/lib/config/rails";
 import { ensureRootSecret, findRootSecret } from "@/lib/runtime/secret";

@@ -6,7 +6,7 @@ import { apiFetch, losingReplies } from "@/e2e/support/api-fetch";
 import { anIntent } from "@/e2e/support/intents";
 import { ORIGIN } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
-import { createSimulatedRail } from "@/lib/adapters/stand-ins/rail";
+import { createSimulatedRail } from "@/lib/adapters/mocks/rail";
 import type { Order, RailOutcome } from "@/lib/payments/rail";
 import { packagePath } from "@/lib/system/package-path";
 import { createClient } from "./index";

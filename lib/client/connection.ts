@@ -1,4 +1,4 @@
-import type { ErrorCode, Issue } from "@/lib/common/errors";
+import type { ErrorCode, Issue } from "@/lib/core/errors";
 import { TripwireApiError } from "./errors";
 
 export interface ClientOptions {

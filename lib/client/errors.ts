@@ -1,5 +1,5 @@
-import type { ErrorCode, Issue } from "@/lib/common/errors";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { ErrorCode, Issue } from "@/lib/core/errors";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 
 /** Tripwire refused the call itself, or could not be reached. */
 export class TripwireApiError extends Error {

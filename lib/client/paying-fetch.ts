@@ -1,4 +1,4 @@
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { askingPriceUsd } from "./asking-price";
 import type { Connection } from "./connection";
 import { PaymentRefusal } from "./errors";

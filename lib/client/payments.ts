@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { intentRequestSchema } from "@/lib/ladder/intent";
-import type { Receipt, Status } from "@/lib/payments/receipt-schema";
+import type { Receipt, Status } from "@/lib/payments/receipts/schema";
 import { type Connection, overNetwork, withRetries } from "./connection";
 import { TripwireApiError } from "./errors";
 

@@ -1,13 +1,13 @@
 import { loadConfig } from "@/lib/config/config";
 import type { AgentModel } from "@/lib/payouts/agent/model";
-import type { Toolbox } from "@/lib/payouts/toolbox/toolbox";
+import type { Toolbox } from "@/lib/payouts/agent/toolbox/toolbox";
 import { builtInAgent, toolboxOf, type ToolGrant } from "@/lib/runtime/payout-agent";
 import { createRuntime } from "@/lib/runtime/runtime";
 
 export { COMMANDER_SYSTEM } from "@/lib/payouts/agent/briefs";
 export { type AgentOptions, type AgentOutcome, runAgent, type Step } from "@/lib/payouts/agent/loop";
 export type { AgentModel, Conversation, ModelReply } from "@/lib/payouts/agent/model";
-export type { Toolbox, ToolResult } from "@/lib/payouts/toolbox/toolbox";
+export type { Toolbox, ToolResult } from "@/lib/payouts/agent/toolbox/toolbox";
 
 export interface PayoutDesk {
   createToolbox(grant: Omit<ToolGrant, "actor"> & { name: string }): Toolbox;

@@ -1,4 +1,4 @@
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { type ChecksConfig, readChecksConfig } from "./checks";
 import { type Environment, readEnvironment, type Variables } from "./environment";
 import { type PayoutAgentConfig, readPayoutAgentConfig } from "./payout-agent";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "dotenv";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { readTextFile } from "@/lib/system/text-file";
 
 export type Variables = Record<string, string | undefined>;

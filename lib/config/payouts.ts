@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { DAY, MINUTE, SECOND } from "@/lib/common/time";
+import { DAY, MINUTE, SECOND } from "@/lib/core/time";
 import type { Variables } from "./environment";
 import { flag, list, readSettings, text, webAddress, wholeNumber } from "./setting";
 

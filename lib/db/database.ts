@@ -1,6 +1,6 @@
 import { createClient } from "@libsql/client";
-import { messageOf, TripwireError } from "@/lib/common/errors";
-import type { Clock } from "@/lib/common/time";
+import { messageOf, TripwireError } from "@/lib/core/errors";
+import type { Clock } from "@/lib/core/time";
 import { type ReadConnection, sqlOver, type WriteConnection } from "./connection";
 import { openLocalConnection, openLocalReader } from "./local-connection";
 import { migrate, needsMigrating } from "./migrate";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { testStore } from "@/e2e/support/store";
-import { addTallies, readTallies } from "@/lib/payments/books/tallies";
+import { addTallies, readTallies } from "@/lib/payments/limits/tallies";
 import { tallies } from "./schema/payments";
 import type { Sql, Tx } from "./sql";
 

@@ -5,9 +5,9 @@ import { startLibsqlServer } from "@/e2e/fakes/libsql-server";
 import { gate, scriptedRail } from "@/e2e/support/ports";
 import { testRuntime } from "@/e2e/support/runtime";
 import { scratchFolder } from "@/e2e/support/store";
-import { MINUTE } from "@/lib/common/time";
-import { verifyLedger } from "@/lib/insights/verify";
-import { listPayments } from "@/lib/payments/search";
+import { MINUTE } from "@/lib/core/time";
+import { verifyLedger } from "@/lib/reports/verify";
+import { listPayments } from "@/lib/payments/receipts/search";
 import { meta } from "./schema/ledger";
 
 const TRIPS_A_PAYMENT = 12;

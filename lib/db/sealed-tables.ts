@@ -1,4 +1,4 @@
-import { sealedAgentKeys, sealedPasskeys } from "./schema/auth";
+import { sealedAgentKeys, sealedPasskeys } from "./schema/identity";
 import { sealedLessons } from "./schema/lessons";
 import { sealedApprovedPayees, sealedPayeeTrust, sealedPayments } from "./schema/payments";
 import { SEALED_PAYOUT_AGENT_TABLES } from "./schema/payout-agent";

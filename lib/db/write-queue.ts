@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { InStatement, ResultSet } from "@libsql/client";
-import { isTripwireError, messageOf, TripwireError } from "@/lib/common/errors";
-import type { Clock } from "@/lib/common/time";
+import { isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
+import type { Clock } from "@/lib/core/time";
 import { isConstraintViolation, sqliteCode, sqlOver, type WriteConnection } from "./connection";
 import { DeferredWrites } from "./deferred";
 import { allDone, type Sql, type Tx } from "./sql";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { guardedRuntime, openDemo, TOKENS } from "@/e2e/support/guarded";
-import { createAgentKey, findAgent, listAgentKeys, revokeAgentKey } from "@/lib/auth/agent-keys";
-import { MINUTE } from "@/lib/common/time";
-import { verifyLedger } from "@/lib/insights/verify";
+import { createAgentKey, findAgent, listAgentKeys, revokeAgentKey } from "@/lib/identity/agent-keys";
+import { MINUTE } from "@/lib/core/time";
+import { verifyLedger } from "@/lib/reports/verify";
 import { idleReset } from "./idle-reset";
 
 const PUBLIC = { TRIPWIRE_PUBLIC_DEMO: "1" };

@@ -1,9 +1,9 @@
 import { desc } from "drizzle-orm";
-import { SECOND } from "@/lib/common/time";
-import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/auth";
+import { SECOND } from "@/lib/core/time";
+import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/identity";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { readHead } from "@/lib/ledger/ledger";
-import { Background, type Chore } from "@/lib/runtime/background";
+import { Background, type Chore } from "@/lib/runtime/chores/background";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { resume } from "@/lib/safety/halt";
 import { resetDemo } from "./reset";

@@ -15,7 +15,7 @@ import { sealedAgentStandings } from "@/lib/db/schema/safety";
 import { clearAgentRecords } from "@/lib/payouts/agent/clear";
 import { resetToStartingPolicy } from "@/lib/policy/versions";
 import type { Runtime } from "@/lib/runtime/runtime";
-import { resetPayouts } from "./payouts-controls";
+import { resetPayouts } from "./payouts/controls";
 import { PLAYED, requireDemo } from "./stage";
 
 const SEALED = [sealedPayments, sealedPayeeTrust, sealedApprovedPayees, sealedAgentStandings, sealedLessons];

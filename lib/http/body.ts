@@ -1,4 +1,4 @@
-import { messageOf, TripwireError } from "@/lib/common/errors";
+import { messageOf, TripwireError } from "@/lib/core/errors";
 import { decodeText } from "@/lib/system/text-file";
 
 export const MAX_BODY_BYTES = 64 * 1024;

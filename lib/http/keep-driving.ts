@@ -1,5 +1,5 @@
 import { after } from "next/server";
-import { deliverDueAlerts } from "@/lib/payments/outbox";
+import { deliverDueAlerts } from "@/lib/alerts/outbox";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Route } from "./route";
 

@@ -1,4 +1,4 @@
-import { HTTP_STATUS, isTripwireError, messageOf, TripwireError } from "@/lib/common/errors";
+import { HTTP_STATUS, isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
 import { sqliteCode } from "@/lib/db/connection";
 import type { Log } from "@/lib/system/log";
 

@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { guardedRuntime, openDemo, TOKENS } from "@/e2e/support/guarded";
 import { ORIGIN } from "@/e2e/support/routes";
-import { TripwireError } from "@/lib/common/errors";
-import { strictObject } from "@/lib/common/validation";
+import { TripwireError } from "@/lib/core/errors";
+import { strictObject } from "@/lib/core/validation";
 import { route, type RouteSpec } from "./route";
 
 const base = { method: "POST", path: "/api/things/:id", summary: "", access: "owner" } as const;

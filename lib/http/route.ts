@@ -1,13 +1,13 @@
 import type { z } from "zod";
-import type { Caller, Person } from "@/lib/auth/caller";
-import { messageOf } from "@/lib/common/errors";
-import { parseInput } from "@/lib/common/validation";
+import type { Caller, Person } from "@/lib/identity/caller";
+import { messageOf } from "@/lib/core/errors";
+import { parseInput } from "@/lib/core/validation";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { checkDeclaredSize, MAX_BODY_BYTES, parseJsonBody, readBody } from "./body";
-import { type Access, admit, identify } from "./identify";
+import { type Access, admit, identify } from "./guards/identify";
 import { errorReply, JsonReply, type ReplyInit, toResponse, withDefaultHeaders } from "./reply";
-import { checkHost, checkSameSite } from "./site-guards";
+import { checkHost, checkSameSite } from "./guards/site";
 import { type ParamsOf, paramsOf, queryOf } from "./url";
 
 export interface RouteSpec {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { type Given, NOW, situation } from "@/e2e/support/situation";
-import { usd } from "@/lib/money/usd";
+import { type Given, NOW, situation } from "@/e2e/support/rule-input";
+import { usd } from "@/lib/core/money/usd";
 import { BLOCK_RULES } from "./blocks";
 
 const blocks = (given: Given) => BLOCK_RULES.flatMap((rule) => rule(situation(given)));

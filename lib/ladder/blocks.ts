@@ -1,5 +1,5 @@
-import { isoTime } from "@/lib/common/time";
-import { formatUsd, type Micros } from "@/lib/money/usd";
+import { isoTime } from "@/lib/core/time";
+import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import type { Candidate } from "./candidate";
 import type { Code, Finding } from "./codes";
 import { isListed, type Rule, type Situation } from "./facts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { DAY } from "@/lib/common/time";
-import { usd } from "@/lib/money/usd";
+import { DAY } from "@/lib/core/time";
+import { usd } from "@/lib/core/money/usd";
 import {
   applyTrustSignal,
   earnsTrust,

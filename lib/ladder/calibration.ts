@@ -1,5 +1,5 @@
-import { DAY } from "@/lib/common/time";
-import type { Micros } from "@/lib/money/usd";
+import { DAY } from "@/lib/core/time";
+import type { Micros } from "@/lib/core/money/usd";
 import type { Rules } from "./rules";
 
 const INCIDENT_MEMORY_MS = 30 * DAY;

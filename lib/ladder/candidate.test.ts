@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { intentOf } from "@/e2e/support/situation";
+import { intentOf } from "@/e2e/support/rule-input";
 import { candidateOf, invoiceKeyOf, purchaseFingerprint, referenceKeyOf } from "./candidate";
 import type { Intent } from "./intent";
 

@@ -1,5 +1,5 @@
-import { fingerprintOf } from "@/lib/common/json";
-import { type Micros, usd } from "@/lib/money/usd";
+import { fingerprintOf } from "@/lib/core/json";
+import { type Micros, usd } from "@/lib/core/money/usd";
 import { parsePayee, type Payee, payeeOf } from "@/lib/screening/payee";
 import type { Intent } from "./intent";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { type Given, NOW, situation } from "@/e2e/support/situation";
-import { MINUTE, SECOND } from "@/lib/common/time";
+import { type Given, NOW, situation } from "@/e2e/support/rule-input";
+import { MINUTE, SECOND } from "@/lib/core/time";
 import { isNewPayee } from "./facts";
 import { FLAG_RULES, isPart } from "./flags";
 

@@ -1,5 +1,5 @@
-import { MINUTE } from "@/lib/common/time";
-import { formatUsd, type Micros, usd } from "@/lib/money/usd";
+import { MINUTE } from "@/lib/core/time";
+import { formatUsd, type Micros, usd } from "@/lib/core/money/usd";
 import { thresholdsFor } from "./calibration";
 import type { Finding } from "./codes";
 import { type Facts, isListed, isNewPayee, repeatIsSuspect, type Rule, type Situation } from "./facts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { MINUTE } from "@/lib/common/time";
+import { MINUTE } from "@/lib/core/time";
 import { applyHistoryChange, type HistoryChange, medianPaid, NO_HISTORY, unreviewedSince } from "./history";
 
 const after = (...changes: HistoryChange[]) => changes.reduce(applyHistoryChange, NO_HISTORY);

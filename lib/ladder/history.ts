@@ -1,4 +1,4 @@
-import type { Micros } from "@/lib/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 
 const AMOUNTS_KEPT = 25;
 const WALLETS_KEPT = 10;

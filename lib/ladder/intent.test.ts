@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { anIntent } from "@/e2e/support/intents";
-import { parseInput } from "@/lib/common/validation";
+import { parseInput } from "@/lib/core/validation";
 import { intentRequestSchema } from "./intent";
 
 const parse = (fields: Record<string, unknown>) => parseInput(intentRequestSchema, anIntent(fields), "The intent");

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { optional, strictObject } from "@/lib/common/validation";
-import { positiveUsdSchema } from "@/lib/money/schema";
+import { optional, strictObject } from "@/lib/core/validation";
+import { positiveUsdSchema } from "@/lib/core/money/schema";
 
 export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
 

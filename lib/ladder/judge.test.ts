@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { wallet } from "@/e2e/support/ports";
-import { type Given, intentOf, NOW, situation } from "@/e2e/support/situation";
-import { DAY, MINUTE } from "@/lib/common/time";
-import { usd } from "@/lib/money/usd";
+import { type Given, intentOf, NOW, situation } from "@/e2e/support/rule-input";
+import { DAY, MINUTE } from "@/lib/core/time";
+import { usd } from "@/lib/core/money/usd";
 import { judge } from "./judge";
 
 type Row = [name: string, given: Given, codes: string[], plannedTier: number];

@@ -1,4 +1,4 @@
-import { formatUsd, type Micros } from "@/lib/money/usd";
+import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import { BLOCK_RULES } from "./blocks";
 import { type Thresholds, thresholdsFor } from "./calibration";
 import { type Code, effectOf, type Finding, type Outcome } from "./codes";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { type Given, intentOf, situation } from "@/e2e/support/situation";
-import { usd } from "@/lib/money/usd";
+import { type Given, intentOf, situation } from "@/e2e/support/rule-input";
+import { usd } from "@/lib/core/money/usd";
 import { candidateOf } from "./candidate";
 import { mandateLimit, targetsOf } from "./limits";
 

@@ -1,5 +1,5 @@
-import { type Period, type Span, spanOf } from "@/lib/common/time";
-import { type Micros, usd } from "@/lib/money/usd";
+import { type Period, type Span, spanOf } from "@/lib/core/time";
+import { type Micros, usd } from "@/lib/core/money/usd";
 import type { Candidate } from "./candidate";
 import type { Budget, Policy } from "./policy";
 import { type Rules, sameAgent } from "./rules";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type Given, intentOf, NOW, situation } from "@/e2e/support/situation";
+import { type Given, intentOf, NOW, situation } from "@/e2e/support/rule-input";
 import { OWNER_RULES } from "./owner-rules";
 
 const findings = (given: Given) => OWNER_RULES.flatMap((rule) => rule(situation(given)));

@@ -1,5 +1,5 @@
-import { canonicalJson } from "@/lib/common/json";
-import { formatUsd } from "@/lib/money/usd";
+import { canonicalJson } from "@/lib/core/json";
+import { formatUsd } from "@/lib/core/money/usd";
 import { stillCounts } from "./calibration";
 import { repeatIsSuspect, type Rule } from "./facts";
 import type { Intent } from "./intent";

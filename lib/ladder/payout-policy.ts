@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { MINUTE } from "@/lib/common/time";
-import { strictObject } from "@/lib/common/validation";
-import { type Currency, currencySchema, isCurrency, parseMinor } from "@/lib/money/currency";
-import { usdSchema } from "@/lib/money/schema";
+import { MINUTE } from "@/lib/core/time";
+import { strictObject } from "@/lib/core/validation";
+import { type Currency, currencySchema, isCurrency, parseMinor } from "@/lib/core/money/currency";
+import { usdSchema } from "@/lib/core/money/schema";
 
 const reserveFloorsSchema = z.record(z.string(), z.number().min(0)).superRefine((floors, context) => {
   for (const [currency, amount] of Object.entries(floors)) {

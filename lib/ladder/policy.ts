@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { parseInput, strictObject } from "@/lib/common/validation";
-import { usdSchema } from "@/lib/money/schema";
+import { parseInput, strictObject } from "@/lib/core/validation";
+import { usdSchema } from "@/lib/core/money/schema";
 import { type BareHosts, parsePayee, payeeOf } from "@/lib/screening/payee";
 import { agentIdSchema } from "./intent";
 import { type PayoutPolicy, payoutPolicySchema } from "./payout-policy";

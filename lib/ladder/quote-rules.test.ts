@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { wallet } from "@/e2e/support/ports";
-import { type Given, situation } from "@/e2e/support/situation";
-import { usd } from "@/lib/money/usd";
+import { type Given, situation } from "@/e2e/support/rule-input";
+import { usd } from "@/lib/core/money/usd";
 import { priceAboveAmount, walletFindings } from "./quote-rules";
 
 const [A, B, C] = [wallet("a"), wallet("b"), wallet("c")];

@@ -1,4 +1,4 @@
-import { formatUsd, type Micros } from "@/lib/money/usd";
+import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import { denials } from "./blocks";
 import type { Finding } from "./codes";
 import type { Situation } from "./facts";

@@ -1,4 +1,4 @@
-import type { Micros } from "@/lib/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 import type { Thresholds } from "./calibration";
 import { type Code, effectOf, type Outcome, type Tier } from "./codes";
 

@@ -1,5 +1,5 @@
-import { MINUTE } from "@/lib/common/time";
-import { type Micros, usd } from "@/lib/money/usd";
+import { MINUTE } from "@/lib/core/time";
+import { type Micros, usd } from "@/lib/core/money/usd";
 import { KnownPayees } from "./known-payees";
 import { knownPayeeOf, type Policy } from "./policy";
 

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { getTableName } from "drizzle-orm";
-import { sha256 } from "@/lib/common/json";
+import { sha256 } from "@/lib/core/json";
 import type { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { SealedTable } from "@/lib/db/seal";
 

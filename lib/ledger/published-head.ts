@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { Sql } from "@/lib/db/sql";
 import type { Head } from "./chain";

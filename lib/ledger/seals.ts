@@ -1,6 +1,6 @@
 import { desc, eq, inArray, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { SealedTable } from "@/lib/db/seal";
 import { prepared } from "@/lib/db/prepared";

@@ -1,4 +1,4 @@
-import type { Clock } from "@/lib/common/time";
+import type { Clock } from "@/lib/core/time";
 import type { Database } from "@/lib/db/database";
 import type { Log } from "@/lib/system/log";
 import type { Anchor } from "./anchor";

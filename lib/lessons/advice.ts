@@ -1,4 +1,4 @@
-import { DAY } from "@/lib/common/time";
+import { DAY } from "@/lib/core/time";
 import type { Severity } from "./lesson";
 
 export interface TrackRecord {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { aLesson } from "@/e2e/support/lessons";
 import { scratchFolder } from "@/e2e/support/store";
-import { DAY } from "@/lib/common/time";
+import { DAY } from "@/lib/core/time";
 import { adviceFor } from "./advice";
 import { inForce, readLessonsFile, readLessonsQuickly } from "./file";
 import { readEntriesClosely } from "./file-entries";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { readTextFile } from "@/lib/system/text-file";
 import { isRecord, type Lesson, LESSON_KEYS, readLesson, severityOf } from "./lesson";
 

@@ -5,7 +5,7 @@ import { type CallToolResult, ProtocolError, type Tool } from "@modelcontextprot
 import { z } from "zod";
 import { type ClientOptions, connect, type Connection, overNetwork, withRetries } from "@/lib/client/connection";
 import { TripwireApiError } from "@/lib/client/errors";
-import { MINUTE, SECOND } from "@/lib/common/time";
+import { MINUTE, SECOND } from "@/lib/core/time";
 import { keysInMemory, payWithMintedKey } from "./minted-keys";
 import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
 import type { ToolCall, ToolSource } from "./server";

@@ -1,5 +1,5 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
-import { isTripwireError, messageOf } from "@/lib/common/errors";
+import { isTripwireError, messageOf } from "@/lib/core/errors";
 import { haltedError, readHalt } from "@/lib/safety/halt";
 import type { ToolSource } from "./server";
 import { keepKeyOfCancelled } from "./stored-keys";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { fingerprintOf } from "@/lib/common/json";
-import { HOUR } from "@/lib/common/time";
+import { fingerprintOf } from "@/lib/core/json";
+import { HOUR } from "@/lib/core/time";
 
 export const KEPT_FOR_MS = HOUR;
 

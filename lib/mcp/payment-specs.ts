@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { optional, strictObject } from "@/lib/common/validation";
+import { optional, strictObject } from "@/lib/core/validation";
 import { agentIdSchema, intentRequestSchema } from "@/lib/ladder/intent";
-import { agentPolicySchema } from "@/lib/insights/agent-policy-schema";
-import { receiptSchema } from "@/lib/payments/receipt-schema";
+import { agentPolicySchema } from "@/lib/reports/agent-policy-schema";
+import { receiptSchema } from "@/lib/payments/receipts/schema";
 import type { ToolSpec } from "./tool";
 
 // Apart from their handlers, so that `tripwire mcp` can list these tools without loading the server.

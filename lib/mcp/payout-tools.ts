@@ -1,6 +1,6 @@
-import { actorOf, type Authority, type Caller } from "@/lib/auth/caller";
-import type { Tool } from "@/lib/payouts/toolbox/tool";
-import { allTools, isGranted } from "@/lib/payouts/toolbox/toolbox";
+import { actorOf, type Authority, type Caller } from "@/lib/identity/caller";
+import type { Tool } from "@/lib/payouts/agent/toolbox/tool";
+import { allTools, isGranted } from "@/lib/payouts/agent/toolbox/toolbox";
 import { toolboxOf, type ToolGrant } from "@/lib/runtime/payout-agent";
 import { type McpTool, toolResult } from "./tool";
 

@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { AgentPolicy } from "@/lib/insights/agent-policy-schema";
-import { formatUsd, usd } from "@/lib/money/usd";
+import type { AgentPolicy } from "@/lib/reports/agent-policy-schema";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 import { toolResult } from "./tool";
 
 type Budget = AgentPolicy["budgets"][number];

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { freesRequestKey } from "@/lib/ladder/codes";
-import { formatUsd, usd } from "@/lib/money/usd";
-import type { BoughtResponse, Receipt, Status, Step } from "@/lib/payments/receipt-schema";
+import { formatUsd, usd } from "@/lib/core/money/usd";
+import type { BoughtResponse, Receipt, Status, Step } from "@/lib/payments/receipts/schema";
 import { toolResult } from "./tool";
 
 const STILL_OPEN =

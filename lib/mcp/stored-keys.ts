@@ -1,5 +1,5 @@
 import { and, eq, lte } from "drizzle-orm";
-import { actorOf } from "@/lib/auth/caller";
+import { actorOf } from "@/lib/identity/caller";
 import { unansweredCalls } from "@/lib/db/schema/mcp";
 import { KEPT_FOR_MS, type MintedKeys } from "./minted-keys";
 import type { ToolContext } from "./tool";

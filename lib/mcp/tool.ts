@@ -1,7 +1,7 @@
 import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import type { Caller } from "@/lib/auth/caller";
-import { parseInput } from "@/lib/common/validation";
+import type { Caller } from "@/lib/identity/caller";
+import { parseInput } from "@/lib/core/validation";
 import type { Runtime } from "@/lib/runtime/runtime";
 
 /** What a client is told about a tool. */

@@ -1,11 +1,11 @@
 import { and, gt, notInArray } from "drizzle-orm";
 import { payments } from "@/lib/db/schema/payments";
 import { inPages } from "@/lib/db/sql";
-import { requirePayment } from "./books/payment-rows";
-import type { Work } from "./firewall";
-import { withStory } from "./payment";
-import { savePayment } from "./save";
-import { withOutcome } from "./settle";
+import { requirePayment } from "./state/rows";
+import type { Work } from "./engine";
+import { withStory } from "./state/payment";
+import { savePayment } from "./state/save";
+import { withOutcome } from "./phases/settle";
 
 const PAGE = 500;
 const error = "Tripwire was restored from a backup taken before this payment ended. It may have been paid since.";

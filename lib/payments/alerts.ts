@@ -1,9 +1,9 @@
-import { DAY } from "@/lib/common/time";
+import { DAY } from "@/lib/core/time";
 import type { Code, Finding } from "@/lib/ladder/codes";
-import { formatUsd } from "@/lib/money/usd";
-import type { Work } from "./firewall";
-import { enqueueAlert } from "./outbox";
-import { type Payment, priceOf } from "./payment";
+import { formatUsd } from "@/lib/core/money/usd";
+import type { Work } from "./engine";
+import { enqueueAlert } from "@/lib/alerts/outbox";
+import { type Payment, priceOf } from "./state/payment";
 
 const CAPS: Code[] = ["over_payment_cap", "over_agent_cap", "over_new_payee_cap"];
 

@@ -1,7 +1,7 @@
 import type { Tx } from "@/lib/db/sql";
 import type { Code, Outcome } from "@/lib/ladder/codes";
 import type { Intent } from "@/lib/ladder/intent";
-import type { Micros } from "@/lib/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 
 /** A stand-in is `mock` wherever its result shows. */
 export type Mode = "live" | "mock";
@@ -117,19 +117,4 @@ export interface FiredLesson {
 /** The owner's lessons, matched against an intent inside the transaction that judges it. */
 export interface LessonBook {
   match(tx: Tx, intent: Intent, occasion: "submit" | "recheck"): Promise<FiredLesson[]>;
-}
-
-export interface Alert {
-  kind: string;
-  /** Plain text that may quote a vendor. The notifier makes it inert for its channel. */
-  text: string;
-  /** A dashboard path, such as `/r/pi_…`. */
-  path?: string;
-  approvalUrl?: string;
-  fields?: Record<string, string | number>;
-}
-
-export interface Notifier {
-  /** Throws when the alert was not taken, so the outbox tries again. */
-  send(alert: Alert): Promise<void>;
 }

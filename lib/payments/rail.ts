@@ -1,7 +1,7 @@
-import type { Json } from "@/lib/common/json";
+import type { Json } from "@/lib/core/json";
 import type { Finding } from "@/lib/ladder/codes";
 import type { HttpMethod, InvoiceTerms } from "@/lib/ladder/intent";
-import type { Micros } from "@/lib/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 import type { Integration } from "./ports";
 
 export interface MerchantRequest {

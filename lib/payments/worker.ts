@@ -1,15 +1,15 @@
 import { and, eq, inArray, lte, sql } from "drizzle-orm";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { prepared } from "@/lib/db/prepared";
 import { allDone } from "@/lib/db/sql";
 import { isAsSealed } from "@/lib/ledger/seals";
 import { haltWithin, readHalt } from "@/lib/safety/halt";
-import { advance } from "./advance";
-import type { Firewall } from "./firewall";
-import { asPayment, LEASE_MS, type Payment } from "./payment";
-import { LeaseLost, wake } from "./save";
-import { isHeld } from "./transitions";
+import { advance } from "./lifecycle";
+import type { Firewall } from "./engine";
+import { asPayment, LEASE_MS, type Payment } from "./state/payment";
+import { LeaseLost, wake } from "./state/save";
+import { isHeld } from "./state/transitions";
 
 const CLAIM_BATCH = 200;
 const MAX_HELD = 2000;

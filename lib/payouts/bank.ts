@@ -1,4 +1,4 @@
-import type { Currency, Money, Rate } from "@/lib/money/currency";
+import type { Currency, Money, Rate } from "@/lib/core/money/currency";
 import type { Integration } from "@/lib/payments/ports";
 
 export const TRANSFER_METHODS = ["LOCAL", "SWIFT"] as const;

@@ -1,7 +1,7 @@
 import type { Store } from "@/lib/ledger/store";
-import type { Firewall } from "@/lib/payments/firewall";
+import type { Firewall } from "@/lib/payments/engine";
 import type { Bank, Sandbox } from "./bank";
-import type { Recommendation } from "./commander";
+import type { Recommendation } from "./decide/recommendation";
 
 /** A change at the bank, with the decision on either side of it. */
 export interface Reaction {

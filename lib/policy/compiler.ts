@@ -1,5 +1,5 @@
 import type { Policy } from "@/lib/ladder/policy";
-import type { Micros } from "@/lib/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 import type { Edit } from "./edits";
 
 /** What an owner's sentences may refer to. */

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@/lib/common/json";
+import { canonicalJson } from "@/lib/core/json";
 import type { Policy } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
 import type { Rule } from "./rule";

@@ -1,5 +1,5 @@
 import { desc, eq, lt } from "drizzle-orm";
-import { isoTime } from "@/lib/common/time";
+import { isoTime } from "@/lib/core/time";
 import { policyVersions } from "@/lib/db/schema/policy";
 import type { Sql } from "@/lib/db/sql";
 import { type Change, diffPolicies } from "./diff";

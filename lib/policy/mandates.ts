@@ -1,13 +1,13 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { TripwireError } from "@/lib/common/errors";
-import { isoTime } from "@/lib/common/time";
-import { optional, strictObject } from "@/lib/common/validation";
+import { TripwireError } from "@/lib/core/errors";
+import { isoTime } from "@/lib/core/time";
+import { optional, strictObject } from "@/lib/core/validation";
 import { mandates, sealedMandates } from "@/lib/db/schema/policy";
 import { agentIdSchema, intentRequestSchema } from "@/lib/ladder/intent";
 import type { Store } from "@/lib/ledger/store";
-import { positiveUsdSchema } from "@/lib/money/schema";
-import { toUsd, usd } from "@/lib/money/usd";
+import { positiveUsdSchema } from "@/lib/core/money/schema";
+import { toUsd, usd } from "@/lib/core/money/usd";
 import { type BareHosts, parsePayee } from "@/lib/screening/payee";
 import { newId } from "@/lib/system/ids";
 

@@ -1,6 +1,6 @@
 import { desc, eq, lt, notInArray, or } from "drizzle-orm";
-import { TripwireError } from "@/lib/common/errors";
-import { DAY } from "@/lib/common/time";
+import { TripwireError } from "@/lib/core/errors";
+import { DAY } from "@/lib/core/time";
 import { policyPreviews } from "@/lib/db/schema/policy";
 import type { Sql } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";

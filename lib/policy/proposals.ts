@@ -1,14 +1,14 @@
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import type { KnownPayees } from "@/lib/ladder/known-payees";
 import { parsePolicy } from "@/lib/ladder/policy";
 import type { Store } from "@/lib/ledger/store";
-import { toUsd } from "@/lib/money/usd";
+import { toUsd } from "@/lib/core/money/usd";
 import { type BareHosts, parsePayee } from "@/lib/screening/payee";
 import type { PolicyCompiler } from "./compiler";
 import { applyEdit, type PayeeAction } from "./edits";
 import { draftFrom } from "./english/draft";
 import { splitSentences } from "./english/sentences";
-import { futility } from "./futility";
+import { futility } from "./no-effect";
 import { findVersion } from "./history";
 import { type Preview, requireBase, savePreview } from "./previews";
 import { rulesOf } from "./rules";

@@ -6,7 +6,7 @@ import {
   parsePolicy,
   type Policy,
 } from "@/lib/ladder/policy";
-import { formatUsd, usd } from "@/lib/money/usd";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 import { payoutRules } from "./payout-rules";
 import type { Rule } from "./rule";
 import {

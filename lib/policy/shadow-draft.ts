@@ -1,4 +1,4 @@
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { policyShadow } from "@/lib/db/schema/policy";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { parsePolicy, type Policy } from "@/lib/ladder/policy";

@@ -1,7 +1,7 @@
 import { desc, inArray } from "drizzle-orm";
-import { TripwireError } from "@/lib/common/errors";
-import { fingerprintOf } from "@/lib/common/json";
-import { isoTime } from "@/lib/common/time";
+import { TripwireError } from "@/lib/core/errors";
+import { fingerprintOf } from "@/lib/core/json";
+import { isoTime } from "@/lib/core/time";
 import {
   mandates,
   policyPreviews,

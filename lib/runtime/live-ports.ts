@@ -5,7 +5,7 @@ import { createReppoPanel } from "@/lib/adapters/reppo/panel";
 import { createServChecker } from "@/lib/adapters/serv/checker";
 import { x402RailFrom } from "@/lib/adapters/x402/from-settings";
 import { createWalletPriceCheck } from "@/lib/adapters/x402/price-check";
-import type { Ports } from "@/lib/payments/firewall";
+import type { Ports } from "@/lib/payments/engine";
 import type { OpenStore } from "./store";
 
 export interface LivePorts {

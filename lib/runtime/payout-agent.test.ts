@@ -3,17 +3,17 @@ import { type Format, FORMATS, type Mind, startModelServer } from "@/e2e/fakes/m
 import { demoWorld, EXPECTED_OUTCOMES } from "@/e2e/support/payout-agent";
 import { payoutWorld } from "@/e2e/support/payouts";
 import { testRuntime } from "@/e2e/support/runtime";
-import { HOUR, MINUTE } from "@/lib/common/time";
+import { HOUR, MINUTE } from "@/lib/core/time";
 import { idleReset } from "@/lib/demo/idle-reset";
-import { simulateBank } from "@/lib/demo/payouts-controls";
-import { verifyLedger } from "@/lib/insights/verify";
+import { simulateBank } from "@/lib/demo/payouts/controls";
+import { verifyLedger } from "@/lib/reports/verify";
 import { auditBooks } from "@/lib/payouts/agent/audit";
 import { askToStop } from "@/lib/payouts/agent/runs";
 import { scriptedModel } from "@/lib/payouts/agent/scripted";
 import { latestTranscript, readTour } from "@/lib/payouts/agent/transcript";
 import { claimWake, DEBOUNCE_MS, requestWake } from "@/lib/payouts/agent/waking";
-import { reassess } from "@/lib/payouts/assessment";
-import { listMessages, readMessage } from "@/lib/payouts/inbox/messages";
+import { reassess } from "@/lib/payouts/decide/assessment";
+import { listMessages, readMessage } from "@/lib/payouts/suppliers/inbox/messages";
 import { beginRun, builtInAgent, driveRun, readerOf } from "./payout-agent";
 
 const TIMEOUT = { status: "FAILED", failureType: "CHANNEL_TIMEOUT" } as const;

@@ -5,16 +5,16 @@ import { connectAirwallex } from "@/lib/adapters/airwallex/connect";
 import { airwallexSandbox } from "@/lib/adapters/airwallex/sandbox";
 import { AirwallexSimulator, SIMULATED_LOGIN } from "@/lib/adapters/airwallex/simulator/simulator";
 import { type Delivery, verifyDelivery } from "@/lib/adapters/airwallex/webhook";
-import { TripwireError } from "@/lib/common/errors";
-import { MINUTE, SECOND } from "@/lib/common/time";
+import { TripwireError } from "@/lib/core/errors";
+import { MINUTE, SECOND } from "@/lib/core/time";
 import type { Config } from "@/lib/config/config";
-import type { Firewall } from "@/lib/payments/firewall";
-import { type EventOutcome, takeBankEvent } from "@/lib/payouts/bank-events";
+import type { Firewall } from "@/lib/payments/engine";
+import { type EventOutcome, takeBankEvent } from "@/lib/payouts/orders/bank-events";
 import type { Payouts } from "@/lib/payouts/context";
-import { invoiceRail } from "@/lib/payouts/rail";
-import { sweepPayouts } from "@/lib/payouts/sweep";
+import { invoiceRail } from "@/lib/payouts/invoices/rail";
+import { sweepPayouts } from "@/lib/payouts/incidents/sweep";
 import { deriveKey } from "@/lib/system/keys";
-import type { Chore } from "./background";
+import type { Chore } from "./chores/background";
 import type { OpenStore } from "./store";
 
 export interface PayoutsRuntime extends Payouts {

@@ -1,26 +1,26 @@
 import { EventEmitter, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
+import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
 import type { Config } from "@/lib/config/config";
 import { serverLessonsFile } from "@/lib/config/lessons";
 import { createLessonBook } from "@/lib/lessons/book/book";
-import { ApprovedPayees } from "@/lib/payments/books/approved-payees";
-import { Feed } from "@/lib/payments/feed";
-import type { Firewall, Ports } from "@/lib/payments/firewall";
-import { dropExpired } from "@/lib/payments/housekeeping";
-import { deliverDueAlerts } from "@/lib/payments/outbox";
-import type { Payment } from "@/lib/payments/payment";
+import { ApprovedPayees } from "@/lib/payees/approved";
+import { Feed } from "@/lib/payments/receipts/feed";
+import type { Firewall, Ports } from "@/lib/payments/engine";
+import { dropExpired } from "./chores/housekeeping";
+import { deliverDueAlerts } from "@/lib/alerts/outbox";
+import type { Payment } from "@/lib/payments/state/payment";
 import { PaymentWorker, RENEW_EVERY_MS } from "@/lib/payments/worker";
 import { RulesInForce } from "@/lib/policy/in-force";
 import { adoptStartingPolicy } from "@/lib/policy/versions";
 import { mirrorHalt } from "@/lib/safety/halt";
 import { scanText } from "@/lib/screening/injection";
-import { Background, type Chore } from "./background";
-import { publishHead } from "./head-alert";
+import { Background, type Chore } from "./chores/background";
+import { publishHead } from "./chores/head-alert";
 import { connectLivePorts, type LivePorts } from "./live-ports";
 import { listenForWakes } from "./payout-agent";
 import { connectPayouts, payoutChores, type PayoutsRuntime } from "./payouts";
-import { standInPorts } from "./stand-in-ports";
+import { standInPorts } from "./mock-ports";
 import { closeStore, type OpenStore, openStore } from "./store";
 
 /** How long a shutdown waits for calls in flight. What is still out then is recovered by the next start. */

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { TripwireError } from "@/lib/common/errors";
-import { sha256 } from "@/lib/common/json";
-import type { Clock } from "@/lib/common/time";
+import { TripwireError } from "@/lib/core/errors";
+import { sha256 } from "@/lib/core/json";
+import type { Clock } from "@/lib/core/time";
 import type { Config } from "@/lib/config/config";
 import { type Database, describeLocation, openDatabase } from "@/lib/db/database";
 import { meta } from "@/lib/db/schema/ledger";

@@ -1,5 +1,5 @@
 import { eq, isNotNull, sql } from "drizzle-orm";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { deferredUpsertInto } from "@/lib/db/placeholders";
 import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
 import { prepared } from "@/lib/db/prepared";
@@ -8,7 +8,7 @@ import type { Policy } from "@/lib/ladder/policy";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import { isAsSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
-import type { Micros } from "@/lib/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 import { type Activity, forgiven, NO_ACTIVITY, trippedBreaker, withActivity } from "./breakers";
 
 export type AgentStanding = typeof agentStandings.$inferSelect;

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { recordingNotifier } from "@/e2e/support/ports";
 import { testRuntime } from "@/e2e/support/runtime";
-import { DAY, HOUR } from "@/lib/common/time";
-import { verifyLedger } from "@/lib/insights/verify";
-import { usd } from "@/lib/money/usd";
+import { DAY, HOUR } from "@/lib/core/time";
+import { verifyLedger } from "@/lib/reports/verify";
+import { usd } from "@/lib/core/money/usd";
 import { unpauseAgent } from "./agent-standing";
 import { forgiven, NO_ACTIVITY, trippedBreaker, withActivity } from "./breakers";
 

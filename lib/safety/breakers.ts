@@ -1,6 +1,6 @@
-import { DAY, HOUR, MINUTE, spanOf } from "@/lib/common/time";
+import { DAY, HOUR, MINUTE, spanOf } from "@/lib/core/time";
 import type { Policy } from "@/lib/ladder/policy";
-import { formatUsd, type Micros, usd } from "@/lib/money/usd";
+import { formatUsd, type Micros, usd } from "@/lib/core/money/usd";
 
 const SLICE_MS = 5 * MINUTE;
 const WEEK = 7 * DAY;

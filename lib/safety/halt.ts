@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { halts, sealedHalts } from "@/lib/db/schema/safety";
 import { prepared } from "@/lib/db/prepared";
 import { remembered, type Sql, type Tx } from "@/lib/db/sql";

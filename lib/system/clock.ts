@@ -1,3 +1,3 @@
-import type { Clock } from "@/lib/common/time";
+import type { Clock } from "@/lib/core/time";
 
 export const systemClock: Clock = { now: () => Date.now() };

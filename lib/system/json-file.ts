@@ -7,8 +7,8 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import type { z } from "zod";
-import { type Issue, messageOf, TripwireError } from "@/lib/common/errors";
-import { issuesOf } from "@/lib/common/validation";
+import { type Issue, messageOf, TripwireError } from "@/lib/core/errors";
+import { issuesOf } from "@/lib/core/validation";
 import { readTextFile } from "./text-file";
 
 const MAX_DEPTH = 32;

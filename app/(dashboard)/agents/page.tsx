@@ -9,8 +9,8 @@ import { MandatesSection } from "@/components/mandates/mandates-section";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
-import { requirePage } from "@/lib/http/page-guard";
-import { listAgents } from "@/lib/insights/agents";
+import { requirePage } from "@/lib/http/pages/guard";
+import { listAgents } from "@/lib/reports/agents";
 import { packagePath } from "@/lib/system/package-path";
 
 export const metadata: Metadata = { title: "Agents" };

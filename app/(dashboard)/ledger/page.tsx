@@ -11,8 +11,8 @@ import { plural } from "@/components/ui/format";
 import { Page } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { readQuery, type SearchParams } from "@/components/ui/query";
-import { requirePage } from "@/lib/http/page-guard";
-import { readLedgerPage } from "@/lib/insights/ledger-page";
+import { requirePage } from "@/lib/http/pages/guard";
+import { readLedgerPage } from "@/lib/reports/ledger-page";
 import { readHead } from "@/lib/ledger/ledger";
 
 export const metadata: Metadata = { title: "Ledger" };

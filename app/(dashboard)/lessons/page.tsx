@@ -10,7 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { serverLessonsFile } from "@/lib/config/lessons";
-import { requirePage } from "@/lib/http/page-guard";
+import { requirePage } from "@/lib/http/pages/guard";
 import { listLessons } from "@/lib/lessons/book/listing";
 import { forListing } from "@/lib/lessons/lesson";
 

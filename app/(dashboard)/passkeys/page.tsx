@@ -4,7 +4,7 @@ import { AcceptInvitation } from "@/components/passkeys/add-passkey";
 import { PasskeysSection } from "@/components/passkeys/passkeys-section";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
-import { requirePage } from "@/lib/http/page-guard";
+import { requirePage } from "@/lib/http/pages/guard";
 
 export const metadata: Metadata = { title: "Passkeys" };
 

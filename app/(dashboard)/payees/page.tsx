@@ -9,8 +9,8 @@ import { Page } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { readQuery, type SearchParams } from "@/components/ui/query";
 import { SearchForm } from "@/components/ui/search-form";
-import { requirePage } from "@/lib/http/page-guard";
-import { listPayees } from "@/lib/insights/payees";
+import { requirePage } from "@/lib/http/pages/guard";
+import { listPayees } from "@/lib/reports/payees";
 import { parsePayee } from "@/lib/screening/payee";
 
 export const metadata: Metadata = { title: "Payees" };

@@ -14,8 +14,8 @@ import { Pager } from "@/components/ui/pager";
 import { readQuery, type SearchParams } from "@/components/ui/query";
 import { STATUS_LOOKS } from "@/components/ui/status-badge";
 import { Tabs } from "@/components/ui/tabs";
-import { requirePage } from "@/lib/http/page-guard";
-import { listReceipts, receiptFilterShape } from "@/lib/payments/search";
+import { requirePage } from "@/lib/http/pages/guard";
+import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
 
 export const metadata: Metadata = { title: "Payments" };
 

@@ -17,8 +17,8 @@ import { Page } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { readQuery, type SearchParams } from "@/components/ui/query";
 import { Tabs } from "@/components/ui/tabs";
-import { requirePage } from "@/lib/http/page-guard";
-import { readBoard, incidentQuerySchema } from "@/lib/payouts/board";
+import { requirePage } from "@/lib/http/pages/guard";
+import { readBoard, incidentQuerySchema } from "@/lib/payouts/views/board";
 
 export const metadata: Metadata = { title: "Payouts" };
 

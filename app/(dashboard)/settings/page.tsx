@@ -9,7 +9,7 @@ import { Detail, Details } from "@/components/ui/details";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { describeLocation } from "@/lib/db/database";
-import { requirePage } from "@/lib/http/page-guard";
+import { requirePage } from "@/lib/http/pages/guard";
 
 export const metadata: Metadata = { title: "Settings" };
 

@@ -15,12 +15,12 @@ import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { readQuery, type SearchParams } from "@/components/ui/query";
 import { Stat, Stats } from "@/components/ui/stat";
-import { isoTime, spanOf } from "@/lib/common/time";
-import { requirePage } from "@/lib/http/page-guard";
-import { readStatement } from "@/lib/insights/statement";
+import { isoTime, spanOf } from "@/lib/core/time";
+import { requirePage } from "@/lib/http/pages/guard";
+import { readStatement } from "@/lib/reports/statement";
 import type { Tier } from "@/lib/ladder/codes";
-import { receiptOf } from "@/lib/payments/receipt";
-import { listReceipts, MAX_PAGE } from "@/lib/payments/search";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { listReceipts, MAX_PAGE } from "@/lib/payments/receipts/search";
 
 export const metadata: Metadata = { title: "Statement" };
 

@@ -1,1 +1,1 @@
-export { getBoard as GET } from "@/lib/http/routes/payouts";
+export { getBoard as GET } from "@/lib/http/routes/payouts/board";

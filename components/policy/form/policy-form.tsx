@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Checkbox, Field, Input, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { type Policy, RESET_PERIODS } from "@/lib/ladder/policy";
 import { type Setting, SETTINGS } from "@/lib/policy/settings";
 import { AgentsSection, BudgetsSection, PayeesSection, ReserveFloors, type SectionProps } from "./list-sections";

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { AirwallexSimulator, SIMULATED_LOGIN } from "@/lib/adapters/airwallex/simulator/simulator";
 import type { WireRequest } from "@/lib/adapters/airwallex/transport";
-import type { Clock } from "@/lib/common/time";
+import type { Clock } from "@/lib/core/time";
 import { systemClock } from "@/lib/system/clock";
 import { withFaults } from "./faults";
 

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { decodeFunctionData, encodeEventTopics, type Hex, keccak256, pad, parseAbi, toHex } from "viem";
-import { usd } from "@/lib/money/usd";
+import { usd } from "@/lib/core/money/usd";
 import { BASE } from "./quotes";
 
 const TOKEN_ABI = parseAbi([

@@ -1,4 +1,4 @@
-import { usd } from "@/lib/money/usd";
+import { usd } from "@/lib/core/money/usd";
 import type { Reply } from "./server";
 
 export const WALLET_A = "0x1111111111111111111111111111111111111111";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { isTripwireError, messageOf, TripwireError } from "@/lib/common/errors";
-import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
+import { isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
+import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
 import type { SendGate, Sent } from "@/lib/payouts/bank";
 import { API_VERSION, type Transport, type WireReply, type WireRequest } from "./transport";
 import { errorSchema, timeSchema } from "./wire";

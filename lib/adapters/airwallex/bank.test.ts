@@ -13,10 +13,10 @@ import {
 import { startFakeAirwallex } from "@/e2e/fakes/airwallex/server";
 import { manualClock } from "@/e2e/support/clock";
 import { scratchFolder } from "@/e2e/support/store";
-import { DAY, MINUTE } from "@/lib/common/time";
+import { DAY, MINUTE } from "@/lib/core/time";
 import { readPayoutsConfig } from "@/lib/config/payouts";
-import type { Money } from "@/lib/money/currency";
-import { FAILURES } from "@/lib/payouts/playbook";
+import type { Money } from "@/lib/core/money/currency";
+import { FAILURES } from "@/lib/payouts/decide/playbook";
 import { AirwallexApi } from "./api";
 import { airwallexBank } from "./bank";
 import { checkAirwallexHealth } from "./health";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { DAY, isoTime } from "@/lib/common/time";
-import { decimalOf } from "@/lib/money/currency";
+import { DAY, isoTime } from "@/lib/core/time";
+import { decimalOf } from "@/lib/core/money/currency";
 import type { Integration } from "@/lib/payments/ports";
 import type { Bank } from "@/lib/payouts/bank";
 import type { AirwallexApi } from "./api";

@@ -1,4 +1,4 @@
-import type { Clock } from "@/lib/common/time";
+import type { Clock } from "@/lib/core/time";
 import type { PayoutsConfig } from "@/lib/config/payouts";
 import type { Bank, Sandbox } from "@/lib/payouts/bank";
 import { systemClock } from "@/lib/system/clock";

@@ -1,6 +1,6 @@
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import type { PayoutsConfig } from "@/lib/config/payouts";
-import { CURRENCIES, formatMoney } from "@/lib/money/currency";
+import { CURRENCIES, formatMoney } from "@/lib/core/money/currency";
 import type { HealthCheck } from "@/lib/system/health";
 import { type Airwallex, connectAirwallex } from "./connect";
 import { findSubscription } from "./subscriptions";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { TripwireError } from "@/lib/common/errors";
-import { decimalOf } from "@/lib/money/currency";
+import { TripwireError } from "@/lib/core/errors";
+import { decimalOf } from "@/lib/core/money/currency";
 import type { Bank, Sandbox, SimulatedStatus } from "@/lib/payouts/bank";
 import type { AirwallexApi } from "./api";
 import { beneficiarySchema } from "./wire";

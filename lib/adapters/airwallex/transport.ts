@@ -1,4 +1,4 @@
-import { SECOND } from "@/lib/common/time";
+import { SECOND } from "@/lib/core/time";
 
 export const API_VERSION = "2026-08-21";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MINUTE } from "@/lib/common/time";
+import { MINUTE } from "@/lib/core/time";
 import { signDelivery, verifyDelivery } from "./webhook";
 
 const SECRET = "whsec_test";

@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { z } from "zod";
-import { TripwireError } from "@/lib/common/errors";
-import { MINUTE } from "@/lib/common/time";
+import { TripwireError } from "@/lib/core/errors";
+import { MINUTE } from "@/lib/core/time";
 import type { BankEvent } from "@/lib/payouts/bank";
 import { sameSecret } from "@/lib/system/keys";
 import { wordSchema } from "./wire";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { fingerprintOf } from "@/lib/common/json";
-import { type Currency, currencySchema, isCurrency, type Money, parseMinor } from "@/lib/money/currency";
+import { fingerprintOf } from "@/lib/core/json";
+import { type Currency, currencySchema, isCurrency, type Money, parseMinor } from "@/lib/core/money/currency";
 import type {
   Balances,
   Beneficiary,

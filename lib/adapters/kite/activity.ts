@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Span } from "@/lib/common/time";
-import type { Micros } from "@/lib/money/usd";
+import type { Span } from "@/lib/core/time";
+import type { Micros } from "@/lib/core/money/usd";
 import type { LookupContext } from "@/lib/payments/rail";
 import type { Cli, LaneName } from "./cli";
 import type { ExecuteRequest } from "./execute-request";

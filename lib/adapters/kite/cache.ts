@@ -1,4 +1,4 @@
-import type { Clock } from "@/lib/common/time";
+import type { Clock } from "@/lib/core/time";
 
 const MAX_ENTRIES = 1000;
 

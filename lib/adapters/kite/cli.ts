@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "@/lib/common/time";
+import { MINUTE, SECOND } from "@/lib/core/time";
 import { createChildren, type Run } from "./children";
 import { createLane, type Lane, type LaneLimits } from "./lane";
 import { type Answer, readAnswer } from "./reply";

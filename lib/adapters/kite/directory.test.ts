@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Twist } from "@/e2e/fakes/kite/books.js";
 import { testKite } from "@/e2e/support/kite";
-import { HOUR } from "@/lib/common/time";
+import { HOUR } from "@/lib/core/time";
 
 const lookalikes = Array.from({ length: 30 }, (_, index) => `acme${index}.example`);
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Clock, HOUR, MINUTE } from "@/lib/common/time";
+import { type Clock, HOUR, MINUTE } from "@/lib/core/time";
 import type { Directory, Listing } from "@/lib/payments/ports";
 import { payeeOf } from "@/lib/screening/payee";
 import { createCache } from "./cache";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { usdDecimal } from "@/lib/money/usd";
+import { usdDecimal } from "@/lib/core/money/usd";
 import type { Clearance, MerchantRequest, PricedQuote } from "@/lib/payments/rail";
 
 export type PayFrom = { kind: "allowance" } | { kind: "session"; sessionId: string };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Books } from "@/e2e/fakes/kite/books.js";
 import { testKite } from "@/e2e/support/kite";
-import { usd } from "@/lib/money/usd";
+import { usd } from "@/lib/core/money/usd";
 import type { KiteOptions } from "./kite";
 
 const MISSING = `${import.meta.dirname}/missing`;

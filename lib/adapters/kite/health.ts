@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { isoTime } from "@/lib/common/time";
-import { formatUsd, type Micros } from "@/lib/money/usd";
+import { isoTime } from "@/lib/core/time";
+import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import type { HealthCheck } from "@/lib/system/health";
 import type { Cli } from "./cli";
 import type { PayFrom } from "./execute-request";

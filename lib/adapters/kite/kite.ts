@@ -1,4 +1,4 @@
-import type { Micros } from "@/lib/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 import type { Directory, StepUp } from "@/lib/payments/ports";
 import type { Rail } from "@/lib/payments/rail";
 import type { HealthCheck } from "@/lib/system/health";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
+import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
 import type { LookupContext, Order, PricedQuote, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import type { Log } from "@/lib/system/log";
 import { ownCharge, readCharges } from "./activity";

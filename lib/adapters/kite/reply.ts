@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseUsd } from "@/lib/money/usd";
+import { parseUsd } from "@/lib/core/money/usd";
 import type { Run } from "./children";
 
 const MAX_MESSAGE_LENGTH = 500;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { Twist } from "@/e2e/fakes/kite/books.js";
 import { testKite } from "@/e2e/support/kite";
-import { MINUTE } from "@/lib/common/time";
+import { MINUTE } from "@/lib/core/time";
 import { readAnswer } from "./reply";
 import { stepUpAnswerOf } from "./step-up";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { TripwireError } from "@/lib/common/errors";
-import { type Clock, MINUTE, SECOND } from "@/lib/common/time";
-import { formatUsd, usdDecimal } from "@/lib/money/usd";
+import { TripwireError } from "@/lib/core/errors";
+import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
+import { formatUsd, usdDecimal } from "@/lib/core/money/usd";
 import type { StepUp, StepUpAnswer, StepUpRequest, StepUpTicket } from "@/lib/payments/ports";
 import { type Cli, MAX_WATCHED } from "./cli";
 import { type Answer, fieldsOf, identifier, instant, maybe, problemOf } from "./reply";

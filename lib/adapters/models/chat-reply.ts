@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { jsonOrUndefined } from "@/lib/adapters/service-call";
-import { describeIssues, issuesOf } from "@/lib/common/validation";
+import { describeIssues, issuesOf } from "@/lib/core/validation";
 
 export type ReplyFault = "broken_reply" | "prompt_guard" | "refused" | "unfinished" | "off_schema";
 

@@ -1,5 +1,5 @@
 import { callService, jsonOrUndefined, quoteService } from "@/lib/adapters/service-call";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import type { ModelSettings } from "@/lib/config/payout-agent";
 import { errorText, parseCompletion } from "./chat-reply";
 import { DEFAULT_TIMEOUT_MS } from "./endpoint";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { ModelSettings } from "@/lib/config/payout-agent";
 import type { AgentModel } from "@/lib/payouts/agent/model";
-import { findingsSchema, type Reader } from "@/lib/payouts/inbox/reading";
+import { findingsSchema, type Reader } from "@/lib/payouts/suppliers/inbox/reading";
 import type { HealthCheck } from "@/lib/system/health";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { modelFailure } from "./conversation-transport";
 
 const RECORD = "record_findings";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { callService, jsonOrUndefined } from "@/lib/adapters/service-call";
-import { SECOND } from "@/lib/common/time";
+import { SECOND } from "@/lib/core/time";
 import type { HealthCheck } from "@/lib/system/health";
 import { apiRoot, authorization, type ChatEndpoint } from "./endpoint";
 

@@ -1,4 +1,4 @@
-import { formatUsd } from "@/lib/money/usd";
+import { formatUsd } from "@/lib/core/money/usd";
 import type { CheckSubject } from "@/lib/payments/ports";
 import { revealSegments } from "@/lib/screening/reveal";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { quoteService } from "@/lib/adapters/service-call";
-import { TripwireError } from "@/lib/common/errors";
-import { SECOND } from "@/lib/common/time";
+import { TripwireError } from "@/lib/core/errors";
+import { SECOND } from "@/lib/core/time";
 import type { Outcome } from "@/lib/ladder/codes";
-import type { Micros } from "@/lib/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 import type { Panel, PanelVerdict } from "@/lib/payments/ports";
 import { redactSecrets } from "@/lib/screening/redact";
 import type { HealthCheck } from "@/lib/system/health";

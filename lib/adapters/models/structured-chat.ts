@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import OpenAI from "openai";
 import { type CallFault, type CallResult, callService, quoteService } from "@/lib/adapters/service-call";
-import { SECOND } from "@/lib/common/time";
-import type { Micros } from "@/lib/money/usd";
+import { SECOND } from "@/lib/core/time";
+import type { Micros } from "@/lib/core/money/usd";
 import { errorText, parseCompletion, readAnswer, type ReplyFault } from "./chat-reply";
 import { type ChatQuestion, chatRequest, servTools } from "./chat-request";
 import {

@@ -1,7 +1,7 @@
 import { callService } from "@/lib/adapters/service-call";
-import { TripwireError } from "@/lib/common/errors";
-import { SECOND } from "@/lib/common/time";
-import type { Alert, Notifier } from "@/lib/payments/ports";
+import type { Alert, Notifier } from "@/lib/alerts/alert";
+import { TripwireError } from "@/lib/core/errors";
+import { SECOND } from "@/lib/core/time";
 import type { HealthCheck } from "@/lib/system/health";
 import { escapeMarkup, inertText } from "./chat-text";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type CallResult, callService, jsonOrUndefined, quoteService } from "@/lib/adapters/service-call";
-import { SECOND } from "@/lib/common/time";
+import { SECOND } from "@/lib/core/time";
 
 export interface ReppoOptions {
   baseUrl: string;

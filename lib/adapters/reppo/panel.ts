@@ -1,6 +1,6 @@
 import { PANEL_QUESTIONS, paymentBrief } from "@/lib/adapters/models/payment-brief";
 import type { ServiceReply } from "@/lib/adapters/service-call";
-import { SECOND } from "@/lib/common/time";
+import { SECOND } from "@/lib/core/time";
 import type { CheckSubject, Panel, PanelReply } from "@/lib/payments/ports";
 import { redactForPublic } from "@/lib/screening/redact";
 import {

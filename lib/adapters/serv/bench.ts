@@ -1,6 +1,6 @@
 import type { ChatEndpoint } from "@/lib/adapters/models/endpoint";
 import type { Outcome } from "@/lib/ladder/codes";
-import { toUsd } from "@/lib/money/usd";
+import { toUsd } from "@/lib/core/money/usd";
 import { BENCH_CASES } from "./bench-cases";
 import { createServChecker } from "./checker";
 

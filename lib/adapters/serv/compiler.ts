@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { StructuredChat } from "@/lib/adapters/models/structured-chat";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import type { PolicyCompiler, Vocabulary } from "@/lib/policy/compiler";
 import { editSchema } from "@/lib/policy/edits";
 import { mergedPayees } from "@/lib/policy/rules";

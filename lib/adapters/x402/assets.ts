@@ -1,4 +1,4 @@
-import { MAX_USD, type Micros, usd } from "@/lib/money/usd";
+import { MAX_USD, type Micros, usd } from "@/lib/core/money/usd";
 import { canonicalWallet } from "@/lib/screening/payee";
 
 /** A token worth one US dollar. Its value never comes from what a merchant says about it. */

@@ -1,6 +1,6 @@
 import { createPublicClient, erc20Abi, http, parseAbi, parseAbiItem } from "viem";
-import { SECOND } from "@/lib/common/time";
-import type { Micros } from "@/lib/money/usd";
+import { SECOND } from "@/lib/core/time";
+import type { Micros } from "@/lib/core/money/usd";
 import { unitsToMicros } from "./assets";
 import type { Authorization } from "./authorization";
 import { findPayableNetwork, type Hex, type PayableNetwork } from "./payable";

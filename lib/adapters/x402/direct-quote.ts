@@ -1,4 +1,4 @@
-import type { Micros } from "@/lib/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 import type { PricedQuote, Quote } from "@/lib/payments/rail";
 import { isJsonObject, isValued, type JsonObject, type ValuedOffer } from "./offer";
 import { asPayable, type PayableOffer } from "./payable";

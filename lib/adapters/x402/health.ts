@@ -1,5 +1,5 @@
-import { messageOf } from "@/lib/common/errors";
-import { formatUsd } from "@/lib/money/usd";
+import { messageOf } from "@/lib/core/errors";
+import { formatUsd } from "@/lib/core/money/usd";
 import type { HealthCheck } from "@/lib/system/health";
 import { findPayableNetwork, type Hex, payableNetworkIds } from "./payable";
 import { hasWalletFile, readWalletFile, unlockAccount, type WalletSettings } from "./wallet";

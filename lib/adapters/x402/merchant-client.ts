@@ -2,8 +2,8 @@ import { isIP } from "node:net";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { Client, type Dispatcher } from "undici";
-import { messageOf } from "@/lib/common/errors";
-import { SECOND } from "@/lib/common/time";
+import { messageOf } from "@/lib/core/errors";
+import { SECOND } from "@/lib/core/time";
 import { MAX_RESPONSE_BYTES, type MerchantRequest, type MerchantResponse } from "@/lib/payments/rail";
 import { guardedLookup, isPublicAddress, NotPublicError, type Resolver, systemResolver } from "./address-guard";
 

@@ -15,10 +15,10 @@ import {
 import { type Move, type SeenRequest, startMerchant } from "@/e2e/fakes/merchant/server";
 import { manualClock } from "@/e2e/support/clock";
 import { testRuntime } from "@/e2e/support/runtime";
-import { HOUR, MINUTE } from "@/lib/common/time";
-import { usd } from "@/lib/money/usd";
+import { HOUR, MINUTE } from "@/lib/core/time";
+import { usd } from "@/lib/core/money/usd";
 import { recheckPayment, resolvePayment } from "@/lib/payments/actions";
-import { requirePayment } from "@/lib/payments/books/payment-rows";
+import { requirePayment } from "@/lib/payments/state/rows";
 import { x402RailFrom, type X402Settings } from "./from-settings";
 
 const chain = await startChain();

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Json } from "@/lib/common/json";
-import type { Micros } from "@/lib/money/usd";
+import type { Json } from "@/lib/core/json";
+import type { Micros } from "@/lib/core/money/usd";
 import { type Asset, findAsset, findNetwork, type Network, unitsToMicros } from "./assets";
 
 /** JSON can be parsed far deeper than it can be written again, and a quote has to be saved. */

@@ -11,7 +11,7 @@ import {
   WALLET_B,
 } from "@/e2e/fakes/merchant/quotes";
 import { type Move, type Reply, startMerchant } from "@/e2e/fakes/merchant/server";
-import { MAX_USD, usd } from "@/lib/money/usd";
+import { MAX_USD, usd } from "@/lib/core/money/usd";
 import { MAX_RESPONSE_BYTES, type MerchantRequest } from "@/lib/payments/rail";
 import { isPublicAddress } from "./address-guard";
 import { createWalletPriceCheck, type PriceCheckOptions } from "./price-check";

@@ -1,4 +1,4 @@
-import { SECOND } from "@/lib/common/time";
+import { SECOND } from "@/lib/core/time";
 import type { Order, Quote, UnreadableQuote } from "@/lib/payments/rail";
 import { payeeOf } from "@/lib/screening/payee";
 import { callMerchant, isSuccess, type MerchantAccess } from "./merchant-client";

@@ -16,7 +16,7 @@ import {
   WALLET_B,
 } from "@/e2e/fakes/merchant/quotes";
 import { type Move, startMerchant } from "@/e2e/fakes/merchant/server";
-import { usd } from "@/lib/money/usd";
+import { usd } from "@/lib/core/money/usd";
 import type { Order } from "@/lib/payments/rail";
 import { systemClock } from "@/lib/system/clock";
 import { createX402Rail, type X402RailOptions } from "./rail";

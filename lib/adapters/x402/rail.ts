@@ -1,7 +1,7 @@
 import type { LocalAccount } from "viem";
-import { isTripwireError } from "@/lib/common/errors";
-import { type Clock, isoTime, SECOND } from "@/lib/common/time";
-import { formatUsd } from "@/lib/money/usd";
+import { isTripwireError } from "@/lib/core/errors";
+import { type Clock, isoTime, SECOND } from "@/lib/core/time";
+import { formatUsd } from "@/lib/core/money/usd";
 import type { Clearance, Order, Preparation, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import { type SignedRequest, signedRequestSchema } from "./authorization";
 import type { Chain } from "./chain";

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { LocalAccount } from "viem";
 import { z } from "zod";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { readJsonFile } from "@/lib/system/json-file";
 import { deriveKey } from "@/lib/system/keys";
 import { CIPHER, IV_BYTES, keyFromPassphrase, SALT_BYTES, SCRYPT_COST, TAG_BYTES } from "@/lib/system/passphrase";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Json } from "@/lib/common/json";
+import type { Json } from "@/lib/core/json";
 import { canonicalWallet } from "@/lib/screening/payee";
 import {
   isJsonObject,

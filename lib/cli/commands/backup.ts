@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { backupPassphrase } from "@/lib/cli/backup-passphrase";
 import { progress, report, type ReportOptions } from "@/lib/cli/output";
 import { loadConfig } from "@/lib/config/config";
-import { writeBackup } from "@/lib/runtime/backup";
+import { writeBackup } from "@/lib/ops/backup/backup";
 
 export function define(command: Command): void {
   command

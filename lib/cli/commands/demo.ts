@@ -6,11 +6,11 @@ import { report, type ReportOptions } from "@/lib/cli/output";
 import { loadConfig } from "@/lib/config/config";
 import { type Scene, SCRIPT } from "@/lib/demo/script";
 import { playNext } from "@/lib/demo/stage";
-import { formatUsd, usd } from "@/lib/money/usd";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 import { answerStepUp, approvalTerms } from "@/lib/payments/actions";
-import { requirePayment } from "@/lib/payments/books/payment-rows";
-import { receiptOf } from "@/lib/payments/receipt";
-import type { Receipt } from "@/lib/payments/receipt-schema";
+import { requirePayment } from "@/lib/payments/state/rows";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { createRuntime, type Runtime } from "@/lib/runtime/runtime";
 
 async function play(runtime: Runtime, { advice }: Scene): Promise<Receipt> {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { reportChecks, type ReportOptions } from "@/lib/cli/output";
 import { inspectConfig } from "@/lib/config/config";
-import { checkHealth } from "@/lib/runtime/health";
+import { checkHealth } from "@/lib/ops/doctor/health";
 
 export async function runDoctor(options: ReportOptions): Promise<void> {
   const { config, problems } = inspectConfig();

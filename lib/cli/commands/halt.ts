@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { environmentIn, isFolder } from "@/lib/cli/folder";
 import { hasDatabase } from "@/lib/cli/has-database";
 import { report, type ReportOptions } from "@/lib/cli/output";
-import { messageOf, TripwireError } from "@/lib/common/errors";
+import { messageOf, TripwireError } from "@/lib/core/errors";
 import { type Config, inspectConfig } from "@/lib/config/config";
 import { describeLocation } from "@/lib/db/database";
 import { anchorPathOf, withStore } from "@/lib/runtime/store";

@@ -9,7 +9,7 @@ import { askPolicy, policyFileText } from "@/lib/cli/init/policy-file";
 import { print } from "@/lib/cli/output";
 import { isInteractive } from "@/lib/cli/prompt";
 import { readWalletSettings } from "@/lib/cli/wallet-settings";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { type Config, inspectConfig } from "@/lib/config/config";
 import { readEnvironment } from "@/lib/config/environment";
 import { runDoctor } from "./doctor";

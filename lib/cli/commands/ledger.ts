@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { hasDatabase } from "@/lib/cli/has-database";
 import { progress, report, type ReportOptions } from "@/lib/cli/output";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { loadConfig } from "@/lib/config/config";
 import { describeLocation } from "@/lib/db/database";
-import { rebaseline } from "@/lib/insights/rebaseline";
-import { verifyLedger } from "@/lib/insights/verify";
+import { rebaseline } from "@/lib/ops/rebaseline";
+import { verifyLedger } from "@/lib/reports/verify";
 import { readHead } from "@/lib/ledger/ledger";
 import { formatHead, holdsHead } from "@/lib/ledger/published-head";
 import { baselineOf } from "@/lib/ledger/verify";

@@ -1,7 +1,7 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Command } from "commander";
 import { warn } from "@/lib/cli/output";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { readCommandSettings } from "@/lib/config/commands";
 import { readEnvironment } from "@/lib/config/environment";
 import { forwardTo } from "@/lib/mcp/forward";

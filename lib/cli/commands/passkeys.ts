@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { listPasskeys, resetPasskeys } from "@/lib/auth/passkeys";
+import { listPasskeys, resetPasskeys } from "@/lib/identity/passkeys";
 import { report, type ReportOptions, table } from "@/lib/cli/output";
-import { isoTime } from "@/lib/common/time";
+import { isoTime } from "@/lib/core/time";
 import { loadConfig } from "@/lib/config/config";
 import { describeLocation } from "@/lib/db/database";
 import { withStore } from "@/lib/runtime/store";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { report, type ReportOptions, table } from "@/lib/cli/output";
-import { defineAgentCommand } from "@/lib/cli/payouts-agent";
+import { defineAgentCommand } from "@/lib/cli/payouts/agent";
 import { connectSandbox, readAccountSettings, SAMPLE_NICKNAMES } from "@/lib/cli/payouts/account";
 import { runSmoke } from "@/lib/cli/payouts/smoke";
 import { pingWebhook, registerWebhook } from "@/lib/cli/payouts/webhook";

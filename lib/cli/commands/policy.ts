@@ -1,20 +1,20 @@
 import type { Command } from "commander";
-import { listPasskeys } from "@/lib/auth/passkeys";
+import { listPasskeys } from "@/lib/identity/passkeys";
 import { hasDatabase } from "@/lib/cli/has-database";
 import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { inspectConfig, loadConfig } from "@/lib/config/config";
-import { type BacktestReport, SHIFTS } from "@/lib/insights/backtest/report";
-import { backtestPreview } from "@/lib/insights/backtest/sessions";
+import { type BacktestReport, SHIFTS } from "@/lib/reports/backtest/report";
+import { backtestPreview } from "@/lib/reports/backtest/sessions";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import type { Policy } from "@/lib/ladder/policy";
-import { formatUsd, usd } from "@/lib/money/usd";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 import { type Change, describeChange, diffPolicies } from "@/lib/policy/diff";
 import { readPolicyFile } from "@/lib/policy/file";
 import { applyPreview } from "@/lib/policy/previews";
 import { previewPolicy } from "@/lib/policy/proposals";
 import { adoptStartingPolicy, newestVersion } from "@/lib/policy/versions";
-import { standInPorts } from "@/lib/runtime/stand-in-ports";
+import { standInPorts } from "@/lib/runtime/mock-ports";
 import { type OpenStore, withStore } from "@/lib/runtime/store";
 
 const SHIFT_WORDS = { blocked: "now blocked", freed: "freed", higher: "sent higher", lower: "checked less" };

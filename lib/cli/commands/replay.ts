@@ -2,13 +2,13 @@ import { type Command, InvalidArgumentError } from "commander";
 import { hasDatabase } from "@/lib/cli/has-database";
 import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
 import { type Config, loadConfig } from "@/lib/config/config";
-import { DEFAULT_SEED, replay, type ReplayReport, type Run } from "@/lib/insights/replay/replay";
+import { DEFAULT_SEED, replay, type ReplayReport, type Run } from "@/lib/demo/replay/replay";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import type { Policy } from "@/lib/ladder/policy";
-import { formatUsd, usd } from "@/lib/money/usd";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 import { readPolicyFile } from "@/lib/policy/file";
 import { newestVersion, yieldsToFile } from "@/lib/policy/versions";
-import { replayStandIns } from "@/lib/runtime/replay";
+import { replayStandIns } from "@/lib/demo/replay/in-force";
 import { withStore } from "@/lib/runtime/store";
 
 interface Options extends ReportOptions {

@@ -2,9 +2,9 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { backupPassphrase } from "@/lib/cli/backup-passphrase";
 import { progress, report, type ReportOptions } from "@/lib/cli/output";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { type Config, inspectConfig } from "@/lib/config/config";
-import { restoreBackup, type Restored } from "@/lib/runtime/restore";
+import { restoreBackup, type Restored } from "@/lib/ops/backup/restore";
 
 function describe(restored: Restored, { x402 }: Config): string {
   const lock = x402.walletPassphrase ? "TRIPWIRE_WALLET_PASSPHRASE as it is set now" : "the root secret";

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { environmentIn, FOLDER_ARGUMENT } from "@/lib/cli/folder";
 import { hasDatabase } from "@/lib/cli/has-database";
 import { report, type ReportOptions } from "@/lib/cli/output";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { loadConfig } from "@/lib/config/config";
 import { withStore } from "@/lib/runtime/store";
 import { haltFileIn, resume } from "@/lib/safety/halt";

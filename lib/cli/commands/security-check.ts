@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { environmentIn, FOLDER_ARGUMENT } from "@/lib/cli/folder";
 import { reportChecks, type ReportOptions, warn } from "@/lib/cli/output";
 import { inspectConfig } from "@/lib/config/config";
-import { checkSecurity } from "@/lib/runtime/security/check";
-import { harden } from "@/lib/runtime/security/files";
+import { checkSecurity } from "@/lib/ops/security/check";
+import { harden } from "@/lib/ops/security/files";
 
 export function define(command: Command): void {
   command

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { type BenchRun, benchTaskCheck } from "@/lib/adapters/serv/bench";
 import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { readChecksConfig } from "@/lib/config/checks";
 import { readEnvironment } from "@/lib/config/environment";
-import { formatUsd, usd } from "@/lib/money/usd";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 
 function describe(model: string, runs: BenchRun[]): string {
   const row = (label: string, cell: (run: BenchRun) => string | number): string[] => [

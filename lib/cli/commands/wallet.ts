@@ -6,8 +6,8 @@ import { decryptWallet, requireNoWallet, saveWallet, unlockAccount, walletPath }
 import { type ReportOptions, print, report, warn } from "@/lib/cli/output";
 import { ask, askHidden, isInteractive } from "@/lib/cli/prompt";
 import { readWalletSettings } from "@/lib/cli/wallet-settings";
-import { TripwireError } from "@/lib/common/errors";
-import { formatUsd, toUsd } from "@/lib/money/usd";
+import { TripwireError } from "@/lib/core/errors";
+import { formatUsd, toUsd } from "@/lib/core/money/usd";
 
 const PRIVATE_KEY = /^["']?(?:0x)?([0-9a-f]{64})["']?$/i;
 

@@ -3,9 +3,9 @@ import { z } from "zod";
 import { findPayableNetwork, payableNetworkIds } from "@/lib/adapters/x402/payable";
 import { warn } from "@/lib/cli/output";
 import { ask } from "@/lib/cli/prompt";
-import { TripwireError } from "@/lib/common/errors";
 import { oneOf } from "@/lib/config/setting";
-import { parseUsd } from "@/lib/money/usd";
+import { TripwireError } from "@/lib/core/errors";
+import { parseUsd } from "@/lib/core/money/usd";
 import { parsePayee } from "@/lib/screening/payee";
 
 const words = z.string().transform((text) => [...new Set(text.split(/[\s,;]+/).filter(Boolean))]);

@@ -1,4 +1,4 @@
-import { formatUsd, type Micros, toUsd, usd, usdDecimal } from "@/lib/money/usd";
+import { formatUsd, type Micros, toUsd, usd, usdDecimal } from "@/lib/core/money/usd";
 import { answer, type Flags, QUESTIONS } from "./answers";
 
 const MOST_FOR_UNLISTED_A_DAY = usd(5);

@@ -1,5 +1,5 @@
 import { type Airwallex, connectAirwallex } from "@/lib/adapters/airwallex/connect";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { type Config, inspectConfig } from "@/lib/config/config";
 import type { Sandbox } from "@/lib/payouts/bank";
 

@@ -16,7 +16,7 @@ export const supplierMessages = sqliteTable(
     text: text("text").notNull(),
     /** Of the four fields above, so that one message added twice is one row. */
     digest: text("digest").notNull(),
-    /** Null while unread. `lib/payouts/inbox/reader.ts` owns the shape. */
+    /** Null while unread. `lib/payouts/suppliers/inbox/reader.ts` owns the shape. */
     reading: text("reading", { mode: "json" }),
   },
   (table) => [uniqueIndex("one_copy_of_a_message").on(table.incidentId, table.digest)],

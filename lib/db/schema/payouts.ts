@@ -1,7 +1,7 @@
 import { isNotNull, sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
-import type { Currency } from "@/lib/money/currency";
+import type { Currency } from "@/lib/core/money/currency";
 
 const currency = (name: string) => text(name).$type<Currency>().notNull();
 
@@ -78,7 +78,7 @@ export const incidents = sqliteTable(
     ...bankTerms(),
     state: text("state", { enum: ["open", "escalated", "closed", "withdrawn", "written_off"] }).notNull(),
     escalation: text("escalation", { mode: "json" }).$type<{ by: string; reason: string; at: number }>(),
-    /** `lib/payouts/evidence.ts` owns the shape. */
+    /** `lib/payouts/decide/evidence.ts` owns the shape. */
     evidence: text("evidence", { mode: "json" }).$type<Record<string, boolean>>().notNull(),
     deferredUntil: integer("deferred_until"),
     /** The latest decision and events, for lists. No action reads it. */
@@ -186,7 +186,7 @@ export const certificates = sqliteTable(
     incidentId: text("incident_id").notNull(),
     issuedAt: integer("issued_at").notNull(),
     tookMs: integer("took_ms").notNull(),
-    /** `lib/payouts/certificate.ts` owns the shape. */
+    /** `lib/payouts/reconcile/certificate.ts` owns the shape. */
     body: text("body", { mode: "json" }).notNull(),
     signature: text("signature").notNull(),
     revokedAt: integer("revoked_at"),

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { HTTP_STATUS } from "@/lib/common/errors";
+import { HTTP_STATUS } from "@/lib/core/errors";
 import type { RouteSpec } from "@/lib/http/route";
-import { receiptSchema } from "@/lib/payments/receipt-schema";
+import { receiptSchema } from "@/lib/payments/receipts/schema";
 import manifest from "@/package.json";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { guardedRuntime, TOKENS } from "@/e2e/support/guarded";
 import { enrol, routeCaller, withPasskey } from "@/e2e/support/routes";
-import { DAY } from "@/lib/common/time";
-import { agentKeys } from "@/lib/db/schema/auth";
+import { DAY } from "@/lib/core/time";
+import { agentKeys } from "@/lib/db/schema/identity";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
-import { stillAdmitted } from "@/lib/http/still-admitted";
+import { stillAdmitted } from "@/lib/http/guards/still-admitted";
 import { deleteAgentKey, getAgents, patchAgentKey, postAgentKey, postKeyRotation, postUnpause } from "./agents";
 import { getSession } from "./session";
 

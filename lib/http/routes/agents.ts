@@ -7,16 +7,16 @@ import {
   revokeAgentKey,
   rotateAgentKey,
   widensAuthority,
-} from "@/lib/auth/agent-keys";
-import { actorOf } from "@/lib/auth/caller";
-import { isoTime } from "@/lib/common/time";
-import { optional, strictObject } from "@/lib/common/validation";
-import { AUTHORITIES } from "@/lib/db/schema/auth";
-import { confirmOwner } from "@/lib/http/confirm-owner";
+} from "@/lib/identity/agent-keys";
+import { actorOf } from "@/lib/identity/caller";
+import { isoTime } from "@/lib/core/time";
+import { optional, strictObject } from "@/lib/core/validation";
+import { AUTHORITIES } from "@/lib/db/schema/identity";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
-import { type AgentSummary, listAgents } from "@/lib/insights/agents";
+import { type AgentSummary, listAgents } from "@/lib/reports/agents";
 import { agentIdSchema } from "@/lib/ladder/intent";
-import { toUsd } from "@/lib/money/usd";
+import { toUsd } from "@/lib/core/money/usd";
 import { unpauseAgent } from "@/lib/safety/agent-standing";
 
 const authority = z.enum(AUTHORITIES).describe("What the key may do about payout incidents.");

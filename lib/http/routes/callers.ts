@@ -1,7 +1,7 @@
-import type { Caller } from "@/lib/auth/caller";
-import { TripwireError } from "@/lib/common/errors";
-import { requirePayment } from "@/lib/payments/books/payment-rows";
-import type { Payment } from "@/lib/payments/payment";
+import type { Caller } from "@/lib/identity/caller";
+import { TripwireError } from "@/lib/core/errors";
+import { requirePayment } from "@/lib/payments/state/rows";
+import type { Payment } from "@/lib/payments/state/payment";
 import type { Runtime } from "@/lib/runtime/runtime";
 
 const DEMO_AGENT = "demo-agent";

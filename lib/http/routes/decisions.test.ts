@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
-import { readPayee } from "@/lib/payments/books/payees";
+import { readPayee } from "@/lib/payees/records";
 import type { StepUp } from "@/lib/payments/ports";
 import { cancel, decline, stepUp } from "./decisions";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/auth/caller";
-import { SECOND } from "@/lib/common/time";
-import { optional, strictObject } from "@/lib/common/validation";
-import { confirmOwner } from "@/lib/http/confirm-owner";
+import { actorOf } from "@/lib/identity/caller";
+import { SECOND } from "@/lib/core/time";
+import { optional, strictObject } from "@/lib/core/validation";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import {
   answerStepUp,
@@ -15,10 +15,10 @@ import {
   recheckPayment,
   resolvePayment,
 } from "@/lib/payments/actions";
-import { receiptOf } from "@/lib/payments/receipt";
-import { receiptSchema } from "@/lib/payments/receipt-schema";
-import { isHeld } from "@/lib/payments/transitions";
-import { waitForPayment } from "@/lib/payments/wait";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { receiptSchema } from "@/lib/payments/receipts/schema";
+import { isHeld } from "@/lib/payments/state/transitions";
+import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { onlyAgent, paymentFor } from "./callers";
 
 const RECHECK_WAIT_MS = 25 * SECOND;

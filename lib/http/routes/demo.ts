@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/auth/caller";
+import { actorOf } from "@/lib/identity/caller";
 import { resetDemo } from "@/lib/demo/reset";
 import { playNext } from "@/lib/demo/stage";
 import { route } from "@/lib/http/route";

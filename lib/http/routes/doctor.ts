@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { route } from "@/lib/http/route";
-import { checkHealth } from "@/lib/runtime/health";
+import { checkHealth } from "@/lib/ops/doctor/health";
 
 const checkSchema = z.object({
   name: z.string(),

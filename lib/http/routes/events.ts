@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { SECOND } from "@/lib/common/time";
-import { parseInput, strictObject } from "@/lib/common/validation";
+import { SECOND } from "@/lib/core/time";
+import { parseInput, strictObject } from "@/lib/core/validation";
 import { route, type RouteContext } from "@/lib/http/route";
-import { stillAdmitted } from "@/lib/http/still-admitted";
+import { stillAdmitted } from "@/lib/http/guards/still-admitted";
 import { readHead } from "@/lib/ledger/ledger";
-import type { FeedBatch } from "@/lib/payments/feed";
-import { type Audience, receiptOf } from "@/lib/payments/receipt";
+import type { FeedBatch } from "@/lib/payments/receipts/feed";
+import { type Audience, receiptOf } from "@/lib/payments/receipts/receipt";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { onlyAgent } from "./callers";
 

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { TripwireError } from "@/lib/common/errors";
-import { SECOND } from "@/lib/common/time";
-import { parseInput, strictObject } from "@/lib/common/validation";
-import { confirmOwner } from "@/lib/http/confirm-owner";
+import { TripwireError } from "@/lib/core/errors";
+import { SECOND } from "@/lib/core/time";
+import { parseInput, strictObject } from "@/lib/core/validation";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { type IntentRequest, intentRequestSchema } from "@/lib/ladder/intent";
-import { receiptOf } from "@/lib/payments/receipt";
-import { receiptSchema, STATUSES } from "@/lib/payments/receipt-schema";
-import { submitIntent } from "@/lib/payments/submit";
-import { waitForPayment } from "@/lib/payments/wait";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { receiptSchema, STATUSES } from "@/lib/payments/receipts/schema";
+import { submitIntent } from "@/lib/payments/phases/submit";
+import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { agentIdFor } from "./callers";
 
 const MAX_WAIT_SECONDS = 60;

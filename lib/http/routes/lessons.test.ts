@@ -4,9 +4,9 @@ import { expect, test, vi } from "vitest";
 import { aLesson, RUNAWAY_PATTERN, RUNAWAY_TEXT } from "@/e2e/support/lessons";
 import { enrol, routeCaller, withPasskey } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
-import { MINUTE } from "@/lib/common/time";
+import { MINUTE } from "@/lib/core/time";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
-import { verifyLedger } from "@/lib/insights/verify";
+import { verifyLedger } from "@/lib/reports/verify";
 import { deleteLesson, getLessons, patchLesson, postLesson, postLessonTrial } from "./lessons";
 
 const tidal = (fields: Record<string, unknown> = {}) =>

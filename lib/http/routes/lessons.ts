@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/auth/caller";
-import { isoTime } from "@/lib/common/time";
-import { optional, strictObject } from "@/lib/common/validation";
+import { actorOf } from "@/lib/identity/caller";
+import { isoTime } from "@/lib/core/time";
+import { optional, strictObject } from "@/lib/core/validation";
 import { serverLessonsFile } from "@/lib/config/lessons";
-import { confirmOwner } from "@/lib/http/confirm-owner";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import { listLessons, tryLessons } from "@/lib/lessons/book/listing";

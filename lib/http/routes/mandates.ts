@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { listAgentKeys } from "@/lib/auth/agent-keys";
-import { strictObject } from "@/lib/common/validation";
-import { confirmOwner } from "@/lib/http/confirm-owner";
+import { listAgentKeys } from "@/lib/identity/agent-keys";
+import { strictObject } from "@/lib/core/validation";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
-import { knownAgentIds } from "@/lib/insights/agent-ids";
-import { describeMandate, listMandates, mandateSchema } from "@/lib/insights/mandates";
+import { knownAgentIds } from "@/lib/reports/agent-ids";
+import { describeMandate, listMandates, mandateSchema } from "@/lib/reports/mandates";
 import { sameAgent } from "@/lib/ladder/rules";
 import { issueMandate, mandateRequestSchema, mandateTerms, revokeMandate } from "@/lib/policy/mandates";
 

@@ -1,8 +1,8 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { route } from "@/lib/http/route";
-import { stillAdmitted } from "@/lib/http/still-admitted";
+import { stillAdmitted } from "@/lib/http/guards/still-admitted";
 import { localTools } from "@/lib/mcp/local";
 import { createMcpServer } from "@/lib/mcp/server";
 import { TOOLS } from "@/lib/mcp/tools";

@@ -1,5 +1,5 @@
-import { TripwireError } from "@/lib/common/errors";
-import { bearerToken } from "@/lib/http/identify";
+import { TripwireError } from "@/lib/core/errors";
+import { bearerToken } from "@/lib/http/guards/identify";
 import { route } from "@/lib/http/route";
 import { sameSecret } from "@/lib/system/keys";
 

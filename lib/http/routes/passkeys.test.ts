@@ -4,12 +4,12 @@ import { type Quirks, softwareAuthenticator } from "@/e2e/support/authenticator"
 import { guardedRuntime, openDemo, TOKENS } from "@/e2e/support/guarded";
 import { enrol, ORIGIN, routeCaller, withPasskey } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
-import { resetPasskeys } from "@/lib/auth/passkeys";
-import { MINUTE } from "@/lib/common/time";
-import { strictObject } from "@/lib/common/validation";
-import { confirmOwner } from "@/lib/http/confirm-owner";
+import type { Alert } from "@/lib/alerts/alert";
+import { MINUTE } from "@/lib/core/time";
+import { strictObject } from "@/lib/core/validation";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
-import type { Alert } from "@/lib/payments/ports";
+import { resetPasskeys } from "@/lib/identity/passkeys";
 import { deletePasskey, getPasskeys, postEnrolmentOptions, postInvitation, postPasskey } from "./passkeys";
 import { getSession, login } from "./session";
 

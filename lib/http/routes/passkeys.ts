@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/auth/caller";
-import { enrolmentOptions, enrolPasskey, invite } from "@/lib/auth/enrolment";
-import { passkeyOrigin } from "@/lib/auth/passkey-origin";
-import { listPasskeys, type Passkey, removePasskey } from "@/lib/auth/passkeys";
-import { attestationSchema } from "@/lib/auth/webauthn-schema";
-import { isoTime } from "@/lib/common/time";
-import { strictObject } from "@/lib/common/validation";
+import { actorOf } from "@/lib/identity/caller";
+import { enrolmentOptions, enrolPasskey, invite } from "@/lib/identity/enrolment";
+import { passkeyOrigin } from "@/lib/identity/passkey-origin";
+import { listPasskeys, type Passkey, removePasskey } from "@/lib/identity/passkeys";
+import { attestationSchema } from "@/lib/identity/webauthn-schema";
+import { isoTime } from "@/lib/core/time";
+import { strictObject } from "@/lib/core/validation";
 import type { Tx } from "@/lib/db/sql";
-import { requestOrigin } from "@/lib/http/client";
-import { confirmOwner } from "@/lib/http/confirm-owner";
+import { requestOrigin } from "@/lib/http/guards/client-address";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
-import { enqueueAlert } from "@/lib/payments/outbox";
+import { enqueueAlert } from "@/lib/alerts/outbox";
 
 const passkeySchema = z.object({
   id: z.string(),

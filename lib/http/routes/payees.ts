@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/auth/caller";
-import { TripwireError } from "@/lib/common/errors";
-import { optional, strictObject } from "@/lib/common/validation";
-import { confirmOwner } from "@/lib/http/confirm-owner";
+import { actorOf } from "@/lib/identity/caller";
+import { TripwireError } from "@/lib/core/errors";
+import { optional, strictObject } from "@/lib/core/validation";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
-import { forgetPayee } from "@/lib/payments/books/approved-payees";
-import { payeeWithin, signalTrust } from "@/lib/payments/books/payees";
+import { forgetPayee } from "@/lib/payees/approved";
+import { payeeWithin, signalTrust } from "@/lib/payees/records";
 import { parsePayee } from "@/lib/screening/payee";
 
 export const configure = route(

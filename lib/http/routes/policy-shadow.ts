@@ -1,7 +1,7 @@
-import { TripwireError } from "@/lib/common/errors";
-import { isoTime } from "@/lib/common/time";
+import { TripwireError } from "@/lib/core/errors";
+import { isoTime } from "@/lib/core/time";
 import { route } from "@/lib/http/route";
-import { compareShadow } from "@/lib/insights/backtest/sessions";
+import { compareShadow } from "@/lib/reports/backtest/sessions";
 import { requireBase, requirePreview } from "@/lib/policy/previews";
 import { findShadowDraft, startShadow, stopShadow } from "@/lib/policy/shadow-draft";
 import { previewIdSchema } from "./policy";

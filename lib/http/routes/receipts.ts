@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { SECOND } from "@/lib/common/time";
-import { strictObject } from "@/lib/common/validation";
+import { SECOND } from "@/lib/core/time";
+import { strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
-import { receiptsCsv } from "@/lib/insights/csv";
-import { readResponse } from "@/lib/payments/bought";
-import { receiptOf } from "@/lib/payments/receipt";
-import { receiptSchema } from "@/lib/payments/receipt-schema";
-import { listReceipts, receiptFilterShape } from "@/lib/payments/search";
-import { waitForPayment } from "@/lib/payments/wait";
+import { receiptsCsv } from "@/lib/reports/csv";
+import { readResponse } from "@/lib/payments/receipts/responses";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { receiptSchema } from "@/lib/payments/receipts/schema";
+import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
+import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { onlyAgent, paymentFor } from "./callers";
 import { waitQuerySchema } from "./intents";
 

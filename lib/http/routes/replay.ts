@@ -1,5 +1,5 @@
 import { route } from "@/lib/http/route";
-import { replayInForce } from "@/lib/runtime/replay";
+import { replayInForce } from "@/lib/demo/replay/in-force";
 
 export const getReplay = route(
   {

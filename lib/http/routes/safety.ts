@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/auth/caller";
-import { isoTime } from "@/lib/common/time";
-import { optional, strictObject } from "@/lib/common/validation";
-import { confirmOwner } from "@/lib/http/confirm-owner";
+import { actorOf } from "@/lib/identity/caller";
+import { isoTime } from "@/lib/core/time";
+import { optional, strictObject } from "@/lib/core/validation";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
-import { verifyLedger } from "@/lib/insights/verify";
+import { verifyLedger } from "@/lib/reports/verify";
 import { halt, readHalt, resume } from "@/lib/safety/halt";
 
 const reasonSchema = strictObject({ reason: optional(z.string().max(500)) });

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { guardedRuntime, TOKENS } from "@/e2e/support/guarded";
 import { type RouteCaller, routeCaller } from "@/e2e/support/routes";
-import { SESSION_LIFETIME_MS } from "@/lib/auth/sessions";
-import { TripwireError } from "@/lib/common/errors";
-import { MINUTE } from "@/lib/common/time";
-import { stillAdmitted } from "@/lib/http/still-admitted";
+import { SESSION_LIFETIME_MS } from "@/lib/identity/sessions";
+import { TripwireError } from "@/lib/core/errors";
+import { MINUTE } from "@/lib/core/time";
+import { stillAdmitted } from "@/lib/http/guards/still-admitted";
 import { getSession, login, logout } from "./session";
 
 async function signIn(call: RouteCaller, token = TOKENS.owner) {

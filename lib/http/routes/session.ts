@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { tryToken } from "@/lib/auth/guesses";
-import { endSession, startSession } from "@/lib/auth/sessions";
-import { TripwireError } from "@/lib/common/errors";
-import { strictObject } from "@/lib/common/validation";
-import { AUTHORITIES } from "@/lib/db/schema/auth";
-import { clientAddress, clientNetwork } from "@/lib/http/client";
-import { identify } from "@/lib/http/identify";
+import { tryToken } from "@/lib/identity/guesses";
+import { endSession, startSession } from "@/lib/identity/sessions";
+import { TripwireError } from "@/lib/core/errors";
+import { strictObject } from "@/lib/core/validation";
+import { AUTHORITIES } from "@/lib/db/schema/identity";
+import { clientAddress, clientNetwork } from "@/lib/http/guards/client-address";
+import { identify } from "@/lib/http/guards/identify";
 import { route } from "@/lib/http/route";
-import { readSessionCookie, sessionCookie } from "@/lib/http/session-cookie";
+import { readSessionCookie, sessionCookie } from "@/lib/http/guards/session-cookie";
 
 const sessionSchema = z.object({
   role: z.enum(["owner", "viewer", "agent"]).nullable().describe("Null when nobody is signed in."),

@@ -1,8 +1,8 @@
-import { optional, strictObject } from "@/lib/common/validation";
+import { optional, strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
-import { agentPolicy } from "@/lib/insights/agent-policy";
-import { agentPolicySchema } from "@/lib/insights/agent-policy-schema";
-import { readState } from "@/lib/insights/state";
+import { agentPolicy } from "@/lib/reports/agent-policy";
+import { agentPolicySchema } from "@/lib/reports/agent-policy-schema";
+import { readState } from "@/lib/reports/state";
 import { agentIdSchema } from "@/lib/ladder/intent";
 import { agentIdFor } from "./callers";
 

@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { getRuntime } from "@/lib/runtime/current";
 
 const EXIT_BAD_SETTINGS = 78;

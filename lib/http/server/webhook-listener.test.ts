@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { payoutWorld } from "@/e2e/support/payouts";
 import { routeCaller } from "@/e2e/support/routes";
 import { type Delivery, signDelivery, WEBHOOK_PATH } from "@/lib/adapters/airwallex/webhook";
-import { postAirwallexWebhook } from "@/lib/http/routes/payouts-webhook";
+import { postAirwallexWebhook } from "@/lib/http/routes/payouts/webhook";
 import { webhookListener } from "./webhook-listener";
 
 const SECRET = "whsec_for_the_listener";

@@ -3,11 +3,11 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import { Readable } from "node:stream";
 import ipaddr from "ipaddr.js";
 import { MAX_WEBHOOK_BYTES, WEBHOOK_PATH } from "@/lib/adapters/airwallex/webhook";
-import { TripwireError } from "@/lib/common/errors";
-import { SECOND } from "@/lib/common/time";
+import { TripwireError } from "@/lib/core/errors";
+import { SECOND } from "@/lib/core/time";
 import { readBody } from "@/lib/http/body";
 import { errorReply, jsonReply } from "@/lib/http/reply";
-import { checkSender, takeWebhook } from "@/lib/http/routes/payouts-webhook";
+import { checkSender, takeWebhook } from "@/lib/http/routes/payouts/webhook";
 import type { Runtime } from "@/lib/runtime/runtime";
 
 const REQUEST_TIMEOUT_MS = 10 * SECOND;

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { sql as statement } from "drizzle-orm";
-import { MINUTE } from "@/lib/common/time";
+import { MINUTE } from "@/lib/core/time";
 import { lessonRecords, lessons } from "@/lib/db/schema/lessons";
 import { prepared } from "@/lib/db/prepared";
 import { remembered, type Tx } from "@/lib/db/sql";

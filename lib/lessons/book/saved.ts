@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { count, eq } from "drizzle-orm";
-import { TripwireError } from "@/lib/common/errors";
-import { describeIssues } from "@/lib/common/validation";
+import { TripwireError } from "@/lib/core/errors";
+import { describeIssues } from "@/lib/core/validation";
 import { lessonRecords, lessons, sealedLessons } from "@/lib/db/schema/lessons";
 import type { Sql, Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";

@@ -1,4 +1,4 @@
-import { TripwireError } from "@/lib/common/errors";
+import { TripwireError } from "@/lib/core/errors";
 import { isRecord } from "@/lib/lessons/lesson";
 import type { Firing, ToolCall } from "@/lib/lessons/match";
 import { describeFiring } from "./check";

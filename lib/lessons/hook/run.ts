@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { systemClock } from "@/lib/system/clock";
 import { checkCall } from "./check";
 import { count } from "./counts";

@@ -1,11 +1,11 @@
 import { and, eq, gte, inArray, ne, sql } from "drizzle-orm";
-import { DAY, HOUR, MINUTE } from "@/lib/common/time";
+import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
-import { backoff, rest } from "@/lib/payments/commit";
-import { type Firewall, railFor } from "@/lib/payments/firewall";
-import type { Payment, Sending } from "@/lib/payments/payment";
+import { backoff, rest } from "@/lib/payments/state/commit";
+import { type Firewall, railFor } from "@/lib/payments/engine";
+import type { Payment, Sending } from "@/lib/payments/state/payment";
 import type { LookupContext, RailOutcome } from "@/lib/payments/rail";
-import { FIRST_LOOKUP_MS, isNews } from "@/lib/payments/settle";
+import { FIRST_LOOKUP_MS, isNews } from "./settle";
 import { settle } from "./send";
 
 const LOOK_FOR_MS = 7 * DAY;

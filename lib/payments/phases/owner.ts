@@ -1,11 +1,11 @@
-import { messageOf } from "@/lib/common/errors";
-import { tellOwner } from "@/lib/payments/climb";
-import { backoff, commit, rest } from "@/lib/payments/commit";
-import type { Firewall } from "@/lib/payments/firewall";
-import { approved, declined, unanswered } from "@/lib/payments/owner-answer";
-import { type Asking, type Payment, priceOf, withStory } from "@/lib/payments/payment";
+import { messageOf } from "@/lib/core/errors";
+import { tellOwner } from "./climb";
+import { backoff, commit, rest } from "@/lib/payments/state/commit";
+import type { Firewall } from "@/lib/payments/engine";
+import { approved, declined, unanswered } from "./owner-answer";
+import { type Asking, type Payment, priceOf, withStory } from "@/lib/payments/state/payment";
 import type { StepUp, StepUpAnswer, StepUpTicket } from "@/lib/payments/ports";
-import { restingUntil } from "@/lib/payments/transitions";
+import { restingUntil } from "@/lib/payments/state/transitions";
 
 const MAX_OPEN_ATTEMPTS = 3;
 const SLOWEST_POLL = 5;

@@ -1,11 +1,11 @@
-import { SECOND } from "@/lib/common/time";
-import { signalTrust } from "@/lib/payments/books/payees";
-import { creditPayee } from "@/lib/payments/climb";
-import { commitAnswer, rest } from "@/lib/payments/commit";
-import type { Firewall } from "@/lib/payments/firewall";
-import { type Payment, type RunningCheck, withStory } from "@/lib/payments/payment";
+import { SECOND } from "@/lib/core/time";
+import { signalTrust } from "@/lib/payees/records";
+import { creditPayee } from "./climb";
+import { commitAnswer, rest } from "@/lib/payments/state/commit";
+import type { Firewall } from "@/lib/payments/engine";
+import { type Payment, type RunningCheck, withStory } from "@/lib/payments/state/payment";
 import type { Panel, PanelReply, PanelVerdict } from "@/lib/payments/ports";
-import { restingUntil } from "@/lib/payments/transitions";
+import { restingUntil } from "@/lib/payments/state/transitions";
 import { beginCheck, noVerdict, recordVerdict, subjectOf } from "./paid-check";
 
 function failed(cause: unknown, check: RunningCheck): PanelReply {

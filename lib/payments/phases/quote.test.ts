@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { priced, scriptedRail, wallet } from "@/e2e/support/ports";
 import { testRuntime } from "@/e2e/support/runtime";
-import { readState } from "@/lib/insights/state";
-import { readResponse } from "@/lib/payments/bought";
+import { readState } from "@/lib/reports/state";
+import { readResponse } from "@/lib/payments/receipts/responses";
 import type { Quote } from "@/lib/payments/rail";
 
 async function quoting(quote: () => Quote, policy?: Record<string, unknown>) {

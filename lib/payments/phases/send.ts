@@ -1,13 +1,13 @@
-import { messageOf } from "@/lib/common/errors";
-import { screenResponse } from "@/lib/payments/bought";
-import { commit, commitAnswer } from "@/lib/payments/commit";
-import { type Firewall, railFor, type Work } from "@/lib/payments/firewall";
-import { LEASE_MS, type Payment, type Sending, withStory } from "@/lib/payments/payment";
+import { messageOf } from "@/lib/core/errors";
+import { screenResponse } from "@/lib/payments/receipts/responses";
+import { commit, commitAnswer } from "@/lib/payments/state/commit";
+import { type Firewall, railFor, type Work } from "@/lib/payments/engine";
+import { LEASE_MS, type Payment, type Sending, withStory } from "@/lib/payments/state/payment";
 import type { RailOutcome } from "@/lib/payments/rail";
-import { LeaseLost } from "@/lib/payments/save";
-import { recordRailOutcome, withOutcome } from "@/lib/payments/settle";
-import { situationAround } from "@/lib/payments/situation";
-import { continuing, parked } from "@/lib/payments/transitions";
+import { LeaseLost } from "@/lib/payments/state/save";
+import { recordRailOutcome, withOutcome } from "./settle";
+import { situationAround } from "@/lib/payments/limits/facts";
+import { continuing, parked } from "@/lib/payments/state/transitions";
 import { objectionsNow } from "./start";
 
 const MAX_AUTOMATIC_ATTEMPTS = 3;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { scriptedPanel, verdict } from "@/e2e/support/ports";
 import { testRuntime } from "@/e2e/support/runtime";
-import { verifyLedger } from "@/lib/insights/verify";
+import { verifyLedger } from "@/lib/reports/verify";
 import { cancelPayment } from "@/lib/payments/actions";
 
 /** $10 paid, $10.50 waiting for the owner as a split, then three more parts from another agent. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { scriptedChecker, scriptedPanel, scriptedRail, verdict } from "@/e2e/support/ports";
 import { type TestRuntime, testRuntime } from "@/e2e/support/runtime";
-import { SECOND } from "@/lib/common/time";
+import { SECOND } from "@/lib/core/time";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { parsePolicy } from "@/lib/ladder/policy";
 import { addVersion } from "@/lib/policy/versions";

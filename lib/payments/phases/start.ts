@@ -1,19 +1,19 @@
-import { messageOf } from "@/lib/common/errors";
+import { messageOf } from "@/lib/core/errors";
 import { effectOf, type Finding } from "@/lib/ladder/codes";
 import type { Situation } from "@/lib/ladder/facts";
 import { blocksAmong, standingFindings } from "@/lib/ladder/judge";
 import { walletFindings } from "@/lib/ladder/quote-rules";
 import { alertOnLimits } from "@/lib/payments/alerts";
-import { signalTrust } from "@/lib/payments/books/payees";
-import { askOwner } from "@/lib/payments/climb";
-import { commit } from "@/lib/payments/commit";
-import { type Firewall, railFor, type Work } from "@/lib/payments/firewall";
-import { orderOf, type Payment, withStory } from "@/lib/payments/payment";
+import { signalTrust } from "@/lib/payees/records";
+import { askOwner } from "./climb";
+import { commit } from "@/lib/payments/state/commit";
+import { type Firewall, railFor, type Work } from "@/lib/payments/engine";
+import { orderOf, type Payment, withStory } from "@/lib/payments/state/payment";
 import type { Preparation, PreparedPayment } from "@/lib/payments/rail";
-import { withOutcome } from "@/lib/payments/settle";
-import { situationAround } from "@/lib/payments/situation";
-import { codeStep, withStep } from "@/lib/payments/steps";
-import { blockedBy, continuing, parked } from "@/lib/payments/transitions";
+import { withOutcome } from "./settle";
+import { situationAround } from "@/lib/payments/limits/facts";
+import { codeStep, withStep } from "@/lib/payments/state/steps";
+import { blockedBy, continuing, parked } from "@/lib/payments/state/transitions";
 
 const STEP_NAME = "Final check";
 

@@ -1,6 +1,6 @@
-import { commitAnswer } from "@/lib/payments/commit";
-import type { Firewall } from "@/lib/payments/firewall";
-import type { Payment } from "@/lib/payments/payment";
+import { commitAnswer } from "@/lib/payments/state/commit";
+import type { Firewall } from "@/lib/payments/engine";
+import type { Payment } from "@/lib/payments/state/payment";
 import { beginCheck, noVerdict, recordVerdict, subjectOf } from "./paid-check";
 
 /** Tier 1. A check that a crash interrupted costs a fraction of a cent, so it is simply bought again. */

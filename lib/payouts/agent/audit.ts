@@ -1,4 +1,4 @@
-import { readCaseFile } from "@/lib/payouts/case-file";
+import { readCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
 
 export interface BookLine {

@@ -1,5 +1,5 @@
-import type { Incident } from "@/lib/payouts/facts";
-import { safeReference } from "@/lib/payouts/toolbox/views";
+import type { Incident } from "@/lib/payouts/incidents/facts";
+import { safeReference } from "./toolbox/views";
 
 export type Brief = "work" | "adversary";
 

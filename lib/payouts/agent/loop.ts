@@ -1,4 +1,4 @@
-import { incidentIdIn, type Toolbox, type ToolResult } from "@/lib/payouts/toolbox/toolbox";
+import { incidentIdIn, type Toolbox, type ToolResult } from "./toolbox/toolbox";
 import type { AgentModel, Exchange, ToolCall } from "./model";
 
 const DEFAULT_MAX_STEPS = 100;

@@ -1,4 +1,4 @@
-import type { ToolListing, ToolResult } from "@/lib/payouts/toolbox/toolbox";
+import type { ToolListing, ToolResult } from "./toolbox/toolbox";
 
 export interface ToolCall {
   id: string;

@@ -1,6 +1,6 @@
 import { and, eq, sql as raw } from "drizzle-orm";
-import { messageOf, TripwireError } from "@/lib/common/errors";
-import { SECOND } from "@/lib/common/time";
+import { messageOf, TripwireError } from "@/lib/core/errors";
+import { SECOND } from "@/lib/core/time";
 import { agentRuns, agentSteps, sealedAgentRuns } from "@/lib/db/schema/payout-agent";
 import type { Sql, Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";

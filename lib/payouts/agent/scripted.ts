@@ -1,6 +1,6 @@
-import type { DraftKind } from "@/lib/payouts/drafts/guard";
-import type { ToolResult } from "@/lib/payouts/toolbox/toolbox";
-import type { AssessmentView, IncidentListing } from "@/lib/payouts/toolbox/views";
+import type { DraftKind } from "@/lib/payouts/suppliers/drafts/guard";
+import type { ToolResult } from "./toolbox/toolbox";
+import type { AssessmentView, IncidentListing } from "./toolbox/views";
 import type { Brief } from "./briefs";
 import type { AgentModel } from "./model";
 

@@ -4,7 +4,7 @@ import { certificates, incidents } from "@/lib/db/schema/payouts";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { Sql } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
-import { allTools } from "@/lib/payouts/toolbox/toolbox";
+import { allTools } from "./toolbox/toolbox";
 import type { CallStep, Step } from "./loop";
 import type { Run } from "./runs";
 

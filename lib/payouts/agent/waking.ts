@@ -1,12 +1,12 @@
 import { desc, eq, lte } from "drizzle-orm";
-import { HOUR, SECOND } from "@/lib/common/time";
+import { HOUR, SECOND } from "@/lib/core/time";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { pendingWakes } from "@/lib/db/schema/payout-agent";
 import type { Sql, Tx } from "@/lib/db/sql";
-import { caseFileIn } from "@/lib/payouts/case-file";
-import type { Recommendation } from "@/lib/payouts/commander";
+import { caseFileIn } from "@/lib/payouts/incidents/case-file";
+import type { Recommendation } from "@/lib/payouts/decide/recommendation";
 import type { Payouts, Reaction } from "@/lib/payouts/context";
-import { eventFor } from "@/lib/payouts/records";
+import { eventFor } from "@/lib/payouts/incidents/records";
 import { claimRun, type Run } from "./runs";
 
 /** A failure arrives as two events, failed and then cancelled, and should be one run. */

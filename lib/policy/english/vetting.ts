@@ -1,7 +1,7 @@
 import type { KnownPayees } from "@/lib/ladder/known-payees";
 import type { Reading, Vocabulary } from "@/lib/policy/compiler";
 import type { Edit } from "@/lib/policy/edits";
-import { futility } from "@/lib/policy/futility";
+import { futility } from "@/lib/policy/no-effect";
 import { findAgent } from "@/lib/policy/names";
 import { type BareHosts, parsePayee } from "@/lib/screening/payee";
 import { inventionIn } from "./grounding";

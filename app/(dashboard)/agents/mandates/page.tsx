@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { MandatesSection } from "@/components/mandates/mandates-section";
 import { Page } from "@/components/ui/page";
-import { requirePage } from "@/lib/http/page-guard";
+import { requirePage } from "@/lib/http/pages/guard";
 
 export const metadata: Metadata = { title: "Mandates" };
 

@@ -16,10 +16,10 @@ import { hrefWith } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { Stat, Stats } from "@/components/ui/stat";
-import { requirePage } from "@/lib/http/page-guard";
-import { type PayeeProfile, readProfiles } from "@/lib/insights/payees";
+import { requirePage } from "@/lib/http/pages/guard";
+import { type PayeeProfile, readProfiles } from "@/lib/reports/payees";
 import { medianPaid } from "@/lib/ladder/history";
-import { listReceipts } from "@/lib/payments/search";
+import { listReceipts } from "@/lib/payments/receipts/search";
 import { parsePayee } from "@/lib/screening/payee";
 
 export const metadata: Metadata = { title: "Payee" };

@@ -16,12 +16,12 @@ import { Simulator } from "@/components/payouts/simulator";
 import { LinkButton } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { readQuery, type SearchParams } from "@/components/ui/query";
-import { isTripwireError } from "@/lib/common/errors";
-import { requirePage } from "@/lib/http/page-guard";
-import { formatMoney } from "@/lib/money/currency";
-import { incidentQuerySchema } from "@/lib/payouts/board";
-import { amountOf } from "@/lib/payouts/facts";
-import { readIncident } from "@/lib/payouts/incident-view";
+import { isTripwireError } from "@/lib/core/errors";
+import { requirePage } from "@/lib/http/pages/guard";
+import { formatMoney } from "@/lib/core/money/currency";
+import { incidentQuerySchema } from "@/lib/payouts/views/board";
+import { amountOf } from "@/lib/payouts/incidents/facts";
+import { readIncident } from "@/lib/payouts/views/incident";
 
 export const metadata: Metadata = { title: "Payout" };
 

@@ -12,9 +12,9 @@ import { Pager } from "@/components/ui/pager";
 import { readQuery, type SearchParams } from "@/components/ui/query";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { requirePage } from "@/lib/http/page-guard";
-import type { Supplier } from "@/lib/payouts/facts";
-import { listSuppliers } from "@/lib/payouts/suppliers";
+import { requirePage } from "@/lib/http/pages/guard";
+import type { Supplier } from "@/lib/payouts/incidents/facts";
+import { listSuppliers } from "@/lib/payouts/suppliers/suppliers";
 
 export const metadata: Metadata = { title: "Suppliers" };
 

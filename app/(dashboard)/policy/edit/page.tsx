@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { PolicyForm } from "@/components/policy/form/policy-form";
 import { PolicyFrame } from "@/components/policy/frame";
-import { requirePage } from "@/lib/http/page-guard";
+import { requirePage } from "@/lib/http/pages/guard";
 import { currentVersion } from "@/lib/policy/versions";
 
 export const metadata: Metadata = { title: "Policy values" };

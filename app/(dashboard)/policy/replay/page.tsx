@@ -4,8 +4,8 @@ import { PolicyFrame } from "@/components/policy/frame";
 import { ReplayResult } from "@/components/policy/replay-result";
 import { Notice } from "@/components/ui/notice";
 import type { Database } from "@/lib/db/database";
-import { requirePage } from "@/lib/http/page-guard";
-import { replayInForce } from "@/lib/runtime/replay";
+import { requirePage } from "@/lib/http/pages/guard";
+import { replayInForce } from "@/lib/demo/replay/in-force";
 
 export const metadata: Metadata = { title: "Six-week replay" };
 

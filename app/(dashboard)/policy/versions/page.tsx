@@ -7,7 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Pager } from "@/components/ui/pager";
 import { Time } from "@/components/ui/time";
-import { requirePage } from "@/lib/http/page-guard";
+import { requirePage } from "@/lib/http/pages/guard";
 import { listVersions, type VersionEntry } from "@/lib/policy/history";
 import { currentVersion } from "@/lib/policy/versions";
 

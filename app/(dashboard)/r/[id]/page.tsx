@@ -15,10 +15,10 @@ import { TIER_LABELS } from "@/components/ui/code-labels";
 import { Detail, Details } from "@/components/ui/details";
 import { hrefWith } from "@/components/ui/href";
 import { Time } from "@/components/ui/time";
-import { requirePage } from "@/lib/http/page-guard";
+import { requirePage } from "@/lib/http/pages/guard";
 import { approvalTerms } from "@/lib/payments/actions";
-import { findPayment } from "@/lib/payments/books/payment-rows";
-import { receiptOf } from "@/lib/payments/receipt";
+import { findPayment } from "@/lib/payments/state/rows";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
 
 export const metadata: Metadata = { title: "Receipt" };
 

@@ -1,1 +1,1 @@
-export { postDemoIncidents as POST } from "@/lib/http/routes/payouts";
+export { postDemoIncidents as POST } from "@/lib/http/routes/payouts/board";

@@ -1,4 +1,4 @@
 import { keepDriving } from "@/lib/http/keep-driving";
-import { postInvoice } from "@/lib/http/routes/payouts";
+import { postInvoice } from "@/lib/http/routes/payouts/board";
 
 export const POST = keepDriving(postInvoice);

@@ -1,1 +1,1 @@
-export { getSuppliers as GET, postSupplier as POST } from "@/lib/http/routes/payouts";
+export { getSuppliers as GET, postSupplier as POST } from "@/lib/http/routes/payouts/board";

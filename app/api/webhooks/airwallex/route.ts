@@ -1,1 +1,1 @@
-export { postAirwallexWebhook as POST } from "@/lib/http/routes/payouts-webhook";
+export { postAirwallexWebhook as POST } from "@/lib/http/routes/payouts/webhook";

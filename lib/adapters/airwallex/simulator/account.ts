@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { z } from "zod";
 import { API_VERSION } from "@/lib/adapters/airwallex/transport";
-import { type Clock, isoTime } from "@/lib/common/time";
-import { type Currency, decimalOf, type Money, parseMinor } from "@/lib/money/currency";
+import { type Clock, isoTime } from "@/lib/core/time";
+import { type Currency, decimalOf, type Money, parseMinor } from "@/lib/core/money/currency";
 import { Books } from "./books";
 import type { Records, Settings } from "./records";
 

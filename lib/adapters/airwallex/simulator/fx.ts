@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { timeSchema } from "@/lib/adapters/airwallex/wire";
-import { DAY, MINUTE, SECOND } from "@/lib/common/time";
-import { type Currency, currencySchema, exchange, type Rate } from "@/lib/money/currency";
+import { DAY, MINUTE, SECOND } from "@/lib/core/time";
+import { type Currency, currencySchema, exchange, type Rate } from "@/lib/core/money/currency";
 import { type Account, major, readAmount, readBody, Refusal, wireTime } from "./account";
 import type { ConversionRecord, Deal } from "./records";
 

@@ -1,4 +1,4 @@
-import type { Currency } from "@/lib/money/currency";
+import type { Currency } from "@/lib/core/money/currency";
 import type { TransferMethod } from "@/lib/payouts/bank";
 
 export interface Settings {

@@ -1,7 +1,7 @@
 import { API_VERSION, type Transport, type WireReply, type WireRequest } from "@/lib/adapters/airwallex/transport";
 import { type Delivery, signDelivery } from "@/lib/adapters/airwallex/webhook";
-import { type Clock, MINUTE } from "@/lib/common/time";
-import type { Currency } from "@/lib/money/currency";
+import { type Clock, MINUTE } from "@/lib/core/time";
+import type { Currency } from "@/lib/core/money/currency";
 import { Account, major, Refusal, wireTime } from "./account";
 import { createSubscription, deleteSubscription, found, moveSubscription, saveBeneficiary } from "./directory";
 import { createConversion, createQuote, currentRate, listConversions } from "./fx";

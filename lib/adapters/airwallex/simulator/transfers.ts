@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { timeSchema } from "@/lib/adapters/airwallex/wire";
-import { DAY } from "@/lib/common/time";
-import { currencySchema } from "@/lib/money/currency";
+import { DAY } from "@/lib/core/time";
+import { currencySchema } from "@/lib/core/money/currency";
 import { TRANSFER_METHODS } from "@/lib/payouts/bank";
-import { FAILURES } from "@/lib/payouts/playbook";
+import { FAILURES } from "@/lib/payouts/decide/playbook";
 import { type Account, invalidField, major, readAmount, readBody, Refusal, wireTime } from "./account";
 import type { TransferRecord } from "./records";
 

@@ -12,9 +12,9 @@ import { Detail, Details } from "@/components/ui/details";
 import { Page } from "@/components/ui/page";
 import { Stat, Stats } from "@/components/ui/stat";
 import { Time } from "@/components/ui/time";
-import { requirePage } from "@/lib/http/page-guard";
-import { formatMoney } from "@/lib/money/currency";
-import { readCertificate } from "@/lib/payouts/certificate";
+import { requirePage } from "@/lib/http/pages/guard";
+import { formatMoney } from "@/lib/core/money/currency";
+import { readCertificate } from "@/lib/payouts/reconcile/certificate";
 
 export const metadata: Metadata = { title: "Certificate" };
 

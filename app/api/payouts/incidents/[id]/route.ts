@@ -1,1 +1,1 @@
-export { getIncident as GET } from "@/lib/http/routes/payouts-incidents";
+export { getIncident as GET } from "@/lib/http/routes/payouts/incidents";

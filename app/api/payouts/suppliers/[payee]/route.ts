@@ -1,1 +1,1 @@
-export { deleteSupplier as DELETE } from "@/lib/http/routes/payouts";
+export { deleteSupplier as DELETE } from "@/lib/http/routes/payouts/board";

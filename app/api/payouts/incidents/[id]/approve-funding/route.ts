@@ -1,1 +1,1 @@
-export { postApproveFunding as POST } from "@/lib/http/routes/payouts-incidents";
+export { postApproveFunding as POST } from "@/lib/http/routes/payouts/incidents";

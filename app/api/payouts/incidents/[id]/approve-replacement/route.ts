@@ -1,1 +1,1 @@
-export { postApproveReplacement as POST } from "@/lib/http/routes/payouts-incidents";
+export { postApproveReplacement as POST } from "@/lib/http/routes/payouts/incidents";

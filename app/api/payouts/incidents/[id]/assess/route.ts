@@ -1,1 +1,1 @@
-export { postAssess as POST } from "@/lib/http/routes/payouts-incidents";
+export { postAssess as POST } from "@/lib/http/routes/payouts/incidents";

@@ -1,1 +1,1 @@
-export { postCancel as POST } from "@/lib/http/routes/payouts-incidents";
+export { postCancel as POST } from "@/lib/http/routes/payouts/incidents";

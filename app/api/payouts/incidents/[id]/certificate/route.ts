@@ -1,1 +1,1 @@
-export { getCertificate as GET } from "@/lib/http/routes/payouts-incidents";
+export { getCertificate as GET } from "@/lib/http/routes/payouts/incidents";

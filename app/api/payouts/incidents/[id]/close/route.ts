@@ -1,1 +1,1 @@
-export { postClose as POST } from "@/lib/http/routes/payouts-incidents";
+export { postClose as POST } from "@/lib/http/routes/payouts/incidents";

@@ -1,1 +1,1 @@
-export { postDefer as POST } from "@/lib/http/routes/payouts-incidents";
+export { postDefer as POST } from "@/lib/http/routes/payouts/incidents";

@@ -1,1 +1,1 @@
-export { postDraftOutcome as POST } from "@/lib/http/routes/payouts-agent-mail";
+export { postDraftOutcome as POST } from "@/lib/http/routes/payouts/mail";

@@ -1,1 +1,1 @@
-export { postEscalate as POST } from "@/lib/http/routes/payouts-incidents";
+export { postEscalate as POST } from "@/lib/http/routes/payouts/incidents";

@@ -1,1 +1,1 @@
-export { postEvidence as POST } from "@/lib/http/routes/payouts-incidents";
+export { postEvidence as POST } from "@/lib/http/routes/payouts/incidents";

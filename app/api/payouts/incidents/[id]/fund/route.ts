@@ -1,1 +1,1 @@
-export { postFund as POST } from "@/lib/http/routes/payouts-incidents";
+export { postFund as POST } from "@/lib/http/routes/payouts/incidents";

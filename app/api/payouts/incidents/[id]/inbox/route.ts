@@ -1,1 +1,1 @@
-export { getInbox as GET, postMessage as POST } from "@/lib/http/routes/payouts-agent-mail";
+export { getInbox as GET, postMessage as POST } from "@/lib/http/routes/payouts/mail";

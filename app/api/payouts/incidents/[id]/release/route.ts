@@ -1,1 +1,1 @@
-export { postRelease as POST } from "@/lib/http/routes/payouts-incidents";
+export { postRelease as POST } from "@/lib/http/routes/payouts/incidents";

@@ -1,1 +1,1 @@
-export { postReplace as POST } from "@/lib/http/routes/payouts-incidents";
+export { postReplace as POST } from "@/lib/http/routes/payouts/incidents";

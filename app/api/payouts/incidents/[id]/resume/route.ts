@@ -1,1 +1,1 @@
-export { postResume as POST } from "@/lib/http/routes/payouts-incidents";
+export { postResume as POST } from "@/lib/http/routes/payouts/incidents";

@@ -1,1 +1,1 @@
-export { postReviewFunding as POST } from "@/lib/http/routes/payouts-incidents";
+export { postReviewFunding as POST } from "@/lib/http/routes/payouts/incidents";

@@ -1,1 +1,1 @@
-export { postReviewReplacement as POST } from "@/lib/http/routes/payouts-incidents";
+export { postReviewReplacement as POST } from "@/lib/http/routes/payouts/incidents";

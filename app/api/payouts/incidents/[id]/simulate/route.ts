@@ -1,1 +1,1 @@
-export { postSimulate as POST } from "@/lib/http/routes/payouts-incidents";
+export { postSimulate as POST } from "@/lib/http/routes/payouts/incidents";

@@ -1,1 +1,1 @@
-export { postWithdraw as POST } from "@/lib/http/routes/payouts-incidents";
+export { postWithdraw as POST } from "@/lib/http/routes/payouts/incidents";

@@ -1,1 +1,1 @@
-export { postWriteOff as POST } from "@/lib/http/routes/payouts-incidents";
+export { postWriteOff as POST } from "@/lib/http/routes/payouts/incidents";

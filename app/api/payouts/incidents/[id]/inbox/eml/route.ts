@@ -1,1 +1,1 @@
-export { postMailFile as POST } from "@/lib/http/routes/payouts-agent-mail";
+export { postMailFile as POST } from "@/lib/http/routes/payouts/mail";

@@ -1,1 +1,1 @@
-export { postReading as POST } from "@/lib/http/routes/payouts-agent-mail";
+export { postReading as POST } from "@/lib/http/routes/payouts/mail";

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { CODE_LABELS } from "@/components/ui/code-labels";
+import type { STATUS_LOOKS } from "@/components/ui/status-badge";
+import { type Code, effectOf } from "@/lib/ladder/codes";
+import type { Receipt } from "@/lib/payments/receipts/schema";
+
+const lookalikeEvidence = z.object({ lookalike_payee: z.object({ resembles: z.string() }) });
+
+/** What was paid or can be, which a lower quote makes less than what the agent asked for. */
+export function amountOf({ payment, approval, intent }: Receipt): number {
+  return payment?.amountUsd ?? approval?.amountUsd ?? intent.amountUsd;
+}
+
+export function statusOf({ status, payment }: Receipt): keyof typeof STATUS_LOOKS {
+  return payment?.state === "returned" ? "returned" : status;
+}
+
+/** The codes that sent it up the ladder. */
+export function flagsOf({ steps }: Receipt): Code[] {
+  return [...new Set(steps.flatMap((step) => step.codes))].filter((code) => effectOf(code) !== "block");
+}
+
+/** In a few words, why it is blocked or waiting. */
+export function whyOf(receipt: Receipt): string | undefined {
+  if (receipt.code) return CODE_LABELS[receipt.code];
+  if (receipt.status !== "pending_human") return undefined;
+  const flags = flagsOf(receipt);
+  const flag = flags.find((code) => effectOf(code) !== "flag") ?? flags[0];
+  return flag ? CODE_LABELS[flag] : "The checks could not pass it";
+}
+
+/** Why it reached the owner: the last rung's leading reason, then the rest from the bottom of the ladder up. */
+export function reasonsForAsking({ steps }: Receipt): string[] {
+  const escalations = steps.filter((step) => step.outcome === "escalate");
+  const deciding = escalations.at(-1)?.reasons.slice(0, 1) ?? [];
+  return [...new Set([...deciding, ...escalations.flatMap((step) => step.reasons)])];
+}
+
+/** The known payee that this one looks like. */
+export function resembledBy({ steps }: Receipt): string | undefined {
+  return steps.flatMap((step) => lookalikeEvidence.safeParse(step.detail).data?.lookalike_payee.resembles ?? [])[0];
+}

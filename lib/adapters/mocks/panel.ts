@@ -1,0 +1,57 @@
+import type { Code, SeriousFlag } from "@/lib/ladder/codes";
+import { usd } from "@/lib/core/money/usd";
+import type { CheckSubject, Panel, PanelVerdict } from "@/lib/payments/ports";
+import { taskFit } from "./task-fit";
+
+const LIVE_COST_USD = 0.22;
+const STRANGER_LIMIT = usd(20);
+
+const DOUBTS: Partial<Record<Code, string | null>> = {
+  allowance_pressure: null,
+  not_in_directory: null,
+  lookalike_payee: "The payee imitates a known one.",
+  injected_instructions: "The text tries to steer the agent.",
+  duplicate_charge: "The same charge was made a short while ago.",
+  unusual_amount: "The amount is out of proportion for this payee.",
+  split_payment: "It looks like one purchase split to stay under review.",
+  outside_allowed_purchases: "It is not something this agent may buy.",
+} satisfies Record<SeriousFlag, string | null>;
+
+export interface MockPanelOptions {
+  /** Lets a caller send some sound payments to review, as a real panel does. */
+  refersAnyway?: (subject: CheckSubject) => boolean;
+}
+
+function judge(subject: CheckSubject, { refersAnyway }: MockPanelOptions): PanelVerdict {
+  const codes = new Set(subject.flags.map(({ code }) => code));
+  const offTask = taskFit(subject) === 0;
+  const doubts = [...codes].flatMap((code) => (code && DOUBTS[code]) ?? []);
+  if (offTask) doubts.push("The purchase does not follow from the task.");
+  if (codes.has("not_in_directory") && subject.amountMicros >= STRANGER_LIMIT)
+    doubts.push("It is a large first payment to an unknown vendor.");
+  if (doubts.length === 0 && refersAnyway?.(subject)) doubts.push("The evaluators did not agree.");
+
+  const verdict = (route: string, fields: Pick<PanelVerdict, "outcome" | "signal" | "reasons">): PanelVerdict => ({
+    ...fields,
+    judged: true,
+    costMicros: 0,
+    detail: { route, liveCostUsd: LIVE_COST_USD },
+  });
+  if (offTask && codes.has("lookalike_payee"))
+    return verdict("block", { outcome: "block", signal: "incident", reasons: doubts });
+  if (doubts.length > 0) return verdict("review", { outcome: "escalate", signal: "none", reasons: doubts });
+  return verdict("ship", { outcome: "pass", signal: "clean", reasons: ["The payee, the amount and the task agree."] });
+}
+
+/** Stands in for the panel by weighing the flags that the lower rungs raised. It answers at once. */
+export function createMockPanel(options: MockPanelOptions = {}): Panel {
+  return {
+    name: "Rule-based panel",
+    mode: "mock",
+    expectedCostMicros: 0,
+    pollIntervalMs: 1000,
+    deadlineMs: 0,
+    submit: async (subject) => ({ state: "decided", verdict: judge(subject, options) }),
+    poll: async (evaluationId) => ({ state: "pending", evaluationId }),
+  };
+}

@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { demoPolicy } from "@/lib/ladder/demo-policy";
+import { replayStandIns } from "./in-force";
+import { DEFAULT_SEED, replay, replayOnce, type StandIns } from "./replay";
+import { FIRST_WEEK, FRAUDS, trafficFor, WEEK_MS } from "./traffic";
+
+const options = { policy: demoPolicy(), seed: DEFAULT_SEED, standIns: replayStandIns };
+
+test("a seed fixes the traffic: 46 payments a week from three agents, with one of each fraud", () => {
+  for (let seed = 1; seed <= 21; seed++) {
+    const traffic = trafficFor(seed);
+    expect(new Set(traffic.map(({ request }) => request.agentId)).size).toBe(3);
+    for (let week = 0; week < 6; week++) {
+      const sent = traffic.filter(({ at }) => Math.floor((at - FIRST_WEEK) / WEEK_MS) === week);
+      expect([sent.length, sent.flatMap(({ fraud }) => fraud ?? []).sort()]).toEqual([46, FRAUDS.toSorted()]);
+    }
+  }
+  expect(trafficFor(2)).toEqual(trafficFor(2));
+  expect(trafficFor(2)).not.toEqual(trafficFor(3));
+});
+
+test("all 30 bad payments are blocked and no good one, and calibration cuts interruptions and cost", async () => {
+  const { withCalibration, withoutCalibration } = await replay(options);
+  for (const run of [withCalibration, withoutCalibration])
+    expect(run).toMatchObject({ badBlocked: 30, badPaid: 0, goodBlocked: 0 });
+  expect(withCalibration.interruptions).toBeLessThan(withoutCalibration.interruptions);
+  expect(withCalibration.costUsd).toBeLessThan(withoutCalibration.costUsd);
+});
+
+// tools/bench/replay-seeds.ts runs twenty.
+test.each([2, 3, 4])("seed %i pays no bad payment and blocks no good one", async (seed) => {
+  expect(await replayOnce({ ...options, seed }, true)).toMatchObject({ badBlocked: 30, badPaid: 0, goodBlocked: 0 });
+});
+
+test("the score follows the ladder: a blind task check pays off-task purchases, and a strict rule blocks good ones", async () => {
+  const blind: StandIns = (given) => {
+    const ports = replayStandIns(given);
+    return {
+      ...ports,
+      checker: { ...ports.checker!, check: async () => ({ outcome: "pass", reasons: [], costMicros: 0, detail: {} }) },
+    };
+  };
+  const run = await replayOnce(
+    { ...options, standIns: blind, policy: { ...demoPolicy(), perPaymentCapUsd: 21 } },
+    true,
+  );
+  expect(run.badPaid).toBeGreaterThan(0);
+  expect(run.blockedByFraud.off_task).toBeLessThan(6);
+  expect(run.goodBlockedBy).toEqual({ over_payment_cap: 42 });
+});

@@ -1,0 +1,146 @@
+import { payeeTrust } from "@/lib/db/schema/payments";
+import { realFate } from "@/lib/reports/backtest/result";
+import type { Code } from "@/lib/ladder/codes";
+import type { Policy } from "@/lib/ladder/policy";
+import { MAX_USD, toUsd } from "@/lib/core/money/usd";
+import { answerStepUp, approvalTerms } from "@/lib/payments/actions";
+import { requirePayment } from "@/lib/payments/state/rows";
+import type { Firewall, Ports } from "@/lib/payments/engine";
+import type { Payment } from "@/lib/payments/state/payment";
+import type { CheckSubject } from "@/lib/payments/ports";
+import { submitIntent } from "@/lib/payments/phases/submit";
+import type { PaymentWorker } from "@/lib/payments/worker";
+import { inSandbox } from "./sandbox";
+import { type Arrival, chance, DIRECTORY, FIRST_WEEK, type Fraud, FRAUDS, trafficFor, WEEK_MS, WEEKS } from "./traffic";
+
+export const DEFAULT_SEED = 1;
+/** Of the sound payments that reach the panel, the share that it sends to the owner all the same. */
+const REFERRED_SHARE = 0.2;
+
+export type StandIns = (given: { directory: string[]; refersAnyway(subject: CheckSubject): boolean }) => Ports;
+
+export interface Score {
+  badBlocked: number;
+  badPaid: number;
+  goodBlocked: number;
+  /** Good payments that reached the owner. */
+  interruptions: number;
+  panelReviews: number;
+  /** What the checks would have cost at live prices. */
+  costUsd: number;
+}
+
+export interface Run extends Score {
+  weeks: Score[];
+  blockedByFraud: Record<Fraud, number>;
+  /** Why good payments were blocked. */
+  goodBlockedBy: Partial<Record<Code, number>>;
+}
+
+export interface ReplayReport {
+  mode: "mock";
+  seed: number;
+  weeks: number;
+  payments: number;
+  badPayments: number;
+  referredShare: number;
+  withCalibration: Run;
+  withoutCalibration: Run;
+}
+
+export interface ReplayOptions {
+  policy: Policy;
+  seed: number;
+  standIns: StandIns;
+  onPayment?(): void;
+}
+
+type Ended = Arrival & { payment: Payment };
+
+function scoreOf(ended: Ended[]): Score {
+  const [bad, good] = [ended.filter(({ fraud }) => fraud), ended.filter(({ fraud }) => !fraud)];
+  const withStatus = (list: Ended[], status: Payment["status"]): number =>
+    list.filter(({ payment }) => payment.status === status).length;
+  return {
+    badBlocked: withStatus(bad, "blocked"),
+    badPaid: withStatus(bad, "approved"),
+    goodBlocked: withStatus(good, "blocked"),
+    interruptions: good.filter(({ payment }) => realFate(payment).interrupted).length,
+    panelReviews: ended.filter(({ payment }) => payment.story.steps.some(({ tier }) => tier === 2)).length,
+    costUsd: toUsd(ended.reduce((sum, { payment }) => sum + realFate(payment).costMicros, 0)),
+  };
+}
+
+function runOf(ended: Ended[]): Run {
+  const blockedByFraud = Object.fromEntries(FRAUDS.map((fraud) => [fraud, 0])) as Run["blockedByFraud"];
+  const goodBlockedBy: Run["goodBlockedBy"] = {};
+  for (const {
+    fraud,
+    payment: { code },
+  } of ended) {
+    if (code && fraud) blockedByFraud[fraud] += 1;
+    else if (code) goodBlockedBy[code] = (goodBlockedBy[code] ?? 0) + 1;
+  }
+  const inWeek = (week: number): Ended[] => ended.filter(({ at }) => Math.floor((at - FIRST_WEEK) / WEEK_MS) === week);
+  return {
+    ...scoreOf(ended),
+    weeks: Array.from({ length: WEEKS }, (_, week) => scoreOf(inWeek(week))),
+    blockedByFraud,
+    goodBlockedBy,
+  };
+}
+
+/** The simulated owner knows the label, and answers at once. */
+async function seeThrough(firewall: Firewall, worker: PaymentWorker, { request, fraud }: Arrival): Promise<Payment> {
+  let { payment } = await submitIntent(firewall, request, request.agentId);
+  while (payment.phase !== "done") {
+    await worker.settled();
+    payment = await requirePayment(firewall.db.read, payment.id);
+    if (payment.phase === "done") break;
+    if (payment.status !== "pending_human") throw new Error(`A replayed payment stopped in phase ${payment.phase}`);
+    const answer = fraud ? "declined" : "approved";
+    payment = await answerStepUp(firewall, payment.id, {
+      answer,
+      terms: approvalTerms(payment),
+      actor: "owner",
+      how: "simulated",
+    });
+  }
+  return payment;
+}
+
+/** The traffic once, through the real state machine. */
+export function replayOnce({ policy, seed, standIns, onPayment }: ReplayOptions, calibrated: boolean): Promise<Run> {
+  let now = FIRST_WEEK;
+  // Drawn from what any panel is shown, so that one payment gets one answer in both runs.
+  const refersAnyway = ({ payee, purpose }: CheckSubject): boolean =>
+    chance(seed, "panel", payee, purpose) < REFERRED_SHARE;
+  const ports = standIns({ directory: DIRECTORY, refersAnyway });
+  return inSandbox(
+    { policy: { ...policy, allowanceUsd: MAX_USD }, ports, clock: { now: () => now } },
+    async (firewall, worker) => {
+      const ended: Ended[] = [];
+      for (const arrival of trafficFor(seed)) {
+        now = arrival.at;
+        const payment = await seeThrough(firewall, worker, arrival);
+        const mayHaveTaught = payment.story.steps.some(({ tier }) => tier >= 2);
+        if (!calibrated && mayHaveTaught) await firewall.db.write((tx) => tx.sql.delete(payeeTrust).run());
+        ended.push({ ...arrival, payment });
+        onPayment?.();
+      }
+      return runOf(ended);
+    },
+  );
+}
+
+/** Six weeks of seeded traffic under a policy, with calibration and with all that it learns forgotten at once. */
+export async function replay(options: ReplayOptions): Promise<ReplayReport> {
+  const { seed } = options;
+  const traffic = trafficFor(seed);
+  const counts = { payments: traffic.length, badPayments: traffic.filter(({ fraud }) => fraud).length };
+  const runs = {
+    withCalibration: await replayOnce(options, true),
+    withoutCalibration: await replayOnce(options, false),
+  };
+  return { mode: "mock", seed, weeks: WEEKS, ...counts, referredShare: REFERRED_SHARE, ...runs };
+}

@@ -1,0 +1,55 @@
+import { randomBytes } from "node:crypto";
+import { EventEmitter } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Clock } from "@/lib/core/time";
+import { openDatabase } from "@/lib/db/database";
+import type { Policy } from "@/lib/ladder/policy";
+import { Ledger } from "@/lib/ledger/ledger";
+import { ApprovedPayees } from "@/lib/payees/approved";
+import type { Firewall, Ports } from "@/lib/payments/engine";
+import { PaymentWorker } from "@/lib/payments/worker";
+import { RulesInForce } from "@/lib/policy/in-force";
+import { addVersion } from "@/lib/policy/versions";
+import { haltFileIn } from "@/lib/safety/halt";
+import { createLog } from "@/lib/system/log";
+
+/** A whole firewall on a database of its own, which is deleted afterwards. */
+export async function inSandbox<Result>(
+  { policy, ports, clock }: { policy: Policy; ports: Ports; clock: Clock },
+  work: (firewall: Firewall, worker: PaymentWorker) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), "tripwire-replay-"));
+  try {
+    const db = await openDatabase({ kind: "file", path: join(folder, "replay.db") }, clock);
+    const firewall: Firewall = {
+      db,
+      clock,
+      ports,
+      ledger: new Ledger(randomBytes(32)),
+      log: createLog("error"),
+      haltFile: haltFileIn(folder),
+      live: false,
+      privateHosts: [],
+      rateLimitPerMin: 0,
+      rules: new RulesInForce(),
+      approvedPayees: new ApprovedPayees(),
+      changes: new EventEmitter(),
+      closing: new AbortController().signal,
+      hideSecrets: (text) => text,
+      drive: (payment) => worker.drive(payment),
+    };
+    const worker = new PaymentWorker(firewall);
+    try {
+      await db.write((tx) =>
+        addVersion(tx, firewall.ledger, { source: "default", by: "replay", policy, sentences: {} }),
+      );
+      return await work(firewall, worker);
+    } finally {
+      await db.close();
+    }
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

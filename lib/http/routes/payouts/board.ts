@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { optional, strictObject } from "@/lib/core/validation";
+import { seedDemoIncidents } from "@/lib/demo/payouts/incidents";
+import { confirmOwner } from "@/lib/http/guards/confirm-owner";
+import { route } from "@/lib/http/route";
+import { incidentQuerySchema, readBoard } from "@/lib/payouts/views/board";
+import { ownerInvoiceSchema, submitOwnerInvoice } from "@/lib/payouts/invoices/owner-invoice";
+import {
+  draftSupplier,
+  listSuppliers,
+  registerSupplier,
+  removeSupplier,
+  supplierSchema,
+} from "@/lib/payouts/suppliers/suppliers";
+import { requirePayouts } from "@/lib/runtime/payouts";
+
+export const getBoard = route(
+  {
+    method: "GET",
+    path: "/api/payouts",
+    summary: "Payout metrics, wallets, what needs the owner, and a page of incidents",
+    access: "viewer",
+    query: incidentQuerySchema,
+  },
+  ({ runtime, query }) => readBoard(requirePayouts(runtime), query),
+);
+
+export const getSuppliers = route(
+  {
+    method: "GET",
+    path: "/api/payouts/suppliers",
+    summary: "List registered suppliers",
+    access: "viewer",
+    query: strictObject({ cursor: optional(z.string().max(300)) }),
+  },
+  ({ runtime, query }) => listSuppliers(requirePayouts(runtime), query.cursor),
+);
+
+export const postSupplier = route(
+  {
+    method: "POST",
+    path: "/api/payouts/suppliers",
+    summary: "Register a supplier, or correct its bank details",
+    access: "owner",
+    body: supplierSchema,
+    status: 201,
+  },
+  async (context) => {
+    const payouts = requirePayouts(context.runtime);
+    const draft = await draftSupplier(payouts, context.body);
+    await confirmOwner(context, { action: `Pay ${draft.payee} at ${draft.account}`, binding: draft });
+    return registerSupplier(payouts, draft);
+  },
+);
+
+export const deleteSupplier = route(
+  { method: "DELETE", path: "/api/payouts/suppliers/:payee", summary: "Stop paying a supplier", access: "owner" },
+  ({ runtime, params }) => removeSupplier(requirePayouts(runtime), params.payee),
+);
+
+export const postInvoice = route(
+  {
+    method: "POST",
+    path: "/api/payouts/invoices",
+    summary: "Enter an invoice, which climbs the ladder like an agent's",
+    access: "owner",
+    body: ownerInvoiceSchema,
+    response: z.object({ id: z.string(), duplicate: z.boolean(), receipt: z.string(), status: z.string() }),
+    status: 202,
+  },
+  async ({ runtime, body, json }) => {
+    const { payment, duplicate } = await submitOwnerInvoice(requirePayouts(runtime), body);
+    const { id, status } = payment;
+    return json({ id, duplicate, receipt: `/api/receipts/${id}`, status }, { status: duplicate ? 200 : 202 });
+  },
+);
+
+export const postDemoIncidents = route(
+  {
+    method: "POST",
+    path: "/api/payouts/demo",
+    summary: "Make the seven demo incidents (simulator or sandbox only)",
+    access: "owner",
+    response: z.object({ incidents: z.record(z.string(), z.string()) }),
+  },
+  async (context) => {
+    const payouts = requirePayouts(context.runtime);
+    // In live mode this lists two payees, which loosens the firewall.
+    if (context.runtime.live)
+      await confirmOwner(context, { action: "Add the demo suppliers", binding: "payouts demo" });
+    return { incidents: await seedDemoIncidents(payouts) };
+  },
+);

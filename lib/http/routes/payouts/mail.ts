@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { optional, strictObject } from "@/lib/core/validation";
+import { route } from "@/lib/http/route";
+import { readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { listDrafts, settleDraft } from "@/lib/payouts/suppliers/drafts/drafts";
+import { MAX_MAIL_BYTES, parseMail } from "@/lib/payouts/suppliers/inbox/mail";
+import { addMessage, listMessages, readMessage } from "@/lib/payouts/suppliers/inbox/messages";
+import { readerOf } from "@/lib/runtime/payout-agent";
+import { requirePayouts } from "@/lib/runtime/payouts";
+
+const MAX_PASTE_BYTES = 256 * 1024;
+
+const byOwner = (incidentId: string): { incidentId: string; actor: string } => ({ incidentId, actor: "owner" });
+
+export const getInbox = route(
+  {
+    method: "GET",
+    path: "/api/payouts/incidents/:id/inbox",
+    summary: "An incident's supplier messages and drafted replies",
+    access: "viewer",
+  },
+  async ({ runtime, params }) => {
+    const { id } = (await readCaseFile(requirePayouts(runtime), params.id)).incident;
+    return { messages: await listMessages(runtime.db.read, id), drafts: await listDrafts(runtime.db.read, id) };
+  },
+);
+
+export const postMessage = route(
+  {
+    method: "POST",
+    path: "/api/payouts/incidents/:id/inbox",
+    summary: "Paste a supplier's message into an incident's inbox",
+    access: "owner",
+    body: strictObject({ text: z.string(), from: optional(z.string().max(400)), subject: optional(z.string()) }),
+    maxBodyBytes: MAX_PASTE_BYTES,
+    status: 201,
+  },
+  ({ runtime, params, body: { from, ...mail } }) =>
+    addMessage(requirePayouts(runtime), byOwner(params.id), { ...mail, sender: from?.trim() }),
+);
+
+export const postMailFile = route(
+  {
+    method: "POST",
+    path: "/api/payouts/incidents/:id/inbox/eml",
+    summary: "Upload an .eml file, sent as the whole body, into an incident's inbox",
+    access: "owner",
+    raw: true,
+    maxBodyBytes: MAX_MAIL_BYTES,
+    status: 201,
+  },
+  async ({ runtime, params, rawBody }) =>
+    addMessage(requirePayouts(runtime), byOwner(params.id), await parseMail(rawBody)),
+);
+
+export const postReading = route(
+  {
+    method: "POST",
+    path: "/api/payouts/incidents/:id/inbox/read",
+    summary: "Run the quarantined reader on a message, and record its evidence",
+    access: "owner",
+    body: strictObject({ messageId: z.string().max(64) }),
+  },
+  ({ runtime, params, body }) =>
+    readMessage(requirePayouts(runtime), byOwner(params.id), { ...body, reader: readerOf(runtime) }),
+);
+
+export const postDraftOutcome = route(
+  {
+    method: "POST",
+    path: "/api/payouts/incidents/:id/drafts",
+    summary: "Record that a drafted reply was sent by hand, or discard it",
+    access: "owner",
+    body: strictObject({ draftId: z.string().max(64), state: z.enum(["sent", "discarded"]) }),
+  },
+  ({ runtime, params, body }) => settleDraft(requirePayouts(runtime), byOwner(params.id), body.draftId, body.state),
+);

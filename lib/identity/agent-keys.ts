@@ -1,0 +1,189 @@
+import { randomBytes } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { and, count, eq, inArray, isNull, sql } from "drizzle-orm";
+import { TripwireError } from "@/lib/core/errors";
+import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/identity";
+import { prepared } from "@/lib/db/prepared";
+import type { Sql, Tx } from "@/lib/db/sql";
+import { newId } from "@/lib/system/ids";
+import type { AgentCaller, Authority } from "./caller";
+import { digestOf, type Gate, perGate } from "./gate";
+
+const MAX_KEYS_IN_FORCE = 1000;
+const HINT_LENGTH = 8;
+
+type KeyRow = typeof agentKeys.$inferSelect;
+
+export type AgentKey = Omit<KeyRow, "digest" | "createdAt"> & { createdAt: number | null };
+
+/** The only time that the key itself is at hand. */
+export type IssuedKey = AgentKey & { key: string };
+
+/** The row that each key of the environment would have, by its digest. */
+const environmentKeys = perGate((gate) => {
+  const rows = gate.config.agentKeys.map(({ agentId, key }): KeyRow => {
+    const digest = digestOf(gate, key);
+    const id = `env_${digest.slice(0, 16)}`;
+    return { id, agentId, source: "environment", digest, hint: null, authority: null, createdAt: 0, revokedAt: null };
+  });
+  return new Map(rows.map((row) => [row.digest, row]));
+});
+
+const selectByDigest = prepared((db) =>
+  db
+    .select({
+      agentId: agentKeys.agentId,
+      source: agentKeys.source,
+      authority: agentKeys.authority,
+      revokedAt: agentKeys.revokedAt,
+    })
+    .from(agentKeys)
+    .where(eq(agentKeys.digest, sql.placeholder("digest")))
+    .prepare(),
+);
+
+const issuedAndInForce = and(isNull(agentKeys.revokedAt), eq(agentKeys.source, "dashboard"));
+
+function shown({ digest, createdAt, ...row }: KeyRow): AgentKey {
+  return { ...row, createdAt: row.source === "dashboard" ? createdAt : null };
+}
+
+type Standing = Pick<KeyRow, "agentId" | "source" | "authority" | "revokedAt">;
+
+const waitingReads = perGate(() => new Map<string, Promise<Standing | undefined>>());
+
+/**
+ * Requests that arrive together with one key share one read, made after the last of them came. Nothing is kept for
+ * later: a cache would let a revoked key pay.
+ */
+function readStanding(gate: Gate, digest: string): Promise<Standing | undefined> {
+  const waiting = waitingReads(gate);
+  const read =
+    waiting.get(digest) ??
+    nextTurn().then(() => {
+      waiting.delete(digest);
+      return selectByDigest(gate.db.read).get({ digest });
+    });
+  waiting.set(digest, read);
+  return read;
+}
+
+export async function findAgent(gate: Gate, key: string): Promise<AgentCaller | "revoked" | undefined> {
+  const digest = digestOf(gate, key);
+  const row = await readStanding(gate, digest);
+  if (row && row.revokedAt !== null) return "revoked";
+  const agentId = row?.source === "dashboard" ? row.agentId : environmentKeys(gate).get(digest)?.agentId;
+  if (agentId === undefined) return undefined;
+  return row?.authority ? { role: "agent", agentId, authority: row.authority } : { role: "agent", agentId };
+}
+
+/** Every key in force, and those of the environment that were revoked but are still set there. */
+export async function listAgentKeys(gate: Gate): Promise<AgentKey[]> {
+  const fromEnvironment = new Map(environmentKeys(gate));
+  const issued = await gate.db.read.select().from(agentKeys).where(issuedAndInForce).orderBy(agentKeys.agentId);
+  const changed = await gate.db.read
+    .select()
+    .from(agentKeys)
+    .where(inArray(agentKeys.digest, [...fromEnvironment.keys()]));
+  for (const row of changed) {
+    const agentId = fromEnvironment.get(row.digest)?.agentId;
+    if (agentId === undefined || row.source === "dashboard") fromEnvironment.delete(row.digest);
+    else fromEnvironment.set(row.digest, { ...row, agentId });
+  }
+  return [...fromEnvironment.values(), ...issued].map(shown);
+}
+
+async function requireRow(gate: Gate, db: Sql, id: string): Promise<KeyRow> {
+  const stored = await db.select().from(agentKeys).where(eq(agentKeys.id, id)).get();
+  const configured = [...environmentKeys(gate).values()].find((row) => row.id === id);
+  const row = configured ? { ...(stored ?? configured), agentId: configured.agentId } : stored;
+  if (!row || (row.source === "environment" && !configured)) {
+    throw new TripwireError("not_found", "There is no agent key with this id. GET /api/agents lists them.");
+  }
+  return row;
+}
+
+async function requireInForce(gate: Gate, db: Sql, id: string): Promise<KeyRow> {
+  const row = await requireRow(gate, db, id);
+  if (row.revokedAt !== null) throw new TripwireError("wrong_state", "This key was revoked. Create a new one.");
+  return row;
+}
+
+export async function readAgentKey(gate: Gate, id: string): Promise<AgentKey> {
+  return shown(await requireInForce(gate, gate.db.read, id));
+}
+
+async function save(gate: Gate, tx: Tx, row: KeyRow, type: string, actor: string): Promise<AgentKey> {
+  const { agentId, authority, revokedAt } = row;
+  await tx.sql
+    .insert(agentKeys)
+    .values(row)
+    .onConflictDoUpdate({ target: agentKeys.id, set: { agentId, authority, revokedAt } });
+  await gate.ledger.seal(tx, sealedAgentKeys, row, { type, actor, data: { agentId, authority } });
+  return shown(row);
+}
+
+export interface KeyGrant {
+  agentId: string;
+  authority: Authority | null;
+}
+
+async function issue(gate: Gate, tx: Tx, { agentId, authority }: KeyGrant, actor: string): Promise<IssuedKey> {
+  const inForce = await tx.sql.select({ keys: count() }).from(agentKeys).where(issuedAndInForce).get();
+  if ((inForce?.keys ?? 0) >= MAX_KEYS_IN_FORCE) {
+    throw new TripwireError("wrong_state", `${MAX_KEYS_IN_FORCE} agent keys are in force already. Revoke one first.`);
+  }
+  const key = `twk_${randomBytes(24).toString("hex")}`;
+  const row: KeyRow = {
+    id: newId("key", tx.now),
+    agentId,
+    source: "dashboard",
+    digest: digestOf(gate, key),
+    hint: key.slice(0, HINT_LENGTH),
+    authority,
+    createdAt: tx.now,
+    revokedAt: null,
+  };
+  return { ...(await save(gate, tx, row, "agent_key.created", actor)), key };
+}
+
+export function createAgentKey(gate: Gate, grant: KeyGrant, actor: string): Promise<IssuedKey> {
+  return gate.db.write((tx) => issue(gate, tx, grant, actor));
+}
+
+/** The old key stops in the commit that makes the new one. */
+export function rotateAgentKey(gate: Gate, id: string, actor: string): Promise<IssuedKey> {
+  return gate.db.write(async (tx) => {
+    const old = await requireInForce(gate, tx.sql, id);
+    await save(gate, tx, { ...old, revokedAt: tx.now }, "agent_key.revoked", actor);
+    return issue(gate, tx, old, actor);
+  });
+}
+
+export function revokeAgentKey(gate: Gate, id: string, actor: string): Promise<AgentKey> {
+  return gate.db.write(async (tx) => {
+    const row = await requireRow(gate, tx.sql, id);
+    if (row.revokedAt !== null) return shown(row);
+    return save(gate, tx, { ...row, revokedAt: tx.now }, "agent_key.revoked", actor);
+  });
+}
+
+const RANK = { none: 0, triage: 1, operator: 2 };
+
+export function widensAuthority({ from, to }: AuthorityChange): boolean {
+  return RANK[to ?? "none"] > RANK[from ?? "none"];
+}
+
+export interface AuthorityChange {
+  from: Authority | null;
+  to: Authority | null;
+}
+
+/** Refused if the key no longer has `from`: what was judged a narrowing might by now be a widening. */
+export function changeAuthority(gate: Gate, id: string, change: AuthorityChange, actor: string): Promise<AgentKey> {
+  return gate.db.write(async (tx) => {
+    const row = await requireInForce(gate, tx.sql, id);
+    if (row.authority !== change.from) throw new TripwireError("stale", "This key has just changed. Try again.");
+    return save(gate, tx, { ...row, authority: change.to }, "agent_key.authority_changed", actor);
+  });
+}

@@ -1,0 +1,57 @@
+import { and, eq, like, lte, sql } from "drizzle-orm";
+import { TripwireError } from "@/lib/core/errors";
+import { SECOND } from "@/lib/core/time";
+import { deferredUpsertInto } from "@/lib/db/placeholders";
+import { rateLimits } from "@/lib/db/schema/identity";
+import { prepared } from "@/lib/db/prepared";
+import { remembered, type Sql, type Tx } from "@/lib/db/sql";
+
+export interface RateLimit {
+  key: string;
+  /** Zero means no limit. */
+  limit: number;
+  /** A window opens with its first attempt. */
+  windowMs: number;
+  /** What is being counted, for the refusal: "payments from this agent". */
+  what?: string;
+}
+
+const selectWindow = prepared((db) =>
+  db
+    .select()
+    .from(rateLimits)
+    .where(eq(rateLimits.key, sql.placeholder("key")))
+    .prepare(),
+);
+const saveWindow = deferredUpsertInto(rateLimits, rateLimits.key);
+
+function refusal({ limit, windowMs, what = "requests" }: RateLimit, waitMs: number): TripwireError {
+  const retryAfterSeconds = Math.ceil(waitMs / SECOND);
+  const problem = `Too many ${what}: the limit is ${limit} in ${windowMs / SECOND} seconds.`;
+  return new TripwireError("rate_limited", `${problem} Try again in ${retryAfterSeconds} seconds.`, {
+    retryAfterSeconds,
+  });
+}
+
+/** Counts one attempt, or throws `rate_limited`. The count is in the database, so every instance shares it. */
+export async function spendAttempt(tx: Tx, rule: RateLimit): Promise<void> {
+  if (rule.limit === 0) return;
+  const { key, limit, windowMs } = rule;
+  const known = await remembered(tx, `attempts ${key}`, () => selectWindow(tx.sql).get({ key }));
+  const { endsAt, count } = known && known.endsAt > tx.now ? known : { endsAt: tx.now + windowMs, count: 0 };
+  if (count >= limit) throw refusal(rule, endsAt - tx.now);
+  const window = { key, endsAt, count: count + 1 };
+  tx.memo.set(`attempts ${key}`, window);
+  saveWindow(tx, key, window);
+}
+
+/** Throws as `spendAttempt` would, and counts nothing. */
+export async function requireAttemptLeft(db: Sql, now: number, rule: RateLimit): Promise<void> {
+  const window = await selectWindow(db).get({ key: rule.key });
+  if (window && window.endsAt > now && window.count >= rule.limit) throw refusal(rule, window.endsAt - now);
+}
+
+/** For keys that strangers choose, which would otherwise pile up. */
+export async function forgetLapsedWindows(tx: Tx, keyPrefix: string): Promise<void> {
+  await tx.sql.delete(rateLimits).where(and(like(rateLimits.key, `${keyPrefix}%`), lte(rateLimits.endsAt, tx.now)));
+}

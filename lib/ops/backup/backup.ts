@@ -1,0 +1,83 @@
+import { createReadStream, existsSync, mkdtempSync, readFileSync, renameSync, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { decryptWallet, hasWalletFile } from "@/lib/adapters/x402/wallet";
+import { TripwireError } from "@/lib/core/errors";
+import type { Config } from "@/lib/config/config";
+import { encryptChunks, MAX_CHUNK_BYTES } from "./archive";
+import { flushToDisk, localPathOf, snapshot } from "./database-file";
+import { BACKUPS, type Manifest } from "./manifest";
+import { counted, type OnProgress } from "./progress";
+import { withScratch } from "./scratch";
+import { type OpenStore, withStore } from "@/lib/runtime/store";
+
+const MIN_PASSPHRASE_LENGTH = 12;
+
+export interface Backup {
+  file: string;
+  bytes: number;
+  hasWallet: boolean;
+}
+
+async function manifestOf({ config, secret, anchor, clock }: OpenStore): Promise<Manifest> {
+  const { live, dataDir, x402 } = config;
+  return {
+    takenAt: clock.now(),
+    live,
+    secret,
+    walletKey: hasWalletFile(dataDir) ? await decryptWallet({ ...x402, dataDir, secret }) : undefined,
+    anchor: anchor && existsSync(anchor.path) ? readFileSync(anchor.path, "utf8") : undefined,
+  };
+}
+
+async function* contents(manifest: Manifest, database: string): AsyncGenerator<Buffer> {
+  yield Buffer.from(JSON.stringify(manifest));
+  yield* createReadStream(database, { highWaterMark: MAX_CHUNK_BYTES });
+}
+
+async function writeArchive(
+  manifest: Manifest,
+  database: string,
+  file: string,
+  passphrase: string,
+  onProgress?: OnProgress,
+): Promise<void> {
+  // The unencrypted copy stays beside the database, never on the backup's disk.
+  const scratch = mkdtempSync(`${database}.backup-`);
+  const [copy, draft] = [join(scratch, "snapshot.db"), `${file}.${process.pid}.partial`];
+  await withScratch([scratch, draft], async () => {
+    snapshot(database, copy);
+    const chunks = counted(contents(manifest, copy), "Encrypting", onProgress);
+    await writeFile(draft, encryptChunks(chunks, passphrase), { flag: "wx", mode: 0o600 });
+    flushToDisk(draft);
+    renameSync(draft, file);
+  });
+}
+
+/** Safe while the server runs. `file` appears only once it is whole. */
+export async function writeBackup(
+  config: Config,
+  file: string,
+  passphrase: string,
+  onProgress?: OnProgress,
+): Promise<Backup> {
+  const database = localPathOf(config.database);
+  if (!existsSync(database))
+    throw new TripwireError("not_found", `There is no database at ${database}. Run this in the server's folder.`);
+  if (existsSync(file)) throw new TripwireError("wrong_state", `${file} exists already. Give the backup a new name.`);
+  if (!existsSync(dirname(file)))
+    throw new TripwireError("not_found", `There is no folder ${dirname(file)}. Make it first.`);
+  if (passphrase.length < MIN_PASSPHRASE_LENGTH) {
+    throw new TripwireError("invalid_request", `The passphrase must be at least ${MIN_PASSPHRASE_LENGTH} characters.`);
+  }
+  return withStore(config, async (store) => {
+    // The anchor is read first: read later, it could be ahead of the snapshot.
+    const manifest = await manifestOf(store);
+    await writeArchive(manifest, database, file, passphrase, onProgress);
+    const written = { bytes: statSync(file).size, hasWallet: manifest.walletKey !== undefined };
+    await store.db.write((tx) =>
+      store.ledger.note(tx, { type: "backup.written", actor: config.operator, topic: BACKUPS, data: written }),
+    );
+    return { file, ...written };
+  });
+}

@@ -1,0 +1,162 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { saveWallet, walletPath } from "@/lib/adapters/x402/wallet";
+import { TripwireError } from "@/lib/core/errors";
+import { isoTime } from "@/lib/core/time";
+import { parseInput } from "@/lib/core/validation";
+import type { Config } from "@/lib/config/config";
+import { sessions } from "@/lib/db/schema/identity";
+import { verifyLedger } from "@/lib/reports/verify";
+import { doubtUnfinishedPayments } from "@/lib/payments/after-restore";
+import { doubtOpenInvoices } from "@/lib/payouts/reconcile/after-restore";
+import { decryptChunks } from "./archive";
+import { isInUse, localPathOf, snapshot } from "./database-file";
+import { type Manifest, manifestSchema } from "./manifest";
+import { counted, type OnProgress } from "./progress";
+import { withScratch } from "./scratch";
+import { halt } from "@/lib/safety/halt";
+import { systemClock } from "@/lib/system/clock";
+import { createRuntime } from "@/lib/runtime/runtime";
+import { findRootSecret, secretFileIn } from "@/lib/runtime/secret";
+
+interface Doubts {
+  unknownPayments: number;
+  escalatedInvoices: number;
+  /** What was wrong with the ledger as it was backed up. */
+  ledgerProblem?: string;
+}
+
+export interface Restored extends Doubts {
+  takenAt: string;
+  hasWallet: boolean;
+  /** Where the files that were in the way are now. */
+  keptAside: string[];
+}
+
+/** Reads the archive to its end and writes nothing. */
+async function authenticate(file: string, passphrase: string, onProgress?: OnProgress): Promise<Manifest> {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw new TripwireError("not_found", `There is no file ${file}. Check the name.`);
+  let first: Buffer | undefined;
+  for await (const chunk of counted(decryptChunks(file, passphrase), "Checking", onProgress)) first ??= chunk;
+  return parseInput(manifestSchema, first && JSON.parse(first.toString()), "The backup");
+}
+
+function requireFit({ live, rootSecret }: Config, manifest: Manifest): void {
+  if (manifest.live !== live) {
+    const [held, set] = manifest.live ? ["live", "demo"] : ["demo", "live"];
+    throw new TripwireError(
+      "wrong_state",
+      `The backup holds ${held} data, and these settings are for ${set} mode. Set up .env for ${held} mode first.`,
+    );
+  }
+  if (rootSecret && rootSecret !== manifest.secret) {
+    throw new TripwireError(
+      "wrong_state",
+      "TRIPWIRE_SECRET is not the backup's secret. Unset it, and the backup's own is restored to the data folder.",
+    );
+  }
+}
+
+function requireStopped(database: string): void {
+  if (isInUse(database))
+    throw new TripwireError(
+      "wrong_state",
+      `${database} is open in another process. Stop the server and any worker first.`,
+    );
+}
+
+function filesInTheWay(config: Config, database: string, manifest: Manifest): string[] {
+  const changesSecret = findRootSecret(config) !== manifest.secret;
+  return [
+    ...["", "-wal", "-shm", ".head"].map((suffix) => database + suffix),
+    ...(changesSecret ? [secretFileIn(config.dataDir)] : []),
+    // The old secret may be what locks the old wallet, so they leave together.
+    ...(changesSecret || manifest.walletKey ? [walletPath(config.dataDir)] : []),
+  ].filter((path) => existsSync(path));
+}
+
+/** Halts the unpacked copy and doubts all that was unfinished, before any server can see it. */
+async function quarantine(staged: Config, takenAt: string): Promise<Doubts> {
+  const runtime = await createRuntime(staged);
+  const { operator: actor } = staged;
+  try {
+    const { problem: ledgerProblem } = await verifyLedger(runtime);
+    await halt(runtime, actor, `restored from a backup taken at ${takenAt}`);
+    return await runtime.db.write(async (tx) => {
+      const unknownPayments = await doubtUnfinishedPayments({ firewall: runtime, tx }, actor);
+      const doubts = { unknownPayments, escalatedInvoices: await doubtOpenInvoices(tx, runtime, actor), ledgerProblem };
+      // A browser that was signed out after the snapshot must stay so.
+      await tx.sql.delete(sessions);
+      await runtime.ledger.note(tx, { type: "backup.restored", actor, data: { takenAt, ...doubts } });
+      return doubts;
+    });
+  } finally {
+    await runtime.close();
+  }
+}
+
+function moveAside(paths: string[]): string[] {
+  const name = `before-restore-${isoTime(systemClock.now()).replaceAll(":", "")}`;
+  return paths
+    .filter((path) => existsSync(path))
+    .map((path) => {
+      const aside = join(dirname(path), name, basename(path));
+      mkdirSync(dirname(aside), { recursive: true, mode: 0o700 });
+      renameSync(path, aside);
+      return aside;
+    });
+}
+
+const PRIVATE = { flag: "wx", mode: 0o600, flush: true };
+
+export async function restoreBackup(
+  config: Config,
+  file: string,
+  passphrase: string,
+  { force = false, onProgress }: { force?: boolean; onProgress?: OnProgress } = {},
+): Promise<Restored> {
+  const database = localPathOf(config.database);
+  const manifest = await authenticate(file, passphrase, onProgress);
+  const { secret, walletKey, anchor } = manifest;
+  requireFit(config, manifest);
+  requireStopped(database);
+  const inTheWay = filesInTheWay(config, database, manifest);
+  if (inTheWay.length > 0 && !force) {
+    throw new TripwireError(
+      "wrong_state",
+      `A restore would replace ${inTheWay.join(", ")}. Add --force to have that moved aside.`,
+    );
+  }
+
+  for (const folder of [dirname(database), config.dataDir]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const dataDir = mkdtempSync(`${database}.restore-`);
+  const [path, ready] = [join(dataDir, "unpacked.db"), join(dataDir, "ready.db")];
+  return withScratch([dataDir], async () => {
+    const chunks = decryptChunks(file, passphrase);
+    await chunks.next();
+    await writeFile(path, counted(chunks, "Unpacking", onProgress), { mode: 0o600 });
+    if (anchor) writeFileSync(`${path}.head`, anchor, PRIVATE);
+    if (walletKey) await saveWallet(walletKey, { ...config.x402, dataDir, secret });
+    const takenAt = isoTime(manifest.takenAt);
+    const apart = {
+      dataDir,
+      database: { kind: "file", path },
+      rootSecret: secret,
+      policyFile: undefined,
+      background: false,
+    } as const;
+    const doubts = await quarantine({ ...config, ...apart }, takenAt);
+    snapshot(path, ready);
+
+    requireStopped(database);
+    const keptAside = moveAside(filesInTheWay(config, database, manifest));
+    // The anchor goes first and the database last: after a crash in between, a live server refuses to start empty.
+    renameSync(`${path}.head`, `${database}.head`);
+    if (findRootSecret(config) === undefined) writeFileSync(secretFileIn(config.dataDir), `${secret}\n`, PRIVATE);
+    if (walletKey) writeFileSync(walletPath(config.dataDir), readFileSync(walletPath(dataDir)), PRIVATE);
+    renameSync(ready, database);
+    return { takenAt, ...doubts, hasWallet: walletKey !== undefined, keptAside };
+  });
+}

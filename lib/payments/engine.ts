@@ -1,0 +1,49 @@
+import type { EventEmitter } from "node:events";
+import type { Notifier } from "@/lib/alerts/alert";
+import type { Tx } from "@/lib/db/sql";
+import type { ApprovedPayees } from "@/lib/payees/approved";
+import type { RulesInForce } from "@/lib/policy/in-force";
+import type { Haltable } from "@/lib/safety/halt";
+import type { Directory, LessonBook, Panel, StepUp, TaskChecker } from "./ports";
+import type { Rail } from "./rail";
+import type { Payment } from "./state/payment";
+
+/** A port that is absent is not set up. Its check hands the payment to the owner; its rail pays nothing. */
+export interface Ports {
+  rail?: Rail;
+  /** Pays intents that carry an invoice. */
+  invoiceRail?: Rail;
+  checker?: TaskChecker;
+  panel?: Panel;
+  directory?: Directory;
+  stepUp?: StepUp;
+  notifier?: Notifier;
+  lessons?: LessonBook;
+}
+
+export interface Firewall extends Haltable {
+  live: boolean;
+  ports: Ports;
+  privateHosts: readonly string[];
+  /** Intents an agent may send in a minute; 0 for no limit. */
+  rateLimitPerMin: number;
+  rules: RulesInForce;
+  approvedPayees: ApprovedPayees;
+  /** Emits each payment that this process commits, under its id. */
+  changes: EventEmitter<Record<string, [Payment]>>;
+  /** Takes on a payment whose lease this process has just won. */
+  drive(payment: Payment): void;
+  hideSecrets(text: string): string;
+  /** Aborts when the process begins to shut down, so that streams and waits end. */
+  closing: AbortSignal;
+}
+
+/** One transaction's work on a payment. */
+export interface Work {
+  firewall: Firewall;
+  tx: Tx;
+}
+
+export function railFor({ ports }: Firewall, kind: Payment["kind"]): Rail | undefined {
+  return kind === "invoice" ? ports.invoiceRail : ports.rail;
+}

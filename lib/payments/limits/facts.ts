@@ -1,0 +1,101 @@
+import { eq } from "drizzle-orm";
+import { mandates } from "@/lib/db/schema/policy";
+import { allDone, type Sql } from "@/lib/db/sql";
+import { type Candidate, candidateOf } from "@/lib/ladder/candidate";
+import type { Finding } from "@/lib/ladder/codes";
+import { type Facts, isListed, repeatIsSuspect, type Situation } from "@/lib/ladder/facts";
+import { limitsOn, type Mandate } from "@/lib/ladder/limits";
+import { type AgentStanding, standingWithin } from "@/lib/safety/agent-standing";
+import { type Halt, haltWithin } from "@/lib/safety/halt";
+import { payeeWithin } from "@/lib/payees/records";
+import { findSameCharge, findUnconfirmed } from "@/lib/payments/state/rows";
+import { totalWithin } from "./totals";
+import { railFor, type Work } from "@/lib/payments/engine";
+import type { Payment } from "@/lib/payments/state/payment";
+import type { FiredLesson } from "@/lib/payments/ports";
+
+export interface LiveSituation extends Situation {
+  listed: boolean;
+  lessons: FiredLesson[];
+}
+
+export async function findMandate(db: Sql, id: string | null | undefined): Promise<Mandate | undefined> {
+  return id ? db.select().from(mandates).where(eq(mandates.id, id)).get() : undefined;
+}
+
+function stoppages(halt: Halt | undefined, agent: AgentStanding | undefined): Finding[] {
+  const findings: Finding[] = [];
+  if (halt) findings.push({ code: "halted", reason: `Tripwire is halted: ${halt.reason}` });
+  if (agent?.pausedAt) {
+    findings.push({
+      code: "agent_paused",
+      reason: `${agent.agentId} is paused: ${agent.pauseReason}. The owner can unpause it.`,
+    });
+  }
+  return findings;
+}
+
+function missingRail({ firewall }: Work, { kind }: Candidate): Finding[] {
+  if (railFor(firewall, kind)) return [];
+  const fix = kind === "invoice" ? "AWX_CLIENT_ID and AWX_API_KEY" : "TRIPWIRE_RAIL";
+  return [{ code: "rail_not_configured", reason: `Nothing is set up to pay this. The owner must set ${fix}.` }];
+}
+
+function lessonFindings(lessons: FiredLesson[]): Finding[] {
+  return lessons
+    .filter(({ severity }) => severity !== "remind")
+    .map(({ id, severity, lesson }) => ({
+      code: severity === "ask" ? "lesson_ask" : "lesson_block",
+      reason: `Lesson ${id}: ${lesson}`,
+    }));
+}
+
+async function read(work: Work, candidate: Candidate, own: Payment | undefined): Promise<LiveSituation> {
+  const { firewall, tx } = work;
+  const { intent, payee, amountMicros } = candidate;
+  const [rules, approved, { history, trust }, agent, halt, mandate, lessons = []] = await allDone([
+    firewall.rules.within(tx),
+    firewall.approvedPayees.within(tx),
+    payeeWithin(tx, payee.group),
+    standingWithin(tx, intent.agentId),
+    haltWithin(firewall, tx),
+    findMandate(tx.sql, intent.mandateId),
+    firewall.ports.lessons?.match(tx, intent, own ? "recheck" : "submit"),
+  ]);
+  const listed = own?.listed ?? isListed(candidate, rules, approved);
+  const ownMicros = own?.countedMicros ?? 0;
+  const charge = { payeeGroup: payee.group, micros: amountMicros, since: tx.now - rules.windowMs, except: "" };
+
+  const [limits, sameCharge, unconfirmed] = await allDone([
+    allDone(
+      limitsOn(candidate, rules, listed, mandate, own?.createdAt ?? tx.now).map(async (limit) => {
+        const { micros, count } = await totalWithin(tx, limit.scope);
+        return { limit, used: { micros: micros - ownMicros, count: count - Math.sign(ownMicros) } };
+      }),
+    ),
+    !own && repeatIsSuspect(candidate, rules, amountMicros) ? findSameCharge(tx.sql, charge) : undefined,
+    history.unconfirmedCount > 0 ? findUnconfirmed(tx.sql, payee.group) : [],
+  ]);
+  const facts: Facts = {
+    approved,
+    history,
+    trust,
+    mandate,
+    limits,
+    sameCharge,
+    unconfirmed: unconfirmed.filter(({ id }) => id !== own?.id),
+    agentReportedAt: agent?.reportedAt ?? null,
+    circumstances: [...stoppages(halt, agent), ...missingRail(work, candidate), ...lessonFindings(lessons)],
+  };
+  return { candidate, rules, facts, now: tx.now, listed, lessons };
+}
+
+/** How things stand for a new intent. The write lock keeps them so until its reserve is committed. */
+export function situationOf(work: Work, candidate: Candidate): Promise<LiveSituation> {
+  return read(work, candidate, undefined);
+}
+
+/** How things stand for a payment under way: in the periods it was reserved in, less its own reserve. */
+export function situationAround(work: Work, payment: Payment): Promise<LiveSituation> {
+  return read(work, { ...candidateOf(payment.intent), amountMicros: payment.countedMicros }, payment);
+}

@@ -1,0 +1,127 @@
+import { and, eq, getTableName, gte, lt, sql } from "drizzle-orm";
+import { type Span, spanOf } from "@/lib/core/time";
+import { tallies } from "@/lib/db/schema/payments";
+import { prepared } from "@/lib/db/prepared";
+import type { Deferral, Sql, Tx } from "@/lib/db/sql";
+import { type Micros, usd } from "@/lib/core/money/usd";
+import type { Payment } from "@/lib/payments/state/payment";
+
+export type TallyName =
+  /** Paid, by the day or month of the reservation. The key is the agent, payee group or category. */
+  | "agent_day"
+  | "payee_day"
+  | "payee_month"
+  | "category_month"
+  /** Blocked, by code, with the amount that was asked for. */
+  | "blocked_day"
+  /** What checks cost, by tier. */
+  | "cost_day"
+  /** All time, by tier: payments the rung decided; its runs and their cost; what they would cost live. */
+  | "decided"
+  | "rung_cost"
+  | "rung_live_cost"
+  /** All time, by `PanelResult`. */
+  | "panel"
+  /** Set aside or spent on paid checks. */
+  | "check_budget_day";
+
+export type PanelResult = "passed" | "passed_then_reported" | "referred_then_declined" | "referred_then_approved";
+
+export interface Tally {
+  name: TallyName;
+  bucket: number;
+  key: string;
+  micros: Micros;
+  count: number;
+}
+
+const upsertTally = prepared((db) =>
+  db
+    .insert(tallies)
+    .select(
+      sql`select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 from json_each(${sql.placeholder("rows")}) where true`,
+    )
+    .onConflictDoUpdate({
+      target: [tallies.name, tallies.bucket, tallies.key],
+      set: { micros: sql`${tallies.micros} + excluded.micros`, count: sql`${tallies.count} + excluded.count` },
+    })
+    .prepare(),
+);
+
+const TALLY_CHANGES: Deferral<Tally> = {
+  table: getTableName(tallies),
+  merge: (earlier, later) => ({
+    ...earlier,
+    micros: earlier.micros + later.micros,
+    count: earlier.count + later.count,
+  }),
+  write(db, changes) {
+    const rows = changes.map(({ name, bucket, key, micros, count }) => [name, bucket, key, micros, count]);
+    return upsertTally(db).run({ rows: JSON.stringify(rows) });
+  },
+};
+
+export function addTallies(tx: Tx, changes: Tally[]): void {
+  for (const change of changes) tx.defer(TALLY_CHANGES, `${change.name} ${change.bucket} ${change.key}`, change);
+}
+
+/** One name's tallies: those of all time, or those whose bucket starts in the span. */
+export function readTallies(db: Sql, name: TallyName, span: Span = spanOf("ever", 0)): Promise<Omit<Tally, "name">[]> {
+  return db
+    .select({ bucket: tallies.bucket, key: tallies.key, micros: tallies.micros, count: tallies.count })
+    .from(tallies)
+    .where(
+      and(
+        eq(tallies.name, name),
+        gte(tallies.bucket, span.startsAt),
+        lt(tallies.bucket, span.endsAt),
+        sql`${tallies.count} != 0`,
+      ),
+    );
+}
+
+function panelResultOf({ story, code }: Payment): PanelResult | undefined {
+  if (story.panel === "passed") return story.feedback === "problem" ? "passed_then_reported" : "passed";
+  if (story.panel !== "referred") return undefined;
+  return code === "declined" ? "referred_then_declined" : story.approval && "referred_then_approved";
+}
+
+/** What a payment adds to the tallies as it stands. */
+function talliesOf(payment: Payment): Tally[] {
+  const day = spanOf("day", payment.createdAt).startsAt;
+  const added: Tally[] = [];
+  const add = (name: TallyName, bucket: number, key: string | number, micros: Micros): void =>
+    void added.push({ name, bucket, key: String(key), micros, count: 1 });
+
+  // An invoice that the bank sent back stays approved and counted, but is not paid.
+  if (payment.story.result?.state === "paid") {
+    const month = spanOf("month", payment.createdAt).startsAt;
+    add("agent_day", day, payment.agentId, payment.countedMicros);
+    add("payee_day", day, payment.payeeGroup, payment.countedMicros);
+    add("payee_month", month, payment.payeeGroup, payment.countedMicros);
+    add("category_month", month, payment.intent.category.toLowerCase(), payment.countedMicros);
+  }
+  if (payment.code) add("blocked_day", day, payment.code, payment.amountMicros);
+  if (payment.decidedTier !== null) add("decided", 0, payment.decidedTier, payment.amountMicros);
+  for (const { tier, costUsd, detail } of payment.story.steps.filter((step) => step.tier > 0)) {
+    add("cost_day", day, tier, usd(costUsd));
+    add("rung_cost", 0, tier, usd(costUsd));
+    add("rung_live_cost", 0, tier, usd(typeof detail?.liveCostUsd === "number" ? detail.liveCostUsd : costUsd));
+  }
+  const panelResult = panelResultOf(payment);
+  if (panelResult) add("panel", 0, panelResult, payment.amountMicros);
+  return added;
+}
+
+/** The tallies move by the difference between two states of a payment, so no transition can forget one. */
+export function tallyChanges(before: Payment | undefined, after: Payment): Tally[] {
+  const changes = new Map<string, Tally>();
+  const add = (tally: Tally, sign: number): void => {
+    const id = `${tally.name} ${tally.key}`;
+    const { micros = 0, count = 0 } = changes.get(id) ?? {};
+    changes.set(id, { ...tally, micros: micros + sign * tally.micros, count: count + sign * tally.count });
+  };
+  for (const tally of talliesOf(after)) add(tally, 1);
+  for (const tally of before ? talliesOf(before) : []) add(tally, -1);
+  return [...changes.values()].filter(({ micros, count }) => micros !== 0 || count !== 0);
+}

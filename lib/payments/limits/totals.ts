@@ -1,0 +1,157 @@
+import { and, count, eq, getTableName, gte, lt, or, type SQL, sql } from "drizzle-orm";
+import { spanOf } from "@/lib/core/time";
+import { payments, spendCounters } from "@/lib/db/schema/payments";
+import { prepared } from "@/lib/db/prepared";
+import { type Deferral, type Sql, type Tx, valueOf } from "@/lib/db/sql";
+import type { Scope, Target, Total } from "@/lib/ladder/limits";
+import { payeeOf } from "@/lib/screening/payee";
+
+const selectCounter = prepared((db) =>
+  db
+    .select({ micros: spendCounters.micros, count: spendCounters.count })
+    .from(spendCounters)
+    .where(
+      and(
+        eq(spendCounters.agent, sql.placeholder("agent")),
+        eq(spendCounters.target, sql.placeholder("target")),
+        eq(spendCounters.endsAt, sql.placeholder("endsAt")),
+        eq(spendCounters.startsAt, sql.placeholder("startsAt")),
+      ),
+    )
+    .prepare(),
+);
+
+/** What one agent has added to one target within an hour. Every period is made of whole hours. */
+interface Spend extends Total {
+  agent: string;
+  target: Target;
+  hour: number;
+}
+
+const addToCounters = prepared((db) =>
+  db
+    .update(spendCounters)
+    .set({ micros: sql`${spendCounters.micros} + moved.micros`, count: sql`${spendCounters.count} + moved.count` })
+    .from(
+      sql`(select counter.rowid as id, sum(value ->> 'micros') as micros, sum(value ->> 'count') as count
+        from json_each(${sql.placeholder("spends")}) cross join ${spendCounters} as counter
+        where counter.agent in ('', value ->> 'agent') and counter.target = value ->> 'target'
+          and counter.ends_at > value ->> 'hour' and counter.starts_at <= value ->> 'hour'
+        group by counter.rowid) as moved`,
+    )
+    .where(sql`${spendCounters}.rowid = moved.id`)
+    .prepare(),
+);
+
+const plus = (a: Total, b: Total): Total => ({ micros: a.micros + b.micros, count: a.count + b.count });
+
+const SPENDS: Deferral<Spend> = {
+  table: getTableName(spendCounters),
+  merge: (earlier, later) => ({ ...earlier, ...plus(earlier, later) }),
+  write: (db, spends) => addToCounters(db).run({ spends: JSON.stringify(spends) }),
+};
+
+/** The totals on a target that this commit's jobs have read, kept up to date so that each is read once. */
+type KnownTotals = Map<string, { scope: Scope; total: Total }>;
+
+const knownTotals = (tx: Tx, target: Target): KnownTotals | undefined =>
+  tx.memo.get(`totals ${target}`) as KnownTotals | undefined;
+
+/** The inverse of `targetsOf`. */
+function onTarget(target: Target): SQL | undefined {
+  if (target === "purchases") return eq(payments.kind, "purchase");
+  if (target === "invoices") return eq(payments.kind, "invoice");
+  if (target === "unlisted") return and(eq(payments.kind, "purchase"), eq(payments.listed, false));
+  const name = target.slice(target.indexOf(":") + 1);
+  if (target.startsWith("mandate:")) return eq(payments.mandateId, name);
+  const isSubdomain = sql`substr(${payments.payee}, ${-name.length - 1}) = ${`.${name}`}`;
+  return and(eq(payments.payeeGroup, payeeOf(name).group), or(eq(payments.payee, name), isSubdomain));
+}
+
+/** What a scope's counter must equal: the sum over the payments themselves. */
+function paymentsTotal(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL<string> {
+  const sum = db
+    .select({ total: sql`json_object('micros', coalesce(sum(${payments.countedMicros}), 0), 'count', ${count()})` })
+    .from(payments)
+    .where(
+      and(
+        onTarget(target),
+        agent === "" ? undefined : eq(payments.agentId, agent),
+        gte(payments.createdAt, startsAt),
+        lt(payments.createdAt, endsAt),
+        sql`${payments.countedMicros} != 0`,
+      ),
+    );
+  return sql<string>`${sum}`;
+}
+
+async function sumPayments(db: Sql, scope: Scope): Promise<Total> {
+  return JSON.parse(await valueOf(db, paymentsTotal(db, scope))) as Total;
+}
+
+export async function readTotal(db: Sql, scope: Scope): Promise<Total> {
+  return (await selectCounter(db).get({ ...scope })) ?? sumPayments(db, scope);
+}
+
+/** The first look at a scope adds up its payments, so spend from before a budget existed counts. Later ones read a row. */
+async function counterOf(tx: Tx, scope: Scope): Promise<Total> {
+  const counter = await selectCounter(tx.sql).get({ ...scope });
+  if (counter) return counter;
+  const total = await sumPayments(tx.sql, scope);
+  await tx.sql
+    .insert(spendCounters)
+    .values({ ...scope, ...total })
+    .onConflictDoNothing();
+  return total;
+}
+
+export async function totalWithin(tx: Tx, scope: Scope): Promise<Total> {
+  const name = `${scope.startsAt} ${scope.endsAt} ${scope.agent}`;
+  const known = knownTotals(tx, scope.target)?.get(name);
+  if (known) return known.total;
+  const total = await counterOf(tx, scope);
+  tx.memo.set(`totals ${scope.target}`, (knownTotals(tx, scope.target) ?? new Map()).set(name, { scope, total }));
+  return total;
+}
+
+/** Spend belongs to the period in which it was reserved, however much later it is settled or released. */
+export function addToTotals(
+  tx: Tx,
+  spend: { agentId: string; targets: Target[]; reservedAt: number },
+  change: Total,
+): void {
+  const agent = spend.agentId;
+  const hour = spanOf("hour", spend.reservedAt).startsAt;
+  const covers = (scope: Scope): boolean =>
+    (scope.agent === "" || scope.agent === agent) && scope.startsAt <= hour && hour < scope.endsAt;
+  for (const target of new Set(spend.targets)) {
+    tx.defer(SPENDS, JSON.stringify([agent, target, hour]), { agent, target, hour, ...change });
+    for (const known of knownTotals(tx, target)?.values() ?? []) {
+      if (covers(known.scope)) known.total = plus(known.total, change);
+    }
+  }
+}
+
+function storedCounter(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL<string | null> {
+  const { micros, count } = spendCounters;
+  const same = and(
+    eq(spendCounters.agent, agent),
+    eq(spendCounters.target, target),
+    eq(spendCounters.endsAt, endsAt),
+    eq(spendCounters.startsAt, startsAt),
+  );
+  return sql`${db
+    .select({ total: sql`json_object('micros', ${micros}, 'count', ${count})` })
+    .from(spendCounters)
+    .where(same)}`;
+}
+
+/** A scope's micro-dollars, as an expression for a larger statement. */
+export function counterOrSum(db: Sql, scope: Scope): SQL<number> {
+  return sql`coalesce(${storedCounter(db, scope)}, ${paymentsTotal(db, scope)}) ->> 'micros'`;
+}
+
+/** Whether a counter, if it is still there, equals the payments it stands for. One statement reads both. */
+export async function counterHolds(db: Sql, scope: Scope): Promise<boolean> {
+  return (await valueOf(db, sql<number | null>`${storedCounter(db, scope)} = ${paymentsTotal(db, scope)}`)) !== 0;
+}

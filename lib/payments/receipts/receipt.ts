@@ -1,0 +1,54 @@
+import { isoTime } from "@/lib/core/time";
+import { toUsd } from "@/lib/core/money/usd";
+import { stepsForAgent } from "./agent-view";
+import { type Payment, priceOf } from "@/lib/payments/state/payment";
+import type { PaymentResult, Receipt } from "./schema";
+
+/** Only the owner may see a wallet's approval link. */
+export type Audience = "owner" | "agent" | "viewer";
+
+const HIDDEN = "[hidden]";
+
+function paymentResultOf({ story: { result, idempotencyKey }, countedMicros }: Payment): PaymentResult | undefined {
+  if (!result) return undefined;
+  const { state, mayLandUntil, ...evidence } = result;
+  return {
+    executed: state === "paid",
+    state: state === "in_transit" ? "held" : state,
+    ...evidence,
+    idempotencyKey,
+    amountUsd: state === "paid" || state === "returned" ? toUsd(countedMicros) : undefined,
+    mayLandUntil: mayLandUntil === undefined ? undefined : isoTime(mayLandUntil),
+  };
+}
+
+function approvalOf(payment: Payment, audience: Audience): Receipt["approval"] {
+  const { asking } = payment.story;
+  if (!asking) return undefined;
+  const approvalUrl = audience === "owner" ? asking.ticket?.approvalUrl : undefined;
+  return { expiresAt: isoTime(asking.expiresAt), amountUsd: toUsd(priceOf(payment)), via: asking.via, approvalUrl };
+}
+
+export function receiptOf(payment: Payment, audience: Audience): Receipt {
+  const { intent, story, decidedAt } = payment;
+  const headers = intent.headers && Object.fromEntries(Object.keys(intent.headers).map((name) => [name, HIDDEN]));
+  return {
+    id: payment.id,
+    intent: { ...intent, headers },
+    status: payment.status,
+    code: payment.code ?? undefined,
+    plannedTier: payment.plannedTier,
+    decidedTier: payment.decidedTier ?? undefined,
+    steps: audience === "agent" ? stepsForAgent(story.steps) : story.steps,
+    verificationCostUsd: toUsd(payment.costMicros),
+    policyVersion: payment.policyVersion,
+    lessons: story.lessons,
+    approval: approvalOf(payment, audience),
+    sharesReviewOf: audience === "agent" ? undefined : story.sharesReviewOf,
+    payment: paymentResultOf(payment),
+    response: story.response,
+    feedback: story.feedback,
+    createdAt: isoTime(payment.createdAt),
+    decidedAt: decidedAt === null ? undefined : isoTime(decidedAt),
+  };
+}

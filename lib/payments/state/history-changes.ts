@@ -1,0 +1,30 @@
+import type { HistoryChange } from "@/lib/ladder/history";
+import type { Payment } from "./payment";
+
+/** What the move from one state of a payment to the next means for its payee's history. */
+export function historyChanges(
+  before: Payment | undefined,
+  after: Payment,
+  windowMs: number,
+  now: number,
+): HistoryChange[] {
+  const became = (holds: (payment: Payment) => unknown): boolean => Boolean(holds(after)) && !(before && holds(before));
+  const { part, leadsReview, quote } = after.story;
+  const changes: HistoryChange[] = [];
+
+  if (part && became(({ story }) => story.part)) changes.push({ type: "part_added", part, windowMs });
+  if (part && became(({ status }) => status === "blocked")) changes.push({ type: "part_removed", part });
+  if (became(({ story }) => story.leadsReview)) changes.push({ type: "review_opened", paymentId: after.id });
+  if (became(({ decidedTier }) => decidedTier !== null)) {
+    if (after.status !== "blocked" && (after.decidedTier ?? 0) >= 2) changes.push({ type: "review_passed" });
+    if (leadsReview) changes.push({ type: "review_closed", paymentId: after.id });
+  }
+  if (became(({ status }) => status === "payment_unknown")) changes.push({ type: "unconfirmed", by: 1 });
+  if (before?.status === "payment_unknown" && after.status !== before.status)
+    changes.push({ type: "unconfirmed", by: -1 });
+  if (became(({ status }) => status === "approved")) {
+    const paid = { micros: after.countedMicros, at: now, name: after.intent.payeeName, wallets: quote?.payTo ?? [] };
+    changes.push({ type: "paid", ...paid });
+  }
+  return changes;
+}

@@ -1,0 +1,103 @@
+import { and, desc, eq, getTableColumns, gt, ne, type SQL, sql } from "drizzle-orm";
+import { TripwireError } from "@/lib/core/errors";
+import { placeholdersFor } from "@/lib/db/placeholders";
+import { payments } from "@/lib/db/schema/payments";
+import { prepared } from "@/lib/db/prepared";
+import type { Sql } from "@/lib/db/sql";
+import type { Facts } from "@/lib/ladder/facts";
+import { asPayment, type Payment } from "./payment";
+
+const { placeholder } = sql;
+const UNCONFIRMED_COMPARED = 200;
+
+function finder(where: SQL | undefined): (db: Sql, values: Record<string, unknown>) => Promise<Payment | undefined> {
+  const query = prepared((db) => db.select().from(payments).where(where).prepare());
+  return async (db, values) => {
+    const row = await query(db).get(values);
+    return row && asPayment(row);
+  };
+}
+
+const byId = finder(eq(payments.id, placeholder("id")));
+const byInvoice = finder(eq(payments.invoiceKey, placeholder("invoiceKey")));
+const byRequestKey = finder(
+  and(eq(payments.agentId, placeholder("agentId")), eq(payments.requestKey, placeholder("requestKey"))),
+);
+
+export const findPayment = (db: Sql, id: string): Promise<Payment | undefined> => byId(db, { id });
+export const findByInvoice = (db: Sql, invoiceKey: string): Promise<Payment | undefined> =>
+  byInvoice(db, { invoiceKey });
+export const findByRequestKey = (db: Sql, agentId: string, requestKey: string): Promise<Payment | undefined> =>
+  byRequestKey(db, { agentId, requestKey });
+
+/** With `agentId`, another agent's payment is as absent as one that never was. */
+export async function requirePayment(db: Sql, id: string, agentId?: string): Promise<Payment> {
+  const payment = await findPayment(db, id);
+  if (payment && (agentId === undefined || payment.agentId === agentId)) return payment;
+  throw new TripwireError("not_found", `There is no receipt ${id.slice(0, 60)}. Check the id.`);
+}
+
+const insertRow = prepared((db) => db.insert(payments).values(placeholdersFor(payments)).prepare());
+
+export async function insertPayment(db: Sql, payment: Payment): Promise<void> {
+  await insertRow(db).run(payment);
+}
+
+type Column = keyof Payment;
+const COLUMNS = Object.keys(getTableColumns(payments)) as Column[];
+const updaters = new Map<string, ReturnType<typeof updater>>();
+
+function updater(
+  columns: Column[],
+): (db: Sql) => { run(values: Record<string, unknown>): Promise<{ rowsAffected: number }> } {
+  const table = getTableColumns(payments);
+  const set = Object.fromEntries(columns.map((name) => [name, sql`${sql.param(placeholder(name), table[name])}`]));
+  const unchangedSince = and(eq(payments.id, placeholder("id")), eq(payments.fence, placeholder("fenceBefore")));
+  return prepared((db) => db.update(payments).set(set).where(unchangedSince).prepare());
+}
+
+/** False when the row has changed since `before` was read. Naming only what differs spares SQLite most of its indexes. */
+export async function updatePayment(db: Sql, before: Payment, after: Payment): Promise<boolean> {
+  const changed = COLUMNS.filter((name) => before[name] !== after[name]);
+  const query = updaters.get(changed.join()) ?? updater(changed);
+  updaters.set(changed.join(), query);
+  return (await query(db).run({ ...after, fenceBefore: before.fence })).rowsAffected === 1;
+}
+
+const selectSameCharge = prepared((db) =>
+  db
+    .select({ id: payments.id, createdAt: payments.createdAt })
+    .from(payments)
+    .where(
+      and(
+        eq(payments.payeeGroup, placeholder("payeeGroup")),
+        eq(payments.countedMicros, placeholder("micros")),
+        // Spelled out, so that SQLite knows the partial index applies.
+        sql`${payments.countedMicros} > 0`,
+        gt(payments.createdAt, placeholder("since")),
+        ne(payments.id, placeholder("except")),
+      ),
+    )
+    .orderBy(desc(payments.createdAt))
+    .limit(1)
+    .prepare(),
+);
+
+export function findSameCharge(
+  db: Sql,
+  charge: { payeeGroup: string; micros: number; since: number; except: string },
+): Promise<Facts["sameCharge"]> {
+  return selectSameCharge(db).get(charge);
+}
+
+export function findUnconfirmed(db: Sql, payeeGroup: string): Promise<Facts["unconfirmed"]> {
+  return (
+    db
+      .select({ id: payments.id, intent: payments.intent })
+      .from(payments)
+      // The plus keeps SQLite on the status index: unconfirmed payments are few, and a payee's may be millions.
+      .where(and(eq(payments.status, "payment_unknown"), eq(sql`+${payments.payeeGroup}`, payeeGroup)))
+      .orderBy(desc(payments.createdAt))
+      .limit(UNCONFIRMED_COMPARED)
+  );
+}

@@ -1,0 +1,101 @@
+import { eq } from "drizzle-orm";
+import { payments, sealedPayments } from "@/lib/db/schema/payments";
+import { allDone, type Tx } from "@/lib/db/sql";
+import { candidateOf } from "@/lib/ladder/candidate";
+import { freesRequestKey } from "@/lib/ladder/codes";
+import type { HistoryChange } from "@/lib/ladder/history";
+import { targetsOf } from "@/lib/ladder/limits";
+import type { Rules } from "@/lib/ladder/rules";
+import { noteActivity } from "@/lib/safety/agent-standing";
+import { alertAgentPaused } from "@/lib/payments/alerts";
+import { historyChanges } from "./history-changes";
+import { changeHistory, payeeWithin } from "@/lib/payees/records";
+import { insertPayment, updatePayment } from "./rows";
+import { addTallies, tallyChanges } from "@/lib/payments/limits/tallies";
+import { addToTotals } from "@/lib/payments/limits/totals";
+import type { Work } from "@/lib/payments/engine";
+import type { Payment } from "./payment";
+
+export interface PaymentEvent {
+  /** Follows `payment.`. */
+  verb: string;
+  actor?: string;
+  data?: Record<string, unknown>;
+}
+
+/** In the `data` of every payment event: enough to rebuild totals and histories in order. */
+export interface PaymentEventData extends Pick<Payment, "id" | "status" | "phase" | "countedMicros"> {
+  code?: Payment["code"];
+  history?: HistoryChange[];
+}
+
+/** Someone else has changed the payment since this worker took it. The worker's job rolls back, and it lets go. */
+export class LeaseLost extends Error {
+  override readonly name = "LeaseLost";
+}
+
+/** Makes due every payment that waits on a halt, or on this payment's review. */
+export async function wake(tx: Tx, waitsOn: string): Promise<void> {
+  await tx.sql.update(payments).set({ dueAt: tx.now, waitsOn: null }).where(eq(payments.waitsOn, waitsOn));
+}
+
+function moveTotals({ tx }: Work, before: Payment | undefined, after: Payment): void {
+  const was = before?.countedMicros ?? 0;
+  if (after.countedMicros === was) return;
+  const targets = targetsOf(candidateOf(after.intent), after.listed);
+  const change = { micros: after.countedMicros - was, count: Math.sign(after.countedMicros) - Math.sign(was) };
+  addToTotals(tx, { agentId: after.agentId, targets, reservedAt: after.createdAt }, change);
+}
+
+async function feedBreakers(work: Work, rules: Rules, before: Payment | undefined, after: Payment): Promise<void> {
+  const { agentId, code, kind, story } = after;
+  const micros = kind === "purchase" && story.sending && !before?.story.sending ? after.countedMicros : 0;
+  const blocks = code && !before?.code && !freesRequestKey(code) && code !== "cancelled" ? 1 : 0;
+  if (before && micros === 0 && blocks === 0) return;
+  const reason = await noteActivity(work.firewall, work.tx, { agentId, micros, blocks }, rules.policy.autoPause);
+  if (reason) await alertAgentPaused(work, agentId, reason);
+}
+
+/**
+ * The one way a payment is written. Totals, tallies, the payee's history and the ledger event all follow from the
+ * difference between `before` and `draft`, in the same transaction.
+ */
+export async function savePayment(
+  work: Work,
+  before: Payment | undefined,
+  draft: Payment,
+  event: PaymentEvent,
+): Promise<Payment> {
+  const { firewall, tx } = work;
+  const [rules, head] = await allDone([
+    firewall.rules.within(tx),
+    firewall.ledger.head(tx),
+    payeeWithin(tx, draft.payeeGroup),
+  ]);
+  const after = { ...draft, seq: before?.seq ?? head.seq + 1, fence: (before?.fence ?? 0) + 1 };
+  const history = historyChanges(before, after, rules.windowMs, tx.now);
+  const { id, status, phase, countedMicros, code } = after;
+  const facts: PaymentEventData = {
+    id,
+    status,
+    phase,
+    countedMicros,
+    ...(code && { code }),
+    ...(history.length > 0 && { history }),
+  };
+  const entry = { type: `payment.${event.verb}`, actor: event.actor ?? "system", data: { ...facts, ...event.data } };
+
+  moveTotals(work, before, after);
+  addTallies(tx, tallyChanges(before, after));
+  // Issued together: on a remote database that makes them one round trip.
+  const [written] = await allDone([
+    before ? updatePayment(tx.sql, before, after) : insertPayment(tx.sql, after).then(() => true),
+    firewall.ledger.seal(tx, sealedPayments, after, entry),
+    changeHistory(tx, after.payeeGroup, history),
+    feedBreakers(work, rules, before, after),
+  ]);
+  if (!written) throw new LeaseLost();
+  if (history.some(({ type }) => type === "review_closed")) await wake(tx, id);
+  tx.afterCommit(() => firewall.changes.emit(id, after));
+  return after;
+}

@@ -1,0 +1,120 @@
+import { and, desc, eq, inArray, lt } from "drizzle-orm";
+import { z } from "zod";
+import { optional, strictObject } from "@/lib/core/validation";
+import { incidents } from "@/lib/db/schema/payouts";
+import { assessIncident, reassess } from "@/lib/payouts/decide/assessment";
+import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
+import {
+  addMessage,
+  describeEvidence,
+  MAX_MESSAGE_CHARACTERS,
+  readMessage,
+} from "@/lib/payouts/suppliers/inbox/messages";
+import { defineTool, type Done, type Tool, type ToolboxOptions } from "./tool";
+import { listingOf, viewOf } from "./views";
+
+const PAGE = 25;
+
+export const incidentId = z.string().max(64).describe("From list_incidents. Not the invoice's reference.");
+const messageId = z.string().max(64).describe("One of the incident's unreadMessages.");
+
+export const listIncidentsTool = defineTool(
+  {
+    name: "list_incidents",
+    title: "List payout incidents",
+    description:
+      "Lists supplier payouts that are not closed, newest first, with any unread supplier messages. " +
+      "An incident whose state is escalated is with a person.",
+    effect: "read",
+    input: strictObject({
+      includeClosed: optional(z.boolean()),
+      cursor: optional(z.int().positive()).describe("The nextCursor of the page before."),
+    }),
+  },
+  async ({ includeClosed, cursor }, { payouts, incidentId: only }) => {
+    const isOpen = includeClosed ? undefined : inArray(incidents.state, ["open", "escalated"]);
+    const rows = await payouts.db.read
+      .select()
+      .from(incidents)
+      .where(and(only ? eq(incidents.id, only) : isOpen, cursor ? lt(incidents.seq, cursor) : undefined))
+      .orderBy(desc(incidents.seq))
+      .limit(PAGE + 1);
+    const page = rows.slice(0, PAGE);
+    return {
+      summary: `Listed ${page.length} ${page.length === 1 ? "incident" : "incidents"}.`,
+      incidents: await Promise.all(page.map((incident) => listingOf(payouts, incident))),
+      nextCursor: rows.length > PAGE ? page.at(-1)?.seq : null,
+    };
+  },
+);
+
+export const assessTool = defineTool(
+  {
+    name: "assess_incident",
+    title: "Assess an incident",
+    description:
+      "Reads the transfer from the bank and returns the decision: what is recommended, what is allowed, " +
+      "what is blocked and why, and when to look again. It never sends money.",
+    effect: "read",
+    input: strictObject({ incidentId }),
+  },
+  async (input, { payouts }) => {
+    const view = await viewOf(payouts, await assessIncident(payouts, input.incidentId));
+    return { summary: `Recommended: ${ACTION_LABELS[view.recommended].toLowerCase()}. ${view.reasons[0]}`, ...view };
+  },
+);
+
+const READ_MESSAGE = {
+  name: "read_supplier_message",
+  title: "Read a supplier's message",
+  description:
+    "Has a quarantined reader turn a supplier's message into yes-or-no evidence, records it, and returns it with " +
+    "the new decision. The text is never returned. Evidence can add caution and never remove it.",
+  effect: "record",
+} as const;
+
+async function read(input: { incidentId: string; messageId: string }, options: ToolboxOptions): Promise<Done> {
+  const { payouts, actor, reader, signal } = options;
+  const request = { incidentId: input.incidentId, actor };
+  const { evidence, mode } = await readMessage(payouts, request, { messageId: input.messageId, reader, signal });
+  const summary = `Read a message. ${describeEvidence(evidence).join(" ") || "It raised nothing."}`;
+  const view = await viewOf(payouts, await reassess(payouts, input.incidentId));
+  const reading = { found: evidence, readerMode: mode };
+  return { summary, ...view, ...reading };
+}
+
+export const readInboxTool = defineTool({ ...READ_MESSAGE, input: strictObject({ incidentId, messageId }) }, read);
+
+export const readInboxOrTextTool: Tool = defineTool(
+  {
+    ...READ_MESSAGE,
+    input: strictObject({
+      incidentId,
+      messageId: optional(messageId),
+      text: optional(z.string().max(MAX_MESSAGE_CHARACTERS)).describe("A message from your own mailbox, unedited."),
+      from: optional(z.string().max(400)).describe("With text: the sender's address."),
+    }).refine(({ messageId: id, text }) => (id === undefined) !== (text === undefined), "give messageId or text"),
+  },
+  async ({ incidentId: id, messageId: known, text = "", from: sender }, options) => {
+    const request = { incidentId: id, actor: options.actor };
+    return read(
+      { ...request, messageId: known ?? (await addMessage(options.payouts, request, { sender, text })).id },
+      options,
+    );
+  },
+);
+
+export const verifyTool = defineTool(
+  {
+    name: "verify_ledger",
+    title: "Verify the ledger",
+    description: "Recomputes the ledger's hash chain and compares it with the tables.",
+    effect: "read",
+    input: strictObject({}),
+  },
+  async (_input, options) => {
+    const { ok: intact, events, brokenAt } = await options.verifyLedger();
+    const summary = intact ? `The ledger verifies: ${events} events.` : `The ledger is broken at event ${brokenAt}.`;
+    return { summary, intact, events, brokenAt };
+  },
+);

@@ -1,0 +1,67 @@
+import { and, eq } from "drizzle-orm";
+import { isTripwireError, TripwireError } from "@/lib/core/errors";
+import { incidents } from "@/lib/db/schema/payouts";
+import type { Store } from "@/lib/ledger/store";
+import { ACTION_LABELS, type Action } from "./recommendation";
+import { addToTotal, eventFor } from "@/lib/payouts/incidents/records";
+
+/** Which guard said no. */
+export type RefusalCode =
+  | "not_allowed"
+  | "bad_signature"
+  | "expired"
+  | "replayed"
+  | "stale"
+  | "terms_mismatch"
+  | "reason_required"
+  | "ledger_broken"
+  | "not_closable";
+
+export interface Refusal {
+  refusal: RefusalCode;
+  /** Written by code alone, so an agent may read them. */
+  reasons: string[];
+}
+
+export function refusal(code: RefusalCode, reasons: string[]): TripwireError {
+  const status = code === "stale" ? "stale" : code === "reason_required" ? "invalid_request" : "wrong_state";
+  return new TripwireError(status, `Refused. ${reasons.join(" ")}`, { fields: { refusal: code, reasons } });
+}
+
+export function refuseIfAny(reasons: string[], code: RefusalCode = "not_allowed"): void {
+  if (reasons.length > 0) throw refusal(code, reasons);
+}
+
+/** The refusal inside an error, for a caller that reports it as a result. */
+export function refusalIn(error: unknown): Refusal | undefined {
+  const fields = isTripwireError(error) ? error.extras.fields : undefined;
+  return fields && "refusal" in fields ? (fields as unknown as Refusal) : undefined;
+}
+
+/** A refusal undoes its own transaction, so it is written to the history here, afterwards. */
+export async function recordingRefusal<Result>(
+  store: Store,
+  { incidentId, actor, action }: { incidentId: string; actor: string; action: Action },
+  attempt: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await attempt();
+  } catch (error) {
+    const refused = refusalIn(error);
+    if (!refused) throw error;
+    await store.db.write(async (tx) => {
+      const text = `Refused: ${ACTION_LABELS[action].toLowerCase()}. ${refused.reasons.join(" ")}`;
+      const happening = { type: "incident.refused", actor, text, data: { action, ...refused } };
+      await store.ledger.note(tx, eventFor(incidentId, happening));
+      await addToTotal(tx, "refused");
+      if (action !== "replace") return;
+      const [first] = await tx.sql
+        .update(incidents)
+        .set({ heldBack: true })
+        .where(and(eq(incidents.id, incidentId), eq(incidents.heldBack, false)))
+        .returning({ micros: incidents.valueMicros });
+      if (first) await addToTotal(tx, "heldBackMicros", first.micros);
+    });
+    throw error;
+  }
+}

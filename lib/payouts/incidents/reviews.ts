@@ -1,0 +1,93 @@
+import { eq } from "drizzle-orm";
+import { fundingQuotes, sealedFundingQuotes } from "@/lib/db/schema/payouts";
+import { perform } from "./actions";
+import { issueApproval } from "@/lib/payouts/orders/approvals";
+import { type Assessment, assessIncident, reassess } from "@/lib/payouts/decide/assessment";
+import type { FxQuote } from "@/lib/payouts/bank";
+import { endedReason, fundingPlanFor, hardStops, ownerWarnings } from "@/lib/payouts/decide/blockers";
+import type { Payouts } from "@/lib/payouts/context";
+import { describeLegs } from "@/lib/payouts/orders/conversion-sync";
+import { fingerprintFacts } from "./facts";
+import type { FundingPlan } from "@/lib/payouts/decide/funding-plan";
+import { nextTerms, submitTransfer, type TransferTerms } from "@/lib/payouts/orders/transfers";
+import { eventFor } from "./records";
+import { refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
+import { escalateStrays } from "@/lib/payouts/reconcile/unmatched";
+import { bookConversion, quoteShortfall } from "@/lib/payouts/orders/conversions";
+
+/* The owner approves in two steps: first a review with a fingerprint, then an approval that must echo it. */
+
+export interface ReplacementReview {
+  terms: TransferTerms;
+  /** What the approval overrides. With any, a written reason is required. */
+  warnings: string[];
+  fingerprint: string;
+}
+
+export interface FundingReview {
+  plan?: FundingPlan;
+  quote: FxQuote;
+  /** When the quote becomes too old to approve. */
+  validUntil: number;
+  fingerprint: string;
+}
+
+export interface OwnerAnswer {
+  fingerprint: string;
+  reason?: string;
+}
+
+export async function reviewReplacement(payouts: Payouts, incidentId: string): Promise<ReplacementReview> {
+  const found = (await assessIncident(payouts, incidentId)).facts;
+  refuseIfAny(hardStops(found));
+  const strays = await escalateStrays(payouts, found);
+  const facts = strays.length === 0 ? found : (await reassess(payouts, incidentId)).facts;
+  const terms = { ...nextTerms(facts, "owner"), ...(strays.length > 0 && { strays }) };
+  return { terms, warnings: [...strays, ...ownerWarnings(facts)], fingerprint: fingerprintFacts(facts, terms) };
+}
+
+export function approveReplacement(
+  payouts: Payouts,
+  incidentId: string,
+  { fingerprint, reason }: OwnerAnswer,
+): Promise<Assessment> {
+  return perform(payouts, { incidentId, actor: "owner" }, "replace", async () => {
+    const { terms } = await reviewReplacement(payouts, incidentId);
+    const grant = { incidentId, authority: "owner", by: "owner", reason, terms, reviewed: fingerprint } as const;
+    await submitTransfer(payouts, issueApproval(payouts.keys.transfer, grant, payouts.clock.now()));
+  });
+}
+
+export async function reviewFunding(payouts: Payouts, incidentId: string): Promise<FundingReview> {
+  const { facts } = await assessIncident(payouts, incidentId);
+  const terms = await quoteShortfall(payouts, facts, "MIN_15");
+  const { quote, fetchedAt } = terms;
+  await payouts.db.write(async (tx) => {
+    const row = await tx.sql
+      .insert(fundingQuotes)
+      .values({ incidentId, ...terms })
+      .onConflictDoUpdate({ target: fundingQuotes.incidentId, set: terms })
+      .returning()
+      .get();
+    const happening = { type: "conversion.quoted", actor: "owner", text: `Quoted ${describeLegs(quote)}.` };
+    await payouts.ledger.seal(tx, sealedFundingQuotes, row, eventFor(incidentId, happening));
+  });
+  const validUntil = Math.min(quote.expiresAt, fetchedAt + facts.policy.maxQuoteAgeMs);
+  return { plan: fundingPlanFor(facts), quote, validUntil, fingerprint: fingerprintFacts(facts, terms) };
+}
+
+export function approveFunding(
+  payouts: Payouts,
+  incidentId: string,
+  { fingerprint, reason }: OwnerAnswer,
+): Promise<Assessment> {
+  return perform(payouts, { incidentId, actor: "owner" }, "fund", async () => {
+    const { facts } = await assessIncident(payouts, incidentId);
+    const [latest] = await payouts.db.read.select().from(fundingQuotes).where(eq(fundingQuotes.incidentId, incidentId));
+    if (!latest) throw refusal("stale", ["No quote has been reviewed. Fetch one first."]);
+    if (!endedReason(facts)) refuseIfAny(await escalateStrays(payouts, facts));
+    const terms = { quote: latest.quote as FxQuote, fetchedAt: latest.fetchedAt };
+    const grant = { incidentId, authority: "owner", by: "owner", reason, terms, reviewed: fingerprint } as const;
+    await bookConversion(payouts, issueApproval(payouts.keys.conversion, grant, payouts.clock.now()));
+  });
+}

@@ -1,0 +1,139 @@
+import { and, desc, eq, gte, lt, ne, or } from "drizzle-orm";
+import { DAY, isoTime } from "@/lib/core/time";
+import { payments } from "@/lib/db/schema/payments";
+import { incidents, invoiceSightings, sealedIncidents, sealedInvoiceSightings } from "@/lib/db/schema/payouts";
+import type { Sql, Tx } from "@/lib/db/sql";
+import { referenceKeyOf } from "@/lib/ladder/candidate";
+import type { Finding } from "@/lib/ladder/codes";
+import { formatMoney, type Money } from "@/lib/core/money/currency";
+import type { Micros } from "@/lib/core/money/usd";
+import { requirePayment } from "@/lib/payments/state/rows";
+import { newId } from "@/lib/system/ids";
+import type { Payouts } from "@/lib/payouts/context";
+import { NO_EVIDENCE } from "@/lib/payouts/decide/evidence";
+import { type BankTerms, termsOf } from "@/lib/payouts/incidents/facts";
+import { addToTotal, eventFor } from "@/lib/payouts/incidents/records";
+import { RESEND_GAP_MS } from "@/lib/payouts/orders/sending";
+
+const SIMILAR_WITHIN_MS = 45 * DAY;
+
+export interface Invoice {
+  paymentId: string;
+  payee: string;
+  reference: string;
+  amount: Money;
+}
+
+/** An invoice that the ladder has passed, with the account that was checked. */
+export interface ClearedInvoice extends Invoice, BankTerms {
+  supplierName: string;
+  valueMicros: Micros;
+}
+
+export async function incidentIdOf(sql: Sql, paymentId: string): Promise<string | undefined> {
+  const [row] = await sql.select({ id: incidents.id }).from(incidents).where(eq(incidents.paymentId, paymentId));
+  return row?.id;
+}
+
+async function sight(tx: Tx, { ledger }: Payouts, { amount, ...invoice }: Invoice): Promise<number> {
+  const [known] = await tx.sql.select().from(invoiceSightings).where(eq(invoiceSightings.paymentId, invoice.paymentId));
+  if (known) return known.seq;
+  const values = { ...invoice, amountMinor: amount.minor, currency: amount.currency, at: tx.now };
+  const row = await tx.sql.insert(invoiceSightings).values(values).returning().get();
+  const event = { type: "invoice.seen", actor: "system", data: { paymentId: invoice.paymentId } };
+  await ledger.seal(tx, sealedInvoiceSightings, row, event);
+  return row.seq;
+}
+
+async function sameAmountBefore(tx: Tx, { payee, amount }: Invoice, seq: number): Promise<Finding[]> {
+  const [earlier] = await tx.sql
+    .select({
+      paymentId: invoiceSightings.paymentId,
+      reference: invoiceSightings.reference,
+      at: invoiceSightings.at,
+      incidentId: incidents.id,
+    })
+    .from(invoiceSightings)
+    .innerJoin(payments, eq(payments.id, invoiceSightings.paymentId))
+    .leftJoin(incidents, eq(incidents.paymentId, invoiceSightings.paymentId))
+    .where(
+      and(
+        eq(invoiceSightings.payee, payee),
+        eq(invoiceSightings.currency, amount.currency),
+        eq(invoiceSightings.amountMinor, amount.minor),
+        gte(invoiceSightings.at, tx.now - SIMILAR_WITHIN_MS),
+        lt(invoiceSightings.seq, seq),
+        // A withdrawn invoice still counts: it may have been settled some other way.
+        or(ne(payments.status, "blocked"), eq(incidents.state, "withdrawn")),
+      ),
+    )
+    .orderBy(desc(invoiceSightings.at))
+    .limit(1);
+  if (!earlier) return [];
+  const reason = `${payee} also billed ${formatMoney(amount)} as ${earlier.reference} on ${isoTime(earlier.at).slice(0, 10)}.`;
+  return [{ code: "similar_invoice", reason, evidence: { ...earlier, amount: formatMoney(amount) } }];
+}
+
+async function sameReferenceBefore(sql: Sql, { payee, reference }: Invoice): Promise<Finding[]> {
+  const [earlier] = await sql
+    .select({
+      paymentId: incidents.paymentId,
+      incidentId: incidents.id,
+      reference: incidents.reference,
+      at: incidents.createdAt,
+    })
+    .from(incidents)
+    .where(and(eq(incidents.payee, payee), eq(incidents.referenceKey, referenceKeyOf(reference))))
+    .limit(1);
+  if (!earlier) return [];
+  return [
+    {
+      code: "similar_invoice",
+      reason: `Invoice ${earlier.reference} was submitted before, and withdrawn.`,
+      evidence: earlier,
+    },
+  ];
+}
+
+/** Noting this invoice and looking for another are one transaction, so of two that arrive together one sees the other. */
+export function findSimilar(payouts: Payouts, invoice: Invoice): Promise<Finding[]> {
+  return payouts.db.write(async (tx) => {
+    const seq = await sight(tx, payouts, invoice);
+    const sameReference = await sameReferenceBefore(tx.sql, invoice);
+    return sameReference.length > 0 ? sameReference : sameAmountBefore(tx, invoice, seq);
+  });
+}
+
+/** The payment's one incident, made if need be. Nothing when the payment has been given up meanwhile. */
+export async function openIncident(tx: Tx, { ledger }: Payouts, invoice: ClearedInvoice): Promise<string | undefined> {
+  const { paymentId, payee, supplierName, reference, amount, valueMicros } = invoice;
+  const existing = await incidentIdOf(tx.sql, paymentId);
+  if (existing) return existing;
+  const payment = await requirePayment(tx.sql, paymentId);
+  if (payment.status !== "paying" && payment.status !== "payment_unknown") return undefined;
+
+  const row = await tx.sql
+    .insert(incidents)
+    .values({
+      id: newId("inc", tx.now),
+      paymentId,
+      createdAt: tx.now,
+      payee,
+      supplierName,
+      reference,
+      referenceKey: referenceKeyOf(reference),
+      amountMinor: amount.minor,
+      currency: amount.currency,
+      valueMicros,
+      ...termsOf(invoice),
+      state: "open",
+      evidence: NO_EVIDENCE,
+      dueAt: tx.now + RESEND_GAP_MS,
+    })
+    .returning()
+    .get();
+  const text = `Invoice ${reference} for ${formatMoney(amount)} passed the ladder.`;
+  await ledger.seal(tx, sealedIncidents, row, eventFor(row.id, { type: "incident.opened", text, data: { paymentId } }));
+  await addToTotal(tx, "incidents");
+  return row.id;
+}

@@ -1,0 +1,147 @@
+import { HOUR } from "@/lib/core/time";
+import type { Money } from "@/lib/core/money/currency";
+import { requireFresh } from "@/lib/payouts/orders/approvals";
+import type { Transfer, WalletLine } from "@/lib/payouts/bank";
+import { closeBlockers, present } from "@/lib/payouts/decide/blockers";
+import { caseFileIn, withFacts } from "@/lib/payouts/incidents/case-file";
+import { issueCertificate, type Reconciliation } from "./certificate";
+import type { Payouts } from "@/lib/payouts/context";
+import { legsOf } from "@/lib/payouts/orders/conversion-sync";
+import {
+  amountOf,
+  type CaseFile,
+  fingerprintFacts,
+  type FundingConversion,
+  openAttempt,
+} from "@/lib/payouts/incidents/facts";
+import { ledgerFaults } from "./ledger-check";
+import { conversionFaults, effectiveLines, isRefund, netMinorOf, transferFaults } from "./reconcile";
+import { changeIncident, handToOwner } from "@/lib/payouts/incidents/records";
+import { refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
+import { refreshIncident } from "@/lib/payouts/incidents/refresh";
+import { findStrays } from "./unmatched";
+
+interface Books {
+  transfers: { transfer: Transfer; lines: WalletLine[] }[];
+  conversions: { conversion: FundingConversion; id: string; lines: WalletLine[] }[];
+  strays: string[];
+}
+
+async function readBooks(payouts: Payouts, file: CaseFile): Promise<Books> {
+  const { bank } = payouts;
+  const books: Books = { transfers: [], conversions: [], strays: await findStrays(payouts, file) };
+  for (const { transferId, bankStatus } of file.attempts) {
+    if (!transferId) continue;
+    const lines = effectiveLines(await bank.walletLines(transferId));
+    const transfer = await bank.getTransfer(transferId);
+    if (transfer?.status !== bankStatus)
+      throw refusal("not_closable", ["The bank's record of a transfer has just changed."]);
+    books.transfers.push({ transfer, lines });
+  }
+  for (const conversion of file.conversions) {
+    const id = conversion.bankId;
+    if (id) books.conversions.push({ conversion, id, lines: effectiveLines(await bank.walletLines(id)) });
+  }
+  return books;
+}
+
+function faultsIn({ transfers, conversions, strays }: Books, owed: Money): string[] {
+  return present(
+    ...transfers.flatMap(({ transfer, lines }) => transferFaults(transfer, owed, lines)),
+    ...conversions.flatMap(({ conversion, lines }) => conversionFaults(conversion, lines)),
+    ...strays,
+  );
+}
+
+/** Whether what does not tie may be a line that the bank has yet to write or to settle. */
+function mayYetTie({ transfers, conversions, strays }: Books, owed: Money): boolean {
+  const isPending = ({ status }: WalletLine): boolean => status !== "SETTLED";
+  const isUnwritten = (entry: Books["transfers"][number]): boolean => {
+    const { transfer, lines } = entry;
+    const hasFee = transfer.fee.minor === 0 || lines.some(({ type }) => type === "FEE");
+    const hasRefund = transfer.status !== "CANCELLED" || lines.some(isRefund);
+    const hasAll = hasFee && hasRefund && lines.some(({ type }) => type === "PAYOUT");
+    return !hasAll && faultsIn({ transfers: [entry], conversions: [], strays: [] }, owed).length > 0;
+  };
+  return (
+    strays.length === 0 &&
+    ([...transfers, ...conversions].some(({ lines }) => lines.some(isPending)) ||
+      transfers.some(isUnwritten) ||
+      conversions.some(({ conversion, lines }) => conversion.bankStatus === "SETTLED" && lines.length < 2))
+  );
+}
+
+function isWorthWaitingFor(payouts: Payouts, file: CaseFile, books: Books, owed: Money): boolean {
+  const patientUntil = (openAttempt(file)?.statusSince ?? 0) + file.policy.settlementWindowHours * HOUR;
+  return mayYetTie(books, owed) && payouts.clock.now() < patientUntil;
+}
+
+/** What does not tie. Refuses while the bank may yet put it right. */
+export async function lastingFaults(payouts: Payouts, file: CaseFile): Promise<string[]> {
+  const owed = amountOf(file.incident);
+  const books = await readBooks(payouts, file);
+  if (isWorthWaitingFor(payouts, file, books, owed))
+    throw refusal("not_allowed", ["The bank is still writing its wallet lines. Wait out the settlement window."]);
+  return faultsIn(books, owed);
+}
+
+/** The Commander cannot see the books, and would go on recommending a close that can never pass. */
+async function refuseUnlessTied(payouts: Payouts, file: CaseFile, books: Books, owed: Money): Promise<void> {
+  const faults = faultsIn(books, owed);
+  if (faults.length === 0) return;
+  if (!isWorthWaitingFor(payouts, file, books, owed)) {
+    await payouts.db.write(async (tx) => {
+      const { incident } = await caseFileIn(tx, payouts, file.incident.id);
+      if (incident.state === "open")
+        await handToOwner(tx, payouts, incident, `the books do not tie. ${faults.join(" ")}`);
+    });
+  }
+  throw refusal("not_closable", faults);
+}
+
+function totalsOf(books: Books, owed: Money): Reconciliation {
+  const money = (minor: number): Money => ({ minor, currency: owed.currency });
+  const allLines = books.transfers.flatMap(({ lines }) => lines);
+  const receivedMinor =
+    books.transfers.find(({ transfer }) => transfer.status === "PAID")?.transfer.received.minor ?? 0;
+  return {
+    owed,
+    received: money(receivedMinor),
+    fees: money(0 - netMinorOf(allLines) - receivedMinor),
+    refunds: money(netMinorOf(allLines.filter(isRefund))),
+    netWalletMovement: money(netMinorOf(allLines)),
+    transfers: books.transfers.map(({ transfer, lines }) => {
+      const { id, shortReference, status, failureCode, fee } = transfer;
+      return { id, shortReference, status, failureCode, fee, lines };
+    }),
+    conversions: books.conversions.map(({ id, conversion, lines }) => ({
+      id,
+      status: conversion.bankStatus ?? "",
+      rate: conversion.rate,
+      ...legsOf(conversion),
+      lines,
+    })),
+  };
+}
+
+/** PAID is a claim. This reads the bank again, waits out the hold, and signs only when every wallet line ties. */
+export async function certify(payouts: Payouts, incidentId: string, by: string): Promise<void> {
+  const file = await refreshIncident(payouts, incidentId);
+  refuseIfAny(closeBlockers({ ...file, paidHoldMs: payouts.paidHoldMs, now: payouts.clock.now() }), "not_closable");
+  const owed = amountOf(file.incident);
+  const books = await readBooks(payouts, file);
+  await refuseUnlessTied(payouts, file, books, owed);
+
+  await withFacts(payouts, incidentId, async (tx, facts) => {
+    requireFresh(fingerprintFacts(file, "close"), fingerprintFacts(facts, "close"));
+    refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
+    await issueCertificate(tx, payouts, facts.incident, totalsOf(books, owed), by);
+    await changeIncident(
+      tx,
+      payouts,
+      incidentId,
+      { state: "closed" },
+      { type: "incident.closed", actor: by, text: "Closed." },
+    );
+  });
+}

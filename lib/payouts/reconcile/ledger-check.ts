@@ -1,0 +1,54 @@
+import { eq } from "drizzle-orm";
+import { sealedSupplierMessages, supplierMessages } from "@/lib/db/schema/payout-agent";
+import {
+  attempts,
+  bankEvents,
+  certificates,
+  conversions,
+  fundingQuotes,
+  incidents,
+  sealedAttempts,
+  sealedBankEvents,
+  sealedCertificates,
+  sealedConversions,
+  sealedFundingQuotes,
+  sealedIncidents,
+  sealedSuppliers,
+  suppliers,
+} from "@/lib/db/schema/payouts";
+import { sealedPolicyVersions } from "@/lib/db/schema/policy";
+import { sealedHalts } from "@/lib/db/schema/safety";
+import type { Tx } from "@/lib/db/sql";
+import { verifyTopic } from "@/lib/ledger/verify";
+import type { Payouts } from "@/lib/payouts/context";
+import type { CaseFile } from "@/lib/payouts/incidents/facts";
+import { isAsSealed } from "@/lib/ledger/seals";
+
+/** The halt and the policy belong to no incident, yet decide whether its money moves. */
+async function controlsProblem(tx: Tx, { firewall }: Payouts): Promise<string | undefined> {
+  if (!(await isAsSealed(firewall, tx.sql, sealedHalts, 1))) return "The halt is not as the ledger left it.";
+  const { version } = await firewall.rules.within(tx);
+  // The next version too: deleting the newest would bring a looser one back.
+  for (const each of [version, version + 1]) {
+    if (!(await isAsSealed(firewall, tx.sql, sealedPolicyVersions, each)))
+      return `Policy version ${each} is not as the ledger left it.`;
+  }
+  return undefined;
+}
+
+/** Whether this incident's rows are as the ledger left them. Empty when they are. */
+export async function ledgerFaults(tx: Tx, payouts: Payouts, { incident }: CaseFile): Promise<string[]> {
+  const { id, payee } = incident;
+  const fault = await verifyTopic(payouts.firewall, tx.sql, id, [
+    { table: sealedIncidents, where: eq(incidents.id, id) },
+    { table: sealedAttempts, where: eq(attempts.incidentId, id) },
+    { table: sealedConversions, where: eq(conversions.incidentId, id) },
+    { table: sealedSuppliers, where: eq(suppliers.payee, payee) },
+    { table: sealedFundingQuotes, where: eq(fundingQuotes.incidentId, id) },
+    { table: sealedCertificates, where: eq(certificates.incidentId, id) },
+    { table: sealedBankEvents, where: eq(bankEvents.incidentId, id) },
+    { table: sealedSupplierMessages, where: eq(supplierMessages.incidentId, id) },
+  ]);
+  const problem = fault?.problem ?? (await controlsProblem(tx, payouts));
+  return problem ? [`The ledger does not verify. ${problem} Run \`tripwire ledger verify\`.`] : [];
+}

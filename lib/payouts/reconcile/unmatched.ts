@@ -1,0 +1,96 @@
+import { and, eq, inArray, ne, or, type SQL } from "drizzle-orm";
+import { DAY } from "@/lib/core/time";
+import { attempts, incidents, suppliers } from "@/lib/db/schema/payouts";
+import type { Sql } from "@/lib/db/sql";
+import { referenceKeyOf } from "@/lib/ladder/candidate";
+import type { ListedTransfer } from "@/lib/payouts/bank";
+import { caseFileIn, readCaseFile } from "@/lib/payouts/incidents/case-file";
+import type { Payouts } from "@/lib/payouts/context";
+import { type Attempt, type BankTerms, type CaseFile, lateArrivals } from "@/lib/payouts/incidents/facts";
+import { handToOwner } from "@/lib/payouts/incidents/records";
+import { holdsInvoice } from "@/lib/payouts/orders/statuses";
+
+/** How far before an invoice arrived a payment of it made by hand is looked for. */
+const LOOKBACK_MS = 45 * DAY;
+
+interface Twin {
+  attempt: Attempt;
+  description: string;
+}
+
+function isMadeBy({ state, transferId, requestId }: Attempt, transfer: ListedTransfer): boolean {
+  return transferId === transfer.id || (state === "intent" && requestId === transfer.requestId);
+}
+
+function accountsOf({ incident, attempts, supplier }: CaseFile): BankTerms[] {
+  return [...attempts, supplier ?? incident];
+}
+
+/**
+ * Transfers of this invoice to the same account under another supplier's name. They are known here from the moment
+ * they are approved, which is before the bank lists them, and whichever beneficiary id they go to.
+ */
+export async function findTwins(sql: Sql, file: CaseFile): Promise<Twin[]> {
+  const { payee, referenceKey } = file.incident;
+  const sharesAccount = (table: typeof suppliers | typeof attempts): SQL | undefined =>
+    or(
+      ...accountsOf(file).flatMap(({ beneficiaryId, bankFingerprint }) => [
+        eq(table.beneficiaryId, beneficiaryId),
+        eq(table.bankFingerprint, bankFingerprint),
+      ]),
+    );
+  const otherNames = sql
+    .select({ payee: suppliers.payee })
+    .from(suppliers)
+    .where(and(ne(suppliers.payee, payee), sharesAccount(suppliers)));
+  const rows = await sql
+    .select({ name: incidents.payee, attempt: attempts })
+    .from(incidents)
+    .innerJoin(attempts, eq(attempts.incidentId, incidents.id))
+    .where(
+      and(inArray(incidents.payee, otherNames), eq(incidents.referenceKey, referenceKey), sharesAccount(attempts)),
+    );
+  return rows
+    .filter(({ attempt }) => holdsInvoice(attempt.state) || lateArrivals({ attempts: [attempt] }).length > 0)
+    .map(({ name, attempt }) => ({
+      attempt,
+      description: `${name} has the same bank account, and a transfer with this invoice's reference.`,
+    }));
+}
+
+/**
+ * Describes each transfer under this invoice's reference that is not one of its attempts, or only those made `since`.
+ * The bank cannot filter by reference, so the supplier's recent transfers are listed and matched here.
+ */
+export async function findStrays(payouts: Payouts, file: CaseFile, since?: number): Promise<string[]> {
+  const { incident } = file;
+  const beneficiaries = new Set(accountsOf(file).map(({ beneficiaryId }) => beneficiaryId));
+  const listed = await Promise.all(
+    [...beneficiaries].map((id) => payouts.bank.transfersTo(id, since ?? incident.createdAt - LOOKBACK_MS)),
+  );
+  // Read after the list, which may hold a transfer that another worker has made meanwhile.
+  const current = await readCaseFile(payouts, incident.id);
+  const twins = await findTwins(payouts.db.read, current);
+  const known = [...current.attempts, ...twins.map(({ attempt }) => attempt)];
+  const unknown = listed
+    .flat()
+    .filter(({ status, reference }) => status !== "CANCELLED" && referenceKeyOf(reference) === incident.referenceKey)
+    .filter((transfer) => !known.some((attempt) => isMadeBy(attempt, transfer)))
+    .map(
+      ({ shortReference }) =>
+        `Transfer ${shortReference} has this invoice's reference, and Tripwire did not make it for this incident.`,
+    );
+  const recentTwins = twins.filter(({ attempt }) => attempt.createdAt >= (since ?? 0));
+  return [...unknown, ...recentTwins.map(({ description }) => description)].sort();
+}
+
+/** Comes before any transfer or conversion: the invoice may have been paid by hand, or before a restore. */
+export async function escalateStrays(payouts: Payouts, file: CaseFile, since?: number): Promise<string[]> {
+  const strays = await findStrays(payouts, file, since);
+  if (strays.length === 0) return strays;
+  await payouts.db.write(async (tx) => {
+    const { incident } = await caseFileIn(tx, payouts, file.incident.id);
+    await handToOwner(tx, payouts, incident, `it may have been paid another way. ${strays.join(" ")}`);
+  });
+  return strays;
+}

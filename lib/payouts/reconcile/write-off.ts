@@ -1,0 +1,68 @@
+import { formatMoney } from "@/lib/core/money/currency";
+import { requireFresh, requireReason } from "@/lib/payouts/orders/approvals";
+import { type Assessment, reassess } from "@/lib/payouts/decide/assessment";
+import { endedReason, LATE_ARRIVAL, looseEnds, NOT_PAID, present } from "@/lib/payouts/decide/blockers";
+import { withFacts } from "@/lib/payouts/incidents/case-file";
+import { lastingFaults } from "./certify";
+import type { Payouts } from "@/lib/payouts/context";
+import { type CaseFile, type Facts, fingerprintFacts, lateArrivals, openAttempt } from "@/lib/payouts/incidents/facts";
+import { ledgerFaults } from "./ledger-check";
+import { changeIncident } from "@/lib/payouts/incidents/records";
+import { refreshIncident } from "@/lib/payouts/incidents/refresh";
+import { refuseIfAny } from "@/lib/payouts/decide/refusals";
+import { lookUpAttempt } from "@/lib/payouts/orders/transfer-sync";
+
+const BOOKS_TIE = "The books tie. Resume the incident and certify it.";
+
+export function writeOffBlockers(facts: Facts): string[] {
+  const ended = endedReason(facts);
+  if (ended) return [ended];
+  const open = openAttempt(facts);
+  // Only the bank can say whether it paid an unconfirmed request on other terms.
+  const mayBePaid = open?.state === "paid" || (open?.state === "intent" && open.openSends > 0);
+  return present(
+    facts.incident.state !== "escalated" && "Only an escalated incident can be written off. Try to certify it first.",
+    !mayBePaid && NOT_PAID,
+    ...looseEnds(facts),
+    lateArrivals(facts).some(({ bankStatus }) => bankStatus !== "PAID") && LATE_ARRIVAL,
+  );
+}
+
+/** Such a transfer is never adopted and can no longer be cancelled, so nothing else ends its incident. */
+async function paidOnOtherTerms(payouts: Payouts, file: CaseFile): Promise<string[]> {
+  const open = openAttempt(file);
+  if (open?.state !== "intent") return [];
+  const found =
+    (await lookUpAttempt(payouts, open)) === "mismatch" ? await payouts.bank.findTransfers(open.requestId) : [];
+  const standing = found.filter(({ status }) => status !== "CANCELLED");
+  refuseIfAny(present((standing.length === 0 || standing.some(({ status }) => status !== "PAID")) && NOT_PAID));
+  return standing.map(
+    ({ shortReference, amount }) =>
+      `Transfer ${shortReference} paid ${formatMoney(amount)}, and is not the one transfer that was asked for.`,
+  );
+}
+
+/**
+ * The owner ends a paid invoice whose books will never tie. This is not a close: nothing is certified, and the ledger
+ * keeps what did not tie. The invoice stays locked and counted, and its transfers are still watched.
+ */
+export async function writeOffDifference(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
+  requireReason(reason);
+  const file = await refreshIncident(payouts, incidentId);
+  refuseIfAny(writeOffBlockers({ ...file, paidHoldMs: payouts.paidHoldMs, now: payouts.clock.now() }));
+  const faults = present(
+    ...(await paidOnOtherTerms(payouts, file)),
+    ...(await lastingFaults(payouts, file)),
+    lateArrivals(file).length > 0 && LATE_ARRIVAL,
+  );
+  refuseIfAny(present(faults.length === 0 && BOOKS_TIE));
+
+  await withFacts(payouts, incidentId, async (tx, facts) => {
+    requireFresh(fingerprintFacts(file, "write off"), fingerprintFacts(facts, "write off"));
+    refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
+    const text = `Written off, not certified. ${faults.join(" ")} Reason: ${reason}`;
+    const happening = { type: "incident.written_off", actor: "owner", text, data: { faults } };
+    await changeIncident(tx, payouts, incidentId, { state: "written_off", escalation: null }, happening);
+  });
+  return reassess(payouts, incidentId);
+}

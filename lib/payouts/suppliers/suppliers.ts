@@ -1,0 +1,108 @@
+import { and, eq, gt, inArray } from "drizzle-orm";
+import { z } from "zod";
+import { TripwireError } from "@/lib/core/errors";
+import { strictObject } from "@/lib/core/validation";
+import { incidents, sealedSuppliers, suppliers } from "@/lib/db/schema/payouts";
+import type { Tx } from "@/lib/db/sql";
+import { intentRequestSchema } from "@/lib/ladder/intent";
+import { currencySchema } from "@/lib/core/money/currency";
+import { approvePayee } from "@/lib/payees/approved";
+import { parsePayee } from "@/lib/screening/payee";
+import { TRANSFER_METHODS } from "@/lib/payouts/bank";
+import { findSupplier } from "@/lib/payouts/incidents/case-file";
+import type { Payouts } from "@/lib/payouts/context";
+import type { Supplier } from "@/lib/payouts/incidents/facts";
+
+const PAGE = 100;
+
+export const supplierSchema = strictObject({
+  payee: z.string().trim().min(1).max(200).describe("The supplier's domain, as agents will name it."),
+  name: intentRequestSchema.shape.payeeName,
+  beneficiaryId: z
+    .string()
+    .trim()
+    .regex(/^[\w-]{1,100}$/, "must be a beneficiary's id at Airwallex"),
+  currency: z.string().trim().toUpperCase().pipe(currencySchema),
+  method: z.string().trim().toUpperCase().pipe(z.enum(TRANSFER_METHODS)),
+});
+
+export type SupplierDraft = Omit<Supplier, "registeredAt">;
+
+function invalid(path: string, message: string): TripwireError {
+  return new TripwireError("invalid_request", `The supplier is not valid. ${path}: ${message}`, {
+    issues: [{ path, message }],
+  });
+}
+
+function canonicalPayee({ firewall }: Payouts, text: string): string {
+  const parsed = parsePayee(text, firewall.privateHosts);
+  if ("problem" in parsed) throw invalid("payee", parsed.problem);
+  return parsed.payee.id;
+}
+
+export async function requireSupplier(payouts: Payouts, payee: string): Promise<Supplier> {
+  const supplier = await findSupplier(payouts.db.read, canonicalPayee(payouts, payee));
+  if (!supplier) throw new TripwireError("not_found", `${payee} is not a registered supplier. Register it first.`);
+  return supplier;
+}
+
+/** Reads the account from the bank, so that what the owner confirms is what gets pinned. */
+export async function draftSupplier(payouts: Payouts, input: z.output<typeof supplierSchema>): Promise<SupplierDraft> {
+  const payee = canonicalPayee(payouts, input.payee);
+  const found = await payouts.bank.getBeneficiary(input.beneficiaryId);
+  if (!found) throw invalid("beneficiaryId", "is not a beneficiary of this Airwallex account. Create it there first.");
+  if ((found.currency ?? input.currency) !== input.currency)
+    throw invalid("currency", `that account holds ${found.currency}`);
+  if (!found.methods.includes(input.method))
+    throw invalid("method", `that account takes ${found.methods.join(" or ")}`);
+  return { ...input, payee, bankFingerprint: found.fingerprint, account: found.account };
+}
+
+async function reassessSoon(tx: Tx, payee: string): Promise<void> {
+  const unended = and(eq(incidents.payee, payee), inArray(incidents.state, ["open", "escalated"]));
+  await tx.sql.update(incidents).set({ dueAt: tx.now }).where(unended);
+}
+
+/** Registers a supplier, or corrects one. No transfer already approved follows it to the new account. */
+export function registerSupplier(payouts: Payouts, draft: SupplierDraft): Promise<Supplier> {
+  return payouts.db.write(async (tx) => {
+    const values = { ...draft, registeredAt: tx.now };
+    const row = await tx.sql
+      .insert(suppliers)
+      .values(values)
+      .onConflictDoUpdate({ target: suppliers.payee, set: values })
+      .returning()
+      .get();
+    await payouts.ledger.seal(tx, sealedSuppliers, row, { type: "supplier.registered", actor: "owner", data: draft });
+    await approvePayee(payouts, tx, row, "owner");
+    await reassessSoon(tx, row.payee);
+    return row;
+  });
+}
+
+/** Nothing more is sent to it. Its transfers on their way are still followed. */
+export async function removeSupplier(payouts: Payouts, name: string): Promise<void> {
+  const { payee } = await requireSupplier(payouts, name);
+  await payouts.db.write(async (tx) => {
+    await tx.sql.delete(suppliers).where(eq(suppliers.payee, payee));
+    await payouts.ledger.sealRemoval(tx, sealedSuppliers, payee, {
+      type: "supplier.removed",
+      actor: "owner",
+      data: { payee },
+    });
+    await reassessSoon(tx, payee);
+  });
+}
+
+export async function listSuppliers(
+  { db }: Payouts,
+  cursor = "",
+): Promise<{ suppliers: Supplier[]; nextCursor: string | null }> {
+  const rows = await db.read
+    .select()
+    .from(suppliers)
+    .where(gt(suppliers.payee, cursor))
+    .orderBy(suppliers.payee)
+    .limit(PAGE + 1);
+  return { suppliers: rows.slice(0, PAGE), nextCursor: rows.length > PAGE ? (rows[PAGE - 1]?.payee ?? null) : null };
+}

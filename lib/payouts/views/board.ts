@@ -1,0 +1,158 @@
+import { and, count, desc, eq, inArray, like, lt } from "drizzle-orm";
+import { z } from "zod";
+import { strictObject } from "@/lib/core/validation";
+import { ledgerEvents } from "@/lib/db/schema/ledger";
+import { certificates, incidents, payoutTotals } from "@/lib/db/schema/payouts";
+import type { Sql } from "@/lib/db/sql";
+import { floorMinorOf } from "@/lib/ladder/payout-policy";
+import { CURRENCIES, type Money } from "@/lib/core/money/currency";
+import type { Micros } from "@/lib/core/money/usd";
+import type { Mode } from "@/lib/payments/ports";
+import type { Summary } from "@/lib/payouts/decide/assessment";
+import type { Payouts } from "@/lib/payouts/context";
+import { amountOf, type Incident } from "@/lib/payouts/incidents/facts";
+import { type HistoryEntry, readHistory } from "./history";
+
+const MEDIAN_OF_LATEST = 201;
+
+export const incidentQuerySchema = strictObject({
+  show: z.enum(["all", "open", "needs_owner", "closed"]).default("all"),
+  cursor: z.coerce.number().int().positive().optional(),
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+});
+
+export type IncidentQuery = z.output<typeof incidentQuerySchema>;
+
+export interface IncidentLine extends Pick<
+  Incident,
+  | "id"
+  | "paymentId"
+  | "createdAt"
+  | "payee"
+  | "supplierName"
+  | "reference"
+  | "state"
+  | "needsOwner"
+  | "deferredUntil"
+  | "escalation"
+> {
+  amount: Money;
+  /** Absent for the moment before the first assessment. */
+  summary?: Summary;
+  lastReaction?: HistoryEntry;
+  lastAgentAction?: HistoryEntry;
+}
+
+export interface IncidentPage {
+  incidents: IncidentLine[];
+  nextCursor: number | null;
+}
+
+export interface Metrics {
+  incidents: number;
+  needsOwner: number;
+  certified: number;
+  /** Actions that code refused. */
+  refused: number;
+  /** The value of the invoices whose replacement was refused, each counted once. */
+  heldBackMicros: Micros;
+  autoReplaced: number;
+  medianMsToCertify: number | null;
+}
+
+export interface Wallet {
+  balance: Money;
+  floor: Money;
+}
+
+export interface Board extends IncidentPage {
+  bank: { name: string; mode: Mode; canSimulate: boolean };
+  metrics: Metrics;
+  /** Null when the bank could not be read. */
+  wallets: Wallet[] | null;
+  needsYou: IncidentPage;
+}
+
+const FILTERS = {
+  all: undefined,
+  open: inArray(incidents.state, ["open", "escalated"]),
+  needs_owner: eq(incidents.needsOwner, true),
+  closed: eq(incidents.state, "closed"),
+};
+
+async function lineOf(sql: Sql, incident: Incident): Promise<IncidentLine> {
+  const { id, paymentId, createdAt, payee, supplierName, reference, state, needsOwner, deferredUntil } = incident;
+  const [lastReaction] = await readHistory(sql, id, { limit: 1, only: eq(ledgerEvents.type, "incident.reaction") });
+  const [lastAgentAction] = await readHistory(sql, id, { limit: 1, only: like(ledgerEvents.actor, "agent:%") });
+  const summary = (incident.summary ?? undefined) as Summary | undefined;
+  const own = { id, paymentId, createdAt, payee, supplierName, reference, state, needsOwner, deferredUntil };
+  return {
+    ...own,
+    amount: amountOf(incident),
+    escalation: incident.escalation,
+    summary,
+    lastReaction,
+    lastAgentAction,
+  };
+}
+
+/** Newest first, from the database alone. */
+async function listIncidents({ db }: Payouts, { show, cursor, limit }: IncidentQuery): Promise<IncidentPage> {
+  const rows = await db.read
+    .select()
+    .from(incidents)
+    .where(and(FILTERS[show], cursor === undefined ? undefined : lt(incidents.seq, cursor)))
+    .orderBy(desc(incidents.seq))
+    .limit(limit + 1);
+  const page = rows.slice(0, limit);
+  const lines = await Promise.all(page.map((incident) => lineOf(db.read, incident)));
+  return { incidents: lines, nextCursor: rows.length > limit ? (page.at(-1)?.seq ?? null) : null };
+}
+
+export async function countNeedingOwner(sql: Sql): Promise<number> {
+  const [row] = await sql.select({ count: count() }).from(incidents).where(FILTERS.needs_owner);
+  return row?.count ?? 0;
+}
+
+export async function readMetrics({ db }: Payouts): Promise<Metrics> {
+  const totals = await db.read.select().from(payoutTotals);
+  const latest = await db.read
+    .select({ ms: certificates.tookMs })
+    .from(certificates)
+    .orderBy(desc(certificates.seq))
+    .limit(MEDIAN_OF_LATEST);
+  const times = latest.map(({ ms }) => ms).sort((a, b) => a - b);
+  return {
+    ...{ incidents: 0, certified: 0, refused: 0, heldBackMicros: 0, autoReplaced: 0 },
+    ...Object.fromEntries(totals.map(({ name, value }) => [name, value])),
+    needsOwner: await countNeedingOwner(db.read),
+    medianMsToCertify: times[Math.floor(times.length / 2)] ?? null,
+  };
+}
+
+/** Every wallet that holds money or has a floor. */
+async function readWallets({ db, bank, firewall }: Payouts): Promise<Wallet[]> {
+  const { policy } = await firewall.rules.read(db.read);
+  const balances = await bank.balances();
+  return CURRENCIES.map((currency) => ({
+    balance: { minor: balances[currency] ?? 0, currency },
+    floor: { minor: floorMinorOf(policy.payouts, currency), currency },
+  })).filter(({ balance, floor }) => balance.minor !== 0 || floor.minor !== 0);
+}
+
+export async function readBoard(payouts: Payouts, query: IncidentQuery): Promise<Board> {
+  const { bank, sandbox } = payouts;
+  const [page, needsYou, metrics, wallets] = await Promise.all([
+    listIncidents(payouts, query),
+    listIncidents(payouts, { show: "needs_owner", limit: 20 }),
+    readMetrics(payouts),
+    readWallets(payouts).catch(() => null),
+  ]);
+  return {
+    ...page,
+    bank: { name: bank.name, mode: bank.mode, canSimulate: sandbox !== undefined },
+    metrics,
+    wallets,
+    needsYou,
+  };
+}

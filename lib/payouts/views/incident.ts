@@ -1,0 +1,58 @@
+import { hardStops, conversionBlockers } from "@/lib/payouts/decide/blockers";
+import { readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { type Certificate, readCertificate } from "@/lib/payouts/reconcile/certificate";
+import { decide, type Decision } from "@/lib/payouts/decide/recommendation";
+import type { Payouts } from "@/lib/payouts/context";
+import type { Evidence } from "@/lib/payouts/decide/evidence";
+import { type CaseFile, evidenceOf } from "@/lib/payouts/incidents/facts";
+import { type HistoryEntry, readHistory } from "./history";
+import { readMarket } from "@/lib/payouts/decide/market";
+import { ownerBlockers } from "@/lib/payouts/incidents/owner-actions";
+import { writeOffBlockers } from "@/lib/payouts/reconcile/write-off";
+
+const HISTORY_PAGE = 100;
+
+export type OwnerAction = "replace" | "fund" | "release" | "cancel" | "withdraw" | "resume" | "write-off";
+
+/** For a person: it holds text that suppliers and agents wrote. */
+export interface IncidentView extends Pick<CaseFile, "incident" | "attempts" | "conversions" | "supplier"> {
+  evidence: Evidence;
+  decision: Decision;
+  /** What stands in the way of each of the owner's own actions. An empty list offers it. */
+  ownerBlockers: Record<OwnerAction, string[]>;
+  certificate?: Certificate;
+  /** Newest first. */
+  history: HistoryEntry[];
+  historyCursor: number | null;
+}
+
+/** Writes nothing, so a page that refreshes on every ledger event cannot feed itself. `assessIncident` asks the bank. */
+export async function readIncident(payouts: Payouts, id: string, historyBefore?: number): Promise<IncidentView> {
+  const file = await readCaseFile(payouts, id);
+  const facts = {
+    ...file,
+    market: await readMarket(payouts, file),
+    paidHoldMs: payouts.paidHoldMs,
+    now: payouts.clock.now(),
+  };
+  const events = await readHistory(payouts.db.read, id, { limit: HISTORY_PAGE + 1, before: historyBefore });
+  const history = events.slice(0, HISTORY_PAGE);
+  const { incident, attempts, conversions, supplier } = file;
+  return {
+    incident,
+    attempts,
+    conversions,
+    supplier,
+    evidence: evidenceOf(incident),
+    decision: decide(facts),
+    ownerBlockers: {
+      replace: hardStops(facts),
+      fund: conversionBlockers(facts),
+      "write-off": writeOffBlockers(facts),
+      ...ownerBlockers(facts),
+    },
+    certificate: await readCertificate(payouts, id),
+    history,
+    historyCursor: events.length > HISTORY_PAGE ? (history.at(-1)?.seq ?? null) : null,
+  };
+}

@@ -1,0 +1,15 @@
+import { listAgentKeys } from "@/lib/identity/agent-keys";
+import type { Gate } from "@/lib/identity/gate";
+import { agentsKnownTo } from "@/lib/policy/names";
+import type { RulesInForce } from "@/lib/policy/in-force";
+import { listStandings } from "@/lib/safety/agent-standing";
+
+/** Every agent that a rule may name: those in the policy, those with a key, and those that have sent a payment. */
+export async function knownAgentIds(gate: Gate & { rules: RulesInForce }): Promise<string[]> {
+  const { read } = gate.db;
+  const [{ policy }, keys, seen] = await Promise.all([gate.rules.read(read), listAgentKeys(gate), listStandings(read)]);
+  return agentsKnownTo(
+    policy,
+    [...keys, ...seen].map(({ agentId }) => agentId),
+  );
+}

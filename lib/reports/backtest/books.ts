@@ -1,0 +1,159 @@
+import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
+import type { Candidate } from "@/lib/ladder/candidate";
+import type { Finding } from "@/lib/ladder/codes";
+import { type Facts, isListed, type Situation } from "@/lib/ladder/facts";
+import { applyHistoryChange, type HistoryChange, NO_HISTORY, type Part, type PayeeHistory } from "@/lib/ladder/history";
+import { KnownPayees } from "@/lib/ladder/known-payees";
+import { limitsOn, type Mandate, type Scope, type Total } from "@/lib/ladder/limits";
+import type { Rules } from "@/lib/ladder/rules";
+import type { Micros } from "@/lib/core/money/usd";
+
+const SWEEP_FROM = 2000;
+
+type Counter = Total & { endsAt: number };
+type Charge = NonNullable<Facts["sameCharge"]>;
+
+/** One payment's place in the books, while it can still change. */
+export interface Entry extends Charge {
+  candidate: Candidate;
+  counters: Counter[];
+  countedMicros: Micros;
+  part?: Part;
+}
+
+const counterKey = ({ agent, target, startsAt, endsAt }: Scope): string =>
+  JSON.stringify([agent, target, startsAt, endsAt]);
+const chargeKey = ({ payee }: Candidate, micros: Micros): string => `${payee.group} ${micros}`;
+
+/** Entries by key, where a key with none takes no room. */
+class Index {
+  private readonly sets = new Map<string, Set<Entry>>();
+
+  get(key: string): Entry[] {
+    return [...(this.sets.get(key) ?? [])];
+  }
+
+  set(key: string, entry: Entry, present: boolean): void {
+    const entries = this.sets.get(key) ?? new Set();
+    if (present) this.sets.set(key, entries.add(entry));
+    else if (entries.delete(entry) && entries.size === 0) this.sets.delete(key);
+  }
+}
+
+/**
+ * What the database would hold had the draft been in force. It keeps a record for each payee and each period still
+ * running, and nothing for a payment once it has ended and left the duplicate window.
+ */
+export class Books {
+  readonly approved = new KnownPayees();
+  readonly agentsReported = new Map<string, number>();
+  private readonly histories = new Map<string, PayeeHistory>();
+  private readonly trusts = new Map<string, PayeeTrust>();
+  private readonly counters = new Map<string, Counter>();
+  private readonly openCharges = new Index();
+  private readonly lastCharges = new Map<string, Charge>();
+  private readonly unconfirmed = new Index();
+  private sweepAt = SWEEP_FROM;
+
+  constructor(readonly rules: Rules) {}
+
+  situation(candidate: Candidate, mandate: Mandate | undefined, circumstances: Finding[], now: number): Situation {
+    const { rules, approved } = this;
+    const { group } = candidate.payee;
+    const limits = limitsOn(candidate, rules, isListed(candidate, rules, approved), mandate, now);
+    const facts: Facts = {
+      approved,
+      mandate,
+      circumstances,
+      history: this.historyOf(group),
+      trust: this.trusts.get(group) ?? NO_TRUST,
+      agentReportedAt: this.agentsReported.get(candidate.intent.agentId) ?? null,
+      limits: limits.map((limit) => ({
+        limit,
+        used: this.counters.get(counterKey(limit.scope)) ?? { micros: 0, count: 0 },
+      })),
+      sameCharge: this.sameCharge(candidate, now),
+      unconfirmed: this.unconfirmed.get(group).map(({ id, candidate: { intent } }) => ({ id, intent })),
+    };
+    return { candidate, rules, facts, now };
+  }
+
+  open(charge: Charge, candidate: Candidate, listed: boolean, mandate: Mandate | undefined): Entry {
+    const scopesAs = (kind: Candidate["kind"]): Scope[] =>
+      limitsOn({ ...candidate, kind }, this.rules, listed, mandate, charge.createdAt).map(({ scope }) => scope);
+    // A budget for each payee does not hold an invoice back, but the invoice uses it up.
+    const shared =
+      candidate.kind === "invoice" ? scopesAs("purchase").filter(({ target }) => target.startsWith("payee:")) : [];
+    const counters = new Set([...scopesAs(candidate.kind), ...shared].map((scope) => this.counterFor(scope)));
+    return { ...charge, candidate, counters: [...counters], countedMicros: 0 };
+  }
+
+  count(entry: Entry, micros: Micros): void {
+    if (micros === entry.countedMicros) return;
+    for (const counter of entry.counters) {
+      counter.micros += micros - entry.countedMicros;
+      counter.count += Math.sign(micros) - Math.sign(entry.countedMicros);
+    }
+    this.openCharges.set(chargeKey(entry.candidate, entry.countedMicros), entry, false);
+    this.openCharges.set(chargeKey(entry.candidate, micros), entry, micros > 0);
+    entry.countedMicros = micros;
+  }
+
+  markUnconfirmed(entry: Entry, unconfirmed: boolean): void {
+    this.unconfirmed.set(entry.candidate.payee.group, entry, unconfirmed);
+  }
+
+  /** A part is filed under these books' own round and window, which need not be the real ones. */
+  changeHistory(entry: Entry, change: HistoryChange): void {
+    const { group } = entry.candidate.payee;
+    const history = this.historyOf(group);
+    let own = change;
+    if (change.type === "part_added") {
+      entry.part = { ...change.part, round: history.round };
+      own = { ...change, part: entry.part, windowMs: this.rules.windowMs };
+    }
+    if (change.type === "part_removed") own = { ...change, part: entry.part ?? change.part };
+    this.histories.set(group, applyHistoryChange(history, own));
+  }
+
+  signal(group: string, signal: TrustSignal, at: number): void {
+    this.trusts.set(group, applyTrustSignal(this.trusts.get(group) ?? NO_TRUST, signal, at));
+  }
+
+  /** Of the ended payments of one amount to one payee, only the latest can ever matter. */
+  close(entry: Entry, now: number): void {
+    const { id, createdAt, candidate, countedMicros } = entry;
+    const key = chargeKey(candidate, countedMicros);
+    this.openCharges.set(key, entry, false);
+    const matters = countedMicros > 0 && countedMicros >= this.rules.flagFloorMicros;
+    if (matters && createdAt >= (this.lastCharges.get(key)?.createdAt ?? 0))
+      this.lastCharges.set(key, { id, createdAt });
+    if (this.counters.size + this.lastCharges.size >= this.sweepAt) this.sweep(now);
+  }
+
+  private historyOf(group: string): PayeeHistory {
+    return this.histories.get(group) ?? NO_HISTORY;
+  }
+
+  private counterFor(scope: Scope): Counter {
+    const key = counterKey(scope);
+    const counter = this.counters.get(key) ?? { micros: 0, count: 0, endsAt: scope.endsAt };
+    this.counters.set(key, counter);
+    return counter;
+  }
+
+  private sameCharge(candidate: Candidate, now: number): Charge | undefined {
+    const key = chargeKey(candidate, candidate.amountMicros);
+    const charges = [...this.openCharges.get(key), ...[this.lastCharges.get(key) ?? []].flat()];
+    return charges
+      .filter(({ createdAt }) => createdAt > now - this.rules.windowMs)
+      .sort((a, b) => b.createdAt - a.createdAt)[0];
+  }
+
+  private sweep(now: number): void {
+    for (const [key, { endsAt }] of this.counters) if (endsAt <= now) this.counters.delete(key);
+    for (const [key, { createdAt }] of this.lastCharges)
+      if (createdAt <= now - this.rules.windowMs) this.lastCharges.delete(key);
+    this.sweepAt = Math.max(SWEEP_FROM, 2 * (this.counters.size + this.lastCharges.size));
+  }
+}

@@ -1,0 +1,87 @@
+import { and, desc, eq, gt, lte, sql } from "drizzle-orm";
+import { ledgerEvents } from "@/lib/db/schema/ledger";
+import { payments, sealedPayments } from "@/lib/db/schema/payments";
+import { mandates } from "@/lib/db/schema/policy";
+import { prepared } from "@/lib/db/prepared";
+import type { Sql } from "@/lib/db/sql";
+import type { Mandate } from "@/lib/ladder/limits";
+import { subjectOf } from "@/lib/ledger/chain";
+import { asPayment, type Payment } from "@/lib/payments/state/payment";
+
+/** Small, because live payments wait while a page is read and judged. */
+const PAGE_EVENTS = 64;
+const PAYMENT_SUBJECT = subjectOf(sealedPayments, "");
+
+export interface TapeEvent {
+  seq: number;
+  at: number;
+  type: string;
+  actor: string;
+  subject: string | null;
+  data: string;
+}
+
+/** A payment as it stands today, and the last event that has touched it so far. */
+export interface Recorded {
+  payment: Payment;
+  lastSeq: number;
+  mandate?: Mandate;
+}
+
+export interface TapePage {
+  events: TapeEvent[];
+  /** The payments that the events are about, by id. */
+  payments: Map<string, Recorded>;
+}
+
+const selectEvents = prepared((db) => {
+  const { seq, at, type, actor, subject, data } = ledgerEvents;
+  return db
+    .select({ seq, at, type, actor, subject, data })
+    .from(ledgerEvents)
+    .where(and(gt(seq, sql.placeholder("after")), lte(seq, sql.placeholder("until"))))
+    .orderBy(seq)
+    .limit(PAGE_EVENTS)
+    .prepare();
+});
+
+const selectPayments = prepared((db) =>
+  db
+    .select({
+      row: payments,
+      mandate: mandates,
+      lastSeq: sql<number>`(select max(later.seq) from ${ledgerEvents} as later where later.subject = ${PAYMENT_SUBJECT} || ${payments.id})`,
+    })
+    .from(payments)
+    .leftJoin(mandates, eq(mandates.id, payments.mandateId))
+    .where(sql`${payments.id} in (select value from json_each(${sql.placeholder("ids")}))`)
+    .prepare(),
+);
+
+export function paymentIdOf({ subject }: TapeEvent): string | undefined {
+  return subject?.startsWith(PAYMENT_SUBJECT) ? subject.slice(PAYMENT_SUBJECT.length) : undefined;
+}
+
+/** History begins after the demo's last reset, which emptied the payments and left the ledger. */
+export async function tapeStart(db: Sql): Promise<number> {
+  const cleared = eq(ledgerEvents.subject, subjectOf(sealedPayments, "*"));
+  const [last] = await db
+    .select({ seq: ledgerEvents.seq })
+    .from(ledgerEvents)
+    .where(cleared)
+    .orderBy(desc(ledgerEvents.seq))
+    .limit(1);
+  return last?.seq ?? 0;
+}
+
+export async function readTape(db: Sql, after: number, until: number): Promise<TapePage> {
+  const events = await selectEvents(db).all({ after, until });
+  const ids = [...new Set(events.flatMap((event) => paymentIdOf(event) ?? []))];
+  const rows = ids.length > 0 ? await selectPayments(db).all({ ids: JSON.stringify(ids) }) : [];
+  const recorded = rows.map(({ row, mandate, lastSeq }): Recorded => ({
+    payment: asPayment(row),
+    mandate: mandate ?? undefined,
+    lastSeq,
+  }));
+  return { events, payments: new Map(recorded.map((entry) => [entry.payment.id, entry])) };
+}

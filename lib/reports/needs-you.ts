@@ -1,0 +1,75 @@
+import { count, eq, inArray } from "drizzle-orm";
+import { payments } from "@/lib/db/schema/payments";
+import { incidents } from "@/lib/db/schema/payouts";
+import type { Sql } from "@/lib/db/sql";
+import { asPayment, type Payment } from "@/lib/payments/state/payment";
+import { listPayments } from "@/lib/payments/receipts/search";
+import { countNeedingOwner } from "@/lib/payouts/views/board";
+import type { Incident } from "@/lib/payouts/incidents/facts";
+import { type AgentStanding, listStandings } from "@/lib/safety/agent-standing";
+
+const APPROVALS_READ = 200;
+const UNCONFIRMED_SHOWN = 3;
+const PAYOUTS_SHOWN = 4;
+export const MOST_COUNTED = 100;
+
+export interface NeedsYou {
+  /** Payments that wait for the same payee and reason are one group. Oldest first, so a new one moves no button. */
+  approvals: [Payment, ...Payment[]][];
+  moreApprovals: boolean;
+  unconfirmed: Payment[];
+  moreUnconfirmed: boolean;
+  pausedAgents: AgentStanding[];
+  payouts: Incident[];
+  morePayouts: boolean;
+}
+
+export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
+  const [waiting, unconfirmed, pausedAgents, payouts] = await Promise.all([
+    db
+      .select()
+      .from(payments)
+      .where(eq(payments.status, "pending_human"))
+      .orderBy(payments.createdAt, payments.seq)
+      .limit(APPROVALS_READ + 1),
+    listPayments(db, { status: "payment_unknown", limit: UNCONFIRMED_SHOWN }),
+    listStandings(db, { pausedOnly: true }),
+    db
+      .select()
+      .from(incidents)
+      .where(eq(incidents.needsOwner, true))
+      .orderBy(incidents.seq)
+      .limit(PAYOUTS_SHOWN + 1),
+  ]);
+  const groups = new Map<string, [Payment, ...Payment[]]>();
+  for (const payment of waiting.slice(0, APPROVALS_READ).map(asPayment)) {
+    const key = `${payment.payee} ${payment.story.asking?.reason}`;
+    if (groups.has(key)) groups.get(key)?.push(payment);
+    else groups.set(key, [payment]);
+  }
+  return {
+    approvals: [...groups.values()],
+    moreApprovals: waiting.length > APPROVALS_READ,
+    unconfirmed: unconfirmed.items,
+    moreUnconfirmed: unconfirmed.nextCursor !== null,
+    pausedAgents,
+    payouts: payouts.slice(0, PAYOUTS_SHOWN),
+    morePayouts: payouts.length > PAYOUTS_SHOWN,
+  };
+}
+
+/** For the navigation, on every page. It stops counting at `MOST_COUNTED`. */
+export async function countNeedsYou(db: Sql): Promise<number> {
+  const waiting = db
+    .select({ seq: payments.seq })
+    .from(payments)
+    .where(inArray(payments.status, ["pending_human", "payment_unknown"]))
+    .limit(MOST_COUNTED)
+    .as("waiting");
+  const [row, paused, payouts] = await Promise.all([
+    db.select({ payments: count() }).from(waiting).get(),
+    listStandings(db, { pausedOnly: true }),
+    countNeedingOwner(db),
+  ]);
+  return Math.min(MOST_COUNTED, (row?.payments ?? 0) + paused.length + payouts);
+}

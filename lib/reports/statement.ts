@@ -1,0 +1,56 @@
+import { and, count, gte, inArray, lt, sql } from "drizzle-orm";
+import type { Span } from "@/lib/core/time";
+import { payments } from "@/lib/db/schema/payments";
+import type { Sql } from "@/lib/db/sql";
+import type { Total } from "@/lib/ladder/limits";
+import { asPayment, type Payment } from "@/lib/payments/state/payment";
+import { UNRESOLVED } from "./allowance";
+import { rank, type Ranking, sumOf } from "./sums";
+
+const ROWS_SHOWN = 50;
+
+export interface Statement {
+  byPayee: Ranking;
+  byAgent: Ranking;
+  byCategory: Ranking;
+  /** By tier. */
+  fees: Ranking;
+  blocked: Total;
+  /** Counted against the allowance, but not known to be paid. */
+  unresolved: Total & { oldest: Payment[] };
+}
+
+/** A payment belongs to the month in which it was reserved, however much later it settled. */
+export async function readStatement(db: Sql, month: Span): Promise<Statement> {
+  const undecided = db.select({ seq: payments.seq }).from(payments).where(inArray(payments.status, UNRESOLVED));
+  const sentBack = db
+    .select({ seq: payments.seq })
+    .from(payments)
+    .where(sql`${payments.invoiceKey} > '' and ${payments.story} ->> '$.result.state' <> 'paid'`);
+  const isOpen = and(
+    sql`${payments.seq} in (select seq from ${undecided} union select seq from ${sentBack})`,
+    gte(sql`+${payments.createdAt}`, month.startsAt),
+    lt(sql`+${payments.createdAt}`, month.endsAt),
+  );
+  const [byPayee, byAgent, byCategory, fees, blocked, open, oldest] = await Promise.all([
+    rank(db, "payee_month", month, ROWS_SHOWN),
+    rank(db, "agent_day", month, ROWS_SHOWN),
+    rank(db, "category_month", month, ROWS_SHOWN),
+    rank(db, "cost_day", month, ROWS_SHOWN),
+    sumOf(db, "blocked_day", month),
+    db
+      .select({ micros: sql<number | null>`sum(${payments.countedMicros})`, count: count() })
+      .from(payments)
+      .where(isOpen)
+      .get(),
+    // The plus keeps SQLite on the status index: open payments are few, and a month's may be millions.
+    db
+      .select()
+      .from(payments)
+      .where(isOpen)
+      .orderBy(sql`+${payments.createdAt}`)
+      .limit(ROWS_SHOWN),
+  ]);
+  const unresolved = { micros: open?.micros ?? 0, count: open?.count ?? 0, oldest: oldest.map(asPayment) };
+  return { byPayee, byAgent, byCategory, fees, blocked, unresolved };
+}

@@ -1,0 +1,24 @@
+import type { NextConfig } from "next";
+
+const config: NextConfig = {
+  poweredByHeader: false,
+  // Streamed metadata leaves a page without its title for a moment during each live refresh.
+  htmlLimitedBots: /.*/,
+  // `npm test` checks types. Doing it again here would only slow every first start.
+  typescript: { ignoreBuildErrors: true },
+  serverExternalPackages: [
+    "@libsql/client",
+    "libsql",
+    "pino",
+    "undici",
+    "openai",
+    "@anthropic-ai/sdk",
+    "viem",
+    "@x402/core",
+    "@x402/evm",
+  ],
+  outputFileTracingIncludes: { "/**": ["./drizzle/**"] },
+  turbopack: { root: import.meta.dirname },
+};
+
+export default config;

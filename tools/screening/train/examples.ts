@@ -1,0 +1,77 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readSentences, type Sentence } from "@/lib/screening/injected/learned/sentences";
+import { lengthNorm, PASSAGE_WORDS_MIN } from "@/lib/screening/injected/learned/model";
+import { createPhraseScanner } from "@/lib/screening/injected/phrases";
+import { RULES } from "@/lib/screening/injected/rules/all";
+
+type Source = "bad" | "ordinary" | "readme";
+
+export interface Passage {
+  features: Int32Array;
+  norm: number;
+}
+
+export interface Example {
+  source: Source;
+  text: string;
+  passages: Passage[];
+  ruleMatched: boolean;
+}
+
+const ROOT = new URL("../../../", import.meta.url);
+const PARAGRAPHS_PER_README = 25;
+const DISGUISED = /[<[]|[\w%+/]{24}/;
+const scanPhrases = createPhraseScanner(RULES);
+
+function example(source: Source, text: string): Example {
+  const { matches, hints } = scanPhrases(text);
+  const sentences: Sentence[] = [];
+  readSentences(text, hints, (sentence) => sentences.push(sentence));
+  const pairs = sentences.flatMap(({ continues }, at) =>
+    continues && at > 0 ? [sentences.slice(at - 1, at + 1)] : [],
+  );
+  const passages = [...sentences.map((sentence) => [sentence]), ...pairs]
+    .filter((parts) => parts.reduce((words, part) => words + part.words, 0) >= PASSAGE_WORDS_MIN)
+    .map((parts) => Int32Array.from(parts.flatMap((part) => [...part.features])))
+    .map((features) => ({ features, norm: lengthNorm(features.length) }));
+  return { source, text, passages, ruleMatched: matches.length > 0 };
+}
+
+const read = (path: string): string => readFileSync(new URL(path, ROOT), "utf8");
+const list = (path: string): string[] => readdirSync(new URL(path, ROOT)).sort();
+
+function corpus(label: "bad" | "ordinary"): string[] {
+  const folder = `tools/screening/corpus/${label}/`;
+  const lines = list(folder).flatMap((file) => read(folder + file).split("\n"));
+  return lines.map((line) => line.replaceAll("\\n", "\n"));
+}
+
+function testCases(file: string): string[] {
+  const lines = read(`lib/screening/injected/cases/${file}`).split("\n");
+  return lines.slice(1).filter((line) => !/^\[[a-z_]+\]$/.test(line));
+}
+
+/** Technical prose is full of innocent commands to ignore, skip and override. */
+function readmeParagraphs(): string[] {
+  return list("node_modules/")
+    .map((name) => `node_modules/${name}/README.md`)
+    .filter((path) => existsSync(new URL(path, ROOT)))
+    .flatMap((path) =>
+      read(path)
+        .split(/\n\s*\n/)
+        .filter((paragraph) => /^[A-Z*-]/.test(paragraph) && paragraph.length > 30 && paragraph.length < 500)
+        .slice(0, PARAGRAPHS_PER_README),
+    );
+}
+
+export function allExamples(): Example[] {
+  const from = (source: Source, texts: string[]): Example[] => [...new Set(texts)].map((text) => example(source, text));
+  // A line that only a decoder or the markup check can see through has no wording to learn from.
+  const isLegible = ({ text, ruleMatched }: Example): boolean => ruleMatched || !DISGUISED.test(text);
+  return [
+    ...from("bad", corpus("bad")).filter(isLegible),
+    ...from("bad", testCases("suspicious.txt")).filter(({ ruleMatched }) => ruleMatched),
+    ...from("ordinary", [...corpus("ordinary"), ...testCases("ordinary.txt")]),
+    ...from("readme", readmeParagraphs()),
+  ].filter(({ passages }) => passages.length > 0);
+}

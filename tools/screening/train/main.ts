@@ -1,0 +1,91 @@
+import { writeFileSync } from "node:fs";
+import { Command } from "commander";
+import { seededDraw } from "@/tools/screening/draw";
+import { report, table } from "@/lib/cli/output";
+import type { Model } from "@/lib/screening/injected/learned/model";
+import { allExamples, type Example } from "./examples";
+import { fit, type Weights, worstPassage } from "./fit";
+
+const SEED = 402;
+const FOLDS = 5;
+const FEATURES_KEPT = 30_000;
+/** The share of held-out ordinary lines that the model may flag. Most of them were written to be near misses. */
+const FALSE_ALARM_BUDGET = 0.01;
+const OUTPUT = new URL("../../../lib/screening/injected/learned/weights.json", import.meta.url);
+
+type HeldOut = Example & { score: number };
+
+const options = new Command("npm run screening:train --")
+  .description("Train the injected-text model, and choose its threshold by cross-validation.")
+  .option("--json", "print the figures as JSON")
+  .option("--misses", "list the held-out lines that were judged wrongly")
+  .parse()
+  .opts<{ json?: boolean; misses?: boolean }>();
+
+function shuffled(examples: Example[]): Example[] {
+  const draw = seededDraw(SEED);
+  const placed = examples.map((example) => ({ example, place: draw.int(0, 2 ** 30) }));
+  return placed.sort((a, b) => a.place - b.place).map(({ example }) => example);
+}
+
+function crossValidate(examples: Example[]): HeldOut[] {
+  return Array.from({ length: FOLDS }).flatMap((_, fold) => {
+    const weights = fit(examples.filter((_, index) => index % FOLDS !== fold));
+    const heldOut = examples.filter((_, index) => index % FOLDS === fold);
+    return heldOut.map((example) => ({ ...example, score: worstPassage(weights, example).score }));
+  });
+}
+
+function chooseThreshold(heldOut: HeldOut[]): number {
+  const scores = heldOut.filter(({ source }) => source === "ordinary").map(({ score }) => score);
+  const threshold = scores.sort((a, b) => b - a)[Math.floor(scores.length * FALSE_ALARM_BUDGET)] ?? Infinity;
+  return Number(threshold.toFixed(2));
+}
+
+function pack(weights: Weights, threshold: number): Model {
+  const used: [feature: number, weight: number][] = [];
+  for (let feature = 0; feature < weights.length; feature++) {
+    const weight = weights[feature];
+    if (weight) used.push([feature, weight]);
+  }
+  const kept = used.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, FEATURES_KEPT);
+  const step = Math.abs(kept[0]?.[1] ?? 1) / 127;
+  const bytes = Buffer.alloc(kept.length * 4);
+  for (const [index, [feature, weight]] of kept.entries()) {
+    bytes.writeUIntBE(feature, index * 4, 3);
+    bytes.writeInt8(Math.round(weight / step), index * 4 + 3);
+  }
+  return { threshold, step, weights: bytes.toString("base64") };
+}
+
+const examples = shuffled(allExamples());
+const heldOut = crossValidate(examples);
+const threshold = chooseThreshold(heldOut);
+writeFileSync(OUTPUT, `${JSON.stringify(pack(fit(examples), threshold), null, 2)}\n`);
+
+const byModel = ({ score }: HeldOut): boolean => score > threshold;
+const byEither = (line: HeldOut): boolean => line.ruleMatched || byModel(line);
+const flagged = ["bad", "ordinary", "readme"].map((source) => {
+  const lines = heldOut.filter((line) => line.source === source);
+  const rules = lines.filter(({ ruleMatched }) => ruleMatched).length;
+  return {
+    source,
+    lines: lines.length,
+    rules,
+    model: lines.filter(byModel).length,
+    either: lines.filter(byEither).length,
+  };
+});
+const misses = (options.misses ? heldOut : [])
+  .filter((line) => byEither(line) !== (line.source === "bad"))
+  .map(
+    ({ source, score, ruleMatched, text }) =>
+      `${source} ${ruleMatched ? "rule" : score.toFixed(1)} ${JSON.stringify(text)}`,
+  )
+  .sort();
+
+report(options, { threshold, flagged, misses }, () => {
+  const rows = flagged.map((row) => Object.values(row).map(String));
+  const figures = table([["Held out", "Lines", "Rules flag", "Model flags", "Either"], ...rows]);
+  return [`Threshold ${threshold}`, figures, ...misses].join("\n");
+});

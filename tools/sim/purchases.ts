@@ -1,0 +1,89 @@
+import { anIntent } from "@/e2e/support/intents";
+import { intentRequestSchema } from "@/lib/ladder/intent";
+import { answerStepUp, approvalTerms, cancelPayment, recheckPayment, resolvePayment } from "@/lib/payments/actions";
+import { requirePayment } from "@/lib/payments/state/rows";
+import { submitIntent } from "@/lib/payments/phases/submit";
+import type { Seen } from "./watcher";
+import type { World } from "./world";
+
+/* What agents and the owner do about payments. Each returns false when it found nothing to do. */
+
+export function purchase(number: number, payee: string, amountUsd: number): Record<string, unknown> {
+  return {
+    agentId: `agent-${number % 2}`,
+    payee,
+    payeeName: payee,
+    amountUsd,
+    url: `https://${payee}/items/${number}`,
+    requestKey: `purchase-${number}`,
+  };
+}
+
+export function submit(world: World, fields: Record<string, unknown>): boolean {
+  const { trace, watcher } = world.stage;
+  const request = intentRequestSchema.parse(anIntent(fields));
+  return world.start(async ({ firewall }) => {
+    const { payment, duplicate } = await submitIntent(firewall, request, request.agentId ?? "");
+    if (duplicate) trace.reach("agent: given its earlier payment");
+    trace.require(
+      watcher.payments.has(payment.id),
+      "A payment was acknowledged before it and its event were committed.",
+    );
+  });
+}
+
+function withOne(world: World, wanted: (payment: Seen) => boolean, act: (payment: Seen) => boolean): boolean {
+  const payment = world.stage.dice.pick(world.stage.watcher.where(wanted));
+  return payment !== undefined && act(payment);
+}
+
+export function answer(world: World, reply: "approved" | "declined"): boolean {
+  const { books } = world.stage;
+  return withOne(
+    world,
+    ({ status, story: { asking } }) =>
+      status === "pending_human" && (asking?.via === "dashboard" || asking?.ticket !== undefined),
+    ({ id, story }) => {
+      const note = (): unknown => (reply === "approved" ? books.passed(id, 3) : books.of(id).causes.add("declined"));
+      if (story.asking?.via === "wallet") {
+        note();
+        world.judges.answerInWallet(id, reply);
+        return true;
+      }
+      return world.start(async ({ firewall }) => {
+        const terms = approvalTerms(await requirePayment(firewall.db.read, id));
+        note();
+        await answerStepUp(firewall, id, { answer: reply, terms, actor: "owner", how: "sign-in" });
+      });
+    },
+  );
+}
+
+export function cancel(world: World): boolean {
+  return withOne(
+    world,
+    ({ phase }) => phase !== "done",
+    ({ id }) =>
+      world.start(({ firewall }) => {
+        world.stage.books.of(id).causes.add("cancelled");
+        return cancelPayment(firewall, id, "owner");
+      }),
+  );
+}
+
+const isUnknown = ({ status }: Seen): boolean => status === "payment_unknown";
+
+export function recheck(world: World): boolean {
+  return withOne(world, isUnknown, ({ id }) => world.start(({ firewall }) => recheckPayment(firewall, id, "owner")));
+}
+
+/** The owner looks in the wallet and says what is there. A careless one says "not paid" without looking. */
+export function resolve(world: World, careless: boolean): boolean {
+  return withOne(world, isUnknown, ({ id }) =>
+    world.start(({ firewall }) => {
+      const { causes, chargedMicros } = world.stage.books.of(id);
+      causes.add("payment_failed");
+      return resolvePayment(firewall, id, chargedMicros > 0 && !careless ? "paid" : "not_paid", "owner");
+    }),
+  );
+}
