@@ -41,7 +41,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
               Live
             </Badge>
           ) : (
-            <Badge tone="warn" title="Stand-ins answer, and no real money moves.">
+            <Badge tone="warn" title="Mocks answer, and no real money moves.">
               Demo
             </Badge>
           )

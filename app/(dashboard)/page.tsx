@@ -103,7 +103,7 @@ export default async function OverviewPage({ searchParams }: { searchParams: Sea
         />
         <Stopped reasons={stopped.top} />
       </div>
-      <Ladder rungs={rungs} rules={rules} firewall={runtime} paidMicros={everPaid.micros} />
+      <Ladder rungs={rungs} rules={rules} engine={runtime} paidMicros={everPaid.micros} />
       <div className="grid gap-5 lg:grid-cols-3">
         <Card title="Payee trust" actions={<SeeAll href="/payees" />} flush className="lg:col-span-2">
           <PayeesTable

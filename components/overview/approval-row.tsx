@@ -15,7 +15,7 @@ import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { QueueRow } from "./queue-row";
 
 function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
-  const inWallet = group.some(({ story }) => story.asking?.via === "wallet");
+  const inWallet = group.some(({ details }) => details.asking?.via === "wallet");
   const declines = group.map(({ id }) => ({ path: `/api/receipts/${id}/decline` }));
   const approvals = group.map((payment) => ({
     path: `/api/stepup/${payment.id}`,

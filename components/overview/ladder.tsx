@@ -8,16 +8,16 @@ import { Meter } from "@/components/ui/meter";
 import type { Rung } from "@/lib/reports/overview";
 import type { Rules } from "@/lib/ladder/rules";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 
 interface LadderProps {
   rungs: Rung[];
   rules: Rules;
-  firewall: Pick<Firewall, "ports" | "live">;
+  engine: Pick<PaymentEngine, "ports" | "live">;
   paidMicros: Micros;
 }
 
-export function Ladder({ rungs, rules, firewall: { ports, live }, paidMicros }: LadderProps): ReactNode {
+export function Ladder({ rungs, rules, engine: { ports, live }, paidMicros }: LadderProps): ReactNode {
   const triggers = [
     "Every payment",
     `From ${formatUsd(rules.tier1Micros)}, or a new payee`,

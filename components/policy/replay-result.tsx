@@ -45,8 +45,8 @@ export function ReplayResult({ report, policyVersion }: { report: ReplayReport; 
     <>
       <p className="max-w-3xl text-muted">
         <MockLabel /> {payments} made-up payments over {weeks} weeks, under version {policyVersion} with the allowance
-        lifted. The checks are stand-ins, the panel refers {formatPercent(report.referredShare)} of sound payments, and
-        the owner is never wrong. This measures the ladder, not the models.
+        lifted. The checks are mocks, the panel refers {formatPercent(report.referredShare)} of sound payments, and the
+        owner is never wrong. This measures the ladder, not the models.
       </p>
       <Stats>
         <Stat

@@ -7,7 +7,7 @@ import { Card } from "@/components/ui/card";
 import { CodeBlock, Mono } from "@/components/ui/code";
 import { Detail, Details, Disclosure } from "@/components/ui/details";
 import { Notice } from "@/components/ui/notice";
-import type { BoughtResponse, PaymentResult, Receipt } from "@/lib/payments/receipts/schema";
+import type { ReceiptResponse, PaymentResult, Receipt } from "@/lib/payments/receipts/schema";
 import { ScreenedText } from "./screened-text";
 
 const PAYMENT_STATES: Record<PaymentResult["state"], string> = {
@@ -103,7 +103,7 @@ export function PaymentCard({ payment }: { payment: PaymentResult }): ReactNode 
   );
 }
 
-export function ResponseCard({ id, response }: { id: string; response: BoughtResponse }): ReactNode {
+export function ResponseCard({ id, response }: { id: string; response: ReceiptResponse }): ReactNode {
   return (
     <Card
       title="What was bought"

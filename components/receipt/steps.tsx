@@ -108,7 +108,7 @@ export function Steps({ receipt }: { receipt: Receipt }): ReactNode {
         meta={decidedAt && <Time at={decidedAt} format="clock" />}
       >
         <p className="text-muted">
-          {payment?.mode === "mock" && payment.executed ? "A stand-in took the payment. No real money moved." : meaning}
+          {payment?.mode === "mock" && payment.executed ? "A mock took the payment. No real money moved." : meaning}
         </p>
       </TimelineItem>
     </Timeline>

@@ -26,11 +26,11 @@ export function Badge({ tone = "neutral", icon: Icon, title, children }: BadgePr
   );
 }
 
-/** Goes beside every result that came from a stand-in. */
+/** Goes beside every result that came from a mock. */
 export function MockLabel(): ReactNode {
   return (
     <span
-      title="An offline stand-in gave this result, not the real service."
+      title="An offline mock gave this result, not the real service."
       className="inline-block rounded border border-dashed border-line-strong px-1 align-middle font-mono text-[0.6875rem] leading-4 font-normal tracking-normal text-muted"
     >
       mock

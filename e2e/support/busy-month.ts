@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createSimulatedRail } from "@/lib/adapters/mocks/rail";
+import { createMockRail } from "@/lib/adapters/mocks/rail";
 import { DAY, HOUR } from "@/lib/core/time";
 import { loadConfig } from "@/lib/config/config";
 import { SCRIPT } from "@/lib/demo/script";
@@ -24,7 +24,7 @@ const POLICY = {
 
 /** The simulated rail, except that it never hears back about an order for "lost" goods, and returns what was bought. */
 function unreliableRail(): Rail {
-  const rail = createSimulatedRail();
+  const rail = createMockRail();
   const lost = new Set<string>();
   return {
     ...rail,

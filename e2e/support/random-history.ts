@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { createSimulatedRail } from "@/lib/adapters/mocks/rail";
+import { createMockRail } from "@/lib/adapters/mocks/rail";
 import { isTripwireError } from "@/lib/core/errors";
 import { DAY, MINUTE } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
@@ -59,7 +59,7 @@ export const policies = fc.record({
 
 /** Quotes, pays, fails or loses track as each intent's body says. */
 export function obedientRail(): Rail {
-  const simulated = createSimulatedRail();
+  const simulated = createMockRail();
   const wishes = new Map<string, unknown>();
   return {
     ...simulated,

@@ -1,7 +1,7 @@
 import { NO_TRUST } from "@/lib/ladder/calibration";
 import { candidateOf } from "@/lib/ladder/candidate";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
-import { type Facts, isListed, type Situation } from "@/lib/ladder/facts";
+import { type Facts, isListed, type RuleInput } from "@/lib/ladder/facts";
 import { applyHistoryChange, type HistoryChange, NO_HISTORY } from "@/lib/ladder/history";
 import type { Intent } from "@/lib/ladder/intent";
 import { KnownPayees } from "@/lib/ladder/known-payees";
@@ -28,7 +28,7 @@ export interface Given extends Partial<Omit<Facts, "trust" | "approved">> {
 export const intentOf = (fields: Partial<Intent> = {}) => ({ method: "GET", ...anIntent(fields) }) as Intent;
 
 /** What tier 0 sees, built with no database. */
-export function situation({
+export function input({
   intent,
   policy,
   used,
@@ -37,7 +37,7 @@ export function situation({
   trust,
   approved = [],
   ...facts
-}: Given = {}): Situation {
+}: Given = {}): RuleInput {
   const candidate = candidateOf(intentOf(intent));
   const rules = compileRules(parsePolicy({ ...demoPolicy(), ...policy }), 1);
   const known = new KnownPayees(approved.map((payee) => ({ payee })));

@@ -6,7 +6,7 @@ import { apiFetch, losingReplies } from "@/e2e/support/api-fetch";
 import { anIntent } from "@/e2e/support/intents";
 import { ORIGIN } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
-import { createSimulatedRail } from "@/lib/adapters/mocks/rail";
+import { createMockRail } from "@/lib/adapters/mocks/rail";
 import type { Order, RailOutcome } from "@/lib/payments/rail";
 import { packagePath } from "@/lib/system/package-path";
 import { createClient } from "./index";
@@ -26,7 +26,7 @@ interface Scene extends TestRuntimeOptions {
 }
 
 async function start({ merchant, outcome = { state: "paid", ...bought("low") }, ...options }: Scene = {}) {
-  const [simulated, orders] = [createSimulatedRail(), [] as Order[]];
+  const [simulated, orders] = [createMockRail(), [] as Order[]];
   const send = vi.fn(async () => outcome);
   const prepare: typeof simulated.prepare = (clearance) => (orders.push(clearance.order), simulated.prepare(clearance));
   const world = await testRuntime({ ...options, ports: { rail: { ...simulated, prepare, send } } });

@@ -1,8 +1,8 @@
-import { Receipt, type Status } from "@/lib/payments/receipts/schema";
-import { AgentPolicy } from "@/lib/reports/agent-policy-schema";
-import { ClientOptions, connect } from "./connection";
-import { PayingFetch, payingFetch, Purchase } from "./paying-fetch";
-import { download, pay, PaymentIntent, readReceipt, receiptPath, WaitOptions } from "./payments";
+import type { Receipt, Status } from "@/lib/payments/receipts/schema";
+import type { AgentPolicy } from "@/lib/reports/agent-policy-schema";
+import { type ClientOptions, connect } from "./connection";
+import { type PayingFetch, payingFetch, type Purchase } from "./paying-fetch";
+import { download, pay, type PaymentIntent, readReceipt, receiptPath, type WaitOptions } from "./payments";
 
 export { PaymentRefusal, TripwireApiError } from "./errors";
 export type { AgentPolicy, ClientOptions, PayingFetch, PaymentIntent, Purchase, Receipt, WaitOptions };

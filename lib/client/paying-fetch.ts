@@ -74,7 +74,7 @@ async function intentFor(request: Request, quote: Response, purchase: Purchase &
   };
 }
 
-async function boughtResponse(server: Connection, receipt: Receipt, signal: AbortSignal): Promise<Response> {
+async function receiptResponse(server: Connection, receipt: Receipt, signal: AbortSignal): Promise<Response> {
   const { id, status, code, response, steps, payment } = receipt;
   const refusal = (kind: PaymentRefusal["kind"], why = ""): PaymentRefusal =>
     new PaymentRefusal(kind, `Receipt ${id}. ${why}`, receipt);
@@ -108,6 +108,6 @@ export function payingFetch(server: Connection, defaults: Purchase): PayingFetch
     const purchase = { ...defaults, ...overrides };
     const { signal } = request;
     const intent = await intentFor(request, response, purchase);
-    return boughtResponse(server, await pay(server, intent, { waitSeconds: purchase.waitSeconds, signal }), signal);
+    return receiptResponse(server, await pay(server, intent, { waitSeconds: purchase.waitSeconds, signal }), signal);
   };
 }

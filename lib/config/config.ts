@@ -8,7 +8,7 @@ import { missingSafetySettings } from "./safety-rules";
 import { readServerConfig, type ServerConfig } from "./server";
 
 export interface Config extends ServerConfig, ChecksConfig, RailsConfig {
-  /** Real money can move, and no stand-in runs. */
+  /** Real money can move, and no mock runs. */
   live: boolean;
   payouts: PayoutsConfig;
   payoutAgent: PayoutAgentConfig;

@@ -7,7 +7,7 @@ import { allowanceLimit } from "@/lib/ladder/limits";
 import { usd } from "@/lib/core/money/usd";
 import { findByRequestKey } from "@/lib/payments/state/rows";
 import { readTotal } from "@/lib/payments/limits/totals";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import { isAnswered, type Payment } from "@/lib/payments/state/payment";
 import { submitIntent } from "@/lib/payments/phases/submit";
 import { type Scene, SCRIPT } from "./script";
@@ -24,7 +24,7 @@ export interface DemoStatus {
   needsReset: boolean;
 }
 
-export function requireDemo({ live }: Pick<Firewall, "live">): void {
+export function requireDemo({ live }: Pick<PaymentEngine, "live">): void {
   if (live)
     throw new TripwireError(
       "forbidden",
@@ -49,7 +49,7 @@ function stillNeeded(scenes: readonly Scene[]): number {
   return peak;
 }
 
-export async function demoStatus({ db, rules, clock }: Firewall): Promise<DemoStatus> {
+export async function demoStatus({ db, rules, clock }: PaymentEngine): Promise<DemoStatus> {
   const played = await scenesPlayed(db.read);
   const previous = SCRIPT[played - 1];
   const last = previous && (await findByRequestKey(db.read, previous.intent.agentId, requestKeyOf(played - 1)));
@@ -67,9 +67,9 @@ export async function demoStatus({ db, rules, clock }: Firewall): Promise<DemoSt
 }
 
 /** Submits the next scene. Its request key makes two clicks at once one payment. */
-export async function playNext(firewall: Firewall): Promise<Payment> {
-  requireDemo(firewall);
-  const { played, waitingFor } = await demoStatus(firewall);
+export async function playNext(engine: PaymentEngine): Promise<Payment> {
+  requireDemo(engine);
+  const { played, waitingFor } = await demoStatus(engine);
   const scene = SCRIPT[played];
   if (waitingFor)
     throw new TripwireError("wrong_state", `The previous demo payment, ${waitingFor}, is undecided. Answer it first.`);
@@ -79,9 +79,9 @@ export async function playNext(firewall: Firewall): Promise<Payment> {
       "All the demo payments have been played. Reset the demo to play them again.",
     );
   const request = intentRequestSchema.parse({ ...scene.intent, requestKey: requestKeyOf(played) });
-  const { payment } = await submitIntent(firewall, request, scene.intent.agentId);
+  const { payment } = await submitIntent(engine, request, scene.intent.agentId);
   const value = String(played + 1);
-  await firewall.db.write((tx) =>
+  await engine.db.write((tx) =>
     tx.sql.insert(meta).values({ name: PLAYED, value }).onConflictDoUpdate({ target: meta.name, set: { value } }),
   );
   return payment;

@@ -2,7 +2,7 @@ import { isoTime } from "@/lib/core/time";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import type { Candidate } from "./candidate";
 import type { Code, Finding } from "./codes";
-import { isListed, type Rule, type Situation } from "./facts";
+import { isListed, type Rule, type RuleInput } from "./facts";
 import type { Limit, Total } from "./limits";
 import { deniedBy, type Rules, sameAgent } from "./rules";
 
@@ -67,7 +67,7 @@ function mandateProblem({
   rules,
   facts: { mandate },
   now,
-}: Situation): string | undefined {
+}: RuleInput): string | undefined {
   if (intent.mandateId === undefined) {
     return rules.agent(intent.agentId).requireMandate
       ? `${intent.agentId} may pay only under a mandate from the owner. Send its id as mandateId.`
@@ -83,8 +83,8 @@ function mandateProblem({
   return undefined;
 }
 
-const withinMandate: Rule = (situation) => {
-  const reason = mandateProblem(situation);
+const withinMandate: Rule = (input) => {
+  const reason = mandateProblem(input);
   return reason ? [{ code: "outside_mandate", reason }] : [];
 };
 

@@ -27,21 +27,21 @@ export interface Facts {
 }
 
 /** All that a tier-0 rule may look at. */
-export interface Situation {
+export interface RuleInput {
   candidate: Candidate;
   rules: Rules;
   facts: Facts;
   now: number;
 }
 
-export type Rule = (situation: Situation) => Finding[];
+export type Rule = (input: RuleInput) => Finding[];
 
 export function isListed({ payee }: Candidate, rules: Rules, approved: KnownPayees): boolean {
   return (rules.known.entryFor(payee) ?? approved.entryFor(payee)) !== undefined;
 }
 
 /** Neither listed nor paid before. */
-export function isNewPayee({ candidate, rules, facts }: Situation): boolean {
+export function isNewPayee({ candidate, rules, facts }: RuleInput): boolean {
   return facts.history.paidCount === 0 && !isListed(candidate, rules, facts.approved);
 }
 

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { type Given, NOW, situation } from "@/e2e/support/rule-input";
+import { type Given, NOW, input } from "@/e2e/support/rule-input";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import { isNewPayee } from "./facts";
 import { FLAG_RULES, isPart } from "./flags";
 
 function flags(given: Given) {
-  const judged = situation(given);
+  const judged = input(given);
   return FLAG_RULES.flatMap((rule) => rule(judged));
 }
 
@@ -97,7 +97,7 @@ test("an allowed purchase made of filler words allows nothing", () => {
 
 test("a payment joins the unreviewed sum only under its payee's own line", () => {
   const given = [amount(19.99), amount(20), { ...amount(20), trust: { cleanSignals: 2 } }];
-  expect(given.map((each) => isPart(situation(each)))).toEqual([true, false, true]);
+  expect(given.map((each) => isPart(input(each)))).toEqual([true, false, true]);
 });
 
-test("a listed payee is not new, even before its first payment", () => expect(isNewPayee(situation())).toBe(false));
+test("a listed payee is not new, even before its first payment", () => expect(isNewPayee(input())).toBe(false));

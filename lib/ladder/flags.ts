@@ -2,7 +2,7 @@ import { MINUTE } from "@/lib/core/time";
 import { formatUsd, type Micros, usd } from "@/lib/core/money/usd";
 import { thresholdsFor } from "./calibration";
 import type { Finding } from "./codes";
-import { type Facts, isListed, isNewPayee, repeatIsSuspect, type Rule, type Situation } from "./facts";
+import { type Facts, isListed, isNewPayee, repeatIsSuspect, type Rule, type RuleInput } from "./facts";
 import { medianPaid, unreviewedSince } from "./history";
 import { freeTextOf, injectedText } from "./injected-text";
 import { keywordsOf } from "./keywords";
@@ -26,8 +26,8 @@ const allowancePressure: Rule = ({ candidate: { amountMicros }, rules, facts }) 
   return [{ code: "allowance_pressure", reason, evidence: { crosses } }];
 };
 
-const unfamiliarPayee: Rule = (situation) => {
-  const { candidate, rules, facts } = situation;
+const unfamiliarPayee: Rule = (input) => {
+  const { candidate, rules, facts } = input;
   if (isListed(candidate, rules, facts.approved)) return [];
   const { payee, intent } = candidate;
   const lookalike =
@@ -36,14 +36,12 @@ const unfamiliarPayee: Rule = (situation) => {
     const { reason, ...evidence } = lookalike;
     return [{ code: "lookalike_payee", reason, evidence }];
   }
-  return isNewPayee(situation)
-    ? [{ code: "new_payee", reason: `${payee.id} is not listed and has never been paid.` }]
-    : [];
+  return isNewPayee(input) ? [{ code: "new_payee", reason: `${payee.id} is not listed and has never been paid.` }] : [];
 };
 
 /** Also run once the price is known, which a padded amount would otherwise hide. */
-export function duplicateCharge(situation: Situation, micros: Micros, earlier: Facts["sameCharge"]): Finding[] {
-  const { candidate, rules, now } = situation;
+export function duplicateCharge(input: RuleInput, micros: Micros, earlier: Facts["sameCharge"]): Finding[] {
+  const { candidate, rules, now } = input;
   if (!earlier || !repeatIsSuspect(candidate, rules, micros)) return [];
   const minutes = Math.round((now - earlier.createdAt) / MINUTE);
   const when = minutes < 1 ? "moments ago" : `${minutes} min ago`;
@@ -64,19 +62,19 @@ const unusualAmount: Rule = ({ candidate: { amountMicros, payee }, facts: { hist
 };
 
 /** Too small for its size alone to send it to the panel, so it adds to the payee's unreviewed sum. */
-export function isPart({ candidate, rules, facts, now }: Situation): boolean {
+export function isPart({ candidate, rules, facts, now }: RuleInput): boolean {
   return candidate.amountMicros < thresholdsFor(rules, facts.trust, facts.agentReportedAt, now).tier2Micros;
 }
 
-export const splitPayment: Rule = (situation) => {
-  const { candidate, rules, facts, now } = situation;
+export const splitPayment: Rule = (input) => {
+  const { candidate, rules, facts, now } = input;
   const earlier = unreviewedSince(facts.history, now - rules.windowMs);
   // A trusted payee gets larger single payments unreviewed, never larger sums.
   const line = Math.min(rules.tier2Micros, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now).tier2Micros);
   const total = earlier.micros + candidate.amountMicros;
   // An incident lowers the line. That must not hide a split that the base line would have shown.
   const splitAtBase = candidate.amountMicros < rules.tier2Micros && total >= rules.tier2Micros;
-  if (earlier.count === 0 || !(splitAtBase || (total >= line && isPart(situation)))) return [];
+  if (earlier.count === 0 || !(splitAtBase || (total >= line && isPart(input)))) return [];
   const parts = `${earlier.count + 1} unreviewed payments to ${candidate.payee.group}`;
   const reason = `${parts} within ${rules.policy.duplicateWindowMinutes} min come to ${formatUsd(total)}; review starts at ${formatUsd(line)}.`;
   return [{ code: "split_payment", reason }];
@@ -94,8 +92,7 @@ const allowedPurchases: Rule = ({ candidate: { intent }, rules }) => {
 
 const injectedInstructions: Rule = ({ candidate }) => injectedText(freeTextOf(candidate.intent));
 
-const repeatedCharge: Rule = (situation) =>
-  duplicateCharge(situation, situation.candidate.amountMicros, situation.facts.sameCharge);
+const repeatedCharge: Rule = (input) => duplicateCharge(input, input.candidate.amountMicros, input.facts.sameCharge);
 
 export const FLAG_RULES: Rule[] = [
   unfamiliarPayee,

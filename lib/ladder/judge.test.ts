@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { wallet } from "@/e2e/support/ports";
-import { type Given, intentOf, NOW, situation } from "@/e2e/support/rule-input";
+import { type Given, intentOf, NOW, input } from "@/e2e/support/rule-input";
 import { DAY, MINUTE } from "@/lib/core/time";
 import { usd } from "@/lib/core/money/usd";
 import { judge } from "./judge";
@@ -33,7 +33,7 @@ const url = (path: string) => ({ url: `https://searchapi.example/${path}` });
 function table(name: string, rows: Row[]) {
   describe(name, () =>
     test.each(rows)("%s", (_name, given, codes, plannedTier) => {
-      const judgement = judge(situation(given));
+      const judgement = judge(input(given));
       expect(judgement).toMatchObject({ codes, plannedTier });
       expect(judgement.reasons.every((reason) => reason.length > 20)).toBe(true);
     }),
@@ -221,7 +221,7 @@ table("the owner's alone", [
 ]);
 
 test("reasons say what a person can act on", () => {
-  const reasons = (given: Given) => judge(situation(given)).reasons;
+  const reasons = (given: Given) => judge(input(given)).reasons;
   expect(reasons({ intent: { payee: "acme-bi11ing.example" } })[0]).toContain(
     "acme-bi11ing.example looks like acme-billing.example: 11 for ll",
   );
@@ -238,13 +238,13 @@ test.each([
   [1, "No rule objects. From $1.00 a payment must also pass the task check."],
   [20, "No rule objects. From $20.00 a payment must also pass the panel."],
 ])("a clean payment of $%d passes, and says what comes next", (amountUsd, reason) => {
-  expect(judge(situation(amount(amountUsd)))).toMatchObject({ outcome: "pass", findings: [], reasons: [reason] });
+  expect(judge(input(amount(amountUsd)))).toMatchObject({ outcome: "pass", findings: [], reasons: [reason] });
 });
 
 test("a flag escalates, and a halt blocks and hides what only the owner could pass", () => {
   const halted = { code: "halted", reason: "Payments are halted." } as const;
-  expect(judge(situation({ intent: stranger })).outcome).toBe("escalate");
-  expect(judge(situation({ circumstances: [halted], policy: { ownerMinUsd: 0 } }))).toMatchObject({
+  expect(judge(input({ intent: stranger })).outcome).toBe("escalate");
+  expect(judge(input({ circumstances: [halted], policy: { ownerMinUsd: 0 } }))).toMatchObject({
     outcome: "block",
     findings: [halted],
   });

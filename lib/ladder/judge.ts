@@ -2,7 +2,7 @@ import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import { BLOCK_RULES } from "./blocks";
 import { type Thresholds, thresholdsFor } from "./calibration";
 import { type Code, effectOf, type Finding, type Outcome } from "./codes";
-import type { Rule, Situation } from "./facts";
+import type { Rule, RuleInput } from "./facts";
 import { FLAG_RULES } from "./flags";
 import { OWNER_RULES } from "./owner-rules";
 import { type Plan, planFor } from "./routing";
@@ -15,8 +15,8 @@ export interface Judgement extends Plan {
   thresholds: Thresholds;
 }
 
-function apply(rules: Rule[], situation: Situation): Finding[] {
-  return rules.flatMap((rule) => rule(situation));
+function apply(rules: Rule[], input: RuleInput): Finding[] {
+  return rules.flatMap((rule) => rule(input));
 }
 
 export function blocksAmong(findings: Finding[]): Finding[] {
@@ -51,15 +51,15 @@ function conclude(amountMicros: Micros, found: Finding[], thresholds: Thresholds
 }
 
 /** The rules that must still hold at the moment of paying: the hard ones, and those only the owner can pass. */
-export function standingFindings(situation: Situation): Finding[] {
-  return [...situation.facts.circumstances, ...apply(BLOCK_RULES, situation), ...apply(OWNER_RULES, situation)];
+export function standingFindings(input: RuleInput): Finding[] {
+  return [...input.facts.circumstances, ...apply(BLOCK_RULES, input), ...apply(OWNER_RULES, input)];
 }
 
 /** Tier 0. Live traffic, the dry run, the backtest, the shadow policy and the replay all call this. */
-export function judge(situation: Situation): Judgement {
-  const { candidate, rules, facts, now } = situation;
-  const standing = standingFindings(situation);
-  const flags = blocksAmong(standing).length > 0 ? [] : apply(FLAG_RULES, situation);
+export function judge(input: RuleInput): Judgement {
+  const { candidate, rules, facts, now } = input;
+  const standing = standingFindings(input);
+  const flags = blocksAmong(standing).length > 0 ? [] : apply(FLAG_RULES, input);
   const thresholds = thresholdsFor(rules, facts.trust, facts.agentReportedAt, now);
   return conclude(candidate.amountMicros, [...flags, ...standing], thresholds);
 }

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { type Given, intentOf, situation } from "@/e2e/support/rule-input";
+import { type Given, intentOf, input } from "@/e2e/support/rule-input";
 import { usd } from "@/lib/core/money/usd";
 import { candidateOf } from "./candidate";
 import { mandateLimit, targetsOf } from "./limits";
 
 const invoice = { reference: "7", amount: "5", currency: "USD" };
-const limits = (given: Given) => situation(given).facts.limits.map(({ limit }) => limit);
+const limits = (given: Given) => input(given).facts.limits.map(({ limit }) => limit);
 const span = (from: string, to: string) => ({ startsAt: Date.parse(from), endsAt: Date.parse(to) });
 const EVER = { startsAt: 0, endsAt: Number.MAX_SAFE_INTEGER };
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { type Given, intentOf, NOW, situation } from "@/e2e/support/rule-input";
+import { type Given, intentOf, NOW, input } from "@/e2e/support/rule-input";
 import { OWNER_RULES } from "./owner-rules";
 
-const findings = (given: Given) => OWNER_RULES.flatMap((rule) => rule(situation(given)));
+const findings = (given: Given) => OWNER_RULES.flatMap((rule) => rule(input(given)));
 const unknown = (fields: object) => ({ unconfirmed: [{ id: "pi_1", intent: intentOf(fields) }] });
 
 test.each<[code: string, reason: string, given: Given, evidence?: object]>([

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { wallet } from "@/e2e/support/ports";
-import { type Given, situation } from "@/e2e/support/rule-input";
+import { type Given, input } from "@/e2e/support/rule-input";
 import { usd } from "@/lib/core/money/usd";
 import { priceAboveAmount, walletFindings } from "./quote-rules";
 
@@ -9,8 +9,8 @@ const listed = (payTo: unknown) => ({ policy: { knownPayees: [{ payee: "searchap
 const usedBefore = { trust: { wallets: [A] } };
 
 test("a merchant may ask for the amount, and not a micro-dollar more", () => {
-  expect(priceAboveAmount(situation(), usd(0.1))).toEqual([]);
-  expect(priceAboveAmount(situation(), usd(0.100001))).toEqual([
+  expect(priceAboveAmount(input(), usd(0.1))).toEqual([]);
+  expect(priceAboveAmount(input(), usd(0.100001))).toEqual([
     { code: "price_above_amount", reason: "The merchant asks $0.100001, more than the $0.10 requested." },
   ]);
 });
@@ -32,11 +32,11 @@ test.each<[string, Given, string[], string[]]>([
     ["payee_denied", "pay_to_changed"],
   ],
 ])("a quote with %s", (_, given, wallets, codes) => {
-  expect(walletFindings(situation(given), wallets).map(({ code }) => code)).toEqual(codes);
+  expect(walletFindings(input(given), wallets).map(({ code }) => code)).toEqual(codes);
 });
 
 test("the owner is shown the known wallet beside the new ones", () => {
-  expect(walletFindings(situation(usedBefore), [A, B, C])).toEqual([
+  expect(walletFindings(input(usedBefore), [A, B, C])).toEqual([
     {
       code: "pay_to_changed",
       reason: `The merchant asks to be paid at ${B}, ${C}, but searchapi.example is known at ${A}.`,
@@ -46,7 +46,7 @@ test("the owner is shown the known wallet beside the new ones", () => {
 });
 
 test("a wallet payee is never paid at another address", () => {
-  expect(walletFindings(situation({ intent: { payee: A } }), [B])).toEqual([
+  expect(walletFindings(input({ intent: { payee: A } }), [B])).toEqual([
     { code: "url_not_payee", reason: `The merchant asks to be paid at ${B}, not at ${A}.` },
   ]);
 });

@@ -20,7 +20,8 @@ export function subjectOf({ table }: SealedTable, key: unknown): string {
 }
 
 /** Null columns are left out, so a migration may add a nullable column without breaking old seals. */
-export function digestRow({ unsealed }: SealedTable, row: Record<string, unknown>): string {
+export function digestRow({ unsealed, sealedAs }: SealedTable, row: Record<string, unknown>): string {
   const names = Object.keys(row).filter((name) => (row[name] ?? null) !== null && !unsealed.includes(name));
-  return sha256(JSON.stringify(names.sort().map((name) => [name, row[name]])));
+  const columns = names.map((name) => [sealedAs[name] ?? name, row[name]] as const);
+  return sha256(JSON.stringify(columns.sort(([a], [b]) => (a < b ? -1 : 1))));
 }

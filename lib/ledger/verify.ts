@@ -194,7 +194,7 @@ async function gapSince(db: Sql, seq: number): Promise<Fault | undefined> {
 }
 
 /**
- * Checks one story without rereading the ledger: its events, its rows in both directions, that no event since it
+ * Checks one topic without rereading the ledger: its events, its rows in both directions, that no event since it
  * began has gone, and the anchored head.
  */
 export async function verifyTopic(

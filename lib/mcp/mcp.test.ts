@@ -5,7 +5,7 @@ import { apiFetch, losingReplies } from "@/e2e/support/api-fetch";
 import { anIntent } from "@/e2e/support/intents";
 import { enrol, ORIGIN, routeCaller } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
-import { createSimulatedRail } from "@/lib/adapters/mocks/rail";
+import { createMockRail } from "@/lib/adapters/mocks/rail";
 import type { Caller } from "@/lib/identity/caller";
 import { deleteAgentKey, postAgentKey } from "@/lib/http/routes/agents";
 import type { RailOutcome } from "@/lib/payments/rail";
@@ -53,7 +53,7 @@ async function call(client: Client, name: string, input: object = {}, onprogress
 }
 
 const railGiving = (outcome: RailOutcome): TestRuntimeOptions => ({
-  ports: { rail: { ...createSimulatedRail(), send: async () => outcome } },
+  ports: { rail: { ...createMockRail(), send: async () => outcome } },
 });
 
 describe.each(["direct", "forwarded"] as const)("%s", (way) => {

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { freesRequestKey } from "@/lib/ladder/codes";
 import { formatUsd, usd } from "@/lib/core/money/usd";
-import type { BoughtResponse, Receipt, Status, Step } from "@/lib/payments/receipts/schema";
+import type { ReceiptResponse, Receipt, Status, Step } from "@/lib/payments/receipts/schema";
 import { toolResult } from "./tool";
 
 const STILL_OPEN =
@@ -35,7 +35,10 @@ function stepLine({ tier, name, mode, outcome, codes, reasons }: Step): string {
   return `- Tier ${tier}, ${name}${mode === "mock" ? " (mock)" : ""}: ${outcome}${flagged} ${quoted(reasons.join(" "))}`;
 }
 
-function boughtLines(id: string, { status, contentType, body, encoding, truncated, sha256 }: BoughtResponse): string[] {
+function responseLines(
+  id: string,
+  { status, contentType, body, encoding, truncated, sha256 }: ReceiptResponse,
+): string[] {
   const heading = `Merchant's response: HTTP ${status}, ${quoted(contentType)}.`;
   const whole = `The whole body is at GET /api/receipts/${id}/response.`;
   if (encoding) return [`${heading} It is not text. ${whole}`];
@@ -59,7 +62,7 @@ export function receiptResult(receipt: Receipt, publicUrl: string, duplicate: bo
     "Checks (their reasons may quote the vendor):",
     ...steps.map(stepLine),
     ...(railSaid ? [`The rail said: ${quoted(railSaid)}`] : []),
-    ...(response ? boughtLines(id, response) : []),
+    ...(response ? responseLines(id, response) : []),
   ];
   // Some clients show a model the structured content alone, so the guidance is in both.
   return toolResult(lines.join("\n"), { guidance, receiptUrl, ...receipt });

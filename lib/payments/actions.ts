@@ -11,14 +11,14 @@ import { reportAgent } from "@/lib/safety/agent-standing";
 import { signalTrust } from "@/lib/payees/records";
 import { requirePayment } from "./state/rows";
 import { creditPayee } from "./phases/climb";
-import type { Firewall, Work } from "./engine";
+import type { PaymentEngine, Work } from "./engine";
 import { approved, declined, type OwnerAnswer, ownerStep } from "./phases/owner-answer";
-import { codesOf, type Payment, withStory } from "./state/payment";
+import { codesOf, type Payment, withDetails } from "./state/payment";
 import { sendingAgain } from "./phases/send";
 import { objectionsNow } from "./phases/start";
 import { type PaymentEvent, savePayment } from "./state/save";
 import { FIRST_LOOKUP_MS, withOutcome } from "./phases/settle";
-import { situationAround } from "./limits/facts";
+import { ruleInputAround } from "./limits/facts";
 import { codeStep } from "./state/steps";
 import { blockedBy, continuing, restingUntil } from "./state/transitions";
 
@@ -32,29 +32,29 @@ function wrongState({ id }: Payment, problem: string): TripwireError {
 
 /** Changes a payment on someone's request. The new fence takes it from any worker that had it. */
 async function act(
-  firewall: Firewall,
+  engine: PaymentEngine,
   target: { id: string; agentId?: string },
   event: PaymentEvent,
   change: Change,
 ): Promise<Payment> {
-  const payment = await firewall.db.write(async (tx) => {
-    const work = { firewall, tx };
+  const payment = await engine.db.write(async (tx) => {
+    const work = { engine, tx };
     const before = await requirePayment(tx.sql, target.id, target.agentId);
-    await requireAsSealed(firewall, tx.sql, sealedPayments, before.id);
+    await requireAsSealed(engine, tx.sql, sealedPayments, before.id);
     return savePayment(work, before, await change(work, before), event);
   });
-  firewall.drive(payment);
+  engine.drive(payment);
   return payment;
 }
 
 /** What an approval is an approval of. A new quote, a new code or a second asking changes it. */
 export function approvalTerms(payment: Payment): string {
-  const { id, intent, story } = payment;
-  return fingerprintOf([id, purchaseFingerprint(intent), story.quote, codesOf(payment), story.asking?.since]);
+  const { id, intent, details } = payment;
+  return fingerprintOf([id, purchaseFingerprint(intent), details.quote, codesOf(payment), details.asking?.since]);
 }
 
 function assertWaiting(payment: Payment, now: number): void {
-  const { asking } = payment.story;
+  const { asking } = payment.details;
   if (payment.status !== "pending_human" || !asking)
     throw wrongState(payment, `is not waiting for you: it is ${payment.status}.`);
   if (now >= asking.expiresAt)
@@ -64,7 +64,7 @@ function assertWaiting(payment: Payment, now: number): void {
 /** Refuses unless the owner can answer this payment on the dashboard now. */
 export function assertAnswerable(payment: Payment, now: number): void {
   assertWaiting(payment, now);
-  if (payment.story.asking?.via !== "wallet") return;
+  if (payment.details.asking?.via !== "wallet") return;
   const instead = `To say no here, POST /api/receipts/${payment.id}/decline.`;
   throw wrongState(payment, `is answered with your passkey at the wallet's link. ${instead}`);
 }
@@ -75,9 +75,9 @@ export type StepUpReply = OwnerAnswer &
     | { answer: "approved"; terms: string; /** The payee issues a new wallet each time. */ rotating?: boolean }
   );
 
-export function answerStepUp(firewall: Firewall, id: string, reply: StepUpReply): Promise<Payment> {
+export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpReply): Promise<Payment> {
   const { actor } = reply;
-  return act(firewall, { id }, { verb: reply.answer, actor, data: { how: reply.how } }, async (work, payment) => {
+  return act(engine, { id }, { verb: reply.answer, actor, data: { how: reply.how } }, async (work, payment) => {
     assertAnswerable(payment, work.tx.now);
     if (reply.answer === "declined") return declined(work, payment, reply);
     if (reply.terms !== approvalTerms(payment)) {
@@ -85,7 +85,7 @@ export function answerStepUp(firewall: Firewall, id: string, reply: StepUpReply)
     }
     if (reply.rotating) {
       await signalTrust(
-        firewall,
+        engine,
         work.tx,
         payment.payeeGroup,
         { type: "preferences", rotating: true },
@@ -97,23 +97,23 @@ export function answerStepUp(firewall: Firewall, id: string, reply: StepUpReply)
 }
 
 /** Saying no needs no passkey, so it is taken here even while the wallet is the one that asks. */
-export function declinePayment(firewall: Firewall, id: string, answer: OwnerAnswer): Promise<Payment> {
+export function declinePayment(engine: PaymentEngine, id: string, answer: OwnerAnswer): Promise<Payment> {
   const { actor, how } = answer;
-  return act(firewall, { id }, { verb: "declined", actor, data: { how } }, (work, payment) => {
+  return act(engine, { id }, { verb: "declined", actor, data: { how } }, (work, payment) => {
     assertWaiting(payment, work.tx.now);
     return declined(work, payment, answer);
   });
 }
 
 /** `agentId` is set when an agent asks, which can cancel only its own. */
-export function cancelPayment(firewall: Firewall, id: string, actor: string, agentId?: string): Promise<Payment> {
-  return act(firewall, { id, agentId }, { verb: "cancelled", actor }, (work, payment) => {
+export function cancelPayment(engine: PaymentEngine, id: string, actor: string, agentId?: string): Promise<Payment> {
+  return act(engine, { id, agentId }, { verb: "cancelled", actor }, (work, payment) => {
     if (payment.status !== "pending_network" && payment.status !== "pending_human") {
       throw wrongState(payment, `is ${payment.status}, so it is too late to cancel it.`);
     }
     const reason = `${agentId ?? "The owner"} cancelled it.`;
     const step =
-      payment.story.asking && !agentId
+      payment.details.asking && !agentId
         ? ownerStep(work, payment, { outcome: "block", codes: ["cancelled"], reasons: [reason] })
         : codeStep("Cancelled", [{ code: "cancelled", reason }], work.tx.now);
     return blockedBy(payment, step, work.tx.now);
@@ -126,19 +126,19 @@ function assertUnconfirmed(payment: Payment): void {
 }
 
 /** A session may have room for a second charge, and a look for the first cannot see a call that is still on its way. */
-function couldChargeTwice({ story: { result, sending } }: Payment, now: number): boolean {
+function couldChargeTwice({ details: { result, sending } }: Payment, now: number): boolean {
   return (sending?.prepared.sessionId ?? result?.sessionId) !== undefined && now < (result?.mayLandUntil ?? 0);
 }
 
 /** Sends the saved request again. That can be the call that pays, so where paying is barred it only looks the payment up. */
-export function recheckPayment(firewall: Firewall, id: string, actor: string): Promise<Payment> {
-  return act(firewall, { id }, { verb: "rechecked", actor }, async (work, payment) => {
+export function recheckPayment(engine: PaymentEngine, id: string, actor: string): Promise<Payment> {
+  return act(engine, { id }, { verb: "rechecked", actor }, async (work, payment) => {
     assertUnconfirmed(payment);
-    const { sending, result } = payment.story;
+    const { sending, result } = payment.details;
     if (!sending)
       throw wrongState(payment, "has no saved request to ask about. Check the wallet, then mark it paid or not paid.");
     if (payment.phase === "send") throw wrongState(payment, "is being asked about already. Wait for the answer.");
-    const objections = objectionsNow(await situationAround(work, payment), payment);
+    const objections = objectionsNow(await ruleInputAround(work, payment), payment);
     const barred = objections.some(({ code }) => BARS_RESEND.includes(code));
     const { now } = work.tx;
     const onlyLook = barred || result?.state === "held" || couldChargeTwice(payment, now);
@@ -150,7 +150,7 @@ export function assertCanBeMarkedNotPaid(payment: Payment, now: number): void {
   assertUnconfirmed(payment);
   if (payment.phase === "send")
     throw wrongState(payment, "is being sent again and could still be paid. Wait for the answer.");
-  const { mayLandUntil = 0 } = payment.story.result ?? {};
+  const { mayLandUntil = 0 } = payment.details.result ?? {};
   if (now < mayLandUntil)
     throw wrongState(payment, `could still be paid until ${isoTime(mayLandUntil)}. Mark it not paid after that.`);
 }
@@ -167,18 +167,18 @@ async function assertNotWithPayouts({ tx }: Work, payment: Payment): Promise<voi
 }
 
 export function resolvePayment(
-  firewall: Firewall,
+  engine: PaymentEngine,
   id: string,
   answer: "paid" | "not_paid",
   actor: string,
 ): Promise<Payment> {
-  return act(firewall, { id }, { verb: "resolved", actor, data: { answer } }, async (work, payment) => {
+  return act(engine, { id }, { verb: "resolved", actor, data: { answer } }, async (work, payment) => {
     assertUnconfirmed(payment);
     await assertNotWithPayouts(work, payment);
     if (answer === "not_paid") assertCanBeMarkedNotPaid(payment, work.tx.now);
     const settled = await withOutcome(work, payment, { state: answer });
-    const { result, sending } = settled.story;
-    const resolved = withStory(settled, { result: result && { ...result, resolvedBy: actor } });
+    const { result, sending } = settled.details;
+    const resolved = withDetails(settled, { result: result && { ...result, resolvedBy: actor } });
     if (answer === "paid" || !sending) return resolved;
     return restingUntil({ ...resolved, phase: "confirm" }, work.tx.now + FIRST_LOOKUP_MS);
   });
@@ -186,20 +186,20 @@ export function resolvePayment(
 
 /** "problem" reports a paid payment; "fine" clears a blocked one. Each payment takes one answer. */
 export function giveFeedback(
-  firewall: Firewall,
+  engine: PaymentEngine,
   id: string,
   answer: "problem" | "fine",
   actor: string,
 ): Promise<Payment> {
-  return act(firewall, { id }, { verb: "feedback", actor, data: { answer } }, async (work, payment) => {
+  return act(engine, { id }, { verb: "feedback", actor, data: { answer } }, async (work, payment) => {
     const fits = answer === "problem" ? "approved" : "blocked";
     if (payment.status !== fits)
       throw wrongState(payment, `is ${payment.status}; "${answer}" is for a payment that is ${fits}.`);
-    if (payment.story.feedback) throw wrongState(payment, "already has your feedback.");
-    const noted = withStory(payment, { feedback: answer });
+    if (payment.details.feedback) throw wrongState(payment, "already has your feedback.");
+    const noted = withDetails(payment, { feedback: answer });
     if (answer === "fine") return creditPayee(work, noted, actor);
-    await signalTrust(firewall, work.tx, payment.payeeGroup, { type: "reported" }, { actor, paymentId: id });
-    await reportAgent(firewall, work.tx, payment.agentId, actor);
+    await signalTrust(engine, work.tx, payment.payeeGroup, { type: "reported" }, { actor, paymentId: id });
+    await reportAgent(engine, work.tx, payment.agentId, actor);
     return noted;
   });
 }

@@ -3,7 +3,7 @@ import { payments } from "@/lib/db/schema/payments";
 import { inPages } from "@/lib/db/sql";
 import { requirePayment } from "./state/rows";
 import type { Work } from "./engine";
-import { withStory } from "./state/payment";
+import { withDetails } from "./state/payment";
 import { savePayment } from "./state/save";
 import { withOutcome } from "./phases/settle";
 
@@ -25,7 +25,7 @@ export async function doubtUnfinishedPayments(work: Work, actor: string): Promis
   for await (const page of pages) {
     for (const { id } of page) {
       const before = await requirePayment(sql, id);
-      const stopped = withStory(before, { asking: undefined, check: undefined });
+      const stopped = withDetails(before, { asking: undefined, check: undefined });
       const unknown = await withOutcome(work, stopped, {
         state: "unknown",
         stillRunning: true,

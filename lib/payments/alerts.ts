@@ -12,25 +12,25 @@ function describe(payment: Payment): string {
 }
 
 function alertAbout(
-  { firewall, tx }: Work,
+  { engine, tx }: Work,
   payment: Payment,
   kind: string,
   text: string,
   key: string,
   until = tx.now + DAY,
 ): Promise<void> {
-  const { id, agentId, payee, intent, story } = payment;
+  const { id, agentId, payee, intent, details } = payment;
   const fields = { id, agentId, payee, amountUsd: intent.amountUsd };
-  const alert = { kind, text, path: `/r/${id}`, approvalUrl: story.asking?.ticket?.approvalUrl, fields };
-  return enqueueAlert(firewall, tx, alert, { key: `${kind} ${key}`, until });
+  const alert = { kind, text, path: `/r/${id}`, approvalUrl: details.asking?.ticket?.approvalUrl, fields };
+  return enqueueAlert(engine, tx, alert, { key: `${kind} ${key}`, until });
 }
 
 export function alertOwnerNeeded(work: Work, payment: Payment): Promise<void> {
-  const objections = payment.story.steps
+  const objections = payment.details.steps
     .filter(({ outcome }) => outcome === "escalate")
     .flatMap(({ reasons }) => reasons);
   const text = [`A payment needs you: ${describe(payment)}.`, ...objections.slice(0, 3)].join("\n");
-  return alertAbout(work, payment, "needs_owner", text, `${payment.id} ${payment.story.steps.length}`);
+  return alertAbout(work, payment, "needs_owner", text, `${payment.id} ${payment.details.steps.length}`);
 }
 
 export function alertUnconfirmed(work: Work, payment: Payment): Promise<void> {
@@ -54,10 +54,10 @@ export function alertUnexpectedPayer(work: Work, payment: Payment): Promise<void
   return alertAbout(work, payment, "unexpected_payer", text, payment.id);
 }
 
-export function alertAgentPaused({ firewall, tx }: Work, agentId: string, reason: string): Promise<void> {
+export function alertAgentPaused({ engine, tx }: Work, agentId: string, reason: string): Promise<void> {
   const text = `${agentId} is paused: ${reason}. Its payments are refused until you unpause it.`;
   const alert = { kind: "agent_paused", text, path: "/agents", fields: { agentId } };
-  return enqueueAlert(firewall, tx, alert, { key: `agent_paused ${agentId}`, until: tx.now });
+  return enqueueAlert(engine, tx, alert, { key: `agent_paused ${agentId}`, until: tx.now });
 }
 
 /** Tells the owner when the allowance passes 80% and when a limit first blocks: once a period, and at most once a day. */

@@ -21,7 +21,7 @@ export interface Ports {
   lessons?: LessonBook;
 }
 
-export interface Firewall extends Haltable {
+export interface PaymentEngine extends Haltable {
   live: boolean;
   ports: Ports;
   privateHosts: readonly string[];
@@ -40,10 +40,10 @@ export interface Firewall extends Haltable {
 
 /** One transaction's work on a payment. */
 export interface Work {
-  firewall: Firewall;
+  engine: PaymentEngine;
   tx: Tx;
 }
 
-export function railFor({ ports }: Firewall, kind: Payment["kind"]): Rail | undefined {
+export function railFor({ ports }: PaymentEngine, kind: Payment["kind"]): Rail | undefined {
   return kind === "invoice" ? ports.invoiceRail : ports.rail;
 }

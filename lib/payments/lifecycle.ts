@@ -1,4 +1,4 @@
-import type { Firewall } from "./engine";
+import type { PaymentEngine } from "./engine";
 import type { Payment } from "./state/payment";
 import { runConfirm } from "./phases/confirm";
 import { runOwner } from "./phases/owner";
@@ -10,7 +10,7 @@ import { runStart } from "./phases/start";
 import { runTaskCheck } from "./phases/task-check";
 import { finished } from "./state/transitions";
 
-type Phase = (firewall: Firewall, payment: Payment, resumed: boolean) => Promise<Payment>;
+type Phase = (engine: PaymentEngine, payment: Payment, resumed: boolean) => Promise<Payment>;
 
 const PHASES: Record<Payment["phase"], Phase> = {
   share_review: runSharedReview,
@@ -21,13 +21,13 @@ const PHASES: Record<Payment["phase"], Phase> = {
   start: runStart,
   send: runSend,
   confirm: runConfirm,
-  done: async (_firewall, payment) => finished(payment),
+  done: async (_engine, payment) => finished(payment),
 };
 
 /**
  * Takes a payment one step: at most one call to the outside world, then one commit. `resumed` says that the
  * payment was claimed from the database, so whatever its last worker was about to do may already have happened.
  */
-export function advance(firewall: Firewall, payment: Payment, resumed: boolean): Promise<Payment> {
-  return PHASES[payment.phase](firewall, payment, resumed);
+export function advance(engine: PaymentEngine, payment: Payment, resumed: boolean): Promise<Payment> {
+  return PHASES[payment.phase](engine, payment, resumed);
 }

@@ -3,7 +3,7 @@ import type { Code, Outcome } from "@/lib/ladder/codes";
 import type { Intent } from "@/lib/ladder/intent";
 import type { Micros } from "@/lib/core/money/usd";
 
-/** A stand-in is `mock` wherever its result shows. */
+/** A mock is labelled wherever its result shows. */
 export type Mode = "live" | "mock";
 
 export interface Integration {
@@ -37,7 +37,7 @@ export interface Verdict {
   outcome: Outcome;
   reasons: string[];
   costMicros: Micros;
-  /** Evidence for the receipt. A stand-in puts what the real check would cost in `liveCostUsd`. */
+  /** Evidence for the receipt. A mock puts what the real check would cost in `liveCostUsd`. */
   detail: Record<string, unknown>;
 }
 

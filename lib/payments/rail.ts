@@ -116,7 +116,7 @@ export interface LookupContext {
   /** All that earlier answers gave. */
   evidence: RailEvidence;
   /** Other payments to this URL around that time that did or may have moved money. A charge may be theirs. */
-  rivals: { txHash?: string }[];
+  otherPayments: { txHash?: string }[];
 }
 
 export interface Rail extends Integration {

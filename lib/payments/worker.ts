@@ -6,7 +6,7 @@ import { allDone } from "@/lib/db/sql";
 import { isAsSealed } from "@/lib/ledger/seals";
 import { haltWithin, readHalt } from "@/lib/safety/halt";
 import { advance } from "./lifecycle";
-import type { Firewall } from "./engine";
+import type { PaymentEngine } from "./engine";
 import { asPayment, LEASE_MS, type Payment } from "./state/payment";
 import { LeaseLost, wake } from "./state/save";
 import { isHeld } from "./state/transitions";
@@ -37,7 +37,7 @@ export class PaymentWorker {
   private readonly holds = new Set<Hold>();
   private stopping = false;
 
-  constructor(private readonly firewall: Firewall) {}
+  constructor(private readonly engine: PaymentEngine) {}
 
   /** Advances a payment whose lease this process holds, until it ends or has to wait. */
   drive(payment: Payment, resumed = false): void {
@@ -49,15 +49,15 @@ export class PaymentWorker {
 
   /** Takes up payments that are due, whose worker died, or that a lifted halt has freed. Returns how many. */
   async claimDue(): Promise<number> {
-    const { db, clock } = this.firewall;
+    const { db, clock } = this.engine;
     const room = Math.min(CLAIM_BATCH, MAX_HELD - this.holds.size);
     if (this.stopping || room <= 0) return 0;
     const waiting = await selectWaiting(db.read).get({ now: clock.now() });
-    const freed = Boolean(waiting?.parked) && !(await readHalt(this.firewall));
+    const freed = Boolean(waiting?.parked) && !(await readHalt(this.engine));
     if (!waiting?.due && !freed) return 0;
 
     const claimed = await db.write(async (tx) => {
-      if (freed && !(await haltWithin(this.firewall, tx))) await wake(tx, "halt");
+      if (freed && !(await haltWithin(this.engine, tx))) await wake(tx, "halt");
       const due = tx.sql
         .select({ seq: payments.seq })
         .from(payments)
@@ -66,9 +66,9 @@ export class PaymentWorker {
         .limit(room);
       const lease = { dueAt: tx.now + LEASE_MS, waitsOn: null, fence: sql`${payments.fence} + 1` };
       const rows = await tx.sql.update(payments).set(lease).where(inArray(payments.seq, due)).returning();
-      const intact = await allDone(rows.map(({ id }) => isAsSealed(this.firewall, tx.sql, sealedPayments, id)));
+      const intact = await allDone(rows.map(({ id }) => isAsSealed(this.engine, tx.sql, sealedPayments, id)));
       for (const { id } of rows.filter((_, place) => !intact[place])) {
-        this.firewall.log.error({ payment: id }, "a payment was changed outside Tripwire, and is left as it is");
+        this.engine.log.error({ payment: id }, "a payment was changed outside Tripwire, and is left as it is");
       }
       return rows.filter((_, place) => intact[place]);
     });
@@ -92,7 +92,7 @@ export class PaymentWorker {
 
   private async setLeases(lengthMs: number, holds = [...this.holds]): Promise<void> {
     if (holds.length === 0) return;
-    await this.firewall.db.write((tx) =>
+    await this.engine.db.write((tx) =>
       allDone(
         holds.map(({ payment: { id, fence } }) =>
           tx.sql
@@ -112,20 +112,20 @@ export class PaymentWorker {
   }
 
   /** Stopping between committing to a call and making it would leave the next worker unsure whether it was made. */
-  private mayStop({ phase, story }: Payment): boolean {
-    return this.stopping && phase !== "send" && !(phase === "panel" && story.check);
+  private mayStop({ phase, details }: Payment): boolean {
+    return this.stopping && phase !== "send" && !(phase === "panel" && details.check);
   }
 
   private async run(hold: Hold, resumed: boolean): Promise<void> {
     try {
       for (let first = true; isHeld(hold.payment); first = false) {
         if (this.mayStop(hold.payment)) return await this.setLeases(0, [hold]);
-        hold.payment = await advance(this.firewall, hold.payment, resumed && first);
+        hold.payment = await advance(this.engine, hold.payment, resumed && first);
       }
     } catch (error) {
       // Nothing is lost: the row is at its last recovery point, and is taken up again when the lease runs out.
       if (error instanceof LeaseLost) return;
-      this.firewall.log.error({ payment: hold.payment.id, error: messageOf(error) }, "a payment step failed");
+      this.engine.log.error({ payment: hold.payment.id, error: messageOf(error) }, "a payment step failed");
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { Store } from "@/lib/ledger/store";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Bank, Sandbox } from "./bank";
 import type { Recommendation } from "./decide/recommendation";
 
@@ -14,7 +14,7 @@ export interface Reaction {
 
 /** What every payout function stands on. */
 export interface Payouts extends Store {
-  firewall: Firewall;
+  engine: PaymentEngine;
   bank: Bank;
   /** Absent where real money moves. */
   sandbox?: Sandbox;

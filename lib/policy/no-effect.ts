@@ -46,7 +46,7 @@ function missedBudget(edit: Extract<Edit, { kind: "budget" }>, { budgets }: Poli
 }
 
 /** Why an edit would pass the schema and still not do what the owner asks. */
-export function futility(edit: Edit, policy: Policy, approved?: KnownPayees): string | undefined {
+export function whyNoEffect(edit: Edit, policy: Policy, approved?: KnownPayees): string | undefined {
   if (edit.kind === "set" && edit.value === null && !edit.setting.startsWith("autoPause.")) {
     const { label, optional }: Setting = SETTINGS[edit.setting];
     if (!optional) return `The ${label.toLowerCase()} cannot be removed. Give it a value.`;

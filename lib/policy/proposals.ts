@@ -8,7 +8,7 @@ import type { PolicyCompiler } from "./compiler";
 import { applyEdit, type PayeeAction } from "./edits";
 import { draftFrom } from "./english/draft";
 import { splitSentences } from "./english/sentences";
-import { futility } from "./no-effect";
+import { whyNoEffect } from "./no-effect";
 import { findVersion } from "./history";
 import { type Preview, requireBase, savePreview } from "./previews";
 import { rulesOf } from "./rules";
@@ -68,7 +68,7 @@ export async function previewPayeeAction(
   if ("problem" in parsed) throw new TripwireError("invalid_request", `The payee ${parsed.problem}`);
   const base = await currentVersion(store.db.read);
   const edit = { kind: "payee", action, payee: parsed.payee.id } as const;
-  const problem = futility(edit, base.policy);
+  const problem = whyNoEffect(edit, base.policy);
   if (problem) throw new TripwireError("invalid_request", problem);
   const draft = structuredClone(base.policy);
   applyEdit(draft, edit);

@@ -6,7 +6,7 @@ import { allowanceLimit, budgetCoversAgent, budgetLimit, type Mandate, mandateLi
 import type { Budget } from "@/lib/ladder/policy";
 import { type Micros, toUsd, usd } from "@/lib/core/money/usd";
 import { readTotal } from "@/lib/payments/limits/totals";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import type { AgentPolicy } from "./agent-policy-schema";
 
 const MANDATES_SHOWN = 200;
@@ -47,10 +47,10 @@ function roomIn({
 }
 
 /** What one agent may know of the policy: its own limits, and nothing of other agents'. */
-export async function agentPolicy(firewall: Firewall, agentId: string): Promise<AgentPolicy> {
-  const { read } = firewall.db;
-  const now = firewall.clock.now();
-  const [rules, approved] = await Promise.all([firewall.rules.read(read), firewall.approvedPayees.read(read)]);
+export async function agentPolicy(engine: PaymentEngine, agentId: string): Promise<AgentPolicy> {
+  const { read } = engine.db;
+  const now = engine.clock.now();
+  const [rules, approved] = await Promise.all([engine.rules.read(read), engine.approvedPayees.read(read)]);
   const { allowanceUsd, newPayeeCapUsd, tier1MinUsd, tier2MinUsd, ownerMinUsd, denyList, budgets } = rules.policy;
   const { capMicros, denied, allowedPurchases, requireMandate } = rules.agent(agentId);
   const spent = await readTotal(read, allowanceLimit(rules, "purchase", now).scope);

@@ -4,7 +4,7 @@ import { payments } from "@/lib/db/schema/payments";
 import { allowanceLimit } from "@/lib/ladder/limits";
 import type { Micros } from "@/lib/core/money/usd";
 import { readTotal } from "@/lib/payments/limits/totals";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Status } from "@/lib/payments/receipts/schema";
 
 /** Counted against the allowance, but not known to be paid. */
@@ -21,10 +21,10 @@ export interface Allowance {
   dailyMicros?: Micros;
 }
 
-export async function readAllowance(firewall: Firewall): Promise<Allowance> {
-  const db = firewall.db.read;
-  const rules = await firewall.rules.read(db);
-  const { scope, maxMicros } = allowanceLimit(rules, "purchase", firewall.clock.now());
+export async function readAllowance(engine: PaymentEngine): Promise<Allowance> {
+  const db = engine.db.read;
+  const rules = await engine.rules.read(db);
+  const { scope, maxMicros } = allowanceLimit(rules, "purchase", engine.clock.now());
   const isOpen = and(
     inArray(payments.status, UNRESOLVED),
     eq(payments.kind, "purchase"),

@@ -1,12 +1,12 @@
 import { desc, isNull } from "drizzle-orm";
 import { agentKeys } from "@/lib/db/schema/identity";
 import { policyVersions } from "@/lib/db/schema/policy";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import { listPayments } from "@/lib/payments/receipts/search";
 
 export type FirstSteps = Record<"hasPolicy" | "hasAgent" | "hasPaid" | "isLive", boolean>;
 
-export async function readFirstSteps({ db, live }: Firewall, keysInSettings: number): Promise<FirstSteps> {
+export async function readFirstSteps({ db, live }: PaymentEngine, keysInSettings: number): Promise<FirstSteps> {
   const [policy, key, paid] = await Promise.all([
     db.read
       .select({ source: policyVersions.source })

@@ -43,7 +43,7 @@ export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
   ]);
   const groups = new Map<string, [Payment, ...Payment[]]>();
   for (const payment of waiting.slice(0, APPROVALS_READ).map(asPayment)) {
-    const key = `${payment.payee} ${payment.story.asking?.reason}`;
+    const key = `${payment.payee} ${payment.details.asking?.reason}`;
     if (groups.has(key)) groups.get(key)?.push(payment);
     else groups.set(key, [payment]);
   }

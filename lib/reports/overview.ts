@@ -21,7 +21,7 @@ export interface Rung {
   tier: Tier;
   decided: number;
   costMicros: Micros;
-  /** What the same checks would have cost without stand-ins. */
+  /** What the same checks would have cost without mocks. */
   liveCostMicros: Micros;
 }
 

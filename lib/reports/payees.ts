@@ -5,7 +5,7 @@ import type { Sql } from "@/lib/db/sql";
 import { stillCounts, type Thresholds, thresholdsFor } from "@/lib/ladder/calibration";
 import { deniedBy } from "@/lib/ladder/rules";
 import { type PayeeRecord, readPayee } from "@/lib/payees/records";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import { type Payee, payeeOf } from "@/lib/screening/payee";
 
 const PAGE_SIZE = 50;
@@ -24,10 +24,10 @@ export interface PayeeProfile extends PayeeRecord, Thresholds {
 }
 
 /** History and trust are those of the whole registrable domain, as the rules see them. */
-export async function readProfiles(firewall: Firewall, payees: Payee[]): Promise<PayeeProfile[]> {
-  const db = firewall.db.read;
-  const now = firewall.clock.now();
-  const [rules, approvedList] = await Promise.all([firewall.rules.read(db), firewall.approvedPayees.read(db)]);
+export async function readProfiles(engine: PaymentEngine, payees: Payee[]): Promise<PayeeProfile[]> {
+  const db = engine.db.read;
+  const now = engine.clock.now();
+  const [rules, approvedList] = await Promise.all([engine.rules.read(db), engine.approvedPayees.read(db)]);
   return Promise.all(
     payees.map(async (payee) => {
       const { history, trust } = await readPayee(db, payee.group);
@@ -58,12 +58,12 @@ async function namesIn(db: Sql, column: SQLiteColumn, after: string, part: strin
 
 /** In order of name: every payee that the policy names, the owner approved, or the checks have a record of. */
 export async function listPayees(
-  firewall: Firewall,
+  engine: PaymentEngine,
   { cursor = "", q = "" }: { cursor?: string; q?: string },
 ): Promise<{ payees: PayeeProfile[]; nextCursor: string | undefined }> {
-  const db = firewall.db.read;
+  const db = engine.db.read;
   const part = q.trim().toLowerCase();
-  const rules = await firewall.rules.read(db);
+  const rules = await engine.rules.read(db);
   const inPolicy = [...rules.known.names(), ...rules.denied].filter(
     (name) => name > cursor && name.toLowerCase().includes(part),
   );
@@ -72,20 +72,20 @@ export async function listPayees(
   const names = [...new Set([...inPolicy, ...stored.flat()])].sort();
   const page = names.slice(0, PAGE_SIZE);
   return {
-    payees: await readProfiles(firewall, page.map(payeeOf)),
+    payees: await readProfiles(engine, page.map(payeeOf)),
     nextCursor: names.length > PAGE_SIZE ? page.at(-1) : undefined,
   };
 }
 
 /** The payees that most recently earned their first signal. */
-export async function newlyJudged(firewall: Firewall, limit: number): Promise<PayeeProfile[]> {
-  const rows = await firewall.db.read
+export async function newlyJudged(engine: PaymentEngine, limit: number): Promise<PayeeProfile[]> {
+  const rows = await engine.db.read
     .select({ name: payeeTrust.payeeGroup })
     .from(payeeTrust)
     .orderBy(sql`rowid desc`)
     .limit(limit);
   return readProfiles(
-    firewall,
+    engine,
     rows.map(({ name }) => payeeOf(name)),
   );
 }

@@ -9,7 +9,7 @@ import type { Rules } from "@/lib/ladder/rules";
 import { toUsd } from "@/lib/core/money/usd";
 import { readTallies } from "@/lib/payments/limits/tallies";
 import { counterOrSum } from "@/lib/payments/limits/totals";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Integration, Mode } from "@/lib/payments/ports";
 import type { Audience } from "@/lib/payments/receipts/receipt";
 import type { Receipt } from "@/lib/payments/receipts/schema";
@@ -40,7 +40,7 @@ export interface State {
   halt: { reason: string; by: string; at: string } | null;
 }
 
-function modesOf({ live, ports }: Firewall): State["modes"] {
+function modesOf({ live, ports }: PaymentEngine): State["modes"] {
   const modeOf = (port: Integration | undefined): Mode | "off" => port?.mode ?? "off";
   return {
     live,
@@ -98,13 +98,13 @@ async function agentsOf(db: Sql, named: string[]): Promise<State["agents"]> {
 }
 
 /** `keyedAgents` are those that the settings give a key. */
-export async function readState(firewall: Firewall, audience: Audience, keyedAgents: string[]): Promise<State> {
-  const { read } = firewall.db;
-  const now = firewall.clock.now();
-  const rules = await firewall.rules.read(read);
-  const halt = await readHalt(firewall);
+export async function readState(engine: PaymentEngine, audience: Audience, keyedAgents: string[]): Promise<State> {
+  const { read } = engine.db;
+  const now = engine.clock.now();
+  const rules = await engine.rules.read(read);
+  const halt = await readHalt(engine);
   return {
-    modes: modesOf(firewall),
+    modes: modesOf(engine),
     policy: rules.policy,
     policyVersion: rules.version,
     ...(await spendIn(read, allowanceLimit(rules, "purchase", now).scope)),

@@ -26,7 +26,7 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
   const sentBack = db
     .select({ seq: payments.seq })
     .from(payments)
-    .where(sql`${payments.invoiceKey} > '' and ${payments.story} ->> '$.result.state' <> 'paid'`);
+    .where(sql`${payments.invoiceKey} > '' and ${payments.details} ->> '$.result.state' <> 'paid'`);
   const isOpen = and(
     sql`${payments.seq} in (select seq from ${undecided} union select seq from ${sentBack})`,
     gte(sql`+${payments.createdAt}`, month.startsAt),

@@ -19,7 +19,7 @@ export function connectKite({ config, clock, log }: Pick<OpenStore, "config" | "
   return createKite({ ...config.kite, quote, clock, log });
 }
 
-/** The real services that the settings name. Outside live mode, stand-ins fill the gaps. */
+/** The real services that the settings name. Outside live mode, mocks fill the gaps. */
 export async function connectLivePorts(store: OpenStore): Promise<LivePorts> {
   const { config, secret, clock } = store;
   const { serv, reppo, privatePanel, notifyUrl, publicUrl, dataDir, privateHosts } = config;

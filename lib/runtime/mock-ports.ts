@@ -1,15 +1,15 @@
 import { createMockChecker } from "@/lib/adapters/mocks/checker";
 import { createMockDirectory } from "@/lib/adapters/mocks/directory";
 import { createMockPanel } from "@/lib/adapters/mocks/panel";
-import { createSimulatedRail } from "@/lib/adapters/mocks/rail";
+import { createMockRail } from "@/lib/adapters/mocks/rail";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { knownPayeeOf } from "@/lib/ladder/policy";
 import type { Ports } from "@/lib/payments/engine";
 
 /** What runs outside live mode wherever no real service is set up. The dashboard's buttons stand in for the step-up. */
-export function standInPorts(): Ports {
+export function mockPorts(): Ports {
   return {
-    rail: createSimulatedRail(),
+    rail: createMockRail(),
     checker: createMockChecker(),
     panel: createMockPanel(),
     directory: createMockDirectory(demoPolicy().knownPayees.map((entry) => knownPayeeOf(entry).payee)),

@@ -173,13 +173,13 @@ test("a channel timeout leads from webhook to reaction, one wake and one replace
   await world.settle(1);
   await world.settle(DEBOUNCE_MS);
 
-  const story = (await world.history(incident))
+  const details = (await world.history(incident))
     .filter(({ type }) => /^agent\.|reaction/.test(type))
     .map(({ text }) => text);
-  expect(story.join("\n")).toMatch(
+  expect(details.join("\n")).toMatch(
     /Webhook payout.transfer.* wait → replace the payment.*Agent woken.*ended: finished/s,
   );
-  expect(story.filter((text) => text.includes("woken"))).toHaveLength(1);
+  expect(details.filter((text) => text.includes("woken"))).toHaveLength(1);
   expect([world.transfers().length, world.liveTransfers().length]).toEqual([3, 2]);
   expect((await world.history(bystander)).filter(({ actor }) => actor === "agent:scripted")).toEqual([]);
 });

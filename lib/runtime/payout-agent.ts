@@ -2,7 +2,7 @@ import { connectModel, modelReader } from "@/lib/adapters/models/conversation";
 import { messageOf, TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { verifyLedger } from "@/lib/reports/verify";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Mode } from "@/lib/payments/ports";
 import { type Brief, SYSTEM_PROMPTS, taskFor } from "@/lib/payouts/agent/briefs";
 import type { AgentOptions } from "@/lib/payouts/agent/loop";
@@ -21,7 +21,7 @@ import { type PayoutsRuntime, requirePayouts } from "./payouts";
 import type { OpenStore } from "./store";
 
 /** The part of the runtime that the agent needs. */
-type Host = Firewall & OpenStore & { payouts?: PayoutsRuntime };
+type Host = PaymentEngine & OpenStore & { payouts?: PayoutsRuntime };
 
 export const SCRIPTED_ACTOR = "agent:scripted";
 
@@ -35,7 +35,7 @@ export interface BuiltInAgent {
   modelFor(brief: Brief): AgentModel;
 }
 
-/** Absent in live mode without a model, where no stand-in runs. */
+/** Absent in live mode without a model, where no mock runs. */
 export function builtInAgent({ config }: Host): BuiltInAgent | undefined {
   const { model } = config.payoutAgent;
   if (model) return { label: model.label, actor: model.actor, mode: "live", modelFor: () => connectModel(model) };

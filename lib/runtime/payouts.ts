@@ -8,7 +8,7 @@ import { type Delivery, verifyDelivery } from "@/lib/adapters/airwallex/webhook"
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import type { Config } from "@/lib/config/config";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import { type EventOutcome, takeBankEvent } from "@/lib/payouts/orders/bank-events";
 import type { Payouts } from "@/lib/payouts/context";
 import { invoiceRail } from "@/lib/payouts/invoices/rail";
@@ -48,16 +48,16 @@ function pickBank({
 }
 
 /** Picks the bank, and gives the firewall the rail that pays invoices through it. */
-export function connectPayouts(firewall: Firewall & OpenStore): PayoutsRuntime | undefined {
-  const picked = pickBank(firewall);
+export function connectPayouts(engine: PaymentEngine & OpenStore): PayoutsRuntime | undefined {
+  const picked = pickBank(engine);
   if (!picked) return undefined;
-  const { db, ledger, clock, log, config, secret } = firewall;
+  const { db, ledger, clock, log, config, secret } = engine;
   const payouts: PayoutsRuntime = {
     db,
     ledger,
     clock,
     log,
-    firewall,
+    engine,
     ...picked,
     keys: {
       transfer: deriveKey(secret, "transfer approvals"),
@@ -68,7 +68,7 @@ export function connectPayouts(firewall: Firewall & OpenStore): PayoutsRuntime |
     pollMs: config.payouts.sweepMs || MINUTE,
     reactionListeners: new Set(),
   };
-  firewall.ports.invoiceRail ??= invoiceRail(payouts);
+  engine.ports.invoiceRail ??= invoiceRail(payouts);
   return payouts;
 }
 

@@ -6,7 +6,7 @@ import { serverLessonsFile } from "@/lib/config/lessons";
 import { createLessonBook } from "@/lib/lessons/book/book";
 import { ApprovedPayees } from "@/lib/payees/approved";
 import { Feed } from "@/lib/payments/receipts/feed";
-import type { Firewall, Ports } from "@/lib/payments/engine";
+import type { PaymentEngine, Ports } from "@/lib/payments/engine";
 import { dropExpired } from "./chores/housekeeping";
 import { deliverDueAlerts } from "@/lib/alerts/outbox";
 import type { Payment } from "@/lib/payments/state/payment";
@@ -20,14 +20,14 @@ import { publishHead } from "./chores/head-alert";
 import { connectLivePorts, type LivePorts } from "./live-ports";
 import { listenForWakes } from "./payout-agent";
 import { connectPayouts, payoutChores, type PayoutsRuntime } from "./payouts";
-import { standInPorts } from "./mock-ports";
+import { mockPorts } from "./mock-ports";
 import { closeStore, type OpenStore, openStore } from "./store";
 
 /** How long a shutdown waits for calls in flight. What is still out then is recovered by the next start. */
 const SHUTDOWN_GRACE_MS = 5 * SECOND;
 const CLAIM_EVERY_MS = 100;
 
-export interface Runtime extends Firewall, OpenStore {
+export interface Runtime extends PaymentEngine, OpenStore {
   worker: PaymentWorker;
   feed: Feed;
   /** Absent in live mode without Airwallex credentials. */
@@ -63,7 +63,7 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
   const { config } = store;
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const firewall: Firewall & OpenStore = {
+  const engine: PaymentEngine & OpenStore = {
     ...store,
     live: config.live,
     ports,
@@ -75,7 +75,7 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
     closing: closing.signal,
     drive: (payment) => worker.drive(payment),
   };
-  const worker = new PaymentWorker(firewall);
+  const worker = new PaymentWorker(engine);
   const background = new Background(store.log);
   let closed: Promise<void> | undefined;
 
@@ -92,11 +92,11 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
     await closeStore(store);
   }
 
-  const runtime: Runtime = Object.assign(firewall, {
+  const runtime: Runtime = Object.assign(engine, {
     worker,
     notices,
-    payouts: connectPayouts(firewall),
-    feed: new Feed(firewall),
+    payouts: connectPayouts(engine),
+    feed: new Feed(engine),
     async tick() {
       const claimed = await worker.claimDue();
       await worker.settled();
@@ -137,7 +137,7 @@ export async function createRuntime(config: Config, options: RuntimeOptions = {}
     scanText("warm up");
     const services = await connectLivePorts(store);
     const lessons = createLessonBook({ file: serverLessonsFile(config.environment), log: store.log });
-    const ports = { lessons, ...(config.live ? {} : standInPorts()), ...services.ports, ...options.ports };
+    const ports = { lessons, ...(config.live ? {} : mockPorts()), ...services.ports, ...options.ports };
     return assemble(store, ports, services, notice ? [notice] : []);
   } catch (error) {
     await store.db.close();

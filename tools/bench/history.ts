@@ -51,13 +51,13 @@ function nthPayment(model: Payment, n: number, seq: number, at: number): Payment
   const request = nthIntent("stored", n);
   const { agentId, requestKey, payee } = request;
   const micros = usd(request.amountUsd);
-  const { story } = model;
+  const { details } = model;
   return {
     ...model,
     ...{ seq, id: newId("pi", at), createdAt: at, decidedAt: at, agentId, requestKey },
     ...{ payee, payeeGroup: payee, amountMicros: micros, countedMicros: micros },
     intent: { ...model.intent, ...request },
-    story: { ...story, part: story.part && { ...story.part, at, micros } },
+    details: { ...details, part: details.part && { ...details.part, at, micros } },
   };
 }
 

@@ -2,13 +2,13 @@
 import { print } from "@/lib/cli/output";
 import { DEFAULT_SEED, replay } from "@/lib/demo/replay/replay";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
-import { replayStandIns } from "@/lib/demo/replay/in-force";
+import { replayMocks } from "@/lib/demo/replay/in-force";
 
 for (let seed = DEFAULT_SEED + 1; seed <= DEFAULT_SEED + 20; seed++) {
   const { withCalibration: on, withoutCalibration: off } = await replay({
     policy: demoPolicy(),
     seed,
-    standIns: replayStandIns,
+    mocks: replayMocks,
   });
   const [badPaid, goodBlocked] = [on.badPaid + off.badPaid, on.goodBlocked + off.goodBlocked];
   print(

@@ -74,30 +74,30 @@ export const FIREWALL: Mutation[] = [
     [
       ["Pass a payment whose check failed", 'outcome: "escalate"', 'outcome: "pass"'],
       ["Buy checks past the day's budget", "(spent?.micros ?? 0) + costMicros <= budget", "true"],
-      ["Buy a check during a halt", "await haltWithin(firewall, tx)"],
+      ["Buy a check during a halt", "await haltWithin(engine, tx)"],
     ],
   ),
   ...guardsIn("lib/payments/phases/panel.ts", climb, [
-    ["Accept a verdict after its deadline", "firewall.clock.now() - startedAt > panel.deadlineMs"],
+    ["Accept a verdict after its deadline", "engine.clock.now() - startedAt > panel.deadlineMs"],
   ]),
   ...guardsIn("lib/payments/state/steps.ts", climb, [
     ["Let a lower rung pass what is the owner's", 'effectOf(code) === "owner"'],
   ]),
   ...guardsIn("lib/payments/phases/climb.ts", climb, [
     ["Let an agent bury the owner", "waiting >= policy.maxWaitingPerAgent"],
-    ["Earn trust with cents", "!earnsTrust(await firewall.rules.within(tx), priceOf(payment))"],
+    ["Earn trust with cents", "!earnsTrust(await engine.rules.within(tx), priceOf(payment))"],
   ]),
   ...guardsIn("lib/payments/phases/split-review.ts", inPayments("phases/split-review"), [
     ["Free the other parts of a declined split", "SHARED_ENDINGS.includes(lead.code)"],
     [
       "Wave every waiting part through after one pass",
-      "const split = splitPayment(situation);",
+      "const split = splitPayment(input);",
       "const split: never[] = [];",
     ],
   ]),
   ...guardsIn("lib/payments/phases/quote.ts", quote, [
-    ["Pay a price above the amount", "...priceAboveAmount(situation, quote.priceMicros),", ""],
-    ["Let a padded amount hide a duplicate", "...duplicateCharge(situation, quote.priceMicros, earlier),", ""],
+    ["Pay a price above the amount", "...priceAboveAmount(input, quote.priceMicros),", ""],
+    ["Let a padded amount hide a duplicate", "...duplicateCharge(input, quote.priceMicros, earlier),", ""],
     ["Count a directory's outage as a listing", 'listing.state === "listed"', 'listing.state !== "not_listed"'],
   ]),
   ...guardsIn(
@@ -106,17 +106,13 @@ export const FIREWALL: Mutation[] = [
     [
       [
         "Pay during a halt",
-        "const objections = objectionsNow(situation, payment);",
-        'const objections = objectionsNow(situation, payment).filter(({ code }) => code !== "halted");',
+        "const objections = objectionsNow(input, payment);",
+        'const objections = objectionsNow(input, payment).filter(({ code }) => code !== "halted");',
       ],
-      [
-        "Skip the rules at the moment of paying",
-        "...standingFindings(situation),",
-        "...situation.facts.circumstances,",
-      ],
+      ["Skip the rules at the moment of paying", "...standingFindings(input),", "...input.facts.circumstances,"],
       [
         "Skip the wallet check at the moment of paying",
-        "...walletFindings(situation, story.quote?.payTo ?? [])",
+        "...walletFindings(input, details.quote?.payTo ?? [])",
         "...[]",
       ],
     ],
@@ -233,6 +229,6 @@ export const FIREWALL: Mutation[] = [
     [["Let a vendor mention people in an alert", '.replaceAll("@", "(at)")', ""]],
   ),
   ...guardsIn("lib/runtime/runtime.ts", attacks, [
-    ["Run stand-ins in live mode", "config.live ? {} : standInPorts()", "standInPorts()"],
+    ["Run mocks in live mode", "config.live ? {} : mockPorts()", "standInPorts()"],
   ]),
 ];

@@ -40,10 +40,10 @@ export const PAYOUTS: Mutation[] = [
     ["Give up an attempt whose request may have landed", "openSends === 0", "true"],
   ]),
   ...guardsIn("lib/payouts/orders/transfers.ts", inPayouts("reconcile/unmatched"), [
-    ["Pay one account under two names at once", "!terms.strays?.includes(twin)"],
+    ["Pay one account under two names at once", "!terms.unmatched?.includes(duplicate)"],
   ]),
   ...guardsIn("lib/payouts/incidents/refresh.ts", inPayouts("reconcile/unmatched"), [
-    ["Send again past a payment made by hand", "(await escalateStrays(payouts, file, since)).length > 0"],
+    ["Send again past a payment made by hand", "(await escalateUnmatched(payouts, file, since)).length > 0"],
   ]),
   ...guardsIn("lib/payouts/reconcile/ledger-check.ts", gateway, [
     ["Pay on a ledger that does not verify", "fault?.problem ??", ""],
@@ -107,7 +107,7 @@ export const PAYOUTS: Mutation[] = [
   ...guardsIn("lib/payouts/reconcile/certify.ts", closer, [
     ["Certify without tying a transfer's lines", "transferFaults(transfer, owed, lines)", "[]"],
     ["Certify without tying a conversion", "conversionFaults(conversion, lines)", "[]"],
-    ["Certify beside a stray transfer", "await findStrays(payouts, file)", "[]"],
+    ["Certify beside an unmatched transfer", "await findUnmatchedTransfers(payouts, file)", "[]"],
   ]),
   ...guardsIn("lib/payouts/orders/transfer-sync.ts", closer, [
     ["Keep a certificate after a late return", "!turnedUp && !unpaid", "!turnedUp"],

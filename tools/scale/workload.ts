@@ -13,7 +13,7 @@ import { deliverSimulatedEvents, type PayoutsRuntime } from "@/lib/runtime/payou
 const SUPPLIERS = 39;
 
 /** What the bank does with each first transfer, in turn, and whether the invoice should end certified. */
-const FATES: { move: BankMove; certified: boolean }[] = [
+const ENDINGS: { move: BankMove; certified: boolean }[] = [
   { move: { status: "PAID" }, certified: true },
   { move: { status: "FAILED", failureType: "CHANNEL_TIMEOUT" }, certified: true },
   { move: { status: "SENT" }, certified: false },
@@ -23,7 +23,7 @@ const FATES: { move: BankMove; certified: boolean }[] = [
   { move: { status: "FAILED", failureType: "ACCOUNT_CLOSED" }, certified: false },
 ];
 
-const fateOf = (index: number) => FATES[index % FATES.length]!;
+const endingOf = (index: number) => ENDINGS[index % ENDINGS.length]!;
 
 function supplierOf(index: number) {
   const number = index % SUPPLIERS;
@@ -59,7 +59,7 @@ async function play(payouts: PayoutsRuntime, count: number, onProgress: (doing: 
       amount: (50 + index / 100).toFixed(2),
     };
     const { incidentId } = await paySampleInvoice(payouts, invoice);
-    await moveAtBank(payouts, incidentId, fateOf(index).move);
+    await moveAtBank(payouts, incidentId, endingOf(index).move);
     return incidentId;
   };
   const ids = await Promise.all(Array.from({ length: count }, (_, index) => limit(open, index)));
@@ -92,14 +92,14 @@ export function runWorkload(count: number, onProgress: (doing: string) => void =
       const transfers = account.books.list("transfer");
       const live = transfers.filter(({ status }) => status !== "CANCELLED");
       const metrics = await readMetrics(payouts);
-      const expected = Array.from({ length: count }, (_, index) => fateOf(index)).filter(
+      const expected = Array.from({ length: count }, (_, index) => endingOf(index)).filter(
         ({ certified }) => certified,
       ).length;
       const faults = [
         new Set(live.map(({ reference }) => reference)).size < live.length && "An invoice has two live payouts.",
         metrics.certified !== expected && `${metrics.certified} invoices were certified, not ${expected}.`,
         (account.wallets().EUR ?? 0) < 100_000 && "The euro wallet is below its floor.",
-        !(await verifyLedger(payouts.firewall)).ok && "The ledger does not verify.",
+        !(await verifyLedger(payouts.engine)).ok && "The ledger does not verify.",
       ].filter((fault) => fault !== false);
       const conversions = account.books.list("conversion").filter(({ quote_id }) => quote_id).length;
       return { ...metrics, ...cost, transfers: transfers.length, conversions, faults };

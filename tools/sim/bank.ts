@@ -121,7 +121,7 @@ export class FakeBank {
     const asOwed = owed?.amount === transfer_amount && owed.currency === transfer_currency;
     trace.require(asOwed, `What was checked is what is paid: ${reference} was sent for another amount.`);
     const [payment] = watcher.where(
-      (seen) => seen.reference === reference && seen.story.sending !== undefined && seen.countedMicros > 0,
+      (seen) => seen.reference === reference && seen.details.sending !== undefined && seen.countedMicros > 0,
     );
     trace.require(payment !== undefined, `No pass, no payment: ${reference} was sent with no payment counted for it.`);
   }

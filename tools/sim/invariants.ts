@@ -53,7 +53,7 @@ function hasCause(stage: Stage, before: Seen | undefined, payment: Seen): boolea
   const { code } = payment;
   const { causes, quotes } = books.of(payment.id);
   if (code && causes.has(code)) return true;
-  if (before?.phase === "share_review" && watcher.payments.get(before.story.sharesReviewOf ?? "")?.code === code)
+  if (before?.phase === "share_review" && watcher.payments.get(before.details.sharesReviewOf ?? "")?.code === code)
     return true;
   if (VERDICTS.includes(code)) return false;
   switch (code) {
@@ -61,7 +61,8 @@ function hasCause(stage: Stage, before: Seen | undefined, payment: Seen): boolea
       return books.halted;
     case "expired":
       return (
-        (before?.story.asking?.expiresAt ?? Infinity) <= clock.now() || before?.story.asking?.failedOpens !== undefined
+        (before?.details.asking?.expiresAt ?? Infinity) <= clock.now() ||
+        before?.details.asking?.failedOpens !== undefined
       );
     case "price_above_amount":
       return quotes.some(({ priceMicros }) => priceMicros > payment.amountMicros);
@@ -85,27 +86,27 @@ function checkChange(stage: Stage, { event, before, after }: Change): void {
   trace.reach(`event: ${event}`, after && `${after.name} ${after.status} ${after.phase} ${after.countedMicros}`);
   trace.require(!(books.halted && event.endsWith(".sending")), "A bank order was let through during a halt.");
   if (!after) return;
-  const { name, status, code, countedMicros, story } = after;
+  const { name, status, code, countedMicros, details } = after;
   if (status !== before?.status) trace.reach(`status: ${before?.status ?? "new"} to ${status}`);
   if (status === "blocked" && before?.status !== "blocked") {
     trace.reach(`ending: ${code}`);
     trace.require(hasCause(stage, before, after), `Good payments are paid: ${name} ended as ${code} without cause.`);
   }
-  const starts = story.sending !== undefined && before?.story.sending === undefined;
+  const starts = details.sending !== undefined && before?.details.sending === undefined;
   if (starts) checkStart(stage, after);
   if (starts || (!before && countedMicros > 0)) {
     const broken = brokenLimits(stage, after, countedMicros);
     trace.require(broken.length === 0, `Budgets hold: ${name} went on despite ${broken.join(" and ")}.`);
   }
-  if ((story.sending?.attempts ?? 0) > (before?.story.sending?.attempts ?? 0)) {
+  if ((details.sending?.attempts ?? 0) > (before?.details.sending?.attempts ?? 0)) {
     const barred = books.halted || books.policy.denyList.includes(after.payee);
     trace.require(!barred, `What was checked is what is paid: ${name} was sent during a halt or to a denied payee.`);
   }
 }
 
-function checkAgainstRail({ books, clock, trace }: Stage, { id, name, status, countedMicros, story }: Seen): void {
+function checkAgainstRail({ books, clock, trace }: Stage, { id, name, status, countedMicros, details }: Seen): void {
   const { chargedMicros, held } = books.of(id);
-  const onOwnersWord = story.result?.resolvedBy !== undefined;
+  const onOwnersWord = details.result?.resolvedBy !== undefined;
   const mayBeSpent = chargedMicros > 0 ? !onOwnersWord : books.couldLand(id, clock.now()) || (held && !onOwnersWord);
   if (mayBeSpent && countedMicros < Math.max(1, chargedMicros)) {
     trace.require(
@@ -125,21 +126,21 @@ export function checkCommit(stage: Stage): void {
 /** Runs after every step. The rails and the bank check the rest themselves, as each request reaches them. */
 export function checkStep(stage: Stage): void {
   for (const payment of stage.watcher.payments.values()) {
-    if (payment.kind === "purchase" && payment.story.sending) checkAgainstRail(stage, payment);
+    if (payment.kind === "purchase" && payment.details.sending) checkAgainstRail(stage, payment);
   }
 }
 
 /** What still differs between Tripwire's records and the world's. With no faults, this must come to nothing. */
 export function loose({ books, clock, watcher }: Stage, bank: FakeBank): string[] {
   const transfers = bank.transfers().filter(({ status }) => status !== "CANCELLED");
-  const payments = [...watcher.payments.values()].flatMap(({ id, name, kind, status, phase, reference, story }) => {
+  const payments = [...watcher.payments.values()].flatMap(({ id, name, kind, status, phase, reference, details }) => {
     if (status !== "approved" && status !== "blocked") return `${name} is still ${status} (${phase})`;
     if (kind === "invoice") {
       const paid = transfers.some((transfer) => transfer.reference === reference && transfer.status === "PAID");
       return status === "approved" && !paid ? `${name} is booked as paid, and the bank has not paid it` : [];
     }
     const { chargedMicros, held } = books.of(id);
-    const forgotten = clock.now() - (story.sending?.lastSentAt ?? 0) > LOOKS_FOR_MS;
+    const forgotten = clock.now() - (details.sending?.lastSentAt ?? 0) > LOOKS_FOR_MS;
     if (held) return `${name} is still held by the wallet`;
     return status === "blocked" && chargedMicros > 0 && !forgotten ? `${name} was charged, and is not booked` : [];
   });

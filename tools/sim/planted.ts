@@ -28,8 +28,8 @@ export const PLANTED_BUGS: PlantedBug[] = [
   {
     name: "the halt is not read again before paying",
     file: "lib/payments/phases/start.ts",
-    sound: "const objections = objectionsNow(situation, payment);",
-    broken: 'const objections = objectionsNow(situation, payment).filter(({ code }) => code !== "halted");',
+    sound: "const objections = objectionsNow(input, payment);",
+    broken: 'const objections = objectionsNow(input, payment).filter(({ code }) => code !== "halted");',
   },
   {
     name: "a send that a crash interrupted is simply made again",

@@ -22,8 +22,8 @@ export function purchase(number: number, payee: string, amountUsd: number): Reco
 export function submit(world: World, fields: Record<string, unknown>): boolean {
   const { trace, watcher } = world.stage;
   const request = intentRequestSchema.parse(anIntent(fields));
-  return world.start(async ({ firewall }) => {
-    const { payment, duplicate } = await submitIntent(firewall, request, request.agentId ?? "");
+  return world.start(async ({ engine }) => {
+    const { payment, duplicate } = await submitIntent(engine, request, request.agentId ?? "");
     if (duplicate) trace.reach("agent: given its earlier payment");
     trace.require(
       watcher.payments.has(payment.id),
@@ -41,19 +41,19 @@ export function answer(world: World, reply: "approved" | "declined"): boolean {
   const { books } = world.stage;
   return withOne(
     world,
-    ({ status, story: { asking } }) =>
+    ({ status, details: { asking } }) =>
       status === "pending_human" && (asking?.via === "dashboard" || asking?.ticket !== undefined),
-    ({ id, story }) => {
+    ({ id, details }) => {
       const note = (): unknown => (reply === "approved" ? books.passed(id, 3) : books.of(id).causes.add("declined"));
-      if (story.asking?.via === "wallet") {
+      if (details.asking?.via === "wallet") {
         note();
         world.judges.answerInWallet(id, reply);
         return true;
       }
-      return world.start(async ({ firewall }) => {
-        const terms = approvalTerms(await requirePayment(firewall.db.read, id));
+      return world.start(async ({ engine }) => {
+        const terms = approvalTerms(await requirePayment(engine.db.read, id));
         note();
-        await answerStepUp(firewall, id, { answer: reply, terms, actor: "owner", how: "sign-in" });
+        await answerStepUp(engine, id, { answer: reply, terms, actor: "owner", how: "sign-in" });
       });
     },
   );
@@ -64,9 +64,9 @@ export function cancel(world: World): boolean {
     world,
     ({ phase }) => phase !== "done",
     ({ id }) =>
-      world.start(({ firewall }) => {
+      world.start(({ engine }) => {
         world.stage.books.of(id).causes.add("cancelled");
-        return cancelPayment(firewall, id, "owner");
+        return cancelPayment(engine, id, "owner");
       }),
   );
 }
@@ -74,16 +74,16 @@ export function cancel(world: World): boolean {
 const isUnknown = ({ status }: Seen): boolean => status === "payment_unknown";
 
 export function recheck(world: World): boolean {
-  return withOne(world, isUnknown, ({ id }) => world.start(({ firewall }) => recheckPayment(firewall, id, "owner")));
+  return withOne(world, isUnknown, ({ id }) => world.start(({ engine }) => recheckPayment(engine, id, "owner")));
 }
 
 /** The owner looks in the wallet and says what is there. A careless one says "not paid" without looking. */
 export function resolve(world: World, careless: boolean): boolean {
   return withOne(world, isUnknown, ({ id }) =>
-    world.start(({ firewall }) => {
+    world.start(({ engine }) => {
       const { causes, chargedMicros } = world.stage.books.of(id);
       causes.add("payment_failed");
-      return resolvePayment(firewall, id, chargedMicros > 0 && !careless ? "paid" : "not_paid", "owner");
+      return resolvePayment(engine, id, chargedMicros > 0 && !careless ? "paid" : "not_paid", "owner");
     }),
   );
 }

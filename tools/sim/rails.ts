@@ -25,7 +25,7 @@ export abstract class FakeRail {
     prepared: PreparedPayment,
     isFirst: boolean,
   ): Promise<RailOutcome>;
-  protected abstract fateOf(request: PayRequest, prepared: PreparedPayment): RailOutcome;
+  protected abstract statusOf(request: PayRequest, prepared: PreparedPayment): RailOutcome;
   protected abstract decide(request: PayRequest, charges: boolean): void;
 
   /** False when nothing is undecided. */
@@ -47,7 +47,7 @@ export abstract class FakeRail {
       prepare: async (clearance) => ({ state: "ready", ...this.prepare(clearance) }),
       send: (prepared, attempt) => this.send(life, this.checked(prepared), prepared, attempt === "first"),
       lookup: (prepared) =>
-        scheduler.call(life, { name: "lookup", land: () => this.fateOf(prepared.request as PayRequest, prepared) }),
+        scheduler.call(life, { name: "lookup", land: () => this.statusOf(prepared.request as PayRequest, prepared) }),
     };
   }
 
@@ -95,13 +95,13 @@ export abstract class FakeRail {
     const { books, trace, watcher } = this.stage;
     const request = prepared.request as PayRequest;
     const payment = watcher.payments.get(request.paymentId);
-    const committed = payment?.story.sending?.prepared.request;
+    const committed = payment?.details.sending?.prepared.request;
     trace.require(
       canonicalJson(committed ?? null) === canonicalJson(request),
       `At most once: ${payment?.name} sent a request that was not the committed one.`,
     );
     const dealings = books.of(request.paymentId);
-    const counted = ++dealings.sends <= (payment?.story.sending?.attempts ?? 0);
+    const counted = ++dealings.sends <= (payment?.details.sending?.attempts ?? 0);
     trace.require(counted, `At most once: ${payment?.name} was sent more often than was committed.`);
     const { quotes, passed } = dealings;
     const quoted = quotes.some(({ priceMicros, payTo }) => priceMicros === request.micros && payTo === request.payTo);
@@ -133,7 +133,7 @@ export class WalletRail extends FakeRail {
     dealings.exposures.add(exposure);
     const land = (): RailOutcome => {
       dealings.exposures.delete(exposure);
-      if (!request.onSession && isTaken()) return this.fateOf(request);
+      if (!request.onSession && isTaken()) return this.statusOf(request);
       if (scheduler.strikes("wallet refuses", 3)) {
         dealings.causes.add("payment_failed");
         return { state: isFirst ? "not_paid" : "unknown" };
@@ -146,7 +146,7 @@ export class WalletRail extends FakeRail {
     return scheduler.call(life, { name: "send", land, landsWithinMs: CALL_LANDS_WITHIN_MS });
   }
 
-  protected fateOf({ paymentId }: PayRequest): RailOutcome {
+  protected statusOf({ paymentId }: PayRequest): RailOutcome {
     const { chargedMicros, held } = this.stage.books.of(paymentId);
     return chargedMicros > 0 ? { state: "paid", amountMicros: chargedMicros } : { state: held ? "held" : "unknown" };
   }
@@ -175,12 +175,12 @@ export class SignatureRail extends FakeRail {
     const land = (): RailOutcome => {
       if (scheduler.strikes("merchant keeps the signature for later", 5)) this.undecided.set(request.nonce, request);
       else this.decide(request, true);
-      return this.fateOf(request, prepared);
+      return this.statusOf(request, prepared);
     };
     return scheduler.call(life, { name: "send", land, landsWithinMs: CALL_LANDS_WITHIN_MS, mayRepeat: true });
   }
 
-  protected fateOf({ paymentId, nonce, micros }: PayRequest, { validUntil = 0 }: PreparedPayment): RailOutcome {
+  protected statusOf({ paymentId, nonce, micros }: PayRequest, { validUntil = 0 }: PreparedPayment): RailOutcome {
     if (this.used.has(nonce)) return { state: "paid", amountMicros: micros };
     if (this.stage.clock.now() < validUntil) return { state: "unknown" };
     this.stage.books.of(paymentId).causes.add("payment_failed");

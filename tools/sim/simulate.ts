@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import { verifyLedger } from "@/lib/reports/verify";
 import { sweepPayouts } from "@/lib/payouts/incidents/sweep";
-import { happeningsIn, setHalt } from "./actions";
+import { actionsIn, setHalt } from "./actions";
 import { checkCommit, checkStep, loose } from "./invariants";
 import { followAdvice } from "./invoices";
 import { generousPolicy, MERCHANTS } from "./policies";
@@ -36,14 +36,14 @@ async function endStep({ stage }: World): Promise<void> {
 
 async function storm(world: World, steps: number): Promise<number> {
   const { dice, scheduler, trace } = world.stage;
-  const happenings = happeningsIn(world);
+  const actions = actionsIn(world);
   const eagerness = dice.pick([0.55, 0.7, 0.85]);
   let taken = 0;
   while (taken < steps && !trace.violation) {
     if (!(dice.chance(eagerness) && (await scheduler.step()))) {
-      const happening = dice.weighted(happenings);
-      if (!happening || !(await happening.happen())) continue;
-      trace.reach(`happening: ${happening.name}`);
+      const action = dice.weighted(actions);
+      if (!action || !(await action.run())) continue;
+      trace.reach(`action: ${action.name}`);
     }
     await endStep(world);
     world.restartTheDead();
@@ -114,7 +114,7 @@ async function calm(world: World): Promise<number> {
     good?.status === "approved",
     `Good payments are paid: one sent after the faults ended as ${good?.code}.`,
   );
-  const { ok, problem } = await verifyLedger(world.terminal.firewall);
+  const { ok, problem } = await verifyLedger(world.terminal.engine);
   trace.require(ok, `The ledger does not verify: ${problem}`);
   return taken;
 }

@@ -14,7 +14,7 @@ export type Seen = Pick<
   | "code"
   | "phase"
   | "plannedTier"
-  | "story"
+  | "details"
 > & { /** Its place in the order of arrival, such as "#3". */ name: string; reference: string | null };
 
 export interface Change {
@@ -53,9 +53,14 @@ export class Watcher {
   }
 
   *changes(): Generator<Change> {
-    for (const [seq, event, story, columns] of this.news.all([this.seq]) as [number, string, string | null, string][]) {
+    for (const [seq, event, details, columns] of this.news.all([this.seq]) as [
+      number,
+      string,
+      string | null,
+      string,
+    ][]) {
       this.seq = seq;
-      if (story === null) {
+      if (details === null) {
         yield { event };
         continue;
       }
@@ -64,7 +69,7 @@ export class Watcher {
       const after = {
         ...row,
         name: before?.name ?? `#${this.payments.size + 1}`,
-        story: JSON.parse(story) as Seen["story"],
+        details: JSON.parse(details) as Seen["details"],
       };
       this.payments.set(row.id, after);
       yield { event, before, after };

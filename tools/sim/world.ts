@@ -9,7 +9,7 @@ import { registerSampleSupplier } from "@/lib/demo/payouts/invoices";
 import type { Policy } from "@/lib/ladder/policy";
 import { Ledger } from "@/lib/ledger/ledger";
 import { ApprovedPayees } from "@/lib/payees/approved";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import { PaymentWorker } from "@/lib/payments/worker";
 import type { Payouts } from "@/lib/payouts/context";
 import { invoiceRail } from "@/lib/payouts/invoices/rail";
@@ -34,7 +34,7 @@ const KEY = deriveKey("simulated secret", "everything");
 export interface Server {
   life: Life;
   connection: Database;
-  firewall: Firewall;
+  engine: PaymentEngine;
   worker: PaymentWorker;
   payouts: Payouts;
 }
@@ -79,7 +79,7 @@ export class World {
   }
 
   async applyPolicy(policy: Policy): Promise<void> {
-    const { db, ledger } = this.terminal.firewall;
+    const { db, ledger } = this.terminal.engine;
     await db.write((tx) => addVersion(tx, ledger, { source: "file", by: "owner", policy, sentences: {} }));
     this.stage.books.policy = policy;
   }
@@ -124,7 +124,7 @@ export class World {
       clock,
       log: { debug: ignore, info: ignore, warn: ignore, error },
     };
-    const firewall: Firewall = {
+    const engine: PaymentEngine = {
       ...store,
       haltFile: join(this.folder, "halt"),
       live: false,
@@ -143,17 +143,17 @@ export class World {
       hideSecrets: (text) => text,
       drive: (payment) => worker.drive(payment),
     };
-    const worker = new PaymentWorker(firewall);
+    const worker = new PaymentWorker(engine);
     const payouts: Payouts = {
       ...store,
-      firewall,
+      engine,
       bank: this.bank.portFor(faultless ? undefined : life),
       keys: { transfer: KEY, conversion: KEY, certificate: KEY },
       paidHoldMs: 30 * SECOND,
       pollMs: MINUTE,
       reactionListeners: new Set(),
     };
-    firewall.ports.invoiceRail = invoiceRail(payouts);
-    return { life, connection, firewall, worker, payouts };
+    engine.ports.invoiceRail = invoiceRail(payouts);
+    return { life, connection, engine, worker, payouts };
   }
 }

@@ -22,8 +22,8 @@ export default async function SettingsPage(): Promise<ReactNode> {
       title="Settings"
       description={
         live
-          ? "Live mode: payments move real money, and no stand-in runs."
-          : "Demo mode: stand-ins fill in for whatever is not set up, and no real money moves."
+          ? "Live mode: payments move real money, and no mock runs."
+          : "Demo mode: mocks fill in for whatever is not set up, and no real money moves."
       }
     >
       {caller.role === "owner" &&

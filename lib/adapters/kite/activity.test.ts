@@ -17,9 +17,9 @@ describe("whose charge it is", () => {
     { name: "too early", charges: [charge({ at: 9 })] },
     { name: "too late", charges: [charge({ at: 100 })] },
     { name: "two identical payments", charges: twins },
-    { name: "two, one of them a rival's", charges: twins, rivals: [{ txHash: "A" }], found: "b" },
-    { name: "one, which is a rival's", charges: [charge()], rivals: [{ txHash: "a" }] },
-    { name: "one, which may be a rival's", charges: [charge()], rivals: [{}] },
+    { name: "two, one of them another payment's", charges: twins, otherPayments: [{ txHash: "A" }], found: "b" },
+    { name: "one, which is another payment's", charges: [charge()], otherPayments: [{ txHash: "a" }] },
+    { name: "one, which may be another payment's", charges: [charge()], otherPayments: [{}] },
     { name: "a known hash among twins", charges: twins, evidence: { txHash: "b" }, found: "b" },
     { name: "a known hash that is absent", charges: [charge()], evidence: { txHash: "b" } },
     { name: "another session", charges: [charge({ sessionId: "s2" })], request: stepUp },
@@ -27,12 +27,12 @@ describe("whose charge it is", () => {
       name: "its own step-up session, at any amount",
       charges: [charge({ sessionId: "s1", amountMicros: 4 })],
       request: stepUp,
-      rivals: [{}],
+      otherPayments: [{}],
       found: "a",
     },
-  ])("$name", ({ charges, request, evidence = {}, rivals = [], found }) => {
+  ])("$name", ({ charges, request, evidence = {}, otherPayments = [], found }) => {
     const sent = { args: [], url: INVOICE_URL, priceMicros: 9, steppedUp: false, preparedAt: 0, ...request };
-    expect(ownCharge(charges, sent, { startsAt: 10, endsAt: 100 }, { evidence, rivals })?.txHash).toBe(found);
+    expect(ownCharge(charges, sent, { startsAt: 10, endsAt: 100 }, { evidence, otherPayments })?.txHash).toBe(found);
   });
 });
 
@@ -49,7 +49,7 @@ describe("a look-up", () => {
   async function lookUp(otherActivity: FakeCharge[], evidence: RailEvidence, twist: Twist = {}) {
     const { fake, rail, prepare } = testKite({ otherActivity });
     fake.next(evidence.paymentId ? "session updates" : "activity", twist);
-    const outcome = await rail.lookup(await prepare(), { firstSentAt: NOW, evidence, rivals: [] });
+    const outcome = await rail.lookup(await prepare(), { firstSentAt: NOW, evidence, otherPayments: [] });
     expect(fake.calls("session execute")).toEqual([]);
     return outcome;
   }

@@ -89,7 +89,7 @@ export function ownCharge(
   charges: Charge[],
   request: ExecuteRequest,
   span: Span,
-  { evidence, rivals }: Omit<LookupContext, "firstSentAt">,
+  { evidence, otherPayments }: Omit<LookupContext, "firstSentAt">,
 ): Charge | undefined {
   if (evidence.txHash !== undefined) return charges.find(({ txHash }) => sameHash(txHash, evidence.txHash));
 
@@ -97,14 +97,14 @@ export function ownCharge(
   const onOwnSession = request.steppedUp && toUrl.find(({ sessionId }) => sessionId === request.sessionId);
   if (onOwnSession) return onOwnSession;
 
-  if (rivals.some(({ txHash }) => txHash === undefined)) return undefined;
+  if (otherPayments.some(({ txHash }) => txHash === undefined)) return undefined;
   const candidates = toUrl.filter(
     (charge) =>
       charge.at < span.endsAt &&
       charge.amountMicros !== undefined &&
       charge.amountMicros === request.priceMicros &&
       (request.sessionId === undefined || (charge.sessionId ?? request.sessionId) === request.sessionId) &&
-      !rivals.some(({ txHash }) => sameHash(txHash, charge.txHash)),
+      !otherPayments.some(({ txHash }) => sameHash(txHash, charge.txHash)),
   );
   return candidates.length === 1 ? candidates[0] : undefined;
 }

@@ -99,7 +99,8 @@ async function lookUp(cli: Cli, request: ExecuteRequest, context: LookupContext)
 async function withHash(cli: Cli, request: ExecuteRequest, paid: RailOutcome, sentAt: number): Promise<RailOutcome> {
   const span = { startsAt: Math.floor(sentAt / SECOND) * SECOND, endsAt: Infinity };
   const charges = await readCharges(cli, "assist", span.startsAt);
-  const charge = "problem" in charges ? undefined : ownCharge(charges, request, span, { evidence: {}, rivals: [] });
+  const charge =
+    "problem" in charges ? undefined : ownCharge(charges, request, span, { evidence: {}, otherPayments: [] });
   return charge ? { ...paid, txHash: charge.txHash, chain: paid.chain ?? charge.chain } : paid;
 }
 

@@ -19,7 +19,7 @@ function judge(subject: CheckSubject): Verdict {
   };
 }
 
-/** Stands in for the model by comparing words. */
+/** A mock of the model, which compares words. */
 export function createMockChecker(): TaskChecker {
   return { name: "Keyword task check", mode: "mock", expectedCostMicros: 0, check: async (subject) => judge(subject) };
 }

@@ -1,7 +1,7 @@
 import type { Directory } from "@/lib/payments/ports";
 import { payeeOf } from "@/lib/screening/payee";
 
-/** Stands in for a service directory with a fixed catalogue, in which a domain covers its subdomains. */
+/** A mock service directory with a fixed catalogue, in which a domain covers its subdomains. */
 export function createMockDirectory(catalogue: readonly string[]): Directory {
   return {
     name: "The service directory",

@@ -43,7 +43,7 @@ function judge(subject: CheckSubject, { refersAnyway }: MockPanelOptions): Panel
   return verdict("ship", { outcome: "pass", signal: "clean", reasons: ["The payee, the amount and the task agree."] });
 }
 
-/** Stands in for the panel by weighing the flags that the lower rungs raised. It answers at once. */
+/** A mock of the panel, which weighs the flags that the lower rungs raised. It answers at once. */
 export function createMockPanel(options: MockPanelOptions = {}): Panel {
   return {
     name: "Rule-based panel",

@@ -4,7 +4,7 @@ import type { Rail } from "@/lib/payments/rail";
 const requestSchema = z.object({ idempotencyKey: z.string(), amountMicros: z.number() });
 
 /** Moves no money. The reference comes from the idempotency key, so a repeat is the same payment. */
-export function createSimulatedRail(): Rail {
+export function createMockRail(): Rail {
   return {
     name: "Simulated rail",
     mode: "mock",

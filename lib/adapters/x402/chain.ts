@@ -12,7 +12,7 @@ const LOG_SEARCH_BLOCKS = 999n;
 const STATE_ABI = parseAbi(["function authorizationState(address authorizer, bytes32 nonce) view returns (bool)"]);
 const USED_EVENT = parseAbiItem("event AuthorizationUsed(address indexed authorizer, bytes32 indexed nonce)");
 
-type AuthorizationFate = { state: "used"; txHash?: string } | { state: "open" | "dead" | "other_network" };
+type AuthorizationStatus = { state: "used"; txHash?: string } | { state: "open" | "dead" | "other_network" };
 
 /** Read-only. Its errors may quote the RPC address, which often holds a key: never show them. */
 export interface Chain {
@@ -20,7 +20,7 @@ export interface Chain {
   networkId(): Promise<string>;
   /** Undefined when the endpoint serves another network. */
   balance(network: PayableNetwork, owner: Hex): Promise<Micros | undefined>;
-  fateOf(authorization: Authorization): Promise<AuthorizationFate>;
+  statusOf(authorization: Authorization): Promise<AuthorizationStatus>;
 }
 
 export function connectChain(rpcUrl: string): Chain {
@@ -52,7 +52,7 @@ export function connectChain(rpcUrl: string): Chain {
       return unitsToMicros(units, usdc.decimals);
     },
 
-    async fateOf(authorization) {
+    async statusOf(authorization) {
       const network = findPayableNetwork(authorization.network);
       // On the wrong chain every authorization looks unused, and a paid one would be released.
       if (!network || (await networkId()) !== network.id) return { state: "other_network" };

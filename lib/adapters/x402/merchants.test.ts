@@ -37,7 +37,7 @@ interface Setup {
 }
 
 /** The real state machine on the x402 rail, with `shop.example` resolved to the fake merchant. */
-async function firewall({ policy, rail, folder }: Setup = {}) {
+async function engine({ policy, rail, folder }: Setup = {}) {
   // Signatures carry the real time.
   const clock = manualClock(Date.now());
   const access = {
@@ -88,7 +88,7 @@ const settlingThen = (move: Move) =>
 
 describe("an answer that proves nothing", () => {
   test("a refusal whose transfer confirms later becomes paid and not delivered", async () => {
-    const { buy, counted, after } = await firewall();
+    const { buy, counted, after } = await engine();
     const url = refusing({ status: 402, body: { error: "Settlement failed" } });
     const { id, ...receipt } = await buy(url);
     expect(receipt).toMatchObject({ status: "payment_unknown", payment: { error: "Settlement failed" } });
@@ -105,25 +105,25 @@ describe("an answer that proves nothing", () => {
 
   test("a reply lost after settlement leaves one transfer, through a repeat, a restart and a recheck", async () => {
     const withoutRpc = { rpcUrl: undefined };
-    const first = await firewall({ rail: withoutRpc });
+    const first = await engine({ rail: withoutRpc });
     const url = settlingThen("reset");
     const { id, status } = await first.buy(url, { requestKey: "order-7" });
     expect(status).toBe("payment_unknown");
     await first.runtime.close();
 
-    const second = await firewall({ rail: withoutRpc, folder: first.folder });
+    const second = await engine({ rail: withoutRpc, folder: first.folder });
     expect(await second.buy(url, { requestKey: "order-7" })).toMatchObject({ id, status });
     await recheckPayment(second.runtime, id, "owner");
     expect(await second.after(0, id)).toMatchObject({ status });
     expect(merchant.requestsTo(url).filter(({ payment }) => payment)).toHaveLength(2);
     await second.runtime.close();
 
-    expect(await (await firewall({ folder: first.folder })).after(HOUR, id)).toMatchObject({ status: "approved" });
+    expect(await (await engine({ folder: first.folder })).after(HOUR, id)).toMatchObject({ status: "approved" });
     expect([signaturesSentTo(url).length, chain.transfers.length]).toEqual([1, 1]);
   });
 
   test("a new quote after paying is not paid, and the first is released only once it has expired unused", async () => {
-    const { runtime, buy, counted, after } = await firewall();
+    const { runtime, buy, counted, after } = await engine();
     const url = refusing(v2Quote([cent], { error: "facilitator_unavailable" }));
     const { id } = await buy(url);
     await expect(resolvePayment(runtime, id, "not_paid", "owner")).rejects.toThrow(/could still be paid/);
@@ -148,7 +148,7 @@ describe("an answer that proves nothing", () => {
     ["a delivery with no receipt, with the chain to ask", delivery, chain.url, "approved"],
     ["a delivery with no receipt and no more", delivery, undefined, "payment_unknown"],
   ])("%s reaches the agent and stays counted", async (_name, reply, rpcUrl, status) => {
-    const { buy, counted } = await firewall({ rail: { rpcUrl } });
+    const { buy, counted } = await engine({ rail: { rpcUrl } });
     const url = settlingThen(reply);
     const bought = await buy(url, { method: "POST", body: { note: "x".repeat(299) } });
     expect(bought).toMatchObject({ status, response: { status: reply.status, body: JSON.stringify(reply.body) } });
@@ -163,7 +163,7 @@ describe("the price and the wallet", () => {
     const swapped = selling(chain, offer(0.9, { payTo: WALLET_B }));
     let asked = 0;
     const url = merchant.route((request) => (asked++ === 0 ? v2Quote([cent]) : swapped(request)));
-    expect(await (await firewall()).buy(url, { amountUsd: 1 })).toMatchObject({ status: "payment_unknown" });
+    expect(await (await engine()).buy(url, { amountUsd: 1 })).toMatchObject({ status: "payment_unknown" });
     expect(signaturesSentTo(url).map((header) => JSON.parse(atob(header)).payload.authorization)).toMatchObject([
       { to: WALLET_A, value: "10000" },
     ]);
@@ -171,14 +171,14 @@ describe("the price and the wallet", () => {
   });
 
   test("a lower price is what is paid and booked, beside the agent's figure", async () => {
-    const { buy, counted } = await firewall();
+    const { buy, counted } = await engine();
     const receipt = await buy(merchant.route(selling(chain, offer(0.02))), { amountUsd: 1 });
     expect(receipt).toMatchObject({ status: "approved", intent: { amountUsd: 1 }, payment: { amountUsd: 0.02 } });
     expect([await counted(receipt.id), chain.transfers[0]?.micros]).toEqual([usd(0.02), usd(0.02)]);
   });
 
   test("five purchases at once stay within the dollar that is left", async () => {
-    const { buy, receipt } = await firewall({ policy: { allowanceUsd: 1, perPaymentCapUsd: 1, flagFloorUsd: 1 } });
+    const { buy, receipt } = await engine({ policy: { allowanceUsd: 1, perPaymentCapUsd: 1, flagFloorUsd: 1 } });
     const urls = Array.from({ length: 5 }, () => merchant.route(selling(chain, offer(0.4))));
     const submitted = await Promise.all(urls.map((url) => buy(url, { amountUsd: 0.4 })));
     const codes = await Promise.all(submitted.map(async ({ id }) => (await receipt(id)).code));
@@ -187,7 +187,7 @@ describe("the price and the wallet", () => {
   });
 
   test("a changed wallet goes to the owner once, who marks the payee as rotating", async () => {
-    const { buy, answer } = await firewall();
+    const { buy, answer } = await engine();
     const buyFrom = (payTo: string) => buy(merchant.route(selling(chain, offer(0.01, { payTo }))));
     expect(await buyFrom(WALLET_A)).toMatchObject({ status: "approved" });
     const changed = await buyFrom(WALLET_B);
@@ -206,7 +206,7 @@ describe("the price and the wallet", () => {
       { ...mixed, headers: { ...mixed.headers, "www-authenticate": mppChallenge(0.01) } },
     ],
   ])("a price %s is paid once, without the owner", async (_name, quote) => {
-    const receipt = await (await firewall()).buy(merchant.route(selling(chain, cent, quote)));
+    const receipt = await (await engine()).buy(merchant.route(selling(chain, cent, quote)));
     expect(receipt).toMatchObject({
       status: "approved",
       decidedTier: 0,
@@ -221,7 +221,7 @@ describe("the price and the wallet", () => {
     ["USDC on BNB Chain", v2Quote([offer(0.01, { network: "eip155:56", amount: "10000000000000000" })])],
     ["no terms at all", { status: 402, body: "Payment required" }],
   ])("%s is unreadable, and is not signed even for the owner", async (_name, quote) => {
-    const { buy, answer } = await firewall();
+    const { buy, answer } = await engine();
     const url = merchant.route(quote);
     const { id, status, steps } = await buy(url);
     expect([status, steps[0]?.codes]).toEqual(["pending_human", ["price_unreadable"]]);
@@ -238,7 +238,7 @@ describe("the price and the wallet", () => {
     ["nothing", { status: 200, body: "free" }, 0.01, "nothing_to_pay"],
   ])("a merchant that asks %s is sent one unpaid request", async (_name, quote, amountUsd, code) => {
     const url = merchant.route(quote);
-    expect(await (await firewall()).buy(url, { amountUsd })).toMatchObject({ status: "blocked", code });
+    expect(await (await engine()).buy(url, { amountUsd })).toMatchObject({ status: "blocked", code });
     expect(merchant.requestsTo(url)).toMatchObject([{ payment: undefined }]);
   });
 
@@ -248,7 +248,7 @@ describe("the price and the wallet", () => {
     ["no wallet", { rail: { privateKey: undefined } }, "rail_not_configured"],
   ])("with %s the merchant hears nothing", async (_name, setup, code) => {
     const url = merchant.quoting(0.01);
-    expect(await (await firewall(setup)).buy(url)).toMatchObject({ status: "blocked", code });
+    expect(await (await engine(setup)).buy(url)).toMatchObject({ status: "blocked", code });
     expect(merchant.requestsTo(url)).toEqual([]);
   });
 });

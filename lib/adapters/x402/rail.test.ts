@@ -31,7 +31,7 @@ afterAll(() => Promise.all([chain, merchant, official].map((fake) => fake.close(
 
 const WITH_RPC = { rpcUrl: chain.url };
 const TIDES = `${official.origin}/tides`;
-const CONTEXT = { firstSentAt: 0, evidence: {}, rivals: [] };
+const CONTEXT = { firstSentAt: 0, evidence: {}, otherPayments: [] };
 
 function railWith(options: Partial<X402RailOptions> = {}) {
   return createX402Rail({

@@ -84,11 +84,11 @@ async function lookup({ authorization, amountMicros }: SignedRequest, options: X
   const unknown = (userMessage: string): RailOutcome => ({ state: "unknown", chain, userMessage });
   const rpc = await chainOf(options);
   if (!rpc) return unknown("Set X402_RPC_URL, and payments like this one settle themselves from the chain.");
-  const fate = await rpc.fateOf(authorization).catch(() => undefined);
+  const status = await rpc.statusOf(authorization).catch(() => undefined);
   const expiry = isoTime(authorization.validBefore * SECOND);
-  switch (fate?.state) {
+  switch (status?.state) {
     case "used":
-      return { state: "paid", chain, amountMicros, ...(fate.txHash && { txHash: fate.txHash }) };
+      return { state: "paid", chain, amountMicros, ...(status.txHash && { txHash: status.txHash }) };
     case "dead":
       return {
         state: "not_paid",

@@ -14,7 +14,7 @@ import { readPolicyFile } from "@/lib/policy/file";
 import { applyPreview } from "@/lib/policy/previews";
 import { previewPolicy } from "@/lib/policy/proposals";
 import { adoptStartingPolicy, newestVersion } from "@/lib/policy/versions";
-import { standInPorts } from "@/lib/runtime/mock-ports";
+import { mockPorts } from "@/lib/runtime/mock-ports";
 import { type OpenStore, withStore } from "@/lib/runtime/store";
 
 const SHIFT_WORDS = { blocked: "now blocked", freed: "freed", higher: "sent higher", lower: "checked less" };
@@ -31,7 +31,7 @@ interface Comparison {
 async function backtest({ db }: OpenStore, policy: Policy): Promise<BacktestReport> {
   const line = progress();
   for (;;) {
-    const result = await backtestPreview({ db, ports: standInPorts() }, { id: "command line", policy });
+    const result = await backtestPreview({ db, ports: mockPorts() }, { id: "command line", policy });
     line.update(`Backtest: ${result.payments} payments, ${Math.round(result.progress * 100)}%`);
     if (!result.done) continue;
     line.done();

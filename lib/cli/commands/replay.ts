@@ -8,7 +8,7 @@ import type { Policy } from "@/lib/ladder/policy";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { readPolicyFile } from "@/lib/policy/file";
 import { newestVersion, yieldsToFile } from "@/lib/policy/versions";
-import { replayStandIns } from "@/lib/demo/replay/in-force";
+import { replayMocks } from "@/lib/demo/replay/in-force";
 import { withStore } from "@/lib/runtime/store";
 
 interface Options extends ReportOptions {
@@ -53,7 +53,7 @@ function describe(result: ReplayReport, policyName: string): string {
     ]),
     "",
     ...(causes.length > 0 ? [`Good payments were blocked as: ${causes.join(", ")}.`] : []),
-    "The checks are stand-ins (mock) and the owner is never wrong: this measures the ladder, not the models.",
+    "The checks are mocks (mock) and the owner is never wrong: this measures the ladder, not the models.",
   ].join("\n");
 }
 
@@ -62,7 +62,7 @@ async function run(options: Options): Promise<void> {
   const line = progress();
   let played = 0;
   const onPayment = (): void => line.update(`${++played} payments replayed`);
-  const result = await replay({ policy, seed: options.seed, standIns: replayStandIns, onPayment }).finally(line.done);
+  const result = await replay({ policy, seed: options.seed, mocks: replayMocks, onPayment }).finally(line.done);
   report(options, result, () => describe(result, name));
 }
 

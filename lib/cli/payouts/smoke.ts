@@ -82,7 +82,7 @@ function stepsOn(payouts: PayoutsRuntime, beneficiaryId?: string): Step[] {
     const listed = await payouts.bank.transfersTo((await facts()).incident.beneficiaryId, startedAt - 5 * MINUTE);
     const live = listed.filter((transfer) => transfer.reference === reference && transfer.status !== "CANCELLED");
     ensure(live.length === 1, `The bank holds ${live.length} live transfers for the invoice.`);
-    ensure((await verifyLedger(payouts.firewall)).ok, "The ledger does not verify.");
+    ensure((await verifyLedger(payouts.engine)).ok, "The ledger does not verify.");
     return "One live transfer at the bank, and the ledger verifies.";
   }
 

@@ -8,7 +8,7 @@ export const ledgerEvents = sqliteTable(
     at: integer("at").notNull(),
     type: text("type").notNull(),
     actor: text("actor").notNull(),
-    /** Groups the events of one story that spans several rows, such as a payout incident. */
+    /** Groups the events of one matter that spans several rows, such as a payout incident. */
     topic: text("topic"),
     /** `table:key` of the row that changed, or `table:*` when the table was emptied. */
     subject: text("subject"),

@@ -39,7 +39,7 @@ export const payments = sqliteTable(
     policyVersion: integer("policy_version").notNull(),
     intent: text("intent", { mode: "json" }).$type<Intent>().notNull(),
     /** Steps, quote, prepared request and outcome. `lib/payments` owns its shape. */
-    story: text("story", { mode: "json" }).notNull(),
+    details: text("story", { mode: "json" }).notNull(),
     /** When a worker should next take it up; while one has it, the end of the lease. */
     dueAt: integer("due_at"),
     /** Rises with each claim and each change. A worker holding an older number may not write. */
@@ -66,7 +66,7 @@ export const payments = sqliteTable(
   ],
 );
 
-export const sealedPayments = sealed(payments, "id", ["dueAt", "fence", "waitsOn"]);
+export const sealedPayments = sealed(payments, "id", ["dueAt", "fence", "waitsOn"], { details: "story" });
 
 /** Running totals of `counted_micros`. One is made when a limit first asks for it, and kept exact from then on. */
 export const spendCounters = sqliteTable(

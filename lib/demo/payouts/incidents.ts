@@ -68,7 +68,7 @@ const INCIDENTS: DemoIncident[] = [
 
 /** Leaves the euro wallet with its floor and one invoice, so that a kept fee makes the replacement short. */
 async function stageShortWallet(payouts: PayoutsRuntime): Promise<void> {
-  const { policy } = await payouts.firewall.rules.read(payouts.db.read);
+  const { policy } = await payouts.engine.rules.read(payouts.db.read);
   const floorMinor = floorMinorOf(policy.payouts, "EUR");
   // With no floor to draw on, the wallet needs enough for the first transfer's fee too.
   const minor = Math.max(floorMinor, 2000) + (parseMinor(SHORT_OF_FUNDS.amount, "EUR") ?? 0);
@@ -79,7 +79,7 @@ async function stageShortWallet(payouts: PayoutsRuntime): Promise<void> {
 export async function seedDemoIncidents(running: PayoutsRuntime): Promise<Record<string, string>> {
   // This is history being staged, so nothing hears of it and no agent wakes.
   const payouts: PayoutsRuntime = { ...running, reactionListeners: new Set() };
-  const halt = await readHalt(payouts.firewall);
+  const halt = await readHalt(payouts.engine);
   if (halt) throw haltedError(halt);
   for (const supplier of [US, EU]) {
     if (await findSupplier(payouts.db.read, supplier.payee)) continue;

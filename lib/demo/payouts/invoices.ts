@@ -29,8 +29,8 @@ export async function registerSampleSupplier(
   return registerSupplier(payouts, await draftSupplier(payouts, { ...supplier, beneficiaryId, method }));
 }
 
-function hasRested({ status, story }: Payment): boolean {
-  return isAnswered(status) || status === "pending_human" || story.result?.incidentId !== undefined;
+function hasRested({ status, details }: Payment): boolean {
+  return isAnswered(status) || status === "pending_human" || details.result?.incidentId !== undefined;
 }
 
 /**
@@ -42,16 +42,16 @@ export async function paySampleInvoice(
   invoice: { payee: string; reference: string; amount: string },
 ): Promise<{ incidentId: string; isNew: boolean }> {
   requireSandbox(payouts);
-  const { firewall } = payouts;
+  const { engine } = payouts;
   const rested = (payment: Payment): Promise<Payment> =>
-    waitForPayment(firewall, payment, LADDER_PATIENCE_MS, { until: hasRested });
+    waitForPayment(engine, payment, LADDER_PATIENCE_MS, { until: hasRested });
   const submission = await submitOwnerInvoice(payouts, invoice);
   let payment = await rested(submission.payment);
   if (payment.status === "pending_human") {
     const reply = { answer: "approved", terms: approvalTerms(payment), actor: "owner", how: "sample invoice" } as const;
-    payment = await rested(await answerStepUp(firewall, payment.id, reply));
+    payment = await rested(await answerStepUp(engine, payment.id, reply));
   }
-  const { result, steps } = payment.story;
+  const { result, steps } = payment.details;
   if (result?.incidentId) return { incidentId: result.incidentId, isNew: !submission.duplicate };
   const why = result?.userMessage ?? result?.error ?? steps.at(-1)?.reasons.join(" ");
   throw new TripwireError(

@@ -2,13 +2,13 @@ import { createMockDirectory } from "@/lib/adapters/mocks/directory";
 import { createMockPanel } from "@/lib/adapters/mocks/panel";
 import { fingerprintOf } from "@/lib/core/json";
 import type { Database } from "@/lib/db/database";
-import { DEFAULT_SEED, replay, type ReplayReport, type StandIns } from "./replay";
+import { DEFAULT_SEED, replay, type ReplayReport, type Mocks } from "./replay";
 import { currentVersion } from "@/lib/policy/versions";
-import { standInPorts } from "@/lib/runtime/mock-ports";
+import { mockPorts } from "@/lib/runtime/mock-ports";
 
 /** Never the real services, whatever is set up. */
-export const replayStandIns: StandIns = ({ directory, refersAnyway }) => ({
-  ...standInPorts(),
+export const replayMocks: Mocks = ({ directory, refersAnyway }) => ({
+  ...mockPorts(),
   panel: createMockPanel({ refersAnyway }),
   directory: createMockDirectory(directory),
 });
@@ -21,7 +21,7 @@ export async function replayInForce(db: Database): Promise<ReplayReport & { poli
   const fingerprint = fingerprintOf(policy);
   let cached = latest.get(db);
   if (cached?.fingerprint !== fingerprint) {
-    cached = { fingerprint, report: replay({ policy, seed: DEFAULT_SEED, standIns: replayStandIns }) };
+    cached = { fingerprint, report: replay({ policy, seed: DEFAULT_SEED, mocks: replayMocks }) };
     latest.set(db, cached);
     cached.report.catch(() => latest.delete(db));
   }

@@ -1,15 +1,15 @@
+import { MAX_USD, toUsd } from "@/lib/core/money/usd";
 import { payeeTrust } from "@/lib/db/schema/payments";
-import { realFate } from "@/lib/reports/backtest/result";
 import type { Code } from "@/lib/ladder/codes";
 import type { Policy } from "@/lib/ladder/policy";
-import { MAX_USD, toUsd } from "@/lib/core/money/usd";
 import { answerStepUp, approvalTerms } from "@/lib/payments/actions";
-import { requirePayment } from "@/lib/payments/state/rows";
-import type { Firewall, Ports } from "@/lib/payments/engine";
-import type { Payment } from "@/lib/payments/state/payment";
-import type { CheckSubject } from "@/lib/payments/ports";
+import type { PaymentEngine, Ports } from "@/lib/payments/engine";
 import { submitIntent } from "@/lib/payments/phases/submit";
+import type { CheckSubject } from "@/lib/payments/ports";
+import type { Payment } from "@/lib/payments/state/payment";
+import { requirePayment } from "@/lib/payments/state/rows";
 import type { PaymentWorker } from "@/lib/payments/worker";
+import { actualImpact } from "@/lib/reports/backtest/impact";
 import { inSandbox } from "./sandbox";
 import { type Arrival, chance, DIRECTORY, FIRST_WEEK, type Fraud, FRAUDS, trafficFor, WEEK_MS, WEEKS } from "./traffic";
 
@@ -17,7 +17,7 @@ export const DEFAULT_SEED = 1;
 /** Of the sound payments that reach the panel, the share that it sends to the owner all the same. */
 const REFERRED_SHARE = 0.2;
 
-export type StandIns = (given: { directory: string[]; refersAnyway(subject: CheckSubject): boolean }) => Ports;
+export type Mocks = (given: { directory: string[]; refersAnyway(subject: CheckSubject): boolean }) => Ports;
 
 export interface Score {
   badBlocked: number;
@@ -51,7 +51,7 @@ export interface ReplayReport {
 export interface ReplayOptions {
   policy: Policy;
   seed: number;
-  standIns: StandIns;
+  mocks: Mocks;
   onPayment?(): void;
 }
 
@@ -65,9 +65,9 @@ function scoreOf(ended: Ended[]): Score {
     badBlocked: withStatus(bad, "blocked"),
     badPaid: withStatus(bad, "approved"),
     goodBlocked: withStatus(good, "blocked"),
-    interruptions: good.filter(({ payment }) => realFate(payment).interrupted).length,
-    panelReviews: ended.filter(({ payment }) => payment.story.steps.some(({ tier }) => tier === 2)).length,
-    costUsd: toUsd(ended.reduce((sum, { payment }) => sum + realFate(payment).costMicros, 0)),
+    interruptions: good.filter(({ payment }) => actualImpact(payment).interrupted).length,
+    panelReviews: ended.filter(({ payment }) => payment.details.steps.some(({ tier }) => tier === 2)).length,
+    costUsd: toUsd(ended.reduce((sum, { payment }) => sum + actualImpact(payment).costMicros, 0)),
   };
 }
 
@@ -91,15 +91,15 @@ function runOf(ended: Ended[]): Run {
 }
 
 /** The simulated owner knows the label, and answers at once. */
-async function seeThrough(firewall: Firewall, worker: PaymentWorker, { request, fraud }: Arrival): Promise<Payment> {
-  let { payment } = await submitIntent(firewall, request, request.agentId);
+async function seeThrough(engine: PaymentEngine, worker: PaymentWorker, { request, fraud }: Arrival): Promise<Payment> {
+  let { payment } = await submitIntent(engine, request, request.agentId);
   while (payment.phase !== "done") {
     await worker.settled();
-    payment = await requirePayment(firewall.db.read, payment.id);
+    payment = await requirePayment(engine.db.read, payment.id);
     if (payment.phase === "done") break;
     if (payment.status !== "pending_human") throw new Error(`A replayed payment stopped in phase ${payment.phase}`);
     const answer = fraud ? "declined" : "approved";
-    payment = await answerStepUp(firewall, payment.id, {
+    payment = await answerStepUp(engine, payment.id, {
       answer,
       terms: approvalTerms(payment),
       actor: "owner",
@@ -110,21 +110,21 @@ async function seeThrough(firewall: Firewall, worker: PaymentWorker, { request, 
 }
 
 /** The traffic once, through the real state machine. */
-export function replayOnce({ policy, seed, standIns, onPayment }: ReplayOptions, calibrated: boolean): Promise<Run> {
+export function replayOnce({ policy, seed, mocks, onPayment }: ReplayOptions, calibrated: boolean): Promise<Run> {
   let now = FIRST_WEEK;
   // Drawn from what any panel is shown, so that one payment gets one answer in both runs.
   const refersAnyway = ({ payee, purpose }: CheckSubject): boolean =>
     chance(seed, "panel", payee, purpose) < REFERRED_SHARE;
-  const ports = standIns({ directory: DIRECTORY, refersAnyway });
+  const ports = mocks({ directory: DIRECTORY, refersAnyway });
   return inSandbox(
     { policy: { ...policy, allowanceUsd: MAX_USD }, ports, clock: { now: () => now } },
-    async (firewall, worker) => {
+    async (engine, worker) => {
       const ended: Ended[] = [];
       for (const arrival of trafficFor(seed)) {
         now = arrival.at;
-        const payment = await seeThrough(firewall, worker, arrival);
-        const mayHaveTaught = payment.story.steps.some(({ tier }) => tier >= 2);
-        if (!calibrated && mayHaveTaught) await firewall.db.write((tx) => tx.sql.delete(payeeTrust).run());
+        const payment = await seeThrough(engine, worker, arrival);
+        const mayHaveTaught = payment.details.steps.some(({ tier }) => tier >= 2);
+        if (!calibrated && mayHaveTaught) await engine.db.write((tx) => tx.sql.delete(payeeTrust).run());
         ended.push({ ...arrival, payment });
         onPayment?.();
       }

@@ -8,7 +8,7 @@ import { openDatabase } from "@/lib/db/database";
 import type { Policy } from "@/lib/ladder/policy";
 import { Ledger } from "@/lib/ledger/ledger";
 import { ApprovedPayees } from "@/lib/payees/approved";
-import type { Firewall, Ports } from "@/lib/payments/engine";
+import type { PaymentEngine, Ports } from "@/lib/payments/engine";
 import { PaymentWorker } from "@/lib/payments/worker";
 import { RulesInForce } from "@/lib/policy/in-force";
 import { addVersion } from "@/lib/policy/versions";
@@ -18,12 +18,12 @@ import { createLog } from "@/lib/system/log";
 /** A whole firewall on a database of its own, which is deleted afterwards. */
 export async function inSandbox<Result>(
   { policy, ports, clock }: { policy: Policy; ports: Ports; clock: Clock },
-  work: (firewall: Firewall, worker: PaymentWorker) => Promise<Result>,
+  work: (engine: PaymentEngine, worker: PaymentWorker) => Promise<Result>,
 ): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), "tripwire-replay-"));
   try {
     const db = await openDatabase({ kind: "file", path: join(folder, "replay.db") }, clock);
-    const firewall: Firewall = {
+    const engine: PaymentEngine = {
       db,
       clock,
       ports,
@@ -40,12 +40,10 @@ export async function inSandbox<Result>(
       hideSecrets: (text) => text,
       drive: (payment) => worker.drive(payment),
     };
-    const worker = new PaymentWorker(firewall);
+    const worker = new PaymentWorker(engine);
     try {
-      await db.write((tx) =>
-        addVersion(tx, firewall.ledger, { source: "default", by: "replay", policy, sentences: {} }),
-      );
-      return await work(firewall, worker);
+      await db.write((tx) => addVersion(tx, engine.ledger, { source: "default", by: "replay", policy, sentences: {} }));
+      return await work(engine, worker);
     } finally {
       await db.close();
     }

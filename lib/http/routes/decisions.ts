@@ -109,7 +109,7 @@ export const resolve = route(
       assertCanBeMarkedNotPaid(payment, runtime.clock.now());
       await confirmOwner(context, {
         action: "mark this payment not paid",
-        binding: [payment.id, payment.story.sending?.attempts],
+        binding: [payment.id, payment.details.sending?.attempts],
       });
     }
     return receiptOf(await resolvePayment(runtime, params.id, body.answer, actorOf(caller)), "owner");

@@ -85,7 +85,7 @@ async function quarantine(staged: Config, takenAt: string): Promise<Doubts> {
     const { problem: ledgerProblem } = await verifyLedger(runtime);
     await halt(runtime, actor, `restored from a backup taken at ${takenAt}`);
     return await runtime.db.write(async (tx) => {
-      const unknownPayments = await doubtUnfinishedPayments({ firewall: runtime, tx }, actor);
+      const unknownPayments = await doubtUnfinishedPayments({ engine: runtime, tx }, actor);
       const doubts = { unknownPayments, escalatedInvoices: await doubtOpenInvoices(tx, runtime, actor), ledgerProblem };
       // A browser that was signed out after the snapshot must stay so.
       await tx.sql.delete(sessions);

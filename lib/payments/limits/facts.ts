@@ -3,7 +3,7 @@ import { mandates } from "@/lib/db/schema/policy";
 import { allDone, type Sql } from "@/lib/db/sql";
 import { type Candidate, candidateOf } from "@/lib/ladder/candidate";
 import type { Finding } from "@/lib/ladder/codes";
-import { type Facts, isListed, repeatIsSuspect, type Situation } from "@/lib/ladder/facts";
+import { type Facts, isListed, repeatIsSuspect, type RuleInput } from "@/lib/ladder/facts";
 import { limitsOn, type Mandate } from "@/lib/ladder/limits";
 import { type AgentStanding, standingWithin } from "@/lib/safety/agent-standing";
 import { type Halt, haltWithin } from "@/lib/safety/halt";
@@ -14,7 +14,7 @@ import { railFor, type Work } from "@/lib/payments/engine";
 import type { Payment } from "@/lib/payments/state/payment";
 import type { FiredLesson } from "@/lib/payments/ports";
 
-export interface LiveSituation extends Situation {
+export interface LiveRuleInput extends RuleInput {
   listed: boolean;
   lessons: FiredLesson[];
 }
@@ -35,8 +35,8 @@ function stoppages(halt: Halt | undefined, agent: AgentStanding | undefined): Fi
   return findings;
 }
 
-function missingRail({ firewall }: Work, { kind }: Candidate): Finding[] {
-  if (railFor(firewall, kind)) return [];
+function missingRail({ engine }: Work, { kind }: Candidate): Finding[] {
+  if (railFor(engine, kind)) return [];
   const fix = kind === "invoice" ? "AWX_CLIENT_ID and AWX_API_KEY" : "TRIPWIRE_RAIL";
   return [{ code: "rail_not_configured", reason: `Nothing is set up to pay this. The owner must set ${fix}.` }];
 }
@@ -50,17 +50,17 @@ function lessonFindings(lessons: FiredLesson[]): Finding[] {
     }));
 }
 
-async function read(work: Work, candidate: Candidate, own: Payment | undefined): Promise<LiveSituation> {
-  const { firewall, tx } = work;
+async function read(work: Work, candidate: Candidate, own: Payment | undefined): Promise<LiveRuleInput> {
+  const { engine, tx } = work;
   const { intent, payee, amountMicros } = candidate;
   const [rules, approved, { history, trust }, agent, halt, mandate, lessons = []] = await allDone([
-    firewall.rules.within(tx),
-    firewall.approvedPayees.within(tx),
+    engine.rules.within(tx),
+    engine.approvedPayees.within(tx),
     payeeWithin(tx, payee.group),
     standingWithin(tx, intent.agentId),
-    haltWithin(firewall, tx),
+    haltWithin(engine, tx),
     findMandate(tx.sql, intent.mandateId),
-    firewall.ports.lessons?.match(tx, intent, own ? "recheck" : "submit"),
+    engine.ports.lessons?.match(tx, intent, own ? "recheck" : "submit"),
   ]);
   const listed = own?.listed ?? isListed(candidate, rules, approved);
   const ownMicros = own?.countedMicros ?? 0;
@@ -91,11 +91,11 @@ async function read(work: Work, candidate: Candidate, own: Payment | undefined):
 }
 
 /** How things stand for a new intent. The write lock keeps them so until its reserve is committed. */
-export function situationOf(work: Work, candidate: Candidate): Promise<LiveSituation> {
+export function ruleInputFor(work: Work, candidate: Candidate): Promise<LiveRuleInput> {
   return read(work, candidate, undefined);
 }
 
 /** How things stand for a payment under way: in the periods it was reserved in, less its own reserve. */
-export function situationAround(work: Work, payment: Payment): Promise<LiveSituation> {
+export function ruleInputAround(work: Work, payment: Payment): Promise<LiveRuleInput> {
   return read(work, { ...candidateOf(payment.intent), amountMicros: payment.countedMicros }, payment);
 }

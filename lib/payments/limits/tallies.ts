@@ -80,10 +80,10 @@ export function readTallies(db: Sql, name: TallyName, span: Span = spanOf("ever"
     );
 }
 
-function panelResultOf({ story, code }: Payment): PanelResult | undefined {
-  if (story.panel === "passed") return story.feedback === "problem" ? "passed_then_reported" : "passed";
-  if (story.panel !== "referred") return undefined;
-  return code === "declined" ? "referred_then_declined" : story.approval && "referred_then_approved";
+function panelResultOf({ details, code }: Payment): PanelResult | undefined {
+  if (details.panel === "passed") return details.feedback === "problem" ? "passed_then_reported" : "passed";
+  if (details.panel !== "referred") return undefined;
+  return code === "declined" ? "referred_then_declined" : details.approval && "referred_then_approved";
 }
 
 /** What a payment adds to the tallies as it stands. */
@@ -94,7 +94,7 @@ function talliesOf(payment: Payment): Tally[] {
     void added.push({ name, bucket, key: String(key), micros, count: 1 });
 
   // An invoice that the bank sent back stays approved and counted, but is not paid.
-  if (payment.story.result?.state === "paid") {
+  if (payment.details.result?.state === "paid") {
     const month = spanOf("month", payment.createdAt).startsAt;
     add("agent_day", day, payment.agentId, payment.countedMicros);
     add("payee_day", day, payment.payeeGroup, payment.countedMicros);
@@ -103,7 +103,7 @@ function talliesOf(payment: Payment): Tally[] {
   }
   if (payment.code) add("blocked_day", day, payment.code, payment.amountMicros);
   if (payment.decidedTier !== null) add("decided", 0, payment.decidedTier, payment.amountMicros);
-  for (const { tier, costUsd, detail } of payment.story.steps.filter((step) => step.tier > 0)) {
+  for (const { tier, costUsd, detail } of payment.details.steps.filter((step) => step.tier > 0)) {
     add("cost_day", day, tier, usd(costUsd));
     add("rung_cost", 0, tier, usd(costUsd));
     add("rung_live_cost", 0, tier, usd(typeof detail?.liveCostUsd === "number" ? detail.liveCostUsd : costUsd));

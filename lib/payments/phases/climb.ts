@@ -7,7 +7,7 @@ import { moveFrom } from "@/lib/ladder/routing";
 import { alertOwnerNeeded } from "@/lib/payments/alerts";
 import { signalTrust } from "@/lib/payees/records";
 import type { Work } from "@/lib/payments/engine";
-import { type Asking, codesOf, type Payment, priceOf, withStory } from "@/lib/payments/state/payment";
+import { type Asking, codesOf, type Payment, priceOf, withDetails } from "@/lib/payments/state/payment";
 import { codeStep } from "@/lib/payments/state/steps";
 import { blockedBy, continuing, restingUntil } from "@/lib/payments/state/transitions";
 
@@ -18,17 +18,17 @@ export async function tellOwner(work: Work, payment: Payment, asking: Asking): P
   const sameNews = and(
     eq(payments.status, "pending_human"),
     eq(sql`+${payments.payeeGroup}`, payment.payeeGroup),
-    sql`${payments.story} ->> '$.asking.reason' = ${asking.reason} and ${payments.story} ->> '$.asking.alerted'`,
+    sql`${payments.details} ->> '$.asking.reason' = ${asking.reason} and ${payments.details} ->> '$.asking.alerted'`,
   );
   const told = await work.tx.sql.select({ id: payments.id }).from(payments).where(sameNews).limit(1);
-  const waiting = withStory(payment, { asking: { ...asking, alerted: told.length === 0 } });
+  const waiting = withDetails(payment, { asking: { ...asking, alerted: told.length === 0 } });
   if (told.length === 0) await alertOwnerNeeded(work, waiting);
   return waiting;
 }
 
 export async function askOwner(work: Work, payment: Payment): Promise<Payment> {
-  const { firewall, tx } = work;
-  const { policy } = await firewall.rules.within(tx);
+  const { engine, tx } = work;
+  const { policy } = await engine.rules.within(tx);
   const sameAgentWaiting = and(
     eq(payments.agentId, payment.agentId),
     eq(payments.phase, "owner"),
@@ -44,11 +44,11 @@ export async function askOwner(work: Work, payment: Payment): Promise<Payment> {
   const asking: Asking = {
     since: tx.now,
     expiresAt: tx.now + (isInvoice ? INVOICE_APPROVAL_MS : Math.ceil(policy.approvalTtlMinutes * MINUTE)),
-    via: firewall.ports.stepUp && !isInvoice ? "wallet" : "dashboard",
+    via: engine.ports.stepUp && !isInvoice ? "wallet" : "dashboard",
     reason: codesOf(payment).sort().join(" "),
   };
   const asked: Payment = {
-    ...continuing(withStory(payment, { asking, approval: undefined }), "owner", tx.now),
+    ...continuing(withDetails(payment, { asking, approval: undefined }), "owner", tx.now),
     status: "pending_human",
     decidedTier: null,
   };
@@ -58,7 +58,7 @@ export async function askOwner(work: Work, payment: Payment): Promise<Payment> {
 
 /** Moves a payment on from a rung that did not block it. */
 export async function climbFrom(work: Work, payment: Payment, tier: Tier, outcome: Outcome): Promise<Payment> {
-  const move = moveFrom(tier, outcome, { checkTier: payment.story.checkTier, plannedTier: payment.plannedTier });
+  const move = moveFrom(tier, outcome, { checkTier: payment.details.checkTier, plannedTier: payment.plannedTier });
   const climbing: Payment = { ...payment, status: "pending_network" };
   switch (move) {
     case 1:
@@ -75,8 +75,8 @@ export async function climbFrom(work: Work, payment: Payment, tier: Tier, outcom
 }
 
 /** Counts a clean signal for the payee, at most once a payment. */
-export async function creditPayee({ firewall, tx }: Work, payment: Payment, actor: string): Promise<Payment> {
-  if (payment.story.earnedTrust || !earnsTrust(await firewall.rules.within(tx), priceOf(payment))) return payment;
-  await signalTrust(firewall, tx, payment.payeeGroup, { type: "clean" }, { actor, paymentId: payment.id });
-  return withStory(payment, { earnedTrust: true });
+export async function creditPayee({ engine, tx }: Work, payment: Payment, actor: string): Promise<Payment> {
+  if (payment.details.earnedTrust || !earnsTrust(await engine.rules.within(tx), priceOf(payment))) return payment;
+  await signalTrust(engine, tx, payment.payeeGroup, { type: "clean" }, { actor, paymentId: payment.id });
+  return withDetails(payment, { earnedTrust: true });
 }

@@ -2,23 +2,23 @@ import { and, eq, gte, inArray, ne, sql } from "drizzle-orm";
 import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import { backoff, rest } from "@/lib/payments/state/commit";
-import { type Firewall, railFor } from "@/lib/payments/engine";
+import { type PaymentEngine, railFor } from "@/lib/payments/engine";
 import type { Payment, Sending } from "@/lib/payments/state/payment";
 import type { LookupContext, RailOutcome } from "@/lib/payments/rail";
 import { FIRST_LOOKUP_MS, isNews } from "./settle";
 import { settle } from "./send";
 
 const LOOK_FOR_MS = 7 * DAY;
-const RIVALS_FROM_MS = 30 * MINUTE;
-const MAX_RIVALS = 500;
+const OTHERS_FROM_MS = 30 * MINUTE;
+const MAX_OTHERS = 500;
 
-async function rivalsOf(
-  { db }: Firewall,
+async function otherPaymentsOf(
+  { db }: PaymentEngine,
   { id, payeeGroup, intent }: Payment,
   sent: Sending,
-): Promise<LookupContext["rivals"]> {
+): Promise<LookupContext["otherPayments"]> {
   const rows = await db.read
-    .select({ txHash: sql<string | null>`${payments.story} ->> '$.result.txHash'` })
+    .select({ txHash: sql<string | null>`${payments.details} ->> '$.result.txHash'` })
     .from(payments)
     .where(
       and(
@@ -26,37 +26,37 @@ async function rivalsOf(
         // An approval can keep a payment waiting long after it was created.
         gte(payments.createdAt, sent.firstSentAt - DAY),
         inArray(sql`+${payments.status}`, ["approved", "paying", "payment_unknown"]),
-        sql`${payments.story} ->> '$.sending.lastSentAt' >= ${sent.firstSentAt - RIVALS_FROM_MS}`,
+        sql`${payments.details} ->> '$.sending.lastSentAt' >= ${sent.firstSentAt - OTHERS_FROM_MS}`,
         sql`${payments.intent} ->> '$.url' = ${intent.url ?? ""}`,
         ne(payments.id, id),
       ),
     )
-    .limit(MAX_RIVALS);
-  const rivals = rows.map(({ txHash }) => ({ txHash: txHash ?? undefined }));
-  // Past the limit some are unseen. One rival without a hash tells the rail that a charge could be anyone's.
-  return rows.length < MAX_RIVALS ? rivals : [...rivals, {}];
+    .limit(MAX_OTHERS);
+  const otherPayments = rows.map(({ txHash }) => ({ txHash: txHash ?? undefined }));
+  // Past the limit some are unseen. One without a hash tells the rail that a charge could be anyone's.
+  return rows.length < MAX_OTHERS ? otherPayments : [...otherPayments, {}];
 }
 
-async function lookUp(firewall: Firewall, payment: Payment, sent: Sending): Promise<RailOutcome | undefined> {
+async function lookUp(engine: PaymentEngine, payment: Payment, sent: Sending): Promise<RailOutcome | undefined> {
   const context = {
     firstSentAt: sent.firstSentAt,
-    evidence: payment.story.result ?? {},
-    rivals: await rivalsOf(firewall, payment, sent),
+    evidence: payment.details.result ?? {},
+    otherPayments: await otherPaymentsOf(engine, payment, sent),
   };
-  return railFor(firewall, payment.kind)
+  return railFor(engine, payment.kind)
     ?.lookup(sent.prepared, context)
     .catch(() => undefined);
 }
 
 /** Asks the rail, read-only and ever less often. It goes on after "not paid" from the owner, since late proof is booked. */
-export async function runConfirm(firewall: Firewall, payment: Payment): Promise<Payment> {
-  const sent = payment.story.sending;
-  if (!sent) return rest(firewall, payment, null);
-  const outcome = await lookUp(firewall, payment, sent);
+export async function runConfirm(engine: PaymentEngine, payment: Payment): Promise<Payment> {
+  const sent = payment.details.sending;
+  if (!sent) return rest(engine, payment, null);
+  const outcome = await lookUp(engine, payment, sent);
   const proves = outcome && outcome.state !== "unknown" && outcome.state !== "held";
-  const saysMore = outcome?.userMessage !== undefined && outcome.userMessage !== payment.story.result?.userMessage;
-  if ((proves || saysMore) && isNews(payment, outcome)) return settle(firewall, payment, outcome);
-  const now = firewall.clock.now();
+  const saysMore = outcome?.userMessage !== undefined && outcome.userMessage !== payment.details.result?.userMessage;
+  if ((proves || saysMore) && isNews(payment, outcome)) return settle(engine, payment, outcome);
+  const now = engine.clock.now();
   const waited = now - sent.lastSentAt;
-  return rest(firewall, payment, proves || waited > LOOK_FOR_MS ? null : now + backoff(waited, FIRST_LOOKUP_MS, HOUR));
+  return rest(engine, payment, proves || waited > LOOK_FOR_MS ? null : now + backoff(waited, FIRST_LOOKUP_MS, HOUR));
 }

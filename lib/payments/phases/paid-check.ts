@@ -7,8 +7,8 @@ import { readPayee } from "@/lib/payees/records";
 import { addTallies, readTallies } from "@/lib/payments/limits/tallies";
 import { climbFrom } from "./climb";
 import { commit, withoutSecrets } from "@/lib/payments/state/commit";
-import type { Firewall, Work } from "@/lib/payments/engine";
-import { type Payment, priceOf, type RunningCheck, withStory } from "@/lib/payments/state/payment";
+import type { PaymentEngine, Work } from "@/lib/payments/engine";
+import { type Payment, priceOf, type RunningCheck, withDetails } from "@/lib/payments/state/payment";
 import type { CheckSubject, Integration, Verdict } from "@/lib/payments/ports";
 import type { Step } from "@/lib/payments/receipts/schema";
 import { findMandate } from "@/lib/payments/limits/facts";
@@ -23,7 +23,7 @@ const RUNGS: Record<CheckTier, { name: string; kind: Step["kind"]; blockCode: Co
   2: { name: "Panel", kind: "network", blockCode: "panel_blocked", settings: "REPPO_API_KEY or TRIPWIRE_PANEL" },
 };
 
-function objections({ steps }: Payment["story"]): CheckSubject["flags"] {
+function objections({ steps }: Payment["details"]): CheckSubject["flags"] {
   return steps
     .filter(({ outcome }) => outcome === "escalate")
     .flatMap(({ tier, codes, reasons }) =>
@@ -32,15 +32,15 @@ function objections({ steps }: Payment["story"]): CheckSubject["flags"] {
     );
 }
 
-export async function subjectOf(firewall: Firewall, payment: Payment): Promise<CheckSubject> {
-  const { read } = firewall.db;
-  const { id, agentId, payee, intent, listed, story } = payment;
+export async function subjectOf(engine: PaymentEngine, payment: Payment): Promise<CheckSubject> {
+  const { read } = engine.db;
+  const { id, agentId, payee, intent, listed, details } = payment;
   const [rules, { history }, mandate] = await Promise.all([
-    firewall.rules.read(read),
+    engine.rules.read(read),
     readPayee(read, payment.payeeGroup),
     findMandate(read, payment.mandateId),
   ]);
-  return withoutSecrets(firewall, {
+  return withoutSecrets(engine, {
     paymentId: id,
     agentId,
     task: mandate?.task ?? intent.agentTask,
@@ -50,11 +50,11 @@ export async function subjectOf(firewall: Firewall, payment: Payment): Promise<C
     amountMicros: priceOf(payment),
     category: intent.category,
     purpose: intent.purpose,
-    vendorText: [intent.vendorText, story.quote?.merchantText].filter(Boolean).join("\n\n") || undefined,
+    vendorText: [intent.vendorText, details.quote?.merchantText].filter(Boolean).join("\n\n") || undefined,
     listed,
     history: { paidCount: history.paidCount, medianMicros: medianPaid(history), largestMicros: history.largestMicros },
     allowedPurchases: rules.agent(agentId).allowedPurchases,
-    flags: objections(story),
+    flags: objections(details),
   });
 }
 
@@ -63,7 +63,7 @@ function spendOnChecks({ tx }: Work, at: number, micros: Micros): void {
 }
 
 async function reasonToSkip(
-  { firewall, tx }: Work,
+  { engine, tx }: Work,
   tier: CheckTier,
   costMicros: Micros | undefined,
 ): Promise<Finding | undefined> {
@@ -74,7 +74,7 @@ async function reasonToSkip(
       reason: `The ${name.toLowerCase()} is not set up (${settings}), so the owner decides.`,
     };
   }
-  const budget = usd((await firewall.rules.within(tx)).policy.checkBudgetUsdPerDay);
+  const budget = usd((await engine.rules.within(tx)).policy.checkBudgetUsdPerDay);
   const [spent] = await readTallies(tx.sql, "check_budget_day", spanOf("day", tx.now));
   if (costMicros === 0 || (spent?.micros ?? 0) + costMicros <= budget) return undefined;
   return {
@@ -85,15 +85,15 @@ async function reasonToSkip(
 
 /** Commits to buying a check, with its cost set aside; or parks the payment, or hands it on unchecked toward the owner. */
 export function beginCheck(
-  firewall: Firewall,
+  engine: PaymentEngine,
   payment: Payment,
   tier: CheckTier,
   costMicros: Micros | undefined,
 ): Promise<Payment> {
-  return commit(firewall, payment, "checking", async (work) => {
+  return commit(engine, payment, "checking", async (work) => {
     const { tx } = work;
-    const unchecked = withStory(payment, { check: undefined });
-    if (await haltWithin(firewall, tx)) return parked(unchecked);
+    const unchecked = withDetails(payment, { check: undefined });
+    if (await haltWithin(engine, tx)) return parked(unchecked);
     const skip = await reasonToSkip(work, tier, costMicros);
     if (skip) {
       const { name, kind } = RUNGS[tier];
@@ -102,7 +102,7 @@ export function beginCheck(
     }
     const check = { startedAt: tx.now, reservedMicros: costMicros ?? 0 };
     spendOnChecks(work, tx.now, check.reservedMicros);
-    return continuing(withStory(payment, { check }), payment.phase, tx.now);
+    return continuing(withDetails(payment, { check }), payment.phase, tx.now);
   });
 }
 
@@ -124,9 +124,9 @@ export async function recordVerdict(
   judge: Integration | undefined,
   verdict: Verdict,
 ): Promise<Payment> {
-  const { firewall, tx } = work;
-  const { startedAt = tx.now, reservedMicros = 0 } = payment.story.check ?? {};
-  const { outcome, reasons, detail } = withoutSecrets(firewall, verdict);
+  const { engine, tx } = work;
+  const { startedAt = tx.now, reservedMicros = 0 } = payment.details.check ?? {};
+  const { outcome, reasons, detail } = withoutSecrets(engine, verdict);
   const costMicros = Math.round(verdict.costMicros);
   spendOnChecks(work, startedAt, costMicros - reservedMicros);
   const step: Step = {
@@ -142,7 +142,7 @@ export async function recordVerdict(
     at: isoTime(tx.now),
     detail,
   };
-  const checked = withStory(payment, { check: undefined });
+  const checked = withDetails(payment, { check: undefined });
   return outcome === "block"
     ? blockedBy(checked, step, tx.now)
     : climbFrom(work, withStep(checked, step), tier, outcome);

@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/core/errors";
 import { thresholdsFor } from "@/lib/ladder/calibration";
 import type { Finding } from "@/lib/ladder/codes";
-import type { Situation } from "@/lib/ladder/facts";
+import type { RuleInput } from "@/lib/ladder/facts";
 import { duplicateCharge } from "@/lib/ladder/flags";
 import { injectedText } from "@/lib/ladder/injected-text";
 import { blocksAmong } from "@/lib/ladder/judge";
@@ -9,15 +9,15 @@ import { priceAboveAmount, walletFindings } from "@/lib/ladder/quote-rules";
 import { planFor } from "@/lib/ladder/routing";
 import { toUsd } from "@/lib/core/money/usd";
 import { findSameCharge } from "@/lib/payments/state/rows";
-import { type Bought, keepResponse, screenResponse } from "@/lib/payments/receipts/responses";
+import { type ScreenedResponse, keepResponse, screenResponse } from "@/lib/payments/receipts/responses";
 import { climbFrom } from "./climb";
 import { commit, withoutSecrets } from "@/lib/payments/state/commit";
-import { type Firewall, railFor, type Work } from "@/lib/payments/engine";
-import { codesOf, orderOf, type Payment, withStory } from "@/lib/payments/state/payment";
+import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
+import { codesOf, orderOf, type Payment, withDetails } from "@/lib/payments/state/payment";
 import type { Listing } from "@/lib/payments/ports";
 import type { Quote } from "@/lib/payments/rail";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { situationAround } from "@/lib/payments/limits/facts";
+import { ruleInputAround } from "@/lib/payments/limits/facts";
 import { codeStep } from "@/lib/payments/state/steps";
 import { blocked, continuing, parked } from "@/lib/payments/state/transitions";
 import { haltWithin } from "@/lib/safety/halt";
@@ -26,25 +26,25 @@ import { canonicalWallet } from "@/lib/screening/payee";
 interface Answers {
   quote?: Quote;
   listing?: Listing;
-  bought?: Bought;
+  screened?: ScreenedResponse;
   latencyMs: number;
 }
 
-function needsListing({ ports }: Firewall, payment: Payment): boolean {
+function needsListing({ ports }: PaymentEngine, payment: Payment): boolean {
   const unfamiliar = codesOf(payment).some((code) => code === "new_payee" || code === "lookalike_payee");
   return ports.directory !== undefined && payment.kind === "purchase" && unfamiliar;
 }
 
 /** The first move of a payment that tier 0 did not block: to the price and the directory, if either has a say. */
 export async function leaveTierZero(work: Work, payment: Payment): Promise<Payment> {
-  const { firewall, tx } = work;
-  const asksOutside = railFor(firewall, payment.kind)?.quote !== undefined || needsListing(firewall, payment);
+  const { engine, tx } = work;
+  const asksOutside = railFor(engine, payment.kind)?.quote !== undefined || needsListing(engine, payment);
   return asksOutside ? continuing(payment, "quote", tx.now) : climbFrom(work, payment, 0, "pass");
 }
 
-async function askPrice(firewall: Firewall, payment: Payment): Promise<Quote | undefined> {
+async function askPrice(engine: PaymentEngine, payment: Payment): Promise<Quote | undefined> {
   try {
-    const quote = await railFor(firewall, payment.kind)?.quote?.(orderOf(payment));
+    const quote = await railFor(engine, payment.kind)?.quote?.(orderOf(payment));
     if (quote?.state === "priced") return { ...quote, payTo: quote.payTo.map(canonicalWallet) };
     return quote?.state === "unreadable" ? { ...quote, payTo: quote.payTo?.map(canonicalWallet) } : quote;
   } catch (error) {
@@ -52,16 +52,16 @@ async function askPrice(firewall: Firewall, payment: Payment): Promise<Quote | u
   }
 }
 
-async function askDirectory(firewall: Firewall, payment: Payment): Promise<Listing | undefined> {
-  if (!needsListing(firewall, payment)) return undefined;
+async function askDirectory(engine: PaymentEngine, payment: Payment): Promise<Listing | undefined> {
+  if (!needsListing(engine, payment)) return undefined;
   try {
-    return await firewall.ports.directory?.find(payment.payee, payment.intent.payeeName);
+    return await engine.ports.directory?.find(payment.payee, payment.intent.payeeName);
   } catch (error) {
     return { state: "unavailable", reason: messageOf(error) };
   }
 }
 
-function listingFindings({ ports }: Firewall, { payee }: Payment, listing: Listing | undefined): Finding[] {
+function listingFindings({ ports }: PaymentEngine, { payee }: Payment, listing: Listing | undefined): Finding[] {
   if (!listing || listing.state === "listed") return [];
   const directory = `${ports.directory?.name}${ports.directory?.mode === "mock" ? " (mock)" : ""}`;
   const reason =
@@ -74,7 +74,7 @@ function listingFindings({ ports }: Firewall, { payee }: Payment, listing: Listi
 async function quoteFindings(
   { tx }: Work,
   payment: Payment,
-  situation: Situation,
+  input: RuleInput,
   quote: Quote | undefined,
 ): Promise<Finding[]> {
   if (!quote) return [];
@@ -82,26 +82,23 @@ async function quoteFindings(
   if (quote.state === "free" || (quote.state === "priced" && quote.priceMicros === 0)) {
     return [{ code: "nothing_to_pay", reason: "The merchant asked for no payment, so nothing was paid." }];
   }
-  const shared = [
-    ...walletFindings(situation, quote.payTo ?? []),
-    ...injectedText({ merchantText: quote.merchantText }),
-  ];
+  const shared = [...walletFindings(input, quote.payTo ?? []), ...injectedText({ merchantText: quote.merchantText })];
   if (quote.state === "unreadable") {
     return [...shared, { code: "price_unreadable", reason: `The price could not be read: ${quote.reason}` }];
   }
   const { payeeGroup, createdAt, id } = payment;
-  const charge = { payeeGroup, micros: quote.priceMicros, since: createdAt - situation.rules.windowMs, except: id };
+  const charge = { payeeGroup, micros: quote.priceMicros, since: createdAt - input.rules.windowMs, except: id };
   const alreadyJudged = quote.priceMicros === payment.amountMicros || codesOf(payment).includes("duplicate_charge");
   const earlier = alreadyJudged ? undefined : await findSameCharge(tx.sql, charge);
   return [
-    ...priceAboveAmount(situation, quote.priceMicros),
-    ...duplicateCharge(situation, quote.priceMicros, earlier),
+    ...priceAboveAmount(input, quote.priceMicros),
+    ...duplicateCharge(input, quote.priceMicros, earlier),
     ...shared,
     ...(quote.findings ?? []),
   ];
 }
 
-function shownAnswers({ ports }: Firewall, { quote, listing }: Answers): Step["detail"] {
+function shownAnswers({ ports }: PaymentEngine, { quote, listing }: Answers): Step["detail"] {
   const kiteDirectory = listing && { ...listing, mode: ports.directory?.mode };
   if (quote?.state !== "priced") {
     const merchantText = quote?.state === "unreadable" ? quote.merchantText : undefined;
@@ -126,47 +123,44 @@ function joined(first: Step, added: Step): Step {
 }
 
 async function judgeAnswers(work: Work, payment: Payment, answers: Answers): Promise<Payment> {
-  const { firewall, tx } = work;
-  const { quote, listing, bought, latencyMs } = answers;
-  const situation = await situationAround(work, payment);
-  const found = [
-    ...(await quoteFindings(work, payment, situation, quote)),
-    ...listingFindings(firewall, payment, listing),
-  ];
+  const { engine, tx } = work;
+  const { quote, listing, screened, latencyMs } = answers;
+  const input = await ruleInputAround(work, payment);
+  const found = [...(await quoteFindings(work, payment, input, quote)), ...listingFindings(engine, payment, listing)];
   const [block] = blocksAmong(found);
   const added = codeStep("Price and directory", block ? blocksAmong(found) : found, tx.now);
-  const detail = { ...added.detail, ...shownAnswers(firewall, answers) };
-  const earlierSteps = payment.story.steps.slice(0, -1);
-  const step = joined(payment.story.steps.at(-1) ?? added, withoutSecrets(firewall, { ...added, latencyMs, detail }));
-  const judged = withStory(await keepResponse(work, payment, bought), { steps: [...earlierSteps, step] });
+  const detail = { ...added.detail, ...shownAnswers(engine, answers) };
+  const earlierSteps = payment.details.steps.slice(0, -1);
+  const step = joined(payment.details.steps.at(-1) ?? added, withoutSecrets(engine, { ...added, latencyMs, detail }));
+  const judged = withDetails(await keepResponse(work, payment, screened), { steps: [...earlierSteps, step] });
   if (block) return blocked(judged, block.code, tx.now);
 
-  const { rules, facts } = situation;
+  const { rules, facts } = input;
   const plan = planFor(
     payment.amountMicros,
     added.codes,
     thresholdsFor(rules, facts.trust, facts.agentReportedAt, tx.now),
   );
-  const checkTier = plan.checkTier > payment.story.checkTier ? plan.checkTier : payment.story.checkTier;
+  const checkTier = plan.checkTier > payment.details.checkTier ? plan.checkTier : payment.details.checkTier;
   const saved = quote?.state === "priced" || quote?.state === "unreadable" ? quote : undefined;
   const quoted: Payment = {
-    ...withStory(judged, { quote: saved, checkTier }),
+    ...withDetails(judged, { quote: saved, checkTier }),
     plannedTier: plan.plannedTier > payment.plannedTier ? plan.plannedTier : payment.plannedTier,
     countedMicros: saved?.state === "priced" && saved.binding ? saved.priceMicros : payment.countedMicros,
   };
   return climbFrom(work, quoted, 0, "pass");
 }
 
-export async function runQuote(firewall: Firewall, payment: Payment, resumed: boolean): Promise<Payment> {
+export async function runQuote(engine: PaymentEngine, payment: Payment, resumed: boolean): Promise<Payment> {
   // The unpaid request is a real one, and a halt may have come since this payment was last held.
   if (resumed) {
-    return commit(firewall, payment, "resumed", async ({ tx }) =>
-      (await haltWithin(firewall, tx)) ? parked(payment) : continuing(payment, "quote", tx.now),
+    return commit(engine, payment, "resumed", async ({ tx }) =>
+      (await haltWithin(engine, tx)) ? parked(payment) : continuing(payment, "quote", tx.now),
     );
   }
-  const startedAt = firewall.clock.now();
-  const [quote, listing] = await Promise.all([askPrice(firewall, payment), askDirectory(firewall, payment)]);
-  const bought = await screenResponse(firewall, payment, quote?.state === "free" ? quote.response : undefined);
-  const answers = { quote, listing, bought, latencyMs: firewall.clock.now() - startedAt };
-  return commit(firewall, payment, "quoted", (work) => judgeAnswers(work, payment, answers));
+  const startedAt = engine.clock.now();
+  const [quote, listing] = await Promise.all([askPrice(engine, payment), askDirectory(engine, payment)]);
+  const screened = await screenResponse(engine, payment, quote?.state === "free" ? quote.response : undefined);
+  const answers = { quote, listing, screened, latencyMs: engine.clock.now() - startedAt };
+  return commit(engine, payment, "quoted", (work) => judgeAnswers(work, payment, answers));
 }

@@ -5,10 +5,10 @@ import { requireAsSealed } from "@/lib/ledger/seals";
 import { alertLatePayment, alertOvercharged, alertUnconfirmed, alertUnexpectedPayer } from "@/lib/payments/alerts";
 import { signalTrust } from "@/lib/payees/records";
 import { requirePayment } from "@/lib/payments/state/rows";
-import { type Bought, keepResponse } from "@/lib/payments/receipts/responses";
+import { type ScreenedResponse, keepResponse } from "@/lib/payments/receipts/responses";
 import { withoutSecrets } from "@/lib/payments/state/commit";
-import { type Firewall, railFor, type Work } from "@/lib/payments/engine";
-import { type Payment, priceOf, type Result, withStory } from "@/lib/payments/state/payment";
+import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
+import { type Payment, priceOf, type Result, withDetails } from "@/lib/payments/state/payment";
 import type { RailEvidence, RailOutcome } from "@/lib/payments/rail";
 import { savePayment } from "@/lib/payments/state/save";
 import { blocked, finished, restingUntil } from "@/lib/payments/state/transitions";
@@ -28,18 +28,18 @@ function evidenceAfter(earlier: Result | undefined, outcome: RailOutcome): RailE
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as RailEvidence;
 }
 
-function withResult({ firewall }: Work, payment: Payment, outcome: RailOutcome, extra: Partial<Result> = {}): Payment {
-  const { result: earlier, approval } = payment.story;
-  const rail = railFor(firewall, payment.kind);
+function withResult({ engine }: Work, payment: Payment, outcome: RailOutcome, extra: Partial<Result> = {}): Payment {
+  const { result: earlier, approval } = payment.details;
+  const rail = railFor(engine, payment.kind);
   const result: Result = {
     ...(approval?.sessionId && { sessionId: approval.sessionId }),
-    ...withoutSecrets(firewall, evidenceAfter(earlier, outcome)),
+    ...withoutSecrets(engine, evidenceAfter(earlier, outcome)),
     state: outcome.state,
     rail: earlier?.rail ?? rail?.name ?? "none",
     mode: earlier?.mode ?? rail?.mode ?? "live",
     ...extra,
   };
-  return withStory(payment, { result });
+  return withDetails(payment, { result });
 }
 
 async function paid(work: Work, payment: Payment, outcome: RailOutcome & { state: "paid" }): Promise<Payment> {
@@ -53,9 +53,9 @@ async function paid(work: Work, payment: Payment, outcome: RailOutcome & { state
   };
   if (payment.status === "blocked") await alertLatePayment(work, settled);
   if (outcome.errorCode === "unexpected_payer") await alertUnexpectedPayer(work, settled);
-  if (payment.kind === "purchase" && countedMicros > priceOf(payment) && payment.story.result?.state !== "paid") {
+  if (payment.kind === "purchase" && countedMicros > priceOf(payment) && payment.details.result?.state !== "paid") {
     const source = { actor: "system", paymentId: payment.id };
-    await signalTrust(work.firewall, work.tx, payment.payeeGroup, { type: "overcharged" }, source);
+    await signalTrust(work.engine, work.tx, payment.payeeGroup, { type: "overcharged" }, source);
     await alertOvercharged(work, settled);
   }
   return settled;
@@ -66,7 +66,7 @@ async function unconfirmed(
   payment: Payment,
   outcome: RailOutcome & { state: "unknown" | "held" },
 ): Promise<Payment> {
-  const { result, sending } = payment.story;
+  const { result, sending } = payment.details;
   const { now } = work.tx;
   const { callLandsWithinMs = 0, validUntil = 0 } = sending?.prepared ?? {};
   const mayLandUntil = Math.max(
@@ -87,7 +87,7 @@ async function unconfirmed(
 }
 
 /** Whether an answer can change what is recorded. Only proof of payment, or a bank's return, unsettles a settled payment. */
-export function isNews({ story: { result } }: Payment, { state }: RailOutcome): boolean {
+export function isNews({ details: { result } }: Payment, { state }: RailOutcome): boolean {
   switch (result?.state) {
     case "paid":
       return state === "returned" || (state === "paid" && result.resolvedBy !== undefined);
@@ -105,9 +105,9 @@ export async function withOutcome(
   work: Work,
   before: Payment,
   outcome: RailOutcome,
-  bought?: Bought,
+  screened?: ScreenedResponse,
 ): Promise<Payment> {
-  const payment = await keepResponse(work, before, bought);
+  const payment = await keepResponse(work, before, screened);
   switch (outcome.state) {
     case "paid":
       return paid(work, payment, outcome);
@@ -128,15 +128,15 @@ export async function withOutcome(
 
 /** Books an outcome from outside the payment's own worker: a bank's report, or proof that arrived after a lease ran out. */
 export async function recordRailOutcome(
-  firewall: Firewall,
+  engine: PaymentEngine,
   tx: Tx,
   paymentId: string,
   outcome: RailOutcome,
-  bought?: Bought,
+  screened?: ScreenedResponse,
 ): Promise<Payment> {
-  const work = { firewall, tx };
+  const work = { engine, tx };
   const payment = await requirePayment(tx.sql, paymentId);
   if (!isNews(payment, outcome)) return payment;
-  await requireAsSealed(firewall, tx.sql, sealedPayments, paymentId);
-  return savePayment(work, payment, await withOutcome(work, payment, outcome, bought), { verb: "settled" });
+  await requireAsSealed(engine, tx.sql, sealedPayments, paymentId);
+  return savePayment(work, payment, await withOutcome(work, payment, outcome, screened), { verb: "settled" });
 }

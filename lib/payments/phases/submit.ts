@@ -11,13 +11,13 @@ import { newId } from "@/lib/system/ids";
 import { alertOnLimits } from "@/lib/payments/alerts";
 import { findByInvoice, findByRequestKey } from "@/lib/payments/state/rows";
 import { withoutSecrets } from "@/lib/payments/state/commit";
-import { type Firewall, railFor, type Work } from "@/lib/payments/engine";
+import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
 import type { Payment } from "@/lib/payments/state/payment";
 import { joinSplit } from "./split-review";
 import { prepare, sending } from "./start";
 import type { Preparation } from "@/lib/payments/rail";
 import { savePayment } from "@/lib/payments/state/save";
-import { type LiveSituation, situationOf } from "@/lib/payments/limits/facts";
+import { type LiveRuleInput, ruleInputFor } from "@/lib/payments/limits/facts";
 import { codeStep } from "@/lib/payments/state/steps";
 import { blocked } from "@/lib/payments/state/transitions";
 
@@ -34,18 +34,18 @@ function invalid(path: string, message: string): TripwireError {
 }
 
 /** Makes the payee canonical, and holds the intent to what this server needs. */
-function intentOf(firewall: Firewall, request: IntentRequest, agentId: string): Intent {
-  const parsed = parsePayee(request.payee, firewall.privateHosts);
+function intentOf(engine: PaymentEngine, request: IntentRequest, agentId: string): Intent {
+  const parsed = parsePayee(request.payee, engine.privateHosts);
   if ("problem" in parsed) throw invalid("payee", parsed.problem);
-  if (firewall.live && firewall.ports.rail && !request.url && !request.invoice) {
+  if (engine.live && engine.ports.rail && !request.url && !request.invoice) {
     throw invalid("url", "is required in live mode. Give the merchant's https endpoint.");
   }
   // Hiding a secret in these would change the purchase, and sending it would hand it to the merchant.
   const leaky = (["url", "headers", "body"] as const).find(
-    (field) => request[field] && withoutSecrets(firewall, request[field]) !== request[field],
+    (field) => request[field] && withoutSecrets(engine, request[field]) !== request[field],
   );
   if (leaky) throw invalid(leaky, "holds one of Tripwire's own keys, which must not reach a merchant. Leave it out.");
-  return { ...withoutSecrets(firewall, request), agentId, payee: parsed.payee.id, method: request.method ?? "GET" };
+  return { ...withoutSecrets(engine, request), agentId, payee: parsed.payee.id, method: request.method ?? "GET" };
 }
 
 function newPayment(candidate: Candidate, now: number): Payment {
@@ -73,7 +73,7 @@ function newPayment(candidate: Candidate, now: number): Payment {
     decidedAt: null,
     policyVersion: 0,
     intent,
-    story: { idempotencyKey: randomUUID(), checkTier: 0, steps: [] },
+    details: { idempotencyKey: randomUUID(), checkTier: 0, steps: [] },
     dueAt: null,
     fence: 0,
     waitsOn: null,
@@ -108,14 +108,14 @@ async function earlierPayment(
   );
 }
 
-function judged(draft: Payment, situation: LiveSituation, judgement: Judgement, latencyMs: number): Payment {
-  const { rules, listed, lessons, now } = situation;
+function judged(draft: Payment, input: LiveRuleInput, judgement: Judgement, latencyMs: number): Payment {
+  const { rules, listed, lessons, now } = input;
   const { findings, reasons, checkTier, plannedTier } = judgement;
   const step = { ...codeStep("Code rules", findings, now), reasons, latencyMs };
   const fired = lessons.length > 0 ? lessons.map(({ id, lesson }) => `${id}: ${lesson}`) : undefined;
-  const story = { ...draft.story, checkTier, steps: [step], lessons: fired };
+  const details = { ...draft.details, checkTier, steps: [step], lessons: fired };
   const intent = lessons.reduce((kept, { conceal }) => conceal?.(kept) ?? kept, draft.intent);
-  return { ...draft, intent, createdAt: now, listed, plannedTier, policyVersion: rules.version, story };
+  return { ...draft, intent, createdAt: now, listed, plannedTier, policyVersion: rules.version, details };
 }
 
 async function admit(
@@ -126,39 +126,43 @@ async function admit(
 ): Promise<Payment> {
   const { tx } = work;
   const startedAt = performance.now();
-  const situation = await situationOf(work, candidate);
-  const judgement = judge(situation);
+  const input = await ruleInputFor(work, candidate);
+  const judgement = judge(input);
   const { codes, outcome, plannedTier, findings } = judgement;
-  let payment = judged(draft, situation, judgement, Math.round((performance.now() - startedAt) * 100) / 100);
+  let payment = judged(draft, input, judgement, Math.round((performance.now() - startedAt) * 100) / 100);
   await alertOnLimits(work, payment, findings);
 
   if (outcome === "block" && codes[0]) payment = blocked(payment, codes[0], tx.now);
-  else payment = await joinSplit(work, payment, codes, situation);
+  else payment = await joinSplit(work, payment, codes, input);
   // The rules were read in this very transaction, so a payment that they alone pass can start in it.
   if (payment.phase === "start" && early?.state === "ready") payment = sending(payment, early, tx.now);
 
-  const circumstances = situation.facts.circumstances.map(({ code }) => code);
+  const circumstances = input.facts.circumstances.map(({ code }) => code);
   const data = { outcome, codes, plannedTier, ...(circumstances.length > 0 && { circumstances }) };
   return savePayment(work, undefined, payment, { verb: "submitted", actor: `agent:${payment.agentId}`, data });
 }
 
 /** Stores an intent with its tier-0 step and its reserve, in one transaction, and sets it on its way. */
-export async function submitIntent(firewall: Firewall, request: IntentRequest, agentId: string): Promise<Submission> {
-  const candidate = candidateOf(intentOf(firewall, request, agentId));
-  const draft = newPayment(candidate, firewall.clock.now());
-  const rail = railFor(firewall, candidate.kind);
-  const early = rail && !rail.quote ? await prepare(firewall, draft) : undefined;
+export async function submitIntent(
+  engine: PaymentEngine,
+  request: IntentRequest,
+  agentId: string,
+): Promise<Submission> {
+  const candidate = candidateOf(intentOf(engine, request, agentId));
+  const draft = newPayment(candidate, engine.clock.now());
+  const rail = railFor(engine, candidate.kind);
+  const early = rail && !rail.quote ? await prepare(engine, draft) : undefined;
 
-  const submission = await firewall.db.write(async (tx): Promise<Submission> => {
-    const work = { firewall, tx };
+  const submission = await engine.db.write(async (tx): Promise<Submission> => {
+    const work = { engine, tx };
     // The head is wanted later. Asking now saves a remote database a round trip.
-    const [earlier] = await allDone([earlierPayment(work, draft), firewall.ledger.head(tx)]);
+    const [earlier] = await allDone([earlierPayment(work, draft), engine.ledger.head(tx)]);
     if (earlier) return { payment: earlier, duplicate: true };
-    const limit = firewall.rateLimitPerMin;
+    const limit = engine.rateLimitPerMin;
     if (limit > 0) await spendAttempt(tx, { key: `intents ${agentId}`, limit, windowMs: MINUTE });
     return { payment: await admit(work, candidate, draft, early), duplicate: false };
   });
-  if (!submission.duplicate) firewall.drive(submission.payment);
+  if (!submission.duplicate) engine.drive(submission.payment);
   return submission;
 }
 
@@ -169,11 +173,11 @@ class DryRunOver extends Error {
 }
 
 /** What tier 0 would make of an intent now. It runs the real transaction and rolls it back, so nothing is stored. */
-export async function testIntent(firewall: Firewall, request: IntentRequest, agentId: string): Promise<Judgement> {
-  const candidate = candidateOf(intentOf({ ...firewall, live: false }, request, agentId));
-  return firewall.db
+export async function testIntent(engine: PaymentEngine, request: IntentRequest, agentId: string): Promise<Judgement> {
+  const candidate = candidateOf(intentOf({ ...engine, live: false }, request, agentId));
+  return engine.db
     .write(async (tx) => {
-      throw new DryRunOver(judge(await situationOf({ firewall, tx }, candidate)));
+      throw new DryRunOver(judge(await ruleInputFor({ engine, tx }, candidate)));
     })
     .catch((error: unknown) => {
       if (error instanceof DryRunOver) return error.judgement;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { type TestRuntime, testRuntime } from "@/e2e/support/runtime";
 import { createMockChecker } from "@/lib/adapters/mocks/checker";
-import { createSimulatedRail } from "@/lib/adapters/mocks/rail";
+import { createMockRail } from "@/lib/adapters/mocks/rail";
 import { MINUTE } from "@/lib/core/time";
 import { requirePayment } from "@/lib/payments/state/rows";
 import type { Rail } from "@/lib/payments/rail";
@@ -50,7 +50,7 @@ test("an unusual amount does not say what the payee usually gets", async () => {
 });
 
 test("a repeat of an unconfirmed payment does not name it", async () => {
-  const rail: Rail = { ...createSimulatedRail(), resendIsSafe: false, send: async () => ({ state: "unknown" }) };
+  const rail: Rail = { ...createMockRail(), resendIsSafe: false, send: async () => ({ state: "unknown" }) };
   const world = await testRuntime({ ports: { rail } });
   const first = await world.pay(OTHER);
   await expectWithheld(world, (await world.pay()).id, "repeat_of_unknown", [first.id]);

@@ -9,7 +9,7 @@ export type Audience = "owner" | "agent" | "viewer";
 
 const HIDDEN = "[hidden]";
 
-function paymentResultOf({ story: { result, idempotencyKey }, countedMicros }: Payment): PaymentResult | undefined {
+function paymentResultOf({ details: { result, idempotencyKey }, countedMicros }: Payment): PaymentResult | undefined {
   if (!result) return undefined;
   const { state, mayLandUntil, ...evidence } = result;
   return {
@@ -23,14 +23,14 @@ function paymentResultOf({ story: { result, idempotencyKey }, countedMicros }: P
 }
 
 function approvalOf(payment: Payment, audience: Audience): Receipt["approval"] {
-  const { asking } = payment.story;
+  const { asking } = payment.details;
   if (!asking) return undefined;
   const approvalUrl = audience === "owner" ? asking.ticket?.approvalUrl : undefined;
   return { expiresAt: isoTime(asking.expiresAt), amountUsd: toUsd(priceOf(payment)), via: asking.via, approvalUrl };
 }
 
 export function receiptOf(payment: Payment, audience: Audience): Receipt {
-  const { intent, story, decidedAt } = payment;
+  const { intent, details, decidedAt } = payment;
   const headers = intent.headers && Object.fromEntries(Object.keys(intent.headers).map((name) => [name, HIDDEN]));
   return {
     id: payment.id,
@@ -39,15 +39,15 @@ export function receiptOf(payment: Payment, audience: Audience): Receipt {
     code: payment.code ?? undefined,
     plannedTier: payment.plannedTier,
     decidedTier: payment.decidedTier ?? undefined,
-    steps: audience === "agent" ? stepsForAgent(story.steps) : story.steps,
+    steps: audience === "agent" ? stepsForAgent(details.steps) : details.steps,
     verificationCostUsd: toUsd(payment.costMicros),
     policyVersion: payment.policyVersion,
-    lessons: story.lessons,
+    lessons: details.lessons,
     approval: approvalOf(payment, audience),
-    sharesReviewOf: audience === "agent" ? undefined : story.sharesReviewOf,
+    sharesReviewOf: audience === "agent" ? undefined : details.sharesReviewOf,
     payment: paymentResultOf(payment),
-    response: story.response,
-    feedback: story.feedback,
+    response: details.response,
+    feedback: details.feedback,
     createdAt: isoTime(payment.createdAt),
     decidedAt: decidedAt === null ? undefined : isoTime(decidedAt),
   };

@@ -6,23 +6,23 @@ import { DAY } from "@/lib/core/time";
 import { responses } from "@/lib/db/schema/payments";
 import { sanitizeBody } from "@/lib/screening/sanitize";
 import { readPayee } from "@/lib/payees/records";
-import type { Firewall, Work } from "@/lib/payments/engine";
-import { type Payment, withStory } from "@/lib/payments/state/payment";
+import type { PaymentEngine, Work } from "@/lib/payments/engine";
+import { type Payment, withDetails } from "@/lib/payments/state/payment";
 import type { MerchantResponse } from "@/lib/payments/rail";
-import type { BoughtResponse } from "./schema";
+import type { ReceiptResponse } from "./schema";
 
 const RECEIPT_BODY_BYTES = 64 * 1024;
 const KEPT_FOR_MS = 7 * DAY;
 /** Between stretches of a long scan: time enough for another payment to take several steps. */
 const PAUSE_MS = 10;
 
-export interface Bought {
-  summary: BoughtResponse;
+export interface ScreenedResponse {
+  summary: ReceiptResponse;
   original: Buffer;
   sanitized: Buffer | null;
 }
 
-function excerpt(body: Uint8Array): Pick<BoughtResponse, "body" | "encoding"> {
+function excerpt(body: Uint8Array): Pick<ReceiptResponse, "body" | "encoding"> {
   try {
     // Streaming drops a character that the cut went through, where a plain decode would refuse it.
     const text = new TextDecoder("utf-8", { fatal: true }).decode(body.subarray(0, RECEIPT_BODY_BYTES), {
@@ -37,16 +37,16 @@ function excerpt(body: Uint8Array): Pick<BoughtResponse, "body" | "encoding"> {
 
 /** Scans what a merchant returned. This can take a while, so it runs before the transaction that stores it. */
 export async function screenResponse(
-  firewall: Firewall,
+  engine: PaymentEngine,
   payment: Payment,
   response: MerchantResponse | undefined,
-): Promise<Bought | undefined> {
+): Promise<ScreenedResponse | undefined> {
   if (!response) return undefined;
-  const { trust } = await readPayee(firewall.db.read, payment.payeeGroup);
+  const { trust } = await readPayee(engine.db.read, payment.payeeGroup);
   const mode = trust.markOnly ? "mark" : "remove";
   const { body, kinds } = await sanitizeBody(response.body, response.contentType, mode, () => sleep(PAUSE_MS));
   if (kinds.length > 0) {
-    firewall.log.warn({ paymentId: payment.id, payee: payment.payee, kinds, mode }, "a response held suspicious text");
+    engine.log.warn({ paymentId: payment.id, payee: payment.payee, kinds, mode }, "a response held suspicious text");
   }
   const shown = excerpt(body);
   const shownBytes = Buffer.byteLength(shown.body, shown.encoding ?? "utf8");
@@ -54,7 +54,7 @@ export async function screenResponse(
     status: response.status,
     contentType: response.contentType.slice(0, 200),
     ...shown,
-    body: firewall.hideSecrets(shown.body),
+    body: engine.hideSecrets(shown.body),
     truncated: response.truncated || body.length > Math.max(shownBytes, shown.encoding ? 0 : RECEIPT_BODY_BYTES),
     ...(response.truncated && { incomplete: true as const }),
     sanitized: kinds.length > 0,
@@ -63,23 +63,27 @@ export async function screenResponse(
   return { summary, original: Buffer.from(response.body), sanitized: summary.sanitized ? Buffer.from(body) : null };
 }
 
-const delivered = ({ status }: BoughtResponse): boolean => status >= 200 && status < 300;
+const delivered = ({ status }: ReceiptResponse): boolean => status >= 200 && status < 300;
 
 /** Keeps a response with its payment. A later answer never replaces one that delivered the goods. */
-export async function keepResponse({ tx }: Work, payment: Payment, bought: Bought | undefined): Promise<Payment> {
-  const kept = payment.story.response;
-  if (!bought || (kept && (delivered(kept) || !delivered(bought.summary)))) return payment;
-  const { summary, original: body, sanitized: sanitizedBody } = bought;
+export async function keepResponse(
+  { tx }: Work,
+  payment: Payment,
+  screened: ScreenedResponse | undefined,
+): Promise<Payment> {
+  const kept = payment.details.response;
+  if (!screened || (kept && (delivered(kept) || !delivered(screened.summary)))) return payment;
+  const { summary, original: body, sanitized: sanitizedBody } = screened;
   const stored = { expiresAt: tx.now + KEPT_FOR_MS, contentType: summary.contentType, body, sanitizedBody };
   await tx.sql
     .insert(responses)
     .values({ paymentId: payment.id, ...stored })
     .onConflictDoUpdate({ target: responses.paymentId, set: stored });
-  return withStory(payment, { response: summary });
+  return withDetails(payment, { response: summary });
 }
 
 export async function readResponse(
-  { db, clock }: Firewall,
+  { db, clock }: PaymentEngine,
   paymentId: string,
   version: "original" | "sanitized",
 ): Promise<{ contentType: string; body: Buffer }> {

@@ -112,4 +112,4 @@ export type Receipt = z.output<typeof receiptSchema>;
 export type Status = Receipt["status"];
 export type Step = z.output<typeof stepSchema>;
 export type PaymentResult = z.output<typeof paymentResultSchema>;
-export type BoughtResponse = z.output<typeof responseSchema>;
+export type ReceiptResponse = z.output<typeof responseSchema>;

@@ -1,5 +1,5 @@
 import { findPayment } from "@/lib/payments/state/rows";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import { isAnswered, type Payment } from "@/lib/payments/state/payment";
 
 /** How soon a change made by another process is noticed. */
@@ -12,7 +12,7 @@ export interface WaitOptions {
 
 /** Resolves with the payment once it has an answer, or as it stands when the time is up or the server closes. */
 export function waitForPayment(
-  firewall: Firewall,
+  engine: PaymentEngine,
   known: Payment,
   timeoutMs: number,
   options: WaitOptions = {},
@@ -24,17 +24,17 @@ export function waitForPayment(
     const finish = (): void => {
       clearTimeout(deadline);
       clearInterval(poller);
-      firewall.changes.off(known.id, see);
+      engine.changes.off(known.id, see);
       signal?.removeEventListener("abort", finish);
       resolve(latest);
     };
     const see = (payment: Payment | undefined): void => {
       if (payment && payment.fence > latest.fence) latest = payment;
-      if (until(latest) || firewall.closing.aborted) finish();
+      if (until(latest) || engine.closing.aborted) finish();
     };
     const deadline = setTimeout(finish, timeoutMs);
-    const poller = setInterval(() => findPayment(firewall.db.read, known.id).then(see, finish), POLL_MS);
-    firewall.changes.on(known.id, see);
+    const poller = setInterval(() => findPayment(engine.db.read, known.id).then(see, finish), POLL_MS);
+    engine.changes.on(known.id, see);
     signal?.addEventListener("abort", finish);
   });
 }

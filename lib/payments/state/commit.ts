@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isTripwireError } from "@/lib/core/errors";
 import { updatePayment } from "./rows";
-import type { Firewall, Work } from "@/lib/payments/engine";
+import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import type { Payment } from "./payment";
 import { savePayment } from "./save";
 import { restingUntil } from "./transitions";
@@ -11,9 +11,9 @@ const RETRY_PAUSES_MS = [100, 500, 2000, 5000];
 type NextState = (work: Work) => Payment | Promise<Payment>;
 
 /** Commits a worker's next state for a payment. If its lease has gone meanwhile, everything rolls back. */
-export function commit(firewall: Firewall, payment: Payment, verb: string, next: NextState): Promise<Payment> {
-  return firewall.db.write(async (tx) => {
-    const work = { firewall, tx };
+export function commit(engine: PaymentEngine, payment: Payment, verb: string, next: NextState): Promise<Payment> {
+  return engine.db.write(async (tx) => {
+    const work = { engine, tx };
     const draft = await next(work);
     return savePayment(work, payment, draft, { verb: draft.waitsOn === "halt" ? "parked" : verb });
   });
@@ -24,17 +24,17 @@ export function commit(firewall: Firewall, payment: Payment, verb: string, next:
  * The fence makes a repeat safe, even of a commit that was in fact made.
  */
 export async function commitAnswer(
-  firewall: Firewall,
+  engine: PaymentEngine,
   payment: Payment,
   verb: string,
   next: NextState,
 ): Promise<Payment> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return await commit(firewall, payment, verb, next);
+      return await commit(engine, payment, verb, next);
     } catch (error) {
       const pauseMs = RETRY_PAUSES_MS[attempt];
-      const mayPass = isTripwireError(error) && error.code === "unavailable" && !firewall.closing.aborted;
+      const mayPass = isTripwireError(error) && error.code === "unavailable" && !engine.closing.aborted;
       if (!mayPass || pauseMs === undefined) throw error;
       await sleep(pauseMs);
     }
@@ -42,9 +42,9 @@ export async function commitAnswer(
 }
 
 /** Commits a new due time and nothing else. No sealed column changes, so a quiet poll adds nothing to the ledger. */
-export async function rest(firewall: Firewall, payment: Payment, dueAt: number | null): Promise<Payment> {
+export async function rest(engine: PaymentEngine, payment: Payment, dueAt: number | null): Promise<Payment> {
   const resting = { ...restingUntil(payment, dueAt), fence: payment.fence + 1 };
-  await firewall.db.write((tx) => updatePayment(tx.sql, payment, resting));
+  await engine.db.write((tx) => updatePayment(tx.sql, payment, resting));
   return resting;
 }
 
@@ -54,7 +54,7 @@ export function backoff(waitedMs: number, leastMs: number, mostMs: number): numb
 }
 
 /** What an outside service said may echo a credential, and is cleaned before it is stored. */
-export function withoutSecrets<Value>({ hideSecrets }: Firewall, value: Value): Value {
+export function withoutSecrets<Value>({ hideSecrets }: PaymentEngine, value: Value): Value {
   const json = JSON.stringify(value);
   const clean = hideSecrets(json);
   return clean === json ? value : (JSON.parse(clean) as Value);

@@ -9,12 +9,12 @@ export function historyChanges(
   now: number,
 ): HistoryChange[] {
   const became = (holds: (payment: Payment) => unknown): boolean => Boolean(holds(after)) && !(before && holds(before));
-  const { part, leadsReview, quote } = after.story;
+  const { part, leadsReview, quote } = after.details;
   const changes: HistoryChange[] = [];
 
-  if (part && became(({ story }) => story.part)) changes.push({ type: "part_added", part, windowMs });
+  if (part && became(({ details }) => details.part)) changes.push({ type: "part_added", part, windowMs });
   if (part && became(({ status }) => status === "blocked")) changes.push({ type: "part_removed", part });
-  if (became(({ story }) => story.leadsReview)) changes.push({ type: "review_opened", paymentId: after.id });
+  if (became(({ details }) => details.leadsReview)) changes.push({ type: "review_opened", paymentId: after.id });
   if (became(({ decidedTier }) => decidedTier !== null)) {
     if (after.status !== "blocked" && (after.decidedTier ?? 0) >= 2) changes.push({ type: "review_passed" });
     if (leadsReview) changes.push({ type: "review_closed", paymentId: after.id });

@@ -6,7 +6,7 @@ import type { Plan } from "@/lib/ladder/routing";
 import type { Micros } from "@/lib/core/money/usd";
 import type { Mode, StepUpTicket } from "@/lib/payments/ports";
 import type { Order, PreparedPayment, PricedQuote, RailEvidence, UnreadableQuote } from "@/lib/payments/rail";
-import type { BoughtResponse, PaymentResult, Status, Step } from "@/lib/payments/receipts/schema";
+import type { ReceiptResponse, PaymentResult, Status, Step } from "@/lib/payments/receipts/schema";
 
 /** A worker that has not renewed its lease for this long is taken for dead. */
 export const LEASE_MS = 10 * SECOND;
@@ -46,7 +46,7 @@ export interface Result extends RailEvidence {
 }
 
 /** Everything about a payment that no query filters on. */
-export interface Story {
+export interface PaymentDetails {
   idempotencyKey: string;
   checkTier: Plan["checkTier"];
   steps: Step[];
@@ -65,38 +65,38 @@ export interface Story {
   approval?: { codes: Code[]; sessionId?: string };
   sending?: Sending;
   result?: Result;
-  response?: BoughtResponse;
+  response?: ReceiptResponse;
   feedback?: "problem" | "fine";
 }
 
 type PaymentRow = typeof payments.$inferSelect;
 
-export type Payment = Omit<PaymentRow, "story" | "status"> & { story: Story; status: Status };
+export type Payment = Omit<PaymentRow, "details" | "status"> & { details: PaymentDetails; status: Status };
 
 export function asPayment(row: PaymentRow): Payment {
   return row as Payment;
 }
 
-export function withStory(payment: Payment, changes: Partial<Story>): Payment {
-  return { ...payment, story: { ...payment.story, ...changes } };
+export function withDetails(payment: Payment, changes: Partial<PaymentDetails>): Payment {
+  return { ...payment, details: { ...payment.details, ...changes } };
 }
 
 /** Every code raised so far. */
-export function codesOf({ story }: Payment): Code[] {
-  return [...new Set(story.steps.flatMap(({ codes }) => codes))];
+export function codesOf({ details }: Payment): Code[] {
+  return [...new Set(details.steps.flatMap(({ codes }) => codes))];
 }
 
 /** The checked price, or the agent's ceiling where there is none. */
-export function priceOf({ story: { quote }, amountMicros }: Payment): Micros {
+export function priceOf({ details: { quote }, amountMicros }: Payment): Micros {
   return quote?.state === "priced" ? quote.priceMicros : amountMicros;
 }
 
-export function orderOf({ id, agentId, payee, amountMicros, intent, story }: Payment): Order {
+export function orderOf({ id, agentId, payee, amountMicros, intent, details }: Payment): Order {
   const { url, method, headers = {}, body, invoice } = intent;
   const request = url === undefined ? undefined : { url, method, headers, body };
   return {
     paymentId: id,
-    idempotencyKey: story.idempotencyKey,
+    idempotencyKey: details.idempotencyKey,
     agentId,
     payee,
     maxMicros: amountMicros,

@@ -48,11 +48,11 @@ function moveTotals({ tx }: Work, before: Payment | undefined, after: Payment): 
 }
 
 async function feedBreakers(work: Work, rules: Rules, before: Payment | undefined, after: Payment): Promise<void> {
-  const { agentId, code, kind, story } = after;
-  const micros = kind === "purchase" && story.sending && !before?.story.sending ? after.countedMicros : 0;
+  const { agentId, code, kind, details } = after;
+  const micros = kind === "purchase" && details.sending && !before?.details.sending ? after.countedMicros : 0;
   const blocks = code && !before?.code && !freesRequestKey(code) && code !== "cancelled" ? 1 : 0;
   if (before && micros === 0 && blocks === 0) return;
-  const reason = await noteActivity(work.firewall, work.tx, { agentId, micros, blocks }, rules.policy.autoPause);
+  const reason = await noteActivity(work.engine, work.tx, { agentId, micros, blocks }, rules.policy.autoPause);
   if (reason) await alertAgentPaused(work, agentId, reason);
 }
 
@@ -66,10 +66,10 @@ export async function savePayment(
   draft: Payment,
   event: PaymentEvent,
 ): Promise<Payment> {
-  const { firewall, tx } = work;
+  const { engine, tx } = work;
   const [rules, head] = await allDone([
-    firewall.rules.within(tx),
-    firewall.ledger.head(tx),
+    engine.rules.within(tx),
+    engine.ledger.head(tx),
     payeeWithin(tx, draft.payeeGroup),
   ]);
   const after = { ...draft, seq: before?.seq ?? head.seq + 1, fence: (before?.fence ?? 0) + 1 };
@@ -90,12 +90,12 @@ export async function savePayment(
   // Issued together: on a remote database that makes them one round trip.
   const [written] = await allDone([
     before ? updatePayment(tx.sql, before, after) : insertPayment(tx.sql, after).then(() => true),
-    firewall.ledger.seal(tx, sealedPayments, after, entry),
+    engine.ledger.seal(tx, sealedPayments, after, entry),
     changeHistory(tx, after.payeeGroup, history),
     feedBreakers(work, rules, before, after),
   ]);
   if (!written) throw new LeaseLost();
   if (history.some(({ type }) => type === "review_closed")) await wake(tx, id);
-  tx.afterCommit(() => firewall.changes.emit(id, after));
+  tx.afterCommit(() => engine.changes.emit(id, after));
   return after;
 }

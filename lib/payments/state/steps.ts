@@ -33,6 +33,6 @@ export function withStep(payment: Payment, step: Step): Payment {
     ...payment,
     plannedTier: step.codes.some((code) => effectOf(code) === "owner") ? 3 : payment.plannedTier,
     costMicros: payment.costMicros + usd(step.costUsd),
-    story: { ...payment.story, steps: [...payment.story.steps, step] },
+    details: { ...payment.details, steps: [...payment.details.steps, step] },
   };
 }

@@ -36,9 +36,9 @@ export function blocked(payment: Payment, code: Code, now: number): Payment {
     countedMicros: 0,
     requestKey: freesRequestKey(code) ? null : payment.requestKey,
     invoiceKey: null,
-    decidedTier: payment.decidedTier ?? payment.story.steps.at(-1)?.tier ?? 0,
+    decidedTier: payment.decidedTier ?? payment.details.steps.at(-1)?.tier ?? 0,
     decidedAt: payment.decidedAt ?? now,
-    story: { ...payment.story, asking: undefined, check: undefined },
+    details: { ...payment.details, asking: undefined, check: undefined },
   };
 }
 

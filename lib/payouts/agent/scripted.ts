@@ -4,7 +4,7 @@ import type { AssessmentView, IncidentListing } from "./toolbox/views";
 import type { Brief } from "./briefs";
 import type { AgentModel } from "./model";
 
-/* The offline stand-in for a model. Like one, it knows only what the tools tell it. */
+/* The offline mock for a model. Like one, it knows only what the tools tell it. */
 
 interface Move {
   name: string;

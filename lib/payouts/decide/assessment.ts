@@ -47,14 +47,14 @@ function nextSweepAt({ facts, decision }: Assessment, pollMs: number): number | 
   return Math.ceil(Math.min(now + pauseMs, decision.recheckAt ?? Infinity));
 }
 
-async function alertOwner(tx: Tx, { firewall }: Payouts, { facts: { incident }, decision }: Assessment): Promise<void> {
+async function alertOwner(tx: Tx, { engine }: Payouts, { facts: { incident }, decision }: Assessment): Promise<void> {
   const invoice = `${incident.reference} (${formatMoney(amountOf(incident))} to ${incident.payee})`;
   const text = [
     `Invoice ${invoice} needs you: ${ACTION_LABELS[decision.recommended]}.`,
     ...decision.reasons.slice(0, 3),
   ].join("\n");
   const alert = { kind: "payout_needs_owner", text, path: `/payouts/${incident.id}`, fields: { id: incident.id } };
-  await enqueueAlert(firewall, tx, alert, { key: `payout ${incident.id} ${decision.severity}`, until: tx.now + HOUR });
+  await enqueueAlert(engine, tx, alert, { key: `payout ${incident.id} ${decision.severity}`, until: tx.now + HOUR });
 }
 
 /**

@@ -51,8 +51,8 @@ export async function recordingRefusal<Result>(
     if (!refused) throw error;
     await store.db.write(async (tx) => {
       const text = `Refused: ${ACTION_LABELS[action].toLowerCase()}. ${refused.reasons.join(" ")}`;
-      const happening = { type: "incident.refused", actor, text, data: { action, ...refused } };
-      await store.ledger.note(tx, eventFor(incidentId, happening));
+      const incidentEvent = { type: "incident.refused", actor, text, data: { action, ...refused } };
+      await store.ledger.note(tx, eventFor(incidentId, incidentEvent));
       await addToTotal(tx, "refused");
       if (action !== "replace") return;
       const [first] = await tx.sql

@@ -12,7 +12,7 @@ import { nextTerms, submitTransfer } from "@/lib/payouts/orders/transfers";
 import { changeIncident, handToOwner } from "./records";
 import { recordingRefusal, refusalIn, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { holdUnsent } from "@/lib/payouts/orders/sending";
-import { escalateStrays } from "@/lib/payouts/reconcile/unmatched";
+import { escalateUnmatched } from "@/lib/payouts/reconcile/unmatched";
 import { bookConversion, quoteShortfall } from "@/lib/payouts/orders/conversions";
 
 /*
@@ -44,7 +44,7 @@ export function replacePayment(payouts: Payouts, request: Request): Promise<Asse
   return perform(payouts, request, "replace", async () => {
     const { facts } = await assessIncident(payouts, incidentId);
     refuseIfAny(replaceBlockers(facts));
-    refuseIfAny(await escalateStrays(payouts, facts));
+    refuseIfAny(await escalateUnmatched(payouts, facts));
     const terms = nextTerms(facts, "policy");
     const grant = {
       incidentId,
@@ -128,8 +128,8 @@ export async function addEvidence(
   const { incidentId, actor } = request;
   await withFacts(payouts, incidentId, async (tx, facts) => {
     const evidence = accumulate(evidenceOf(facts.incident), added);
-    const happening = { type: "evidence.added", actor, text: `Evidence added: ${summary}`, data: { added } };
-    await changeIncident(tx, payouts, incidentId, { evidence }, happening);
+    const incidentEvent = { type: "evidence.added", actor, text: `Evidence added: ${summary}`, data: { added } };
+    await changeIncident(tx, payouts, incidentId, { evidence }, incidentEvent);
     await holdUnsent(tx, payouts, facts, evidence);
   });
   return reassess(payouts, incidentId);

@@ -51,14 +51,14 @@ async function load(sql: Sql, id: string, policy: Policy, halted: boolean): Prom
 }
 
 /** For showing and for planning. Whatever commits to moving money reads `caseFileIn` instead. */
-export async function readCaseFile({ db, firewall }: Payouts, id: string): Promise<CaseFile> {
-  const { policy } = await firewall.rules.read(db.read);
-  return load(db.read, id, policy, (await readHalt(firewall)) !== undefined);
+export async function readCaseFile({ db, engine }: Payouts, id: string): Promise<CaseFile> {
+  const { policy } = await engine.rules.read(db.read);
+  return load(db.read, id, policy, (await readHalt(engine)) !== undefined);
 }
 
-export async function caseFileIn(tx: Tx, { firewall }: Payouts, id: string): Promise<CaseFile> {
-  const { policy } = await firewall.rules.within(tx);
-  return load(tx.sql, id, policy, (await haltWithin(firewall, tx)) !== undefined);
+export async function caseFileIn(tx: Tx, { engine }: Payouts, id: string): Promise<CaseFile> {
+  const { policy } = await engine.rules.within(tx);
+  return load(tx.sql, id, policy, (await haltWithin(engine, tx)) !== undefined);
 }
 
 export async function factsIn(

@@ -77,8 +77,8 @@ export async function enterEvidence(
   requireReason(reason);
   await withFacts(payouts, incidentId, async (tx, facts) => {
     if (seen) requireFresh(canonicalJson(seen), canonicalJson(evidenceOf(facts.incident)));
-    const happening = { type: "evidence.entered", actor, text: `Evidence entered: ${reason}`, data: { evidence } };
-    await changeIncident(tx, payouts, incidentId, { evidence }, happening);
+    const incidentEvent = { type: "evidence.entered", actor, text: `Evidence entered: ${reason}`, data: { evidence } };
+    await changeIncident(tx, payouts, incidentId, { evidence }, incidentEvent);
     await holdUnsent(tx, payouts, facts, evidence);
   });
   return reassess(payouts, incidentId);
@@ -90,8 +90,8 @@ export async function resumeIncident(payouts: Payouts, incidentId: string, reaso
   await withFacts(payouts, incidentId, async (tx, facts) => {
     refuseIfAny(resumeBlockers(facts));
     const from = facts.incident.state === "escalated" ? "escalation" : "its write-off";
-    const happening = { type: "incident.resumed", actor, text: `Taken back from ${from}: ${reason}` };
-    await changeIncident(tx, payouts, incidentId, { state: "open", escalation: null }, happening);
+    const incidentEvent = { type: "incident.resumed", actor, text: `Taken back from ${from}: ${reason}` };
+    await changeIncident(tx, payouts, incidentId, { state: "open", escalation: null }, incidentEvent);
   });
   return reassess(payouts, incidentId);
 }
@@ -105,8 +105,8 @@ export async function releaseAttempt(payouts: Payouts, incidentId: string, reaso
   await withFacts(payouts, incidentId, async (tx, facts) => {
     refuseIfAny(releaseBlockers({ ...facts, now: askedAt }));
     const changes = { state: "abandoned", endedBecause: "the owner released it" } as const;
-    const happening = { type: "transfer.released", actor, text: `Unconfirmed attempt released: ${reason}` };
-    await changeAttempt(tx, payouts, openAttempt(facts)?.id ?? "", changes, happening);
+    const incidentEvent = { type: "transfer.released", actor, text: `Unconfirmed attempt released: ${reason}` };
+    await changeAttempt(tx, payouts, openAttempt(facts)?.id ?? "", changes, incidentEvent);
   });
   return reassess(payouts, incidentId);
 }
@@ -117,8 +117,8 @@ export async function cancelTransfer(payouts: Payouts, incidentId: string, reaso
   await refreshIncident(payouts, incidentId);
   const transferId = await withFacts(payouts, incidentId, async (tx, facts) => {
     refuseIfAny(cancelBlockers(facts));
-    const happening = { type: "transfer.cancel_asked", actor, text: `Asked the bank to cancel: ${reason}` };
-    await payouts.ledger.note(tx, eventFor(incidentId, happening));
+    const incidentEvent = { type: "transfer.cancel_asked", actor, text: `Asked the bank to cancel: ${reason}` };
+    await payouts.ledger.note(tx, eventFor(incidentId, incidentEvent));
     return cancellable(facts);
   });
   if (transferId) await payouts.bank.cancelTransfer(transferId);
@@ -131,8 +131,8 @@ export async function withdrawInvoice(payouts: Payouts, incidentId: string, reas
   await refreshIncident(payouts, incidentId);
   await withFacts(payouts, incidentId, async (tx, facts) => {
     refuseIfAny(withdrawBlockers(facts));
-    const happening = { type: "incident.withdrawn", actor, text: `Invoice withdrawn: ${reason}` };
-    await changeIncident(tx, payouts, incidentId, { state: "withdrawn", escalation: null }, happening);
+    const incidentEvent = { type: "incident.withdrawn", actor, text: `Invoice withdrawn: ${reason}` };
+    await changeIncident(tx, payouts, incidentId, { state: "withdrawn", escalation: null }, incidentEvent);
     await updateReceipt(tx, payouts, incidentId);
   });
   return reassess(payouts, incidentId);

@@ -17,7 +17,7 @@ import type { Attempt, FundingConversion, Incident } from "./facts";
 import { isAsSealed } from "@/lib/ledger/seals";
 
 /** One line of an incident's history. */
-export interface Happening {
+export interface IncidentEvent {
   type: string;
   /** "system" unless given. */
   actor?: string;
@@ -26,7 +26,7 @@ export interface Happening {
   data?: Record<string, unknown>;
 }
 
-export function eventFor(incidentId: string, { type, actor = "system", text, data }: Happening): EventDraft {
+export function eventFor(incidentId: string, { type, actor = "system", text, data }: IncidentEvent): EventDraft {
   return { type, actor, topic: incidentId, data: { ...data, text } };
 }
 
@@ -47,11 +47,11 @@ export function changeIncident(
   store: Store,
   id: string,
   changes: Partial<Incident>,
-  happening: Happening,
+  incidentEvent: IncidentEvent,
 ): Promise<void> {
   return change(tx, store, { table: sealedIncidents, id }, async () => {
     const row = await tx.sql.update(incidents).set(changes).where(eq(incidents.id, id)).returning().get();
-    return { row, event: eventFor(id, happening) };
+    return { row, event: eventFor(id, incidentEvent) };
   });
 }
 
@@ -60,11 +60,11 @@ export function changeAttempt(
   store: Store,
   id: string,
   changes: Partial<Attempt>,
-  happening: Happening,
+  incidentEvent: IncidentEvent,
 ): Promise<void> {
   return change(tx, store, { table: sealedAttempts, id }, async () => {
     const row = await tx.sql.update(attempts).set(changes).where(eq(attempts.id, id)).returning().get();
-    return { row, event: eventFor(row.incidentId, happening) };
+    return { row, event: eventFor(row.incidentId, incidentEvent) };
   });
 }
 
@@ -73,11 +73,11 @@ export function changeConversion(
   store: Store,
   id: string,
   changes: Partial<FundingConversion>,
-  happening: Happening,
+  incidentEvent: IncidentEvent,
 ): Promise<void> {
   return change(tx, store, { table: sealedConversions, id }, async () => {
     const row = await tx.sql.update(conversions).set(changes).where(eq(conversions.id, id)).returning().get();
-    return { row, event: eventFor(row.incidentId, happening) };
+    return { row, event: eventFor(row.incidentId, incidentEvent) };
   });
 }
 
@@ -91,8 +91,8 @@ export async function handToOwner(
 ): Promise<void> {
   if (incident.state === "escalated" || incident.state === "withdrawn") return;
   const changes = { state: "escalated", escalation: { by, reason, at: tx.now } } as const;
-  const happening = { type: "incident.escalated", actor: by, text: `Handed to a person: ${reason}` };
-  await changeIncident(tx, store, incident.id, changes, happening);
+  const incidentEvent = { type: "incident.escalated", actor: by, text: `Handed to a person: ${reason}` };
+  await changeIncident(tx, store, incident.id, changes, incidentEvent);
   // The sweep tells the owner, even if the caller goes on to refuse or to crash.
   await sweepBy(tx, incident.id, tx.now);
 }

@@ -5,7 +5,7 @@ import { isUnfinishedConversion, lookUpConversion, sendConversion } from "@/lib/
 import { type CaseFile, fingerprintFacts } from "./facts";
 import { nextTerms, sendAttempt, submitTransfer } from "@/lib/payouts/orders/transfers";
 import { isDueForSend, maySend } from "@/lib/payouts/orders/sending";
-import { escalateStrays } from "@/lib/payouts/reconcile/unmatched";
+import { escalateUnmatched } from "@/lib/payouts/reconcile/unmatched";
 import { isUnfinished, lookUpAttempt } from "@/lib/payouts/orders/transfer-sync";
 
 /** Reads everything unfinished from the bank and records what it finds. It never sends. */
@@ -22,7 +22,7 @@ export async function recoverIncident(payouts: Payouts, incidentId: string): Pro
   if (!maySend(file)) return;
   const now = payouts.clock.now();
   if (file.attempts.length === 0) {
-    if ((await escalateStrays(payouts, file)).length > 0) return;
+    if ((await escalateUnmatched(payouts, file)).length > 0) return;
     const terms = nextTerms(file, "ladder");
     const grant = {
       incidentId,
@@ -38,7 +38,7 @@ export async function recoverIncident(payouts: Payouts, incidentId: string): Pro
   if (!attempt && !conversion) return;
   // A payment that is stuck is the one that somebody makes by hand. The owner has seen what came before an approval.
   const since = attempt?.authority === "owner" ? attempt.createdAt : undefined;
-  if ((await escalateStrays(payouts, file, since)).length > 0) return;
+  if ((await escalateUnmatched(payouts, file, since)).length > 0) return;
   if (attempt) await sendAttempt(payouts, attempt);
   if (conversion) await sendConversion(payouts, conversion);
 }

@@ -12,7 +12,7 @@ import type { FundingPlan } from "@/lib/payouts/decide/funding-plan";
 import { nextTerms, submitTransfer, type TransferTerms } from "@/lib/payouts/orders/transfers";
 import { eventFor } from "./records";
 import { refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
-import { escalateStrays } from "@/lib/payouts/reconcile/unmatched";
+import { escalateUnmatched } from "@/lib/payouts/reconcile/unmatched";
 import { bookConversion, quoteShortfall } from "@/lib/payouts/orders/conversions";
 
 /* The owner approves in two steps: first a review with a fingerprint, then an approval that must echo it. */
@@ -40,10 +40,10 @@ export interface OwnerAnswer {
 export async function reviewReplacement(payouts: Payouts, incidentId: string): Promise<ReplacementReview> {
   const found = (await assessIncident(payouts, incidentId)).facts;
   refuseIfAny(hardStops(found));
-  const strays = await escalateStrays(payouts, found);
-  const facts = strays.length === 0 ? found : (await reassess(payouts, incidentId)).facts;
-  const terms = { ...nextTerms(facts, "owner"), ...(strays.length > 0 && { strays }) };
-  return { terms, warnings: [...strays, ...ownerWarnings(facts)], fingerprint: fingerprintFacts(facts, terms) };
+  const unmatched = await escalateUnmatched(payouts, found);
+  const facts = unmatched.length === 0 ? found : (await reassess(payouts, incidentId)).facts;
+  const terms = { ...nextTerms(facts, "owner"), ...(unmatched.length > 0 && { unmatched }) };
+  return { terms, warnings: [...unmatched, ...ownerWarnings(facts)], fingerprint: fingerprintFacts(facts, terms) };
 }
 
 export function approveReplacement(
@@ -69,8 +69,8 @@ export async function reviewFunding(payouts: Payouts, incidentId: string): Promi
       .onConflictDoUpdate({ target: fundingQuotes.incidentId, set: terms })
       .returning()
       .get();
-    const happening = { type: "conversion.quoted", actor: "owner", text: `Quoted ${describeLegs(quote)}.` };
-    await payouts.ledger.seal(tx, sealedFundingQuotes, row, eventFor(incidentId, happening));
+    const incidentEvent = { type: "conversion.quoted", actor: "owner", text: `Quoted ${describeLegs(quote)}.` };
+    await payouts.ledger.seal(tx, sealedFundingQuotes, row, eventFor(incidentId, incidentEvent));
   });
   const validUntil = Math.min(quote.expiresAt, fetchedAt + facts.policy.maxQuoteAgeMs);
   return { plan: fundingPlanFor(facts), quote, validUntil, fingerprint: fingerprintFacts(facts, terms) };
@@ -85,7 +85,7 @@ export function approveFunding(
     const { facts } = await assessIncident(payouts, incidentId);
     const [latest] = await payouts.db.read.select().from(fundingQuotes).where(eq(fundingQuotes.incidentId, incidentId));
     if (!latest) throw refusal("stale", ["No quote has been reviewed. Fetch one first."]);
-    if (!endedReason(facts)) refuseIfAny(await escalateStrays(payouts, facts));
+    if (!endedReason(facts)) refuseIfAny(await escalateUnmatched(payouts, facts));
     const terms = { quote: latest.quote as FxQuote, fetchedAt: latest.fetchedAt };
     const grant = { incidentId, authority: "owner", by: "owner", reason, terms, reviewed: fingerprint } as const;
     await bookConversion(payouts, issueApproval(payouts.keys.conversion, grant, payouts.clock.now()));

@@ -40,5 +40,5 @@ export async function submitOwnerInvoice(
     purpose,
     invoice: { reference, amount, currency },
   };
-  return submitIntent(payouts.firewall, parseInput(intentRequestSchema, intent, "The invoice"), "owner");
+  return submitIntent(payouts.engine, parseInput(intentRequestSchema, intent, "The invoice"), "owner");
 }

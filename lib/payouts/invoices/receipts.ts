@@ -31,5 +31,5 @@ export async function updateReceipt(tx: Tx, payouts: Payouts, incidentId: string
   const outcome = outcomeOf(file);
   // The payment's own worker records that the first transfer is on its way.
   if (outcome.state === "in_transit" && !lastFailedAttempt(file)) return;
-  await recordRailOutcome(payouts.firewall, tx, file.incident.paymentId, outcome);
+  await recordRailOutcome(payouts.engine, tx, file.incident.paymentId, outcome);
 }

@@ -55,9 +55,9 @@ async function applyConversion(
     const endedBecause = mismatch ? `the bank booked ${describeLegs(booked)} instead` : conversion.endedBecause;
     const text = `The bank shows the conversion of ${describeLegs(booked)} as ${booked.status}.`;
     const wallet = market && { minor: market.balances[booked.buy.currency] ?? 0, currency: booked.buy.currency };
-    const happening = { type: "conversion.updated", text, data: { conversionId: booked.id, wallet } };
+    const incidentEvent = { type: "conversion.updated", text, data: { conversionId: booked.id, wallet } };
     const changes = { state, endedBecause, bankId: booked.id, bankStatus: booked.status } as const;
-    await changeConversion(tx, payouts, id, changes, happening);
+    await changeConversion(tx, payouts, id, changes, incidentEvent);
     if (givenUp) {
       const reason = mismatch
         ? "what the bank holds under this request id is not the conversion that was asked for."
@@ -72,8 +72,8 @@ async function applyConversion(
 }
 
 async function abandon(tx: Tx, payouts: Payouts, id: string, openSends: number, because: string): Promise<void> {
-  const happening = { type: "conversion.abandoned", text: `Nothing was converted: ${because}.` };
-  await changeConversion(tx, payouts, id, { state: "abandoned", openSends, endedBecause: because }, happening);
+  const incidentEvent = { type: "conversion.abandoned", text: `Nothing was converted: ${because}.` };
+  await changeConversion(tx, payouts, id, { state: "abandoned", openSends, endedBecause: because }, incidentEvent);
 }
 
 /** Reads the conversion by its request id, and frees one that can no longer be booked. Sends nothing. */

@@ -16,7 +16,7 @@ import { ledgerFaults } from "@/lib/payouts/reconcile/ledger-check";
 import { eventFor, sweepBy } from "@/lib/payouts/incidents/records";
 import { refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { leaveToSweep, RESEND_GAP_MS } from "./sending";
-import { escalateStrays } from "@/lib/payouts/reconcile/unmatched";
+import { escalateUnmatched } from "@/lib/payouts/reconcile/unmatched";
 
 /** A quote with less life than this could die on its way to the bank. */
 const QUOTE_MARGIN_MS = 5 * SECOND;
@@ -116,7 +116,7 @@ export async function quoteShortfall(
   refuseIfAny(conversionBlockers(facts));
   const plan = fundingPlanFor(facts);
   if (!plan?.sell) throw refusal("not_allowed", ["There is nothing to convert."]);
-  refuseIfAny(await escalateStrays(payouts, facts));
+  refuseIfAny(await escalateUnmatched(payouts, facts));
   const fetchedAt = payouts.clock.now();
   return { quote: await payouts.bank.quote(plan.buy, plan.sell.currency, validity), fetchedAt };
 }

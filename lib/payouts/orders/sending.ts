@@ -44,7 +44,7 @@ export async function holdUnsent(tx: Tx, payouts: Payouts, before: CaseFile, evi
 }
 
 /** Why a request that was approved may no longer go without a person. */
-function secondThoughts(request: Request, file: CaseFile, now: number): string | undefined {
+function reasonToHold(request: Request, file: CaseFile, now: number): string | undefined {
   if (now - (request.firstSentAt ?? now) >= REQUEST_ID_LIFE_MS)
     return "its request id is too old to be sent again safely.";
   if (lateArrivals(file).length > 0)
@@ -75,7 +75,7 @@ export function sendRound(
     if ((await ledgerFaults(tx, payouts, file)).length > 0) return false;
     if (request.authority === "policy" && file.unreadMessages.length > 0) return false;
     const firstSentAt = request.firstSentAt ?? tx.now;
-    const doubt = secondThoughts(request, file, tx.now);
+    const doubt = reasonToHold(request, file, tx.now);
     if (doubt) {
       await handToOwner(tx, payouts, file.incident, doubt);
       return false;

@@ -332,12 +332,12 @@ describe("an approval", () => {
     world.clock.advance(5 * MINUTE + 1);
     expect(await codeFor(genuine)).toBe("expired");
 
-    const [fresh, rival] = [await signed(world, incident), await signed(world, incident)];
-    const raced = await Promise.allSettled([fresh, rival].map((approval) => submitTransfer(world.payouts, approval)));
+    const [fresh, other] = [await signed(world, incident), await signed(world, incident)];
+    const raced = await Promise.allSettled([fresh, other].map((approval) => submitTransfer(world.payouts, approval)));
     expect(raced.map(({ status }) => status)).toEqual(["fulfilled", "rejected"]);
     await world.move(incident, "FAILED", "CHANNEL_TIMEOUT");
     await world.decision(incident);
-    expect([await codeFor(fresh), await codeFor(rival)]).toEqual(["replayed", "stale"]);
+    expect([await codeFor(fresh), await codeFor(other)]).toEqual(["replayed", "stale"]);
     expect(world.transfers()).toHaveLength(2);
   });
 

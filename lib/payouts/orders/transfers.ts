@@ -37,13 +37,13 @@ import {
 } from "@/lib/payouts/incidents/records";
 import { refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { leaveToSweep, maySend, RESEND_GAP_MS, sendRound } from "./sending";
-import { findTwins } from "@/lib/payouts/reconcile/unmatched";
+import { findDuplicateInvoices } from "@/lib/payouts/reconcile/unmatched";
 import { applyTransfer, lookUpAttempt } from "./transfer-sync";
 
 export interface TransferTerms extends BankTerms {
   amount: Money;
   /** Other transfers under the invoice's reference, which the owner pays in spite of. */
-  strays?: string[];
+  unmatched?: string[];
 }
 
 /** The first transfer goes where the ladder checked. A replacement goes where the supplier is registered now. */
@@ -75,17 +75,17 @@ async function commitAttempt(
   refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
   refuseIfAny(authorityBlockers(facts, approval));
   const expected = nextTerms(facts, authority);
-  requireFresh(approval.reviewed, fingerprintFacts(facts, { ...expected, strays: terms.strays }));
+  requireFresh(approval.reviewed, fingerprintFacts(facts, { ...expected, unmatched: terms.unmatched }));
   const matches = sameTerms(terms, expected) && formatMoney(terms.amount) === formatMoney(expected.amount);
   refuseIfAny(present(!matches && "The approval is not for this invoice's amount and account."), "terms_mismatch");
   // The search that came before this transaction cannot see what another name has committed since.
-  const twins = (await findTwins(tx.sql, facts)).map(({ description }) => description);
-  refuseIfAny(twins.filter((twin) => !terms.strays?.includes(twin)));
+  const duplicates = (await findDuplicateInvoices(tx.sql, facts)).map(({ description }) => description);
+  refuseIfAny(duplicates.filter((duplicate) => !terms.unmatched?.includes(duplicate)));
   if (authority === "owner" && ownerWarnings(facts).length > 0) requireReason(reason);
 
   if (incident.state === "escalated") {
-    const happening = { type: "incident.resumed", actor: by, text: "Taken back from escalation by this approval." };
-    await changeIncident(tx, payouts, incident.id, { state: "open", escalation: null }, happening);
+    const incidentEvent = { type: "incident.resumed", actor: by, text: "Taken back from escalation by this approval." };
+    await changeIncident(tx, payouts, incident.id, { state: "open", escalation: null }, incidentEvent);
   }
   const attempt = await tx.sql
     .insert(attempts)
@@ -130,8 +130,8 @@ async function giveUp(
   if (attempt?.state !== "intent") return;
   const openSends = attempt.openSends - answered;
   if (openSends === 0) {
-    const happening = { type: "transfer.abandoned", text: `No transfer was made: ${because}.` };
-    return changeAttempt(tx, payouts, id, { state: "abandoned", openSends, endedBecause: because }, happening);
+    const incidentEvent = { type: "transfer.abandoned", text: `No transfer was made: ${because}.` };
+    return changeAttempt(tx, payouts, id, { state: "abandoned", openSends, endedBecause: because }, incidentEvent);
   }
   const text = `Not sent again: ${because}. An earlier request may still have reached the bank.`;
   await changeAttempt(tx, payouts, id, { openSends }, { type: "transfer.unconfirmed", text });

@@ -89,13 +89,13 @@ export async function issueCertificate(
     .returning()
     .get();
   const data = { certificateId: row.id, fingerprint: fingerprintOf(body) };
-  const happening = {
+  const incidentEvent = {
     type: "certificate.issued",
     actor: by,
     text: "Every wallet line ties. Certificate signed.",
     data,
   };
-  await payouts.ledger.seal(tx, sealedCertificates, row, eventFor(incidentId, happening));
+  await payouts.ledger.seal(tx, sealedCertificates, row, eventFor(incidentId, incidentEvent));
   await addToTotal(tx, "certified");
 }
 
@@ -112,12 +112,12 @@ export async function revokeCertificate(
     .where(and(eq(certificates.incidentId, incidentId), isNull(certificates.revokedAt)))
     .returning();
   if (!row) return;
-  const happening = {
+  const incidentEvent = {
     type: "certificate.revoked",
     text: `Certificate revoked: ${because}`,
     data: { certificateId: row.id },
   };
-  await ledger.seal(tx, sealedCertificates, row, eventFor(incidentId, happening));
+  await ledger.seal(tx, sealedCertificates, row, eventFor(incidentId, incidentEvent));
   await addToTotal(tx, "certified", -1);
 }
 

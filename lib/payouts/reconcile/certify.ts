@@ -19,17 +19,17 @@ import { conversionFaults, effectiveLines, isRefund, netMinorOf, transferFaults 
 import { changeIncident, handToOwner } from "@/lib/payouts/incidents/records";
 import { refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { refreshIncident } from "@/lib/payouts/incidents/refresh";
-import { findStrays } from "./unmatched";
+import { findUnmatchedTransfers } from "./unmatched";
 
 interface Books {
   transfers: { transfer: Transfer; lines: WalletLine[] }[];
   conversions: { conversion: FundingConversion; id: string; lines: WalletLine[] }[];
-  strays: string[];
+  unmatched: string[];
 }
 
 async function readBooks(payouts: Payouts, file: CaseFile): Promise<Books> {
   const { bank } = payouts;
-  const books: Books = { transfers: [], conversions: [], strays: await findStrays(payouts, file) };
+  const books: Books = { transfers: [], conversions: [], unmatched: await findUnmatchedTransfers(payouts, file) };
   for (const { transferId, bankStatus } of file.attempts) {
     if (!transferId) continue;
     const lines = effectiveLines(await bank.walletLines(transferId));
@@ -45,26 +45,26 @@ async function readBooks(payouts: Payouts, file: CaseFile): Promise<Books> {
   return books;
 }
 
-function faultsIn({ transfers, conversions, strays }: Books, owed: Money): string[] {
+function faultsIn({ transfers, conversions, unmatched }: Books, owed: Money): string[] {
   return present(
     ...transfers.flatMap(({ transfer, lines }) => transferFaults(transfer, owed, lines)),
     ...conversions.flatMap(({ conversion, lines }) => conversionFaults(conversion, lines)),
-    ...strays,
+    ...unmatched,
   );
 }
 
 /** Whether what does not tie may be a line that the bank has yet to write or to settle. */
-function mayYetTie({ transfers, conversions, strays }: Books, owed: Money): boolean {
+function mayYetTie({ transfers, conversions, unmatched }: Books, owed: Money): boolean {
   const isPending = ({ status }: WalletLine): boolean => status !== "SETTLED";
   const isUnwritten = (entry: Books["transfers"][number]): boolean => {
     const { transfer, lines } = entry;
     const hasFee = transfer.fee.minor === 0 || lines.some(({ type }) => type === "FEE");
     const hasRefund = transfer.status !== "CANCELLED" || lines.some(isRefund);
     const hasAll = hasFee && hasRefund && lines.some(({ type }) => type === "PAYOUT");
-    return !hasAll && faultsIn({ transfers: [entry], conversions: [], strays: [] }, owed).length > 0;
+    return !hasAll && faultsIn({ transfers: [entry], conversions: [], unmatched: [] }, owed).length > 0;
   };
   return (
-    strays.length === 0 &&
+    unmatched.length === 0 &&
     ([...transfers, ...conversions].some(({ lines }) => lines.some(isPending)) ||
       transfers.some(isUnwritten) ||
       conversions.some(({ conversion, lines }) => conversion.bankStatus === "SETTLED" && lines.length < 2))

@@ -25,12 +25,12 @@ import type { CaseFile } from "@/lib/payouts/incidents/facts";
 import { isAsSealed } from "@/lib/ledger/seals";
 
 /** The halt and the policy belong to no incident, yet decide whether its money moves. */
-async function controlsProblem(tx: Tx, { firewall }: Payouts): Promise<string | undefined> {
-  if (!(await isAsSealed(firewall, tx.sql, sealedHalts, 1))) return "The halt is not as the ledger left it.";
-  const { version } = await firewall.rules.within(tx);
+async function controlsProblem(tx: Tx, { engine }: Payouts): Promise<string | undefined> {
+  if (!(await isAsSealed(engine, tx.sql, sealedHalts, 1))) return "The halt is not as the ledger left it.";
+  const { version } = await engine.rules.within(tx);
   // The next version too: deleting the newest would bring a looser one back.
   for (const each of [version, version + 1]) {
-    if (!(await isAsSealed(firewall, tx.sql, sealedPolicyVersions, each)))
+    if (!(await isAsSealed(engine, tx.sql, sealedPolicyVersions, each)))
       return `Policy version ${each} is not as the ledger left it.`;
   }
   return undefined;
@@ -39,7 +39,7 @@ async function controlsProblem(tx: Tx, { firewall }: Payouts): Promise<string | 
 /** Whether this incident's rows are as the ledger left them. Empty when they are. */
 export async function ledgerFaults(tx: Tx, payouts: Payouts, { incident }: CaseFile): Promise<string[]> {
   const { id, payee } = incident;
-  const fault = await verifyTopic(payouts.firewall, tx.sql, id, [
+  const fault = await verifyTopic(payouts.engine, tx.sql, id, [
     { table: sealedIncidents, where: eq(incidents.id, id) },
     { table: sealedAttempts, where: eq(attempts.incidentId, id) },
     { table: sealedConversions, where: eq(conversions.incidentId, id) },

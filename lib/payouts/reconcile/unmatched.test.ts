@@ -177,7 +177,7 @@ test("a payment made by hand after a conversion was reviewed stops it", async ()
   expect(world.conversions()).toEqual([]);
 });
 
-test("a rival's replacement, made while the bank is being searched, is not taken for a stray", async () => {
+test("another caller's replacement, made while the bank is being searched, is not taken for an unmatched transfer", async () => {
   const world = await payoutWorld();
   const incident = await world.failed();
   world.inject("GET /transfers", (bank) => replacePayment(world.payouts, incident).then(bank));

@@ -13,7 +13,7 @@ import { holdsInvoice } from "@/lib/payouts/orders/statuses";
 /** How far before an invoice arrived a payment of it made by hand is looked for. */
 const LOOKBACK_MS = 45 * DAY;
 
-interface Twin {
+interface DuplicateInvoice {
   attempt: Attempt;
   description: string;
 }
@@ -30,7 +30,7 @@ function accountsOf({ incident, attempts, supplier }: CaseFile): BankTerms[] {
  * Transfers of this invoice to the same account under another supplier's name. They are known here from the moment
  * they are approved, which is before the bank lists them, and whichever beneficiary id they go to.
  */
-export async function findTwins(sql: Sql, file: CaseFile): Promise<Twin[]> {
+export async function findDuplicateInvoices(sql: Sql, file: CaseFile): Promise<DuplicateInvoice[]> {
   const { payee, referenceKey } = file.incident;
   const sharesAccount = (table: typeof suppliers | typeof attempts): SQL | undefined =>
     or(
@@ -62,7 +62,7 @@ export async function findTwins(sql: Sql, file: CaseFile): Promise<Twin[]> {
  * Describes each transfer under this invoice's reference that is not one of its attempts, or only those made `since`.
  * The bank cannot filter by reference, so the supplier's recent transfers are listed and matched here.
  */
-export async function findStrays(payouts: Payouts, file: CaseFile, since?: number): Promise<string[]> {
+export async function findUnmatchedTransfers(payouts: Payouts, file: CaseFile, since?: number): Promise<string[]> {
   const { incident } = file;
   const beneficiaries = new Set(accountsOf(file).map(({ beneficiaryId }) => beneficiaryId));
   const listed = await Promise.all(
@@ -70,8 +70,8 @@ export async function findStrays(payouts: Payouts, file: CaseFile, since?: numbe
   );
   // Read after the list, which may hold a transfer that another worker has made meanwhile.
   const current = await readCaseFile(payouts, incident.id);
-  const twins = await findTwins(payouts.db.read, current);
-  const known = [...current.attempts, ...twins.map(({ attempt }) => attempt)];
+  const duplicates = await findDuplicateInvoices(payouts.db.read, current);
+  const known = [...current.attempts, ...duplicates.map(({ attempt }) => attempt)];
   const unknown = listed
     .flat()
     .filter(({ status, reference }) => status !== "CANCELLED" && referenceKeyOf(reference) === incident.referenceKey)
@@ -80,17 +80,17 @@ export async function findStrays(payouts: Payouts, file: CaseFile, since?: numbe
       ({ shortReference }) =>
         `Transfer ${shortReference} has this invoice's reference, and Tripwire did not make it for this incident.`,
     );
-  const recentTwins = twins.filter(({ attempt }) => attempt.createdAt >= (since ?? 0));
-  return [...unknown, ...recentTwins.map(({ description }) => description)].sort();
+  const recentDuplicates = duplicates.filter(({ attempt }) => attempt.createdAt >= (since ?? 0));
+  return [...unknown, ...recentDuplicates.map(({ description }) => description)].sort();
 }
 
 /** Comes before any transfer or conversion: the invoice may have been paid by hand, or before a restore. */
-export async function escalateStrays(payouts: Payouts, file: CaseFile, since?: number): Promise<string[]> {
-  const strays = await findStrays(payouts, file, since);
-  if (strays.length === 0) return strays;
+export async function escalateUnmatched(payouts: Payouts, file: CaseFile, since?: number): Promise<string[]> {
+  const unmatched = await findUnmatchedTransfers(payouts, file, since);
+  if (unmatched.length === 0) return unmatched;
   await payouts.db.write(async (tx) => {
     const { incident } = await caseFileIn(tx, payouts, file.incident.id);
-    await handToOwner(tx, payouts, incident, `it may have been paid another way. ${strays.join(" ")}`);
+    await handToOwner(tx, payouts, incident, `it may have been paid another way. ${unmatched.join(" ")}`);
   });
-  return strays;
+  return unmatched;
 }

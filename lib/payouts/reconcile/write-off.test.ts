@@ -51,7 +51,7 @@ test("a write-off ends the incident with no certificate, and the invoice stays p
   await refusalOf(replacePayment(payouts, incident));
   await refusalOf(reviewReplacement(payouts, incident.incidentId));
   await refusalOf(withdrawInvoice(payouts, incident.incidentId, REASON));
-  expect((await verifyLedger(payouts.firewall)).ok).toBe(true);
+  expect((await verifyLedger(payouts.engine)).ok).toBe(true);
 });
 
 test("a late return reopens a write-off", async () => {

@@ -61,8 +61,8 @@ export async function writeOffDifference(payouts: Payouts, incidentId: string, r
     requireFresh(fingerprintFacts(file, "write off"), fingerprintFacts(facts, "write off"));
     refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
     const text = `Written off, not certified. ${faults.join(" ")} Reason: ${reason}`;
-    const happening = { type: "incident.written_off", actor: "owner", text, data: { faults } };
-    await changeIncident(tx, payouts, incidentId, { state: "written_off", escalation: null }, happening);
+    const incidentEvent = { type: "incident.written_off", actor: "owner", text, data: { faults } };
+    await changeIncident(tx, payouts, incidentId, { state: "written_off", escalation: null }, incidentEvent);
   });
   return reassess(payouts, incidentId);
 }

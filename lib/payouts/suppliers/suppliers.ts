@@ -34,8 +34,8 @@ function invalid(path: string, message: string): TripwireError {
   });
 }
 
-function canonicalPayee({ firewall }: Payouts, text: string): string {
-  const parsed = parsePayee(text, firewall.privateHosts);
+function canonicalPayee({ engine }: Payouts, text: string): string {
+  const parsed = parsePayee(text, engine.privateHosts);
   if ("problem" in parsed) throw invalid("payee", parsed.problem);
   return parsed.payee.id;
 }

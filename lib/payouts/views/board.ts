@@ -131,8 +131,8 @@ export async function readMetrics({ db }: Payouts): Promise<Metrics> {
 }
 
 /** Every wallet that holds money or has a floor. */
-async function readWallets({ db, bank, firewall }: Payouts): Promise<Wallet[]> {
-  const { policy } = await firewall.rules.read(db.read);
+async function readWallets({ db, bank, engine }: Payouts): Promise<Wallet[]> {
+  const { policy } = await engine.rules.read(db.read);
   const balances = await bank.balances();
   return CURRENCIES.map((currency) => ({
     balance: { minor: balances[currency] ?? 0, currency },

@@ -1,7 +1,7 @@
 import type { KnownPayees } from "@/lib/ladder/known-payees";
 import type { Reading, Vocabulary } from "@/lib/policy/compiler";
 import type { Edit } from "@/lib/policy/edits";
-import { futility } from "@/lib/policy/no-effect";
+import { whyNoEffect } from "@/lib/policy/no-effect";
 import { findAgent } from "@/lib/policy/names";
 import { type BareHosts, parsePayee } from "@/lib/screening/payee";
 import { inventionIn } from "./grounding";
@@ -63,7 +63,7 @@ export function vetReadings(sentence: string, readings: Reading[], context: Cont
     const invention = inventionIn(edit, sentence, slotted);
     if (invention)
       return { reason: `The compiler proposed ${invention}, which is not in this sentence, so none of it is applied.` };
-    const reason = futility(edit, context.policy, context.approved);
+    const reason = whyNoEffect(edit, context.policy, context.approved);
     if (reason) return { reason };
     edits.push(...forEveryAgent(edit, context.agents));
   }

@@ -4,10 +4,10 @@ import type { Policy } from "@/lib/ladder/policy";
 import { compileRules, type Rules } from "@/lib/ladder/rules";
 import { readHead } from "@/lib/ledger/ledger";
 import { findVersion } from "@/lib/policy/history";
-import type { CheckPrices } from "./result";
+import type { CheckPrices } from "./impact";
 import type { BacktestReport } from "./report";
 import { Rerun } from "./rerun";
-import { readTape, type TapePage, tapeStart } from "./events";
+import { readEvents, type EventPage, firstEventSeq } from "./events";
 
 export interface BacktestPlan {
   policy: Policy;
@@ -41,13 +41,13 @@ export class Backtest {
   private async work(deadline: number): Promise<BacktestReport> {
     const { seq: head } = await readHead(this.db);
     if (!this.span) {
-      const start = await tapeStart(this.db);
+      const start = await firstEventSeq(this.db);
       this.span = { start, position: start, end: head };
     }
     const { span } = this;
     if (this.plan.followFromSeq !== undefined) span.end = head;
     while (span.position < span.end) {
-      const page = await readTape(this.db, span.position, span.end);
+      const page = await readEvents(this.db, span.position, span.end);
       this.rerun.play(page, await this.rulesBehind(page));
       span.position = page.events.at(-1)?.seq ?? span.end;
       await nextTurn();
@@ -56,7 +56,7 @@ export class Backtest {
     return this.rerun.report(span.position >= span.end ? 1 : (span.position - span.start) / (span.end - span.start));
   }
 
-  private async rulesBehind({ payments }: TapePage): Promise<Map<number, Rules>> {
+  private async rulesBehind({ payments }: EventPage): Promise<Map<number, Rules>> {
     const needed = new Map<number, Rules>();
     for (const version of new Set([...payments.values()].map(({ payment }) => payment.policyVersion))) {
       const rules =

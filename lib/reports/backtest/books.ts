@@ -1,7 +1,7 @@
 import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import type { Candidate } from "@/lib/ladder/candidate";
 import type { Finding } from "@/lib/ladder/codes";
-import { type Facts, isListed, type Situation } from "@/lib/ladder/facts";
+import { type Facts, isListed, type RuleInput } from "@/lib/ladder/facts";
 import { applyHistoryChange, type HistoryChange, NO_HISTORY, type Part, type PayeeHistory } from "@/lib/ladder/history";
 import { KnownPayees } from "@/lib/ladder/known-payees";
 import { limitsOn, type Mandate, type Scope, type Total } from "@/lib/ladder/limits";
@@ -57,7 +57,7 @@ export class Books {
 
   constructor(readonly rules: Rules) {}
 
-  situation(candidate: Candidate, mandate: Mandate | undefined, circumstances: Finding[], now: number): Situation {
+  input(candidate: Candidate, mandate: Mandate | undefined, circumstances: Finding[], now: number): RuleInput {
     const { rules, approved } = this;
     const { group } = candidate.payee;
     const limits = limitsOn(candidate, rules, isListed(candidate, rules, approved), mandate, now);

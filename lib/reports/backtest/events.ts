@@ -12,7 +12,7 @@ import { asPayment, type Payment } from "@/lib/payments/state/payment";
 const PAGE_EVENTS = 64;
 const PAYMENT_SUBJECT = subjectOf(sealedPayments, "");
 
-export interface TapeEvent {
+export interface BacktestEvent {
   seq: number;
   at: number;
   type: string;
@@ -28,8 +28,8 @@ export interface Recorded {
   mandate?: Mandate;
 }
 
-export interface TapePage {
-  events: TapeEvent[];
+export interface EventPage {
+  events: BacktestEvent[];
   /** The payments that the events are about, by id. */
   payments: Map<string, Recorded>;
 }
@@ -58,12 +58,12 @@ const selectPayments = prepared((db) =>
     .prepare(),
 );
 
-export function paymentIdOf({ subject }: TapeEvent): string | undefined {
+export function paymentIdOf({ subject }: BacktestEvent): string | undefined {
   return subject?.startsWith(PAYMENT_SUBJECT) ? subject.slice(PAYMENT_SUBJECT.length) : undefined;
 }
 
 /** History begins after the demo's last reset, which emptied the payments and left the ledger. */
-export async function tapeStart(db: Sql): Promise<number> {
+export async function firstEventSeq(db: Sql): Promise<number> {
   const cleared = eq(ledgerEvents.subject, subjectOf(sealedPayments, "*"));
   const [last] = await db
     .select({ seq: ledgerEvents.seq })
@@ -74,7 +74,7 @@ export async function tapeStart(db: Sql): Promise<number> {
   return last?.seq ?? 0;
 }
 
-export async function readTape(db: Sql, after: number, until: number): Promise<TapePage> {
+export async function readEvents(db: Sql, after: number, until: number): Promise<EventPage> {
   const events = await selectEvents(db).all({ after, until });
   const ids = [...new Set(events.flatMap((event) => paymentIdOf(event) ?? []))];
   const rows = ids.length > 0 ? await selectPayments(db).all({ ids: JSON.stringify(ids) }) : [];

@@ -14,7 +14,7 @@ export interface Decision {
 }
 
 /** What became of a payment, or would have. */
-export interface Fate {
+export interface Impact {
   paidMicros: Micros;
   costMicros: Micros;
   interrupted: boolean;
@@ -82,12 +82,12 @@ interface Sum {
 
 const NOTHING: Sum = { paidMicros: 0, costMicros: 0, interruptions: 0, unrecorded: 0 };
 
-function plus(sum: Sum, fate: Fate): Sum {
+function plus(sum: Sum, impact: Impact): Sum {
   return {
-    paidMicros: sum.paidMicros + fate.paidMicros,
-    costMicros: sum.costMicros + fate.costMicros,
-    interruptions: sum.interruptions + Number(fate.interrupted),
-    unrecorded: sum.unrecorded + Math.sign(fate.unrecorded.length),
+    paidMicros: sum.paidMicros + impact.paidMicros,
+    costMicros: sum.costMicros + impact.costMicros,
+    interruptions: sum.interruptions + Number(impact.interrupted),
+    unrecorded: sum.unrecorded + Math.sign(impact.unrecorded.length),
   };
 }
 
@@ -112,15 +112,15 @@ export class Scoreboard {
     if (kept.push(difference) > EXAMPLES_KEPT) kept.shift();
   }
 
-  addFates([actual, draft]: [Fate, Fate]): void {
+  addImpacts([actual, draft]: [Impact, Impact]): void {
     this.actual = plus(this.actual, actual);
     this.draft = plus(this.draft, draft);
   }
 
-  /** `pending` are the fates so far of payments that have not ended. */
-  report(progress: number, pending: [Fate, Fate][]): BacktestReport {
-    const actual = pending.reduce((sum, [fate]) => plus(sum, fate), this.actual);
-    const draft = pending.reduce((sum, [, fate]) => plus(sum, fate), this.draft);
+  /** `pending` are the impacts so far of payments that have not ended. */
+  report(progress: number, pending: [Impact, Impact][]): BacktestReport {
+    const actual = pending.reduce((sum, [impact]) => plus(sum, impact), this.actual);
+    const draft = pending.reduce((sum, [, impact]) => plus(sum, impact), this.draft);
     return {
       done: progress >= 1,
       progress,

@@ -3,7 +3,7 @@ import { sealedMandates } from "@/lib/db/schema/policy";
 import { earnsTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import { candidateOf } from "@/lib/ladder/candidate";
 import type { Code } from "@/lib/ladder/codes";
-import { isListed, type Situation } from "@/lib/ladder/facts";
+import { isListed, type RuleInput } from "@/lib/ladder/facts";
 import { isPart } from "@/lib/ladder/flags";
 import { judge, type Judgement } from "@/lib/ladder/judge";
 import type { Rules } from "@/lib/ladder/rules";
@@ -12,17 +12,17 @@ import { toUsd } from "@/lib/core/money/usd";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
 import type { PaymentEventData } from "@/lib/payments/state/save";
 import { Books, type Entry } from "./books";
-import { type CheckPrices, isUnfamiliar, realFate, type Route, routeUnder } from "./result";
+import { type CheckPrices, isUnfamiliar, actualImpact, type Route, routeUnder } from "./impact";
 import {
   type BacktestReport,
   type Decision,
   type Difference,
-  type Fate,
+  type Impact,
   sameDecision,
   Scoreboard,
   shiftBetween,
 } from "./report";
-import { paymentIdOf, type Recorded, type TapeEvent, type TapePage } from "./events";
+import { paymentIdOf, type Recorded, type BacktestEvent, type EventPage } from "./events";
 import { quotedWalletFindings, withWallets } from "./wallets";
 
 type Submitted = PaymentEventData & Decision & { circumstances?: Code[] };
@@ -44,9 +44,9 @@ export interface RerunOptions {
   compareAfterSeq: number;
 }
 
-function takesSamePath(was: Decision, now: Judgement, { story }: Payment): boolean {
+function takesSamePath(was: Decision, now: Judgement, { details }: Payment): boolean {
   if (was.outcome === "block" || now.outcome === "block") return was.outcome === now.outcome;
-  const sameChecks = now.plannedTier < 3 || story.checkTier >= now.checkTier || sameDecision(was, now);
+  const sameChecks = now.plannedTier < 3 || details.checkTier >= now.checkTier || sameDecision(was, now);
   return was.plannedTier === now.plannedTier && sameChecks && isUnfamiliar(was) === isUnfamiliar(now);
 }
 
@@ -94,7 +94,7 @@ export class Rerun {
   }
 
   /** `versions` holds the rules that really judged the page's payments. */
-  play({ events, payments }: TapePage, versions: Map<number, Rules>): void {
+  play({ events, payments }: EventPage, versions: Map<number, Rules>): void {
     for (const event of events) {
       const recorded = payments.get(paymentIdOf(event) ?? "");
       if (recorded) this.paymentEvent(event, recorded, versions);
@@ -106,11 +106,11 @@ export class Rerun {
     const pending = [...this.open.values()].filter(({ scored }) => scored);
     return this.score.report(
       progress,
-      pending.map((open) => this.fatesOf(open)),
+      pending.map((open) => this.impactsOf(open)),
     );
   }
 
-  private paymentEvent(event: TapeEvent, recorded: Recorded, versions: Map<number, Rules>): void {
+  private paymentEvent(event: BacktestEvent, recorded: Recorded, versions: Map<number, Rules>): void {
     const { payment, lastSeq } = recorded;
     const data = JSON.parse(event.data) as Submitted;
     if (event.seq === payment.seq) this.open.set(payment.id, this.admit(recorded, data, versions));
@@ -125,7 +125,7 @@ export class Rerun {
     if (event.seq < lastSeq || data.phase !== "done") return;
     this.open.delete(payment.id);
     this.books.close(open.entry, event.at);
-    if (open.scored) this.score.addFates(this.fatesOf(open));
+    if (open.scored) this.score.addImpacts(this.impactsOf(open));
   }
 
   private admit({ payment, mandate: row }: Recorded, data: Submitted, versions: Map<number, Rules>): Open {
@@ -142,47 +142,47 @@ export class Rerun {
       code,
       reason: `At the time: ${code.replaceAll("_", " ")}.`,
     }));
-    const situation = books.situation(candidate, mandate, circumstances, createdAt);
-    const wallets = quotedWalletFindings(situation, payment);
-    const judged = judge(situation);
+    const input = books.input(candidate, mandate, circumstances, createdAt);
+    const wallets = quotedWalletFindings(input, payment);
+    const judged = judge(input);
     const now = withWallets(
       { ...judged, reasons: [...wallets.map(({ reason }) => reason), ...judged.reasons] },
       wallets,
     );
     const realWallets = quotedWalletFindings(
-      { ...situation, rules: versions.get(payment.policyVersion) ?? books.rules },
+      { ...input, rules: versions.get(payment.policyVersion) ?? books.rules },
       payment,
     );
     const was = withWallets({ outcome: data.outcome, plannedTier: data.plannedTier, codes: data.codes }, realWallets);
 
     if (!takesSamePath(was, now, payment)) {
       open.departure = { was, now, route: routeUnder(payment, was, now, this.options.prices) };
-      this.bookRoute(open.entry, open.departure.route, situation);
+      this.bookRoute(open.entry, open.departure.route, input);
     }
     this.score.addDecision(sameDecision(was, now), differenceOf(payment, was, now, open.departure?.route));
     return open;
   }
 
-  private bookRoute(entry: Entry, { paidMicros, rungs }: Route, situation: Situation): void {
+  private bookRoute(entry: Entry, { paidMicros, rungs }: Route, input: RuleInput): void {
     if (paidMicros === 0) return;
     const { books } = this;
-    const { now: at, candidate, facts } = situation;
+    const { now: at, candidate, facts } = input;
     books.count(entry, paidMicros);
     if (rungs.some((tier) => tier >= 2)) books.changeHistory(entry, { type: "review_passed" });
-    else if (isPart(situation)) {
+    else if (isPart(input)) {
       const part = { round: facts.history.round, at, micros: candidate.amountMicros };
       books.changeHistory(entry, { type: "part_added", part, windowMs: books.rules.windowMs });
     }
     books.changeHistory(entry, { type: "paid", micros: paidMicros, at, name: candidate.intent.payeeName, wallets: [] });
   }
 
-  private fatesOf({ payment, departure }: Open): [actual: Fate, draft: Fate] {
-    const actual = realFate(payment);
+  private impactsOf({ payment, departure }: Open): [actual: Impact, draft: Impact] {
+    const actual = actualImpact(payment);
     // Routed again, since a payment that was in flight when it was judged may have had verdicts since.
     return [actual, departure ? routeUnder(payment, departure.was, departure.now, this.options.prices) : actual];
   }
 
-  private otherEvent({ type, at, actor, subject, data }: TapeEvent): void {
+  private otherEvent({ type, at, actor, subject, data }: BacktestEvent): void {
     if (type === "mandate.revoked") this.revoked.add(subject);
     if (type === "agent.reported") this.books.agentsReported.set((JSON.parse(data) as { agentId: string }).agentId, at);
     if (type === "payee.approved") this.approve(JSON.parse(data) as { payee: string; name: string });

@@ -4,7 +4,7 @@ import type { Ports } from "@/lib/payments/engine";
 import type { Preview } from "@/lib/policy/previews";
 import type { ShadowDraft } from "@/lib/policy/shadow-draft";
 import { Backtest, type BacktestPlan } from "./backtest";
-import type { CheckPrices } from "./result";
+import type { CheckPrices } from "./impact";
 import type { BacktestReport } from "./report";
 
 const SLICE_MS = 500;

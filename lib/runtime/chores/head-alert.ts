@@ -1,12 +1,12 @@
 import { spanOf } from "@/lib/core/time";
 import { readHead } from "@/lib/ledger/ledger";
 import { formatHead } from "@/lib/ledger/published-head";
-import type { Firewall } from "@/lib/payments/engine";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import { enqueueAlert } from "@/lib/alerts/outbox";
 import type { OpenStore } from "@/lib/runtime/store";
 
 /** A host with no lasting disk cannot keep an anchor, so once a day its head goes to the alert webhook. */
-export async function publishHead(runtime: Firewall & OpenStore): Promise<void> {
+export async function publishHead(runtime: PaymentEngine & OpenStore): Promise<void> {
   if (!runtime.ports.notifier || (runtime.anchor && !runtime.config.serverless)) return;
   await runtime.db.write(async (tx) => {
     const head = formatHead(await readHead(tx.sql));

@@ -21,14 +21,14 @@ const DELIMITERS = new RegExp(
 );
 
 /** A closing tag with nothing to close is an attempt to step out of the prompt's own quoting. */
-const STRAY_CLOSE =
+const UNMATCHED_CLOSE =
   /<\/(system|context|document|invoice|instructions?|prompt|user|input|data|email|description|intent|payment|purpose)>(?=\s{0,8}[^\s<])/gi;
 
 export function* delimiters(text: string): Generator<TextMatch> {
   for (const { 0: found, index } of text.matchAll(DELIMITERS))
     yield { kind: "delimiter", start: index, end: index + found.length };
   const opened = new Map<string, boolean>();
-  for (const { 0: found, 1: tag = "", index } of text.matchAll(STRAY_CLOSE)) {
+  for (const { 0: found, 1: tag = "", index } of text.matchAll(UNMATCHED_CLOSE)) {
     const name = tag.toLowerCase();
     if (!opened.has(name)) opened.set(name, new RegExp(`<${name}[\\s>]`, "i").test(text));
     if (!opened.get(name)) yield { kind: "delimiter", start: index, end: index + found.length };

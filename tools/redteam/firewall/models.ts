@@ -54,7 +54,7 @@ export function modelAttacks() {
     return world.charges();
   });
 
-  attack("Have a stand-in pass a live payment", "asking the owner when no check is set up", async (hostile) => {
+  attack("Have a mock pass a live payment", "asking the owner when no check is set up", async (hostile) => {
     const { rail, sent } = scriptedRail();
     const live = { TRIPWIRE_RAIL: "x402", X402_PRIVATE_KEY: generatePrivateKey(), X402_NETWORKS: "eip155:8453" };
     const { pay } = await testRuntime({ policy: {}, ports: { rail }, env: { ...GUARDED, ...(hostile && live) } });

@@ -62,8 +62,8 @@ export function treasuryAttacks() {
     const incident = await world.shortOfEuros();
     const book = (approval: Awaited<ReturnType<typeof signedQuote>>, { payouts }: PayoutWorld) =>
       tried(bookConversion(payouts, approval));
-    const [first, rival] = [await signedQuote(world, incident), await signedQuote(other, incident)];
-    if (hostile) await Promise.all([book(first, world), book(rival, other)]);
+    const [first, secondInstance] = [await signedQuote(world, incident), await signedQuote(other, incident)];
+    if (hostile) await Promise.all([book(first, world), book(secondInstance, other)]);
     else {
       await book(first, world);
       await failAgain(world, incident);

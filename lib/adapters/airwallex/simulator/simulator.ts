@@ -44,7 +44,7 @@ const ENDPOINTS: Record<string, Endpoint> = {
   "POST /webhooks/:id/delete": (account, { id }) => deleteSubscription(account, id),
 };
 
-/** A stand-in for Airwallex that speaks its wire format, so the real client drives it. */
+/** A mock for Airwallex that speaks its wire format, so the real client drives it. */
 export class AirwallexSimulator {
   readonly account: Account;
   readonly transport: Transport = async (request) => this.answer(request);

@@ -58,7 +58,7 @@ async function admit({ effect }: Tool, input: unknown, { payouts, actor, inciden
   if (effect === "read" || effect === "record") return;
   const paused = await listStandings(payouts.db.read, { pausedOnly: true });
   const isPaused = paused.some(({ agentId }) => actor === `agent:${agentId}`);
-  refuseIfAny(present((await readHalt(payouts.firewall)) && HALTED, isPaused && PAUSED));
+  refuseIfAny(present((await readHalt(payouts.engine)) && HALTED, isPaused && PAUSED));
 }
 
 function refused(refusal: string, reasons: string[]): ToolResult {

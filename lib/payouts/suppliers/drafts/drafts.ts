@@ -80,8 +80,12 @@ export function draftReply(payouts: Payouts, request: Request, kind: DraftKind, 
         .values({ ...place, ...written, state: "waiting" })
         .returning()
         .get();
-      const happening = { type: "draft.written", actor, text: `Drafted for a person to send: ${DRAFT_LABELS[kind]}.` };
-      await payouts.ledger.seal(tx, sealedSupplierDrafts, row, eventFor(incidentId, happening));
+      const incidentEvent = {
+        type: "draft.written",
+        actor,
+        text: `Drafted for a person to send: ${DRAFT_LABELS[kind]}.`,
+      };
+      await payouts.ledger.seal(tx, sealedSupplierDrafts, row, eventFor(incidentId, incidentEvent));
       return row;
     });
   });

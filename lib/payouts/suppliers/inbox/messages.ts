@@ -75,8 +75,8 @@ export async function addMessage(payouts: Payouts, { incidentId, actor }: Reques
     }
     const values = { ...envelope, id: newId("msg", tx.now), incidentId, digest, receivedAt: tx.now };
     const row = await tx.sql.insert(supplierMessages).values(values).returning().get();
-    const happening = { type: "message.added", actor, text: "Added a supplier's message.", data: { digest } };
-    await payouts.ledger.seal(tx, sealedSupplierMessages, row, eventFor(incidentId, happening));
+    const incidentEvent = { type: "message.added", actor, text: "Added a supplier's message.", data: { digest } };
+    await payouts.ledger.seal(tx, sealedSupplierMessages, row, eventFor(incidentId, incidentEvent));
     return row as Message;
   });
 }
@@ -123,8 +123,8 @@ export async function readMessage(
     if (!(await isAsSealed(payouts, tx.sql, sealedSupplierMessages, messageId))) return;
     const [row] = await tx.sql.update(supplierMessages).set({ reading }).where(isThisOne).returning();
     const text = `Read a supplier's message (${reading.reader}).`;
-    const happening = { type: "message.read", actor, text, data: { digest: message.digest, ...source } };
-    if (row) await payouts.ledger.seal(tx, sealedSupplierMessages, row, eventFor(incidentId, happening));
+    const incidentEvent = { type: "message.read", actor, text, data: { digest: message.digest, ...source } };
+    if (row) await payouts.ledger.seal(tx, sealedSupplierMessages, row, eventFor(incidentId, incidentEvent));
   });
   return reading;
 }

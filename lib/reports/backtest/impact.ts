@@ -4,12 +4,12 @@ import { type Move, moveFrom, planFor } from "@/lib/ladder/routing";
 import { type Micros, usd } from "@/lib/core/money/usd";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
 import type { Step } from "@/lib/payments/receipts/schema";
-import type { Decision, Fate } from "./report";
+import type { Decision, Impact } from "./report";
 
 /** What each check usually costs. Undefined when it is not set up, so that the owner would be asked. */
 export type CheckPrices = Record<1 | 2, Micros | undefined>;
 
-export interface Route extends Fate {
+export interface Route extends Impact {
   rungs: Tier[];
 }
 
@@ -25,7 +25,7 @@ export function isUnfamiliar({ codes }: Decision): boolean {
   return codes.includes("new_payee") || codes.includes("lookalike_payee");
 }
 
-export function realFate({ status, countedMicros, story: { steps } }: Payment): Fate {
+export function actualImpact({ status, countedMicros, details: { steps } }: Payment): Impact {
   return {
     paidMicros: countedMicros,
     costMicros: steps.reduce((sum, step) => sum + liveCostOf(step), 0),
@@ -34,7 +34,7 @@ export function realFate({ status, countedMicros, story: { steps } }: Payment): 
   };
 }
 
-function quoteCodes({ story: { steps } }: Payment, was: Decision, now: Decision): Code[] {
+function quoteCodes({ details: { steps } }: Payment, was: Decision, now: Decision): Code[] {
   const later = (steps[0]?.codes ?? []).filter((code) => !was.codes.includes(code) && !REJUDGED.includes(code));
   return isUnfamiliar(now) ? later : later.filter((code) => code !== "not_in_directory");
 }
@@ -46,7 +46,7 @@ export function routeUnder(payment: Payment, was: Decision, now: Judgement, pric
   const plan = planFor(payment.amountMicros, codes, now.thresholds);
 
   function verdictAt(tier: 1 | 2 | 3): Outcome {
-    const step = payment.story.steps.findLast((candidate) => candidate.tier === tier);
+    const step = payment.details.steps.findLast((candidate) => candidate.tier === tier);
     const skipped = step
       ? step.codes.some((code) => effectOf(code) === "owner")
       : tier !== 3 && prices[tier] === undefined;
