@@ -1,6 +1,7 @@
-import { and, eq, inArray, lte, sql } from "drizzle-orm";
+import { and, eq, lte, sql } from "drizzle-orm";
 import { messageOf } from "@/lib/core/errors";
 import { HOUR, MINUTE, SECOND } from "@/lib/core/time";
+import { leasesOn } from "@/lib/db/lease";
 import { outbox } from "@/lib/db/schema/payments";
 import type { Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
@@ -9,7 +10,7 @@ import type { Alert, Alerting, Notifier } from "./alert";
 const BATCH = 10;
 const MAX_ATTEMPTS = 20;
 /** Longer than a send can take, so that two instances do not both deliver one alert. */
-const CLAIM_MS = MINUTE;
+const leases = leasesOn(outbox, "dueAt", MINUTE);
 
 interface Sender extends Alerting, Store {
   hideSecrets(text: string): string;
@@ -55,15 +56,8 @@ export async function deliverDueAlerts(sender: Sender): Promise<void> {
   const { notifier } = sender.ports;
   if (!notifier) return;
   const { db, clock } = sender;
-  const due = db.read.select({ seq: outbox.seq }).from(outbox).where(lte(outbox.dueAt, clock.now())).limit(BATCH);
-  if ((await due).length === 0) return;
-  const claimed = await db.write((tx) =>
-    tx.sql
-      .update(outbox)
-      .set({ dueAt: tx.now + CLAIM_MS, attempts: sql`${outbox.attempts} + 1` })
-      .where(inArray(outbox.seq, due))
-      .returning(),
-  );
+  if (!(await leases.anyDue(db.read, clock.now()))) return;
+  const claimed = await db.write((tx) => leases.claim(tx, BATCH, { attempts: sql`${outbox.attempts} + 1` }));
   const taken = await Promise.all(claimed.map((row) => deliver(sender, notifier, row)));
   // A tick may be the only call this minute. But while sends time out, their retries fall due and would keep it here.
   if (taken.filter(Boolean).length === BATCH && !sender.closing.aborted) await deliverDueAlerts(sender);

@@ -15,8 +15,7 @@ export function sqlOver(executor: Executor): Sql {
 export interface WriteConnection extends Executor {
   /** Takes the database's write lock. False when another process holds it. */
   begin(): Promise<boolean>;
-  /** `underLoad` says that other requests are likely to be arriving, and are worth reading while the disk works. */
-  commit(underLoad: boolean): Promise<void>;
+  commit(): Promise<void>;
   rollback(): Promise<void>;
   close(): void;
 }

@@ -3,7 +3,6 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { InStatement, ResultSet } from "@libsql/client";
 import Engine from "libsql";
-import AsyncEngine from "libsql/promise";
 import { isBusy, type ReadConnection, type WriteConnection } from "./connection";
 
 const MAX_CACHED_STATEMENTS = 500;
@@ -59,7 +58,7 @@ function claimFile(engine: Engine.Database): void {
   const tables = engine.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").raw(true).all().flat();
   if (tables.length > 0 && !tables.includes("__drizzle_migrations")) throw new Error("it holds another program's data");
   engine.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY");
-  engine.exec("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000");
+  engine.exec("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000; PRAGMA foreign_keys = ON");
 }
 
 async function openEngine(path: string): Promise<Engine.Database> {
@@ -109,12 +108,7 @@ export async function openLocalConnection(path: string): Promise<WriteConnection
       }
     },
 
-    async commit(underLoad: boolean): Promise<void> {
-      // The same connection, on the engine's own thread. A lone caller would only wait longer for the hand-over.
-      if (underLoad) await AsyncEngine.prototype.exec.call(engine, "COMMIT");
-      else engine.exec("COMMIT");
-    },
-
+    commit: async () => void engine.exec("COMMIT"),
     async rollback(): Promise<void> {
       if (engine.inTransaction) engine.exec("ROLLBACK");
     },

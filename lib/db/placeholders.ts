@@ -1,8 +1,9 @@
 import { getTableColumns, getTableName, type Placeholder, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import type { RowOf } from "./seal";
+import { type Batched, batchedPerCommit } from "./commit-store";
 import { prepared } from "./prepared";
-import { allDone, type Deferral, type Sql, type Tx } from "./sql";
+import type { RowOf } from "./seal";
+import { allDone, type Sql } from "./sql";
 
 /** A placeholder for each column, named after it, so that a prepared insert takes a whole row. */
 export function placeholdersFor<Table extends SQLiteTable>(table: Table): Record<keyof RowOf<Table>, Placeholder> {
@@ -27,15 +28,7 @@ export function upsertInto<Table extends SQLiteTable>(
 }
 
 /** The same for a row that many jobs rewrite: only its last state in a commit is written. */
-export function deferredUpsertInto<Table extends SQLiteTable>(
-  table: Table,
-  key: SQLiteColumn,
-): (tx: Tx, id: string, row: RowOf<Table>) => void {
+export function batchedUpsertInto<Table extends SQLiteTable>(table: Table, key: SQLiteColumn): Batched<RowOf<Table>> {
   const upsert = upsertInto(table, key);
-  const deferral: Deferral<RowOf<Table>> = {
-    table: getTableName(table),
-    merge: (_earlier, later) => later,
-    write: (db, rows) => allDone(rows.map((row) => upsert(db, row))),
-  };
-  return (tx, id, row) => tx.defer(deferral, id, row);
+  return batchedPerCommit(getTableName(table), (db, rows) => allDone(rows.map((row) => upsert(db, row))));
 }

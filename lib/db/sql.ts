@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { InStatement, ResultSet } from "@libsql/client";
 import { type SQL, sql as statement } from "drizzle-orm";
 import type { LibSQLDatabase } from "drizzle-orm/libsql";
+import type { CommitStore } from "./commit-store";
 
 export interface Executor {
   execute(statement: InStatement): Promise<ResultSet>;
@@ -12,39 +13,17 @@ export type Sql = Pick<LibSQLDatabase, "select" | "selectDistinct" | "insert" | 
   $client: Executor;
 };
 
-/** How the changes that a commit's jobs make to one table are merged and written. */
-export interface Deferral<Change> {
-  table: string;
-  /** Of two changes with one key. It alters neither. */
-  merge(earlier: Change, later: Change): Change;
-  /** Issues its statements before it first awaits, so that they run ahead of whatever needed them. */
-  write(sql: Sql, changes: Change[]): Promise<unknown>;
-}
-
 /** One job's share of a transaction. It commits whole or not at all, and makes no network call. */
 export interface Tx {
   readonly sql: Sql;
   /** One time for the whole job, read once the write lock is held. */
   readonly now: number;
-  /** Values that stay true while the write lock is held. Emptied whenever a job rolls back. */
-  readonly memo: Map<string, unknown>;
-  /** Puts a write off until the commit, or until a statement names its table. Changes with one key become one. */
-  defer<Change>(deferral: Deferral<Change>, key: string, change: Change): void;
+  readonly store: CommitStore;
   afterCommit(effect: () => void): void;
 }
 
 /** A value that needs no waiting for is given as it is, since a promise costs more than most look-ups. */
 export type Awaitable<Value> = Value | Promise<Value>;
-
-/** Reads a value once for all the jobs of a commit. Whoever changes it must delete `key` from the memo. */
-export function remembered<Value>(tx: Tx, key: string, read: () => Promise<Value>): Awaitable<Value> {
-  if (tx.memo.has(key)) return tx.memo.get(key) as Value;
-  return read().then((value) => {
-    // Another part of this job may have stored a newer value while this one was being read.
-    if (!tx.memo.has(key)) tx.memo.set(key, value);
-    return tx.memo.get(key) as Value;
-  });
-}
 
 /** Walks a large result a page at a time. Between pages other work runs and the driver frees its memory. */
 export async function* inPages<Row>(readAfter: (last: Row | undefined) => Promise<Row[]>): AsyncGenerator<Row[]> {

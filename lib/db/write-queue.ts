@@ -1,10 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { InStatement, ResultSet } from "@libsql/client";
 import { isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
 import type { Clock } from "@/lib/core/time";
+import { CommitStore } from "./commit-store";
 import { isConstraintViolation, sqliteCode, sqlOver, type WriteConnection } from "./connection";
-import { DeferredWrites } from "./deferred";
-import { allDone, type Sql, type Tx } from "./sql";
+import type { Sql, Tx } from "./sql";
 
 const MAX_WAITING_JOBS = 20_000;
 /** Past this the lock is given up, so one busy process cannot starve another or outlast a server's patience. */
@@ -33,8 +32,7 @@ function isStorageFault(error: unknown): boolean {
  */
 export class WriteQueue {
   private readonly waiting: Job[] = [];
-  private readonly sql: Sql = sqlOver({ execute: (statement) => this.execute(statement) });
-  private readonly deferred: DeferredWrites;
+  private readonly sql: Sql;
   private draining: Promise<void> | undefined;
   private closed = false;
 
@@ -42,7 +40,7 @@ export class WriteQueue {
     private readonly connection: WriteConnection,
     private readonly clock: Clock,
   ) {
-    this.deferred = new DeferredWrites(sqlOver(connection));
+    this.sql = sqlOver(connection);
   }
 
   write<Result>(run: (tx: Tx) => Promise<Result>): Promise<Result> {
@@ -58,12 +56,6 @@ export class WriteQueue {
     this.closed = true;
     await this.draining;
     this.connection.close();
-  }
-
-  private execute(statement: InStatement): Promise<ResultSet> {
-    const owed = this.deferred.writeAheadOf(typeof statement === "string" ? statement : statement.sql);
-    const result = this.connection.execute(statement);
-    return owed.length === 0 ? result : allDone([...owed, result]).then(() => result);
   }
 
   private async drain(): Promise<void> {
@@ -94,15 +86,14 @@ export class WriteQueue {
   private async commitGroup(deadline: number): Promise<void> {
     const group: Job[] = [];
     const settlers: (() => void)[] = [];
-    const memo = new Map<string, unknown>();
-    this.deferred.clear();
+    const store = new CommitStore(this.sql);
     try {
       for (let job = this.waiting.shift(); job; job = performance.now() < deadline ? this.waiting.shift() : undefined) {
         group.push(job);
-        settlers.push(await this.runJob(job, memo));
+        settlers.push(await this.runJob(job, store));
       }
-      await allDone(this.deferred.writeAll());
-      await this.connection.commit(group.length > 1);
+      await store.flushAll();
+      await this.connection.commit();
     } catch (error) {
       await this.connection.rollback().catch(() => undefined);
       for (const job of group) job.reject(unavailable(error));
@@ -112,13 +103,12 @@ export class WriteQueue {
   }
 
   /** Returns what to do once the group has committed. Throws only when the whole transaction is lost. */
-  private async runJob(job: Job, memo: Map<string, unknown>): Promise<() => void> {
+  private async runJob(job: Job, store: CommitStore): Promise<() => void> {
     const effects: (() => void)[] = [];
     const tx: Tx = {
       sql: this.sql,
       now: this.clock.now(),
-      memo,
-      defer: (deferral, key, change) => this.deferred.add(deferral, key, change),
+      store,
       afterCommit: (effect) => effects.push(effect),
     };
     await this.connection.execute("SAVEPOINT job");
@@ -127,13 +117,12 @@ export class WriteQueue {
       result = await job.run(tx);
     } catch (error) {
       if (isStorageFault(error)) throw error;
-      memo.clear();
-      this.deferred.dropJob();
+      store.endJob("rolled_back");
       await this.connection.execute("ROLLBACK TO job");
       await this.connection.execute("RELEASE job");
       return () => job.reject(error);
     }
-    this.deferred.keepJob();
+    store.endJob("kept");
     await this.connection.execute("RELEASE job");
     return () => {
       for (const effect of effects) queueMicrotask(effect);

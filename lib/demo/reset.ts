@@ -26,6 +26,7 @@ export async function resetDemo(runtime: Runtime, actor: string): Promise<void> 
   requireDemo(runtime);
   const { db, ledger } = runtime;
   await db.write(async (tx) => {
+    await tx.store.flushAll();
     for (const sealed of SEALED) {
       await tx.sql.delete(sealed.table);
       await ledger.sealRemoval(tx, sealed, "*", { type: "demo.reset", actor });
@@ -35,6 +36,5 @@ export async function resetDemo(runtime: Runtime, actor: string): Promise<void> 
     await resetPayouts(tx, runtime.payouts);
     await clearAgentRecords(tx, runtime, actor);
     await resetToStartingPolicy(tx, ledger);
-    tx.memo.clear();
   });
 }

@@ -28,7 +28,7 @@ export async function tryToken(gate: Gate, token: string, address: string): Prom
   const holder = holderOf(gate, token);
   try {
     await gate.db.write(async (tx) => {
-      if (holder) return requireAttemptLeft(tx.sql, tx.now, rule);
+      if (holder) return requireAttemptLeft(tx, tx.now, rule);
       await spendAttempt(tx, rule);
       await forgetLapsedWindows(tx, KEY_PREFIX);
     });

@@ -1,10 +1,11 @@
 import { and, eq, like, lte, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
-import { deferredUpsertInto } from "@/lib/db/placeholders";
-import { rateLimits } from "@/lib/db/schema/identity";
+import { cachedPerCommit } from "@/lib/db/commit-store";
+import { batchedUpsertInto } from "@/lib/db/placeholders";
 import { prepared } from "@/lib/db/prepared";
-import { remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { rateLimits } from "@/lib/db/schema/identity";
+import type { Sql, Tx } from "@/lib/db/sql";
 
 export interface RateLimit {
   key: string;
@@ -23,7 +24,8 @@ const selectWindow = prepared((db) =>
     .where(eq(rateLimits.key, sql.placeholder("key")))
     .prepare(),
 );
-const saveWindow = deferredUpsertInto(rateLimits, rateLimits.key);
+const windows = cachedPerCommit<typeof rateLimits.$inferSelect | undefined>("rate windows");
+const windowChanges = batchedUpsertInto(rateLimits, rateLimits.key);
 
 function refusal({ limit, windowMs, what = "requests" }: RateLimit, waitMs: number): TripwireError {
   const retryAfterSeconds = Math.ceil(waitMs / SECOND);
@@ -37,17 +39,20 @@ function refusal({ limit, windowMs, what = "requests" }: RateLimit, waitMs: numb
 export async function spendAttempt(tx: Tx, rule: RateLimit): Promise<void> {
   if (rule.limit === 0) return;
   const { key, limit, windowMs } = rule;
-  const known = await remembered(tx, `attempts ${key}`, () => selectWindow(tx.sql).get({ key }));
+  const known = await windows.read(tx, key, () => selectWindow(tx.sql).get({ key }));
   const { endsAt, count } = known && known.endsAt > tx.now ? known : { endsAt: tx.now + windowMs, count: 0 };
   if (count >= limit) throw refusal(rule, endsAt - tx.now);
   const window = { key, endsAt, count: count + 1 };
-  tx.memo.set(`attempts ${key}`, window);
-  saveWindow(tx, key, window);
+  windows.set(tx, key, window);
+  windowChanges.add(tx, key, window);
 }
 
 /** Throws as `spendAttempt` would, and counts nothing. */
-export async function requireAttemptLeft(db: Sql, now: number, rule: RateLimit): Promise<void> {
-  const window = await selectWindow(db).get({ key: rule.key });
+export async function requireAttemptLeft(from: Sql | Tx, now: number, rule: RateLimit): Promise<void> {
+  const { key } = rule;
+  const window = await ("store" in from
+    ? windows.read(from, key, () => selectWindow(from.sql).get({ key }))
+    : selectWindow(from).get({ key }));
   if (window && window.endsAt > now && window.count >= rule.limit) throw refusal(rule, window.endsAt - now);
 }
 

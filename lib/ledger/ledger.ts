@@ -1,10 +1,11 @@
 import { desc } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import { cachedPerCommit } from "@/lib/db/commit-store";
 import { placeholdersFor } from "@/lib/db/placeholders";
+import { prepared } from "@/lib/db/prepared";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { RowOf, SealedTable } from "@/lib/db/seal";
-import { prepared } from "@/lib/db/prepared";
-import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
 import { digestRow, GENESIS, hashEvent, type Head, subjectOf } from "./chain";
 
 export interface EventDraft {
@@ -17,7 +18,7 @@ export interface EventDraft {
   data?: Record<string, unknown>;
 }
 
-const HEAD = "ledger head";
+const heads = cachedPerCommit<Head>("ledger head");
 
 const selectHead = prepared((sql) =>
   sql
@@ -41,7 +42,7 @@ export class Ledger {
   constructor(readonly key: Buffer) {}
 
   head(tx: Tx): Awaitable<Head> {
-    return remembered(tx, HEAD, () => readHead(tx.sql));
+    return heads.read(tx, "", () => readHead(tx.sql));
   }
 
   /** Records something that changed no sealed row. Returns the event's sequence number. */
@@ -71,8 +72,9 @@ export class Ledger {
   }
 
   private async append(tx: Tx, draft: EventDraft, subject: string | null, digest: string | null): Promise<number> {
-    if (!tx.memo.has(HEAD)) await this.head(tx);
-    const previous = tx.memo.get(HEAD) as Head;
+    if (!heads.peek(tx, "")) await this.head(tx);
+    // Nothing may be awaited between reading the head and moving it.
+    const previous = heads.peek(tx, "") ?? GENESIS;
     const { type, actor, topic = null, data = {} } = draft;
     const event = {
       seq: previous.seq + 1,
@@ -85,7 +87,7 @@ export class Ledger {
       data: JSON.stringify(data),
     };
     const hash = hashEvent(this.key, previous.hash, event);
-    tx.memo.set(HEAD, { seq: event.seq, hash });
+    heads.set(tx, "", { seq: event.seq, hash });
     tx.afterCommit(this.announce);
     await insertEvent(tx.sql).run({ ...event, hash });
     return event.seq;

@@ -78,6 +78,7 @@ export async function rebaseline(
     );
   }
   const { accepted, head } = await store.db.write(async (tx) => {
+    await tx.store.flushAll();
     const accepted = await listFaults(store, tx, onProgress);
     if (accepted.faults === 0)
       throw new TripwireError("wrong_state", "The ledger verifies, so there is nothing to accept.");
@@ -85,7 +86,7 @@ export async function rebaseline(
     const seq = await unusedSeq(store, tx);
     const event = { seq, at: tx.now, type: REBASELINED, actor, topic: REBASELINED, subject: null, digest: null, data };
     await tx.sql.insert(ledgerEvents).values({ ...event, hash: hashEvent(store.ledger.key, GENESIS.hash, event) });
-    tx.memo.clear();
+    await tx.store.flushAll();
     for (const table of SEALED_TABLES) {
       onProgress(`Sealing ${getTableName(table.table)}`);
       await reseal(store, tx, table, actor);

@@ -9,7 +9,7 @@ test("a payee whose approval was never committed is not remembered as known", as
   const approve = (payee: string) => db.write((tx) => approvePayee(runtime, tx, { payee, name: "" }, "owner"));
   const [lost] = await Promise.allSettled([
     approve("lost.example"),
-    db.write(() => Promise.reject(new Error("This job empties the memo"))),
+    db.write(() => Promise.reject(new Error("This job rolls back"))),
     db.write(async (tx) => approvedPayees.within(tx)),
     // A null sum fails the commit that all four share.
     db.write(async (tx) => addTallies(tx, [{ name: "decided", bucket: 0, key: "0", micros: NaN, count: 1 }])),

@@ -1,11 +1,13 @@
 import { desc, eq, getTableColumns, sql as statement } from "drizzle-orm";
-import { approvedPayees, sealedApprovedPayees } from "@/lib/db/schema/payments";
+import { cachedPerCommit } from "@/lib/db/commit-store";
 import { prepared } from "@/lib/db/prepared";
-import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { approvedPayees, sealedApprovedPayees } from "@/lib/db/schema/payments";
+import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
 import { KnownPayees } from "@/lib/ladder/known-payees";
 import type { Store } from "@/lib/ledger/store";
 
-const MEMO = "approved payees";
+const cached = cachedPerCommit<KnownPayees>("approved payees");
+const changed = cachedPerCommit<true>("approved payees changed");
 
 /** The newest row whole, because one whose commit failed leaves its number to the next. */
 const selectEdition = prepared((sql) =>
@@ -19,26 +21,25 @@ const selectEdition = prepared((sql) =>
 
 /** The database says whether the list has changed, every time. Only the work of indexing it is kept. */
 export class ApprovedPayees {
-  private cached: { edition: string; payees: KnownPayees } | undefined;
+  private indexed: { edition: string; payees: KnownPayees } | undefined;
 
   async read(sql: Sql): Promise<KnownPayees> {
     const edition = JSON.stringify((await selectEdition(sql).get()) ?? null);
-    if (this.cached?.edition === edition) return this.cached.payees;
+    if (this.indexed?.edition === edition) return this.indexed.payees;
     const rows = await sql.select({ payee: approvedPayees.payee, name: approvedPayees.name }).from(approvedPayees);
-    this.cached = { edition, payees: new KnownPayees(rows) };
-    return this.cached.payees;
+    this.indexed = { edition, payees: new KnownPayees(rows) };
+    return this.indexed.payees;
   }
 
   /** A list changed by a transaction that may yet roll back is read afresh and not kept. */
   within(tx: Tx): Awaitable<KnownPayees> {
-    const reader = tx.memo.has(`${MEMO} changed`) ? new ApprovedPayees() : this;
-    return remembered(tx, MEMO, () => reader.read(tx.sql));
+    return cached.read(tx, "", () => (changed.peek(tx, "") ? new ApprovedPayees() : this).read(tx.sql));
   }
 }
 
 function noteChange(tx: Tx): void {
-  tx.memo.delete(MEMO);
-  tx.memo.set(`${MEMO} changed`, true);
+  cached.forget(tx, "");
+  changed.set(tx, "", true);
 }
 
 /** Makes a payee known, as listing it in the policy would. */

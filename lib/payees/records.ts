@@ -1,8 +1,9 @@
 import { eq, sql } from "drizzle-orm";
-import { upsertInto } from "@/lib/db/placeholders";
-import { payeeHistories, payeeTrust, sealedPayeeTrust } from "@/lib/db/schema/payments";
+import { cachedPerCommit } from "@/lib/db/commit-store";
+import { batchedUpsertInto, upsertInto } from "@/lib/db/placeholders";
 import { prepared } from "@/lib/db/prepared";
-import { allDone, type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { payeeHistories, payeeTrust, sealedPayeeTrust } from "@/lib/db/schema/payments";
+import { allDone, type Awaitable, type Sql, type Tx } from "@/lib/db/sql";
 import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import { applyHistoryChange, type HistoryChange, NO_HISTORY, type PayeeHistory } from "@/lib/ladder/history";
 import { isAsSealed } from "@/lib/ledger/seals";
@@ -21,7 +22,8 @@ const selectRecord = prepared((db) =>
     .leftJoin(payeeTrust, eq(payeeTrust.payeeGroup, sql`wanted.name`))
     .prepare(),
 );
-const upsertHistory = upsertInto(payeeHistories, payeeHistories.payeeGroup);
+const records = cachedPerCommit<PayeeRecord>("payee records");
+const historyChanges = batchedUpsertInto(payeeHistories, payeeHistories.payeeGroup);
 const upsertTrust = upsertInto(payeeTrust, payeeTrust.payeeGroup);
 
 export async function readPayee(db: Sql, payeeGroup: string): Promise<PayeeRecord> {
@@ -30,15 +32,15 @@ export async function readPayee(db: Sql, payeeGroup: string): Promise<PayeeRecor
 }
 
 export function payeeWithin(tx: Tx, payeeGroup: string): Awaitable<PayeeRecord> {
-  return remembered(tx, `payee ${payeeGroup}`, () => readPayee(tx.sql, payeeGroup));
+  return records.read(tx, payeeGroup, () => readPayee(tx.sql, payeeGroup));
 }
 
 export async function changeHistory(tx: Tx, payeeGroup: string, changes: HistoryChange[]): Promise<void> {
   if (changes.length === 0) return;
   const record = await payeeWithin(tx, payeeGroup);
   const history = changes.reduce(applyHistoryChange, record.history);
-  tx.memo.set(`payee ${payeeGroup}`, { ...record, history });
-  await upsertHistory(tx.sql, { payeeGroup, history });
+  records.set(tx, payeeGroup, { ...record, history });
+  historyChanges.add(tx, payeeGroup, { payeeGroup, history });
 }
 
 export async function signalTrust(
@@ -53,7 +55,7 @@ export async function signalTrust(
     isAsSealed(store, tx.sql, sealedPayeeTrust, payeeGroup),
   ]);
   const row = { payeeGroup, trust: applyTrustSignal(record.trust, signal, tx.now) };
-  tx.memo.set(`payee ${payeeGroup}`, { ...record, trust: row.trust });
+  records.set(tx, payeeGroup, { ...record, trust: row.trust });
   await upsertTrust(tx.sql, row);
   const data = { payeeGroup, signal, paymentId: source.paymentId };
   const event = { type: "payee.signalled", actor: source.actor, data };

@@ -1,9 +1,9 @@
 import { desc, eq } from "drizzle-orm";
-import { policyVersions } from "@/lib/db/schema/policy";
 import { prepared } from "@/lib/db/prepared";
-import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { policyVersions } from "@/lib/db/schema/policy";
+import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
 import { compileRules, type Rules } from "@/lib/ladder/rules";
-import { withDefaults } from "./versions";
+import { cachedRules, withDefaults } from "./versions";
 
 const selectVersion = prepared((sql) =>
   sql
@@ -29,6 +29,6 @@ export class RulesInForce {
   }
 
   within(tx: Tx): Awaitable<Rules> {
-    return remembered(tx, "policy version", () => this.read(tx.sql));
+    return cachedRules.read(tx, "", () => this.read(tx.sql));
   }
 }

@@ -2,6 +2,7 @@ import { desc, inArray } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/time";
+import { cachedPerCommit } from "@/lib/db/commit-store";
 import {
   mandates,
   policyPreviews,
@@ -13,10 +14,13 @@ import {
 import type { Sql, Tx } from "@/lib/db/sql";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { parsePolicy } from "@/lib/ladder/policy";
+import type { Rules } from "@/lib/ladder/rules";
 import type { Ledger } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
 import type { BareHosts } from "@/lib/screening/payee";
 import { readPolicyFile } from "./file";
+
+export const cachedRules = cachedPerCommit<Rules>("rules in force");
 
 export type PolicyVersion = typeof policyVersions.$inferSelect;
 
@@ -55,7 +59,7 @@ export async function addVersion(
     .values({ ...draft, at: tx.now })
     .returning()
     .get();
-  tx.memo.delete("policy version");
+  cachedRules.forget(tx, "");
   await ledger.seal(tx, sealedPolicyVersions, row, {
     type: "policy.changed",
     actor: yieldsToFile(row) ? "system" : "owner",

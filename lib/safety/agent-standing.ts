@@ -1,14 +1,15 @@
 import { eq, isNotNull, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
-import { deferredUpsertInto } from "@/lib/db/placeholders";
-import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
+import type { Micros } from "@/lib/core/money/usd";
+import { cachedPerCommit } from "@/lib/db/commit-store";
+import { batchedUpsertInto } from "@/lib/db/placeholders";
 import { prepared } from "@/lib/db/prepared";
-import { type Awaitable, remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
+import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import { isAsSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
-import type { Micros } from "@/lib/core/money/usd";
 import { type Activity, forgiven, NO_ACTIVITY, trippedBreaker, withActivity } from "./breakers";
 
 export type AgentStanding = typeof agentStandings.$inferSelect;
@@ -20,10 +21,11 @@ const selectStanding = prepared((db) =>
     .where(eq(agentStandings.agentId, sql.placeholder("agentId")))
     .prepare(),
 );
-const upsertStanding = deferredUpsertInto(agentStandings, agentStandings.agentId);
+const standings = cachedPerCommit<AgentStanding | undefined>("agent standings");
+const standingChanges = batchedUpsertInto(agentStandings, agentStandings.agentId);
 
 export function standingWithin(tx: Tx, agentId: string): Awaitable<AgentStanding | undefined> {
-  return remembered(tx, `agent ${agentId}`, () => selectStanding(tx.sql).get({ agentId }));
+  return standings.read(tx, agentId, () => selectStanding(tx.sql).get({ agentId }));
 }
 
 export function listStandings(db: Sql, options: { pausedOnly?: boolean } = {}): Promise<AgentStanding[]> {
@@ -32,9 +34,10 @@ export function listStandings(db: Sql, options: { pausedOnly?: boolean } = {}): 
 }
 
 async function save(store: Store, tx: Tx, standing: AgentStanding, event?: EventDraft): Promise<void> {
+  if (event) await standingChanges.flush(tx);
   const intact = event && (await isAsSealed(store, tx.sql, sealedAgentStandings, standing.agentId));
-  tx.memo.set(`agent ${standing.agentId}`, standing);
-  upsertStanding(tx, standing.agentId, standing);
+  standings.set(tx, standing.agentId, standing);
+  standingChanges.add(tx, standing.agentId, standing);
   if (event)
     await (intact ? store.ledger.seal(tx, sealedAgentStandings, standing, event) : store.ledger.note(tx, event));
 }

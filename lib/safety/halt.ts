@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { TripwireError } from "@/lib/core/errors";
-import { halts, sealedHalts } from "@/lib/db/schema/safety";
+import { cachedPerCommit } from "@/lib/db/commit-store";
 import { prepared } from "@/lib/db/prepared";
-import { remembered, type Sql, type Tx } from "@/lib/db/sql";
+import { halts, sealedHalts } from "@/lib/db/schema/safety";
+import type { Sql, Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
 
 export interface Halt {
@@ -20,7 +21,7 @@ export interface Haltable extends Store {
 
 const NO_REASON = "no reason given";
 const MAX_REASON_LENGTH = 500;
-const MEMO = "halt";
+const cachedHalt = cachedPerCommit<Halt | undefined>("halt");
 
 const selectHalt = prepared((sql) => sql.select().from(halts).prepare());
 
@@ -58,7 +59,7 @@ export async function readHalt({ db, haltFile }: Haltable): Promise<Halt | undef
 
 /** For the transaction that commits to a side effect: a halt that has returned is always seen here. */
 export async function haltWithin({ haltFile }: Haltable, tx: Tx): Promise<Halt | undefined> {
-  return (await remembered(tx, MEMO, () => storedHalt(tx.sql))) ?? readHaltFile(haltFile);
+  return (await cachedHalt.read(tx, "", () => storedHalt(tx.sql))) ?? readHaltFile(haltFile);
 }
 
 export function haltedError({ reason }: Halt): TripwireError {
@@ -71,7 +72,7 @@ export async function halt(store: Haltable, by: string, given?: string): Promise
     if (await storedHalt(tx.sql)) return;
     const row = { id: 1, reason: given?.trim().slice(0, MAX_REASON_LENGTH) || NO_REASON, by, at: tx.now };
     await tx.sql.insert(halts).values(row);
-    tx.memo.delete(MEMO);
+    cachedHalt.forget(tx, "");
     await ledger.seal(tx, sealedHalts, row, { type: "halt.started", actor: by, data: { reason: row.reason } });
   });
   await mirrorHalt(store);
@@ -82,7 +83,7 @@ export async function resume(store: Haltable, by: string, reason?: string): Prom
   const { db, ledger, haltFile } = store;
   const wasHalted = await db.write(async (tx) => {
     const { rowsAffected } = await tx.sql.delete(halts);
-    tx.memo.delete(MEMO);
+    cachedHalt.forget(tx, "");
     if (rowsAffected === 0 && !readHaltFile(haltFile)) return false;
     await ledger.sealRemoval(tx, sealedHalts, 1, { type: "halt.lifted", actor: by, data: { reason } });
     return true;

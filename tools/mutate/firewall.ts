@@ -33,9 +33,9 @@ export const FIREWALL: Mutation[] = [
     [["Migrate another program's database", "!isOurs"]],
   ),
   ...guardsIn(
-    "lib/db/deferred.ts",
-    ["lib/db/deferred.test.ts"],
-    [["Read a total without what is owed to it", "statement.includes(batch.deferral.table)"]],
+    "lib/db/commit-store.ts",
+    ["lib/db/commit-store.test.ts"],
+    [["Keep what a failed job added to a total", 'outcome === "rolled_back"']],
   ),
   ...guardsIn(
     "lib/db/local-connection.ts",
@@ -73,7 +73,7 @@ export const FIREWALL: Mutation[] = [
     [...climb, ...start],
     [
       ["Pass a payment whose check failed", 'outcome: "escalate"', 'outcome: "pass"'],
-      ["Buy checks past the day's budget", "(spent?.micros ?? 0) + costMicros <= budget", "true"],
+      ["Buy checks past the day's budget", "spent + costMicros <= budget", "true"],
       ["Buy a check during a halt", "await haltWithin(engine, tx)"],
     ],
   ),

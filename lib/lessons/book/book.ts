@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { sql as statement } from "drizzle-orm";
 import { MINUTE } from "@/lib/core/time";
-import { lessonRecords, lessons } from "@/lib/db/schema/lessons";
 import { prepared } from "@/lib/db/prepared";
-import { remembered, type Tx } from "@/lib/db/sql";
+import { lessonRecords, lessons } from "@/lib/db/schema/lessons";
+import type { Tx } from "@/lib/db/sql";
 import type { Intent } from "@/lib/ladder/intent";
 import type { Lesson } from "@/lib/lessons/lesson";
 import { askInstead, type Firing } from "@/lib/lessons/match";
@@ -11,7 +11,7 @@ import type { Log } from "@/lib/system/log";
 import { concealed } from "./conceal";
 import { paymentLessonsIn } from "./owner-file";
 import { matchIntent } from "./payment-call";
-import { LESSONS_MEMO, savedLessons } from "./saved";
+import { cachedLessons, savedLessons } from "./saved";
 
 interface PaymentFiring extends Pick<Firing, "id" | "severity" | "lesson"> {
   /** Takes a redacting lesson's matches out of the intent before it is stored. */
@@ -88,7 +88,7 @@ export function createLessonBook({ file, log }: { file: string | undefined; log:
 
   return {
     async match(tx, intent, occasion) {
-      const all = await remembered(tx, LESSONS_MEMO, () => inForce(tx));
+      const all = await cachedLessons.read(tx, "", () => inForce(tx));
       if (all.length === 0) return [];
       const resting = (lesson: Lesson): boolean => tx.now < (restsUntil.get(lesson) ?? 0);
       const { fired, runaway, unchecked } = matchIntent(

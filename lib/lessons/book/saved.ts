@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { count, eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { describeIssues } from "@/lib/core/validation";
+import { cachedPerCommit } from "@/lib/db/commit-store";
 import { lessonRecords, lessons, sealedLessons } from "@/lib/db/schema/lessons";
 import type { Sql, Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
@@ -14,7 +15,7 @@ export interface SavedLesson extends Lesson {
 }
 
 /** The key under which a commit remembers its lessons. */
-export const LESSONS_MEMO = "lessons";
+export const cachedLessons = cachedPerCommit<Lesson[]>("lessons");
 /** Every payment is tested against them all while the write lock is held. */
 const MAX_LESSONS = 200;
 
@@ -61,7 +62,7 @@ async function put({ ledger }: Store, tx: Tx, lesson: Lesson, type: string, acto
   const { id, severity, field = null, unless = null, source = null, redact = false } = lesson;
   const row = { ...lesson, field, unless, source, redact, revision: randomUUID().slice(0, 13), changedAt: tx.now };
   await tx.sql.insert(lessons).values(row).onConflictDoUpdate({ target: lessons.id, set: row });
-  tx.memo.delete(LESSONS_MEMO);
+  cachedLessons.forget(tx, "");
   await ledger.seal(tx, sealedLessons, row, { type, actor, data: { id, severity } });
   return lessonOf(row);
 }
@@ -96,7 +97,7 @@ export function removeLesson({ db, ledger }: Store, lesson: SavedLesson, actor: 
     await requireUnchanged(tx, lesson);
     await tx.sql.delete(lessons).where(eq(lessons.id, id));
     await tx.sql.delete(lessonRecords).where(eq(lessonRecords.id, id));
-    tx.memo.delete(LESSONS_MEMO);
+    cachedLessons.forget(tx, "");
     await ledger.sealRemoval(tx, sealedLessons, id, { type: "lesson.removed", actor, data: { id } });
   });
 }

@@ -1,9 +1,10 @@
-import { and, eq, getTableName, gte, lt, sql } from "drizzle-orm";
-import { type Span, spanOf } from "@/lib/core/time";
-import { tallies } from "@/lib/db/schema/payments";
-import { prepared } from "@/lib/db/prepared";
-import type { Deferral, Sql, Tx } from "@/lib/db/sql";
+import { and, eq, gte, lt, sql } from "drizzle-orm";
 import { type Micros, usd } from "@/lib/core/money/usd";
+import { type Span, spanOf } from "@/lib/core/time";
+import { batchedPerCommit } from "@/lib/db/commit-store";
+import { prepared } from "@/lib/db/prepared";
+import { tallies } from "@/lib/db/schema/payments";
+import { allDone, type Sql, type Tx } from "@/lib/db/sql";
 import type { Payment } from "@/lib/payments/state/payment";
 
 export type TallyName =
@@ -48,21 +49,24 @@ const upsertTally = prepared((db) =>
     .prepare(),
 );
 
-const TALLY_CHANGES: Deferral<Tally> = {
-  table: getTableName(tallies),
-  merge: (earlier, later) => ({
-    ...earlier,
-    micros: earlier.micros + later.micros,
-    count: earlier.count + later.count,
-  }),
-  write(db, changes) {
-    const rows = changes.map(({ name, bucket, key, micros, count }) => [name, bucket, key, micros, count]);
+const tallyMoves = batchedPerCommit<Tally>(
+  "tallies",
+  (db, moves) => {
+    const rows = moves.map(({ name, bucket, key, micros, count }) => [name, bucket, key, micros, count]);
     return upsertTally(db).run({ rows: JSON.stringify(rows) });
   },
-};
+  (earlier, later) => ({ ...earlier, micros: earlier.micros + later.micros, count: earlier.count + later.count }),
+);
 
 export function addTallies(tx: Tx, changes: Tally[]): void {
-  for (const change of changes) tx.defer(TALLY_CHANGES, `${change.name} ${change.bucket} ${change.key}`, change);
+  for (const change of changes) tallyMoves.add(tx, `${change.name} ${change.bucket} ${change.key}`, change);
+}
+
+/** The sum of one name's tallies in one bucket, with what this commit has added to them. */
+export async function tallyWithin(tx: Tx, name: TallyName, bucket: number): Promise<Micros> {
+  const span = { startsAt: bucket, endsAt: bucket + 1 };
+  const [, rows] = await allDone([tallyMoves.flush(tx), readTallies(tx.sql, name, span)]);
+  return rows.reduce((sum, { micros }) => sum + micros, 0);
 }
 
 /** One name's tallies: those of all time, or those whose bucket starts in the span. */

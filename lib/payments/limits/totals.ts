@@ -1,8 +1,9 @@
-import { and, count, eq, getTableName, gte, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, gte, lt, or, type SQL, sql } from "drizzle-orm";
 import { spanOf } from "@/lib/core/time";
-import { payments, spendCounters } from "@/lib/db/schema/payments";
+import { batchedPerCommit, cachedPerCommit } from "@/lib/db/commit-store";
 import { prepared } from "@/lib/db/prepared";
-import { type Deferral, type Sql, type Tx, valueOf } from "@/lib/db/sql";
+import { payments, spendCounters } from "@/lib/db/schema/payments";
+import { allDone, type Sql, type Tx, valueOf } from "@/lib/db/sql";
 import type { Scope, Target, Total } from "@/lib/ladder/limits";
 import { payeeOf } from "@/lib/screening/payee";
 
@@ -45,17 +46,14 @@ const addToCounters = prepared((db) =>
 
 const plus = (a: Total, b: Total): Total => ({ micros: a.micros + b.micros, count: a.count + b.count });
 
-const SPENDS: Deferral<Spend> = {
-  table: getTableName(spendCounters),
-  merge: (earlier, later) => ({ ...earlier, ...plus(earlier, later) }),
-  write: (db, spends) => addToCounters(db).run({ spends: JSON.stringify(spends) }),
-};
+const spends = batchedPerCommit<Spend>(
+  "spends",
+  (db, moves) => addToCounters(db).run({ spends: JSON.stringify(moves) }),
+  (earlier, later) => ({ ...earlier, ...plus(earlier, later) }),
+);
 
-/** The totals on a target that this commit's jobs have read, kept up to date so that each is read once. */
-type KnownTotals = Map<string, { scope: Scope; total: Total }>;
-
-const knownTotals = (tx: Tx, target: Target): KnownTotals | undefined =>
-  tx.memo.get(`totals ${target}`) as KnownTotals | undefined;
+/** The totals on each target that this commit's jobs have read, kept up to date so that each is read once. */
+const knownTotals = cachedPerCommit<readonly { scope: Scope; total: Total }[]>("totals");
 
 /** The inverse of `targetsOf`. */
 function onTarget(target: Target): SQL | undefined {
@@ -95,7 +93,7 @@ export async function readTotal(db: Sql, scope: Scope): Promise<Total> {
 
 /** The first look at a scope adds up its payments, so spend from before a budget existed counts. Later ones read a row. */
 async function counterOf(tx: Tx, scope: Scope): Promise<Total> {
-  const counter = await selectCounter(tx.sql).get({ ...scope });
+  const [, counter] = await allDone([spends.flush(tx), selectCounter(tx.sql).get({ ...scope })]);
   if (counter) return counter;
   const total = await sumPayments(tx.sql, scope);
   await tx.sql
@@ -106,11 +104,15 @@ async function counterOf(tx: Tx, scope: Scope): Promise<Total> {
 }
 
 export async function totalWithin(tx: Tx, scope: Scope): Promise<Total> {
-  const name = `${scope.startsAt} ${scope.endsAt} ${scope.agent}`;
-  const known = knownTotals(tx, scope.target)?.get(name);
+  const { agent, target, startsAt, endsAt } = scope;
+  const known = knownTotals
+    .peek(tx, target)
+    ?.find(
+      (other) => other.scope.agent === agent && other.scope.startsAt === startsAt && other.scope.endsAt === endsAt,
+    );
   if (known) return known.total;
   const total = await counterOf(tx, scope);
-  tx.memo.set(`totals ${scope.target}`, (knownTotals(tx, scope.target) ?? new Map()).set(name, { scope, total }));
+  knownTotals.set(tx, target, [...(knownTotals.peek(tx, target) ?? []), { scope, total }]);
   return total;
 }
 
@@ -125,10 +127,11 @@ export function addToTotals(
   const covers = (scope: Scope): boolean =>
     (scope.agent === "" || scope.agent === agent) && scope.startsAt <= hour && hour < scope.endsAt;
   for (const target of new Set(spend.targets)) {
-    tx.defer(SPENDS, JSON.stringify([agent, target, hour]), { agent, target, hour, ...change });
-    for (const known of knownTotals(tx, target)?.values() ?? []) {
-      if (covers(known.scope)) known.total = plus(known.total, change);
-    }
+    spends.add(tx, JSON.stringify([agent, target, hour]), { agent, target, hour, ...change });
+    const moved = knownTotals
+      .peek(tx, target)
+      ?.map(({ scope, total }) => ({ scope, total: covers(scope) ? plus(total, change) : total }));
+    if (moved) knownTotals.set(tx, target, moved);
   }
 }
 

@@ -1,20 +1,20 @@
 import { messageOf } from "@/lib/core/errors";
+import { formatUsd, type Micros, toUsd, usd } from "@/lib/core/money/usd";
 import { isoTime, spanOf } from "@/lib/core/time";
 import type { Code, Finding } from "@/lib/ladder/codes";
 import { medianPaid } from "@/lib/ladder/history";
-import { formatUsd, type Micros, toUsd, usd } from "@/lib/core/money/usd";
 import { readPayee } from "@/lib/payees/records";
-import { addTallies, readTallies } from "@/lib/payments/limits/tallies";
-import { climbFrom } from "./climb";
-import { commit, withoutSecrets } from "@/lib/payments/state/commit";
 import type { PaymentEngine, Work } from "@/lib/payments/engine";
-import { type Payment, priceOf, type RunningCheck, withDetails } from "@/lib/payments/state/payment";
+import { findMandate } from "@/lib/payments/limits/facts";
+import { addTallies, tallyWithin } from "@/lib/payments/limits/tallies";
 import type { CheckSubject, Integration, Verdict } from "@/lib/payments/ports";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { findMandate } from "@/lib/payments/limits/facts";
+import { commit, withoutSecrets } from "@/lib/payments/state/commit";
+import { type Payment, priceOf, type RunningCheck, withDetails } from "@/lib/payments/state/payment";
 import { codeStep, withStep } from "@/lib/payments/state/steps";
 import { blockedBy, continuing, parked } from "@/lib/payments/state/transitions";
 import { haltWithin } from "@/lib/safety/halt";
+import { climbFrom } from "./climb";
 
 type CheckTier = 1 | 2;
 
@@ -75,8 +75,8 @@ async function reasonToSkip(
     };
   }
   const budget = usd((await engine.rules.within(tx)).policy.checkBudgetUsdPerDay);
-  const [spent] = await readTallies(tx.sql, "check_budget_day", spanOf("day", tx.now));
-  if (costMicros === 0 || (spent?.micros ?? 0) + costMicros <= budget) return undefined;
+  const spent = await tallyWithin(tx, "check_budget_day", spanOf("day", tx.now).startsAt);
+  if (costMicros === 0 || spent + costMicros <= budget) return undefined;
   return {
     code: "check_budget_spent",
     reason: `Today's ${formatUsd(budget)} for paid checks is spent, so the owner decides.`,

@@ -1,12 +1,14 @@
 import { expect, test } from "vitest";
 import { testStore } from "@/e2e/support/store";
-import { addTallies, readTallies } from "@/lib/payments/limits/tallies";
+import { addTallies, readTallies, tallyWithin } from "@/lib/payments/limits/tallies";
+import { cachedPerCommit } from "./commit-store";
 import { tallies } from "./schema/payments";
 import type { Sql, Tx } from "./sql";
 
 const add = async (tx: Tx, micros: number) =>
   addTallies(tx, [{ name: "decided", bucket: 0, key: "0", micros, count: 1 }]);
 const sum = async (db: Sql) => (await readTallies(db, "decided"))[0]?.micros ?? 0;
+const sumWithin = (tx: Tx) => tallyWithin(tx, "decided", 0);
 
 /** Each word of a job is a number to add, "read", "empty" or "fail". All the jobs share a commit. */
 test.each([
@@ -23,8 +25,8 @@ test.each([
   const run = async (tx: Tx, job: string) => {
     for (const word of job.split(" ")) {
       if (word === "fail") throw new Error("changed my mind");
-      if (word === "read") seen.push(await sum(tx.sql));
-      else if (word === "empty") await tx.sql.delete(tallies);
+      if (word === "read") seen.push(await sumWithin(tx));
+      else if (word === "empty") await tx.store.flushAll().then(() => tx.sql.delete(tallies));
       else await add(tx, Number(word));
     }
   };
@@ -33,10 +35,23 @@ test.each([
   expect({ read: seen, stored: await sum(db.read) }).toEqual({ read, stored });
 });
 
-test("when a deferred write fails, its commit fails whole and leaves nothing for the next", async () => {
+test("when a batched write fails, its commit fails whole and leaves nothing for the next", async () => {
   const { db } = await testStore();
   const outcomes = await Promise.allSettled([db.write((tx) => add(tx, 1)), db.write((tx) => add(tx, NaN))]);
   expect(outcomes.map(({ status }) => status)).toEqual(["rejected", "rejected"]);
   await db.write((tx) => add(tx, 2));
   expect(await sum(db.read)).toBe(2);
+});
+
+test("a cached value is read once a commit, and a job that fails takes back what it set", async () => {
+  const { db } = await testStore();
+  const cached = cachedPerCommit<string>("word");
+  let loads = 0;
+  const read = async (tx: Tx) => cached.read(tx, "key", async () => `load ${++loads}`);
+  const failing = async (tx: Tx) => {
+    cached.set(tx, "key", "never committed");
+    throw new Error("changed my mind");
+  };
+  const [first, , second] = await Promise.all([db.write(read), db.write(failing).catch(String), db.write(read)]);
+  expect([first, second, await db.write(read)]).toEqual(["load 1", "load 1", "load 2"]);
 });
