@@ -37,6 +37,7 @@ export async function throughLibrary(
       body: init?.body,
       headers: sent,
       signal: deadline,
+      timeoutMs: DEFAULT_TIMEOUT_MS,
     });
     if ("fault" in result) throw (failure = modelFailure(settings, result.reason));
     const why = `failed (HTTP ${result.status}): ${errorText(parseCompletion(result.text).error)}`;

@@ -70,7 +70,13 @@ async function attempt(
     fetch: async (url, init) => {
       // The library's headers are dropped, because no option stops it from adding OPENAI_CUSTOM_HEADERS to them.
       const headers = { accept: "application/json", "content-type": "application/json", ...authorization(endpoint) };
-      result = await callService(String(url), { method: init?.method, body: init?.body, headers, signal });
+      result = await callService(String(url), {
+        method: init?.method,
+        body: init?.body,
+        headers,
+        signal,
+        timeoutMs: 600_000,
+      });
       return "fault" in result ? Response.error() : new Response(result.text || null, result);
     },
   });

@@ -49,13 +49,8 @@ function payloadOf(alert: Alert, publicUrl: string): Record<string, unknown> {
 export function createWebhookNotifier({ url, publicUrl, timeoutMs = 10 * SECOND }: WebhookOptions): Notifier {
   return {
     async send(alert) {
-      const reply = await callService(url, {
-        method: "POST",
-        headers: { "content-type": "application/json" },
-        body: JSON.stringify(payloadOf(alert, publicUrl)),
-        signal: AbortSignal.timeout(timeoutMs),
-      });
-      if ("status" in reply && reply.status >= 200 && reply.status < 300) return;
+      const reply = await callService(url, { json: payloadOf(alert, publicUrl), timeoutMs });
+      if ("ok" in reply && reply.ok) return;
       // The reply's body is left out, because error pages echo the path, which is the secret.
       const why = "fault" in reply ? reply.reason : `answered HTTP ${reply.status}`;
       throw new TripwireError("unavailable", `The alert webhook ${why}. Check NOTIFY_WEBHOOK_URL.`);

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { type CallResult, callService, jsonOrUndefined, quoteService } from "@/lib/adapters/service-call";
-import { SECOND } from "@/lib/core/time";
 
 export interface ReppoOptions {
   baseUrl: string;
@@ -26,10 +25,9 @@ export function secretSetting({ kind }: ReppoOptions): string {
 
 export function callReppo(options: ReppoOptions, path: string, body?: object): Promise<CallResult> {
   return callService(options.baseUrl.replace(/\/+$/, "") + path, {
-    method: body ? "POST" : "GET",
-    headers: { authorization: `Bearer ${options.secret}`, ...(body && { "content-type": "application/json" }) },
-    body: body && JSON.stringify(body),
-    signal: AbortSignal.timeout(options.requestTimeoutMs ?? 15 * SECOND),
+    headers: { authorization: `Bearer ${options.secret}` },
+    json: body,
+    timeoutMs: options.requestTimeoutMs,
   });
 }
 
