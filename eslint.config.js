@@ -48,7 +48,18 @@ function layerRule(folder, higherFolders) {
 const ENVIRONMENT = { object: "process", property: "env", message: "Only lib/config reads the environment." };
 
 export default defineConfig(
-  { ignores: [".next/", "dist/", "data/", "test-results/", "playwright-report/", ".stryker-tmp/", "next-env.d.ts"] },
+  {
+    ignores: [
+      ".next/",
+      "dist/",
+      "data/",
+      "test-results/",
+      "playwright-report/",
+      ".stryker-tmp/",
+      "next-env.d.ts",
+      "e2e/release/*/",
+    ],
+  },
   js.configs.recommended,
   tseslint.configs.strict,
   {

@@ -1,4 +1,4 @@
-import { createHash, generateKeyPairSync, randomBytes, sign } from "node:crypto";
+import { createHash, createPublicKey, generateKeyPairSync, type JsonWebKey, randomBytes, sign } from "node:crypto";
 import { isoCBOR } from "@simplewebauthn/server/helpers";
 
 const USER_PRESENT = 0x01;
@@ -15,11 +15,16 @@ export interface Quirks {
   counter?: number;
 }
 
+export function newDeviceKey(): { id: string; key: JsonWebKey } {
+  const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+  return { id: encode(randomBytes(16)), key: privateKey.export({ format: "jwk" }) };
+}
+
 /** One ES256 passkey in software, as a browser at `origin` would present it. */
-export function softwareAuthenticator(origin: string) {
-  const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
-  const rawId = randomBytes(16);
-  const id = encode(rawId);
+export function softwareAuthenticator(origin: string, { id, key } = newDeviceKey()) {
+  const privateKey = { key, format: "jwk" } as const;
+  const publicKey = createPublicKey(privateKey);
+  const rawId = Buffer.from(id, "base64url");
   const credential = { id, rawId: id, type: "public-key", clientExtensionResults: {} };
 
   function clientData(type: string, challenge: string, quirks: Quirks) {

@@ -30,15 +30,20 @@ interface CommandModule {
   define(command: Command): void;
 }
 
-export async function main(argv: string[]): Promise<void> {
+/** Every command by name, and the wanted one with its flags and subcommands. */
+export async function programFor(wanted: string | undefined): Promise<Command> {
   const program = new Command("tripwire").description("A firewall between AI agents and money.").showHelpAfterError();
+  for (const [name, summary] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name === wanted) ((await import(`./commands/${name}.ts`)) as CommandModule).define(command);
+  }
+  return program;
+}
+
+export async function main(argv: string[]): Promise<void> {
   const wanted = argv[2] === "help" ? argv[3] : argv[2];
   try {
-    for (const [name, summary] of Object.entries(COMMANDS)) {
-      const command = program.command(name).description(summary);
-      if (name === wanted) ((await import(`./commands/${name}.ts`)) as CommandModule).define(command);
-    }
-    await program.parseAsync(argv);
+    await (await programFor(wanted)).parseAsync(argv);
   } catch (error) {
     warn(isTripwireError(error) ? error.message : `tripwire ${wanted} failed: ${messageOf(error)}`);
     process.exitCode = 1;

@@ -34,7 +34,7 @@ export type Script = Move | ((request: SeenRequest) => Move | Promise<Move>);
 let certificate: ReturnType<typeof generate> | undefined;
 
 /** Serves https on loopback as `localhost`, under a self-signed certificate. */
-export async function serveHttps(listener: RequestListener) {
+export async function serveHttps(listener: RequestListener, port = 0) {
   certificate ??= generate([{ name: "commonName", value: "localhost" }], {
     keyType: "ec",
     algorithm: "sha256",
@@ -44,11 +44,11 @@ export async function serveHttps(listener: RequestListener) {
     ],
   });
   const { private: key, cert } = await certificate;
+  const server = createServer({ key, cert }, listener).listen(port, "127.0.0.1");
+  await once(server, "listening");
   const folder = mkdtempSync(join(tmpdir(), "tripwire-merchant-"));
   const caFile = join(folder, "ca.pem");
   writeFileSync(caFile, cert);
-  const server = createServer({ key, cert }, listener).listen(0, "127.0.0.1");
-  await once(server, "listening");
 
   return {
     origin: `https://localhost:${(server.address() as AddressInfo).port}`,
@@ -76,7 +76,7 @@ function play(move: Move, response: ServerResponse): void {
 }
 
 /** A merchant that answers each path from a script, and keeps every request it was sent. */
-export async function startMerchant() {
+export async function startMerchant(port = 0) {
   const scripts = new Map<string, Script>();
   const requests: SeenRequest[] = [];
 
@@ -87,7 +87,7 @@ export async function startMerchant() {
     requests.push(request);
     const script = scripts.get(path.replace(/\?.*/, "")) ?? { status: 404 };
     play(typeof script === "function" ? await script(request) : script, response);
-  });
+  }, port);
 
   /** Returns the URL. Without a path, it takes a fresh one. */
   function route(script: Script, path = `/items/${scripts.size + 1}`): string {
