@@ -40,7 +40,7 @@ export const PAYOUTS: Mutation[] = [
     ["Give up an attempt whose request may have landed", "openSends === 0", "true"],
   ]),
   ...guardsIn("lib/payouts/orders/transfers.ts", inPayouts("reconcile/unmatched"), [
-    ["Pay one account under two names at once", "!terms.unmatched?.includes(duplicate)"],
+    ["Pay one account under two names at once", "!terms.strays?.includes(duplicate)"],
   ]),
   ...guardsIn("lib/payouts/incidents/refresh.ts", inPayouts("reconcile/unmatched"), [
     ["Send again past a payment made by hand", "(await escalateUnmatched(payouts, file, since)).length > 0"],

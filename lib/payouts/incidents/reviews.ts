@@ -42,7 +42,7 @@ export async function reviewReplacement(payouts: Payouts, incidentId: string): P
   refuseIfAny(hardStops(found));
   const unmatched = await escalateUnmatched(payouts, found);
   const facts = unmatched.length === 0 ? found : (await reassess(payouts, incidentId)).facts;
-  const terms = { ...nextTerms(facts, "owner"), ...(unmatched.length > 0 && { unmatched }) };
+  const terms = { ...nextTerms(facts, "owner"), ...(unmatched.length > 0 && { strays: unmatched }) };
   return { terms, warnings: [...unmatched, ...ownerWarnings(facts)], fingerprint: fingerprintFacts(facts, terms) };
 }
 

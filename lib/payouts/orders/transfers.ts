@@ -42,8 +42,8 @@ import { applyTransfer, lookUpAttempt } from "./transfer-sync";
 
 export interface TransferTerms extends BankTerms {
   amount: Money;
-  /** Other transfers under the invoice's reference, which the owner pays in spite of. */
-  unmatched?: string[];
+  /** Other transfers under the invoice's reference, which the owner pays in spite of. The API fixes the name. */
+  strays?: string[];
 }
 
 /** The first transfer goes where the ladder checked. A replacement goes where the supplier is registered now. */
@@ -75,12 +75,12 @@ async function commitAttempt(
   refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
   refuseIfAny(authorityBlockers(facts, approval));
   const expected = nextTerms(facts, authority);
-  requireFresh(approval.reviewed, fingerprintFacts(facts, { ...expected, unmatched: terms.unmatched }));
+  requireFresh(approval.reviewed, fingerprintFacts(facts, { ...expected, strays: terms.strays }));
   const matches = sameTerms(terms, expected) && formatMoney(terms.amount) === formatMoney(expected.amount);
   refuseIfAny(present(!matches && "The approval is not for this invoice's amount and account."), "terms_mismatch");
   // The search that came before this transaction cannot see what another name has committed since.
   const duplicates = (await findDuplicateInvoices(tx.sql, facts)).map(({ description }) => description);
-  refuseIfAny(duplicates.filter((duplicate) => !terms.unmatched?.includes(duplicate)));
+  refuseIfAny(duplicates.filter((duplicate) => !terms.strays?.includes(duplicate)));
   if (authority === "owner" && ownerWarnings(facts).length > 0) requireReason(reason);
 
   if (incident.state === "escalated") {

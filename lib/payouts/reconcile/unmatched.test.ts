@@ -25,8 +25,10 @@ test("an invoice that the bank has already paid gets no first transfer, unless t
   await world.settle(MINUTE);
   expect(await world.file(incident)).toMatchObject({ incident: { state: "escalated" }, attempts: [] });
 
-  const { fingerprint, warnings } = await reviewReplacement(payouts, incidentId);
+  const { fingerprint, warnings, terms } = await reviewReplacement(payouts, incidentId);
   expect(warnings.join()).toContain("did not make it");
+  // The review is the route's reply as it stands, and release 0.1.0 gave the field this name.
+  expect(terms).toMatchObject({ strays: [expect.stringContaining("did not make it")] });
   expect((await refusalOf(approveReplacement(payouts, incidentId, { fingerprint }))).code).toBe("reason_required");
   await approveReplacement(payouts, incidentId, { fingerprint, reason: REASON });
   expect(world.liveTransfers()).toHaveLength(2);
