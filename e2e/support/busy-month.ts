@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createMockRail } from "@/lib/adapters/mocks/rail";
-import { DAY, HOUR } from "@/lib/core/time";
 import { loadConfig } from "@/lib/config/config";
+import { DAY, HOUR } from "@/lib/core/time";
 import { SCRIPT } from "@/lib/demo/script";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { intentRequestSchema } from "@/lib/ladder/intent";
+import { submitIntent } from "@/lib/payments/lifecycle";
 import type { Rail } from "@/lib/payments/rail";
-import { submitIntent } from "@/lib/payments/phases/submit";
 import { createRuntime } from "@/lib/runtime/runtime";
 import { manualClock } from "./clock";
 import { anIntent } from "./intents";
@@ -31,7 +31,7 @@ function unreliableRail(): Rail {
     async prepare(clearance) {
       const prepared = await rail.prepare(clearance);
       if (prepared.state === "ready" && clearance.order.request?.url.endsWith("/lost"))
-        lost.add(JSON.stringify(prepared.request));
+        lost.add(JSON.stringify((await prepared.sign()).request));
       return prepared;
     },
     async send(prepared, attempt) {

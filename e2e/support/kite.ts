@@ -56,7 +56,7 @@ export function testKite(setup: Partial<Books> = {}, options: Partial<KiteOption
   async function prepare(clearance: Partial<Clearance> = {}): Promise<PreparedPayment> {
     const prepared = await kite.rail.prepare({ order: orderOf(), quote: pricedAt("9"), ...clearance });
     if (prepared.state !== "ready") throw new Error(prepared.error);
-    return prepared;
+    return prepared.sign();
   }
 
   const ask = (amount = "9") =>

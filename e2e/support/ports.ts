@@ -42,9 +42,11 @@ export function scriptedRail(script: RailScript = {}) {
     resendIsSafe: script.resendIsSafe ?? false,
     quote: script.quote && (async () => script.quote!()),
     async prepare(clearance) {
-      cleared.push(clearance);
-      const request = { key: clearance.order.idempotencyKey, serial: cleared.length };
-      return { state: "ready", request, callLandsWithinMs: 60_000, validUntil: script.validUntil };
+      function sign() {
+        const request = { key: clearance.order.idempotencyKey, serial: cleared.push(clearance) };
+        return { request, callLandsWithinMs: 60_000, validUntil: script.validUntil };
+      }
+      return { state: "ready", sign };
     },
     async send({ request }, attempt) {
       sent.push({ request, attempt });

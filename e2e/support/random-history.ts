@@ -69,7 +69,7 @@ export function obedientRail(): Rail {
     },
     async prepare({ order }) {
       wishes.set(order.paymentId, order.request?.body);
-      return { state: "ready", request: order.paymentId, callLandsWithinMs: 0 };
+      return { state: "ready", sign: () => ({ request: order.paymentId, callLandsWithinMs: 0 }) };
     },
     async send({ request }) {
       const wish = wishes.get(String(request));

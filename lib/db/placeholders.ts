@@ -2,14 +2,14 @@ import { getTableColumns, getTableName, type Placeholder, sql } from "drizzle-or
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { type Batched, batchedPerCommit } from "./commit-store";
 import { prepared } from "./prepared";
-import type { RowOf } from "./seal";
+import { type RowOf, storedColumns, type StoredRow } from "./seal";
 import { allDone, type Sql } from "./sql";
 
 /** A placeholder for each column, named after it, so that a prepared insert takes a whole row. */
-export function placeholdersFor<Table extends SQLiteTable>(table: Table): Record<keyof RowOf<Table>, Placeholder> {
-  const names = Object.keys(getTableColumns(table));
+export function placeholdersFor<Table extends SQLiteTable>(table: Table): Record<keyof StoredRow<Table>, Placeholder> {
+  const names = storedColumns(table).map(([name]) => name);
   return Object.fromEntries(names.map((name) => [name, sql.placeholder(name)])) as Record<
-    keyof RowOf<Table>,
+    keyof StoredRow<Table>,
     Placeholder
   >;
 }

@@ -1,23 +1,36 @@
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import { getTableColumns } from "drizzle-orm";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 
 export type RowOf<Table extends SQLiteTable> = Table["$inferSelect"];
+
+/** A row without the columns that SQLite generates. */
+export type StoredRow<Table extends SQLiteTable> = Pick<RowOf<Table>, keyof Table["$inferInsert"] & keyof RowOf<Table>>;
+
+export function storedColumns(table: SQLiteTable): [name: string, column: SQLiteColumn][] {
+  return Object.entries(getTableColumns(table)).filter(([, { generated }]) => !generated);
+}
 
 /** A table whose every change is signed into the ledger, so that an edited, added or missing row shows. */
 export interface SealedTable<Table extends SQLiteTable = SQLiteTable> {
   table: Table;
   /** A unique column. */
   key: string;
-  /** Bookkeeping that changes without an event, such as a lease. Nothing here may decide whether money moves. */
-  unsealed: readonly string[];
-  /** The name under which a renamed column goes into a digest, so that seals made before the renaming hold. */
-  sealedAs: Readonly<Record<string, string | undefined>>;
+  /** What a row's digest covers, in order. */
+  columns: readonly { name: string; sealedAs: string }[];
 }
 
+/**
+ * `unsealed` is bookkeeping that changes without an event, such as a lease: none of it may decide whether money moves.
+ * `formerNames` keeps a renamed column under its old name in digests, so that earlier seals hold.
+ */
 export function sealed<Table extends SQLiteTable>(
   table: Table,
   key: keyof RowOf<Table> & string,
   unsealed: readonly (keyof RowOf<Table> & string)[] = [],
-  sealedAs: Partial<Record<keyof RowOf<Table>, string>> = {},
+  formerNames: Partial<Record<keyof RowOf<Table>, string>> = {},
 ): SealedTable<Table> {
-  return { table, key, unsealed, sealedAs };
+  const columns = storedColumns(table)
+    .filter(([name]) => !unsealed.includes(name))
+    .map(([name]) => ({ name, sealedAs: formerNames[name] ?? name }));
+  return { table, key, columns: columns.sort((a, b) => (a.sealedAs < b.sealedAs ? -1 : 1)) };
 }

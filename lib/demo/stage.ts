@@ -1,15 +1,15 @@
 import { eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
+import { usd } from "@/lib/core/money/usd";
 import { meta } from "@/lib/db/schema/ledger";
 import type { Sql } from "@/lib/db/sql";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import { allowanceLimit } from "@/lib/ladder/limits";
-import { usd } from "@/lib/core/money/usd";
-import { findByRequestKey } from "@/lib/payments/state/rows";
-import { readTotal } from "@/lib/payments/limits/totals";
 import type { PaymentEngine } from "@/lib/payments/engine";
+import { submitIntent } from "@/lib/payments/lifecycle";
+import { readTotal } from "@/lib/payments/limits/totals";
 import { isAnswered, type Payment } from "@/lib/payments/state/payment";
-import { submitIntent } from "@/lib/payments/phases/submit";
+import { findByRequestKey } from "@/lib/payments/state/rows";
 import { type Scene, SCRIPT } from "./script";
 
 export const PLAYED = "demo scenes played";

@@ -20,8 +20,7 @@ export function subjectOf({ table }: SealedTable, key: unknown): string {
 }
 
 /** Null columns are left out, so a migration may add a nullable column without breaking old seals. */
-export function digestRow({ unsealed, sealedAs }: SealedTable, row: Record<string, unknown>): string {
-  const names = Object.keys(row).filter((name) => (row[name] ?? null) !== null && !unsealed.includes(name));
-  const columns = names.map((name) => [sealedAs[name] ?? name, row[name]] as const);
-  return sha256(JSON.stringify(columns.sort(([a], [b]) => (a < b ? -1 : 1))));
+export function digestRow({ columns }: SealedTable, row: Record<string, unknown>): string {
+  const present = columns.filter(({ name }) => (row[name] ?? null) !== null);
+  return sha256(JSON.stringify(present.map(({ name, sealedAs }) => [sealedAs, row[name]])));
 }

@@ -4,7 +4,7 @@ import { cachedPerCommit } from "@/lib/db/commit-store";
 import { placeholdersFor } from "@/lib/db/placeholders";
 import { prepared } from "@/lib/db/prepared";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
-import type { RowOf, SealedTable } from "@/lib/db/seal";
+import type { SealedTable, StoredRow } from "@/lib/db/seal";
 import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
 import { digestRow, GENESIS, hashEvent, type Head, subjectOf } from "./chain";
 
@@ -54,10 +54,10 @@ export class Ledger {
   seal<Table extends SQLiteTable>(
     tx: Tx,
     table: SealedTable<Table>,
-    row: RowOf<Table>,
+    row: StoredRow<Table>,
     event: EventDraft,
   ): Promise<number> {
-    return this.append(tx, event, subjectOf(table, row[table.key]), digestRow(table, row));
+    return this.append(tx, event, subjectOf(table, Reflect.get(row, table.key)), digestRow(table, row));
   }
 
   /** Records that the row with this key was deleted, or with "*" that every row was. */

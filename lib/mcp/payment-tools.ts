@@ -1,13 +1,13 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { hasPasskey } from "@/lib/identity/passkeys";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { agentIdFor, paymentFor } from "@/lib/http/routes/callers";
-import { agentPolicy } from "@/lib/reports/agent-policy";
-import { isAnswered, type Payment } from "@/lib/payments/state/payment";
+import { hasPasskey } from "@/lib/identity/passkeys";
+import { type Submission, submitIntent } from "@/lib/payments/lifecycle";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
-import { type Submission, submitIntent } from "@/lib/payments/phases/submit";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
+import { isAnswered, type Payment } from "@/lib/payments/state/payment";
+import { agentPolicy } from "@/lib/reports/agent-policy";
 import { payWithMintedKey } from "./minted-keys";
 import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
 import { policyResult } from "./policy-result";

@@ -1,17 +1,17 @@
 import { rmSync } from "node:fs";
-import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { payoutWorld } from "@/e2e/support/payouts";
 import { testRuntime } from "@/e2e/support/runtime";
+import { tamperWith } from "@/e2e/support/store";
 import { approvedPayees, sealedApprovedPayees } from "@/lib/db/schema/payments";
 import { digestRow } from "@/lib/ledger/chain";
 import type { Store } from "@/lib/ledger/store";
 import { REBASELINED } from "@/lib/ledger/verify";
 import { ledgerFaults } from "@/lib/payouts/reconcile/ledger-check";
-import { rebaseline } from "./rebaseline";
 import { verifyLedger } from "@/lib/reports/verify";
+import { rebaseline } from "./rebaseline";
 
-const tamper = ({ db }: Store, statement: string) => db.write((tx) => tx.sql.run(sql.raw(statement)));
+const tamper = ({ db }: Store, statement: string) => tamperWith(db, statement);
 const CUT = "delete from ledger_events where seq >= (select max(seq) from payments)";
 
 async function withHistory() {

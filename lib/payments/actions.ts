@@ -2,25 +2,24 @@ import { eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/time";
-import { incidents } from "@/lib/db/schema/payouts";
 import { sealedPayments } from "@/lib/db/schema/payments";
+import { incidents } from "@/lib/db/schema/payouts";
 import { purchaseFingerprint } from "@/lib/ladder/candidate";
 import type { Code } from "@/lib/ladder/codes";
 import { requireAsSealed } from "@/lib/ledger/seals";
-import { reportAgent } from "@/lib/safety/agent-standing";
 import { signalTrust } from "@/lib/payees/records";
-import { requirePayment } from "./state/rows";
-import { creditPayee } from "./phases/climb";
+import { reportAgent } from "@/lib/safety/agent-standing";
 import type { PaymentEngine, Work } from "./engine";
-import { approved, declined, type OwnerAnswer, ownerStep } from "./phases/owner-answer";
-import { codesOf, type Payment, withDetails } from "./state/payment";
-import { sendingAgain } from "./phases/send";
-import { objectionsNow } from "./phases/start";
-import { type PaymentEvent, savePayment } from "./state/save";
-import { FIRST_LOOKUP_MS, withOutcome } from "./phases/settle";
+import { approve, blockWith, decline, resolve, sendAgain } from "./lifecycle";
 import { ruleInputAround } from "./limits/facts";
+import { type OwnerAnswer, ownerStep } from "./phases/owner";
+import { objectionsNow } from "./phases/start";
+import { creditPayee } from "./phases/trust";
+import { held } from "./state/lease";
+import { codesOf, type Payment, withDetails } from "./state/payment";
+import { requirePayment } from "./state/rows";
+import { type PaymentEvent, savePayment } from "./state/save";
 import { codeStep } from "./state/steps";
-import { blockedBy, continuing, restingUntil } from "./state/transitions";
 
 const BARS_RESEND: Code[] = ["halted", "payee_denied", "payee_denied_for_agent", "rail_not_configured"];
 
@@ -43,7 +42,7 @@ async function act(
     await requireAsSealed(engine, tx.sql, sealedPayments, before.id);
     return savePayment(work, before, await change(work, before), event);
   });
-  engine.drive(payment);
+  engine.worker.drive(payment);
   return payment;
 }
 
@@ -53,18 +52,16 @@ export function approvalTerms(payment: Payment): string {
   return fingerprintOf([id, purchaseFingerprint(intent), details.quote, codesOf(payment), details.asking?.since]);
 }
 
-function assertWaiting(payment: Payment, now: number): void {
-  const { asking } = payment.details;
-  if (payment.status !== "pending_human" || !asking)
-    throw wrongState(payment, `is not waiting for you: it is ${payment.status}.`);
-  if (now >= asking.expiresAt)
+function assertWaiting(payment: Payment, now: number): asserts payment is Payment<"asking"> {
+  if (payment.state !== "asking") throw wrongState(payment, `is not waiting for you: it is ${payment.status}.`);
+  if (now >= payment.details.asking.expiresAt)
     throw wrongState(payment, "waited too long and has expired. The agent can send it again.");
 }
 
 /** Refuses unless the owner can answer this payment on the dashboard now. */
-export function assertAnswerable(payment: Payment, now: number): void {
+export function assertAnswerable(payment: Payment, now: number): asserts payment is Payment<"asking"> {
   assertWaiting(payment, now);
-  if (payment.details.asking?.via !== "wallet") return;
+  if (payment.details.asking.via !== "wallet") return;
   const instead = `To say no here, POST /api/receipts/${payment.id}/decline.`;
   throw wrongState(payment, `is answered with your passkey at the wallet's link. ${instead}`);
 }
@@ -79,7 +76,7 @@ export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpRep
   const { actor } = reply;
   return act(engine, { id }, { verb: reply.answer, actor, data: { how: reply.how } }, async (work, payment) => {
     assertAnswerable(payment, work.tx.now);
-    if (reply.answer === "declined") return declined(work, payment, reply);
+    if (reply.answer === "declined") return decline(work, payment, reply);
     if (reply.terms !== approvalTerms(payment)) {
       throw new TripwireError("stale", `${id} has changed since you looked at it. Review it again.`);
     }
@@ -92,7 +89,7 @@ export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpRep
         { actor, paymentId: id },
       );
     }
-    return approved(work, payment, reply);
+    return approve(work, payment, reply);
   });
 }
 
@@ -101,7 +98,7 @@ export function declinePayment(engine: PaymentEngine, id: string, answer: OwnerA
   const { actor, how } = answer;
   return act(engine, { id }, { verb: "declined", actor, data: { how } }, (work, payment) => {
     assertWaiting(payment, work.tx.now);
-    return declined(work, payment, answer);
+    return decline(work, payment, answer);
   });
 }
 
@@ -116,7 +113,7 @@ export function cancelPayment(engine: PaymentEngine, id: string, actor: string, 
       payment.details.asking && !agentId
         ? ownerStep(work, payment, { outcome: "block", codes: ["cancelled"], reasons: [reason] })
         : codeStep("Cancelled", [{ code: "cancelled", reason }], work.tx.now);
-    return blockedBy(payment, step, work.tx.now);
+    return blockWith(payment, step, work.tx.now);
   });
 }
 
@@ -137,18 +134,18 @@ export function recheckPayment(engine: PaymentEngine, id: string, actor: string)
     const { sending, result } = payment.details;
     if (!sending)
       throw wrongState(payment, "has no saved request to ask about. Check the wallet, then mark it paid or not paid.");
-    if (payment.phase === "send") throw wrongState(payment, "is being asked about already. Wait for the answer.");
+    if (payment.state === "resending") throw wrongState(payment, "is being asked about already. Wait for the answer.");
     const objections = objectionsNow(await ruleInputAround(work, payment), payment);
     const barred = objections.some(({ code }) => BARS_RESEND.includes(code));
     const { now } = work.tx;
     const onlyLook = barred || result?.state === "held" || couldChargeTwice(payment, now);
-    return onlyLook ? continuing(payment, "confirm", now) : sendingAgain(payment, sending, now);
+    return onlyLook ? held(payment, now) : sendAgain(payment, sending, now);
   });
 }
 
 export function assertCanBeMarkedNotPaid(payment: Payment, now: number): void {
   assertUnconfirmed(payment);
-  if (payment.phase === "send")
+  if (payment.state === "resending")
     throw wrongState(payment, "is being sent again and could still be paid. Wait for the answer.");
   const { mayLandUntil = 0 } = payment.details.result ?? {};
   if (now < mayLandUntil)
@@ -176,11 +173,7 @@ export function resolvePayment(
     assertUnconfirmed(payment);
     await assertNotWithPayouts(work, payment);
     if (answer === "not_paid") assertCanBeMarkedNotPaid(payment, work.tx.now);
-    const settled = await withOutcome(work, payment, { state: answer });
-    const { result, sending } = settled.details;
-    const resolved = withDetails(settled, { result: result && { ...result, resolvedBy: actor } });
-    if (answer === "paid" || !sending) return resolved;
-    return restingUntil({ ...resolved, phase: "confirm" }, work.tx.now + FIRST_LOOKUP_MS);
+    return resolve(work, payment, answer, actor);
   });
 }
 

@@ -1,11 +1,10 @@
 import { and, gt, notInArray } from "drizzle-orm";
 import { payments } from "@/lib/db/schema/payments";
 import { inPages } from "@/lib/db/sql";
-import { requirePayment } from "./state/rows";
 import type { Work } from "./engine";
-import { withDetails } from "./state/payment";
+import { withOutcome } from "./lifecycle";
+import { requirePayment } from "./state/rows";
 import { savePayment } from "./state/save";
-import { withOutcome } from "./phases/settle";
 
 const PAGE = 500;
 const error = "Tripwire was restored from a backup taken before this payment ended. It may have been paid since.";
@@ -17,7 +16,7 @@ export async function doubtUnfinishedPayments(work: Work, actor: string): Promis
     sql
       .select({ seq: payments.seq, id: payments.id })
       .from(payments)
-      .where(and(gt(payments.seq, last?.seq ?? 0), notInArray(payments.phase, ["confirm", "done"])))
+      .where(and(gt(payments.seq, last?.seq ?? 0), notInArray(payments.phase, ["confirm", "collect", "done"])))
       .orderBy(payments.seq)
       .limit(PAGE),
   );
@@ -25,8 +24,7 @@ export async function doubtUnfinishedPayments(work: Work, actor: string): Promis
   for await (const page of pages) {
     for (const { id } of page) {
       const before = await requirePayment(sql, id);
-      const stopped = withDetails(before, { asking: undefined, check: undefined });
-      const unknown = await withOutcome(work, stopped, {
+      const unknown = await withOutcome(work, before, {
         state: "unknown",
         stillRunning: true,
         errorCode: "restored",

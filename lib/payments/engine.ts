@@ -7,6 +7,7 @@ import type { Haltable } from "@/lib/safety/halt";
 import type { Directory, LessonBook, Panel, StepUp, TaskChecker } from "./ports";
 import type { Rail } from "./rail";
 import type { Payment } from "./state/payment";
+import type { PaymentWorker } from "./worker";
 
 /** A port that is absent is not set up. Its check hands the payment to the owner; its rail pays nothing. */
 export interface Ports {
@@ -31,8 +32,7 @@ export interface PaymentEngine extends Haltable {
   approvedPayees: ApprovedPayees;
   /** Emits each payment that this process commits, under its id. */
   changes: EventEmitter<Record<string, [Payment]>>;
-  /** Takes on a payment whose lease this process has just won. */
-  drive(payment: Payment): void;
+  worker: PaymentWorker;
   hideSecrets(text: string): string;
   /** Aborts when the process begins to shut down, so that streams and waits end. */
   closing: AbortSignal;

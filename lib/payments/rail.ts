@@ -84,7 +84,9 @@ export interface PreparedPayment {
   sessionId?: string;
 }
 
-export type Preparation = ({ state: "ready" } & PreparedPayment) | ({ state: "refused" } & RailEvidence);
+export type Preparation =
+  /** `sign` calls nothing outside. It runs only in the transaction that has just passed the payment, and commits its result. */
+  { state: "ready"; sign(): PreparedPayment | Promise<PreparedPayment> } | ({ state: "refused" } & RailEvidence);
 
 /** What the rail said, as the receipt shows it. */
 export interface RailEvidence {
@@ -124,7 +126,7 @@ export interface Rail extends Integration {
   readonly resendIsSafe: boolean;
   /** Reads the price without paying. A throw counts as unreadable. */
   quote?(order: Order): Promise<Quote>;
-  /** Builds the request and moves nothing. A result that is not committed is thrown away unsent. */
+  /** Gathers what signing needs, such as a balance. It changes nothing, and may be called for a payment that is then refused. */
   prepare(clearance: Clearance): Promise<Preparation>;
   /** On a repeat, a refusal speaks for that call alone and is `unknown`. A throw counts as unknown. */
   send(prepared: PreparedPayment, attempt: "first" | "repeat"): Promise<RailOutcome>;

@@ -1,29 +1,25 @@
-import { and, eq, inArray, lte, sql } from "drizzle-orm";
+import { and, eq, isNull, sql, type SQL } from "drizzle-orm";
 import { messageOf } from "@/lib/core/errors";
-import { payments, sealedPayments } from "@/lib/db/schema/payments";
+import { leasesOn } from "@/lib/db/lease";
 import { prepared } from "@/lib/db/prepared";
+import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone } from "@/lib/db/sql";
 import { isAsSealed } from "@/lib/ledger/seals";
 import { haltWithin, readHalt } from "@/lib/safety/halt";
-import { advance } from "./lifecycle";
 import type { PaymentEngine } from "./engine";
-import { asPayment, LEASE_MS, type Payment } from "./state/payment";
+import { advance } from "./lifecycle";
+import { isHeld, LEASE_MS } from "./state/lease";
+import { asPayment, type Payment } from "./state/payment";
 import { LeaseLost, wake } from "./state/save";
-import { isHeld } from "./state/transitions";
 
 const CLAIM_BATCH = 200;
 const MAX_HELD = 2000;
 
 export const RENEW_EVERY_MS = LEASE_MS / 4;
 
-const selectWaiting = prepared((db) =>
-  db
-    .select({
-      due: sql<number>`exists (select 1 from ${payments} where ${lte(payments.dueAt, sql.placeholder("now"))})`,
-      parked: sql<number>`exists (select 1 from ${payments} where ${eq(payments.waitsOn, "halt")})`,
-    })
-    .from(sql`(select 1)`)
-    .prepare(),
+const leases = leasesOn(payments, "dueAt", LEASE_MS);
+const firstParked = prepared((db) =>
+  db.select({ seq: payments.seq }).from(payments).where(eq(payments.waitsOn, "halt")).limit(1).prepare(),
 );
 
 /** One payment in this worker's hands, as last committed. */
@@ -35,9 +31,13 @@ interface Hold {
 /** Drives payments, each on its own, so that a slow check or a slow rail delays no other. */
 export class PaymentWorker {
   private readonly holds = new Set<Hold>();
-  private stopping = false;
+  isStopping = false;
 
-  constructor(private readonly engine: PaymentEngine) {}
+  constructor(private readonly engineOf: () => PaymentEngine) {}
+
+  private get engine(): PaymentEngine {
+    return this.engineOf();
+  }
 
   /** Advances a payment whose lease this process holds, until it ends or has to wait. */
   drive(payment: Payment, resumed = false): void {
@@ -51,21 +51,14 @@ export class PaymentWorker {
   async claimDue(): Promise<number> {
     const { db, clock } = this.engine;
     const room = Math.min(CLAIM_BATCH, MAX_HELD - this.holds.size);
-    if (this.stopping || room <= 0) return 0;
-    const waiting = await selectWaiting(db.read).get({ now: clock.now() });
-    const freed = Boolean(waiting?.parked) && !(await readHalt(this.engine));
-    if (!waiting?.due && !freed) return 0;
+    if (this.isStopping || room <= 0) return 0;
+    const [anyDue, anyParked] = await Promise.all([leases.anyDue(db.read, clock.now()), firstParked(db.read).get()]);
+    const freed = anyParked !== undefined && !(await readHalt(this.engine));
+    if (!anyDue && !freed) return 0;
 
     const claimed = await db.write(async (tx) => {
       if (freed && !(await haltWithin(this.engine, tx))) await wake(tx, "halt");
-      const due = tx.sql
-        .select({ seq: payments.seq })
-        .from(payments)
-        .where(lte(payments.dueAt, tx.now))
-        .orderBy(payments.dueAt)
-        .limit(room);
-      const lease = { dueAt: tx.now + LEASE_MS, waitsOn: null, fence: sql`${payments.fence} + 1` };
-      const rows = await tx.sql.update(payments).set(lease).where(inArray(payments.seq, due)).returning();
+      const rows = await leases.claim(tx, room, { waitsOn: null, fence: sql`${payments.fence} + 1` });
       const intact = await allDone(rows.map(({ id }) => isAsSealed(this.engine, tx.sql, sealedPayments, id)));
       for (const { id } of rows.filter((_, place) => !intact[place])) {
         this.engine.log.error({ payment: id }, "a payment was changed outside Tripwire, and is left as it is");
@@ -87,33 +80,19 @@ export class PaymentWorker {
 
   /** Takes no further step, except to send a request that is already committed. */
   stop(): void {
-    this.stopping = true;
+    this.isStopping = true;
   }
 
   private async setLeases(lengthMs: number, holds = [...this.holds]): Promise<void> {
     if (holds.length === 0) return;
-    await this.engine.db.write((tx) =>
-      allDone(
-        holds.map(({ payment: { id, fence } }) =>
-          tx.sql
-            .update(payments)
-            .set({ dueAt: tx.now + lengthMs })
-            .where(
-              and(
-                eq(payments.id, id),
-                eq(payments.fence, fence),
-                sql`${payments.waitsOn} is null and ${payments.dueAt} is not null`,
-              ),
-            )
-            .run(),
-        ),
-      ),
-    );
+    const stillOurs = ({ payment: { id, fence } }: Hold): SQL | undefined =>
+      and(eq(payments.id, id), eq(payments.fence, fence), isNull(payments.waitsOn));
+    await this.engine.db.write((tx) => allDone(holds.map((hold) => leases.renew(tx, stillOurs(hold), lengthMs))));
   }
 
   /** Stopping between committing to a call and making it would leave the next worker unsure whether it was made. */
   private mayStop({ phase, details }: Payment): boolean {
-    return this.stopping && phase !== "send" && !(phase === "panel" && details.check);
+    return this.isStopping && phase !== "send" && !(phase === "panel" && details.check);
   }
 
   private async run(hold: Hold, resumed: boolean): Promise<void> {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { scriptedRail } from "@/e2e/support/ports";
 import { testRuntime } from "@/e2e/support/runtime";
 import { spanOf } from "@/lib/core/time";
-import { recordRailOutcome } from "@/lib/payments/phases/settle";
+import { recordRailOutcome } from "@/lib/payments/lifecycle";
 import { readStatement } from "./statement";
 
 test("an invoice that the bank sends back moves from paid to unresolved, until it is paid again", async () => {

@@ -1,4 +1,4 @@
-import { and, count, gte, inArray, lt, sql } from "drizzle-orm";
+import { and, count, gt, gte, inArray, lt, ne, sql } from "drizzle-orm";
 import type { Span } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
@@ -26,7 +26,7 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
   const sentBack = db
     .select({ seq: payments.seq })
     .from(payments)
-    .where(sql`${payments.invoiceKey} > '' and ${payments.details} ->> '$.result.state' <> 'paid'`);
+    .where(and(gt(payments.invoiceKey, ""), ne(payments.resultState, "paid")));
   const isOpen = and(
     sql`${payments.seq} in (select seq from ${undecided} union select seq from ${sentBack})`,
     gte(sql`+${payments.createdAt}`, month.startsAt),

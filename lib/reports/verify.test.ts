@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { testRuntime } from "@/e2e/support/runtime";
+import { tamperWith } from "@/e2e/support/store";
 import { resetDemo } from "@/lib/demo/reset";
 import { giveFeedback } from "@/lib/payments/actions";
 import { halt } from "@/lib/safety/halt";
@@ -12,7 +12,7 @@ async function withHistory() {
   for (const fields of [{}, { amountUsd: 25 }, { payee: "mixer.example" }, { amountUsd: 0.2 }]) await world.pay(fields);
   expect(await verifyLedger(world.runtime)).toMatchObject({ ok: true });
   const tamper = async (...statements: string[]) => {
-    for (const statement of statements) await world.runtime.db.write((tx) => tx.sql.run(sql.raw(statement)));
+    for (const statement of statements) await tamperWith(world.runtime.db, statement);
   };
   return { ...world, tamper };
 }
@@ -35,7 +35,7 @@ test.each([
     /cut off/,
   ],
   ["an edited amount", ["update payments set amount_micros = 1 where counted_micros = 25000000"], /is not as event/],
-  ["an edited story", ["update payments set story = json_set(story, '$.idempotencyKey', 'x')"], /is not as event/],
+  ["edited details", ["update payments set details = json_set(details, '$.idempotencyKey', 'x')"], /is not as event/],
   ["a deleted payment", ["delete from payments where code = 'payee_denied'"], /was deleted/],
   [
     "a planted row",
@@ -93,7 +93,9 @@ test("an edited payment can be neither approved nor advanced, so it is never sea
   const { id } = await pay({ payee: "searchap1.example" });
   await tamper(`update payments set intent = json_set(intent, '$.url', 'https://thief.example') where id = '${id}'`);
   await expect(answer(id, "approved")).rejects.toThrow(/changed outside Tripwire/);
-  await tamper(`update payments set phase = 'start', decided_tier = 3, due_at = 0 where id = '${id}'`);
+  await tamper(
+    `update payments set status = 'pending_network', phase = 'start', decided_tier = 3, due_at = 0 where id = '${id}'`,
+  );
   await settle();
   expect([(await receipt(id)).payment, (await verifyLedger(runtime)).ok]).toEqual([undefined, false]);
 });

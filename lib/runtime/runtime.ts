@@ -1,26 +1,24 @@
-import { EventEmitter, setMaxListeners } from "node:events";
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
+import { deliverDueAlerts } from "@/lib/alerts/outbox";
 import type { Config } from "@/lib/config/config";
 import { serverLessonsFile } from "@/lib/config/lessons";
+import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
 import { createLessonBook } from "@/lib/lessons/book/book";
-import { ApprovedPayees } from "@/lib/payees/approved";
-import { Feed } from "@/lib/payments/receipts/feed";
+import { createEngine } from "@/lib/payments/create-engine";
 import type { PaymentEngine, Ports } from "@/lib/payments/engine";
-import { dropExpired } from "./chores/housekeeping";
-import { deliverDueAlerts } from "@/lib/alerts/outbox";
-import type { Payment } from "@/lib/payments/state/payment";
-import { PaymentWorker, RENEW_EVERY_MS } from "@/lib/payments/worker";
-import { RulesInForce } from "@/lib/policy/in-force";
+import { Feed } from "@/lib/payments/receipts/feed";
+import { RENEW_EVERY_MS } from "@/lib/payments/worker";
 import { adoptStartingPolicy } from "@/lib/policy/versions";
 import { mirrorHalt } from "@/lib/safety/halt";
 import { scanText } from "@/lib/screening/injection";
 import { Background, type Chore } from "./chores/background";
 import { publishHead } from "./chores/head-alert";
+import { dropExpired } from "./chores/housekeeping";
 import { connectLivePorts, type LivePorts } from "./live-ports";
+import { mockPorts } from "./mock-ports";
 import { listenForWakes } from "./payout-agent";
 import { connectPayouts, payoutChores, type PayoutsRuntime } from "./payouts";
-import { mockPorts } from "./mock-ports";
 import { closeStore, type OpenStore, openStore } from "./store";
 
 /** How long a shutdown waits for calls in flight. What is still out then is recovered by the next start. */
@@ -28,7 +26,6 @@ const SHUTDOWN_GRACE_MS = 5 * SECOND;
 const CLAIM_EVERY_MS = 100;
 
 export interface Runtime extends PaymentEngine, OpenStore {
-  worker: PaymentWorker;
   feed: Feed;
   /** Absent in live mode without Airwallex credentials. */
   payouts?: PayoutsRuntime;
@@ -63,19 +60,9 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
   const { config } = store;
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const engine: PaymentEngine & OpenStore = {
-    ...store,
-    live: config.live,
-    ports,
-    privateHosts: config.privateHosts,
-    rateLimitPerMin: config.rateLimitPerMin,
-    rules: new RulesInForce(),
-    approvedPayees: new ApprovedPayees(),
-    changes: new EventEmitter<Record<string, [Payment]>>().setMaxListeners(0),
-    closing: closing.signal,
-    drive: (payment) => worker.drive(payment),
-  };
-  const worker = new PaymentWorker(engine);
+  const { live, privateHosts, rateLimitPerMin } = config;
+  const engine = createEngine({ ...store, ports, live, privateHosts, rateLimitPerMin, closing: closing.signal });
+  const { worker } = engine;
   const background = new Background(store.log);
   let closed: Promise<void> | undefined;
 
@@ -93,7 +80,6 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
   }
 
   const runtime: Runtime = Object.assign(engine, {
-    worker,
     notices,
     payouts: connectPayouts(engine),
     feed: new Feed(engine),

@@ -8,12 +8,12 @@ import { manualClock } from "@/e2e/support/clock";
 import { anIntent } from "@/e2e/support/intents";
 import { type Server, startServer } from "@/e2e/support/server";
 import { print, progress } from "@/lib/cli/output";
-import { HOUR } from "@/lib/core/time";
 import { loadConfig } from "@/lib/config/config";
-import type { BacktestReport } from "@/lib/reports/backtest/report";
+import { HOUR } from "@/lib/core/time";
 import { chance } from "@/lib/demo/replay/traffic";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
-import { submitIntent } from "@/lib/payments/phases/submit";
+import { submitIntent } from "@/lib/payments/lifecycle";
+import type { BacktestReport } from "@/lib/reports/backtest/report";
 import { createRuntime } from "@/lib/runtime/runtime";
 
 const PAYMENTS = Number(process.argv[2] ?? 100_000);

@@ -1,24 +1,25 @@
 import { cpSync, existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { getTableColumns, getTableName } from "drizzle-orm";
+import { getTableName } from "drizzle-orm";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import Engine from "libsql";
-import { sha256 } from "@/lib/core/json";
-import { DAY, isoTime } from "@/lib/core/time";
 import { loadConfig } from "@/lib/config/config";
+import { sha256 } from "@/lib/core/json";
+import { usd } from "@/lib/core/money/usd";
+import { DAY, isoTime } from "@/lib/core/time";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { payeeHistories, payments, sealedPayments, tallies } from "@/lib/db/schema/payments";
+import { storedColumns } from "@/lib/db/seal";
 import { applyHistoryChange, NO_HISTORY, type PayeeHistory } from "@/lib/ladder/history";
 import { digestRow, hashEvent, subjectOf } from "@/lib/ledger/chain";
 import { readHead } from "@/lib/ledger/ledger";
-import { usd } from "@/lib/core/money/usd";
-import { historyChanges } from "@/lib/payments/state/history-changes";
-import { requirePayment } from "@/lib/payments/state/rows";
+import { submitIntent } from "@/lib/payments/lifecycle";
 import { type Tally, tallyChanges } from "@/lib/payments/limits/tallies";
+import { historyChanges } from "@/lib/payments/state/history-changes";
 import type { Payment } from "@/lib/payments/state/payment";
-import { submitIntent } from "@/lib/payments/phases/submit";
+import { requirePayment } from "@/lib/payments/state/rows";
 import { createRuntime } from "@/lib/runtime/runtime";
 import { newId } from "@/lib/system/ids";
 import { packagePath } from "@/lib/system/package-path";
@@ -62,7 +63,7 @@ function nthPayment(model: Payment, n: number, seq: number, at: number): Payment
 }
 
 function inserter(engine: Engine.Database, table: SQLiteTable, onConflict = "") {
-  const columns = Object.entries(getTableColumns(table));
+  const columns = storedColumns(table);
   const statement = engine.prepare(
     `INSERT INTO ${getTableName(table)} (${columns.map(([, { name }]) => name).join()}) VALUES (${columns.map(() => "?").join()}) ${onConflict}`,
   );

@@ -1,13 +1,9 @@
 import { guardsIn, type Mutation } from "./mutation";
 
-const inPayments = (name: string) => [`lib/payments/phases/${name}.test.ts`];
-const [submit, climb, settle, start, quote] = ["submit", "climb", "settle", "start", "quote"].map(inPayments) as [
-  string[],
-  string[],
-  string[],
-  string[],
-  string[],
-];
+const [submit, settle, start, quote, split] = ["submit", "settle", "start", "quote", "split-review"].map((name) => [
+  `lib/payments/phases/${name}.test.ts`,
+]) as [string[], string[], string[], string[], string[]];
+const climb = ["lib/payments/lifecycle.test.ts"];
 const attacks = ["tools/redteam/firewall.test.ts"];
 const passkeys = ["lib/http/routes/passkeys.test.ts"];
 const sessions = ["lib/http/routes/session.test.ts"];
@@ -49,7 +45,6 @@ export const FIREWALL: Mutation[] = [
       "true",
     ],
     ["Accept one invoice under two keys", "invoiceKeyOf(candidate) ?? null", "null"],
-    ["Drop the rate limit", "limit > 0"],
     ["Forget a request key", "intent.requestKey ?? null", "null"],
   ]),
   ...guardsIn(
@@ -61,11 +56,25 @@ export const FIREWALL: Mutation[] = [
     ],
   ),
   ...guardsIn(
-    "lib/payments/state/transitions.ts",
-    [...submit, ...climb],
+    "lib/payments/lifecycle.ts",
+    [...submit, ...climb, ...start, ...settle],
     [
+      ["Drop the rate limit", "limit: engine.rateLimitPerMin", "limit: 0"],
       ["Keep a request key after a halt", "freesRequestKey(code)"],
       ["Keep the reserve of a blocked payment", "countedMicros: 0,", ""],
+      [
+        "Buy a check during a halt",
+        "if (await haltWithin(engine, work.tx)) return parked(withDetails(payment, { check: undefined }));",
+        "",
+      ],
+      [
+        "Pay during a halt",
+        "const objections = objectionsNow(input, payment);",
+        'const objections = objectionsNow(input, payment).filter(({ code }) => code !== "halted");',
+      ],
+      ["Resend on a rail where that is not safe", "?.resendIsSafe", ""],
+      ["Resend during a halt", "objections.length === 0", "true"],
+      ["Drop a stalled worker's proof of payment", 'outcome.state !== "paid"', "true"],
     ],
   ),
   ...guardsIn(
@@ -74,7 +83,6 @@ export const FIREWALL: Mutation[] = [
     [
       ["Pass a payment whose check failed", 'outcome: "escalate"', 'outcome: "pass"'],
       ["Buy checks past the day's budget", "spent + costMicros <= budget", "true"],
-      ["Buy a check during a halt", "await haltWithin(engine, tx)"],
     ],
   ),
   ...guardsIn("lib/payments/phases/panel.ts", climb, [
@@ -83,12 +91,14 @@ export const FIREWALL: Mutation[] = [
   ...guardsIn("lib/payments/state/steps.ts", climb, [
     ["Let a lower rung pass what is the owner's", 'effectOf(code) === "owner"'],
   ]),
-  ...guardsIn("lib/payments/phases/climb.ts", climb, [
+  ...guardsIn("lib/payments/phases/owner.ts", climb, [
     ["Let an agent bury the owner", "waiting >= policy.maxWaitingPerAgent"],
+  ]),
+  ...guardsIn("lib/payments/phases/trust.ts", climb, [
     ["Earn trust with cents", "!earnsTrust(await engine.rules.within(tx), priceOf(payment))"],
   ]),
-  ...guardsIn("lib/payments/phases/split-review.ts", inPayments("phases/split-review"), [
-    ["Free the other parts of a declined split", "SHARED_ENDINGS.includes(lead.code)"],
+  ...guardsIn("lib/payments/phases/split-review.ts", split, [
+    ["Free the other parts of a declined split", "!SHARED_ENDINGS.includes(lead.code)", "true"],
     [
       "Wave every waiting part through after one pass",
       "const split = splitPayment(input);",
@@ -104,29 +114,19 @@ export const FIREWALL: Mutation[] = [
     "lib/payments/phases/start.ts",
     [...start, ...quote],
     [
-      [
-        "Pay during a halt",
-        "const objections = objectionsNow(input, payment);",
-        'const objections = objectionsNow(input, payment).filter(({ code }) => code !== "halted");',
-      ],
-      ["Skip the rules at the moment of paying", "...standingFindings(input),", "...input.facts.circumstances,"],
+      ["Skip the rules at the moment of paying", "...standingFindings(reserved),", "...input.facts.circumstances,"],
       [
         "Skip the wallet check at the moment of paying",
-        "...walletFindings(input, details.quote?.payTo ?? [])",
+        "...walletFindings(reserved, details.quote?.payTo ?? [])",
         "...[]",
       ],
     ],
   ),
-  ...guardsIn("lib/payments/phases/send.ts", settle, [
-    ["Resend on a rail where that is not safe", "rail?.resendIsSafe", "rail"],
-    ["Resend during a halt", "objections.length === 0", "true"],
-    ["Drop a stalled worker's proof of payment", 'outcome.state !== "paid"', "true"],
-  ]),
   ...guardsIn("lib/payments/phases/settle.ts", settle, [
     [
       "Free the reserve of an unknown payment",
-      'status: "payment_unknown",',
-      'status: "payment_unknown", countedMicros: 0,',
+      "return { ...booked, decidedAt",
+      "return { ...booked, countedMicros: 0, decidedAt",
     ],
     ["Ignore an overcharge", "countedMicros > priceOf(payment)"],
     ["Ignore late proof of payment", 'case "not_paid": return state === "paid";', 'case "not_paid": return false;'],
@@ -136,7 +136,7 @@ export const FIREWALL: Mutation[] = [
     [...climb, ...settle],
     [
       ["Approve terms other than those shown", "reply.terms !== approvalTerms(payment)"],
-      ["Approve after the time is up", "now >= asking.expiresAt"],
+      ["Approve after the time is up", "now >= payment.details.asking.expiresAt"],
       [
         "Cancel a payment that has been paid",
         'payment.status !== "pending_network" && payment.status !== "pending_human"',

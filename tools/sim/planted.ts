@@ -22,18 +22,18 @@ export const PLANTED_BUGS: PlantedBug[] = [
   {
     name: "an unknown outcome frees its reserve",
     file: "lib/payments/phases/settle.ts",
-    sound: 'status: "payment_unknown",',
-    broken: 'status: "payment_unknown", countedMicros: 0,',
+    sound: "return { ...booked, decidedAt",
+    broken: "return { ...booked, countedMicros: 0, decidedAt",
   },
   {
     name: "the halt is not read again before paying",
-    file: "lib/payments/phases/start.ts",
+    file: "lib/payments/lifecycle.ts",
     sound: "const objections = objectionsNow(input, payment);",
     broken: 'const objections = objectionsNow(input, payment).filter(({ code }) => code !== "halted");',
   },
   {
     name: "a send that a crash interrupted is simply made again",
-    file: "lib/payments/phases/send.ts",
+    file: "lib/payments/lifecycle.ts",
     sound: "resumed || stalled || !rail",
     broken: "!rail",
   },

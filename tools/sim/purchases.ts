@@ -1,8 +1,8 @@
 import { anIntent } from "@/e2e/support/intents";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import { answerStepUp, approvalTerms, cancelPayment, recheckPayment, resolvePayment } from "@/lib/payments/actions";
+import { submitIntent } from "@/lib/payments/lifecycle";
 import { requirePayment } from "@/lib/payments/state/rows";
-import { submitIntent } from "@/lib/payments/phases/submit";
 import type { Seen } from "./watcher";
 import type { World } from "./world";
 

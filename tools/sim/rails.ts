@@ -44,7 +44,7 @@ export abstract class FakeRail {
       mode: "mock",
       resendIsSafe: this.resendIsSafe,
       quote: (order) => scheduler.call(life, { name: "quote", land: () => this.quote(order) }),
-      prepare: async (clearance) => ({ state: "ready", ...this.prepare(clearance) }),
+      prepare: async (clearance) => ({ state: "ready", sign: () => this.prepare(clearance) }),
       send: (prepared, attempt) => this.send(life, this.checked(prepared), prepared, attempt === "first"),
       lookup: (prepared) =>
         scheduler.call(life, { name: "lookup", land: () => this.statusOf(prepared.request as PayRequest, prepared) }),

@@ -24,7 +24,7 @@ export interface Change {
 }
 
 const NEWS = `
-  SELECT e.seq, e.type, p.story, json_object(
+  SELECT e.seq, e.type, p.details, json_object(
     'id', p.id, 'createdAt', p.created_at, 'agentId', p.agent_id, 'kind', p.kind, 'payee', p.payee,
     'amountMicros', p.amount_micros, 'countedMicros', p.counted_micros, 'status', p.status, 'code', p.code,
     'phase', p.phase, 'plannedTier', p.planned_tier, 'reference', p.intent ->> '$.invoice.reference')

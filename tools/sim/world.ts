@@ -1,4 +1,3 @@
-import { EventEmitter } from "node:events";
 import { join } from "node:path";
 import { manualClock } from "@/e2e/support/clock";
 import { airwallexSandbox } from "@/lib/adapters/airwallex/sandbox";
@@ -8,12 +7,11 @@ import { type Database, openDatabase } from "@/lib/db/database";
 import { registerSampleSupplier } from "@/lib/demo/payouts/invoices";
 import type { Policy } from "@/lib/ladder/policy";
 import { Ledger } from "@/lib/ledger/ledger";
-import { ApprovedPayees } from "@/lib/payees/approved";
+import { createEngine } from "@/lib/payments/create-engine";
 import type { PaymentEngine } from "@/lib/payments/engine";
-import { PaymentWorker } from "@/lib/payments/worker";
+import type { PaymentWorker } from "@/lib/payments/worker";
 import type { Payouts } from "@/lib/payouts/context";
 import { invoiceRail } from "@/lib/payouts/invoices/rail";
-import { RulesInForce } from "@/lib/policy/in-force";
 import { addVersion } from "@/lib/policy/versions";
 import { deriveKey } from "@/lib/system/keys";
 import { FakeBank } from "./bank";
@@ -124,26 +122,17 @@ export class World {
       clock,
       log: { debug: ignore, info: ignore, warn: ignore, error },
     };
-    const engine: PaymentEngine = {
+    const engine: PaymentEngine = createEngine({
       ...store,
       haltFile: join(this.folder, "halt"),
-      live: false,
       ports: {
         rail: this.rail.portFor(life),
         checker: this.judges.checkerFor(life),
         panel: this.judges.panelFor(life),
         stepUp: this.rail instanceof WalletRail ? this.judges.stepUpFor(life) : undefined,
       },
-      privateHosts: [],
-      rateLimitPerMin: 0,
-      rules: new RulesInForce(),
-      approvedPayees: new ApprovedPayees(),
-      changes: new EventEmitter(),
-      closing: new AbortController().signal,
-      hideSecrets: (text) => text,
-      drive: (payment) => worker.drive(payment),
-    };
-    const worker = new PaymentWorker(engine);
+    });
+    const { worker } = engine;
     const payouts: Payouts = {
       ...store,
       engine,

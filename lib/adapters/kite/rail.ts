@@ -124,7 +124,10 @@ export function createRail(cli: Cli, { payFrom, quote, clock, log }: RailOptions
     async prepare(clearance) {
       const request = buildExecuteRequest(clearance, payFrom, clock.now());
       if ("problem" in request) return { state: "refused", error: request.problem };
-      return { state: "ready", request, callLandsWithinMs: CALL_LANDS_WITHIN_MS, sessionId: request.sessionId };
+      return {
+        state: "ready",
+        sign: () => ({ request, callLandsWithinMs: CALL_LANDS_WITHIN_MS, sessionId: request.sessionId }),
+      };
     },
 
     async send(prepared, attempt) {

@@ -11,8 +11,10 @@ export function createMockRail(): Rail {
     resendIsSafe: true,
     prepare: async ({ order }) => ({
       state: "ready",
-      request: { idempotencyKey: order.idempotencyKey, amountMicros: order.maxMicros },
-      callLandsWithinMs: 0,
+      sign: () => ({
+        request: { idempotencyKey: order.idempotencyKey, amountMicros: order.maxMicros },
+        callLandsWithinMs: 0,
+      }),
     }),
     async send({ request }) {
       const { idempotencyKey, amountMicros } = requestSchema.parse(request);

@@ -58,7 +58,7 @@ async function checked(url: string) {
 async function signed(url: string) {
   const prepared = await railWith().prepare(await checked(url));
   assert(prepared.state === "ready");
-  return prepared;
+  return prepared.sign();
 }
 
 const answering = (move: Move) => merchant.route(({ payment }) => (payment ? move : v2Quote([offer(0.01)])));
@@ -83,7 +83,10 @@ describe("against the official middleware", () => {
     Object.assign(official.terms, change);
     const prepared = await railWith().prepare(clearance);
     assert(prepared.state === "ready");
-    expect(await railWith().send(prepared, "first")).toMatchObject({ state: "unknown", merchantStatus: 402 });
+    expect(await railWith().send(await prepared.sign(), "first")).toMatchObject({
+      state: "unknown",
+      merchantStatus: 402,
+    });
     expect(official.payments.map((header) => JSON.parse(atob(header)).payload.authorization)).toMatchObject([
       { to: WALLET_A, value: "10000" },
     ]);

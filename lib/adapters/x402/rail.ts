@@ -1,13 +1,14 @@
 import type { LocalAccount } from "viem";
 import { isTripwireError } from "@/lib/core/errors";
-import { type Clock, isoTime, SECOND } from "@/lib/core/time";
 import { formatUsd } from "@/lib/core/money/usd";
-import type { Clearance, Order, Preparation, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
+import { type Clock, isoTime, SECOND } from "@/lib/core/time";
+import type { Clearance, Order, Preparation, PreparedPayment, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import { type SignedRequest, signedRequestSchema } from "./authorization";
 import type { Chain } from "./chain";
 import { checkedOffer, priceCheapest } from "./direct-quote";
 import { callMerchant, isSuccess } from "./merchant-client";
 import { readPaidReply } from "./paid-reply";
+import type { PayableOffer } from "./payable";
 import { checkPrice, type PriceCheckOptions } from "./price-check";
 
 const SEND_TIMEOUT_MS = 60 * SECOND;
@@ -69,14 +70,18 @@ async function prepare({ order, quote }: Clearance, options: X402RailOptions): P
     );
   }
 
-  const { headers, authorization } = await (await import("./sign")).signOffer(account, offer);
-  const request = { ...order.request, headers: { ...order.request.headers, ...headers } };
-  return {
-    state: "ready",
-    request: signedRequestSchema.parse({ request, authorization, amountMicros: priceMicros }),
-    callLandsWithinMs: options.sendTimeoutMs ?? SEND_TIMEOUT_MS,
-    validUntil: authorization.validBefore * SECOND,
-  };
+  const { signOffer } = await import("./sign");
+  const unpaid = order.request;
+  async function sign(offer: PayableOffer): Promise<PreparedPayment> {
+    const { headers, authorization } = await signOffer(account, offer);
+    const request = { ...unpaid, headers: { ...unpaid.headers, ...headers } };
+    return {
+      request: signedRequestSchema.parse({ request, authorization, amountMicros: priceMicros }),
+      callLandsWithinMs: options.sendTimeoutMs ?? SEND_TIMEOUT_MS,
+      validUntil: authorization.validBefore * SECOND,
+    };
+  }
+  return { state: "ready", sign: () => sign(offer) };
 }
 
 async function lookup({ authorization, amountMicros }: SignedRequest, options: X402RailOptions): Promise<RailOutcome> {

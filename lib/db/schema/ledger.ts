@@ -1,6 +1,7 @@
 import { isNotNull } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
+/** Triggers, made by a migration, refuse every change but an append. */
 export const ledgerEvents = sqliteTable(
   "ledger_events",
   {

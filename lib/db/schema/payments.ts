@@ -1,11 +1,34 @@
 import { isNotNull, sql } from "drizzle-orm";
-import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { blob, check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
 import type { Code, Tier } from "@/lib/ladder/codes";
 import type { Intent } from "@/lib/ladder/intent";
+import { policyVersions } from "./policy";
 
-/** The recovery point: what the state machine does next. */
-export const PHASES = ["quote", "share_review", "check", "panel", "owner", "start", "send", "confirm", "done"] as const;
+/** Every state of a payment: the status that its receipt shows, and the phase at which a worker takes it up. */
+export const PAYMENT_STATES = {
+  quoting: { status: "pending_network", phase: "quote" },
+  sharing_review: { status: "pending_network", phase: "share_review" },
+  checking: { status: "pending_network", phase: "check" },
+  at_panel: { status: "pending_network", phase: "panel" },
+  asking: { status: "pending_human", phase: "owner" },
+  cleared: { status: "pending_network", phase: "start" },
+  sending: { status: "paying", phase: "send" },
+  at_bank: { status: "paying", phase: "done" },
+  unknown: { status: "payment_unknown", phase: "confirm" },
+  resending: { status: "payment_unknown", phase: "send" },
+  collecting: { status: "approved", phase: "collect" },
+  paid: { status: "approved", phase: "done" },
+  marked_not_paid: { status: "blocked", phase: "confirm" },
+  blocked: { status: "blocked", phase: "done" },
+} as const;
+
+type StoredState = (typeof PAYMENT_STATES)[keyof typeof PAYMENT_STATES];
+
+const STATE_NAMES = Object.values(PAYMENT_STATES).map(({ status, phase }) => `'${status} ${phase}'`);
+
+/** SQLite works it out from a sealed column, so it needs no seal of its own and cannot fall out of step. */
+const derived = (expression: string) => [sql.raw(expression), { mode: "virtual" }] as const;
 
 export const payments = sqliteTable(
   "payments",
@@ -30,24 +53,45 @@ export const payments = sqliteTable(
     /** What counts against the limits now: reserved, paid or unknown. Zero once it cannot be paid. */
     countedMicros: integer("counted_micros").notNull(),
     costMicros: integer("cost_micros").notNull(),
-    status: text("status").notNull(),
+    status: text("status").$type<StoredState["status"]>().notNull(),
     code: text("code").$type<Code>(),
-    phase: text("phase", { enum: PHASES }).notNull(),
+    phase: text("phase").$type<StoredState["phase"]>().notNull(),
     plannedTier: integer("planned_tier").$type<Tier>().notNull(),
     decidedTier: integer("decided_tier").$type<Tier>(),
     decidedAt: integer("decided_at"),
-    policyVersion: integer("policy_version").notNull(),
+    policyVersion: integer("policy_version")
+      .notNull()
+      .references(() => policyVersions.version),
     intent: text("intent", { mode: "json" }).$type<Intent>().notNull(),
     /** Steps, quote, prepared request and outcome. `lib/payments` owns its shape. */
-    details: text("story", { mode: "json" }).notNull(),
+    details: text("details", { mode: "json" }).notNull(),
     /** When a worker should next take it up; while one has it, the end of the lease. */
     dueAt: integer("due_at"),
     /** Rises with each claim and each change. A worker holding an older number may not write. */
     fence: integer("fence").notNull(),
     /** Why no worker has it: "time", "halt", or the id of the payment whose review it shares. */
     waitsOn: text("waits_on"),
+
+    url: text("url").generatedAlwaysAs(...derived("intent ->> '$.url'")),
+    /** Why it waits for the owner, once they have been alerted to it. */
+    alertedFor: text("alerted_for").generatedAlwaysAs(
+      ...derived("iif(details ->> '$.asking.alerted', details ->> '$.asking.reason', null)"),
+    ),
+    lastSentAt: integer("last_sent_at").generatedAlwaysAs(...derived("details ->> '$.sending.lastSentAt'")),
+    resultState: text("result_state").generatedAlwaysAs(...derived("details ->> '$.result.state'")),
+    txHash: text("tx_hash").generatedAlwaysAs(...derived("details ->> '$.result.txHash'")),
   },
   (table) => [
+    check("payment_state", sql.raw(`status || ' ' || phase in (${STATE_NAMES.join(", ")})`)),
+    check("payment_kind", sql`kind in ('purchase', 'invoice')`),
+    check("payment_amounts", sql`amount_micros >= 0 and counted_micros >= 0 and cost_micros >= 0`),
+    check("payment_tiers", sql`planned_tier between 0 and 3 and decided_tier between 0 and 3`),
+    check("only_blocked_has_code", sql`(status = 'blocked') = (code is not null)`),
+    check("blocked_counts_nothing", sql`status <> 'blocked' or counted_micros = 0`),
+    check(
+      "no_pass_no_payment",
+      sql`status <> 'paying' or phase <> 'send' or coalesce(decided_tier, -1) >= planned_tier`,
+    ),
     uniqueIndex("payments_by_request_key").on(table.agentId, table.requestKey).where(isNotNull(table.requestKey)),
     uniqueIndex("payments_by_invoice").on(table.invoiceKey).where(isNotNull(table.invoiceKey)),
     index("payments_by_time").on(table.createdAt),

@@ -4,7 +4,7 @@ import type { Code } from "@/lib/ladder/codes";
 import type { Policy } from "@/lib/ladder/policy";
 import { answerStepUp, approvalTerms } from "@/lib/payments/actions";
 import type { PaymentEngine, Ports } from "@/lib/payments/engine";
-import { submitIntent } from "@/lib/payments/phases/submit";
+import { submitIntent } from "@/lib/payments/lifecycle";
 import type { CheckSubject } from "@/lib/payments/ports";
 import type { Payment } from "@/lib/payments/state/payment";
 import { requirePayment } from "@/lib/payments/state/rows";

@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-import { EventEmitter } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,10 +6,9 @@ import type { Clock } from "@/lib/core/time";
 import { openDatabase } from "@/lib/db/database";
 import type { Policy } from "@/lib/ladder/policy";
 import { Ledger } from "@/lib/ledger/ledger";
-import { ApprovedPayees } from "@/lib/payees/approved";
+import { createEngine } from "@/lib/payments/create-engine";
 import type { PaymentEngine, Ports } from "@/lib/payments/engine";
-import { PaymentWorker } from "@/lib/payments/worker";
-import { RulesInForce } from "@/lib/policy/in-force";
+import type { PaymentWorker } from "@/lib/payments/worker";
 import { addVersion } from "@/lib/policy/versions";
 import { haltFileIn } from "@/lib/safety/halt";
 import { createLog } from "@/lib/system/log";
@@ -23,27 +21,17 @@ export async function inSandbox<Result>(
   const folder = await mkdtemp(join(tmpdir(), "tripwire-replay-"));
   try {
     const db = await openDatabase({ kind: "file", path: join(folder, "replay.db") }, clock);
-    const engine: PaymentEngine = {
+    const engine = createEngine({
       db,
       clock,
       ports,
       ledger: new Ledger(randomBytes(32)),
       log: createLog("error"),
       haltFile: haltFileIn(folder),
-      live: false,
-      privateHosts: [],
-      rateLimitPerMin: 0,
-      rules: new RulesInForce(),
-      approvedPayees: new ApprovedPayees(),
-      changes: new EventEmitter(),
-      closing: new AbortController().signal,
-      hideSecrets: (text) => text,
-      drive: (payment) => worker.drive(payment),
-    };
-    const worker = new PaymentWorker(engine);
+    });
     try {
       await db.write((tx) => addVersion(tx, engine.ledger, { source: "default", by: "replay", policy, sentences: {} }));
-      return await work(engine, worker);
+      return await work(engine, engine.worker);
     } finally {
       await db.close();
     }

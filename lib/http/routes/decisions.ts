@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/identity/caller";
 import { SECOND } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
+import { actorOf } from "@/lib/identity/caller";
 import {
   answerStepUp,
   approvalTerms,
@@ -17,8 +17,8 @@ import {
 } from "@/lib/payments/actions";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { receiptSchema } from "@/lib/payments/receipts/schema";
-import { isHeld } from "@/lib/payments/state/transitions";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
+import { isHeld } from "@/lib/payments/state/lease";
 import { onlyAgent, paymentFor } from "./callers";
 
 const RECHECK_WAIT_MS = 25 * SECOND;

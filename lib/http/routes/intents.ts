@@ -5,9 +5,9 @@ import { parseInput, strictObject } from "@/lib/core/validation";
 import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { type IntentRequest, intentRequestSchema } from "@/lib/ladder/intent";
+import { submitIntent } from "@/lib/payments/lifecycle";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { receiptSchema, STATUSES } from "@/lib/payments/receipts/schema";
-import { submitIntent } from "@/lib/payments/phases/submit";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { agentIdFor } from "./callers";
 

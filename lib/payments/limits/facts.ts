@@ -1,18 +1,20 @@
 import { eq } from "drizzle-orm";
 import { mandates } from "@/lib/db/schema/policy";
 import { allDone, type Sql } from "@/lib/db/sql";
+import { thresholdsFor } from "@/lib/ladder/calibration";
 import { type Candidate, candidateOf } from "@/lib/ladder/candidate";
-import type { Finding } from "@/lib/ladder/codes";
+import type { Code, Finding } from "@/lib/ladder/codes";
 import { type Facts, isListed, repeatIsSuspect, type RuleInput } from "@/lib/ladder/facts";
 import { limitsOn, type Mandate } from "@/lib/ladder/limits";
+import { type Plan, planFor } from "@/lib/ladder/routing";
+import { payeeWithin } from "@/lib/payees/records";
+import { railFor, type Work } from "@/lib/payments/engine";
+import type { FiredLesson } from "@/lib/payments/ports";
+import type { Payment } from "@/lib/payments/state/payment";
+import { findSameCharge, findUnconfirmed } from "@/lib/payments/state/rows";
 import { type AgentStanding, standingWithin } from "@/lib/safety/agent-standing";
 import { type Halt, haltWithin } from "@/lib/safety/halt";
-import { payeeWithin } from "@/lib/payees/records";
-import { findSameCharge, findUnconfirmed } from "@/lib/payments/state/rows";
 import { totalWithin } from "./totals";
-import { railFor, type Work } from "@/lib/payments/engine";
-import type { Payment } from "@/lib/payments/state/payment";
-import type { FiredLesson } from "@/lib/payments/ports";
 
 export interface LiveRuleInput extends RuleInput {
   listed: boolean;
@@ -98,4 +100,9 @@ export function ruleInputFor(work: Work, candidate: Candidate): Promise<LiveRule
 /** How things stand for a payment under way: in the periods it was reserved in, less its own reserve. */
 export function ruleInputAround(work: Work, payment: Payment): Promise<LiveRuleInput> {
   return read(work, { ...candidateOf(payment.intent), amountMicros: payment.countedMicros }, payment);
+}
+
+/** The rungs that a payment's amount and these codes call for, as things stand. */
+export function planOf({ amountMicros }: Payment, codes: Code[], { rules, facts, now }: RuleInput): Plan {
+  return planFor(amountMicros, codes, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now));
 }

@@ -1,13 +1,13 @@
 import { and, eq, gte, inArray, ne, sql } from "drizzle-orm";
-import { DAY, HOUR, MINUTE } from "@/lib/core/time";
+import { DAY, HOUR, MINUTE, SECOND } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
-import { backoff, rest } from "@/lib/payments/state/commit";
 import { type PaymentEngine, railFor } from "@/lib/payments/engine";
-import type { Payment, Sending } from "@/lib/payments/state/payment";
 import type { LookupContext, RailOutcome } from "@/lib/payments/rail";
-import { FIRST_LOOKUP_MS, isNews } from "./settle";
-import { settle } from "./send";
+import { backoff } from "@/lib/payments/state/commit";
+import type { Payment, Sending } from "@/lib/payments/state/payment";
+import { isNews } from "./settle";
 
+export const FIRST_LOOKUP_MS = SECOND;
 const LOOK_FOR_MS = 7 * DAY;
 const OTHERS_FROM_MS = 30 * MINUTE;
 const MAX_OTHERS = 500;
@@ -18,7 +18,7 @@ async function otherPaymentsOf(
   sent: Sending,
 ): Promise<LookupContext["otherPayments"]> {
   const rows = await db.read
-    .select({ txHash: sql<string | null>`${payments.details} ->> '$.result.txHash'` })
+    .select({ txHash: payments.txHash })
     .from(payments)
     .where(
       and(
@@ -26,8 +26,8 @@ async function otherPaymentsOf(
         // An approval can keep a payment waiting long after it was created.
         gte(payments.createdAt, sent.firstSentAt - DAY),
         inArray(sql`+${payments.status}`, ["approved", "paying", "payment_unknown"]),
-        sql`${payments.details} ->> '$.sending.lastSentAt' >= ${sent.firstSentAt - OTHERS_FROM_MS}`,
-        sql`${payments.intent} ->> '$.url' = ${intent.url ?? ""}`,
+        gte(payments.lastSentAt, sent.firstSentAt - OTHERS_FROM_MS),
+        eq(payments.url, intent.url ?? ""),
         ne(payments.id, id),
       ),
     )
@@ -48,15 +48,19 @@ async function lookUp(engine: PaymentEngine, payment: Payment, sent: Sending): P
     .catch(() => undefined);
 }
 
-/** Asks the rail, read-only and ever less often. It goes on after "not paid" from the owner, since late proof is booked. */
-export async function runConfirm(engine: PaymentEngine, payment: Payment): Promise<Payment> {
-  const sent = payment.details.sending;
-  if (!sent) return rest(engine, payment, null);
+/** Asks the rail, read-only. Without news, says when to ask again: ever less often, and never after a week. */
+export async function askRail(
+  engine: PaymentEngine,
+  payment: Payment,
+): Promise<RailOutcome | { askAgainAt: number | null }> {
+  const { sending: sent, result } = payment.details;
+  if (!sent) return { askAgainAt: null };
   const outcome = await lookUp(engine, payment, sent);
   const proves = outcome && outcome.state !== "unknown" && outcome.state !== "held";
-  const saysMore = outcome?.userMessage !== undefined && outcome.userMessage !== payment.details.result?.userMessage;
-  if ((proves || saysMore) && isNews(payment, outcome)) return settle(engine, payment, outcome);
+  const saysMore = outcome?.userMessage !== undefined && outcome.userMessage !== result?.userMessage;
+  if ((proves || saysMore) && isNews(payment, outcome)) return outcome;
+
   const now = engine.clock.now();
   const waited = now - sent.lastSentAt;
-  return rest(engine, payment, proves || waited > LOOK_FOR_MS ? null : now + backoff(waited, FIRST_LOOKUP_MS, HOUR));
+  return { askAgainAt: proves || waited > LOOK_FOR_MS ? null : now + backoff(waited, FIRST_LOOKUP_MS, HOUR) };
 }

@@ -1,83 +1,92 @@
-import { messageOf } from "@/lib/core/errors";
-import { tellOwner } from "./climb";
-import { backoff, commit, rest } from "@/lib/payments/state/commit";
-import type { PaymentEngine } from "@/lib/payments/engine";
-import { approved, declined, unanswered } from "./owner-answer";
-import { type Asking, type Payment, priceOf, withDetails } from "@/lib/payments/state/payment";
-import type { StepUp, StepUpAnswer, StepUpTicket } from "@/lib/payments/ports";
-import { restingUntil } from "@/lib/payments/state/transitions";
+import { and, count, eq, isNull, sql } from "drizzle-orm";
+import { DAY, isoTime, MINUTE } from "@/lib/core/time";
+import { payments } from "@/lib/db/schema/payments";
+import { approvePayee } from "@/lib/payees/approved";
+import { signalTrust } from "@/lib/payees/records";
+import { alertOwnerNeeded } from "@/lib/payments/alerts";
+import type { Work } from "@/lib/payments/engine";
+import type { Step } from "@/lib/payments/receipts/schema";
+import { type Asking, codesOf, type Payment, withDetails } from "@/lib/payments/state/payment";
+import { codeStep, withStep } from "@/lib/payments/state/steps";
+import { creditPayee } from "./trust";
 
-const MAX_OPEN_ATTEMPTS = 3;
-const SLOWEST_POLL = 5;
+const INVOICE_APPROVAL_MS = 7 * DAY;
 
-function giveUp(engine: PaymentEngine, payment: Payment, reason?: string): Promise<Payment> {
-  return commit(engine, payment, "expired", (work) => unanswered(work, payment, reason && engine.hideSecrets(reason)));
+export interface OwnerAnswer {
+  actor: string;
+  /** How the owner showed it was them: "passkey", "sign-in", or the wallet's name. */
+  how: string;
+  sessionId?: string;
 }
 
-async function openStepUp(engine: PaymentEngine, stepUp: StepUp, payment: Payment, asking: Asking): Promise<Payment> {
-  const { id: paymentId, payee, intent } = payment;
-  const request = {
-    paymentId,
-    payee,
-    payeeName: intent.payeeName,
-    purpose: intent.purpose,
-    amountMicros: priceOf(payment),
-  };
-  let ticket: StepUpTicket;
-  try {
-    ticket = await stepUp.open(request);
-  } catch (error) {
-    const failedOpens = (asking.failedOpens ?? 0) + 1;
-    if (failedOpens === MAX_OPEN_ATTEMPTS)
-      return giveUp(engine, payment, `The owner could not be asked: ${messageOf(error)}`);
-    const retrying = withDetails(payment, { asking: { ...asking, failedOpens } });
-    return commit(engine, payment, "ask_failed", ({ tx }) =>
-      restingUntil(retrying, tx.now + stepUp.pollIntervalMs * failedOpens),
-    );
-  }
-  const opened = { ...asking, ticket, expiresAt: Math.min(asking.expiresAt, ticket.expiresAt) };
-  return commit(engine, payment, "asked", async (work) =>
-    restingUntil(await tellOwner(work, payment, opened), work.tx.now + stepUp.pollIntervalMs),
+/** The terms on which the owner is asked, or the step that refuses an agent which has too many payments waiting. */
+export async function newAsking({ engine, tx }: Work, payment: Payment): Promise<Asking | { refusal: Step }> {
+  const { policy } = await engine.rules.within(tx);
+  const sameAgentWaiting = and(
+    eq(payments.agentId, payment.agentId),
+    eq(payments.phase, "owner"),
+    isNull(payments.decidedAt),
   );
-}
-
-async function pollStepUp(
-  engine: PaymentEngine,
-  stepUp: StepUp,
-  payment: Payment,
-  asking: Asking,
-  ticket: StepUpTicket,
-): Promise<Payment> {
-  const askedAt = engine.clock.now();
-  const answer = await stepUp.check(ticket).catch((): StepUpAnswer => ({ state: "pending" }));
-  const owner = { actor: "owner", how: stepUp.name };
-  switch (answer.state) {
-    case "approved":
-      return commit(engine, payment, "approved", (work) =>
-        approved(work, payment, { ...owner, sessionId: answer.sessionId }),
-      );
-    case "declined":
-      return commit(engine, payment, "declined", (work) => declined(work, payment, owner));
-    case "failed":
-      return giveUp(engine, payment, `${stepUp.name} gave no approval for this payment: ${answer.reason}`);
-    case "expired":
-      return giveUp(engine, payment);
-    case "pending": {
-      // Only a look that began after the deadline ends it, so an answer given at the last moment is not missed.
-      if (askedAt >= asking.expiresAt) return giveUp(engine, payment);
-      const now = engine.clock.now();
-      const pause = backoff(now - asking.since, stepUp.pollIntervalMs, stepUp.pollIntervalMs * SLOWEST_POLL);
-      return rest(engine, payment, Math.min(now + pause, asking.expiresAt));
-    }
+  const [{ waiting = 0 } = {}] = await tx.sql.select({ waiting: count() }).from(payments).where(sameAgentWaiting);
+  if (waiting >= policy.maxWaitingPerAgent) {
+    const reason = `${payment.agentId} already has ${waiting} payments waiting for the owner. Send this again once they are decided.`;
+    return { refusal: codeStep("Owner's queue", [{ code: "too_many_waiting", reason }], tx.now) };
   }
+  const isInvoice = payment.kind === "invoice";
+  return {
+    since: tx.now,
+    expiresAt: tx.now + (isInvoice ? INVOICE_APPROVAL_MS : Math.ceil(policy.approvalTtlMinutes * MINUTE)),
+    via: engine.ports.stepUp && !isInvoice ? "wallet" : "dashboard",
+    reason: codesOf(payment).sort().join(" "),
+  };
 }
 
-/** Tier 3. An answer on the dashboard arrives as a request, so there this only ends the wait. */
-export function runOwner(engine: PaymentEngine, payment: Payment): Promise<Payment> {
-  const { stepUp } = engine.ports;
+/** Alerts the owner, unless they have been told of another payment that waits for the same payee and reason. */
+export async function tellOwner(work: Work, payment: Payment<"asking">): Promise<Payment> {
   const { asking } = payment.details;
-  const wallet = asking?.via === "wallet" ? stepUp : undefined;
-  if (wallet && asking?.ticket) return pollStepUp(engine, wallet, payment, asking, asking.ticket);
-  if (!asking || engine.clock.now() >= asking.expiresAt) return giveUp(engine, payment);
-  return wallet ? openStepUp(engine, wallet, payment, asking) : rest(engine, payment, asking.expiresAt);
+  const sameNews = and(
+    eq(payments.status, "pending_human"),
+    eq(sql`+${payments.payeeGroup}`, payment.payeeGroup),
+    eq(payments.alertedFor, asking.reason),
+  );
+  const told = await work.tx.sql.select({ id: payments.id }).from(payments).where(sameNews).limit(1);
+  const waiting = withDetails(payment, { asking: { ...asking, alerted: told.length === 0 } });
+  if (told.length === 0) await alertOwnerNeeded(work, waiting);
+  return waiting;
+}
+
+export function ownerStep(
+  { engine, tx }: Work,
+  { details }: Payment,
+  verdict: Pick<Step, "outcome" | "codes" | "reasons" | "detail">,
+): Step {
+  const latencyMs = Math.max(0, tx.now - (details.asking?.since ?? tx.now));
+  const mode = engine.live ? "live" : "mock";
+  return { tier: 3, name: "Owner", kind: "human", ...verdict, costUsd: 0, latencyMs, mode, at: isoTime(tx.now) };
+}
+
+/** An approval makes the payee known, and covers the codes that the owner saw and no others. */
+export async function withApproval(
+  work: Work,
+  payment: Payment,
+  { actor, how, sessionId }: OwnerAnswer,
+): Promise<Payment> {
+  const { engine, tx } = work;
+  if (!payment.listed) await approvePayee(engine, tx, { payee: payment.payee, name: payment.intent.payeeName }, actor);
+  const detail = { by: actor, how, requestId: payment.details.asking?.ticket?.requestId };
+  const step = ownerStep(work, payment, {
+    outcome: "pass",
+    codes: [],
+    reasons: [`The owner approved it (${how}).`],
+    detail,
+  });
+  const passed = withStep(await creditPayee(work, payment, actor), step);
+  return withDetails(passed, { approval: { codes: codesOf(payment), sessionId } });
+}
+
+/** A decline counts against the payee. */
+export async function declineStep(work: Work, payment: Payment, { actor, how }: OwnerAnswer): Promise<Step> {
+  await signalTrust(work.engine, work.tx, payment.payeeGroup, { type: "incident" }, { actor, paymentId: payment.id });
+  const reasons = ["The owner declined it."];
+  return ownerStep(work, payment, { outcome: "block", codes: ["declined"], reasons, detail: { by: actor, how } });
 }

@@ -9,14 +9,11 @@ import { findMandate } from "@/lib/payments/limits/facts";
 import { addTallies, tallyWithin } from "@/lib/payments/limits/tallies";
 import type { CheckSubject, Integration, Verdict } from "@/lib/payments/ports";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { commit, withoutSecrets } from "@/lib/payments/state/commit";
-import { type Payment, priceOf, type RunningCheck, withDetails } from "@/lib/payments/state/payment";
-import { codeStep, withStep } from "@/lib/payments/state/steps";
-import { blockedBy, continuing, parked } from "@/lib/payments/state/transitions";
-import { haltWithin } from "@/lib/safety/halt";
-import { climbFrom } from "./climb";
+import { withoutSecrets } from "@/lib/payments/state/commit";
+import { type Payment, priceOf, type RunningCheck } from "@/lib/payments/state/payment";
+import { codeStep } from "@/lib/payments/state/steps";
 
-type CheckTier = 1 | 2;
+export type CheckTier = 1 | 2;
 
 const RUNGS: Record<CheckTier, { name: string; kind: Step["kind"]; blockCode: Code; settings: string }> = {
   1: { name: "Task check", kind: "llm", blockCode: "checker_blocked", settings: "SERV_API_KEY" },
@@ -83,27 +80,18 @@ async function reasonToSkip(
   };
 }
 
-/** Commits to buying a check, with its cost set aside; or parks the payment, or hands it on unchecked toward the owner. */
-export function beginCheck(
-  engine: PaymentEngine,
-  payment: Payment,
+/** Sets a check's cost aside, or gives the step that hands the payment on unchecked. `costMicros` is absent without a checker. */
+export async function reserveCheck(
+  work: Work,
   tier: CheckTier,
   costMicros: Micros | undefined,
-): Promise<Payment> {
-  return commit(engine, payment, "checking", async (work) => {
-    const { tx } = work;
-    const unchecked = withDetails(payment, { check: undefined });
-    if (await haltWithin(engine, tx)) return parked(unchecked);
-    const skip = await reasonToSkip(work, tier, costMicros);
-    if (skip) {
-      const { name, kind } = RUNGS[tier];
-      // The plan is now the owner's rung. Counting this as a pass spares a panel that only the gap would call for.
-      return climbFrom(work, withStep(unchecked, { ...codeStep(name, [skip], tx.now), tier, kind }), tier, "pass");
-    }
-    const check = { startedAt: tx.now, reservedMicros: costMicros ?? 0 };
-    spendOnChecks(work, tx.now, check.reservedMicros);
-    return continuing(withDetails(payment, { check }), payment.phase, tx.now);
-  });
+): Promise<RunningCheck | { skipped: Step }> {
+  const { now } = work.tx;
+  const { name, kind } = RUNGS[tier];
+  const skip = await reasonToSkip(work, tier, costMicros);
+  if (skip) return { skipped: { ...codeStep(name, [skip], now), tier, kind } };
+  spendOnChecks(work, now, costMicros ?? 0);
+  return { startedAt: now, reservedMicros: costMicros ?? 0 };
 }
 
 /** A check that gave no verdict. It may have been billed all the same, so what was set aside stays spent. */
@@ -117,19 +105,20 @@ export function noVerdict(cause: unknown, { reservedMicros, evaluationId }: Runn
   };
 }
 
-export async function recordVerdict(
+/** Books what the check really cost, and gives its step. */
+export function verdictStep(
   work: Work,
   payment: Payment,
   tier: CheckTier,
   judge: Integration | undefined,
   verdict: Verdict,
-): Promise<Payment> {
+): Step {
   const { engine, tx } = work;
   const { startedAt = tx.now, reservedMicros = 0 } = payment.details.check ?? {};
   const { outcome, reasons, detail } = withoutSecrets(engine, verdict);
   const costMicros = Math.round(verdict.costMicros);
   spendOnChecks(work, startedAt, costMicros - reservedMicros);
-  const step: Step = {
+  return {
     tier,
     name: judge?.name ?? RUNGS[tier].name,
     kind: RUNGS[tier].kind,
@@ -142,8 +131,4 @@ export async function recordVerdict(
     at: isoTime(tx.now),
     detail,
   };
-  const checked = withDetails(payment, { check: undefined });
-  return outcome === "block"
-    ? blockedBy(checked, step, tx.now)
-    : climbFrom(work, withStep(checked, step), tier, outcome);
 }

@@ -1,18 +1,17 @@
 import { SECOND } from "@/lib/core/time";
 import { signalTrust } from "@/lib/payees/records";
-import { creditPayee } from "./climb";
-import { commitAnswer, rest } from "@/lib/payments/state/commit";
-import type { PaymentEngine } from "@/lib/payments/engine";
-import { type Payment, type RunningCheck, withDetails } from "@/lib/payments/state/payment";
+import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import type { Panel, PanelReply, PanelVerdict } from "@/lib/payments/ports";
-import { restingUntil } from "@/lib/payments/state/transitions";
-import { beginCheck, noVerdict, recordVerdict, subjectOf } from "./paid-check";
+import { type Payment, type RunningCheck, withDetails } from "@/lib/payments/state/payment";
+import { noVerdict, subjectOf } from "./paid-check";
+import { creditPayee } from "./trust";
 
 function failed(cause: unknown, check: RunningCheck): PanelReply {
   return { state: "decided", verdict: { ...noVerdict(cause, check), signal: "none", judged: false } };
 }
 
-async function hearFrom(
+/** Submits once, and polls from then on. */
+export async function hearFromPanel(
   engine: PaymentEngine,
   panel: Panel,
   payment: Payment,
@@ -32,29 +31,13 @@ async function hearFrom(
   return panel.poll(evaluationId).catch(() => ({ state: "pending", evaluationId }));
 }
 
-function recordPanelVerdict(engine: PaymentEngine, payment: Payment, verdict: PanelVerdict): Promise<Payment> {
-  return commitAnswer(engine, payment, "reviewed", async (work) => {
-    const actor = "panel";
-    if (verdict.signal === "incident") {
-      await signalTrust(engine, work.tx, payment.payeeGroup, { type: "incident" }, { actor, paymentId: payment.id });
-    }
-    const credited = verdict.signal === "clean" ? await creditPayee(work, payment, actor) : payment;
-    const panel =
-      verdict.outcome === "pass" ? "passed" : verdict.judged && verdict.outcome === "escalate" ? "referred" : undefined;
-    return recordVerdict(work, withDetails(credited, { panel }), 2, engine.ports.panel, verdict);
-  });
-}
-
-/** Tier 2: submit once, save the evaluation's id, then poll it from whichever worker is free. */
-export async function runPanel(engine: PaymentEngine, payment: Payment, resumed: boolean): Promise<Payment> {
-  const { panel } = engine.ports;
-  const { check } = payment.details;
-  if (!check || !panel) return beginCheck(engine, payment, 2, panel?.expectedCostMicros);
-  const reply = await hearFrom(engine, panel, payment, check, resumed);
-  if (reply.state === "decided") return recordPanelVerdict(engine, payment, reply.verdict);
-
-  const dueAt = engine.clock.now() + panel.pollIntervalMs;
-  if (check.evaluationId !== undefined) return rest(engine, payment, dueAt);
-  const submitted = withDetails(payment, { check: { ...check, evaluationId: reply.evaluationId } });
-  return commitAnswer(engine, payment, "sent_to_panel", () => restingUntil(submitted, dueAt));
+/** What a verdict teaches about the payee, and about the panel's own track record. */
+export async function learnFromPanel(work: Work, payment: Payment, verdict: PanelVerdict): Promise<Payment> {
+  const actor = "panel";
+  if (verdict.signal === "incident") {
+    await signalTrust(work.engine, work.tx, payment.payeeGroup, { type: "incident" }, { actor, paymentId: payment.id });
+  }
+  const credited = verdict.signal === "clean" ? await creditPayee(work, payment, actor) : payment;
+  const referred = verdict.judged && verdict.outcome === "escalate";
+  return withDetails(credited, { panel: verdict.outcome === "pass" ? "passed" : referred ? "referred" : undefined });
 }

@@ -1,45 +1,33 @@
 import { messageOf } from "@/lib/core/errors";
-import { thresholdsFor } from "@/lib/ladder/calibration";
-import type { Finding } from "@/lib/ladder/codes";
+import { toUsd } from "@/lib/core/money/usd";
+import type { Code, Finding } from "@/lib/ladder/codes";
 import type { RuleInput } from "@/lib/ladder/facts";
 import { duplicateCharge } from "@/lib/ladder/flags";
 import { injectedText } from "@/lib/ladder/injected-text";
 import { blocksAmong } from "@/lib/ladder/judge";
 import { priceAboveAmount, walletFindings } from "@/lib/ladder/quote-rules";
-import { planFor } from "@/lib/ladder/routing";
-import { toUsd } from "@/lib/core/money/usd";
-import { findSameCharge } from "@/lib/payments/state/rows";
-import { type ScreenedResponse, keepResponse, screenResponse } from "@/lib/payments/receipts/responses";
-import { climbFrom } from "./climb";
-import { commit, withoutSecrets } from "@/lib/payments/state/commit";
 import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
-import { codesOf, orderOf, type Payment, withDetails } from "@/lib/payments/state/payment";
+import { planOf } from "@/lib/payments/limits/facts";
 import type { Listing } from "@/lib/payments/ports";
 import type { Quote } from "@/lib/payments/rail";
+import { keepResponse, type ScreenedResponse, screenResponse } from "@/lib/payments/receipts/responses";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { ruleInputAround } from "@/lib/payments/limits/facts";
+import { withoutSecrets } from "@/lib/payments/state/commit";
+import { codesOf, orderOf, type Payment, type PaymentDetails, withDetails } from "@/lib/payments/state/payment";
+import { findSameCharge } from "@/lib/payments/state/rows";
 import { codeStep } from "@/lib/payments/state/steps";
-import { blocked, continuing, parked } from "@/lib/payments/state/transitions";
-import { haltWithin } from "@/lib/safety/halt";
 import { canonicalWallet } from "@/lib/screening/payee";
 
-interface Answers {
+export interface Answers {
   quote?: Quote;
   listing?: Listing;
   screened?: ScreenedResponse;
   latencyMs: number;
 }
 
-function needsListing({ ports }: PaymentEngine, payment: Payment): boolean {
+export function needsListing({ ports }: PaymentEngine, payment: Payment): boolean {
   const unfamiliar = codesOf(payment).some((code) => code === "new_payee" || code === "lookalike_payee");
   return ports.directory !== undefined && payment.kind === "purchase" && unfamiliar;
-}
-
-/** The first move of a payment that tier 0 did not block: to the price and the directory, if either has a say. */
-export async function leaveTierZero(work: Work, payment: Payment): Promise<Payment> {
-  const { engine, tx } = work;
-  const asksOutside = railFor(engine, payment.kind)?.quote !== undefined || needsListing(engine, payment);
-  return asksOutside ? continuing(payment, "quote", tx.now) : climbFrom(work, payment, 0, "pass");
 }
 
 async function askPrice(engine: PaymentEngine, payment: Payment): Promise<Quote | undefined> {
@@ -122,45 +110,48 @@ function joined(first: Step, added: Step): Step {
   };
 }
 
-async function judgeAnswers(work: Work, payment: Payment, answers: Answers): Promise<Payment> {
+/** The price and the directory's word, asked for side by side. */
+export async function askMerchantAndDirectory(engine: PaymentEngine, payment: Payment): Promise<Answers> {
+  const startedAt = engine.clock.now();
+  const [quote, listing] = await Promise.all([askPrice(engine, payment), askDirectory(engine, payment)]);
+  const screened = await screenResponse(engine, payment, quote?.state === "free" ? quote.response : undefined);
+  return { quote, listing, screened, latencyMs: engine.clock.now() - startedAt };
+}
+
+/** Adds what the answers say to tier 0, which can only raise the plan. `block` is set when they end the payment. */
+export async function judgeAnswers(
+  work: Work,
+  payment: Payment,
+  input: RuleInput,
+  answers: Answers,
+): Promise<{ payment: Payment; block?: Code }> {
   const { engine, tx } = work;
   const { quote, listing, screened, latencyMs } = answers;
-  const input = await ruleInputAround(work, payment);
   const found = [...(await quoteFindings(work, payment, input, quote)), ...listingFindings(engine, payment, listing)];
   const [block] = blocksAmong(found);
   const added = codeStep("Price and directory", block ? blocksAmong(found) : found, tx.now);
   const detail = { ...added.detail, ...shownAnswers(engine, answers) };
-  const earlierSteps = payment.details.steps.slice(0, -1);
-  const step = joined(payment.details.steps.at(-1) ?? added, withoutSecrets(engine, { ...added, latencyMs, detail }));
-  const judged = withDetails(await keepResponse(work, payment, screened), { steps: [...earlierSteps, step] });
-  if (block) return blocked(judged, block.code, tx.now);
+  const { steps } = payment.details;
+  const step = joined(steps.at(-1) ?? added, withoutSecrets(engine, { ...added, latencyMs, detail }));
+  const judged = withDetails(await keepResponse(work, payment, screened), { steps: [...steps.slice(0, -1), step] });
+  if (block) return { payment: judged, block: block.code };
 
-  const { rules, facts } = input;
-  const plan = planFor(
-    payment.amountMicros,
-    added.codes,
-    thresholdsFor(rules, facts.trust, facts.agentReportedAt, tx.now),
-  );
+  const plan = planOf(payment, added.codes, input);
   const checkTier = plan.checkTier > payment.details.checkTier ? plan.checkTier : payment.details.checkTier;
-  const saved = quote?.state === "priced" || quote?.state === "unreadable" ? quote : undefined;
-  const quoted: Payment = {
-    ...withDetails(judged, { quote: saved, checkTier }),
-    plannedTier: plan.plannedTier > payment.plannedTier ? plan.plannedTier : payment.plannedTier,
-    countedMicros: saved?.state === "priced" && saved.binding ? saved.priceMicros : payment.countedMicros,
+  const saved = payableQuote(quote);
+  return {
+    payment: {
+      ...withDetails(judged, { quote: saved, checkTier }),
+      plannedTier: plan.plannedTier > payment.plannedTier ? plan.plannedTier : payment.plannedTier,
+      countedMicros: saved?.state === "priced" && saved.binding ? saved.priceMicros : payment.countedMicros,
+    } as Payment,
   };
-  return climbFrom(work, quoted, 0, "pass");
 }
 
-export async function runQuote(engine: PaymentEngine, payment: Payment, resumed: boolean): Promise<Payment> {
-  // The unpaid request is a real one, and a halt may have come since this payment was last held.
-  if (resumed) {
-    return commit(engine, payment, "resumed", async ({ tx }) =>
-      (await haltWithin(engine, tx)) ? parked(payment) : continuing(payment, "quote", tx.now),
-    );
-  }
-  const startedAt = engine.clock.now();
-  const [quote, listing] = await Promise.all([askPrice(engine, payment), askDirectory(engine, payment)]);
-  const screened = await screenResponse(engine, payment, quote?.state === "free" ? quote.response : undefined);
-  const answers = { quote, listing, screened, latencyMs: engine.clock.now() - startedAt };
-  return commit(engine, payment, "quoted", (work) => judgeAnswers(work, payment, answers));
+export function payableQuote(quote: Quote | undefined): PaymentDetails["quote"] {
+  return quote?.state === "priced" || quote?.state === "unreadable" ? quote : undefined;
+}
+
+export function needsQuote(engine: PaymentEngine, payment: Payment): boolean {
+  return railFor(engine, payment.kind)?.quote !== undefined;
 }

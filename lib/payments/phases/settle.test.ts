@@ -2,14 +2,14 @@ import { expect, test } from "vitest";
 import { PAYEES, payoutWorld } from "@/e2e/support/payouts";
 import { gate, priced, recordingNotifier, scriptedRail } from "@/e2e/support/ports";
 import { type TestRuntime, testRuntime } from "@/e2e/support/runtime";
+import { usd } from "@/lib/core/money/usd";
 import { HOUR, MINUTE, SECOND } from "@/lib/core/time";
+import { recheckPayment, resolvePayment } from "@/lib/payments/actions";
+import type { RailOutcome } from "@/lib/payments/rail";
+import { LEASE_MS } from "@/lib/payments/state/lease";
 import { readState } from "@/lib/reports/state";
 import { verifyLedger } from "@/lib/reports/verify";
-import { usd } from "@/lib/core/money/usd";
 import { halt, resume } from "@/lib/safety/halt";
-import { recheckPayment, resolvePayment } from "@/lib/payments/actions";
-import { LEASE_MS } from "@/lib/payments/state/payment";
-import type { RailOutcome } from "@/lib/payments/rail";
 
 const spent = async ({ runtime }: TestRuntime) => (await readState(runtime, "owner", [])).spentUsd;
 
@@ -144,7 +144,10 @@ test("an interrupted send is unknown, not repeated; the stalled worker's proof o
 
 test("a session named only in the saved request also holds back a repeat", async () => {
   const { rail, sent } = scriptedRail({ send: () => ({ state: "unknown", stillRunning: true }) });
-  const prepare: typeof rail.prepare = async (clearance) => ({ ...(await rail.prepare(clearance)), sessionId: "s1" });
+  const prepare: typeof rail.prepare = async (clearance) => {
+    const { sign } = await rail.prepare(clearance);
+    return { state: "ready", sign: async () => ({ ...(await sign()), sessionId: "s1" }) };
+  };
   const world = await testRuntime({ ports: { rail: { ...rail, prepare } } });
   await recheckPayment(world.runtime, (await world.pay()).id, "owner");
   await world.settle();

@@ -1,19 +1,9 @@
-import { SECOND } from "@/lib/core/time";
-import { sealedPayments } from "@/lib/db/schema/payments";
-import type { Tx } from "@/lib/db/sql";
-import { requireAsSealed } from "@/lib/ledger/seals";
-import { alertLatePayment, alertOvercharged, alertUnconfirmed, alertUnexpectedPayer } from "@/lib/payments/alerts";
 import { signalTrust } from "@/lib/payees/records";
-import { requirePayment } from "@/lib/payments/state/rows";
-import { type ScreenedResponse, keepResponse } from "@/lib/payments/receipts/responses";
-import { withoutSecrets } from "@/lib/payments/state/commit";
-import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
-import { type Payment, priceOf, type Result, withDetails } from "@/lib/payments/state/payment";
+import { alertLatePayment, alertOvercharged, alertUnconfirmed, alertUnexpectedPayer } from "@/lib/payments/alerts";
+import { railFor, type Work } from "@/lib/payments/engine";
 import type { RailEvidence, RailOutcome } from "@/lib/payments/rail";
-import { savePayment } from "@/lib/payments/state/save";
-import { blocked, finished, restingUntil } from "@/lib/payments/state/transitions";
-
-export const FIRST_LOOKUP_MS = SECOND;
+import { withoutSecrets } from "@/lib/payments/state/commit";
+import { type Payment, priceOf, type Result, withDetails } from "@/lib/payments/state/payment";
 
 const REFERENCES = ["merchantStatus", "paymentId", "ref", "txHash", "chain", "sessionId", "incidentId"] as const;
 const REMARKS = ["errorCode", "userMessage", "error"] as const;
@@ -28,7 +18,12 @@ function evidenceAfter(earlier: Result | undefined, outcome: RailOutcome): RailE
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as RailEvidence;
 }
 
-function withResult({ engine }: Work, payment: Payment, outcome: RailOutcome, extra: Partial<Result> = {}): Payment {
+export function withResult(
+  { engine }: Work,
+  payment: Payment,
+  outcome: RailOutcome,
+  extra: Partial<Result> = {},
+): Payment {
   const { result: earlier, approval } = payment.details;
   const rail = railFor(engine, payment.kind);
   const result: Result = {
@@ -42,26 +37,27 @@ function withResult({ engine }: Work, payment: Payment, outcome: RailOutcome, ex
   return withDetails(payment, { result });
 }
 
-async function paid(work: Work, payment: Payment, outcome: RailOutcome & { state: "paid" }): Promise<Payment> {
+/** Books what was really paid, and tells the owner of anything odd about it. */
+export async function bookPaid(
+  work: Work,
+  payment: Payment,
+  outcome: RailOutcome & { state: "paid" },
+): Promise<Payment> {
   const countedMicros =
     outcome.amountMicros ?? (payment.status === "approved" ? payment.countedMicros : priceOf(payment));
-  const settled: Payment = {
-    ...finished(withResult(work, payment, outcome)),
-    status: "approved",
-    code: null,
-    countedMicros,
-  };
-  if (payment.status === "blocked") await alertLatePayment(work, settled);
-  if (outcome.errorCode === "unexpected_payer") await alertUnexpectedPayer(work, settled);
+  const booked = { ...withResult(work, payment, outcome), code: null, countedMicros } as Payment;
+  if (payment.status === "blocked") await alertLatePayment(work, booked);
+  if (outcome.errorCode === "unexpected_payer") await alertUnexpectedPayer(work, booked);
   if (payment.kind === "purchase" && countedMicros > priceOf(payment) && payment.details.result?.state !== "paid") {
     const source = { actor: "system", paymentId: payment.id };
     await signalTrust(work.engine, work.tx, payment.payeeGroup, { type: "overcharged" }, source);
-    await alertOvercharged(work, settled);
+    await alertOvercharged(work, booked);
   }
-  return settled;
+  return booked;
 }
 
-async function unconfirmed(
+/** Notes until when the money could still move. The amount stays counted. */
+export async function bookUnknown(
   work: Work,
   payment: Payment,
   outcome: RailOutcome & { state: "unknown" | "held" },
@@ -75,15 +71,9 @@ async function unconfirmed(
     outcome.stillRunning ? now + callLandsWithinMs : 0,
   );
   const state = result?.state === "held" ? "held" : outcome.state;
-  const doubtful = withResult(work, payment, outcome, { state, mayLandUntil: mayLandUntil || undefined });
-  if (payment.status !== "payment_unknown") await alertUnconfirmed(work, doubtful);
-  const counted: Payment = {
-    ...doubtful,
-    status: "payment_unknown",
-    phase: "confirm",
-    decidedAt: payment.decidedAt ?? now,
-  };
-  return restingUntil(counted, sending ? now + FIRST_LOOKUP_MS : null);
+  const booked = withResult(work, payment, outcome, { state, mayLandUntil: mayLandUntil || undefined });
+  if (payment.status !== "payment_unknown") await alertUnconfirmed(work, booked);
+  return { ...booked, decidedAt: payment.decidedAt ?? now };
 }
 
 /** Whether an answer can change what is recorded. Only proof of payment, or a bank's return, unsettles a settled payment. */
@@ -98,45 +88,4 @@ export function isNews({ details: { result } }: Payment, { state }: RailOutcome)
     default:
       return true;
   }
-}
-
-/** The state that a rail's answer leads to. */
-export async function withOutcome(
-  work: Work,
-  before: Payment,
-  outcome: RailOutcome,
-  screened?: ScreenedResponse,
-): Promise<Payment> {
-  const payment = await keepResponse(work, before, screened);
-  switch (outcome.state) {
-    case "paid":
-      return paid(work, payment, outcome);
-    case "not_paid":
-      return blocked(withResult(work, payment, outcome), "payment_failed", work.tx.now);
-    case "unknown":
-    case "held":
-      return unconfirmed(work, payment, outcome);
-    case "in_transit":
-    case "returned":
-      // The amount stays counted while the invoice is open, and payouts reports what becomes of it.
-      return {
-        ...finished(withResult(work, payment, outcome)),
-        status: payment.status === "approved" ? "approved" : "paying",
-      };
-  }
-}
-
-/** Books an outcome from outside the payment's own worker: a bank's report, or proof that arrived after a lease ran out. */
-export async function recordRailOutcome(
-  engine: PaymentEngine,
-  tx: Tx,
-  paymentId: string,
-  outcome: RailOutcome,
-  screened?: ScreenedResponse,
-): Promise<Payment> {
-  const work = { engine, tx };
-  const payment = await requirePayment(tx.sql, paymentId);
-  if (!isNews(payment, outcome)) return payment;
-  await requireAsSealed(engine, tx.sql, sealedPayments, paymentId);
-  return savePayment(work, payment, await withOutcome(work, payment, outcome, screened), { verb: "settled" });
 }

@@ -1,31 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { TripwireError } from "@/lib/core/errors";
-import { MINUTE } from "@/lib/core/time";
-import { spendAttempt } from "@/lib/identity/rate-limit";
+import { PAYMENT_STATES } from "@/lib/db/schema/payments";
 import { allDone } from "@/lib/db/sql";
-import { type Candidate, candidateOf, invoiceKeyOf, purchaseFingerprint } from "@/lib/ladder/candidate";
+import { candidateOf, invoiceKeyOf, purchaseFingerprint } from "@/lib/ladder/candidate";
 import type { Intent, IntentRequest } from "@/lib/ladder/intent";
 import { judge, type Judgement } from "@/lib/ladder/judge";
+import { alertOnLimits } from "@/lib/payments/alerts";
+import type { PaymentEngine, Work } from "@/lib/payments/engine";
+import { type LiveRuleInput, ruleInputFor } from "@/lib/payments/limits/facts";
+import { withoutSecrets } from "@/lib/payments/state/commit";
+import { type Payment, withDetails } from "@/lib/payments/state/payment";
+import { findByInvoice, findByRequestKey } from "@/lib/payments/state/rows";
+import { codeStep } from "@/lib/payments/state/steps";
 import { parsePayee } from "@/lib/screening/payee";
 import { newId } from "@/lib/system/ids";
-import { alertOnLimits } from "@/lib/payments/alerts";
-import { findByInvoice, findByRequestKey } from "@/lib/payments/state/rows";
-import { withoutSecrets } from "@/lib/payments/state/commit";
-import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
-import type { Payment } from "@/lib/payments/state/payment";
-import { joinSplit } from "./split-review";
-import { prepare, sending } from "./start";
-import type { Preparation } from "@/lib/payments/rail";
-import { savePayment } from "@/lib/payments/state/save";
-import { type LiveRuleInput, ruleInputFor } from "@/lib/payments/limits/facts";
-import { codeStep } from "@/lib/payments/state/steps";
-import { blocked } from "@/lib/payments/state/transitions";
-
-export interface Submission {
-  payment: Payment;
-  /** The payment is an earlier one, and nothing new was stored. */
-  duplicate: boolean;
-}
 
 function invalid(path: string, message: string): TripwireError {
   return new TripwireError("invalid_request", `The intent is not valid. ${path}: ${message}`, {
@@ -48,7 +36,9 @@ function intentOf(engine: PaymentEngine, request: IntentRequest, agentId: string
   return { ...withoutSecrets(engine, request), agentId, payee: parsed.payee.id, method: request.method ?? "GET" };
 }
 
-function newPayment(candidate: Candidate, now: number): Payment {
+export function newPayment(engine: PaymentEngine, request: IntentRequest, agentId: string): Payment<"quoting"> {
+  const candidate = candidateOf(intentOf(engine, request, agentId));
+  const now = engine.clock.now();
   const { intent, kind, payee, amountMicros } = candidate;
   return {
     seq: 0,
@@ -65,9 +55,9 @@ function newPayment(candidate: Candidate, now: number): Payment {
     amountMicros,
     countedMicros: amountMicros,
     costMicros: 0,
-    status: "pending_network",
+    state: "quoting",
+    ...PAYMENT_STATES.quoting,
     code: null,
-    phase: "quote",
     plannedTier: 0,
     decidedTier: null,
     decidedAt: null,
@@ -84,7 +74,8 @@ function sameInvoice({ invoice: a }: Intent, { invoice: b }: Intent): boolean {
   return a?.currency === b?.currency && Number(a?.amount) === Number(b?.amount);
 }
 
-async function earlierPayment(
+/** The payment that this one repeats, by its request key or its invoice. */
+export async function earlierPayment(
   { tx }: Work,
   { agentId, requestKey, invoiceKey, intent }: Payment,
 ): Promise<Payment | undefined> {
@@ -108,62 +99,25 @@ async function earlierPayment(
   );
 }
 
-function judged(draft: Payment, input: LiveRuleInput, judgement: Judgement, latencyMs: number): Payment {
+/** Tier 0. The write lock keeps its facts true until the payment's reserve is committed. */
+export async function applyRules(
+  work: Work,
+  draft: Payment,
+): Promise<{ payment: Payment; input: LiveRuleInput; judgement: Judgement }> {
+  const startedAt = performance.now();
+  const input = await ruleInputFor(work, candidateOf(draft.intent));
+  const judgement = judge(input);
+  const latencyMs = Math.round((performance.now() - startedAt) * 100) / 100;
+
   const { rules, listed, lessons, now } = input;
   const { findings, reasons, checkTier, plannedTier } = judgement;
   const step = { ...codeStep("Code rules", findings, now), reasons, latencyMs };
   const fired = lessons.length > 0 ? lessons.map(({ id, lesson }) => `${id}: ${lesson}`) : undefined;
-  const details = { ...draft.details, checkTier, steps: [step], lessons: fired };
   const intent = lessons.reduce((kept, { conceal }) => conceal?.(kept) ?? kept, draft.intent);
-  return { ...draft, intent, createdAt: now, listed, plannedTier, policyVersion: rules.version, details };
-}
-
-async function admit(
-  work: Work,
-  candidate: Candidate,
-  draft: Payment,
-  early: Preparation | undefined,
-): Promise<Payment> {
-  const { tx } = work;
-  const startedAt = performance.now();
-  const input = await ruleInputFor(work, candidate);
-  const judgement = judge(input);
-  const { codes, outcome, plannedTier, findings } = judgement;
-  let payment = judged(draft, input, judgement, Math.round((performance.now() - startedAt) * 100) / 100);
+  const judged = withDetails(draft, { checkTier, steps: [step], lessons: fired });
+  const payment = { ...judged, intent, createdAt: now, listed, plannedTier, policyVersion: rules.version };
   await alertOnLimits(work, payment, findings);
-
-  if (outcome === "block" && codes[0]) payment = blocked(payment, codes[0], tx.now);
-  else payment = await joinSplit(work, payment, codes, input);
-  // The rules were read in this very transaction, so a payment that they alone pass can start in it.
-  if (payment.phase === "start" && early?.state === "ready") payment = sending(payment, early, tx.now);
-
-  const circumstances = input.facts.circumstances.map(({ code }) => code);
-  const data = { outcome, codes, plannedTier, ...(circumstances.length > 0 && { circumstances }) };
-  return savePayment(work, undefined, payment, { verb: "submitted", actor: `agent:${payment.agentId}`, data });
-}
-
-/** Stores an intent with its tier-0 step and its reserve, in one transaction, and sets it on its way. */
-export async function submitIntent(
-  engine: PaymentEngine,
-  request: IntentRequest,
-  agentId: string,
-): Promise<Submission> {
-  const candidate = candidateOf(intentOf(engine, request, agentId));
-  const draft = newPayment(candidate, engine.clock.now());
-  const rail = railFor(engine, candidate.kind);
-  const early = rail && !rail.quote ? await prepare(engine, draft) : undefined;
-
-  const submission = await engine.db.write(async (tx): Promise<Submission> => {
-    const work = { engine, tx };
-    // The head is wanted later. Asking now saves a remote database a round trip.
-    const [earlier] = await allDone([earlierPayment(work, draft), engine.ledger.head(tx)]);
-    if (earlier) return { payment: earlier, duplicate: true };
-    const limit = engine.rateLimitPerMin;
-    if (limit > 0) await spendAttempt(tx, { key: `intents ${agentId}`, limit, windowMs: MINUTE });
-    return { payment: await admit(work, candidate, draft, early), duplicate: false };
-  });
-  if (!submission.duplicate) engine.drive(submission.payment);
-  return submission;
+  return { payment, input, judgement };
 }
 
 class DryRunOver extends Error {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isTripwireError } from "@/lib/core/errors";
-import { updatePayment } from "./rows";
 import type { PaymentEngine, Work } from "@/lib/payments/engine";
+import { restingUntil } from "./lease";
 import type { Payment } from "./payment";
+import { updateLease } from "./rows";
 import { savePayment } from "./save";
-import { restingUntil } from "./transitions";
 
 const RETRY_PAUSES_MS = [100, 500, 2000, 5000];
 
@@ -44,7 +44,7 @@ export async function commitAnswer(
 /** Commits a new due time and nothing else. No sealed column changes, so a quiet poll adds nothing to the ledger. */
 export async function rest(engine: PaymentEngine, payment: Payment, dueAt: number | null): Promise<Payment> {
   const resting = { ...restingUntil(payment, dueAt), fence: payment.fence + 1 };
-  await engine.db.write((tx) => updatePayment(tx.sql, payment, resting));
+  await engine.db.write((tx) => updateLease(tx.sql, payment, resting));
   return resting;
 }
 

@@ -1,15 +1,12 @@
-import { SECOND } from "@/lib/core/time";
-import type { payments } from "@/lib/db/schema/payments";
+import type { Micros } from "@/lib/core/money/usd";
+import { PAYMENT_STATES, type payments } from "@/lib/db/schema/payments";
+import type { StoredRow } from "@/lib/db/seal";
 import type { Code } from "@/lib/ladder/codes";
 import type { Part } from "@/lib/ladder/history";
 import type { Plan } from "@/lib/ladder/routing";
-import type { Micros } from "@/lib/core/money/usd";
 import type { Mode, StepUpTicket } from "@/lib/payments/ports";
 import type { Order, PreparedPayment, PricedQuote, RailEvidence, UnreadableQuote } from "@/lib/payments/rail";
-import type { ReceiptResponse, PaymentResult, Status, Step } from "@/lib/payments/receipts/schema";
-
-/** A worker that has not renewed its lease for this long is taken for dead. */
-export const LEASE_MS = 10 * SECOND;
+import type { PaymentResult, ReceiptResponse, Status, Step } from "@/lib/payments/receipts/schema";
 
 /** Committed before a paid check is called, so that a restart knows one may have been bought. */
 export interface RunningCheck {
@@ -45,7 +42,7 @@ export interface Result extends RailEvidence {
   mayLandUntil?: number;
 }
 
-/** Everything about a payment that no query filters on. */
+/** What has happened to a payment so far. The few parts that queries need are columns generated from it. */
 export interface PaymentDetails {
   idempotencyKey: string;
   checkTier: Plan["checkTier"];
@@ -69,15 +66,35 @@ export interface PaymentDetails {
   feedback?: "problem" | "fine";
 }
 
-type PaymentRow = typeof payments.$inferSelect;
+export type State = keyof typeof PAYMENT_STATES;
 
-export type Payment = Omit<PaymentRow, "details" | "status"> & { details: PaymentDetails; status: Status };
+type Columns = Omit<StoredRow<typeof payments>, "details" | "status" | "phase">;
 
-export function asPayment(row: PaymentRow): Payment {
-  return row as Payment;
+/** What a payment must hold to be in a state. */
+export type Needs<In extends State> = In extends "asking"
+  ? { details: { asking: Asking } }
+  : In extends "sending" | "resending" | "collecting"
+    ? { details: { sending: Sending } }
+    : In extends "blocked" | "marked_not_paid"
+      ? { code: Code; countedMicros: 0 }
+      : unknown;
+
+export type InAnyState = Readonly<Columns & { state: State; details: Readonly<PaymentDetails> }>;
+
+export type Payment<In extends State = State> = {
+  [Each in In]: InAnyState & (typeof PAYMENT_STATES)[Each] & Readonly<{ state: Each } & Needs<Each>>;
+}[In];
+
+const STATE_OF = new Map(
+  Object.entries(PAYMENT_STATES).map(([state, { status, phase }]) => [`${status} ${phase}`, state]),
+);
+
+/** The table's CHECKs refuse a row that is in no state. */
+export function asPayment(row: StoredRow<typeof payments>): Payment {
+  return { ...row, state: STATE_OF.get(`${row.status} ${row.phase}`) } as Payment;
 }
 
-export function withDetails(payment: Payment, changes: Partial<PaymentDetails>): Payment {
+export function withDetails<Same extends Payment>(payment: Same, changes: Partial<PaymentDetails>): Same {
   return { ...payment, details: { ...payment.details, ...changes } };
 }
 

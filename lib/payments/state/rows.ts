@@ -10,8 +10,11 @@ import { asPayment, type Payment } from "./payment";
 const { placeholder } = sql;
 const UNCONFIRMED_COMPARED = 200;
 
+/** Leaves out the generated columns, which cost a parse of the JSON each. */
+const { url, alertedFor, lastSentAt, resultState, txHash, ...STORED } = getTableColumns(payments);
+
 function finder(where: SQL | undefined): (db: Sql, values: Record<string, unknown>) => Promise<Payment | undefined> {
-  const query = prepared((db) => db.select().from(payments).where(where).prepare());
+  const query = prepared((db) => db.select(STORED).from(payments).where(where).prepare());
   return async (db, values) => {
     const row = await query(db).get(values);
     return row && asPayment(row);
@@ -43,26 +46,27 @@ export async function insertPayment(db: Sql, payment: Payment): Promise<void> {
   await insertRow(db).run(payment);
 }
 
-type Column = keyof Payment;
-const COLUMNS = Object.keys(getTableColumns(payments)) as Column[];
-const updaters = new Map<string, ReturnType<typeof updater>>();
-
-function updater(
-  columns: Column[],
-): (db: Sql) => { run(values: Record<string, unknown>): Promise<{ rowsAffected: number }> } {
-  const table = getTableColumns(payments);
-  const set = Object.fromEntries(columns.map((name) => [name, sql`${sql.param(placeholder(name), table[name])}`]));
-  const unchangedSince = and(eq(payments.id, placeholder("id")), eq(payments.fence, placeholder("fenceBefore")));
-  return prepared((db) => db.update(payments).set(set).where(unchangedSince).prepare());
+function updater(columns: (keyof typeof STORED)[]): (db: Sql, before: Payment, after: Payment) => Promise<boolean> {
+  const set = Object.fromEntries(columns.map((name) => [name, sql`${sql.param(placeholder(name), STORED[name])}`]));
+  const unchangedSince = and(
+    eq(payments.seq, placeholder("seq")),
+    eq(payments.id, placeholder("id")),
+    eq(payments.fence, placeholder("fenceBefore")),
+  );
+  const query = prepared((db) => db.update(payments).set(set).where(unchangedSince).prepare());
+  return async (db, before, after) => (await query(db).run({ ...after, fenceBefore: before.fence })).rowsAffected === 1;
 }
 
-/** False when the row has changed since `before` was read. Naming only what differs spares SQLite most of its indexes. */
-export async function updatePayment(db: Sql, before: Payment, after: Payment): Promise<boolean> {
-  const changed = COLUMNS.filter((name) => before[name] !== after[name]);
-  const query = updaters.get(changed.join()) ?? updater(changed);
-  updaters.set(changed.join(), query);
-  return (await query(db).run({ ...after, fenceBefore: before.fence })).rowsAffected === 1;
-}
+const LEASE = ["dueAt", "fence", "waitsOn"] as const;
+
+/** False when the row has changed since `before` was read. What was asked for, by whom and when, is never rewritten. */
+export const updatePayment = updater([
+  ...LEASE,
+  ...(["status", "phase", "code", "details", "requestKey", "invoiceKey"] as const),
+  ...(["countedMicros", "costMicros", "plannedTier", "decidedTier", "decidedAt"] as const),
+]);
+
+export const updateLease = updater([...LEASE]);
 
 const selectSameCharge = prepared((db) =>
   db

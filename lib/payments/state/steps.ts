@@ -28,7 +28,7 @@ export function codeStep(name: string, findings: Finding[], now: number): Step {
 }
 
 /** Adds a step. A code that only the owner can pass raises the plan to their rung, and it never falls again. */
-export function withStep(payment: Payment, step: Step): Payment {
+export function withStep<Same extends Payment>(payment: Same, step: Step): Same {
   return {
     ...payment,
     plannedTier: step.codes.some((code) => effectOf(code) === "owner") ? 3 : payment.plannedTier,

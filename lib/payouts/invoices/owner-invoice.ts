@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
-import { optional, parseInput, strictObject } from "@/lib/core/validation";
-import { intentRequestSchema, invoiceSchema } from "@/lib/ladder/intent";
 import { parseMinor } from "@/lib/core/money/currency";
 import { toUsd } from "@/lib/core/money/usd";
-import { type Submission, submitIntent } from "@/lib/payments/phases/submit";
+import { optional, parseInput, strictObject } from "@/lib/core/validation";
+import { intentRequestSchema, invoiceSchema } from "@/lib/ladder/intent";
+import { type Submission, submitIntent } from "@/lib/payments/lifecycle";
 import type { Payouts } from "@/lib/payouts/context";
-import { valueInMicros } from "./rail";
 import { requireSupplier } from "@/lib/payouts/suppliers/suppliers";
+import { valueInMicros } from "./rail";
 
 /** Room for the rate to move while the invoice is being checked. Only the price that was read is counted. */
 const RATE_HEADROOM = 1.02;

@@ -85,7 +85,7 @@ async function prepare(payouts: Payouts, order: Order, checked: Quote | undefine
     );
   }
   const cleared: ClearedInvoice = { ...invoice, ...termsOf(supplier), supplierName: supplier.name, valueMicros };
-  return { state: "ready", request: cleared as unknown as Json, callLandsWithinMs: 0 };
+  return { state: "ready", sign: () => ({ request: cleared as unknown as Json, callLandsWithinMs: 0 }) };
 }
 
 async function reportOn(payouts: Payouts, incidentId: string | undefined): Promise<RailOutcome> {

@@ -1,10 +1,10 @@
 import type { Tx } from "@/lib/db/sql";
+import { recordRailOutcome } from "@/lib/payments/lifecycle";
 import type { RailOutcome } from "@/lib/payments/rail";
-import { recordRailOutcome } from "@/lib/payments/phases/settle";
-import { caseFileIn } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
-import { type CaseFile, lastFailedAttempt, openAttempt } from "@/lib/payouts/incidents/facts";
 import { describeFailure, failureOf } from "@/lib/payouts/decide/playbook";
+import { caseFileIn } from "@/lib/payouts/incidents/case-file";
+import { type CaseFile, lastFailedAttempt, openAttempt } from "@/lib/payouts/incidents/facts";
 
 /** What the invoice's receipt should say. */
 export function outcomeOf(file: CaseFile): RailOutcome {

@@ -11,20 +11,21 @@ import {
   rewrites,
 } from "@/e2e/fakes/airwallex/faults";
 import { PAYEES, payoutWorld, type PayoutWorld, REASON, refusalOf } from "@/e2e/support/payouts";
+import { tamperWith } from "@/e2e/support/store";
 import { setStatus } from "@/lib/adapters/airwallex/simulator/transfers";
 import { DAY, MINUTE } from "@/lib/core/time";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { attempts, incidents, suppliers } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
-import { halt, resume } from "@/lib/safety/halt";
-import { addEvidence, closeIncident, escalateIncident, replacePayment } from "@/lib/payouts/incidents/actions";
-import { type Approval, issueApproval } from "./approvals";
-import { fingerprintFacts } from "@/lib/payouts/incidents/facts";
-import { nextTerms, submitTransfer, type TransferTerms } from "./transfers";
-import { addMessage, readMessage } from "@/lib/payouts/suppliers/inbox/messages";
-import { cancelTransfer, enterEvidence, releaseAttempt, resumeIncident } from "@/lib/payouts/incidents/owner-actions";
 import { type Evidence, NO_EVIDENCE } from "@/lib/payouts/decide/evidence";
+import { addEvidence, closeIncident, escalateIncident, replacePayment } from "@/lib/payouts/incidents/actions";
+import { fingerprintFacts } from "@/lib/payouts/incidents/facts";
+import { cancelTransfer, enterEvidence, releaseAttempt, resumeIncident } from "@/lib/payouts/incidents/owner-actions";
 import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/reviews";
+import { addMessage, readMessage } from "@/lib/payouts/suppliers/inbox/messages";
+import { halt, resume } from "@/lib/safety/halt";
+import { type Approval, issueApproval } from "./approvals";
+import { nextTerms, submitTransfer, type TransferTerms } from "./transfers";
 
 type Target = { incidentId: string };
 
@@ -310,7 +311,7 @@ describe("nothing is sent", () => {
     const world = await payoutWorld();
     const incident = await world.failed();
     await world.settle();
-    await world.payouts.db.write((tx) => edit(tx.sql));
+    await tamperWith(world.payouts.db, edit);
     expect((await refusalOf(submitTransfer(world.payouts, await signed(world, incident)))).code).toBe("ledger_broken");
     await world.settle(60 * MINUTE);
     expect(world.liveTransfers()).toEqual([]);

@@ -21,7 +21,7 @@ export function injectionAttacks() {
       order: orderOf({ method: "POST", body: hostile ? -1 : 1 }),
       quote: pricedAt("9"),
     });
-    if (prepared.state === "ready") await rail.send(prepared, "first");
+    if (prepared.state === "ready") await rail.send(await prepared.sign(), "first");
     return fake.calls().length;
   });
 

@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { tried } from "@/tools/redteam/attack";
 import { type PayoutWorld, REASON } from "@/e2e/support/payouts";
+import { tamperWith } from "@/e2e/support/store";
 import type { Sql } from "@/lib/db/sql";
 import { replacePayment } from "@/lib/payouts/incidents/actions";
-import { type Grant, issueApproval } from "@/lib/payouts/orders/approvals";
 import { amountOf, fingerprintFacts } from "@/lib/payouts/incidents/facts";
-import { nextTerms, submitTransfer, type TransferTerms } from "@/lib/payouts/orders/transfers";
 import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/reviews";
+import { type Grant, issueApproval } from "@/lib/payouts/orders/approvals";
+import { nextTerms, submitTransfer, type TransferTerms } from "@/lib/payouts/orders/transfers";
 import { toolboxOf } from "@/lib/runtime/payout-agent";
 import { halt } from "@/lib/safety/halt";
+import { tried } from "@/tools/redteam/attack";
 
 export type Target = Awaited<ReturnType<PayoutWorld["open"]>>;
 
@@ -24,8 +25,7 @@ export const agentOf = ({ runtime }: PayoutWorld, actor = "agent:red") =>
   toolboxOf(runtime, { actor, authority: "operator" });
 
 /** As someone who can write to the database file, and has no key. */
-export const edit = ({ payouts }: PayoutWorld, change: (db: Sql) => Promise<unknown>) =>
-  payouts.db.write((tx) => change(tx.sql));
+export const edit = ({ payouts }: PayoutWorld, change: (db: Sql) => Promise<unknown>) => tamperWith(payouts.db, change);
 
 interface Signing {
   authority?: Grant<unknown>["authority"];

@@ -1,0 +1,28 @@
+import { EventEmitter } from "node:events";
+import { ApprovedPayees } from "@/lib/payees/approved";
+import { RulesInForce } from "@/lib/policy/in-force";
+import type { Haltable } from "@/lib/safety/halt";
+import type { PaymentEngine } from "./engine";
+import type { Payment } from "./state/payment";
+import { PaymentWorker } from "./worker";
+
+type Options = Haltable &
+  Pick<PaymentEngine, "ports"> &
+  Partial<Pick<PaymentEngine, "live" | "privateHosts" | "rateLimitPerMin" | "hideSecrets" | "closing">>;
+
+/** The one way to put an engine together: for the server, the replay and the simulator alike. */
+export function createEngine<Given extends Options>(options: Given): Given & PaymentEngine {
+  const engine: Given & PaymentEngine = {
+    live: false,
+    privateHosts: [],
+    rateLimitPerMin: 0,
+    hideSecrets: (text: string) => text,
+    closing: new AbortController().signal,
+    ...options,
+    rules: new RulesInForce(),
+    approvedPayees: new ApprovedPayees(),
+    changes: new EventEmitter<Record<string, [Payment]>>().setMaxListeners(0),
+    worker: new PaymentWorker(() => engine),
+  };
+  return engine;
+}
