@@ -4,7 +4,9 @@ import { z } from "zod";
 import { readCharges } from "@/lib/adapters/kite/activity";
 import type { Cli } from "@/lib/adapters/kite/cli";
 import { readAnswer as readKpass } from "@/lib/adapters/kite/reply";
-import { parseCompletion, readAnswer } from "@/lib/adapters/models/chat-reply";
+import { readAnswer } from "@/lib/adapters/models/ask";
+import { openAi } from "@/lib/adapters/models/protocols/openai";
+import { jsonOrUndefined } from "@/lib/adapters/service-call";
 import { parseEvaluation, replyFor } from "@/lib/adapters/reppo/evaluation";
 import { readPaidReply } from "@/lib/adapters/x402/paid-reply";
 import { sanitizeBody } from "@/lib/screening/sanitize";
@@ -14,9 +16,11 @@ const isAmount = (micros: number) => Number.isSafeInteger(micros) && micros >= 0
 
 test("a model's damaged refusal is never read as a pass", () => {
   const schema = z.strictObject({ verdict: z.enum(["pass", "block"]) });
+  const endpoint = { dialect: "serv", baseUrl: "https://serv.example", model: "judge" } as const;
   const choice = { finish_reason: "stop", message: { content: '{"verdict":"block"}', refusal: null } };
   return fuzz(damagedJson({ id: "a", usage: { total_tokens: 9 }, choices: [choice] }), (text) => {
-    expect(readAnswer(parseCompletion(text), schema, true)).not.toEqual({ value: { verdict: "pass" } });
+    const completion = openAi.completion(jsonOrUndefined(text), endpoint);
+    expect(completion && readAnswer(endpoint, completion, schema)).not.toEqual({ value: { verdict: "pass" } });
   });
 });
 

@@ -1,14 +1,16 @@
 import { z } from "zod";
 import type { Variables } from "./environment";
+import { ANTHROPIC_URL, type Dialect, DIALECTS, maxTokens, type ModelEndpoint, reasoningEffort } from "./models";
 import { list, oneOf, price, readSettings, type SettingsOf, text, webAddress, wholeNumber } from "./setting";
-
-const DIALECTS = ["serv", "openai", "ollama", "llama.cpp", "openrouter"] as const;
-type Dialect = (typeof DIALECTS)[number];
 
 /** What SERV lists for its default model. A hosted model with no price would escape the daily check budget. */
 const USUAL_PRICES = { priceIn: 1, priceOut: 6 };
 const FREE = { priceIn: 0, priceOut: 0 };
 const LOCAL_DIALECTS: Dialect[] = ["ollama", "llama.cpp"];
+const HOSTED_AT: Partial<Record<Dialect, string>> = {
+  serv: "https://inference-api.openserv.ai",
+  anthropic: ANTHROPIC_URL,
+};
 
 const PANEL_MEMBER = /^(?:([a-z.]+)=)?(.+?)@(https?:\/\/.+)$/;
 
@@ -41,7 +43,8 @@ const CHECK_SETTINGS = {
   SERV_DIALECT: oneOf(DIALECTS).default("serv"),
   SERV_MODEL: z.string().default("gpt-5.4-mini"),
   SERV_FEATURES: oneOf(["kronos", "multipath", "kronos-multipath"]).default("kronos-multipath"),
-  SERV_REASONING_EFFORT: oneOf(["none", "low", "medium", "high"]).optional(),
+  SERV_REASONING_EFFORT: reasoningEffort,
+  SERV_MAX_TOKENS: maxTokens,
   SERV_PRICE_IN: price.default(USUAL_PRICES.priceIn),
   SERV_PRICE_OUT: price.default(USUAL_PRICES.priceOut),
   SERV_TIMEOUT_MS: wholeNumber(100, 600_000).default(90_000),
@@ -56,23 +59,8 @@ const CHECK_SETTINGS = {
   NOTIFY_WEBHOOK_URL: z.url({ protocol: /^https?$/, error: "must be the webhook's full address" }).optional(),
 };
 
-export interface ModelEndpoint {
-  dialect: Dialect;
-  baseUrl: string;
-  apiKey?: string;
-  model: string;
-  /** US dollars for a million tokens. */
-  priceIn: number;
-  priceOut: number;
-}
-
 export interface ChecksConfig {
-  serv?: ModelEndpoint & {
-    /** Empty for plain SERV. */
-    features: "" | Settings["SERV_FEATURES"];
-    reasoningEffort?: "none" | "low" | "medium" | "high";
-    timeoutMs: number;
-  };
+  serv?: ModelEndpoint;
   reppo?: { baseUrl: string; kind: "api_key" | "credit_token"; secret: string; pollMs: number; deadlineMs: number };
   /** Wins over Reppo when both are set. */
   privatePanel?: ModelEndpoint[];
@@ -84,14 +72,16 @@ type Settings = SettingsOf<typeof CHECK_SETTINGS>;
 function servOf(settings: Settings, plain: boolean, problems: string[]): ChecksConfig["serv"] {
   const isServ = settings.SERV_DIALECT === "serv";
   if (isServ && !settings.SERV_API_KEY) return undefined;
-  if (!isServ && !settings.SERV_BASE_URL) problems.push(`SERV_BASE_URL is needed for ${settings.SERV_DIALECT}.`);
+  const baseUrl = settings.SERV_BASE_URL ?? HOSTED_AT[settings.SERV_DIALECT] ?? "";
+  if (!baseUrl) problems.push(`SERV_BASE_URL is needed for ${settings.SERV_DIALECT}.`);
   return {
     dialect: settings.SERV_DIALECT,
-    baseUrl: settings.SERV_BASE_URL ?? "https://inference-api.openserv.ai",
+    baseUrl,
     apiKey: settings.SERV_API_KEY,
     model: settings.SERV_MODEL,
     features: plain ? "" : settings.SERV_FEATURES,
     reasoningEffort: settings.SERV_REASONING_EFFORT ?? (isServ ? "low" : undefined),
+    maxTokens: settings.SERV_MAX_TOKENS,
     priceIn: settings.SERV_PRICE_IN,
     priceOut: settings.SERV_PRICE_OUT,
     timeoutMs: settings.SERV_TIMEOUT_MS,

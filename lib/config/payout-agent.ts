@@ -1,16 +1,19 @@
 import { z } from "zod";
 import type { Variables } from "./environment";
+import { ANTHROPIC_URL, maxTokens, type ModelEndpoint, reasoningEffort } from "./models";
 import { flag, oneOf, readSettings, text, webAddress, wholeNumber } from "./setting";
 
-const ANTHROPIC_URL = "https://api.anthropic.com";
-
 const SETTINGS = {
-  TRIPWIRE_MODEL_PROVIDER: oneOf(["anthropic", "openai"]).default("anthropic"),
+  TRIPWIRE_MODEL_PROVIDER: oneOf(["anthropic", "openai", "ollama", "llama.cpp", "openrouter"]).default("anthropic"),
   TRIPWIRE_MODEL: text,
   ANTHROPIC_API_KEY: text,
   TRIPWIRE_MODEL_BASE_URL: webAddress.optional(),
   TRIPWIRE_MODEL_API_KEY: text,
   TRIPWIRE_MODEL_TOOL_FORMAT: oneOf(["native", "hermes"]).optional(),
+  TRIPWIRE_MODEL_REASONING_EFFORT: reasoningEffort,
+  TRIPWIRE_MODEL_MAX_TOKENS: maxTokens,
+  // Node's fetch waits five minutes for a reply to begin, and no longer.
+  TRIPWIRE_MODEL_TIMEOUT_MS: wholeNumber(100, 300_000).default(240_000),
   TRIPWIRE_MODEL_LABEL: z.string().max(40, "must be at most 40 characters").optional(),
   TRIPWIRE_AGENT_NAME: z
     .string()
@@ -21,12 +24,7 @@ const SETTINGS = {
   TRIPWIRE_AGENT_MAX_STEPS: wholeNumber(1, 1000).default(100),
 };
 
-export interface ModelSettings {
-  provider: "anthropic" | "openai";
-  model: string;
-  baseUrl: string;
-  apiKey?: string;
-  toolFormat: "native" | "hermes";
+export interface ModelSettings extends ModelEndpoint {
   label: string;
   /** The ledger's name for the agent that this model drives. */
   actor: string;
@@ -50,8 +48,8 @@ function readModel(settings: Settings, problems: string[]): ModelSettings | unde
   const apiKey = isClaude ? settings.ANTHROPIC_API_KEY : settings.TRIPWIRE_MODEL_API_KEY;
   // ANTHROPIC_API_KEY is often in the shell for another program, so alone it turns nothing on.
   if (!model && isClaude) return undefined;
-  if (!model) problems.push("TRIPWIRE_MODEL must name the model when TRIPWIRE_MODEL_PROVIDER is openai.");
-  if (!baseUrl) problems.push("TRIPWIRE_MODEL_BASE_URL must be set when TRIPWIRE_MODEL_PROVIDER is openai.");
+  if (!model) problems.push(`TRIPWIRE_MODEL must name the model when TRIPWIRE_MODEL_PROVIDER is ${provider}.`);
+  if (!baseUrl) problems.push(`TRIPWIRE_MODEL_BASE_URL must be set when TRIPWIRE_MODEL_PROVIDER is ${provider}.`);
   if (isClaude && !apiKey) {
     problems.push("ANTHROPIC_API_KEY must be set with TRIPWIRE_MODEL, unless TRIPWIRE_MODEL_PROVIDER is openai.");
   }
@@ -59,8 +57,20 @@ function readModel(settings: Settings, problems: string[]): ModelSettings | unde
 
   const label = settings.TRIPWIRE_MODEL_LABEL ?? (isClaude ? "Claude" : model.slice(model.lastIndexOf("/") + 1));
   const name = settings.TRIPWIRE_AGENT_NAME?.replace(/^agent:/, "") ?? label.toLowerCase().replace(/[^\w.]+/g, "-");
-  const toolFormat = settings.TRIPWIRE_MODEL_TOOL_FORMAT ?? (/hermes/i.test(model) ? "hermes" : "native");
-  return { provider, model, baseUrl, apiKey, toolFormat, label, actor: `agent:${name}` };
+  return {
+    dialect: provider,
+    model,
+    baseUrl,
+    // A Chat Completions address with a path is complete: not every host has `/v1` at the end of it.
+    apiRoot: isClaude || new URL(baseUrl).pathname === "/" ? undefined : baseUrl,
+    apiKey,
+    toolFormat: settings.TRIPWIRE_MODEL_TOOL_FORMAT ?? (/hermes/i.test(model) ? "hermes" : "native"),
+    reasoningEffort: settings.TRIPWIRE_MODEL_REASONING_EFFORT,
+    maxTokens: settings.TRIPWIRE_MODEL_MAX_TOKENS,
+    timeoutMs: settings.TRIPWIRE_MODEL_TIMEOUT_MS,
+    label,
+    actor: `agent:${name}`,
+  };
 }
 
 export function readPayoutAgentConfig(

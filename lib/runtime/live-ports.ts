@@ -1,8 +1,8 @@
 import { createKite, type Kite } from "@/lib/adapters/kite/kite";
-import { createPrivatePanel } from "@/lib/adapters/models/private-panel";
+import { createPrivatePanel } from "@/lib/adapters/models/checks/private-panel";
 import { createWebhookNotifier } from "@/lib/adapters/notify/webhook";
 import { createReppoPanel } from "@/lib/adapters/reppo/panel";
-import { createServChecker } from "@/lib/adapters/serv/checker";
+import { createTaskChecker } from "@/lib/adapters/models/checks/task-check";
 import { x402RailFrom } from "@/lib/adapters/x402/from-settings";
 import { createWalletPriceCheck } from "@/lib/adapters/x402/price-check";
 import type { Ports } from "@/lib/payments/engine";
@@ -26,7 +26,7 @@ export async function connectLivePorts(store: OpenStore): Promise<LivePorts> {
   const kite = config.rail === "kite" ? connectKite(store) : undefined;
   const ports: Ports = kite ? { rail: kite.rail, stepUp: kite.stepUp, directory: kite.directory } : {};
   if (config.rail === "x402") ports.rail = x402RailFrom({ ...config.x402, dataDir, secret, privateHosts, clock });
-  if (serv) ports.checker = createServChecker(serv);
+  if (serv) ports.checker = createTaskChecker(serv);
   if (privatePanel) ports.panel = createPrivatePanel({ members: privatePanel });
   else if (reppo) ports.panel = createReppoPanel(reppo);
   if (notifyUrl) ports.notifier = createWebhookNotifier({ url: notifyUrl, publicUrl });

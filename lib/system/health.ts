@@ -6,3 +6,9 @@ export interface HealthCheck {
   /** The exact command or setting that mends it. */
   fix?: string;
 }
+
+export type Finding = Omit<HealthCheck, "name">;
+
+export const ok = (detail: string): Finding => ({ state: "ok", detail });
+export const warn = (detail: string, fix: string): Finding => ({ state: "warn", detail, fix });
+export const fail = (detail: string, fix: string): Finding => ({ state: "fail", detail, fix });

@@ -219,8 +219,8 @@ export const FIREWALL: Mutation[] = [
     [["Hand the agent instructions from what it bought", "excerpt(body)", "excerpt(response.body)"]],
   ),
   ...guardsIn(
-    "lib/adapters/models/payment-brief.ts",
-    ["lib/adapters/models/payment-brief.test.ts"],
+    "lib/adapters/models/checks/payment-brief.ts",
+    ["lib/adapters/models/checks/payment-brief.test.ts"],
     [["Let vendor text close its fence", '.replace(/[<＜﹤]/g, "‹") .replace(/[>＞﹥]/g, "›")', ""]],
   ),
   ...guardsIn(

@@ -1,4 +1,4 @@
-import type { Dialect } from "@/lib/adapters/models/endpoint";
+import type { Dialect } from "@/lib/config/models";
 
 interface JsonSchema {
   type?: string | string[];

@@ -9,7 +9,7 @@ import {
   serveOnLoopback,
   type WireFault,
 } from "@/e2e/fakes/scripted-server";
-import type { ChatEndpoint, Dialect } from "@/lib/adapters/models/endpoint";
+import type { ModelEndpoint, Dialect } from "@/lib/config/models";
 import { baseModel, type ChatBody, requestProblem } from "./request-rules";
 
 type Verdict = "pass" | "escalate" | "block";
@@ -57,7 +57,7 @@ export interface FakeServOptions {
 
 export interface FakeServ extends LoopbackServer {
   /** Options that reach this fake. */
-  endpoint: ChatEndpoint;
+  endpoint: ModelEndpoint;
   /** Every chat request, refused ones included. */
   requests: { body: ChatBody; headers: IncomingHttpHeaders; requestId: string }[];
   play(...scenes: ServScene[]): void;

@@ -1,4 +1,4 @@
-import { PANEL_QUESTIONS, paymentBrief } from "@/lib/adapters/models/payment-brief";
+import { PANEL_QUESTIONS, paymentBrief } from "@/lib/adapters/models/checks/payment-brief";
 import type { ServiceReply } from "@/lib/adapters/service-call";
 import { SECOND } from "@/lib/core/time";
 import type { CheckSubject, Panel, PanelReply } from "@/lib/payments/ports";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type BenchRun, benchTaskCheck } from "@/lib/adapters/serv/bench";
+import { type BenchRun, benchTaskCheck } from "@/lib/adapters/models/checks/bench";
 import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
 import { TripwireError } from "@/lib/core/errors";
 import { readChecksConfig } from "@/lib/config/checks";

@@ -1,9 +1,9 @@
 import { checkAirwallexHealth } from "@/lib/adapters/airwallex/health";
 import { checkModelHealth } from "@/lib/adapters/models/conversation";
-import { checkPrivatePanelHealth } from "@/lib/adapters/models/private-panel";
+import { checkPrivatePanelHealth } from "@/lib/adapters/models/checks/private-panel";
 import { checkWebhookHealth } from "@/lib/adapters/notify/webhook";
 import { checkReppoHealth } from "@/lib/adapters/reppo/health";
-import { checkServHealth } from "@/lib/adapters/serv/checker";
+import { checkTaskCheckerHealth } from "@/lib/adapters/models/checks/task-check";
 import { x402Health } from "@/lib/adapters/x402/from-settings";
 import { messageOf } from "@/lib/core/errors";
 import type { Config } from "@/lib/config/config";
@@ -49,7 +49,7 @@ const SERVICES: Service[] = [
     settings: /\bSERV_/,
     check: (config) =>
       config.serv
-        ? checkServHealth(config.serv)
+        ? checkTaskCheckerHealth(config.serv)
         : notSetUp(config, "Task check", "tier 1 comes to you", "Set SERV_API_KEY"),
   },
   {

@@ -1,19 +1,20 @@
-import { z } from "zod";
+import { ask } from "@/lib/adapters/models/ask";
+import { apiRoot, DEFAULT_TIMEOUT_MS, tokenCostMicros } from "@/lib/adapters/models/endpoint";
+import { checkEndpoint } from "@/lib/adapters/models/health";
 import { quoteService } from "@/lib/adapters/service-call";
+import type { ModelEndpoint } from "@/lib/config/models";
 import { TripwireError } from "@/lib/core/errors";
+import type { Micros } from "@/lib/core/money/usd";
 import { SECOND } from "@/lib/core/time";
 import type { Outcome } from "@/lib/ladder/codes";
-import type { Micros } from "@/lib/core/money/usd";
 import type { Panel, PanelVerdict } from "@/lib/payments/ports";
 import { redactSecrets } from "@/lib/screening/redact";
 import type { HealthCheck } from "@/lib/system/health";
-import { apiRoot, type ChatEndpoint, DEFAULT_TIMEOUT_MS, tokenCostMicros } from "./endpoint";
-import { checkEndpoint } from "./endpoint-health";
+import { z } from "zod";
 import { PANEL_QUESTIONS, paymentBrief } from "./payment-brief";
-import { createStructuredChat, isCostUnknown } from "./structured-chat";
 
 export interface PrivatePanelOptions {
-  members: ChatEndpoint[];
+  members: ModelEndpoint[];
   /** For each member that has none of its own. */
   timeoutMs?: number;
 }
@@ -46,10 +47,10 @@ interface Vote {
   costMicros: Micros;
 }
 
-const typicalCostMicros = (member: ChatEndpoint): Micros => tokenCostMicros(member, 1000, 300);
+const typicalCostMicros = (member: ModelEndpoint): Micros => tokenCostMicros(member, 1000, 300);
 
-async function collectVote(member: ChatEndpoint, brief: string): Promise<Vote> {
-  const answer = await createStructuredChat(member).ask({
+async function collectVote(member: ModelEndpoint, brief: string): Promise<Vote> {
+  const answer = await ask(member, {
     name: "panel_vote",
     system: SYSTEM_PROMPT,
     user: brief,
@@ -57,9 +58,9 @@ async function collectVote(member: ChatEndpoint, brief: string): Promise<Vote> {
     maxTokens: 2000,
   });
   const { evidence } = answer;
-  const costMicros = isCostUnknown(answer) ? typicalCostMicros(member) : answer.costMicros;
+  const costMicros = answer.costUncertain ? typicalCostMicros(member) : answer.costMicros;
   const voter = { model: member.model, host: new URL(member.baseUrl).host, requestId: evidence.requestId, costMicros };
-  if (answer.state === "failed") return { ...voter, vote: "no_answer", reason: answer.reason };
+  if ("fault" in answer) return { ...voter, vote: "no_answer", reason: answer.reason };
 
   const { verdict, reason, ...answers } = answer.value;
   const sound =
@@ -111,7 +112,9 @@ export function createPrivatePanel({ members, timeoutMs = DEFAULT_TIMEOUT_MS }: 
 
 export async function checkPrivatePanelHealth({ members }: PrivatePanelOptions): Promise<HealthCheck[]> {
   const settings = { address: "TRIPWIRE_PANEL", key: "TRIPWIRE_PANEL_KEYS", model: "TRIPWIRE_PANEL" };
-  const checks = await Promise.all(members.map((member) => checkEndpoint(`Panel: ${member.model}`, member, settings)));
+  const checks = await Promise.all(
+    members.map(async (member) => ({ name: `Panel: ${member.model}`, ...(await checkEndpoint(member, settings)) })),
+  );
   if (new Set(members.map((member) => `${member.model}@${apiRoot(member)}`)).size === members.length) return checks;
   const detail = "One model sits on the panel twice, so those votes are not independent.";
   return [...checks, { name: "Private panel", state: "warn", detail, fix: "List different models in TRIPWIRE_PANEL." }];

@@ -1,10 +1,12 @@
 import { z } from "zod";
-import type { StructuredChat } from "@/lib/adapters/models/structured-chat";
+import type { ModelEndpoint } from "@/lib/config/models";
 import { TripwireError } from "@/lib/core/errors";
 import type { PolicyCompiler, Vocabulary } from "@/lib/policy/compiler";
 import { editSchema } from "@/lib/policy/edits";
 import { mergedPayees } from "@/lib/policy/rules";
 import { SETTINGS } from "@/lib/policy/settings";
+import { ask } from "./ask";
+import { endpointName } from "./endpoint";
 
 const MAX_TOKENS = 6000;
 const MAX_NAMES = 200;
@@ -50,20 +52,20 @@ function userMessage(sentences: string[], { policy, agents }: Vocabulary): strin
   });
 }
 
-export function createServCompiler(chat: StructuredChat): PolicyCompiler {
+export function createModelCompiler(endpoint: ModelEndpoint): PolicyCompiler {
   return {
-    name: chat.name,
+    name: endpointName(endpoint),
     mode: "live",
     async compile(sentences, vocabulary) {
       const user = userMessage(sentences, vocabulary);
-      const answer = await chat.ask({
+      const answer = await ask(endpoint, {
         name: "policy_edits",
         system: SYSTEM_PROMPT,
         user,
         schema: answerSchema,
         maxTokens: MAX_TOKENS,
       });
-      if (answer.state === "failed") {
+      if ("fault" in answer) {
         throw new TripwireError(
           "unavailable",
           `${answer.reason} No preview was made. Try again, reword the text, or use the form.`,

@@ -1,8 +1,8 @@
-import type { ChatEndpoint } from "@/lib/adapters/models/endpoint";
-import type { Outcome } from "@/lib/ladder/codes";
+import type { ModelEndpoint } from "@/lib/config/models";
 import { toUsd } from "@/lib/core/money/usd";
+import type { Outcome } from "@/lib/ladder/codes";
 import { BENCH_CASES } from "./bench-cases";
-import { createServChecker } from "./checker";
+import { createTaskChecker } from "./task-check";
 
 interface CaseResult {
   name: string;
@@ -42,10 +42,10 @@ function scored(variant: string, cases: CaseResult[]): BenchRun {
 }
 
 /** Runs the labelled payments one at a time: plain and, where the endpoint is SERV, with its features. */
-export async function benchTaskCheck(endpoint: ChatEndpoint, onCase: (label: string) => void): Promise<BenchRun[]> {
+export async function benchTaskCheck(endpoint: ModelEndpoint, onCase: (label: string) => void): Promise<BenchRun[]> {
   const runs: BenchRun[] = [];
   for (const features of endpoint.dialect === "serv" ? ["", endpoint.features || "kronos-multipath"] : [""]) {
-    const [variant, checker] = [features || "plain", createServChecker({ ...endpoint, features })];
+    const [variant, checker] = [features || "plain", createTaskChecker({ ...endpoint, features })];
     const cases: CaseResult[] = [];
     for (const { name, fine, subject } of BENCH_CASES) {
       onCase(`${variant}: payment ${cases.length + 1} of ${BENCH_CASES.length}`);

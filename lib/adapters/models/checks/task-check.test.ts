@@ -1,16 +1,16 @@
 import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { type ServScene, startFakeServ } from "@/e2e/fakes/serv/server";
 import { checkSubject } from "@/e2e/support/check-subject";
-import type { ChatEndpoint } from "@/lib/adapters/models/endpoint";
+import type { ModelEndpoint } from "@/lib/config/models";
 import type { Verdict } from "@/lib/payments/ports";
-import { checkServHealth, createServChecker } from "./checker";
+import { checkTaskCheckerHealth, createTaskChecker } from "./task-check";
 
 const serv = await startFakeServ();
 beforeEach(serv.reset);
 afterAll(serv.close);
 
-const check = (options: Partial<ChatEndpoint> = {}, subject = checkSubject()): Promise<Verdict> =>
-  createServChecker({ ...serv.endpoint, ...options }).check(subject);
+const check = (options: Partial<ModelEndpoint> = {}, subject = checkSubject()): Promise<Verdict> =>
+  createTaskChecker({ ...serv.endpoint, ...options }).check(subject);
 
 const PASS = { verdict: "pass", task_match: 0.9, amount_reasonable: true, reasons: ["Fine."] };
 
@@ -113,14 +113,14 @@ test("a wrong key or model escalates with the cause, and an echoed key is hidden
   expect((await check()).reasons).toEqual(["SERV failed (HTTP 400): Bad request from [redacted]."]);
 });
 
-test.each<[Partial<ChatEndpoint>, string, string | undefined]>([
+test.each<[Partial<ModelEndpoint>, string, string | undefined]>([
   [{}, "ok", undefined],
   [{ apiKey: "wrong" }, "fail", "SERV_API_KEY"],
   [{ model: "gpt-0" }, "fail", "SERV_MODEL"],
   [{ baseUrl: `${serv.url}/elsewhere` }, "fail", "SERV_BASE_URL"],
   [{ priceIn: 0.75 }, "warn", "SERV_PRICE_IN=1 "],
 ])("health with %j is %s, and runs no model", async (options, state, setting) => {
-  const [health] = await checkServHealth({ ...serv.endpoint, ...options });
+  const [health] = await checkTaskCheckerHealth({ ...serv.endpoint, ...options });
   expect([health!.state, health!.fix]).toEqual([state, setting && expect.stringContaining(setting)]);
   expect(serv.requests).toEqual([]);
 });

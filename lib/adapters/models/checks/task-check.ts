@@ -1,12 +1,13 @@
 import { z } from "zod";
-import { type ChatEndpoint, tokenCostMicros } from "@/lib/adapters/models/endpoint";
-import { checkEndpoint } from "@/lib/adapters/models/endpoint-health";
-import { paymentBrief } from "@/lib/adapters/models/payment-brief";
-import { createStructuredChat, isCostUnknown } from "@/lib/adapters/models/structured-chat";
+import { ask } from "@/lib/adapters/models/ask";
+import { endpointName, tokenCostMicros } from "@/lib/adapters/models/endpoint";
+import { checkEndpoint } from "@/lib/adapters/models/health";
 import { quoteService } from "@/lib/adapters/service-call";
+import type { ModelEndpoint } from "@/lib/config/models";
 import type { TaskChecker } from "@/lib/payments/ports";
 import { redactSecrets } from "@/lib/screening/redact";
 import type { HealthCheck } from "@/lib/system/health";
+import { paymentBrief } from "./payment-brief";
 
 /** SERV compiles this text once and caches it by its exact characters. Whatever varies belongs in the user message. */
 const SYSTEM_PROMPT = `You check one payment that an AI agent wants to make: does it follow from the agent's task?
@@ -34,17 +35,16 @@ const answerSchema = z.strictObject({
 
 const TYPICAL_TOKENS = { input: 1000, output: 200 };
 
-/** Tier 1, on SERV or, by its dialect, on any OpenAI-compatible endpoint. */
-export function createServChecker(options: ChatEndpoint): TaskChecker {
-  const endpoint: ChatEndpoint = { ...options, dialect: options.dialect ?? "serv" };
-  const chat = createStructuredChat(endpoint);
+/** Tier 1, on any model. */
+export function createTaskChecker(endpoint: ModelEndpoint): TaskChecker {
+  const name = endpointName(endpoint);
   const expectedCostMicros = tokenCostMicros(endpoint, TYPICAL_TOKENS.input, TYPICAL_TOKENS.output);
   return {
-    name: chat.name,
+    name,
     mode: "live",
     expectedCostMicros,
     async check(subject) {
-      const answer = await chat.ask({
+      const answer = await ask(endpoint, {
         name: "payment_check",
         system: SYSTEM_PROMPT,
         user: paymentBrief(subject, redactSecrets),
@@ -52,22 +52,18 @@ export function createServChecker(options: ChatEndpoint): TaskChecker {
         maxTokens: 2000,
         shadowHint: SHADOW_HINT,
       });
-      const costUncertain = isCostUnknown(answer);
+      const { costUncertain } = answer;
       const costMicros = costUncertain ? expectedCostMicros : answer.costMicros;
       const evidence = { ...answer.evidence, ...(costUncertain && { costUncertain }) };
-      if (answer.state === "failed") {
-        return {
-          outcome: "escalate",
-          reasons: [answer.reason],
-          costMicros,
-          detail: { ...evidence, fault: answer.fault },
-        };
+      if ("fault" in answer) {
+        const detail = { ...evidence, fault: answer.fault };
+        return { outcome: "escalate", reasons: [answer.reason], costMicros, detail };
       }
       const { verdict, task_match: taskMatch, amount_reasonable: amountReasonable } = answer.value;
       const reasons = answer.value.reasons.map((reason) => quoteService(reason, endpoint.apiKey)).filter(Boolean);
       return {
         outcome: verdict,
-        reasons: reasons.length > 0 ? reasons : [`${chat.name} answered ${verdict} and gave no reason.`],
+        reasons: reasons.length > 0 ? reasons : [`${name} answered ${verdict} and gave no reason.`],
         costMicros,
         detail: { ...evidence, taskMatch, amountReasonable },
       };
@@ -75,8 +71,8 @@ export function createServChecker(options: ChatEndpoint): TaskChecker {
   };
 }
 
-export async function checkServHealth(options: ChatEndpoint): Promise<HealthCheck[]> {
+export async function checkTaskCheckerHealth(endpoint: ModelEndpoint): Promise<HealthCheck[]> {
   const settings = { address: "SERV_BASE_URL", key: "SERV_API_KEY", model: "SERV_MODEL" };
-  const name = (options.dialect ?? "serv") === "serv" ? "SERV" : "Task check model";
-  return [await checkEndpoint(name, options, settings)];
+  const name = endpoint.dialect === "serv" ? "SERV" : "Task check model";
+  return [{ name, ...(await checkEndpoint(endpoint, settings)) }];
 }

@@ -1,7 +1,7 @@
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { type FakeServ, type FakeServOptions, startFakeServ } from "@/e2e/fakes/serv/server";
-import { createStructuredChat } from "./structured-chat";
+import { ask } from "./ask";
 
 const question = {
   name: "rules",
@@ -31,11 +31,9 @@ test.each([
   { dialect: "openrouter", model: "gpt-5.4-mini", keys: ["max_tokens", "provider"] },
 ] as const)("speaks the $dialect dialect", async ({ dialect, model, keys }) => {
   const fake = await start({ dialect });
-  const reply = await createStructuredChat({ ...fake.endpoint, features: "kronos", reasoningEffort: undefined }).ask(
-    question,
-  );
+  const reply = await ask({ ...fake.endpoint, features: "kronos", reasoningEffort: undefined }, question);
 
-  expect(reply).toMatchObject({ state: "answered", value: answer, evidence: { model } });
+  expect(reply).toMatchObject({ value: answer, evidence: { model } });
   expect(Object.keys(fake.requests[0]!.body)).toEqual(["model", "messages", "response_format", ...keys]);
   expect(reply.evidence.servTools).toEqual(dialect === "serv" ? ["serv_prompt_guard"] : undefined);
   expect(reply.evidence.requestId).toMatch(dialect === "serv" ? fake.requests[0]!.requestId : /^chatcmpl-/);
@@ -43,15 +41,15 @@ test.each([
 
 test.each(["/", "/v1", "/v1/"])("takes a base address that ends in %s", async (ending) => {
   const fake = await start();
-  const reply = await createStructuredChat({ ...fake.endpoint, baseUrl: fake.url + ending }).ask(question);
-  expect(reply.state).toBe("answered");
+  const reply = await ask({ ...fake.endpoint, baseUrl: fake.url + ending }, question);
+  expect(reply).toMatchObject({ value: answer });
 });
 
 test("keeps ranges off the wire and enforces them on the answer", async () => {
   const fake = await start();
   fake.play({ answer: { caps: [{ usd: 11, pattern: null }] } });
 
-  expect(await createStructuredChat(fake.endpoint).ask(question)).toMatchObject({ fault: "off_schema" });
+  expect(await ask(fake.endpoint, question)).toMatchObject({ fault: "off_schema" });
   const { schema } = fake.requests[0]!.body.response_format!.json_schema;
   expect(schema.properties!.caps!.items!.properties).toEqual({ usd: { type: "number" }, pattern: expect.anything() });
 });
@@ -62,7 +60,7 @@ test("takes nothing from OPENAI_* variables", async () => {
   vi.stubEnv("OPENAI_CUSTOM_HEADERS", "x-gateway-key: planted");
   vi.stubEnv("OPENAI_BASE_URL", other.url);
 
-  expect((await createStructuredChat(fake.endpoint).ask(question)).state).toBe("answered");
+  expect(await ask(fake.endpoint, question)).toMatchObject({ value: answer });
   expect(JSON.stringify(fake.requests)).not.toContain("planted");
   expect(fake.requests[0]!.headers.authorization).toBeUndefined();
   expect(other.requests).toEqual([]);
@@ -71,14 +69,14 @@ test("takes nothing from OPENAI_* variables", async () => {
 test("does not credit PromptGuard to an endpoint that has none", async () => {
   const fake = await start();
   fake.play("guard_refusal");
-  const reply = await createStructuredChat({ ...fake.endpoint, dialect: "openai" }).ask(question);
+  const reply = await ask({ ...fake.endpoint, dialect: "openai" }, question);
   expect(reply).toMatchObject({ fault: "refused" });
   expect(reply.evidence.promptGuard).toBeUndefined();
 });
 
 test("does not quote a key that cannot be sent", async () => {
   const fake = await start();
-  const reply = await createStructuredChat({ ...fake.endpoint, apiKey: "first\nsecond-half" }).ask(question);
+  const reply = await ask({ ...fake.endpoint, apiKey: "first\nsecond-half" }, question);
   expect(reply).toMatchObject({ fault: "connection" });
   expect(JSON.stringify(reply)).not.toContain("second-half");
 });

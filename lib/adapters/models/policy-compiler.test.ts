@@ -1,13 +1,12 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { type ServScene, startFakeServ } from "@/e2e/fakes/serv/server";
 import { testStore } from "@/e2e/support/store";
-import { createStructuredChat } from "@/lib/adapters/models/structured-chat";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { describeChange } from "@/lib/policy/diff";
 import type { Edit } from "@/lib/policy/edits";
 import { previewEnglish } from "@/lib/policy/proposals";
 import { adoptStartingPolicy } from "@/lib/policy/versions";
-import { createServCompiler } from "./compiler";
+import { createModelCompiler } from "./policy-compiler";
 
 const serv = await startFakeServ();
 beforeEach(() => serv.reset());
@@ -17,7 +16,7 @@ async function preview(text: string, scene: ServScene) {
   const store = await testStore();
   await adoptStartingPolicy(store, { live: false, bareHosts: [] });
   serv.play(scene);
-  const compiler = createServCompiler(createStructuredChat(serv.endpoint));
+  const compiler = createModelCompiler(serv.endpoint);
   return previewEnglish(store, { text, compiler, agents: Object.keys(demoPolicy().agents), bareHosts: [] });
 }
 
