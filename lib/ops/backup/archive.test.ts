@@ -1,41 +1,46 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { describe, expect, test } from "vitest";
+import { BACKUP_FILE, BACKUP_PASSPHRASE, RELEASES_FOLDER } from "@/e2e/release/recording";
 import { scratchFolder } from "@/e2e/support/store";
-import { decryptChunks, encryptChunks } from "./archive";
+import { decryptArchive, encryptArchive } from "./archive";
 
-const PASSPHRASE = "a long enough passphrase";
-const parts: Buffer[] = [];
-for await (const part of encryptChunks(
-  ["one", "two", "six"].map((text) => Buffer.from(text)),
-  PASSPHRASE,
-))
-  parts.push(part);
-const whole = Buffer.concat(parts);
-const arranged = (...order: number[]) => Buffer.concat(order.map((place) => parts[place]!));
-const flipped = (at: number) => whole.map((byte, place) => (place === at ? byte ^ 1 : byte));
+/** Longer than one of age's chunks, as is the database. */
+const manifest = { anchor: "line\n".repeat(20_000) };
+const database = Buffer.alloc(200_000, "SQLite\n");
+const current = await buffer(await encryptArchive(manifest, Readable.from([database]), BACKUP_PASSPHRASE));
+const released = readFileSync(join(RELEASES_FOLDER, "0.1.0", BACKUP_FILE));
 
-async function read(bytes: Uint8Array, passphrase = PASSPHRASE) {
+async function read(bytes: Uint8Array, passphrase = BACKUP_PASSPHRASE) {
   const path = join(scratchFolder(), "file");
   writeFileSync(path, bytes);
   const chunks = [];
-  for await (const chunk of decryptChunks(path, passphrase)) chunks.push(String(chunk));
-  return chunks;
+  for await (const chunk of decryptArchive(path, passphrase)) chunks.push(Buffer.from(chunk));
+  return { manifest: JSON.parse(String(chunks[0])), database: Buffer.concat(chunks.slice(1)) };
 }
 
-test("only the passphrase gives the chunks back", async () => {
-  expect(await read(whole)).toEqual(["one", "two", "six"]);
-  await expect(read(whole, "another passphrase")).rejects.toThrow(/passphrase is wrong/);
+test("an archive is an age file that gives back its manifest and database", async () => {
+  expect(String(current.subarray(0, 32))).toBe("age-encryption.org/v1\n-> scrypt ");
+  const back = await read(current);
+  expect([back.manifest, back.database.equals(database)]).toEqual([manifest, true]);
 });
 
-test.each([
-  ["nothing in it", Buffer.alloc(0), /not a Tripwire backup/],
-  ["another version", flipped(16), /newer release/],
-  ["a changed salt", flipped(20), /damaged/],
-  ["a huge length", flipped(33), /damaged/],
-  ["a changed last byte", flipped(whole.length - 1), /damaged/],
-  ["swapped chunks", arranged(0, 1, 3, 2, 4), /damaged/],
-  ["a dropped chunk", arranged(0, 1, 2, 4), /damaged/],
-  ["its end cut between chunks", arranged(0, 1, 2, 3), /incomplete/],
-  ["bytes after its end", arranged(0, 1, 2, 3, 4, 4), /damaged/],
-])("an archive with %s is refused", (_name, bytes, problem) => expect(read(bytes)).rejects.toThrow(problem));
+test("any other file is refused", () => expect(read(Buffer.alloc(0))).rejects.toThrow(/not a Tripwire backup/));
+
+describe.each([
+  { format: "age", whole: current, lastChunkBytes: ((JSON.stringify(manifest).length + 1 + 200_000) % 65_536) + 16 },
+  { format: "0.1.0", whole: released, lastChunkBytes: 20 },
+])("an archive in the $format format", ({ whole, lastChunkBytes }) => {
+  const flipped = (at: number) => whole.map((byte, place) => (place === at ? byte ^ 1 : byte));
+
+  test("needs its passphrase", () => expect(read(whole, "another one")).rejects.toThrow(/passphrase is wrong/));
+
+  test.each([
+    ["a changed header", flipped(33)],
+    ["a changed last byte", flipped(whole.length - 1)],
+    ["its end cut between chunks", whole.subarray(0, -lastChunkBytes)],
+    ["bytes after its end", Buffer.concat([whole, Buffer.of(0)])],
+  ])("is refused with %s", (_name, bytes) => expect(read(bytes)).rejects.toThrow(/damaged/));
+});

@@ -1,92 +1,66 @@
-import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
-import { type FileHandle, open } from "node:fs/promises";
-import { TripwireError } from "@/lib/core/errors";
-import { CIPHER, IV_BYTES, keyFromPassphrase, SALT_BYTES, TAG_BYTES } from "@/lib/system/passphrase";
+import { createReadStream } from "node:fs";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { Decrypter, Encrypter } from "age-encryption";
+import { messageOf } from "@/lib/core/errors";
+import { decryptFirstFormat, FIRST_MAGIC } from "./first-format";
+import { refusal } from "./refusals";
 
-/*
- * A header (magic, version, salt), then frames (length, ciphertext, tag), of which the last is empty. A frame's nonce
- * is its position and every tag covers the header, so none can be changed, moved, dropped or taken from another file.
- */
+/* An archive is an age file (https://age-encryption.org/v1) that holds one line of manifest and then the database. */
 
-const MAGIC = Buffer.from("TRIPWIRE BACKUP\n");
-const VERSION = 1;
-const HEADER_BYTES = MAGIC.length + 1 + SALT_BYTES;
-const LENGTH_BYTES = 4;
-const POSITION_BYTES = 6;
-export const MAX_CHUNK_BYTES = 1024 * 1024;
+const AGE_MAGIC = "age-encryption.org/";
+/** scrypt with N = 2^17 takes 128 MB, which a small server can spare. */
+const WORK_FACTOR = 17;
+const NEWLINE = "\n";
 
-function nonceAt(position: number): Buffer {
-  const nonce = Buffer.alloc(IV_BYTES);
-  nonce.writeUIntBE(position, IV_BYTES - POSITION_BYTES, POSITION_BYTES);
-  return nonce;
+type Bytes = ReadableStream<Uint8Array>;
+
+const streamOf = (chunks: AsyncIterable<Uint8Array>): Bytes =>
+  Readable.toWeb(Readable.from(chunks), { strategy: { highWaterMark: 1 } }) as Bytes;
+
+/** So that an accent typed on another keyboard gives the same key. */
+const normalized = (passphrase: string): string => passphrase.normalize("NFKC");
+
+export function encryptArchive(manifest: object, data: AsyncIterable<Uint8Array>, passphrase: string): Promise<Bytes> {
+  async function* contents(): AsyncGenerator<Uint8Array> {
+    yield Buffer.from(JSON.stringify(manifest) + NEWLINE);
+    yield* data;
+  }
+  const encrypter = new Encrypter();
+  encrypter.setPassphrase(normalized(passphrase));
+  encrypter.setScryptWorkFactor(WORK_FACTOR);
+  return encrypter.encrypt(streamOf(contents()));
 }
 
-/** The bytes of an archive of these chunks. The salt is new each time, so no key meets a nonce twice. */
-export async function* encryptChunks(
-  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
-  passphrase: string,
-): AsyncGenerator<Buffer> {
-  const salt = randomBytes(SALT_BYTES);
-  const header = Buffer.concat([MAGIC, Buffer.of(VERSION), salt]);
-  const key = await keyFromPassphrase(passphrase, salt);
-  let position = 0;
-  function frame(chunk: Buffer): Buffer {
-    const length = Buffer.alloc(LENGTH_BYTES);
-    length.writeUInt32BE(chunk.length);
-    const cipher = createCipheriv(CIPHER, key, nonceAt(position++)).setAAD(header);
-    return Buffer.concat([length, cipher.update(chunk), cipher.final(), cipher.getAuthTag()]);
-  }
-  yield header;
-  for await (const chunk of chunks) if (chunk.length > 0) yield frame(chunk);
-  yield frame(Buffer.alloc(0));
-}
-
-async function readUpTo(file: FileHandle, length: number): Promise<Buffer> {
-  const buffer = Buffer.alloc(length);
-  let filled = 0;
-  while (filled < length) {
-    const { bytesRead } = await file.read(buffer, filled, length - filled, null);
-    if (bytesRead === 0) break;
-    filled += bytesRead;
-  }
-  return buffer.subarray(0, filled);
-}
-
-/** Each chunk is authentic when it is yielded. The archive is whole only if the generator ends without throwing. */
-export async function* decryptChunks(path: string, passphrase: string): AsyncGenerator<Buffer> {
-  const refusal = (problem: string): TripwireError =>
-    new TripwireError("invalid_request", `${path} ${problem} Nothing was restored.`);
-  const damaged = refusal("is damaged or incomplete. Use another copy.");
-  const file = await open(path);
-  async function take(length: number): Promise<Buffer> {
-    const bytes = await readUpTo(file, length);
-    if (bytes.length < length) throw damaged;
-    return bytes;
-  }
+async function* decryptAge(path: string, passphrase: string): AsyncGenerator<Uint8Array> {
+  const decrypter = new Decrypter();
+  decrypter.addPassphrase(normalized(passphrase));
+  let manifest: Buffer | undefined = Buffer.alloc(0);
   try {
-    const header = await readUpTo(file, HEADER_BYTES);
-    if (!header.subarray(0, MAGIC.length).equals(MAGIC))
-      throw refusal("is not a Tripwire backup. Name a file that `tripwire backup` wrote.");
-    if (header.length < HEADER_BYTES) throw damaged;
-    if (header[MAGIC.length] !== VERSION)
-      throw refusal("is damaged, or a newer release wrote it. Upgrade Tripwire, or use another copy.");
-    const key = await keyFromPassphrase(passphrase, header.subarray(-SALT_BYTES));
-    for (let position = 0; ; position++) {
-      const length = (await take(LENGTH_BYTES)).readUInt32BE();
-      if (length > MAX_CHUNK_BYTES) throw damaged;
-      const decipher = createDecipheriv(CIPHER, key, nonceAt(position)).setAAD(header);
-      const chunk = decipher.update(await take(length));
-      decipher.setAuthTag(await take(TAG_BYTES));
-      try {
-        decipher.final();
-      } catch {
-        throw position === 0 ? refusal("does not open: the passphrase is wrong, or the file is damaged.") : damaged;
+    for await (const chunk of await decrypter.decrypt(streamOf(createReadStream(path)))) {
+      if (!manifest) {
+        yield chunk;
+        continue;
       }
-      if (length === 0) break;
-      yield chunk;
+      manifest = Buffer.concat([manifest, chunk]);
+      const end = manifest.indexOf(NEWLINE);
+      if (end < 0) continue;
+      yield* [manifest.subarray(0, end), manifest.subarray(end + 1)];
+      manifest = undefined;
     }
-    if ((await readUpTo(file, 1)).length > 0) throw damaged;
-  } finally {
-    await file.close();
+  } catch (error) {
+    throw refusal(path, messageOf(error).includes("no identity matched") ? "locked" : "damaged");
   }
+  if (manifest) throw refusal(path, "foreign");
+}
+
+/**
+ * The manifest, then the database in chunks. Each is authentic when it is yielded, and the archive is whole only if
+ * the generator ends without throwing.
+ */
+export async function* decryptArchive(path: string, passphrase: string): AsyncGenerator<Uint8Array> {
+  const opening = String(await buffer(createReadStream(path, { end: AGE_MAGIC.length })));
+  if (opening.startsWith(AGE_MAGIC)) yield* decryptAge(path, passphrase);
+  else if (opening.startsWith(FIRST_MAGIC)) yield* decryptFirstFormat(path, passphrase);
+  else throw refusal(path, "foreign");
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { decryptWallet, hasWalletFile } from "@/lib/adapters/x402/wallet";
 import { TripwireError } from "@/lib/core/errors";
 import type { Config } from "@/lib/config/config";
-import { encryptChunks, MAX_CHUNK_BYTES } from "./archive";
+import { encryptArchive } from "./archive";
 import { flushToDisk, localPathOf, snapshot } from "./database-file";
 import { BACKUPS, type Manifest } from "./manifest";
 import { counted, type OnProgress } from "./progress";
@@ -30,11 +30,6 @@ async function manifestOf({ config, secret, anchor, clock }: OpenStore): Promise
   };
 }
 
-async function* contents(manifest: Manifest, database: string): AsyncGenerator<Buffer> {
-  yield Buffer.from(JSON.stringify(manifest));
-  yield* createReadStream(database, { highWaterMark: MAX_CHUNK_BYTES });
-}
-
 async function writeArchive(
   manifest: Manifest,
   database: string,
@@ -47,8 +42,8 @@ async function writeArchive(
   const [copy, draft] = [join(scratch, "snapshot.db"), `${file}.${process.pid}.partial`];
   await withScratch([scratch, draft], async () => {
     snapshot(database, copy);
-    const chunks = counted(contents(manifest, copy), "Encrypting", onProgress);
-    await writeFile(draft, encryptChunks(chunks, passphrase), { flag: "wx", mode: 0o600 });
+    const chunks = counted(createReadStream(copy), "Encrypting", onProgress);
+    await writeFile(draft, await encryptArchive(manifest, chunks, passphrase), { flag: "wx", mode: 0o600 });
     flushToDisk(draft);
     renameSync(draft, file);
   });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-/** An archive's first chunk. The rest is the database. */
+/** An archive's first line. The rest is the database. */
 export const manifestSchema = z.object({
   takenAt: z.int(),
   live: z.boolean(),

@@ -2,10 +2,10 @@ export type OnProgress = (text: string) => void;
 
 /** Passes chunks on, saying how many megabytes have gone by. */
 export async function* counted(
-  chunks: AsyncIterable<Buffer>,
+  chunks: AsyncIterable<Uint8Array>,
   doing: string,
   onProgress?: OnProgress,
-): AsyncGenerator<Buffer> {
+): AsyncGenerator<Uint8Array> {
   let bytes = 0;
   for await (const chunk of chunks) {
     bytes += chunk.length;

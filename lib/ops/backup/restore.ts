@@ -10,7 +10,7 @@ import { sessions } from "@/lib/db/schema/identity";
 import { verifyLedger } from "@/lib/reports/verify";
 import { doubtUnfinishedPayments } from "@/lib/payments/after-restore";
 import { doubtOpenInvoices } from "@/lib/payouts/reconcile/after-restore";
-import { decryptChunks } from "./archive";
+import { decryptArchive } from "./archive";
 import { isInUse, localPathOf, snapshot } from "./database-file";
 import { type Manifest, manifestSchema } from "./manifest";
 import { counted, type OnProgress } from "./progress";
@@ -38,9 +38,9 @@ export interface Restored extends Doubts {
 async function authenticate(file: string, passphrase: string, onProgress?: OnProgress): Promise<Manifest> {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile())
     throw new TripwireError("not_found", `There is no file ${file}. Check the name.`);
-  let first: Buffer | undefined;
-  for await (const chunk of counted(decryptChunks(file, passphrase), "Checking", onProgress)) first ??= chunk;
-  return parseInput(manifestSchema, first && JSON.parse(first.toString()), "The backup");
+  let first: Uint8Array | undefined;
+  for await (const chunk of counted(decryptArchive(file, passphrase), "Checking", onProgress)) first ??= chunk;
+  return parseInput(manifestSchema, first && JSON.parse(new TextDecoder().decode(first)), "The backup");
 }
 
 function requireFit({ live, rootSecret }: Config, manifest: Manifest): void {
@@ -134,7 +134,7 @@ export async function restoreBackup(
   const dataDir = mkdtempSync(`${database}.restore-`);
   const [path, ready] = [join(dataDir, "unpacked.db"), join(dataDir, "ready.db")];
   return withScratch([dataDir], async () => {
-    const chunks = decryptChunks(file, passphrase);
+    const chunks = decryptArchive(file, passphrase);
     await chunks.next();
     await writeFile(path, counted(chunks, "Unpacking", onProgress), { mode: 0o600 });
     if (anchor) writeFileSync(`${path}.head`, anchor, PRIVATE);
