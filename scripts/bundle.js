@@ -16,7 +16,8 @@ rmSync("dist", { recursive: true, force: true });
 const entryPoints = { cli: "lib/cli/main.ts", payouts: "lib/client/payouts.ts" };
 await build({ ...shared, entryPoints, outdir: "dist", format: "esm", splitting: true });
 await build({ ...shared, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js", format: "esm" });
-// The hook starts before every tool call, so it is one small CommonJS file that needs nothing from node_modules.
+// The hook starts before every tool call, so it is one small CommonJS file. Only a slow pattern makes it
+// load anything from node_modules.
 await build({
   ...shared,
   entryPoints: ["lib/cli/hook-entry.ts"],
@@ -24,5 +25,6 @@ await build({
   format: "cjs",
   packages: "bundle",
   mainFields: ["module", "main"],
+  define: { "import.meta.url": "__filename" },
   minify: true,
 });

@@ -174,6 +174,12 @@ test("a secret appears in no output, count or listing", async () => {
   expect(JSON.stringify([printed, kept])).not.toContain(KEY.slice(8, 16));
 });
 
+test("a pattern with nested repeats still blocks, through RE2", async () => {
+  const { hook } = homeWith([aLesson({ pattern: "(a+)+$|--force" })]);
+  const { output } = await hook(bash(`${"a".repeat(100)}! --force`));
+  expect(output).toMatchObject({ permissionDecision: "deny" });
+});
+
 test("a broken entry and a runaway on a megabyte are reported, and the rest still block", async () => {
   const { hook, run } = homeWith([
     aLesson({ id: "broken", pattern: "(" }),

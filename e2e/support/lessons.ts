@@ -5,5 +5,6 @@ export function aLesson(fields: Record<string, unknown> = {}) {
 }
 
 /** Exponential on a run of "a" that does not end the text. */
-export const RUNAWAY_PATTERN = "(a+)+$";
+/** The lookahead keeps it from RE2. */
+export const RUNAWAY_PATTERN = "(a+)+(?!.)";
 export const RUNAWAY_TEXT = `${"a".repeat(60)}!`;

@@ -50,7 +50,25 @@ test("runaway patterns are set aside and silence nothing after them", () => {
   expect(ids(runaway)).toEqual(ids(runaways));
 });
 
+test.each([
+  ["nested repeats", "(a+)+$|--force", `${RUNAWAY_TEXT} --FORCE`, ["--FORCE"]],
+  ["nested repeats that do not match", "(a+)+$", RUNAWAY_TEXT, []],
+  ["padding", "push.*--force", `${"push ".repeat(40_000)}\npush --force`, ["push --force"]],
+  ["JavaScript's wider white space", "(a+)+$|rm\\s-rf", `${RUNAWAY_TEXT} rm\u00a0-rf`, ["rm\u00a0-rf"]],
+])("a pattern that RE2 can run is answered in spite of %s", (_name, pattern, command, matched) => {
+  const { fired, runaway, unchecked } = matchLessons([aLesson({ pattern })], bash(command), 10_000);
+  expect([fired.map((firing) => firing.matched), runaway, unchecked]).toEqual([matched, [], []]);
+});
+
+test("a pattern that RE2 would read differently is not handed to it", () => {
+  const { runaway } = matchLessons([aLesson({ pattern: "(a+)+\\z" })], bash(RUNAWAY_TEXT));
+  expect(ids(runaway)).toEqual(["no-force"]);
+});
+
 test("a sound pattern that padding slows down is told apart from a runaway", () => {
-  const { runaway, unchecked } = matchLessons([aLesson({ pattern: "push.*--force" })], bash("push ".repeat(200_000)));
+  const { runaway, unchecked } = matchLessons(
+    [aLesson({ pattern: "push.*(?=--force)" })],
+    bash("push ".repeat(200_000)),
+  );
   expect({ runaway, unchecked: ids(unchecked) }).toEqual({ runaway: [], unchecked: ["no-force"] });
 });

@@ -1,4 +1,5 @@
 import { mayMatch } from "./cues";
+import { allowsLinear, backtracking, type Engine, linear } from "./engines";
 import { textsOf } from "./input-text";
 import { type Lesson, REDACTED, SEVERITIES, type Severity } from "./lesson";
 import { finishesWithin } from "./time-limit";
@@ -40,21 +41,27 @@ const EXCERPT_LENGTH = 120;
 const strictestFirst = (a: Lesson, b: Lesson): number =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 
-function firstMatch(source: string, texts: string[]): string | undefined {
-  const regex = new RegExp(source, "i");
+function firstMatch(source: string, texts: string[], engine: Engine): string | undefined {
+  const search = engine(source);
   for (const text of texts) {
-    const match = regex.exec(text);
-    if (match) return match[0];
+    const match = search(text);
+    if (match !== undefined) return match;
   }
   return undefined;
 }
 
-function read(lesson: Lesson, call: ToolCall, written: string[]): Reading {
+function read(lesson: Lesson, call: ToolCall, written: string[], engine = backtracking): Reading {
   if (!new RegExp(lesson.tool, "i").test(call.tool)) return {};
   const { pattern, unless, view } = lesson;
   const texts = view?.(written, call.input) ?? written;
-  const hit = firstMatch(pattern, texts);
-  return { hit, excused: hit !== undefined && unless !== undefined && firstMatch(unless, texts) !== undefined };
+  const hit = firstMatch(pattern, texts, engine);
+  const excused = hit !== undefined && unless !== undefined && firstMatch(unless, texts, engine) !== undefined;
+  return { hit, excused };
+}
+
+/** For a lesson that proved slow. Backtracking keeps a turn, because it wins on a text that is merely long. */
+function enginesFor({ pattern, unless = "" }: Lesson): Engine[] {
+  return allowsLinear(pattern) && allowsLinear(unless) ? [linear, backtracking] : [backtracking];
 }
 
 /** Gives every lesson a short turn, and returns those that needed more. Quick lessons share one timer. */
@@ -85,18 +92,20 @@ export function matchLessons(lessons: readonly Lesson[], call: ToolCall, patienc
   const textsFor = ({ field }: Lesson): string[] => textsByField.get(field) ?? [];
   const searchable = new Map([...textsByField].map(([field, texts]) => [field, texts.join("\n").toLowerCase()]));
   const readings = new Map<Lesson, Reading>();
-  const test = (lesson: Lesson): void => {
+  const test = (lesson: Lesson, engine?: Engine): void => {
     const possible = mayMatch(lesson, searchable.get(lesson.field) ?? "");
-    readings.set(lesson, possible ? read(lesson, call, textsFor(lesson)) : {});
+    readings.set(lesson, possible ? read(lesson, call, textsFor(lesson), engine) : {});
   };
 
   const slow = setSlowAside(ordered, test);
   const turnMs = Math.max(LEAST_SLICE_MS, patienceMs / slow.length);
   const [runaway, unchecked]: [Lesson[], Lesson[]] = [[], []];
   for (const lesson of slow) {
-    if (finishesWithin(turnMs, () => test(lesson)) || readings.has(lesson)) continue;
+    const engines = enginesFor(lesson);
+    const answered = engines.some((engine) => finishesWithin(turnMs / engines.length, () => test(lesson, engine)));
+    if (answered || readings.has(lesson)) continue;
     const sample = [sampleOf(textsFor(lesson))];
-    const copes = finishesWithin(Math.min(turnMs, FIRST_SLICE_MS), () => read(lesson, call, sample));
+    const copes = finishesWithin(Math.min(turnMs, FIRST_SLICE_MS), () => read(lesson, call, sample, engines[0]));
     (copes ? unchecked : runaway).push(lesson);
   }
 

@@ -26,7 +26,7 @@ const LESSONS = Array.from({ length: 100 }, (_, n) => ({
   severity: ["remind", "ask", "block"][n % 3],
   lesson: `Forcing tool${n} overwrites what others have sent. Fetch first, then send without --force.`,
 }));
-const RUNAWAY = { id: "runaway", tool: "^Bash$", pattern: "(a+)+$", severity: "block", lesson: "Never finishes." };
+const RUNAWAY = { id: "runaway", tool: "^Bash$", pattern: "(a+)+(?!.)", severity: "block", lesson: "Never finishes." };
 
 const median = (times: number[]) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)]!;
 
