@@ -34,7 +34,7 @@ async function readPiped(): Promise<string> {
       );
     }
   }
-  return decodeText(bytes).replace(/[\r\n]+$/, "");
+  return decodeText(bytes, "Standard input").replace(/[\r\n]+$/, "");
 }
 
 /** Reads a secret without showing it, or all of standard input when that is piped. */

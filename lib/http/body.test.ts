@@ -9,10 +9,13 @@ test.each([
   ["UTF-8", Buffer.from(text)],
   ["UTF-8 with a mark", Buffer.from(`\ufeff${text}\r\n`)],
   ["UTF-16", Buffer.from(`\ufeff${text}`, "utf16le")],
-  ["big-endian UTF-16 without a mark", Buffer.from(text, "utf16le").swap16()],
-  ["Windows-1252", Buffer.from(text, "latin1")],
+  ["big-endian UTF-16", Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
 ])("a body in %s reads the same", (_name, bytes) => {
   expect(parseJsonBody(bytes)).toEqual({ payee: "café.example" });
+});
+
+test("a body in a legacy code page is refused, not garbled", () => {
+  expect(() => parseJsonBody(Buffer.from(text, "latin1"))).toThrow("is not UTF-8");
 });
 
 test.each([

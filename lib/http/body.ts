@@ -91,9 +91,9 @@ function checkStructure(json: string): void {
   }
 }
 
-/** JSON in any encoding that a shell sends, whatever the Content-Type says. An empty body is `{}`. */
+/** JSON, whatever the Content-Type says. An empty body is `{}`. */
 export function parseJsonBody(bytes: Uint8Array): unknown {
-  const text = decodeText(bytes);
+  const text = decodeText(bytes, "The request body");
   if (text.trim() === "") return {};
   let value: unknown;
   try {

@@ -1,6 +1,5 @@
 // Straight to the file descriptors: setting up `process.stdin` and `process.stdout` costs more than the matching does.
 import { readSync, writeSync } from "node:fs";
-import { decodeText } from "@/lib/system/text-file";
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -23,7 +22,7 @@ export function readStandardInput(): string {
   for (;;) {
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
     const length = whenReady(() => readSync(0, chunk));
-    if (length === 0) return decodeText(Buffer.concat(chunks));
+    if (length === 0) return new TextDecoder().decode(Buffer.concat(chunks));
     chunks.push(chunk.subarray(0, length));
   }
 }

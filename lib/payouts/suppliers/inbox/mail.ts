@@ -1,3 +1,4 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Email } from "postal-mime";
 import { TripwireError } from "@/lib/core/errors";
 import { decodeText } from "@/lib/system/text-file";
@@ -46,11 +47,9 @@ async function bodyOf({ text = "", html }: Email): Promise<string> {
   return lettersOf(text).includes(lettersOf(shown)) ? text : `${text.trim()}\n\n[The HTML version]\n${shown}`;
 }
 
-/** Editors and shells add a byte-order mark, or turn the whole file into UTF-16. */
-function asSent(bytes: Uint8Array): Uint8Array {
-  if (bytes[0] === 0xef && bytes[1] === 0xbb) return bytes.subarray(3);
-  return bytes[0] === 0xff || bytes[0] === 0xfe || bytes[1] === 0 ? Buffer.from(decodeText(bytes)) : bytes;
-}
+/** A file that an editor saved with a byte order mark is text. Any other names its own charsets, part by part. */
+const asSent = (bytes: Uint8Array): Uint8Array | string =>
+  getBOMEncoding(bytes) ? decodeText(bytes, "The email") : bytes;
 
 async function parse(bytes: Uint8Array, forwards: number): Promise<Mail> {
   const { default: PostalMime } = await import("postal-mime");
