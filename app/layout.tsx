@@ -1,8 +1,8 @@
+import { parseTheme, THEME_COOKIE } from "@/components/shell/theme";
+import { Overlays } from "@/components/ui";
 import type { Metadata, Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
-import { parseTheme, THEME_COOKIE } from "@/components/shell/theme";
-import { Toasts } from "@/components/ui/toast";
 import "./globals.css";
 
 export const metadata: Metadata = {
@@ -28,7 +28,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
     <html lang="en" data-theme={theme}>
       <body>
         {children}
-        <Toasts />
+        <Overlays />
       </body>
     </html>
   );

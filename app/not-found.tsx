@@ -1,8 +1,7 @@
+import { Logo } from "@/components/shell/logo";
+import { EmptyState, LinkButton } from "@/components/ui";
 import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { LinkButton } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Logo } from "@/components/ui/logo";
 
 export default function NotFound(): ReactNode {
   return (

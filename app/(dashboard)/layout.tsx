@@ -1,5 +1,4 @@
-import { cookies } from "next/headers";
-import type { ReactNode } from "react";
+import { ActionButton } from "@/components/actions";
 import { HaltButton } from "@/components/shell/halt-button";
 import { LiveRefresh } from "@/components/shell/live-refresh";
 import { Navigation } from "@/components/shell/navigation";
@@ -7,13 +6,12 @@ import { Shortcuts } from "@/components/shell/shortcuts";
 import { SignOut } from "@/components/shell/sign-out";
 import { parseTheme, THEME_COOKIE } from "@/components/shell/theme";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
-import { ActionButton } from "@/components/ui/action-button";
-import { Badge } from "@/components/ui/badge";
-import { Notice } from "@/components/ui/notice";
-import { Time } from "@/components/ui/time";
+import { Badge, Notice, Time } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { countNeedsYou, MOST_COUNTED } from "@/lib/reports/needs-you";
 import { readHalt } from "@/lib/safety/halt";
+import { cookies } from "next/headers";
+import type { ReactNode } from "react";
 
 const RESUME = {
   title: "Resume payments?",
@@ -37,16 +35,12 @@ export default async function DashboardLayout({ children }: { children: ReactNod
         needsYou={waiting >= MOST_COUNTED ? `${MOST_COUNTED - 1}+` : waiting > 0 ? String(waiting) : undefined}
         mode={
           runtime.live ? (
-            <Badge tone="good" title="Payments move real money.">
-              Live
-            </Badge>
+            <Badge label="Live" tone="good" title="Payments move real money." />
           ) : (
-            <Badge tone="warn" title="Mocks answer, and no real money moves.">
-              Demo
-            </Badge>
+            <Badge label="Demo" tone="warn" title="Mocks answer, and no real money moves." />
           )
         }
-        halt={isOwner ? !halt && <HaltButton /> : <Badge>Read-only</Badge>}
+        halt={isOwner ? !halt && <HaltButton /> : <Badge label="Read-only" />}
         footer={
           <>
             <ThemeToggle initial={parseTheme(jar.get(THEME_COOKIE)?.value)} />
@@ -64,13 +58,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
             <Notice
               tone="bad"
               title="Tripwire is halted. No payment can start."
-              actions={
-                isOwner && (
-                  <ActionButton size="sm" path="/api/resume" confirm={RESUME}>
-                    Resume
-                  </ActionButton>
-                )
-              }
+              actions={isOwner && <ActionButton label="Resume" size="sm" path="/api/resume" confirm={RESUME} />}
             >
               By {halt.by}, <Time at={halt.at} format="relative" />: <bdi>{halt.reason}</bdi>
             </Notice>

@@ -1,9 +1,6 @@
+import { Card, EmptyState, LinkButton, Page } from "@/components/ui";
 import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { LinkButton } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Page } from "@/components/ui/page";
 
 export default function NotFound(): ReactNode {
   return (

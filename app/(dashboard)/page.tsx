@@ -1,33 +1,26 @@
-import type { Metadata } from "next";
-import Link from "next/link";
-import type { ReactNode } from "react";
-import { Checklist } from "@/components/overview/checklist";
+import { NeedsYou } from "@/components/needs-you/queue";
 import { DemoBar } from "@/components/overview/demo-bar";
 import { Ladder } from "@/components/overview/ladder";
 import { Learned } from "@/components/overview/learned";
-import { NeedsYou } from "@/components/overview/needs-you";
 import { Spend } from "@/components/overview/spend";
 import { Stopped } from "@/components/overview/stopped";
 import { Totals } from "@/components/overview/totals";
 import { EnrolBanner } from "@/components/passkeys/enrol-banner";
 import { PayeesTable } from "@/components/payees/payees-table";
 import { PaymentsTable } from "@/components/payments/payments-table";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
-import { hrefWith } from "@/components/ui/href";
-import { Page } from "@/components/ui/page";
-import { readQuery, type SearchParams } from "@/components/ui/query";
-import { Tabs } from "@/components/ui/tabs";
+import { Card, Checklist, EmptyState, Page, type PageProps, Tabs, readQuery } from "@/components/ui";
 import { spanOf } from "@/lib/core/time";
 import { demoStatus } from "@/lib/demo/stage";
 import { requirePage } from "@/lib/http/pages/guard";
+import { listReceipts } from "@/lib/payments/receipts/search";
 import { readAllowance } from "@/lib/reports/allowance";
 import { readFirstSteps } from "@/lib/reports/first-steps";
 import { readNeedsYou } from "@/lib/reports/needs-you";
 import { lastDays, readDailySpend, readLadder, readPanelRecord } from "@/lib/reports/overview";
 import { newlyJudged } from "@/lib/reports/payees";
 import { rank, sumOf } from "@/lib/reports/sums";
-import { listReceipts } from "@/lib/payments/receipts/search";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Overview" };
 
@@ -35,15 +28,14 @@ const RANGES = [7, 30, 90] as const;
 const GROUPINGS = ["agent", "payee"] as const;
 const SHOWN = { reasons: 5, payments: 7, payees: 4 };
 
-function SeeAll({ href }: { href: string }): ReactNode {
-  return (
-    <Link href={href} prefetch={false} className="link">
-      See all
-    </Link>
-  );
-}
+const FIRST_STEPS = {
+  hasPolicy: { title: "Write your policy", hint: "Limits and payees, in plain English", href: "/policy" },
+  hasAgent: { title: "Connect an agent", hint: "Give it a key, never your wallet", href: "/agents" },
+  hasPaid: { title: "See a payment paid", hint: "Its receipt shows every check", href: "/payments" },
+  isLive: { title: "Go live", hint: "Set up a rail that moves real money", href: "/settings" },
+};
 
-export default async function OverviewPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function OverviewPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer");
   const query = await readQuery(searchParams);
   const days = RANGES.find((range) => String(range) === query.days) ?? RANGES[0];
@@ -68,27 +60,20 @@ export default async function OverviewPage({ searchParams }: { searchParams: Sea
     ]);
   const canAct = caller.role === "owner";
   const isNew = latest.receipts.length === 0;
-  const ranges = RANGES.map((range) => ({
-    href: hrefWith("/", { days: range, by: query.by }),
-    label: `${range} days`,
-    current: range === days,
-  }));
-  const groupings = GROUPINGS.map((grouping) => ({
-    href: hrefWith("/", { days: query.days, by: grouping }),
-    label: `By ${grouping}`,
-    current: grouping === by,
-  }));
+  const ranges = Object.fromEntries(RANGES.map((range) => [range, `${range} days`]));
   const demo = canAct && !runtime.live ? await demoStatus(runtime) : undefined;
-  const checklist = canAct && !runtime.config.publicDemo && <Checklist steps={steps} />;
+  const checklist = canAct && !runtime.config.publicDemo && (
+    <Checklist title="Get set up" steps={FIRST_STEPS} done={steps} />
+  );
   return (
-    <Page title="Overview" actions={<Tabs label="Period" tabs={ranges} />}>
+    <Page title="Overview" actions={<Tabs label="Period" param="days" tabs={ranges} current={String(days)} />}>
       {demo && !demo.needsReset && <DemoBar status={demo} />}
       <NeedsYou queue={queue} canAct={canAct} />
       {demo?.needsReset && <DemoBar status={demo} />}
       <EnrolBanner />
       {isNew && checklist}
       <Totals allowance={allowance} days={days} paid={paid} stopped={stopped.total} checks={checks} />
-      <Card title="Latest payments" actions={!isNew && <SeeAll href="/payments" />} flush>
+      <Card title="Latest payments" seeAll={isNew ? undefined : "/payments"} flush>
         <PaymentsTable
           receipts={latest.receipts}
           empty={<EmptyState title="No payments yet">Each one appears here the moment an agent asks.</EmptyState>}
@@ -99,13 +84,13 @@ export default async function OverviewPage({ searchParams }: { searchParams: Sea
         <Spend
           spend={spend}
           dailyAllowanceMicros={allowance.dailyMicros}
-          tabs={<Tabs label="Group by" tabs={groupings} />}
+          tabs={<Tabs label="Group by" param="by" tabs={{ agent: "By agent", payee: "By payee" }} current={by} />}
         />
         <Stopped reasons={stopped.top} />
       </div>
       <Ladder rungs={rungs} rules={rules} engine={runtime} paidMicros={everPaid.micros} />
       <div className="grid gap-5 lg:grid-cols-3">
-        <Card title="Payee trust" actions={<SeeAll href="/payees" />} flush className="lg:col-span-2">
+        <Card title="Payee trust" seeAll="/payees" flush className="lg:col-span-2">
           <PayeesTable
             payees={payees}
             empty={

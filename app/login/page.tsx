@@ -1,21 +1,16 @@
+import { Logo } from "@/components/shell/logo";
+import { Card, Notice, type PageProps, readQuery } from "@/components/ui";
+import { currentVisit } from "@/lib/http/pages/guard";
+import { returnPath } from "@/lib/http/pages/return-path";
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { Card } from "@/components/ui/card";
-import { Logo } from "@/components/ui/logo";
-import { Notice } from "@/components/ui/notice";
-import { currentVisit } from "@/lib/http/pages/guard";
-import { returnPath } from "@/lib/http/pages/return-path";
 import { SignInForm } from "./sign-in-form";
 
 export const metadata: Metadata = { title: "Sign in" };
 
-interface SignInPageProps {
-  searchParams: Promise<{ next?: string | string[]; needs?: string | string[] }>;
-}
-
-export default async function SignInPage({ searchParams }: SignInPageProps): Promise<ReactNode> {
-  const [{ caller }, { next, needs }] = await Promise.all([currentVisit(), searchParams]);
+export default async function SignInPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const [{ caller }, { next, needs }] = await Promise.all([currentVisit(), readQuery(searchParams)]);
   const ownerOnly = needs === "owner";
   if (caller?.role === "owner" || (caller?.role === "viewer" && !ownerOnly)) redirect(returnPath(next));
   return (

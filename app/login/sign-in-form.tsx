@@ -1,36 +1,32 @@
 "use client";
 
-import { type ReactNode, useActionState, useEffect } from "react";
-import { callApi } from "@/components/api";
-import { Button } from "@/components/ui/button";
-import { Mono } from "@/components/ui/code";
-import { Field, Input } from "@/components/ui/field";
-import { messageOf } from "@/lib/core/errors";
+import { callApi } from "@/components/actions";
+import { Field, Form } from "@/components/form";
+import { Mono } from "@/components/ui";
 import type { Session } from "@/lib/http/routes/session";
+import { type ReactNode, useEffect } from "react";
+
+function readSession(): Promise<Session> {
+  return callApi({ method: "GET", path: "/api/session" });
+}
+
+async function signIn(body: { token: string }): Promise<void> {
+  await callApi({ path: "/api/login", body });
+  // A browser drops a Secure cookie sent over plain http without a word.
+  if ((await readSession()).role) return;
+  throw new Error(
+    "The token is right, but the browser did not keep the cookie. Allow cookies, and use https if COOKIE_SECURE is set.",
+  );
+}
 
 export function SignInForm({ next, ownerOnly }: { next: string; ownerOnly: boolean }): ReactNode {
   // A link followed from Slack or mail arrives without the SameSite=Strict cookie. A request made from here has it.
   useEffect(() => {
-    callApi<Session>("GET", "/api/session").then(
+    readSession().then(
       ({ role }) => (role === "owner" || (role === "viewer" && !ownerOnly)) && location.replace(next),
       () => undefined, // The form is there either way, and says what is wrong when it is used.
     );
   }, [next, ownerOnly]);
-
-  async function signIn(_lastError: string | undefined, form: FormData): Promise<string | undefined> {
-    try {
-      await callApi("POST", "/api/login", { token: form.get("token") });
-      // A browser drops a Secure cookie sent over plain http without a word.
-      if (!(await callApi<Session>("GET", "/api/session")).role) {
-        return "The token is right, but the browser did not keep the cookie. Allow cookies, and use https if COOKIE_SECURE is set.";
-      }
-      location.replace(next);
-      return undefined;
-    } catch (cause) {
-      return messageOf(cause);
-    }
-  }
-  const [error, action, pending] = useActionState(signIn, undefined);
 
   const hint = (
     <>
@@ -38,14 +34,17 @@ export function SignInForm({ next, ownerOnly }: { next: string; ownerOnly: boole
     </>
   );
   return (
-    <form action={action} className="space-y-4">
+    <Form submit="Sign in" send={signIn} done={() => ({ load: next })}>
       <input type="text" name="username" autoComplete="username" value="tripwire" readOnly hidden />
-      <Field label="Token" hint={hint} error={error}>
-        <Input name="token" type="password" autoComplete="current-password" required autoFocus />
-      </Field>
-      <Button type="submit" variant="primary" pending={pending} className="w-full">
-        Sign in
-      </Button>
-    </form>
+      <Field
+        name="token"
+        label="Token"
+        hint={hint}
+        type="password"
+        autoComplete="current-password"
+        required
+        autoFocus
+      />
+    </Form>
   );
 }

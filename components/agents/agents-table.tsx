@@ -1,30 +1,22 @@
+import { ActionButton } from "@/components/actions";
+import { Amount, Badge, type Column, EmptyState, Table, Time, hrefWith } from "@/components/ui";
+import type { AgentSummary } from "@/lib/reports/agents";
 import { Bot, Pause } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
-import { Amount } from "@/components/ui/amount";
-import { Badge } from "@/components/ui/badge";
-import { EmptyState } from "@/components/ui/empty-state";
-import { hrefWith } from "@/components/ui/href";
-import { type Column, Table } from "@/components/ui/table";
-import { Time } from "@/components/ui/time";
-import type { AgentSummary } from "@/lib/reports/agents";
 
 function Paused({ agent, canAct }: { agent: AgentSummary; canAct: boolean }): ReactNode {
   return (
     <div className="mt-1 flex flex-wrap items-center gap-x-2 gap-y-1.5">
-      <Badge tone="warn" icon={Pause}>
-        Paused
-      </Badge>
+      <Badge label="Paused" tone="warn" icon={Pause} />
       <span className="min-w-0 text-xs text-muted">{agent.pauseReason}</span>
       {canAct && (
         <ActionButton
+          label="Unpause"
           size="sm"
           path={`/api/agents/${encodeURIComponent(agent.agentId)}/unpause`}
           done="The agent may pay again."
-        >
-          Unpause
-        </ActionButton>
+        />
       )}
     </div>
   );

@@ -1,50 +1,36 @@
 "use client";
 
-import { createContext, type ReactNode, useContext, useState } from "react";
-import { Button } from "@/components/ui/button";
-import { CodeBlock } from "@/components/ui/code";
-import { CopyButton } from "@/components/ui/copy-button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Notice } from "@/components/ui/notice";
+import { Button, CodeBlock, CopyButton, Notice, openDialog, useDialog } from "@/components/ui";
 import type { IssuedKeyReply } from "@/lib/http/routes/agents";
+import type { ReactNode } from "react";
 import { SetUp } from "./set-up";
 import type { Connection } from "./snippets";
 
-const ShowKey = createContext<(issued: IssuedKeyReply) => void>(() => undefined);
+/** How an agent reaches this installation. */
+export type Server = Omit<Connection, "key">;
 
-export function useShowKey(): (issued: IssuedKeyReply) => void {
-  return useContext(ShowKey);
+const LAST_SIGHT = {
+  title: "Close without the key?",
+  description: "It cannot be shown again. If you have not copied it, you will need to rotate it.",
+  action: "Close",
+};
+
+function IssuedKey({ connection }: { connection: Connection }): ReactNode {
+  return (
+    <>
+      <Notice tone="warn" actions={<CopyButton text={connection.key} label="Copy key" />}>
+        Copy it now. Tripwire keeps only a hash and cannot show it again.
+      </Notice>
+      <CodeBlock>{connection.key}</CodeBlock>
+      <SetUp connection={connection} />
+      <Button variant="primary" className="ml-auto flex!" onClick={useDialog()?.finish}>
+        Done
+      </Button>
+    </>
+  );
 }
 
-/** Holds a new key above the table: rotating removes the row whose button asked for it, and the key shows only once. */
-export function IssuedKeyDialog({
-  server,
-  children,
-}: {
-  server: Omit<Connection, "key">;
-  children: ReactNode;
-}): ReactNode {
-  const [issued, setIssued] = useState<IssuedKeyReply>();
-  const close = (): void => setIssued(undefined);
-  return (
-    <ShowKey value={setIssued}>
-      {children}
-      <Dialog open={issued !== undefined} onClose={close} title={`New key for ${issued?.agentId}`}>
-        {issued && (
-          <>
-            <Notice tone="warn" actions={<CopyButton text={issued.key} label="Copy key" />}>
-              Copy it now. Tripwire keeps only a hash and cannot show it again.
-            </Notice>
-            <CodeBlock>{issued.key}</CodeBlock>
-            <SetUp connection={{ ...server, key: issued.key }} />
-            <DialogActions>
-              <Button variant="primary" onClick={close}>
-                Done
-              </Button>
-            </DialogActions>
-          </>
-        )}
-      </Dialog>
-    </ShowKey>
-  );
+export function showKey(server: Server, { agentId, key }: IssuedKeyReply): void {
+  const content = <IssuedKey connection={{ ...server, key }} />;
+  openDialog({ title: `New key for ${agentId}`, content, confirmClose: LAST_SIGHT });
 }

@@ -1,9 +1,8 @@
 "use client";
 
+import { Field } from "@/components/form";
+import { CodeBlock, CopyButton } from "@/components/ui";
 import { type ReactNode, useState } from "react";
-import { CodeBlock } from "@/components/ui/code";
-import { CopyButton } from "@/components/ui/copy-button";
-import { Field, Select } from "@/components/ui/field";
 import { type Connection, snippetsFor } from "./snippets";
 
 /** What to paste into an agent so that it pays through Tripwire. */
@@ -15,13 +14,13 @@ export function SetUp({ connection }: { connection: Connection }): ReactNode {
   return (
     <div className="space-y-2">
       <div className="flex items-end justify-between gap-3">
-        <Field label="Set up for" className="w-48">
-          <Select value={chosen.client} onChange={(event) => setClient(event.target.value)}>
-            {snippets.map((snippet) => (
-              <option key={snippet.client}>{snippet.client}</option>
-            ))}
-          </Select>
-        </Field>
+        <Field
+          name="client"
+          label="Set up for"
+          className="w-48"
+          options={snippets.map((snippet) => snippet.client)}
+          onChange={(event) => setClient(event.target.value)}
+        />
         <CopyButton text={chosen.text} label="Copy set-up" />
       </div>
       <CodeBlock>{chosen.text}</CodeBlock>

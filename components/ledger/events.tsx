@@ -1,25 +1,15 @@
-import { ChevronRight } from "lucide-react";
-import Link from "next/link";
-import type { ReactNode } from "react";
-import { CodeBlock, Mono } from "@/components/ui/code";
-import { Detail, Details } from "@/components/ui/details";
-import { hrefWith } from "@/components/ui/href";
-import { Time } from "@/components/ui/time";
+import { CodeBlock, Detail, Details, Mono, TextLink, Time, hrefWith } from "@/components/ui";
 import type { LedgerEntry } from "@/lib/reports/ledger-page";
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
 
 function Subject({ subject }: { subject: string }): ReactNode {
   const paymentId = /^payments:(\w+)$/.exec(subject)?.[1];
   return (
     <span className="flex flex-wrap gap-x-3">
       <Mono>{subject}</Mono>
-      <Link className="link" prefetch={false} href={hrefWith("/ledger", { subject })}>
-        Only its events
-      </Link>
-      {paymentId && (
-        <Link className="link" prefetch={false} href={`/r/${paymentId}`}>
-          Receipt
-        </Link>
-      )}
+      <TextLink href={hrefWith("/ledger", { subject })}>Only its events</TextLink>
+      {paymentId && <TextLink href={`/r/${paymentId}`}>Receipt</TextLink>}
     </span>
   );
 }
@@ -32,7 +22,7 @@ export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
           <details className="group">
             <summary
               data-row-link
-              className="flex list-none items-center gap-3 px-4 py-2 -outline-offset-2 hover:bg-canvas sm:px-5"
+              className="flex list-none items-center gap-3 gutter py-2 -outline-offset-2 hover:bg-canvas"
             >
               <ChevronRight className="size-3.5 shrink-0 text-muted group-open:rotate-90" aria-hidden />
               <span className="min-w-6 text-right text-muted tabular-nums">{event.seq}</span>
@@ -47,7 +37,7 @@ export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
                 <Time at={event.at} />
               </span>
             </summary>
-            <div className="space-y-3 border-t bg-canvas px-4 py-3 sm:px-5">
+            <div className="space-y-3 border-t bg-canvas gutter py-3">
               <Details>
                 <Detail label="Type">
                   <Mono>{event.type}</Mono>

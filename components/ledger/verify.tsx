@@ -1,14 +1,9 @@
 "use client";
 
+import { ActionButton, callApi } from "@/components/actions";
+import { Mono, Notice, TextLink, plural } from "@/components/ui";
 import { ShieldCheck } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { callApi } from "@/components/api";
-import { Button } from "@/components/ui/button";
-import { Mono } from "@/components/ui/code";
-import { plural } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
-import { useAction } from "@/components/ui/use-action";
 
 interface Verdict {
   ok: boolean;
@@ -20,22 +15,18 @@ interface Verdict {
 /** Verifying reads the whole record, so it runs when asked and never on a refresh. */
 export function Verify({ summary }: { summary: string }): ReactNode {
   const [verdict, setVerdict] = useState<Verdict>();
-  const { run, pending, error } = useAction();
-  async function verify(): Promise<void> {
+  function verify(): Promise<Verdict> {
     setVerdict(undefined);
-    setVerdict(await callApi<Verdict>("GET", "/api/ledger/verify"));
+    return callApi({ method: "GET", path: "/api/ledger/verify" });
   }
   const actions = (
-    <Button pending={pending} onClick={() => run(verify)}>
-      {!pending && <ShieldCheck aria-hidden />} Verify
-    </Button>
+    <ActionButton
+      label="Verify"
+      icon={<ShieldCheck aria-hidden />}
+      send={verify}
+      done={(found: Verdict) => setVerdict(found)}
+    />
   );
-  if (error)
-    return (
-      <Notice tone="warn" title="It could not be verified" actions={actions}>
-        {error}
-      </Notice>
-    );
   if (!verdict)
     return (
       <Notice title={summary} actions={actions}>
@@ -53,9 +44,7 @@ export function Verify({ summary }: { summary: string }): ReactNode {
     <Notice tone="bad" title="The ledger does not verify" actions={actions}>
       {verdict.problem}{" "}
       {verdict.brokenAt !== undefined && (
-        <Link className="link" href={`/ledger?cursor=${verdict.brokenAt + 1}`}>
-          See event {verdict.brokenAt}.
-        </Link>
+        <TextLink href={`/ledger?cursor=${verdict.brokenAt + 1}`}>See event {verdict.brokenAt}.</TextLink>
       )}{" "}
       Halt payments, then run <Mono>tripwire ledger verify</Mono> for the full report.
     </Notice>

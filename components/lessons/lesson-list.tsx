@@ -1,13 +1,9 @@
-import { BookOpen } from "lucide-react";
-import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
-import { Badge } from "@/components/ui/badge";
-import { Mono } from "@/components/ui/code";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Notice } from "@/components/ui/notice";
-import { Time } from "@/components/ui/time";
+import { ActionButton } from "@/components/actions";
+import { Badge, EmptyState, Mono, Notice, Time } from "@/components/ui";
 import { ADVICE } from "@/lib/lessons/advice";
 import type { ListedLesson } from "@/lib/lessons/book/listing";
+import { BookOpen } from "lucide-react";
+import type { ReactNode } from "react";
 import { LessonEditor } from "./lesson-editor";
 import { SeverityBadge } from "./severity";
 
@@ -19,18 +15,15 @@ function Actions({ lesson }: { lesson: ListedLesson }): ReactNode {
   };
   return (
     <div className="ml-auto flex gap-2">
-      <LessonEditor size="sm" start={lesson} editing={lesson.id}>
-        Edit
-      </LessonEditor>
+      <LessonEditor label="Edit" size="sm" start={lesson} editing={lesson.id} />
       <ActionButton
+        label="Delete"
         size="sm"
         method="DELETE"
         path={`/api/lessons/${encodeURIComponent(lesson.id)}`}
         confirm={confirm}
         done="Lesson deleted."
-      >
-        Delete
-      </ActionButton>
+      />
     </div>
   );
 }
@@ -38,15 +31,15 @@ function Actions({ lesson }: { lesson: ListedLesson }): ReactNode {
 function LessonItem({ lesson, canAct }: { lesson: ListedLesson; canAct: boolean }): ReactNode {
   const { id, severity, origin, field, pattern, unless, source, fired, lastFiredAt, stalledAt, advice } = lesson;
   return (
-    <li className="space-y-1.5 px-4 py-3.5 wrap-anywhere sm:px-5">
+    <li className="space-y-1.5 gutter py-3.5 wrap-anywhere">
       <div className="flex flex-wrap items-center gap-2">
         <SeverityBadge severity={severity} />
         <h3 className="min-w-0 font-medium">{id}</h3>
-        {origin === "file" && <Badge title="Change it in the lessons file.">From the file</Badge>}
+        {origin === "file" && <Badge label="From the file" title="Change it in the lessons file." />}
         {canAct && origin === "dashboard" && <Actions lesson={lesson} />}
       </div>
       <p dir="auto">{lesson.lesson}</p>
-      <p className="text-[0.8125rem] text-muted">
+      <p className="note">
         When {field ? <Mono>{field}</Mono> : "any text"} matches <Mono>{pattern}</Mono>
         {unless && (
           <>
@@ -55,7 +48,7 @@ function LessonItem({ lesson, canAct }: { lesson: ListedLesson; canAct: boolean 
           </>
         )}
       </p>
-      <p className="text-[0.8125rem] text-muted">
+      <p className="note">
         {lastFiredAt === null ? (
           "Never fired"
         ) : (

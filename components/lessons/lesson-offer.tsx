@@ -1,11 +1,9 @@
-import type { ReactNode } from "react";
-import { LinkButton } from "@/components/ui/button";
-import { Mono } from "@/components/ui/code";
-import { Notice } from "@/components/ui/notice";
+import { LinkButton, Mono, Notice } from "@/components/ui";
 import { currentVisit } from "@/lib/http/pages/guard";
 import { findLesson } from "@/lib/lessons/book/saved";
 import { escapeRegex, type Lesson } from "@/lib/lessons/lesson";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import type { ReactNode } from "react";
 import { LessonEditor } from "./lesson-editor";
 
 /** Built from the canonical payee alone: the agent's and the vendor's words must not become the owner's lesson. */
@@ -39,7 +37,7 @@ export async function LessonOffer({ receipt }: { receipt: Receipt }): Promise<Re
     <Notice
       tone="accent"
       title="Stop the next one too?"
-      actions={<LessonEditor start={draft}>Make it a lesson</LessonEditor>}
+      actions={<LessonEditor label="Make it a lesson" start={draft} />}
     >
       A lesson stops payments like this before they reach you, and tells the agent why.
     </Notice>

@@ -1,7 +1,7 @@
+import { Badge } from "@/components/ui";
+import type { Severity } from "@/lib/lessons/lesson";
 import { Ban, Hand, Lightbulb } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import type { Severity } from "@/lib/lessons/lesson";
 
 export const SEVERITY_LOOKS = {
   block: { label: "Block", effect: "The payment is blocked", tone: "bad", icon: Ban },
@@ -10,10 +10,6 @@ export const SEVERITY_LOOKS = {
 } as const;
 
 export function SeverityBadge({ severity }: { severity: Severity }): ReactNode {
-  const { label, effect, tone, icon } = SEVERITY_LOOKS[severity];
-  return (
-    <Badge tone={tone} icon={icon} title={effect}>
-      {label}
-    </Badge>
-  );
+  const look = SEVERITY_LOOKS[severity];
+  return <Badge {...look} title={look.effect} />;
 }

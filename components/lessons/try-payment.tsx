@@ -1,23 +1,10 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
-import { callApi } from "@/components/api";
-import { Button } from "@/components/ui/button";
-import { Mono } from "@/components/ui/code";
-import { Field, Input } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
-import { useAction } from "@/components/ui/use-action";
+import { Field, Form } from "@/components/form";
+import { Mono, Notice } from "@/components/ui";
 import type { LessonTrial } from "@/lib/http/routes/lessons";
+import type { ReactNode } from "react";
 import { SEVERITY_LOOKS, SeverityBadge } from "./severity";
-
-const LABELS = {
-  payee: "Payee",
-  amountUsd: "Amount (USD)",
-  agentId: "Agent",
-  category: "Category",
-  purpose: "Purpose",
-  vendorText: "Vendor's text",
-};
 
 function Result({ outcome, fired }: LessonTrial): ReactNode {
   if (outcome === "none") return <Notice>No lesson fires. The policy still applies.</Notice>;
@@ -40,31 +27,16 @@ function Result({ outcome, fired }: LessonTrial): ReactNode {
 }
 
 export function TryPayment(): ReactNode {
-  const { run, pending, error } = useAction();
-  const [trial, setTrial] = useState<LessonTrial>();
   return (
-    <form
-      className="grid grid-cols-2 gap-3"
-      onChange={() => setTrial(undefined)}
-      onSubmit={(event) => {
-        event.preventDefault();
-        const given = [...new FormData(event.currentTarget)].filter(([, value]) => String(value).trim() !== "");
-        void run(async () =>
-          setTrial(await callApi<LessonTrial>("POST", "/api/lesson-trials", Object.fromEntries(given))),
-        );
-      }}
-    >
-      {Object.entries(LABELS).map(([name, label]) => (
-        <Field key={name} label={label}>
-          <Input name={name} autoCapitalize="none" />
-        </Field>
-      ))}
-      <div className="col-span-2 space-y-3">
-        <Button type="submit" pending={pending}>
-          Try it
-        </Button>
-        {error ? <Notice tone="bad">{error}</Notice> : trial && <Result {...trial} />}
+    <Form submit="Try it" path="/api/lesson-trials" show={(trial: LessonTrial) => <Result {...trial} />}>
+      <div className="grid grid-cols-2 gap-3">
+        <Field name="payee" label="Payee" suggest="payees" />
+        <Field name="amountUsd" label="Amount ($)" kind="usd" />
+        <Field name="agentId" label="Agent" suggest="agents" />
+        <Field name="category" label="Category" />
+        <Field name="purpose" label="Purpose" />
+        <Field name="vendorText" label="Vendor's text" />
       </div>
-    </form>
+    </Form>
   );
 }

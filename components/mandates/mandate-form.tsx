@@ -1,92 +1,56 @@
 "use client";
 
-import { Plus } from "lucide-react";
-import { type FormEvent, type ReactNode, useId, useState } from "react";
-import { callApi } from "@/components/api";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field, Input, Select, Textarea } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
-import { toast } from "@/components/ui/toast";
-import { useAction } from "@/components/ui/use-action";
+import { Field, FormButton } from "@/components/form";
 import { DAY, HOUR, isoTime } from "@/lib/core/time";
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
 
-const LIFETIMES = { "1 hour": HOUR, "1 day": DAY, "7 days": 7 * DAY, "30 days": 30 * DAY, "90 days": 90 * DAY };
+const LIFETIMES = {
+  [HOUR]: "1 hour",
+  [DAY]: "1 day",
+  [7 * DAY]: "7 days",
+  [30 * DAY]: "30 days",
+  [90 * DAY]: "90 days",
+};
 
-function requestFrom(form: FormData): object {
-  const payees = String(form.get("payees"))
-    .split(/[\s,;]+/)
-    .filter(Boolean);
-  return {
-    agentId: form.get("agentId"),
-    task: form.get("task"),
-    maxUsd: String(form.get("maxUsd")).replace(/^\s*\$/, ""),
-    expiresAt: isoTime(Date.now() + Number(form.get("lifetime"))),
-    payees: payees.length > 0 ? payees : undefined,
-  };
+function withExpiry({ lifetime, ...mandate }: { lifetime: number }): object {
+  return { ...mandate, expiresAt: isoTime(Date.now() + lifetime) };
 }
 
-export function MandateForm({ agents }: { agents: string[] }): ReactNode {
-  const [open, setOpen] = useState(false);
-  const { run, pending, error } = useAction();
-  const agentList = useId();
-  async function submit(event: FormEvent<HTMLFormElement>): Promise<void> {
-    event.preventDefault();
-    const request = requestFrom(new FormData(event.currentTarget));
-    if (!(await run(() => callApi("POST", "/api/mandates", request)))) return;
-    setOpen(false);
-    toast("Issued. The agent sees it among its limits.");
-  }
+export function MandateForm(): ReactNode {
   return (
-    <>
-      <Button size="sm" onClick={() => setOpen(true)}>
-        <Plus aria-hidden /> New mandate
-      </Button>
-      <Dialog open={open} onClose={() => setOpen(false)} title="Issue a mandate">
-        <form onSubmit={submit} className="space-y-3">
-          <Field label="Agent">
-            <Input name="agentId" required list={agentList} autoCapitalize="none" />
-          </Field>
-          <datalist id={agentList}>
-            {agents.map((agent) => (
-              <option key={agent} value={agent} />
-            ))}
-          </datalist>
-          <Field label="Task" hint="Purchases are judged against these words, not the agent's own.">
-            <Textarea
-              name="task"
-              required
-              rows={2}
-              maxLength={500}
-              placeholder="Transcribe this week's customer calls"
-            />
-          </Field>
-          <div className="grid grid-cols-2 gap-3">
-            <Field label="Total ($)">
-              <Input name="maxUsd" required inputMode="decimal" placeholder="50" />
-            </Field>
-            <Field label="Lasts">
-              <Select name="lifetime" defaultValue={7 * DAY}>
-                {Object.entries(LIFETIMES).map(([label, ms]) => (
-                  <option key={ms} value={ms}>
-                    {label}
-                  </option>
-                ))}
-              </Select>
-            </Field>
-          </div>
-          <Field label="Only these payees" hint="Leave it empty to allow any that the policy does.">
-            <Input name="payees" placeholder="transcribe.example" autoCapitalize="none" />
-          </Field>
-          {error && <Notice tone="bad">{error}</Notice>}
-          <DialogActions>
-            <Button onClick={() => setOpen(false)}>Cancel</Button>
-            <Button type="submit" variant="primary" pending={pending}>
-              Issue mandate
-            </Button>
-          </DialogActions>
-        </form>
-      </Dialog>
-    </>
+    <FormButton
+      label="New mandate"
+      icon={<Plus aria-hidden />}
+      size="sm"
+      title="Issue a mandate"
+      submit="Issue mandate"
+      path="/api/mandates"
+      initial={{ lifetime: 7 * DAY }}
+      toBody={withExpiry}
+      done="Issued. The agent sees it among its limits."
+    >
+      <Field name="agentId" label="Agent" suggest="agents" required />
+      <Field
+        name="task"
+        label="Task"
+        hint="Purchases are judged against these words, not the agent's own."
+        placeholder="Transcribe this week's customer calls"
+        rows={2}
+        maxLength={500}
+        required
+      />
+      <div className="grid grid-cols-2 gap-3">
+        <Field name="maxUsd" label="Total ($)" kind="usd" placeholder="50" required />
+        <Field name="lifetime" label="Lasts" kind="number" options={LIFETIMES} />
+      </div>
+      <Field
+        name="payees"
+        label="Only these payees"
+        hint="Leave it empty to allow any that the policy does."
+        kind="words"
+        suggest="payees"
+      />
+    </FormButton>
   );
 }

@@ -1,19 +1,9 @@
+import { ActionButton } from "@/components/actions";
+import { Amount, Badge, Card, CopyButton, EmptyState, Meter, Mono, Pager, Time } from "@/components/ui";
+import { requirePage } from "@/lib/http/pages/guard";
+import { listMandates, type MandateView } from "@/lib/reports/mandates";
 import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
-import { Amount } from "@/components/ui/amount";
-import { Badge } from "@/components/ui/badge";
-import { LinkButton } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
-import { CopyButton } from "@/components/ui/copy-button";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Meter } from "@/components/ui/meter";
-import { Pager } from "@/components/ui/pager";
-import { Time } from "@/components/ui/time";
-import { requirePage } from "@/lib/http/pages/guard";
-import { knownAgentIds } from "@/lib/reports/agent-ids";
-import { listMandates, type MandateView } from "@/lib/reports/mandates";
 import { MandateForm } from "./mandate-form";
 
 const PATH = "/agents/mandates";
@@ -26,12 +16,12 @@ function MandateRow({ mandate, owner }: { mandate: MandateView; owner: boolean }
     action: "Revoke",
   };
   return (
-    <li className="flex flex-wrap items-center gap-x-6 gap-y-2 px-4 py-3 sm:px-5">
+    <li className="flex flex-wrap items-center gap-x-6 gap-y-2 gutter py-3">
       <div className="min-w-0 grow basis-72">
         <p dir="auto" className="font-medium">
           {task}
         </p>
-        <p className="text-[0.8125rem] text-muted">
+        <p className="note">
           <bdi>{agentId}</bdi> · {payees?.join(", ") ?? "any payee"} · until <Time at={expiresAt} format="full" />
         </p>
         <p className="flex items-center gap-1 text-muted">
@@ -40,7 +30,7 @@ function MandateRow({ mandate, owner }: { mandate: MandateView; owner: boolean }
         </p>
       </div>
       <div className="w-40 space-y-1">
-        <p className="text-[0.8125rem]">
+        <p className="text-small">
           <Amount usd={spentUsd} />{" "}
           <span className="text-muted">
             of <Amount usd={maxUsd} />
@@ -48,18 +38,17 @@ function MandateRow({ mandate, owner }: { mandate: MandateView; owner: boolean }
         </p>
         <Meter label="Spent of the mandate" value={spentUsd} max={maxUsd} />
       </div>
-      {state !== "active" && <Badge>{state === "revoked" ? "Revoked" : "Expired"}</Badge>}
+      {state !== "active" && <Badge label={state === "revoked" ? "Revoked" : "Expired"} />}
       {state === "active" && owner && (
         <ActionButton
+          label="Revoke"
           size="sm"
           variant="danger"
           method="DELETE"
           path={`/api/mandates/${id}`}
           confirm={confirm}
           done="Revoked."
-        >
-          Revoke
-        </ActionButton>
+        />
       )}
     </li>
   );
@@ -73,22 +62,13 @@ export async function MandatesSection({ all, cursor }: { all?: boolean; cursor?:
     state: all ? undefined : "active",
     cursor,
   });
-  const actions = (
-    <>
-      {!all && (
-        <LinkButton size="sm" variant="ghost" href={PATH}>
-          See all
-        </LinkButton>
-      )}
-      {owner && <MandateForm agents={await knownAgentIds(runtime)} />}
-    </>
-  );
   return (
     <Card
       flush
       title={all ? "Newest first" : "Mandates"}
       description="A task in your own words, with a total and an end."
-      actions={actions}
+      seeAll={all ? undefined : PATH}
+      actions={owner && <MandateForm />}
     >
       {mandates.length === 0 && (
         <EmptyState icon={ScrollText} title={all ? "No mandates yet" : "No active mandates"}>
@@ -100,7 +80,7 @@ export async function MandatesSection({ all, cursor }: { all?: boolean; cursor?:
           <MandateRow key={mandate.id} mandate={mandate} owner={owner} />
         ))}
       </ul>
-      <Pager path={PATH} query={{ cursor }} nextCursor={nextCursor} />
+      {all && <Pager nextCursor={nextCursor} />}
     </Card>
   );
 }

@@ -1,8 +1,8 @@
+import { ActionButton } from "@/components/actions";
+import type { DemoStatus } from "@/lib/demo/stage";
 import clsx from "clsx";
 import { Play, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
-import type { DemoStatus } from "@/lib/demo/stage";
 
 const RESET = {
   title: "Reset the demo?",
@@ -22,7 +22,7 @@ export function DemoBar({ status }: { status: DemoStatus }): ReactNode {
   return (
     <section
       aria-label="Stage demo"
-      className="flex flex-wrap items-center gap-x-6 gap-y-3 rounded-xl border border-dashed border-line-strong px-4 py-3 sm:px-5"
+      className="flex flex-wrap items-center gap-x-6 gap-y-3 rounded-xl border border-dashed border-line-strong gutter py-3"
     >
       <div className="min-w-0 grow basis-64">
         <p className="flex items-center gap-3 font-medium">
@@ -42,18 +42,21 @@ export function DemoBar({ status }: { status: DemoStatus }): ReactNode {
         <p className="text-muted">{describe(status)}</p>
       </div>
       <div className="flex flex-row-reverse flex-wrap justify-end gap-2 sm:flex-row">
-        <ActionButton path="/api/demo/reset" variant={needsReset ? "secondary" : "ghost"} confirm={RESET}>
-          <RotateCcw aria-hidden />{" "}
-          <span className={needsReset || !next ? undefined : "max-sm:sr-only"}>Reset demo</span>
-        </ActionButton>
+        <ActionButton
+          label={<span className={needsReset || !next ? undefined : "max-sm:sr-only"}>Reset demo</span>}
+          icon={<RotateCcw aria-hidden />}
+          path="/api/demo/reset"
+          variant={needsReset ? "secondary" : "ghost"}
+          confirm={RESET}
+        />
         {next && (
           <ActionButton
+            label="Run next demo payment"
+            icon={<Play aria-hidden />}
             path="/api/demo/next"
             variant={needsReset ? "secondary" : "primary"}
             disabled={waitingFor !== undefined}
-          >
-            <Play aria-hidden /> Run next demo payment
-          </ActionButton>
+          />
         )}
       </div>
     </section>

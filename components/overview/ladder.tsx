@@ -1,14 +1,10 @@
-import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
-import { MockLabel } from "@/components/ui/badge";
-import { Card } from "@/components/ui/card";
-import { TIER_LABELS } from "@/components/ui/code-labels";
-import { formatCount, formatPercent } from "@/components/ui/format";
-import { Meter } from "@/components/ui/meter";
-import type { Rung } from "@/lib/reports/overview";
-import type { Rules } from "@/lib/ladder/rules";
+import { TIER_LABELS } from "@/components/receipt/code-labels";
+import { Amount, Card, Meter, MockLabel, formatCount, formatPercent } from "@/components/ui";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
+import type { Rules } from "@/lib/ladder/rules";
 import type { PaymentEngine } from "@/lib/payments/engine";
+import type { Rung } from "@/lib/reports/overview";
+import type { ReactNode } from "react";
 
 interface LadderProps {
   rungs: Rung[];
@@ -42,7 +38,7 @@ export function Ladder({ rungs, rules, engine: { ports, live }, paidMicros }: La
             </div>
             <div className="pr-5 group-last:pr-0 max-md:pr-4!">
               <p className="mt-2 font-medium">
-                {TIER_LABELS[tier]} {isMock[tier] && <MockLabel />}
+                {TIER_LABELS[tier]} {isMock[tier] && <MockLabel mode="mock" />}
               </p>
               <p className="text-xs text-muted max-xl:min-h-8">{triggers[tier]}</p>
               <p className="mt-2 mb-1.5 flex flex-wrap items-baseline justify-between gap-x-2">

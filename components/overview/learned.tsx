@@ -1,8 +1,6 @@
-import type { ReactNode } from "react";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
-import { formatCount, formatPercent } from "@/components/ui/format";
+import { Card, EmptyState, formatCount, formatPercent } from "@/components/ui";
 import type { PanelResult } from "@/lib/payments/limits/tallies";
+import type { ReactNode } from "react";
 
 const RESULTS: [PanelResult, string][] = [
   ["referred_then_declined", "Sent to you, and you declined"],
@@ -28,7 +26,7 @@ export function Learned({ record }: { record: Record<PanelResult, number> }): Re
               agreed with you, of the {formatCount(judged)} you judged
             </p>
           )}
-          <dl className="space-y-1.5 text-[0.8125rem]">
+          <dl className="space-y-1.5 text-small">
             {RESULTS.map(([result, label]) => (
               <div key={result} className="flex justify-between gap-3">
                 <dt className="text-muted">{label}</dt>

@@ -1,9 +1,7 @@
-import type { ReactNode } from "react";
-import { BarChart } from "@/components/ui/bar-chart";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
-import type { DailySpend } from "@/lib/reports/overview";
+import { BarChart, Card, EmptyState } from "@/components/ui";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
+import type { DailySpend } from "@/lib/reports/overview";
+import type { ReactNode } from "react";
 
 const DAY_LABEL = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric", timeZone: "UTC" });
 

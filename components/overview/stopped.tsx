@@ -1,13 +1,8 @@
-import Link from "next/link";
-import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
-import { BarList } from "@/components/ui/bar-list";
-import { Card } from "@/components/ui/card";
-import { CODE_LABELS } from "@/components/ui/code-labels";
-import { EmptyState } from "@/components/ui/empty-state";
-import { formatCount } from "@/components/ui/format";
-import type { Share } from "@/lib/reports/sums";
+import { CODE_LABELS } from "@/components/receipt/code-labels";
+import { Amount, BarList, Card, EmptyState, formatCount } from "@/components/ui";
 import type { Code } from "@/lib/ladder/codes";
+import type { Share } from "@/lib/reports/sums";
+import type { ReactNode } from "react";
 
 export function Stopped({ reasons }: { reasons: Share[] }): ReactNode {
   const items = reasons.map(({ key, micros, count }) => ({
@@ -24,13 +19,7 @@ export function Stopped({ reasons }: { reasons: Share[] }): ReactNode {
     <Card
       title="What Tripwire stopped"
       description="By what ended the payment"
-      actions={
-        items.length > 0 && (
-          <Link href="/payments?status=blocked" prefetch={false} className="link">
-            See all
-          </Link>
-        )
-      }
+      seeAll={items.length > 0 ? "/payments?status=blocked" : undefined}
     >
       {items.length > 0 ? (
         <BarList items={items} tone="bad" />

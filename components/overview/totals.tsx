@@ -1,12 +1,8 @@
-import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
-import { formatPercent, plural } from "@/components/ui/format";
-import { Meter } from "@/components/ui/meter";
-import { Stat, Stats } from "@/components/ui/stat";
-import { Time } from "@/components/ui/time";
-import type { Allowance } from "@/lib/reports/allowance";
+import { Amount, Meter, Stat, Stats, Time, formatPercent, plural } from "@/components/ui";
 import { pressureLine } from "@/lib/ladder/flags";
 import type { Total } from "@/lib/ladder/limits";
+import type { Allowance } from "@/lib/reports/allowance";
+import type { ReactNode } from "react";
 
 function AllowanceStat({ allowance }: { allowance: Allowance }): ReactNode {
   const { maxMicros, spentMicros, reservedMicros, resetsAt } = allowance;

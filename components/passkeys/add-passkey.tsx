@@ -1,47 +1,34 @@
 "use client";
 
-import type { PublicKeyCredentialCreationOptionsJSON as CreationOptions } from "@simplewebauthn/browser";
-import { Fingerprint, Plus } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
-import { callApi } from "@/components/api";
-import { Button } from "@/components/ui/button";
-import { CodeBlock, Mono } from "@/components/ui/code";
-import { CopyButton } from "@/components/ui/copy-button";
-import { Dialog } from "@/components/ui/dialog";
-import { Field, Input } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
-import { toast } from "@/components/ui/toast";
-import { useAction } from "@/components/ui/use-action";
+import { ActionButton, type Outcome, callApi, createCredential } from "@/components/actions";
+import { Field, Form } from "@/components/form";
+import { CodeBlock, CopyButton, Mono, openDialog, useDialog } from "@/components/ui";
 import type { Invitation } from "@/lib/http/routes/passkeys";
-import { createCredential } from "./ceremony";
+import type { PublicKeyCredentialCreationOptionsJSON as CreationOptions } from "@simplewebauthn/browser";
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
 
-function EnrolForm({ invitation, onEnrolled }: { invitation: string; onEnrolled(): void }): ReactNode {
-  const [name, setName] = useState("");
-  const { run, pending, error } = useAction();
-  async function enrol(): Promise<void> {
-    const options = await callApi<CreationOptions>("POST", "/api/passkeys/options", { invitation });
-    const credential = await createCredential(options);
-    await callApi("POST", "/api/passkeys", { invitation, name: name.trim() || "My device", credential });
-    toast("Passkey added. Approvals now need it.");
-    onEnrolled();
+export function EnrolForm({ invitation }: { invitation: string }): ReactNode {
+  const inDialog = useDialog() !== undefined;
+  async function enrol({ name = "My device" }: { name?: string }): Promise<void> {
+    const options = await callApi<CreationOptions>({ path: "/api/passkeys/options", body: { invitation } });
+    await callApi({ path: "/api/passkeys", body: { invitation, name, credential: await createCredential(options) } });
   }
+  // A page that was opened by an invitation leaves it behind, since it works once.
+  const done = (): Outcome => ({
+    message: "Passkey added. Approvals now need it.",
+    goTo: inDialog ? undefined : "/passkeys",
+  });
   return (
-    <form
-      className="max-w-lg space-y-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run(enrol);
-      }}
-    >
-      <Field label="Name" hint="The ledger records it beside all that this passkey confirms.">
-        <Input value={name} onChange={(event) => setName(event.target.value)} maxLength={60} placeholder="My device" />
-      </Field>
-      {error && <Notice tone="bad">{error}</Notice>}
-      <Button type="submit" variant="primary" pending={pending}>
-        <Fingerprint aria-hidden /> Create on this device
-      </Button>
-    </form>
+    <Form submit="Create on this device" send={enrol} done={done}>
+      <Field
+        name="name"
+        label="Name"
+        hint="The ledger records it beside all that this passkey confirms."
+        placeholder="My device"
+        maxLength={60}
+      />
+    </Form>
   );
 }
 
@@ -64,25 +51,25 @@ function OtherDevice({ url }: { url: string }): ReactNode {
   );
 }
 
-export function AddPasskey({ first }: { first: boolean }): ReactNode {
-  const [invited, setInvited] = useState<Invitation>();
-  const { run, pending } = useAction((message) => toast(message, "bad"));
-  const start = async (): Promise<void> => setInvited(await callApi<Invitation>("POST", "/api/passkeys/invitations"));
-  const close = (): void => setInvited(undefined);
-  return (
+function offer({ invitation, url }: Invitation): void {
+  const content = (
     <>
-      <Button size="sm" variant={first ? "primary" : "secondary"} pending={pending} onClick={() => run(start)}>
-        <Plus aria-hidden /> Add a passkey
-      </Button>
-      <Dialog open={invited !== undefined} onClose={close} title="Add a passkey">
-        {invited && <EnrolForm invitation={invited.invitation} onEnrolled={close} />}
-        {invited && <OtherDevice url={invited.url} />}
-      </Dialog>
+      <EnrolForm invitation={invitation} />
+      <OtherDevice url={url} />
     </>
   );
+  openDialog({ title: "Add a passkey", content });
 }
 
-export function AcceptInvitation({ invitation }: { invitation: string }): ReactNode {
-  const router = useRouter();
-  return <EnrolForm invitation={invitation} onEnrolled={() => router.replace("/passkeys")} />;
+export function AddPasskey({ first }: { first: boolean }): ReactNode {
+  return (
+    <ActionButton
+      label="Add a passkey"
+      icon={<Plus aria-hidden />}
+      size="sm"
+      variant={first ? "primary" : "secondary"}
+      path="/api/passkeys/invitations"
+      done={offer}
+    />
+  );
 }

@@ -1,8 +1,7 @@
-import type { ReactNode } from "react";
-import { LinkButton } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
-import { hasPasskey } from "@/lib/identity/passkeys";
+import { LinkButton, Notice } from "@/components/ui";
 import { currentVisit } from "@/lib/http/pages/guard";
+import { hasPasskey } from "@/lib/identity/passkeys";
+import type { ReactNode } from "react";
 
 /** Urges the owner to enrol. The open demo has no token to steal, so it is left in peace. */
 export async function EnrolBanner(): Promise<ReactNode> {

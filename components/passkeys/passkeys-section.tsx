@@ -1,16 +1,10 @@
-import { Fingerprint } from "lucide-react";
-import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
-import { LinkButton } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Notice } from "@/components/ui/notice";
-import { type Column, Table } from "@/components/ui/table";
-import { Time } from "@/components/ui/time";
+import { ActionButton } from "@/components/actions";
+import { Card, type Column, EmptyState, LinkButton, Mono, Notice, Table, Time } from "@/components/ui";
+import { currentVisit } from "@/lib/http/pages/guard";
 import { allowsPasskeys, passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { listPasskeys, type Passkey } from "@/lib/identity/passkeys";
-import { currentVisit } from "@/lib/http/pages/guard";
+import { Fingerprint } from "lucide-react";
+import type { ReactNode } from "react";
 import { AddPasskey } from "./add-passkey";
 
 function RemovePasskey({ passkey, last }: { passkey: Passkey; last: boolean }): ReactNode {
@@ -19,15 +13,14 @@ function RemovePasskey({ passkey, last }: { passkey: Passkey; last: boolean }): 
     : "It will no longer confirm anything. Your other passkeys keep working.";
   return (
     <ActionButton
+      label="Remove"
       size="sm"
       variant="danger"
       method="DELETE"
       path={`/api/passkeys/${passkey.id}`}
       confirm={{ title: `Remove ${passkey.name}?`, description, action: "Remove passkey" }}
       done="Passkey removed."
-    >
-      Remove
-    </ActionButton>
+    />
   );
 }
 
@@ -103,7 +96,7 @@ export async function PasskeysSection(): Promise<ReactNode> {
         }
       />
       {passkeys.length > 0 && (
-        <p className="border-t px-4 py-3 text-xs text-muted sm:px-5">
+        <p className="border-t gutter py-3 text-xs text-muted">
           Lost every one? Run <Mono>tripwire passkeys reset</Mono> on the server.
         </p>
       )}

@@ -1,9 +1,7 @@
-import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
-import { Badge } from "@/components/ui/badge";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
+import { ActionButton } from "@/components/actions";
+import { Badge, Card, Mono } from "@/components/ui";
 import type { PayeeProfile } from "@/lib/reports/payees";
+import type { ReactNode } from "react";
 
 interface HandlingProps {
   profile: PayeeProfile;
@@ -22,9 +20,12 @@ export function Wallets({ profile: { payee, history, trust }, canAct }: Handling
       }
       actions={
         canAct && (
-          <ActionButton size="sm" path={`/api/payees/${payee.id}`} body={{ rotating: !trust.rotating }}>
-            {trust.rotating ? "Ask me on a change" : "Mark as rotating"}
-          </ActionButton>
+          <ActionButton
+            label={trust.rotating ? "Ask me on a change" : "Mark as rotating"}
+            size="sm"
+            path={`/api/payees/${payee.id}`}
+            body={{ rotating: !trust.rotating }}
+          />
         )
       }
     >
@@ -34,7 +35,7 @@ export function Wallets({ profile: { payee, history, trust }, canAct }: Handling
       <ul className="space-y-1.5">
         {wallets.map((wallet) => (
           <li key={wallet}>
-            <Mono>{wallet}</Mono> {history.walletsSeen.includes(wallet) && <Badge>Paid here</Badge>}
+            <Mono>{wallet}</Mono> {history.walletsSeen.includes(wallet) && <Badge label="Paid here" />}
           </li>
         ))}
       </ul>
@@ -49,9 +50,12 @@ export function Replies({ profile: { payee, trust }, canAct }: HandlingProps): R
       description="What it sends back is scanned before an agent reads it."
       actions={
         canAct && (
-          <ActionButton size="sm" path={`/api/payees/${payee.id}`} body={{ markOnly: !trust.markOnly }}>
-            {trust.markOnly ? "Remove passages" : "Only mark passages"}
-          </ActionButton>
+          <ActionButton
+            label={trust.markOnly ? "Remove passages" : "Only mark passages"}
+            size="sm"
+            path={`/api/payees/${payee.id}`}
+            body={{ markOnly: !trust.markOnly }}
+          />
         )
       }
     >

@@ -1,8 +1,6 @@
-import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
-import { plural } from "@/components/ui/format";
-import { type Column, RowLink, Table } from "@/components/ui/table";
+import { Amount, type Column, RowLink, Table, plural } from "@/components/ui";
 import type { PayeeProfile } from "@/lib/reports/payees";
+import type { ReactNode } from "react";
 import { StandingBadge } from "./standing";
 
 export function signalsOf({ trust }: PayeeProfile): string {

@@ -1,26 +1,16 @@
-import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import type { Tone } from "@/components/ui/tone";
+import { Badge, type BadgeLook } from "@/components/ui";
 import type { PayeeProfile, Standing } from "@/lib/reports/payees";
+import type { ReactNode } from "react";
 
-const LOOKS: Record<Standing, { label: string; tone: Tone; meaning: string }> = {
-  listed: { label: "Trusted", tone: "good", meaning: "Your policy lists it." },
-  approved: { label: "Approved", tone: "good", meaning: "Known since you approved a payment to it." },
-  blocked: { label: "Blocked", tone: "bad", meaning: "On the deny list." },
-  unlisted: { label: "Unlisted", tone: "neutral", meaning: "Neither listed nor approved." },
+const LOOKS: Record<Standing, BadgeLook> = {
+  listed: { label: "Trusted", tone: "good", title: "Your policy lists it." },
+  approved: { label: "Approved", tone: "good", title: "Known since you approved a payment to it." },
+  blocked: { label: "Blocked", tone: "bad", title: "On the deny list." },
+  unlisted: { label: "Unlisted", tone: "neutral", title: "Neither listed nor approved." },
 };
+const REPORTED: BadgeLook = { label: "Reported", tone: "warn", title: "Its payments come to you." };
 
 export function StandingBadge({ profile }: { profile: PayeeProfile }): ReactNode {
-  if (profile.watched && profile.standing !== "blocked")
-    return (
-      <Badge tone="warn" title="Its payments come to you.">
-        Reported
-      </Badge>
-    );
-  const { label, tone, meaning } = LOOKS[profile.standing];
-  return (
-    <Badge tone={tone} title={meaning}>
-      {label}
-    </Badge>
-  );
+  const reported = profile.watched && profile.standing !== "blocked";
+  return <Badge {...(reported ? REPORTED : LOOKS[profile.standing])} />;
 }

@@ -1,18 +1,15 @@
-import type { ReactNode } from "react";
 import { Rungs } from "@/components/receipt/rungs";
+import { StatusBadge } from "@/components/receipt/status-badge";
 import { amountOf, statusOf, whyOf } from "@/components/receipt/summary";
-import { Amount } from "@/components/ui/amount";
-import { MockLabel } from "@/components/ui/badge";
-import { StatusBadge } from "@/components/ui/status-badge";
-import { type Column, RowLink, Table } from "@/components/ui/table";
-import { Time } from "@/components/ui/time";
+import { Amount, type Column, MockLabel, RowLink, Table, Time } from "@/components/ui";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import type { ReactNode } from "react";
 
 function Status({ receipt }: { receipt: Receipt }): ReactNode {
   return (
     <span className="inline-flex items-center gap-1.5">
       <StatusBadge status={statusOf(receipt)} />
-      {receipt.payment?.mode === "mock" && <MockLabel />}
+      <MockLabel mode={receipt.payment?.mode} />
     </span>
   );
 }

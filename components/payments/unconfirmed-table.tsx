@@ -1,13 +1,13 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import { Checkbox } from "@/components/form";
 import { amountOf } from "@/components/receipt/summary";
 import { RESOLVE_WARNINGS } from "@/components/receipt/unconfirmed-actions";
-import { BulkButton } from "@/components/ui/bulk-button";
-import { Checkbox } from "@/components/ui/field";
-import { plural } from "@/components/ui/format";
+import { plural } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import { type ReactNode, useState } from "react";
+import { BulkButton } from "./bulk-button";
 import { PaymentsTable } from "./payments-table";
 
 const ACTIONS = [
@@ -28,25 +28,23 @@ export function UnconfirmedTable({ receipts }: { receipts: Receipt[] }): ReactNo
   const summary = `${plural(chosen.length, "payment")}, ${formatUsd(totalMicros)}`;
   return (
     <>
-      <div className="flex flex-wrap items-center gap-2 border-b bg-canvas px-4 py-2.5 sm:px-5">
+      <div className="flex flex-wrap items-center gap-2 border-b bg-canvas gutter py-2.5">
         <div className="grow">
           <Checkbox
+            label={<>Select all {chosen.length > 0 && <span className="text-muted">· {summary}</span>}</>}
             checked={chosen.length === receipts.length}
             onChange={(event) => setTicked(event.target.checked ? receipts.map(({ id }) => id) : [])}
-          >
-            Select all {chosen.length > 0 && <span className="text-muted">· {summary}</span>}
-          </Checkbox>
+          />
         </div>
         <div className="flex flex-wrap gap-2">
           {ACTIONS.map(({ label, route, body, description }) => (
             <BulkButton
               key={label}
+              label={label}
               size="sm"
               calls={chosen.map(({ id }) => ({ path: `/api/receipts/${id}/${route}`, body }))}
               confirm={{ title: `${label}: ${summary}?`, description, action: label }}
-            >
-              {label}
-            </BulkButton>
+            />
           ))}
         </div>
       </div>
@@ -56,15 +54,17 @@ export function UnconfirmedTable({ receipts }: { receipts: Receipt[] }): ReactNo
           header: "Select",
           quietHeader: true,
           cell: ({ id, intent }) => (
-            <input
-              type="checkbox"
-              aria-label={`Select the payment to ${intent.payeeName}`}
-              checked={ticked.includes(id)}
-              onChange={(event) =>
-                setTicked(event.target.checked ? [...ticked, id] : ticked.filter((other) => other !== id))
-              }
-              className="relative z-10 block size-4"
-            />
+            <label className="relative z-10 grid tap place-content-center">
+              <input
+                type="checkbox"
+                aria-label={`Select the payment to ${intent.payeeName}`}
+                checked={ticked.includes(id)}
+                onChange={(event) =>
+                  setTicked(event.target.checked ? [...ticked, id] : ticked.filter((other) => other !== id))
+                }
+                className="size-4"
+              />
+            </label>
           ),
         }}
       />

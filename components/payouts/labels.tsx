@@ -1,9 +1,8 @@
-import type { ReactNode } from "react";
-import { Badge, MockLabel } from "@/components/ui/badge";
-import type { Tone } from "@/components/ui/tone";
+import { Badge, type Tone } from "@/components/ui";
 import type { TransferMethod } from "@/lib/payouts/bank";
 import type { Severity } from "@/lib/payouts/decide/recommendation";
 import type { Incident } from "@/lib/payouts/incidents/facts";
+import type { ReactNode } from "react";
 
 export const SEVERITY_TONES: Record<Severity, Tone> = { info: "neutral", warning: "warn", critical: "bad" };
 
@@ -19,12 +18,7 @@ const STATES: Record<Incident["state"], [string, Tone]> = {
 
 export function StateBadge({ state }: Pick<Incident, "state">): ReactNode {
   const [label, tone] = STATES[state];
-  return <Badge tone={tone}>{label}</Badge>;
-}
-
-/** Marks what came from the simulated bank. */
-export function BankLabel({ mode }: { mode: string }): ReactNode {
-  return mode === "mock" && <MockLabel />;
+  return <Badge label={label} tone={tone} />;
 }
 
 export function incidentPath({ id }: { id: string }, action: string): string {

@@ -1,9 +1,6 @@
+import { Card, EmptyState, Mono, Page } from "@/components/ui";
 import { Landmark } from "lucide-react";
 import type { ReactNode } from "react";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Page } from "@/components/ui/page";
 
 export function NotSetUp(): ReactNode {
   return (

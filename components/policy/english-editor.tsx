@@ -1,11 +1,10 @@
 "use client";
 
-import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
-import { Field, Textarea } from "@/components/ui/field";
-import { formatCount } from "@/components/ui/format";
+import { Field, Form } from "@/components/form";
+import { formatCount } from "@/components/ui";
 import { MAX_TEXT_LENGTH } from "@/lib/policy/english/sentences";
-import { usePreview } from "./use-preview";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { openPreview } from "./preview/preview-button";
 
 const EXAMPLES = [
   "Each agent can spend at most $20 a day.",
@@ -13,47 +12,35 @@ const EXAMPLES = [
   "Ask me about anything from $40 up.",
 ];
 
-function submitOnControlEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) event.currentTarget.form?.requestSubmit();
+function submitOnControlEnter(event: KeyboardEvent): void {
+  if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) event.currentTarget.closest("form")?.requestSubmit();
 }
 
 export function EnglishEditor({ initialText }: { initialText: string }): ReactNode {
   const [text, setText] = useState(initialText);
-  const { open, pending, error } = usePreview();
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    void open("compile", { text });
-  }
+  const examples = EXAMPLES.filter((example) => !text.includes(example)).map((example) => (
+    <button
+      key={example}
+      type="button"
+      onClick={() => setText(`${text} ${example}`.trim())}
+      className="tap rounded-full border px-2.5 py-1.5 text-left text-xs text-muted hover:bg-sunken hover:text-ink"
+    >
+      + {example}
+    </button>
+  ));
   return (
-    <form onSubmit={submit} className="space-y-3">
+    <Form submit="Preview" path="/api/policy/compile" done={openPreview} aside={examples}>
       <Field
+        name="text"
         label="Your rules"
-        error={error}
         hint={`${formatCount(text.length)} of ${formatCount(MAX_TEXT_LENGTH)} characters`}
-      >
-        <Textarea
-          required
-          value={text}
-          placeholder="The ops agent can spend at most $70 per payment. Block payments to fastcash.example."
-          onChange={(event) => setText(event.target.value)}
-          onKeyDown={submitOnControlEnter}
-        />
-      </Field>
-      <div className="flex flex-wrap items-center gap-2">
-        <Button type="submit" variant="primary" pending={pending}>
-          Preview
-        </Button>
-        {EXAMPLES.filter((example) => !text.includes(example)).map((example) => (
-          <button
-            key={example}
-            type="button"
-            onClick={() => setText(`${text} ${example}`.trim())}
-            className="min-h-7 rounded-full border px-2.5 text-left text-xs text-muted hover:bg-sunken hover:text-ink"
-          >
-            + {example}
-          </button>
-        ))}
-      </div>
-    </form>
+        placeholder="The ops agent can spend at most $70 per payment. Block payments to fastcash.example."
+        rows={4}
+        required
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={submitOnControlEnter}
+      />
+    </Form>
   );
 }

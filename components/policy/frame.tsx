@@ -1,13 +1,5 @@
+import { Page, Tabs } from "@/components/ui";
 import type { ReactNode } from "react";
-import { Page } from "@/components/ui/page";
-import { Tabs } from "@/components/ui/tabs";
-
-const TABS = [
-  { href: "/policy", label: "Rules" },
-  { href: "/policy/edit", label: "All values", ownerOnly: true },
-  { href: "/policy/versions", label: "Versions" },
-  { href: "/policy/replay", label: "Replay" },
-];
 
 interface FrameProps {
   path: string;
@@ -16,12 +8,17 @@ interface FrameProps {
 }
 
 export function PolicyFrame({ path, owner, children }: FrameProps): ReactNode {
-  const tabs = TABS.filter((tab) => owner || !tab.ownerOnly).map((tab) => ({ ...tab, current: tab.href === path }));
+  const tabs = {
+    "/policy": "Rules",
+    ...(owner && { "/policy/edit": "All values" }),
+    "/policy/versions": "Versions",
+    "/policy/replay": "Replay",
+  };
   return (
     <Page
       title="Policy"
       description="What your agents may pay. Every change is previewed and tested on your own history first."
-      actions={<Tabs label="Policy views" tabs={tabs} />}
+      actions={<Tabs label="Policy views" tabs={tabs} current={path} />}
     >
       {children}
     </Page>

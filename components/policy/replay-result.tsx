@@ -1,16 +1,10 @@
-import type { ReactNode } from "react";
-import { MockLabel } from "@/components/ui/badge";
-import { BarChart } from "@/components/ui/bar-chart";
-import { Card } from "@/components/ui/card";
-import { CODE_LABELS } from "@/components/ui/code-labels";
-import { formatCount, formatPercent } from "@/components/ui/format";
-import { Notice } from "@/components/ui/notice";
-import { Stat, Stats } from "@/components/ui/stat";
-import { Table } from "@/components/ui/table";
+import { CODE_LABELS } from "@/components/receipt/code-labels";
+import { BarChart, Card, MockLabel, Notice, Stat, Stats, Table, formatCount, formatPercent } from "@/components/ui";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { ReplayReport, Score } from "@/lib/demo/replay/replay";
 import { type Fraud, FRAUDS } from "@/lib/demo/replay/traffic";
 import type { Code } from "@/lib/ladder/codes";
-import { formatUsd, usd } from "@/lib/core/money/usd";
+import type { ReactNode } from "react";
 
 const FRAUD_LABELS: Record<Fraud, string> = {
   lookalike: "Lookalike payee with injected text",
@@ -44,9 +38,9 @@ export function ReplayResult({ report, policyVersion }: { report: ReplayReport; 
   return (
     <>
       <p className="max-w-3xl text-muted">
-        <MockLabel /> {payments} made-up payments over {weeks} weeks, under version {policyVersion} with the allowance
-        lifted. The checks are mocks, the panel refers {formatPercent(report.referredShare)} of sound payments, and the
-        owner is never wrong. This measures the ladder, not the models.
+        <MockLabel mode="mock" /> {payments} made-up payments over {weeks} weeks, under version {policyVersion} with the
+        allowance lifted. The checks are mocks, the panel refers {formatPercent(report.referredShare)} of sound
+        payments, and the owner is never wrong. This measures the ladder, not the models.
       </p>
       <Stats>
         <Stat

@@ -1,15 +1,11 @@
-import { X } from "lucide-react";
-import Link from "next/link";
-import type { ReactNode } from "react";
-import { Card } from "@/components/ui/card";
-import { Disclosure } from "@/components/ui/details";
-import { Pager } from "@/components/ui/pager";
-import { Time } from "@/components/ui/time";
+import { Card, Disclosure, Pager, TextLink, Time } from "@/components/ui";
 import type { Rule, RuleGroup } from "@/lib/policy/rule";
 import { rulesOf } from "@/lib/policy/rules";
 import type { PolicyVersion } from "@/lib/policy/versions";
-import { Sentence } from "./change-list";
-import { PreviewButton } from "./preview-button";
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Sentence } from "./preview/change-list";
+import { PreviewButton } from "./preview/preview-button";
 
 const GROUPS: RuleGroup[] = ["Limits", "Agents", "Budgets", "Payouts", "Payees"];
 const ALWAYS_SHOWN = ["allowanceUsd", "perPaymentCapUsd", "resetPeriod", "tier1MinUsd", "tier2MinUsd"];
@@ -32,11 +28,14 @@ function RuleList({ rules, sentences, owner }: ListProps): ReactNode {
           </div>
           <bdi className="max-w-2/5 text-right font-medium tabular-nums">{text}</bdi>
           {owner && (
-            <span className="-mr-2 flex w-9 justify-end">
+            <span className="-mr-2 flex w-11 justify-end">
               {remove && (
-                <PreviewButton variant="ghost" ask={{ remove: key }} aria-label={`Remove ${label}: ${text}`}>
-                  <X aria-hidden />
-                </PreviewButton>
+                <PreviewButton
+                  label={<X aria-hidden />}
+                  variant="ghost"
+                  ask={{ remove: key }}
+                  name={`Remove ${label}: ${text}`}
+                />
               )}
             </span>
           )}
@@ -79,20 +78,13 @@ export function RulesInForce({
         ))}
         <p className="text-muted">
           A payee also becomes known when you approve a payment to it. Those are under{" "}
-          <Link href="/payees" prefetch={false} className="link">
-            Payees
-          </Link>
-          .
+          <TextLink href="/payees">Payees</TextLink>.
         </p>
         <Disclosure summary="Other settings">
           <RuleList rules={all.filter(isDefault)} sentences={sentences} owner={owner} />
         </Disclosure>
       </div>
-      <Pager
-        path="/policy"
-        query={{ cursor: offset || undefined }}
-        nextCursor={chosen.length > offset + PAGE_SIZE ? offset + PAGE_SIZE : null}
-      />
+      <Pager nextCursor={chosen.length > offset + PAGE_SIZE ? offset + PAGE_SIZE : null} />
     </Card>
   );
 }

@@ -1,15 +1,10 @@
 "use client";
 
-import { type FormEvent, type ReactNode, useId, useState } from "react";
-import { callApi } from "@/components/api";
-import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { CODE_LABELS } from "@/components/ui/code-labels";
-import { Disclosure } from "@/components/ui/details";
-import { Field, Input, Textarea } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
-import { useAction } from "@/components/ui/use-action";
+import { Field, Form } from "@/components/form";
+import { CODE_LABELS } from "@/components/receipt/code-labels";
+import { Badge, Disclosure, Notice } from "@/components/ui";
 import type { Judgement } from "@/lib/ladder/judge";
+import type { ReactNode } from "react";
 
 type Answer = Pick<Judgement, "outcome" | "plannedTier" | "codes" | "reasons">;
 
@@ -21,10 +16,7 @@ const HEADLINES = [
 ];
 
 /** The box asks for little, and fills in what an intent must have but tier 0 can do without. */
-function intentFrom(form: FormData): Record<string, string> {
-  const given = Object.fromEntries(
-    [...form].map(([name, value]) => [name, String(value).trim()]).filter(([, value]) => value),
-  );
+function intentFrom(given: { payee: string; purpose?: string }): object {
   const purpose = given.purpose ?? "A test";
   return { payeeName: given.payee, agentTask: purpose, category: purpose.slice(0, 100), purpose, ...given };
 }
@@ -41,67 +33,36 @@ function Verdict({ answer: { outcome, plannedTier, codes, reasons } }: { answer:
       ))}
       <p className="mt-1 flex flex-wrap gap-1 empty:hidden">
         {codes.map((code) => (
-          <Badge key={code} title={code}>
-            {CODE_LABELS[code]}
-          </Badge>
+          <Badge key={code} label={CODE_LABELS[code]} title={code} />
         ))}
       </p>
     </Notice>
   );
 }
 
-export function WhatIf({ agents }: { agents: string[] }): ReactNode {
-  const [answer, setAnswer] = useState<Answer>();
-  const { run, pending, error } = useAction();
-  const agentList = useId();
-  function submit(event: FormEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const intent = intentFrom(new FormData(event.currentTarget));
-    setAnswer(undefined);
-    void run(async () => setAnswer(await callApi<Answer>("POST", "/api/policy/test", intent)));
-  }
+export function WhatIf({ agentId }: { agentId: string | undefined }): ReactNode {
   return (
-    <form onSubmit={submit} onChange={() => setAnswer(undefined)} className="space-y-3">
+    <Form
+      submit="Test it"
+      path="/api/policy/test"
+      initial={{ agentId }}
+      toBody={intentFrom}
+      show={(answer: Answer) => <Verdict answer={answer} />}
+    >
       <div className="grid grid-cols-2 gap-3">
-        <Field label="Agent">
-          <Input name="agentId" required list={agentList} defaultValue={agents[0]} />
-        </Field>
-        <Field label="Amount ($)">
-          <Input name="amountUsd" required inputMode="decimal" placeholder="12.50" />
-        </Field>
+        <Field name="agentId" label="Agent" suggest="agents" required />
+        <Field name="amountUsd" label="Amount ($)" kind="usd" placeholder="12.50" required />
       </div>
-      <datalist id={agentList}>
-        {agents.map((agent) => (
-          <option key={agent} value={agent} />
-        ))}
-      </datalist>
-      <Field label="Payee">
-        <Input name="payee" required placeholder="vendor.example" autoCapitalize="none" />
-      </Field>
-      <Field label="What it is for">
-        <Input name="purpose" placeholder="Search API credits" />
-      </Field>
+      <Field name="payee" label="Payee" suggest="payees" placeholder="vendor.example" required />
+      <Field name="purpose" label="What it is for" placeholder="Search API credits" />
       <Disclosure summary="More fields">
         <div className="space-y-3">
-          <Field label="Vendor's name">
-            <Input name="payeeName" />
-          </Field>
-          <Field label="URL">
-            <Input name="url" type="url" />
-          </Field>
-          <Field label="Mandate id">
-            <Input name="mandateId" />
-          </Field>
-          <Field label="Vendor's text">
-            <Textarea name="vendorText" rows={2} />
-          </Field>
+          <Field name="payeeName" label="Vendor's name" />
+          <Field name="url" label="URL" type="url" />
+          <Field name="mandateId" label="Mandate id" code />
+          <Field name="vendorText" label="Vendor's text" rows={2} />
         </div>
       </Disclosure>
-      <Button type="submit" pending={pending}>
-        Test it
-      </Button>
-      {error && <Notice tone="bad">{error}</Notice>}
-      {answer && <Verdict answer={answer} />}
-    </form>
+    </Form>
   );
 }

@@ -1,16 +1,13 @@
 "use client";
 
+import { ActionButton, type Outcome, useAction } from "@/components/actions";
+import { Checkbox } from "@/components/form";
+import { Button, LinkButton } from "@/components/ui";
+import { formatUsd, usd } from "@/lib/core/money/usd";
+import type { Code } from "@/lib/ladder/codes";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { ExternalLink } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { callApi } from "@/components/api";
-import { ActionButton } from "@/components/ui/action-button";
-import { Button, LinkButton } from "@/components/ui/button";
-import { Checkbox } from "@/components/ui/field";
-import { toast } from "@/components/ui/toast";
-import { useAction } from "@/components/ui/use-action";
-import type { Code } from "@/lib/ladder/codes";
-import { formatUsd, usd } from "@/lib/core/money/usd";
-import type { Receipt } from "@/lib/payments/receipts/schema";
 
 /** Signs of a trick. With one of these, the button that stands out is Decline. */
 const ALARMS: Code[] = [
@@ -36,43 +33,48 @@ interface AnswerButtonsProps {
   size: "md" | "lg";
 }
 
+/** An approval is judged again before it is paid, so it can still end blocked. */
+function afterApproval({ status }: Receipt): Outcome {
+  if (status === "blocked") return { message: "Not paid. Its receipt says what stopped it.", tone: "warn" };
+  return { message: "Approved." };
+}
+
 export function AnswerButtons({ id, payee, approval, terms, flags, size }: AnswerButtonsProps): ReactNode {
-  const { run, pending } = useAction((message) => toast(message, "bad"));
+  const { run, pending } = useAction();
   const [chosen, setChosen] = useState<"approved" | "declined">();
   const [rotating, setRotating] = useState(false);
   const inWallet = approval.via === "wallet";
   const alarming = flags.some((code) => ALARMS.includes(code));
   const approveLook = { size, variant: alarming ? "secondary" : "primary" } as const;
 
-  async function answer(choice: "approved" | "declined"): Promise<void> {
+  function answer(choice: "approved" | "declined"): void {
     setChosen(choice);
-    const send = (): Promise<unknown> =>
-      choice === "approved"
-        ? callApi("POST", `/api/stepup/${id}`, { answer: choice, terms, rotating: rotating || undefined })
-        : callApi("POST", `/api/receipts/${id}/decline`);
-    if (await run(send)) toast(choice === "approved" ? "Approved." : "Declined. Nothing was paid.");
+    if (choice === "declined") return run({ path: `/api/receipts/${id}/decline`, done: "Declined. Nothing was paid." });
+    const body = { answer: choice, terms, rotating: rotating || undefined };
+    run({ path: `/api/stepup/${id}`, body, done: afterApproval });
   }
 
   return (
     <div className="grid grid-cols-[1fr_1fr] gap-2">
       {size === "lg" && flags.includes("pay_to_changed") && !inWallet && (
         <div className="col-span-2 mb-1">
-          <Checkbox checked={rotating} onChange={(event) => setRotating(event.target.checked)}>
-            This payee uses a new wallet each time, so stop asking about that
-          </Checkbox>
+          <Checkbox
+            label="This payee uses a new wallet each time, so stop asking about that"
+            checked={rotating}
+            onChange={(event) => setRotating(event.target.checked)}
+          />
         </div>
       )}
       {payee && flags.includes("pay_to_changed") && inWallet && (
         <div className="col-span-2 mb-1 flex items-center justify-between gap-3 text-muted">
           Does this payee use a new wallet each time?
           <ActionButton
+            label="Mark as rotating"
             size="sm"
             path={`/api/payees/${payee}`}
             body={{ rotating: true }}
             done="Marked as rotating. This payment still needs your answer."
-          >
-            Mark as rotating
-          </ActionButton>
+          />
         </div>
       )}
       <Button

@@ -1,14 +1,12 @@
+import { Amount, Countdown, Mono } from "@/components/ui";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { Timer } from "lucide-react";
 import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
-import { Mono } from "@/components/ui/code";
-import { StatusBadge } from "@/components/ui/status-badge";
-import { Countdown } from "@/components/ui/time";
-import type { Receipt } from "@/lib/payments/receipts/schema";
 import { AnswerButtons } from "./answer-buttons";
 import { Flags } from "./flags";
 import { Lookalike } from "./lookalike";
 import { ScreenedText } from "./screened-text";
+import { StatusBadge } from "./status-badge";
 import { amountOf, flagsOf, reasonsForAsking, resembledBy } from "./summary";
 
 interface ApprovalProps {
@@ -64,7 +62,7 @@ export function Approval({ receipt, terms, isStranger, canAct }: ApprovalProps):
         <h2 className="font-semibold">Why it was stopped</h2>
         <Flags codes={flags} />
         {resembles && <Lookalike payee={intent.payee} resembles={resembles} />}
-        <ul className="space-y-1 text-[0.8125rem] text-muted">
+        <ul className="space-y-1 note">
           {reasonsForAsking(receipt)
             .slice(0, 3)
             .map((reason, index) => (

@@ -1,13 +1,18 @@
+import {
+  Amount,
+  Card,
+  CodeBlock,
+  Detail,
+  Details,
+  Disclosure,
+  LinkButton,
+  MockLabel,
+  Mono,
+  Notice,
+} from "@/components/ui";
+import type { PaymentResult, Receipt, ReceiptResponse } from "@/lib/payments/receipts/schema";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
-import { MockLabel } from "@/components/ui/badge";
-import { LinkButton } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { CodeBlock, Mono } from "@/components/ui/code";
-import { Detail, Details, Disclosure } from "@/components/ui/details";
-import { Notice } from "@/components/ui/notice";
-import type { ReceiptResponse, PaymentResult, Receipt } from "@/lib/payments/receipts/schema";
 import { ScreenedText } from "./screened-text";
 
 const PAYMENT_STATES: Record<PaymentResult["state"], string> = {
@@ -86,7 +91,7 @@ export function PaymentCard({ payment }: { payment: PaymentResult }): ReactNode 
         </Detail>
         <Detail label="Amount">{payment.amountUsd !== undefined && <Amount usd={payment.amountUsd} />}</Detail>
         <Detail label="Rail">
-          {payment.rail} {payment.mode === "mock" && <MockLabel />}
+          {payment.rail} <MockLabel mode={payment.mode} />
         </Detail>
         <Detail label="Message">{payment.userMessage}</Detail>
         <Detail label="Error">{payment.error}</Detail>

@@ -1,8 +1,7 @@
-import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { CODE_LABELS } from "@/components/ui/code-labels";
-import type { Tone } from "@/components/ui/tone";
+import { Badge, type Tone } from "@/components/ui";
 import { type Code, type Effect, effectOf } from "@/lib/ladder/codes";
+import type { ReactNode } from "react";
+import { CODE_LABELS } from "./code-labels";
 
 const TONES: Record<Effect, Tone> = { block: "bad", serious: "warn", owner: "warn", flag: "neutral" };
 
@@ -12,9 +11,7 @@ export function Flags({ codes }: { codes: Code[] }): ReactNode {
     <ul aria-label="Findings" className="flex flex-wrap gap-1.5">
       {codes.map((code) => (
         <li key={code} className="flex max-w-full">
-          <Badge tone={TONES[effectOf(code)]} title={code}>
-            {CODE_LABELS[code]}
-          </Badge>
+          <Badge label={CODE_LABELS[code]} tone={TONES[effectOf(code)]} title={code} />
         </li>
       ))}
     </ul>

@@ -1,14 +1,10 @@
+import { Amount, BackLink, CopyButton, MockLabel, Mono } from "@/components/ui";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
-import { MockLabel } from "@/components/ui/badge";
-import { Mono } from "@/components/ui/code";
-import { CopyButton } from "@/components/ui/copy-button";
-import { BackLink } from "@/components/ui/page";
-import { StatusBadge } from "@/components/ui/status-badge";
-import type { Receipt } from "@/lib/payments/receipts/schema";
 import { OwnerActions } from "./outcome";
 import { ScreenedText } from "./screened-text";
+import { StatusBadge } from "./status-badge";
 import { amountOf, statusOf } from "./summary";
 
 export function Heading({ receipt, canAct }: { receipt: Receipt; canAct: boolean }): ReactNode {
@@ -20,7 +16,7 @@ export function Heading({ receipt, canAct }: { receipt: Receipt; canAct: boolean
         <h1>
           <span className="flex flex-wrap items-center gap-x-2">
             <Amount usd={amountOf(receipt)} className="mr-1 text-4xl font-semibold tracking-tight" />{" "}
-            <StatusBadge status={statusOf(receipt)} /> {payment?.mode === "mock" && <MockLabel />}
+            <StatusBadge status={statusOf(receipt)} /> <MockLabel mode={payment?.mode} />
           </span>{" "}
           <span className="mt-1 line-clamp-2 text-base font-medium">
             to <ScreenedText text={intent.payeeName} />

@@ -1,10 +1,8 @@
-import Link from "next/link";
-import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
-import { CODE_LABELS } from "@/components/ui/code-labels";
-import { Notice } from "@/components/ui/notice";
-import { Time } from "@/components/ui/time";
+import { ActionButton } from "@/components/actions";
+import { Notice, TextLink, Time } from "@/components/ui";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import type { ReactNode } from "react";
+import { CODE_LABELS } from "./code-labels";
 import { Lookalike } from "./lookalike";
 import { resembledBy } from "./summary";
 import { UnconfirmedActions } from "./unconfirmed-actions";
@@ -37,11 +35,8 @@ export function Outcome({ receipt, canAct }: { receipt: Receipt; canAct: boolean
       )}
       {sharesReviewOf && (
         <Notice>
-          It waits for the review of{" "}
-          <Link href={`/r/${sharesReviewOf}`} className="link">
-            an earlier payment
-          </Link>{" "}
-          to the same payee.
+          It waits for the review of <TextLink href={`/r/${sharesReviewOf}`}>an earlier payment</TextLink> to the same
+          payee.
         </Notice>
       )}
       {feedback === "problem" && (
@@ -65,19 +60,18 @@ export function Outcome({ receipt, canAct }: { receipt: Receipt; canAct: boolean
 
 export function OwnerActions({ receipt }: { receipt: Receipt }): ReactNode {
   const path = `/api/receipts/${receipt.id}`;
-  if (receipt.status === "pending_network") return <ActionButton path={`${path}/cancel`}>Cancel payment</ActionButton>;
+  if (receipt.status === "pending_network") return <ActionButton label="Cancel payment" path={`${path}/cancel`} />;
   if (receipt.feedback) return null;
   if (receipt.status === "approved") {
     const description =
       "For 30 days you will approve every payment to this payee yourself, and this agent's payments are checked from half the usual amounts. It does not bring the money back.";
     return (
       <ActionButton
+        label="Report a problem"
         path={`${path}/feedback`}
         body={{ answer: "problem" }}
         confirm={{ title: "Report a problem with this payment?", description, action: "Report it" }}
-      >
-        Report a problem
-      </ActionButton>
+      />
     );
   }
   if (receipt.status !== "blocked") return null;
@@ -85,11 +79,10 @@ export function OwnerActions({ receipt }: { receipt: Receipt }): ReactNode {
     "It counts as a clean signal for this payee. The payment stays blocked: the agent must ask again.";
   return (
     <ActionButton
+      label="This was fine"
       path={`${path}/feedback`}
       body={{ answer: "fine" }}
       confirm={{ title: "Was this payment fine?", description, action: "It was fine" }}
-    >
-      This was fine
-    </ActionButton>
+    />
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { TIER_LABELS } from "@/components/ui/code-labels";
+import { TIER_LABELS } from "./code-labels";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 
 const TIERS = [0, 1, 2, 3] as const;

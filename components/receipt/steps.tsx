@@ -1,18 +1,21 @@
+import {
+  Amount,
+  CodeBlock,
+  Disclosure,
+  MockLabel,
+  TONE_TEXT,
+  Time,
+  Timeline,
+  TimelineItem,
+  formatDuration,
+} from "@/components/ui";
+import type { Receipt, Step } from "@/lib/payments/receipts/schema";
 import clsx from "clsx";
 import { ArrowUp, Ban, Check, Send } from "lucide-react";
 import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
-import { MockLabel } from "@/components/ui/badge";
-import { CodeBlock } from "@/components/ui/code";
-import { TIER_LABELS } from "@/components/ui/code-labels";
-import { Disclosure } from "@/components/ui/details";
-import { formatDuration } from "@/components/ui/format";
-import { STATUS_LOOKS } from "@/components/ui/status-badge";
-import { Time } from "@/components/ui/time";
-import { Timeline, TimelineItem } from "@/components/ui/timeline";
-import { TONE_TEXT } from "@/components/ui/tone";
-import type { Receipt, Step } from "@/lib/payments/receipts/schema";
+import { TIER_LABELS } from "./code-labels";
 import { Flags } from "./flags";
+import { STATUS_LOOKS } from "./status-badge";
 import { statusOf } from "./summary";
 
 const OUTCOMES = {
@@ -53,7 +56,7 @@ function StepItem({ step }: { step: Step }): ReactNode {
           <span>
             {step.tier === 0 ? step.name : rung} <span className={TONE_TEXT[tone]}>{word}</span>
           </span>
-          {step.mode === "mock" && <MockLabel />}
+          <MockLabel mode={step.mode} />
         </>
       }
       meta={
@@ -102,7 +105,7 @@ export function Steps({ receipt }: { receipt: Receipt }): ReactNode {
         icon={icon}
         title={
           <>
-            {label} {payment?.mode === "mock" && <MockLabel />}
+            {label} <MockLabel mode={payment?.mode} />
           </>
         }
         meta={decidedAt && <Time at={decidedAt} format="clock" />}

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { CODE_LABELS } from "@/components/ui/code-labels";
-import type { STATUS_LOOKS } from "@/components/ui/status-badge";
+import { CODE_LABELS } from "./code-labels";
+import type { STATUS_LOOKS } from "./status-badge";
 import { type Code, effectOf } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 

@@ -1,5 +1,5 @@
+import { ActionButton } from "@/components/actions";
 import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
 
 export const RESOLVE_WARNINGS = {
   paid: "Do this once the wallet's or bank's own activity shows the charge. The amount stays counted as spent.",
@@ -12,21 +12,20 @@ export function UnconfirmedActions({ id }: { id: string }): ReactNode {
   return (
     <div className="flex flex-wrap gap-2">
       <ActionButton
+        label="Ask again"
         size="sm"
         path={`${path}/recheck`}
         done="Asked again. If it still shows as unconfirmed, the rail does not know yet."
-      >
-        Ask again
-      </ActionButton>
+      />
       <ActionButton
+        label="Mark paid"
         size="sm"
         path={`${path}/resolve`}
         body={{ answer: "paid" }}
         confirm={{ title: "Mark this payment paid?", description: RESOLVE_WARNINGS.paid, action: "Mark paid" }}
-      >
-        Mark paid
-      </ActionButton>
+      />
       <ActionButton
+        label="Mark not paid"
         size="sm"
         path={`${path}/resolve`}
         body={{ answer: "not_paid" }}
@@ -35,9 +34,7 @@ export function UnconfirmedActions({ id }: { id: string }): ReactNode {
           description: RESOLVE_WARNINGS.not_paid,
           action: "Mark not paid",
         }}
-      >
-        Mark not paid
-      </ActionButton>
+      />
     </div>
   );
 }

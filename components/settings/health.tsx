@@ -1,14 +1,9 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
-import { callApi } from "@/components/api";
-import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
-import { Notice } from "@/components/ui/notice";
-import { useAction } from "@/components/ui/use-action";
+import { ActionButton } from "@/components/actions";
+import { Badge, Card, Mono } from "@/components/ui";
 import type { HealthCheck } from "@/lib/system/health";
+import { type ReactNode, useState } from "react";
 
 const STATES = {
   ok: { label: "Fine", tone: "good" },
@@ -18,20 +13,10 @@ const STATES = {
 
 export function Health(): ReactNode {
   const [checks, setChecks] = useState<HealthCheck[]>();
-  const { run, pending, error } = useAction();
-  const check = async (): Promise<void> =>
-    setChecks((await callApi<{ checks: HealthCheck[] }>("POST", "/api/doctor")).checks);
+  const show = (reply: { checks: HealthCheck[] }): void => setChecks(reply.checks);
   return (
-    <Card
-      title="Health"
-      actions={
-        <Button size="sm" pending={pending} onClick={() => run(check)}>
-          Run checks
-        </Button>
-      }
-    >
+    <Card title="Health" actions={<ActionButton label="Run checks" size="sm" path="/api/doctor" done={show} />}>
       <div aria-live="polite" className="space-y-3">
-        {error && <Notice tone="bad">{error}</Notice>}
         {!checks && (
           <p className="text-muted">
             Asks each service whether it is ready, as <Mono>tripwire doctor</Mono> does. It pays nothing and buys no
@@ -41,7 +26,7 @@ export function Health(): ReactNode {
         {checks?.map(({ name, state, detail, fix }, index) => (
           <div key={index} className="grid grid-cols-[3.5rem_minmax(0,1fr)] items-baseline gap-x-3">
             <span>
-              <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>
+              <Badge {...STATES[state]} />
             </span>
             <p>
               <span className="font-medium">{name}</span> <span className="text-muted">{detail}</span>

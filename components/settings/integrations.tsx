@@ -1,10 +1,8 @@
-import type { ReactNode } from "react";
-import { Badge, MockLabel } from "@/components/ui/badge";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
-import { TIER_LABELS } from "@/components/ui/code-labels";
+import { TIER_LABELS } from "@/components/receipt/code-labels";
+import { Badge, Card, MockLabel, Mono } from "@/components/ui";
 import type { Ports } from "@/lib/payments/engine";
 import type { Integration } from "@/lib/payments/ports";
+import type { ReactNode } from "react";
 
 interface Slot {
   role: string;
@@ -56,7 +54,7 @@ export function Integrations({ ports, live }: { ports: Ports; live: boolean }): 
     >
       <ul className="divide-y">
         {slotsOf(ports, live).map(({ role, integration, otherwise, setting }) => (
-          <li key={role} className="flex items-center gap-4 px-4 py-2.5 sm:px-5">
+          <li key={role} className="flex items-center gap-4 gutter py-2.5">
             <div className="grid min-w-0 grow items-baseline gap-x-4 md:grid-cols-[10rem_1fr_auto]">
               <span className="font-medium">{role}</span>
               <span className="text-muted">{integration?.name ?? otherwise}</span>
@@ -68,11 +66,11 @@ export function Integrations({ ports, live }: { ports: Ports; live: boolean }): 
             </div>
             <div className="w-20 shrink-0 text-right">
               {!integration ? (
-                <Badge>Not set up</Badge>
+                <Badge label="Not set up" />
               ) : integration.mode === "mock" ? (
-                <MockLabel />
+                <MockLabel mode="mock" />
               ) : (
-                <Badge tone="good">Live</Badge>
+                <Badge label="Live" tone="good" />
               )}
             </div>
           </li>

@@ -1,9 +1,9 @@
 "use client";
 
+import { Notice } from "@/components/ui";
+import { SECOND } from "@/lib/core/time";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState, useTransition } from "react";
-import { Notice } from "@/components/ui/notice";
-import { SECOND } from "@/lib/core/time";
 
 const RETRY_MS = 2 * SECOND;
 

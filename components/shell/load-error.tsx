@@ -1,10 +1,9 @@
 "use client";
 
+import { Button, EmptyState } from "@/components/ui";
+import { SECOND } from "@/lib/core/time";
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { Button } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
-import { SECOND } from "@/lib/core/time";
 
 const RETRY_MS = 5 * SECOND;
 

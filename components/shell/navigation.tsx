@@ -1,13 +1,12 @@
 "use client";
 
+import { Button, LinkProgress } from "@/components/ui";
 import clsx from "clsx";
 import { Menu, X } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
-import { LinkProgress } from "@/components/ui/link-progress";
-import { Logo } from "@/components/ui/logo";
+import { Logo } from "./logo";
 import { isCurrent, SECTION_GROUPS } from "./sections";
 
 interface NavigationProps {
@@ -32,7 +31,7 @@ export function Navigation({ needsYou, mode, halt, footer }: NavigationProps): R
       className="sticky top-0 z-20 grid max-h-dvh shrink-0 grid-cols-[1fr_auto_auto] items-center gap-x-1 overflow-y-auto border-b bg-canvas px-3 lg:flex lg:h-dvh lg:w-56 lg:flex-col lg:items-stretch lg:border-r lg:border-b-0 print:hidden"
     >
       <div className="flex h-13 shrink-0 items-center gap-2 pl-1 lg:mt-3 lg:justify-between lg:px-2">
-        <Link href="/" prefetch={false} className="flex">
+        <Link href="/" prefetch={false} className="flex tap items-center">
           <Logo />
         </Link>
         {mode}
@@ -60,7 +59,7 @@ export function Navigation({ needsYou, mode, halt, footer }: NavigationProps): R
                     onClick={() => current && setOpenOn(undefined)}
                     aria-current={current ? "page" : undefined}
                     className={clsx(
-                      "flex h-10 items-center gap-2.5 rounded-lg px-2.5 font-medium lg:h-8",
+                      "flex h-11 items-center gap-2.5 rounded-lg px-2.5 font-medium lg:h-8",
                       current ? "bg-surface shadow-card ring-1 ring-line" : "text-muted hover:bg-sunken hover:text-ink",
                     )}
                   >

@@ -1,10 +1,9 @@
 "use client";
 
+import { Button, openDialog } from "@/components/ui";
 import { Keyboard } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useState } from "react";
-import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
+import { type ReactNode, useEffect } from "react";
 import { SECTION_GROUPS } from "./sections";
 
 const SECTIONS = SECTION_GROUPS.flat();
@@ -27,10 +26,29 @@ function moveFocus(step: 1 | -1): void {
   rows[Math.max(0, index + step)]?.focus();
 }
 
+function showHelp(): void {
+  const content = (
+    <dl className="grid gap-x-8 gap-y-2 sm:grid-cols-2">
+      {HELP.map(({ label, keys }) => (
+        <div key={label} className="flex justify-between gap-2">
+          <dt>{label}</dt>
+          <dd className="flex gap-1">
+            {keys.map((key) => (
+              <kbd key={key} className="w-5 rounded border bg-sunken text-center font-mono text-xs leading-5 uppercase">
+                {key}
+              </kbd>
+            ))}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+  openDialog({ title: "Keyboard shortcuts", content });
+}
+
 /** Keys only move around. None approves, declines or halts. */
 export function Shortcuts(): ReactNode {
   const router = useRouter();
-  const [open, setOpen] = useState(false);
   useEffect(() => {
     let previous = "";
     function onKey(event: KeyboardEvent): void {
@@ -39,7 +57,7 @@ export function Shortcuts(): ReactNode {
       previous = event.key;
       if (section) router.push(section.href);
       else if (event.key === "j" || event.key === "k") moveFocus(event.key === "j" ? 1 : -1);
-      else if (event.key === "?") setOpen(true);
+      else if (event.key === "?") showHelp();
       else if (event.key === "/") {
         event.preventDefault();
         const search = document.querySelector<HTMLElement>("input[type=search]");
@@ -51,36 +69,15 @@ export function Shortcuts(): ReactNode {
     return () => window.removeEventListener("keydown", onKey);
   }, [router]);
   return (
-    <>
-      <Button
-        variant="ghost"
-        size="sm"
-        aria-label="Keyboard shortcuts"
-        title="Keyboard shortcuts (?)"
-        onClick={() => setOpen(true)}
-        className="max-lg:hidden"
-      >
-        <Keyboard aria-hidden />
-      </Button>
-      <Dialog open={open} onClose={() => setOpen(false)} title="Keyboard shortcuts">
-        <dl className="grid gap-x-8 gap-y-2 sm:grid-cols-2">
-          {HELP.map(({ label, keys }) => (
-            <div key={label} className="flex justify-between gap-2">
-              <dt>{label}</dt>
-              <dd className="flex gap-1">
-                {keys.map((key) => (
-                  <kbd
-                    key={key}
-                    className="w-5 rounded border bg-sunken text-center font-mono text-xs leading-5 uppercase"
-                  >
-                    {key}
-                  </kbd>
-                ))}
-              </dd>
-            </div>
-          ))}
-        </dl>
-      </Dialog>
-    </>
+    <Button
+      variant="ghost"
+      size="sm"
+      aria-label="Keyboard shortcuts"
+      title="Keyboard shortcuts (?)"
+      onClick={showHelp}
+      className="max-lg:hidden"
+    >
+      <Keyboard aria-hidden />
+    </Button>
   );
 }

@@ -1,9 +1,9 @@
 "use client";
 
+import { DAY, SECOND } from "@/lib/core/time";
 import clsx from "clsx";
 import { Monitor, Moon, Sun } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { DAY, SECOND } from "@/lib/core/time";
 import { type Theme, THEME_COOKIE, THEMES } from "./theme";
 
 const CHOICES = {
@@ -36,7 +36,7 @@ export function ThemeToggle({ initial }: { initial: Theme }): ReactNode {
               setChosen(theme);
             }}
             className={clsx(
-              "rounded-md p-1.5",
+              "grid tap place-content-center rounded-md p-1.5",
               theme === chosen ? "bg-surface ring-1 ring-line" : "text-muted hover:text-ink",
             )}
           >

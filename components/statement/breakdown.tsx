@@ -1,9 +1,6 @@
-import type { ReactNode } from "react";
-import { Amount } from "@/components/ui/amount";
-import { Card } from "@/components/ui/card";
-import { formatCount } from "@/components/ui/format";
-import { type Column, RowLink, Table } from "@/components/ui/table";
+import { Amount, Card, type Column, RowLink, Table, formatCount } from "@/components/ui";
 import type { Ranking, Share } from "@/lib/reports/sums";
+import type { ReactNode } from "react";
 
 interface BreakdownProps {
   title: string;

@@ -1,9 +1,8 @@
-import type { ReactNode } from "react";
+import { StatusBadge } from "@/components/receipt/status-badge";
 import { amountOf, statusOf } from "@/components/receipt/summary";
-import { Amount } from "@/components/ui/amount";
-import { StatusBadge } from "@/components/ui/status-badge";
-import { type Column, RowLink, Table } from "@/components/ui/table";
+import { Amount, type Column, RowLink, Table } from "@/components/ui";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import type { ReactNode } from "react";
 
 function referenceOf({ id, intent, payment }: Receipt): string {
   return [intent.invoice?.reference ?? intent.requestKey, payment?.txHash ?? payment?.ref ?? id]

@@ -16,3 +16,8 @@ export const TONE_TINT: Record<Tone, string> = {
   warn: "bg-warn-soft",
   bad: "bg-bad-soft",
 };
+
+/** A tone's text on its own tint. */
+export function tinted(tone: Tone = "neutral"): string {
+  return `${TONE_TINT[tone]} ${TONE_TEXT[tone]}`;
+}

@@ -154,7 +154,10 @@ test("the owner keeps suppliers and enters an invoice, and a viewer only looks",
   await expect(row).toBeVisible();
   await checkPage(page, "suppliers");
   await row.getByRole("button", { name: "Enter an invoice" }).click();
-  await submit(page, "Check and pay", { Reference: "ACME-2001", Amount: "12.50" });
+  await submit(page, "Check and pay", { Reference: "ACME-2001", Amount: "1.250" });
+  await expect(page.getByLabel("Amount")).toHaveAttribute("aria-invalid", "true");
+  await submit(page, "Check and pay", { Amount: "$12,50" });
+  await press(page.getByRole("dialog", { name: "Pay $12.50?" }), "Pay");
   await expect(page).toHaveURL(/\/r\//);
   await expect(page.getByRole("main")).toContainText("$12.50");
 

@@ -67,7 +67,7 @@ test("a budget from the form runs as a shadow and is promoted; a mandate is issu
   await page.getByRole("button", { name: "Add budget" }).click();
   await page.getByLabel("Most dollars").fill("lots");
   await page.getByRole("button", { name: "Preview changes" }).click();
-  await expect(page.getByText("budgets[0].maxUsd: must be US dollars")).toBeVisible();
+  await expect(page.getByLabel("Most dollars")).toHaveAccessibleDescription(/Type (an|the) amount/);
   await page.getByLabel("Most dollars").fill("0.05");
   await page.getByRole("button", { name: "Preview changes" }).click();
   await page.getByRole("button", { name: "Run as a shadow" }).click();

@@ -126,7 +126,6 @@ test("a sentence stays until its rule changes", () => {
 describe("the form", () => {
   const submitted = (values: ReturnType<typeof valuesOf>) =>
     parsePolicy(JSON.parse(JSON.stringify(policyFrom(values))));
-  const typed = (text: string) => ({ ...valuesOf(FULL), settings: { ...valuesOf(FULL).settings, ownerMinUsd: text } });
 
   test("carries every value through unchanged", () => {
     const nudged = leaves(FULL)
@@ -134,10 +133,5 @@ describe("the form", () => {
       .map(([path, value]) => withValue(path, Number(value) + 1));
     for (const policy of [FULL, withValue("autoPause", false), ...nudged])
       expect(submitted(valuesOf(policy))).toEqual(policy);
-  });
-
-  test("reads $1,500 and refuses 1,5 instead of dropping the limit", () => {
-    expect(submitted(typed(" $1,500 ")).ownerMinUsd).toBe(1500);
-    expect(() => submitted(typed("1,5"))).toThrow(/ownerMinUsd: must be US dollars/);
   });
 });

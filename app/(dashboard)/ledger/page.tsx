@@ -1,23 +1,16 @@
+import { Events } from "@/components/ledger/events";
+import { Verify } from "@/components/ledger/verify";
+import { Card, EmptyState, LinkButton, Mono, Page, type PageProps, Pager, plural, readQuery } from "@/components/ui";
+import { requirePage } from "@/lib/http/pages/guard";
+import { readHead } from "@/lib/ledger/ledger";
+import { readLedgerPage } from "@/lib/reports/ledger-page";
 import { Link2 } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { Events } from "@/components/ledger/events";
-import { Verify } from "@/components/ledger/verify";
-import { LinkButton } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
-import { EmptyState } from "@/components/ui/empty-state";
-import { plural } from "@/components/ui/format";
-import { Page } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
-import { readQuery, type SearchParams } from "@/components/ui/query";
-import { requirePage } from "@/lib/http/pages/guard";
-import { readLedgerPage } from "@/lib/reports/ledger-page";
-import { readHead } from "@/lib/ledger/ledger";
 
 export const metadata: Metadata = { title: "Ledger" };
 
-export default async function LedgerPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function LedgerPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime } = await requirePage("viewer", "/ledger");
   const { cursor, subject } = await readQuery(searchParams);
   const before = Number.isSafeInteger(Number(cursor)) ? Number(cursor) : undefined;
@@ -50,7 +43,7 @@ export default async function LedgerPage({ searchParams }: { searchParams: Searc
         flush
       >
         {events.length > 0 ? <Events events={events} /> : <EmptyState icon={Link2} title="No events here" />}
-        <Pager path="/ledger" query={{ subject, cursor }} nextCursor={nextCursor} />
+        <Pager nextCursor={nextCursor} />
       </Card>
     </Page>
   );

@@ -1,28 +1,20 @@
-import { Plus } from "lucide-react";
-import type { Metadata } from "next";
-import type { ReactNode } from "react";
 import { LessonEditor } from "@/components/lessons/lesson-editor";
 import { LessonList } from "@/components/lessons/lesson-list";
 import { TryPayment } from "@/components/lessons/try-payment";
-import { Card } from "@/components/ui/card";
-import { CodeBlock } from "@/components/ui/code";
-import { Notice } from "@/components/ui/notice";
-import { Page } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
+import { Card, CodeBlock, Notice, Page, type PageProps, Pager, readQuery } from "@/components/ui";
 import { serverLessonsFile } from "@/lib/config/lessons";
 import { requirePage } from "@/lib/http/pages/guard";
 import { listLessons } from "@/lib/lessons/book/listing";
 import { forListing } from "@/lib/lessons/lesson";
+import { Plus } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Lessons" };
 
-interface LessonsPageProps {
-  searchParams: Promise<{ cursor?: string | string[] }>;
-}
-
-export default async function LessonsPage({ searchParams }: LessonsPageProps): Promise<ReactNode> {
+export default async function LessonsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/lessons");
-  const [cursor] = [(await searchParams).cursor].flat();
+  const { cursor } = await readQuery(searchParams);
   const file = serverLessonsFile(runtime.config.environment);
   const { lessons, nextCursor, problems } = await listLessons(runtime, file, Math.max(0, Number(cursor) || 0));
   const canAct = caller.role === "owner";
@@ -30,13 +22,7 @@ export default async function LessonsPage({ searchParams }: LessonsPageProps): P
     <Page
       title="Lessons"
       description="A lesson fires when an agent is about to repeat a mistake. If several match, the strictest wins."
-      actions={
-        canAct && (
-          <LessonEditor variant="primary">
-            <Plus aria-hidden /> New lesson
-          </LessonEditor>
-        )
-      }
+      actions={canAct && <LessonEditor label="New lesson" icon={<Plus aria-hidden />} variant="primary" />}
     >
       {problems.length > 0 && (
         <Notice tone="warn" title="The lessons file needs fixing">
@@ -50,7 +36,7 @@ export default async function LessonsPage({ searchParams }: LessonsPageProps): P
       <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
         <Card flush title="On payments" description="Every payment is tested against these, whichever way it arrives.">
           <LessonList lessons={lessons.map(forListing)} canAct={canAct} />
-          <Pager path="/lessons" query={{ cursor }} nextCursor={nextCursor} />
+          <Pager nextCursor={nextCursor} />
         </Card>
         <div className="grid min-w-0 gap-5">
           {canAct && (

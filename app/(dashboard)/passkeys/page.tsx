@@ -1,25 +1,20 @@
+import { EnrolForm } from "@/components/passkeys/add-passkey";
+import { PasskeysSection } from "@/components/passkeys/passkeys-section";
+import { Card, Page, type PageProps, readQuery } from "@/components/ui";
+import { requirePage } from "@/lib/http/pages/guard";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { AcceptInvitation } from "@/components/passkeys/add-passkey";
-import { PasskeysSection } from "@/components/passkeys/passkeys-section";
-import { Card } from "@/components/ui/card";
-import { Page } from "@/components/ui/page";
-import { requirePage } from "@/lib/http/pages/guard";
 
 export const metadata: Metadata = { title: "Passkeys" };
 
-interface PasskeysPageProps {
-  searchParams: Promise<{ invitation?: string | string[] }>;
-}
-
-export default async function PasskeysPage({ searchParams }: PasskeysPageProps): Promise<ReactNode> {
+export default async function PasskeysPage({ searchParams }: PageProps): Promise<ReactNode> {
   await requirePage("owner", "/passkeys");
-  const { invitation } = await searchParams;
+  const { invitation } = await readQuery(searchParams);
   return (
     <Page title="Passkeys" back={{ href: "/settings", label: "Settings" }}>
-      {typeof invitation === "string" && (
+      {invitation && (
         <Card title="Add this device">
-          <AcceptInvitation invitation={invitation} />
+          <EnrolForm invitation={invitation} />
         </Card>
       )}
       <PasskeysSection />

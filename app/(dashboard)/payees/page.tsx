@@ -1,21 +1,16 @@
-import { Store } from "lucide-react";
-import type { Metadata } from "next";
-import type { ReactNode } from "react";
+import { SearchForm } from "@/components/form";
 import { PayeesTable } from "@/components/payees/payees-table";
-import { LinkButton } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Page } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
-import { readQuery, type SearchParams } from "@/components/ui/query";
-import { SearchForm } from "@/components/ui/search-form";
+import { Card, EmptyState, LinkButton, Page, type PageProps, Pager, readQuery } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { listPayees } from "@/lib/reports/payees";
 import { parsePayee } from "@/lib/screening/payee";
+import { Store } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Payees" };
 
-export default async function PayeesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function PayeesPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime } = await requirePage("viewer", "/payees");
   const { q, cursor } = await readQuery(searchParams);
   const parsed = parsePayee(q ?? "", runtime.privateHosts);
@@ -34,11 +29,19 @@ export default async function PayeesPage({ searchParams }: { searchParams: Searc
     <Page
       title="Payees"
       description="A clean record raises the amount at which a payee is checked. An incident halves it for 30 days."
-      actions={<SearchForm path="/payees" name="q" label="Search domains and wallets" value={q} />}
+      actions={
+        <SearchForm
+          path="/payees"
+          key={q}
+          label="Search domains and wallets"
+          query={{ q }}
+          className="w-80 max-w-full"
+        />
+      }
     >
       <Card flush>
         <PayeesTable payees={payees} withPaid empty={empty} />
-        <Pager path="/payees" query={{ q, cursor }} nextCursor={nextCursor} />
+        <Pager nextCursor={nextCursor} />
       </Card>
     </Page>
   );

@@ -1,33 +1,19 @@
+import { Filters } from "@/components/payments/filters";
+import { PaymentsTable } from "@/components/payments/payments-table";
+import { UnconfirmedTable } from "@/components/payments/unconfirmed-table";
+import { STATUS_LOOKS } from "@/components/receipt/status-badge";
+import { Card, EmptyState, LinkButton, Page, type PageProps, Pager, Tabs, hrefWith, readQuery } from "@/components/ui";
+import { requirePage } from "@/lib/http/pages/guard";
+import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
 import { ArrowLeftRight, Download, SearchX } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { z } from "zod";
-import { Filters } from "@/components/payments/filters";
-import { PaymentsTable } from "@/components/payments/payments-table";
-import { UnconfirmedTable } from "@/components/payments/unconfirmed-table";
-import { LinkButton } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
-import { hrefWith } from "@/components/ui/href";
-import { Page } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
-import { readQuery, type SearchParams } from "@/components/ui/query";
-import { STATUS_LOOKS } from "@/components/ui/status-badge";
-import { Tabs } from "@/components/ui/tabs";
-import { requirePage } from "@/lib/http/pages/guard";
-import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
 
 export const metadata: Metadata = { title: "Payments" };
 
-const TABS = [
-  undefined,
-  "pending_human",
-  "payment_unknown",
-  "approved",
-  "blocked",
-  "pending_network",
-  "paying",
-] as const;
+const STATUSES = ["pending_human", "payment_unknown", "approved", "blocked", "pending_network", "paying"] as const;
+const TABS = { "": "All", ...Object.fromEntries(STATUSES.map((status) => [status, STATUS_LOOKS[status].label])) };
 
 function Nothing({ problem, filtered, more }: { problem?: string; filtered: boolean; more: boolean }): ReactNode {
   if (more)
@@ -58,7 +44,7 @@ function Nothing({ problem, filtered, more }: { problem?: string; filtered: bool
   );
 }
 
-export default async function PaymentsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function PaymentsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/payments");
   const { status, agent, payee, q, from, to, cursor } = await readQuery(searchParams);
   const filters = { status, agent, payee, q, from, to };
@@ -67,11 +53,6 @@ export default async function PaymentsPage({ searchParams }: { searchParams: Sea
     ? await listReceipts(runtime.db.read, parsed.data, caller.role)
     : { receipts: [], nextCursor: null };
   const problem = parsed.error?.issues.map(({ path, message }) => `${path.join(".")}: ${message}.`).join(" ");
-  const tabs = TABS.map((tab) => ({
-    href: hrefWith("/payments", { ...filters, status: tab }),
-    label: tab ? STATUS_LOOKS[tab].label : "All",
-    current: tab === status,
-  }));
   return (
     <Page
       title="Payments"
@@ -83,7 +64,7 @@ export default async function PaymentsPage({ searchParams }: { searchParams: Sea
         )
       }
     >
-      <Tabs label="Status" tabs={tabs} />
+      <Tabs label="Status" param="status" tabs={TABS} current={status ?? ""} />
       <Card flush>
         <Filters key={hrefWith("", filters)} query={filters} />
         {status === "payment_unknown" && caller.role === "owner" && receipts.length > 0 ? (
@@ -100,7 +81,7 @@ export default async function PaymentsPage({ searchParams }: { searchParams: Sea
             }
           />
         )}
-        <Pager path="/payments" query={{ ...filters, cursor }} nextCursor={nextCursor} />
+        <Pager nextCursor={nextCursor} />
       </Card>
     </Page>
   );

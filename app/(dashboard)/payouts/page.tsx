@@ -1,30 +1,32 @@
+import { ActionButton } from "@/components/actions";
+import { AgentPanel } from "@/components/payouts/agent/agent-panel";
+import { IncidentsTable } from "@/components/payouts/board/incidents-table";
+import { StartHere } from "@/components/payouts/board/start-here";
+import { Totals, Wallets } from "@/components/payouts/board/totals";
+import { NotSetUp } from "@/components/payouts/not-set-up";
+import {
+  Card,
+  EmptyState,
+  LinkButton,
+  Page,
+  type PageProps,
+  Pager,
+  Tabs,
+  formatCount,
+  readQuery,
+} from "@/components/ui";
+import { requirePage } from "@/lib/http/pages/guard";
+import { incidentQuerySchema, readBoard } from "@/lib/payouts/views/board";
 import { Landmark } from "lucide-react";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { AgentPanel } from "@/components/payout-agent/agent-panel";
-import { StartHere } from "@/components/payout-agent/start-here";
-import { IncidentsTable } from "@/components/payouts/incidents-table";
-import { NotSetUp } from "@/components/payouts/not-set-up";
-import { Totals, Wallets } from "@/components/payouts/totals";
-import { ActionButton } from "@/components/ui/action-button";
-import { LinkButton } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
-import { formatCount } from "@/components/ui/format";
-import { hrefWith } from "@/components/ui/href";
-import { Page } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
-import { readQuery, type SearchParams } from "@/components/ui/query";
-import { Tabs } from "@/components/ui/tabs";
-import { requirePage } from "@/lib/http/pages/guard";
-import { readBoard, incidentQuerySchema } from "@/lib/payouts/views/board";
 
 export const metadata: Metadata = { title: "Payouts" };
 
 const VIEWS = { all: "All", open: "Open", needs_owner: "Needs you", closed: "Certified" };
 
-export default async function PayoutsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function PayoutsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/payouts");
   if (!runtime.payouts) return <NotSetUp />;
   const { show, cursor } = await readQuery(searchParams);
@@ -32,11 +34,6 @@ export default async function PayoutsPage({ searchParams }: { searchParams: Sear
   if (!query) notFound();
   const { bank, metrics, wallets, needsYou, incidents, nextCursor } = await readBoard(runtime.payouts, query);
   const canAct = caller.role === "owner";
-  const tabs = Object.entries(VIEWS).map(([name, label]) => ({
-    label,
-    href: hrefWith("/payouts", { show: name }),
-    current: name === query.show,
-  }));
   const empty = (
     <EmptyState icon={Landmark} title={metrics.incidents === 0 ? "No invoices yet" : "Nothing in this view"}>
       An invoice to a registered supplier is followed here from its first transfer to its certificate.
@@ -51,12 +48,11 @@ export default async function PayoutsPage({ searchParams }: { searchParams: Sear
           <LinkButton href="/payouts/suppliers">{canAct ? "Suppliers and invoices" : "Suppliers"}</LinkButton>
           {canAct && bank.canSimulate && (
             <ActionButton
+              label="Load the demo incidents"
               path="/api/payouts/demo"
               variant={metrics.incidents === 0 ? "primary" : "secondary"}
               done="Demo incidents loaded"
-            >
-              Load the demo incidents
-            </ActionButton>
+            />
           )}
         </>
       }
@@ -80,9 +76,14 @@ export default async function PayoutsPage({ searchParams }: { searchParams: Sear
       <Totals metrics={metrics} />
       <Wallets wallets={wallets} bank={bank} />
       <AgentPanel canAct={canAct} />
-      <Card id="incidents" title="Incidents" flush actions={<Tabs label="Incidents to show" tabs={tabs} />}>
+      <Card
+        id="incidents"
+        title="Incidents"
+        flush
+        actions={<Tabs label="Incidents to show" param="show" tabs={VIEWS} current={query.show} />}
+      >
         <IncidentsTable label="Incidents" rows={incidents} empty={empty} />
-        <Pager path="/payouts" query={{ show, cursor }} nextCursor={nextCursor} />
+        <Pager nextCursor={nextCursor} />
       </Card>
     </Page>
   );

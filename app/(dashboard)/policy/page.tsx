@@ -1,35 +1,29 @@
-import type { Metadata } from "next";
-import type { ReactNode } from "react";
 import { EnglishEditor } from "@/components/policy/english-editor";
 import { PolicyFrame } from "@/components/policy/frame";
-import { PreviewCard } from "@/components/policy/preview-card";
+import { PreviewCard } from "@/components/policy/preview/preview-card";
+import { ShadowCard } from "@/components/policy/preview/shadow-card";
 import { RulesInForce } from "@/components/policy/rules-in-force";
-import { ShadowCard } from "@/components/policy/shadow-card";
 import { WhatIf } from "@/components/policy/what-if";
-import { MockLabel } from "@/components/ui/badge";
-import { Card } from "@/components/ui/card";
-import { Notice } from "@/components/ui/notice";
+import { Card, MockLabel, Notice, type PageProps, readQuery } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
-import { knownAgentIds } from "@/lib/reports/agent-ids";
 import { readHead } from "@/lib/ledger/ledger";
 import { findPreview } from "@/lib/policy/previews";
 import { findShadowDraft } from "@/lib/policy/shadow-draft";
 import { currentVersion } from "@/lib/policy/versions";
+import { knownAgentIds } from "@/lib/reports/agent-ids";
 import { compilerFor } from "@/lib/runtime/compiler";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Policy" };
 
-interface PolicyPageProps {
-  searchParams: Promise<{ preview?: string | string[]; cursor?: string | string[] }>;
-}
-
-export default async function PolicyPage({ searchParams }: PolicyPageProps): Promise<ReactNode> {
+export default async function PolicyPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/policy");
   const { read } = runtime.db;
-  const query = await searchParams;
+  const { preview: previewId, cursor } = await readQuery(searchParams);
   const inForce = await currentVersion(read);
   const owner = caller.role === "owner";
-  const rules = <RulesInForce inForce={inForce} owner={owner} offset={Math.max(0, Number(query.cursor) || 0)} />;
+  const rules = <RulesInForce inForce={inForce} owner={owner} offset={Math.max(0, Number(cursor) || 0)} />;
   if (!owner)
     return (
       <PolicyFrame path="/policy" owner={false}>
@@ -37,7 +31,6 @@ export default async function PolicyPage({ searchParams }: PolicyPageProps): Pro
       </PolicyFrame>
     );
 
-  const [previewId] = [query.preview].flat();
   const [preview, shadow, head, agents] = await Promise.all([
     previewId ? findPreview(runtime, previewId) : undefined,
     findShadowDraft(read),
@@ -50,7 +43,7 @@ export default async function PolicyPage({ searchParams }: PolicyPageProps): Pro
       `${compiler.name} reads it, and code checks what it proposes.`
     ) : (
       <>
-        The offline compiler <MockLabel /> knows the common wordings, and never guesses.
+        The offline compiler <MockLabel mode="mock" /> knows the common wordings, and never guesses.
       </>
     );
   return (
@@ -70,7 +63,7 @@ export default async function PolicyPage({ searchParams }: PolicyPageProps): Pro
           title="What would happen?"
           description="Tries a payment on the code rules as they stand. Nothing is stored or paid."
         >
-          <WhatIf agents={agents} />
+          <WhatIf agentId={agents[0]} />
         </Card>
       </div>
     </PolicyFrame>

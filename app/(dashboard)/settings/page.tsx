@@ -1,15 +1,11 @@
-import type { Metadata } from "next";
-import type { ReactNode } from "react";
 import { PasskeysSection } from "@/components/passkeys/passkeys-section";
 import { Health } from "@/components/settings/health";
 import { Integrations } from "@/components/settings/integrations";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
-import { Detail, Details } from "@/components/ui/details";
-import { Notice } from "@/components/ui/notice";
-import { Page } from "@/components/ui/page";
+import { Card, Detail, Details, Mono, Notice, Page } from "@/components/ui";
 import { describeLocation } from "@/lib/db/database";
 import { requirePage } from "@/lib/http/pages/guard";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Settings" };
 

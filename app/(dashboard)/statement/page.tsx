@@ -1,26 +1,31 @@
-import { ChevronLeft, ChevronRight, Download, FileText } from "lucide-react";
-import type { Metadata } from "next";
-import type { ReactNode } from "react";
+import { TIER_LABELS } from "@/components/receipt/code-labels";
 import { Breakdown } from "@/components/statement/breakdown";
 import { Lines } from "@/components/statement/lines";
-import { PrintButton } from "@/components/statement/print-button";
-import { Amount } from "@/components/ui/amount";
-import { LinkButton } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { TIER_LABELS } from "@/components/ui/code-labels";
-import { EmptyState } from "@/components/ui/empty-state";
-import { formatCount, plural } from "@/components/ui/format";
-import { hrefWith } from "@/components/ui/href";
-import { Notice } from "@/components/ui/notice";
-import { Page } from "@/components/ui/page";
-import { readQuery, type SearchParams } from "@/components/ui/query";
-import { Stat, Stats } from "@/components/ui/stat";
+import {
+  Amount,
+  Card,
+  EmptyState,
+  formatCount,
+  hrefWith,
+  LinkButton,
+  Notice,
+  Page,
+  type PageProps,
+  plural,
+  PrintButton,
+  readQuery,
+  Stat,
+  Stats,
+} from "@/components/ui";
 import { isoTime, spanOf } from "@/lib/core/time";
 import { requirePage } from "@/lib/http/pages/guard";
-import { readStatement } from "@/lib/reports/statement";
 import type { Tier } from "@/lib/ladder/codes";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { listReceipts, MAX_PAGE } from "@/lib/payments/receipts/search";
+import { readStatement } from "@/lib/reports/statement";
+import { ChevronLeft, ChevronRight, Download, FileText } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Statement" };
 
@@ -30,7 +35,7 @@ const MONTH_NAME = new Intl.DateTimeFormat("en-US", { month: "long", year: "nume
 const dayOf = (at: number): string => isoTime(at).slice(0, 10);
 const statementOf = (at: number): string => hrefWith("/statement", { month: isoTime(at).slice(0, 7) });
 
-export default async function StatementPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function StatementPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/statement");
   const { month: asked } = await readQuery(searchParams);
   const now = runtime.clock.now();

@@ -1,8 +1,8 @@
+import { MandatesSection } from "@/components/mandates/mandates-section";
+import { Page } from "@/components/ui";
+import { requirePage } from "@/lib/http/pages/guard";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { MandatesSection } from "@/components/mandates/mandates-section";
-import { Page } from "@/components/ui/page";
-import { requirePage } from "@/lib/http/pages/guard";
 
 export const metadata: Metadata = { title: "Mandates" };
 

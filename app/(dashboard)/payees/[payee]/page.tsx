@@ -1,26 +1,18 @@
-import type { Metadata } from "next";
-import Link from "next/link";
-import { notFound } from "next/navigation";
-import type { ReactNode } from "react";
+import { ActionButton } from "@/components/actions";
 import { Replies, Wallets } from "@/components/payees/handling";
 import { signalsOf } from "@/components/payees/payees-table";
 import { PolicyChange } from "@/components/payees/policy-change";
 import { StandingBadge } from "@/components/payees/standing";
 import { PaymentsTable } from "@/components/payments/payments-table";
-import { ActionButton } from "@/components/ui/action-button";
-import { Amount } from "@/components/ui/amount";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
-import { plural } from "@/components/ui/format";
-import { hrefWith } from "@/components/ui/href";
-import { Notice } from "@/components/ui/notice";
-import { Page } from "@/components/ui/page";
-import { Stat, Stats } from "@/components/ui/stat";
+import { Amount, Card, EmptyState, Notice, Page, type PageProps, Stat, Stats, hrefWith, plural } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
-import { type PayeeProfile, readProfiles } from "@/lib/reports/payees";
 import { medianPaid } from "@/lib/ladder/history";
 import { listReceipts } from "@/lib/payments/receipts/search";
+import { type PayeeProfile, readProfiles } from "@/lib/reports/payees";
 import { parsePayee } from "@/lib/screening/payee";
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Payee" };
 
@@ -41,16 +33,19 @@ function Actions({ profile: { payee, standing, entry = payee.id } }: { profile: 
         />
       )}
       {standing === "approved" && (
-        <ActionButton path={`/api/payees/${entry}`} body={{ forget: true }} done="It is no longer a known payee.">
-          Stop trusting
-        </ActionButton>
+        <ActionButton
+          label="Stop trusting"
+          path={`/api/payees/${entry}`}
+          body={{ forget: true }}
+          done="It is no longer a known payee."
+        />
       )}
       <PolicyChange payee={payee.id} action="block" label="Block" variant="danger" />
     </>
   );
 }
 
-export default async function PayeePage({ params }: { params: Promise<{ payee: string }> }): Promise<ReactNode> {
+export default async function PayeePage({ params }: PageProps<"payee">): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/payees");
   const parsed = parsePayee((await params).payee, "any");
   const [profile] = await readProfiles(runtime, "payee" in parsed ? [parsed.payee] : []);
@@ -84,9 +79,12 @@ export default async function PayeePage({ params }: { params: Promise<{ payee: s
           title="Every payment to it comes to the owner"
           actions={
             canAct && (
-              <ActionButton size="sm" path={`/api/payees/${payee.id}`} body={{ forgive: true }}>
-                Stop asking me
-              </ActionButton>
+              <ActionButton
+                label="Stop asking me"
+                size="sm"
+                path={`/api/payees/${payee.id}`}
+                body={{ forgive: true }}
+              />
             )
           }
         >
@@ -119,17 +117,7 @@ export default async function PayeePage({ params }: { params: Promise<{ payee: s
           }
         />
       </Stats>
-      <Card
-        title="Payments"
-        flush
-        actions={
-          nextCursor && (
-            <Link className="link" href={hrefWith("/payments", { payee: payee.id })}>
-              See all
-            </Link>
-          )
-        }
-      >
+      <Card title="Payments" flush seeAll={nextCursor ? hrefWith("/payments", { payee: payee.id }) : undefined}>
         <PaymentsTable receipts={receipts} empty={<EmptyState title="No agent has asked to pay it" />} />
       </Card>
       <div className="grid gap-5 lg:grid-cols-2">

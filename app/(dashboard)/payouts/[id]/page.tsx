@@ -1,36 +1,30 @@
+import { AgentPanel } from "@/components/payouts/agent/agent-panel";
+import { EvidenceCard } from "@/components/payouts/incident/evidence";
+import { History } from "@/components/payouts/incident/history";
+import { CertificateNotice, IncidentFacts } from "@/components/payouts/incident/incident-facts";
+import { Attempts, Funding } from "@/components/payouts/incident/money-trail";
+import { OwnerActions } from "@/components/payouts/incident/owner-actions";
+import { Recommendation } from "@/components/payouts/incident/recommendation";
+import { Simulator } from "@/components/payouts/incident/simulator";
+import { StateBadge } from "@/components/payouts/labels";
+import { Drafts } from "@/components/payouts/mail/drafts";
+import { Inbox } from "@/components/payouts/mail/inbox";
+import { NotSetUp } from "@/components/payouts/not-set-up";
+import { LinkButton, MockLabel, Page, readQuery } from "@/components/ui";
+import { isTripwireError } from "@/lib/core/errors";
+import { formatMoney } from "@/lib/core/money/currency";
+import { requirePage } from "@/lib/http/pages/guard";
+import { amountOf } from "@/lib/payouts/incidents/facts";
+import { incidentQuerySchema } from "@/lib/payouts/views/board";
+import { readIncident } from "@/lib/payouts/views/incident";
 import type { Metadata } from "next";
+import type { PageProps } from "@/components/ui";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { AgentPanel } from "@/components/payout-agent/agent-panel";
-import { Drafts } from "@/components/payout-agent/drafts";
-import { Inbox } from "@/components/payout-agent/inbox";
-import { EvidenceCard } from "@/components/payouts/evidence";
-import { History } from "@/components/payouts/history";
-import { CertificateNotice, IncidentFacts } from "@/components/payouts/incident-facts";
-import { BankLabel, StateBadge } from "@/components/payouts/labels";
-import { Attempts, Funding } from "@/components/payouts/money-trail";
-import { NotSetUp } from "@/components/payouts/not-set-up";
-import { OwnerActions } from "@/components/payouts/owner-actions";
-import { Recommendation } from "@/components/payouts/recommendation";
-import { Simulator } from "@/components/payouts/simulator";
-import { LinkButton } from "@/components/ui/button";
-import { Page } from "@/components/ui/page";
-import { readQuery, type SearchParams } from "@/components/ui/query";
-import { isTripwireError } from "@/lib/core/errors";
-import { requirePage } from "@/lib/http/pages/guard";
-import { formatMoney } from "@/lib/core/money/currency";
-import { incidentQuerySchema } from "@/lib/payouts/views/board";
-import { amountOf } from "@/lib/payouts/incidents/facts";
-import { readIncident } from "@/lib/payouts/views/incident";
 
 export const metadata: Metadata = { title: "Payout" };
 
-interface Props {
-  params: Promise<{ id: string }>;
-  searchParams: SearchParams;
-}
-
-export default async function IncidentPage({ params, searchParams }: Props): Promise<ReactNode> {
+export default async function IncidentPage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
   const { id } = await params;
   const {
     runtime: { payouts },
@@ -57,7 +51,7 @@ export default async function IncidentPage({ params, searchParams }: Props): Pro
       description={
         <>
           Invoice <bdi className="wrap-anywhere">{incident.reference}</bdi> <StateBadge state={incident.state} />{" "}
-          <BankLabel mode={mode} />
+          <MockLabel mode={mode} />
         </>
       }
     >
@@ -86,7 +80,7 @@ export default async function IncidentPage({ params, searchParams }: Props): Pro
           {canAct && <OwnerActions view={view} />}
           {canAct && payouts.sandbox && <Simulator view={view} mode={mode} />}
         </div>
-        <History view={view} cursor={cursor} />
+        <History view={view} />
       </div>
     </Page>
   );

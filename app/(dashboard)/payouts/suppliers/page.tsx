@@ -1,20 +1,25 @@
-import { Landmark } from "lucide-react";
-import type { Metadata } from "next";
-import type { ReactNode } from "react";
-import { EnterInvoice, RegisterSupplier } from "@/components/payouts/forms";
-import { BankLabel, METHOD_LABELS } from "@/components/payouts/labels";
+import { ActionButton } from "@/components/actions";
+import { METHOD_LABELS } from "@/components/payouts/labels";
 import { NotSetUp } from "@/components/payouts/not-set-up";
-import { ActionButton } from "@/components/ui/action-button";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Page } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
-import { readQuery, type SearchParams } from "@/components/ui/query";
-import { Table, type Column } from "@/components/ui/table";
-import { Time } from "@/components/ui/time";
+import { EnterInvoice, RegisterSupplier } from "@/components/payouts/supplier-forms";
+import {
+  Card,
+  type Column,
+  EmptyState,
+  MockLabel,
+  Page,
+  type PageProps,
+  Pager,
+  Table,
+  Time,
+  readQuery,
+} from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import type { Supplier } from "@/lib/payouts/incidents/facts";
 import { listSuppliers } from "@/lib/payouts/suppliers/suppliers";
+import { Landmark } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Suppliers" };
 
@@ -41,6 +46,7 @@ const ACTIONS: Column<Supplier> = {
     <div className="flex gap-2 max-sm:flex-col">
       <EnterInvoice supplier={supplier} />
       <ActionButton
+        label="Remove"
         size="sm"
         variant="danger"
         method="DELETE"
@@ -51,14 +57,12 @@ const ACTIONS: Column<Supplier> = {
           description: "Nothing more is sent to it. Transfers on their way are still followed.",
           action: "Remove",
         }}
-      >
-        Remove
-      </ActionButton>
+      />
     </div>
   ),
 };
 
-export default async function SuppliersPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function SuppliersPage({ searchParams }: PageProps): Promise<ReactNode> {
   const {
     runtime: { payouts },
     caller,
@@ -80,7 +84,7 @@ export default async function SuppliersPage({ searchParams }: { searchParams: Se
       description={
         <>
           An invoice is paid only to an account registered here. An agent never names one.{" "}
-          <BankLabel mode={payouts.bank.mode} />
+          <MockLabel mode={payouts.bank.mode} />
         </>
       }
     >
@@ -92,7 +96,7 @@ export default async function SuppliersPage({ searchParams }: { searchParams: Se
           rowKey={({ payee }) => payee}
           empty={empty}
         />
-        <Pager path="/payouts/suppliers" query={{ cursor }} nextCursor={nextCursor} />
+        <Pager nextCursor={nextCursor} />
       </Card>
     </Page>
   );

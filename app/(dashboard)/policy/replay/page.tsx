@@ -1,11 +1,11 @@
-import type { Metadata } from "next";
-import { type ReactNode, Suspense } from "react";
 import { PolicyFrame } from "@/components/policy/frame";
 import { ReplayResult } from "@/components/policy/replay-result";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui";
 import type { Database } from "@/lib/db/database";
-import { requirePage } from "@/lib/http/pages/guard";
 import { replayInForce } from "@/lib/demo/replay/in-force";
+import { requirePage } from "@/lib/http/pages/guard";
+import type { Metadata } from "next";
+import { type ReactNode, Suspense } from "react";
 
 export const metadata: Metadata = { title: "Six-week replay" };
 

@@ -1,28 +1,22 @@
-import type { Metadata } from "next";
-import Link from "next/link";
-import { notFound } from "next/navigation";
-import type { ReactNode } from "react";
 import { LessonOffer } from "@/components/lessons/lesson-offer";
 import { Approval } from "@/components/receipt/approval";
+import { TIER_LABELS } from "@/components/receipt/code-labels";
 import { IntentCard, PaymentCard, ResponseCard } from "@/components/receipt/facts";
 import { Heading } from "@/components/receipt/heading";
 import { Outcome } from "@/components/receipt/outcome";
 import { Steps } from "@/components/receipt/steps";
-import { Amount } from "@/components/ui/amount";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
-import { TIER_LABELS } from "@/components/ui/code-labels";
-import { Detail, Details } from "@/components/ui/details";
-import { hrefWith } from "@/components/ui/href";
-import { Time } from "@/components/ui/time";
+import { Amount, Card, Detail, Details, Mono, type PageProps, TextLink, Time, hrefWith } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { approvalTerms } from "@/lib/payments/actions";
-import { findPayment } from "@/lib/payments/state/rows";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { findPayment } from "@/lib/payments/state/rows";
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Receipt" };
 
-export default async function ReceiptPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+export default async function ReceiptPage({ params }: PageProps<"id">): Promise<ReactNode> {
   const { id } = await params;
   const { runtime, caller } = await requirePage("viewer", `/r/${id}`);
   const payment = await findPayment(runtime.db.read, id);
@@ -61,9 +55,9 @@ export default async function ReceiptPage({ params }: { params: Promise<{ id: st
                 <Amount usd={receipt.verificationCostUsd} />
               </Detail>
               <Detail label="Policy">
-                <Link prefetch={false} className="link" href={`/policy/versions?cursor=${receipt.policyVersion + 1}`}>
+                <TextLink href={`/policy/versions?cursor=${receipt.policyVersion + 1}`}>
                   Version {receipt.policyVersion}
-                </Link>
+                </TextLink>
               </Detail>
               <Detail label="Lessons">
                 {receipt.lessons?.map((lesson) => (
@@ -74,16 +68,10 @@ export default async function ReceiptPage({ params }: { params: Promise<{ id: st
               </Detail>
               <Detail label="See also">
                 <span className="flex flex-wrap gap-x-3 gap-y-1">
-                  <Link prefetch={false} className="link" href={`/payees/${payment.payee}`}>
-                    Payee
-                  </Link>
-                  <Link prefetch={false} className="link" href={hrefWith("/ledger", { subject: `payments:${id}` })}>
-                    Ledger events
-                  </Link>
+                  <TextLink href={`/payees/${payment.payee}`}>Payee</TextLink>
+                  <TextLink href={hrefWith("/ledger", { subject: `payments:${id}` })}>Ledger events</TextLink>
                   {receipt.payment?.incidentId && (
-                    <Link prefetch={false} className="link" href={`/payouts/${receipt.payment.incidentId}`}>
-                      Payout
-                    </Link>
+                    <TextLink href={`/payouts/${receipt.payment.incidentId}`}>Payout</TextLink>
                   )}
                   <a className="link" href={`/api/receipts/${id}`}>
                     JSON

@@ -1,24 +1,29 @@
+import { WalletLines } from "@/components/payouts/incident/certificate";
+import { CertificateNotice } from "@/components/payouts/incident/incident-facts";
+import { NotSetUp } from "@/components/payouts/not-set-up";
+import {
+  Card,
+  Detail,
+  Details,
+  MockLabel,
+  Mono,
+  Page,
+  type PageProps,
+  PrintButton,
+  Stat,
+  Stats,
+  Time,
+} from "@/components/ui";
+import { formatMoney } from "@/lib/core/money/currency";
+import { requirePage } from "@/lib/http/pages/guard";
+import { readCertificate } from "@/lib/payouts/reconcile/certificate";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { CertificateNotice } from "@/components/payouts/incident-facts";
-import { BankLabel } from "@/components/payouts/labels";
-import { NotSetUp } from "@/components/payouts/not-set-up";
-import { WalletLines } from "@/components/payouts/wallet-lines";
-import { PrintButton } from "@/components/statement/print-button";
-import { Card } from "@/components/ui/card";
-import { Mono } from "@/components/ui/code";
-import { Detail, Details } from "@/components/ui/details";
-import { Page } from "@/components/ui/page";
-import { Stat, Stats } from "@/components/ui/stat";
-import { Time } from "@/components/ui/time";
-import { requirePage } from "@/lib/http/pages/guard";
-import { formatMoney } from "@/lib/core/money/currency";
-import { readCertificate } from "@/lib/payouts/reconcile/certificate";
 
 export const metadata: Metadata = { title: "Certificate" };
 
-export default async function CertificatePage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+export default async function CertificatePage({ params }: PageProps<"id">): Promise<ReactNode> {
   const { id } = await params;
   const { runtime } = await requirePage("viewer", `/payouts/${id}/certificate`);
   if (!runtime.payouts) return <NotSetUp />;
@@ -33,7 +38,7 @@ export default async function CertificatePage({ params }: { params: Promise<{ id
       description={
         <>
           Invoice <bdi>{body.reference}</bdi> from <bdi>{body.supplierName}</bdi> ({body.payee}), paid through{" "}
-          {body.bank.name} <BankLabel mode={body.bank.mode} />
+          {body.bank.name} <MockLabel mode={body.bank.mode} />
         </>
       }
     >

@@ -1,0 +1,93 @@
+import { BulkButton } from "@/components/payments/bulk-button";
+import { AnswerButtons } from "@/components/receipt/answer-buttons";
+import { Flags } from "@/components/receipt/flags";
+import { ScreenedText } from "@/components/receipt/screened-text";
+import { flagsOf } from "@/components/receipt/summary";
+import { Amount, Countdown, hrefWith, plural } from "@/components/ui";
+import { formatUsd } from "@/lib/core/money/usd";
+import { approvalTerms } from "@/lib/payments/actions";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { type Payment, priceOf } from "@/lib/payments/state/payment";
+import type { ReactNode } from "react";
+import { QueueRow } from "./queue-row";
+
+function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
+  const inWallet = group.some(({ details }) => details.asking?.via === "wallet");
+  const declines = group.map(({ id }) => ({ path: `/api/receipts/${id}/decline` }));
+  const approvals = group.map((payment) => ({
+    path: `/api/stepup/${payment.id}`,
+    body: { answer: "approved", terms: approvalTerms(payment) },
+  }));
+  return (
+    <div className="grid auto-cols-fr grid-flow-col gap-2">
+      <BulkButton
+        label="Decline all"
+        calls={declines}
+        confirm={{
+          title: "Decline them all?",
+          description: `${summary}. Nothing will be paid.`,
+          action: "Decline all",
+        }}
+      />
+      {!inWallet && (
+        <BulkButton
+          label="Approve all"
+          calls={approvals}
+          confirm={{
+            title: "Approve them all?",
+            description: `${summary}. With a passkey enrolled, each asks for it.`,
+            action: "Approve all",
+          }}
+        />
+      )}
+    </div>
+  );
+}
+
+export function ApprovalRow({ group, canAct }: { group: [Payment, ...Payment[]]; canAct: boolean }): ReactNode {
+  const [first] = group;
+  const receipt = receiptOf(first, canAct ? "owner" : "viewer");
+  const { id, intent, approval } = receipt;
+  const flags = flagsOf(receipt);
+  const micros = group.reduce((total, payment) => total + priceOf(payment), 0);
+  const agents = new Set(group.map(({ agentId }) => agentId));
+  const several = group.length > 1;
+  const actions = several ? (
+    <AnswerAll
+      group={group}
+      summary={`${plural(group.length, "payment")} to ${first.payee}, ${formatUsd(micros)} in all`}
+    />
+  ) : (
+    approval && <AnswerButtons id={id} approval={approval} terms={approvalTerms(first)} flags={flags} size="md" />
+  );
+  return (
+    <QueueRow
+      href={several ? hrefWith("/payments", { status: "pending_human", payee: first.payee }) : `/r/${id}`}
+      title={
+        <>
+          <Amount micros={micros} /> {several && `in ${group.length} payments`} to{" "}
+          <ScreenedText text={intent.payeeName} />
+        </>
+      }
+      about={
+        <>
+          <bdi className="font-mono text-xs text-ink">{first.payee}</bdi> ·{" "}
+          <bdi>{agents.size > 1 ? plural(agents.size, "agent") : first.agentId}</bdi>
+          {approval && (
+            <>
+              {" "}
+              · <Countdown until={approval.expiresAt} />
+            </>
+          )}
+        </>
+      }
+      actions={canAct && actions}
+    >
+      {flags.length > 0 ? (
+        <Flags codes={flags} />
+      ) : (
+        <p className="line-clamp-2 text-small">{receipt.steps.at(-1)?.reasons[0]}</p>
+      )}
+    </QueueRow>
+  );
+}

@@ -1,0 +1,38 @@
+import { ScreenedText } from "@/components/receipt/screened-text";
+import { Card, Pager, Time, Timeline, TimelineItem, type Tone } from "@/components/ui";
+import type { HistoryEntry } from "@/lib/payouts/views/history";
+import type { IncidentView } from "@/lib/payouts/views/incident";
+import type { ReactNode } from "react";
+
+function toneOf({ type }: HistoryEntry): Tone {
+  if (/refused|revoked/.test(type)) return "bad";
+  return type === "certificate.issued" ? "good" : "neutral";
+}
+
+export function History({ view }: { view: IncidentView }): ReactNode {
+  return (
+    <Card title="History" description="From the ledger, newest first." flush>
+      <div className="p-4 wrap-anywhere sm:px-5">
+        <Timeline>
+          {view.history.map((entry) => (
+            <TimelineItem
+              key={entry.seq}
+              tone={toneOf(entry)}
+              title={
+                <span className="font-normal">
+                  <ScreenedText text={entry.text} />
+                </span>
+              }
+              meta={
+                <>
+                  {entry.actor} · <Time at={entry.at} />
+                </>
+              }
+            />
+          ))}
+        </Timeline>
+      </div>
+      <Pager nextCursor={view.historyCursor} />
+    </Card>
+  );
+}

@@ -1,0 +1,127 @@
+import { METHOD_LABELS } from "@/components/payouts/labels";
+import {
+  Badge,
+  Card,
+  Detail,
+  Details,
+  MockLabel,
+  Mono,
+  Time,
+  Timeline,
+  TimelineItem,
+  type Tone,
+} from "@/components/ui";
+import { formatMoney } from "@/lib/core/money/currency";
+import type { FundingPlan } from "@/lib/payouts/decide/funding-plan";
+import { describeFailure, failureOf } from "@/lib/payouts/decide/playbook";
+import type { Attempt, FundingConversion } from "@/lib/payouts/incidents/facts";
+import type { ReactNode } from "react";
+
+const STATES: Record<Attempt["state"] | FundingConversion["state"], [string, Tone]> = {
+  intent: ["Unconfirmed", "warn"],
+  live: ["On its way", "accent"],
+  paid: ["Paid", "good"],
+  dead: ["Cancelled", "neutral"],
+  abandoned: ["Given up", "neutral"],
+  booked: ["Booked", "accent"],
+  settled: ["Settled", "good"],
+  cancelled: ["Cancelled", "neutral"],
+};
+
+function Movement({
+  title,
+  of,
+  children,
+}: {
+  title: string;
+  of: Attempt | FundingConversion;
+  children: ReactNode;
+}): ReactNode {
+  const [label, tone] = STATES[of.state];
+  return (
+    <TimelineItem
+      tone={tone}
+      meta={<Time at={of.createdAt} />}
+      title={
+        <>
+          {title} <Badge label={label} tone={tone} />
+        </>
+      }
+    >
+      <Details>
+        {children}
+        <Detail label="Allowed by">
+          {{ ladder: "The ladder", policy: `The policy, asked by ${of.approvedBy}`, owner: "The owner" }[of.authority]}
+        </Detail>
+        <Detail label="Reason">{of.reason}</Detail>
+        <Detail label="Ended because">{of.endedBecause}</Detail>
+        <Detail label="Request id">
+          <Mono>{of.requestId}</Mono>
+        </Detail>
+      </Details>
+    </TimelineItem>
+  );
+}
+
+export function Attempts({ attempts, mode }: { attempts: Attempt[]; mode: string }): ReactNode {
+  return (
+    <Card title="Transfers" description="At most one is ever open." actions={<MockLabel mode={mode} />}>
+      {attempts.length === 0 && <p className="text-muted">None has been made yet.</p>}
+      <Timeline>
+        {attempts.map((attempt, index) => (
+          <Movement key={attempt.id} title={index === 0 ? "First transfer" : `Replacement ${index}`} of={attempt}>
+            <Detail label="At the bank">
+              {attempt.bankStatus && (
+                <Mono>
+                  {attempt.bankStatus} · {attempt.shortReference}
+                </Mono>
+              )}
+            </Detail>
+            <Detail label="Failed because">
+              {attempt.failureCode && describeFailure(failureOf(attempt.failureCode))}
+            </Detail>
+            <Detail label="To">{`${attempt.account} by ${METHOD_LABELS[attempt.method]}`}</Detail>
+            <Detail label="Fee">
+              {attempt.feeMinor > 0 && formatMoney({ minor: attempt.feeMinor, currency: attempt.currency })}
+            </Detail>
+          </Movement>
+        ))}
+      </Timeline>
+    </Card>
+  );
+}
+
+function legsOf({ buyMinor, buyCurrency, sellMinor, sellCurrency }: FundingConversion): string {
+  return `${formatMoney({ minor: buyMinor, currency: buyCurrency })} for ${formatMoney({ minor: sellMinor, currency: sellCurrency })}`;
+}
+
+export function Funding({ plan, conversions }: { plan?: FundingPlan; conversions: FundingConversion[] }): ReactNode {
+  if (!plan && conversions.length === 0) return null;
+  return (
+    <Card title="Funding" description="The shortfall is bought once, from a wallet that keeps its floor.">
+      <div className="space-y-4 tabular-nums">
+        {plan && (
+          <Details>
+            <Detail label="Needed">{`${formatMoney(plan.amount)}, a ${formatMoney(plan.fee)} fee and the ${formatMoney(plan.floor)} floor`}</Detail>
+            <Detail label="In the wallet">{formatMoney(plan.held)}</Detail>
+            <Detail label="Short by">{formatMoney(plan.missing)}</Detail>
+            <Detail label="Plan">
+              {plan.sell
+                ? `Buy ${formatMoney(plan.buy)} for about ${formatMoney(plan.sell)}`
+                : "No wallet can cover it. Add money at the bank."}
+            </Detail>
+          </Details>
+        )}
+        {conversions.length > 0 && (
+          <Timeline>
+            {conversions.map((conversion) => (
+              <Movement key={conversion.id} title={legsOf(conversion)} of={conversion}>
+                <Detail label="Rate">{conversion.rate}</Detail>
+              </Movement>
+            ))}
+          </Timeline>
+        )}
+      </div>
+    </Card>
+  );
+}

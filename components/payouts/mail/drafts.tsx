@@ -1,0 +1,62 @@
+import { ActionButton } from "@/components/actions";
+import { Badge, Card, CopyButton, Notice } from "@/components/ui";
+import { decide } from "@/lib/payouts/decide/recommendation";
+import { readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { type Draft, DRAFT_LABELS, listDrafts, textToSend } from "@/lib/payouts/suppliers/drafts/drafts";
+import { getRuntime } from "@/lib/runtime/current";
+import { requirePayouts } from "@/lib/runtime/payouts";
+import type { ReactNode } from "react";
+
+const STATES = { waiting: "Not sent", sent: "Sent by you", discarded: "Discarded" };
+const TONES = { waiting: "accent", sent: "good", discarded: "neutral" } as const;
+
+function DraftActions({ draft, isCurrent }: { draft: Draft; isCurrent: boolean }): ReactNode {
+  const path = `/api/payouts/incidents/${draft.incidentId}/drafts`;
+  return (
+    <div className="flex flex-wrap gap-2">
+      {isCurrent && <CopyButton text={textToSend(draft)} />}
+      <ActionButton label="I sent it" size="sm" path={path} body={{ draftId: draft.id, state: "sent" }} />
+      <ActionButton
+        label="Discard"
+        size="sm"
+        variant="ghost"
+        path={path}
+        body={{ draftId: draft.id, state: "discarded" }}
+      />
+    </div>
+  );
+}
+
+export async function Drafts({ canAct, incidentId }: { canAct: boolean; incidentId: string }): Promise<ReactNode> {
+  const payouts = requirePayouts(await getRuntime());
+  const drafts = await listDrafts(payouts.db.read, incidentId);
+  if (drafts.length === 0) return null;
+  const file = await readCaseFile(payouts, incidentId);
+  const { allowed } = decide({ ...file, paidHoldMs: payouts.paidHoldMs, now: payouts.clock.now() });
+  const isCurrent = ({ kind, attemptId }: Draft): boolean =>
+    allowed.includes(kind) && attemptId === file.attempts.at(-1)?.id;
+  return (
+    <Card title="Drafts" description="Tripwire sends nothing. Copy a reply into your own mail.">
+      <div className="space-y-5 wrap-anywhere">
+        {drafts.map((draft) => (
+          <article key={draft.id} className="space-y-2">
+            <div className="flex flex-wrap items-center gap-2">
+              <h3 className="font-medium">{DRAFT_LABELS[draft.kind]}</h3>
+              <Badge label={STATES[draft.state]} tone={TONES[draft.state]} />
+              <span className="text-xs text-muted">by {draft.by}</span>
+            </div>
+            <div className="space-y-2 rounded-lg bg-sunken p-3 text-small whitespace-pre-wrap">
+              <p>{draft.words}</p>
+              <p className="border-t pt-2 text-xs text-muted">Added by Tripwire from the ledger</p>
+              <p>{draft.facts.join("\n")}</p>
+            </div>
+            {draft.state === "waiting" && !isCurrent(draft) && (
+              <Notice tone="warn">The incident has changed since this was written. Do not send it.</Notice>
+            )}
+            {draft.state === "waiting" && canAct && <DraftActions draft={draft} isCurrent={isCurrent(draft)} />}
+          </article>
+        ))}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,104 @@
+import { CODE_LABELS, TIER_LABELS } from "@/components/receipt/code-labels";
+import { Amount, Badge, Disclosure, formatCount, plural, Stat, Stats, Time, type Tone } from "@/components/ui";
+import { formatUsd, usd } from "@/lib/core/money/usd";
+import { type BacktestReport, type Decision, type Difference, type Shift, SHIFTS } from "@/lib/reports/backtest/report";
+import Link from "next/link";
+import type { ReactNode } from "react";
+
+const SHOWN_AT_ONCE = 5;
+const LOOK: Record<Shift, { label: string; tone: Tone }> = {
+  blocked: { label: "Now blocked", tone: "bad" },
+  freed: { label: "Freed", tone: "warn" },
+  higher: { label: "Sent higher", tone: "accent" },
+  lower: { label: "Checked less", tone: "warn" },
+};
+
+const dollars = (amount: number): string => formatUsd(usd(amount));
+const rungOf = ({ outcome, plannedTier }: Decision): string =>
+  outcome === "block" ? "Blocked" : TIER_LABELS[plannedTier];
+
+function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
+  const { id, createdAt, agentId, payee, amountUsd, policyVersion, shift, was, now, unrecorded, stoppedAs } =
+    difference;
+  return (
+    <li className="space-y-0.5 py-2">
+      <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <Badge label={LOOK[shift].label} tone={LOOK[shift].tone} />
+        <Link href={`/r/${id}`} prefetch={false} className="link min-w-0">
+          <Amount usd={amountUsd} /> to <bdi>{payee}</bdi>
+        </Link>
+        <span className="min-w-0 note">
+          <bdi>{agentId}</bdi> · <Time at={createdAt} />
+        </span>
+      </p>
+      <p className="note">
+        {rungOf(was)} under version {policyVersion} → {rungOf(now)}. {now.reasons.join(" ")}
+      </p>
+      {unrecorded.length > 0 && (
+        <p className="note">
+          No verdict recorded from: {unrecorded.map((tier) => TIER_LABELS[tier].toLowerCase()).join(", ")}.
+        </p>
+      )}
+      {stoppedAs && (
+        <p className="text-small font-medium text-bad">
+          It was really stopped ({CODE_LABELS[stoppedAs].toLowerCase()}), and would now be paid.
+        </p>
+      )}
+    </li>
+  );
+}
+
+function Differences({ differences }: { differences: Difference[] }): ReactNode {
+  return (
+    <ul aria-label="Payments that would go differently" className="divide-y">
+      {differences.map((difference) => (
+        <DifferenceRow key={difference.id} difference={difference} />
+      ))}
+    </ul>
+  );
+}
+
+export function BacktestResult({ report }: { report: BacktestReport }): ReactNode {
+  const { payments, shifts, unrecorded, actual, draft, differences } = report;
+  const moved = SHIFTS.reduce((sum, shift) => sum + shifts[shift], 0);
+  const more = differences.slice(SHOWN_AT_ONCE);
+  return (
+    <div className="space-y-3">
+      <p>
+        {moved === 0 ? "None" : formatCount(moved)} of {plural(payments, "payment")} would go differently
+        {moved > 0 &&
+          `: ${SHIFTS.filter((shift) => shifts[shift] > 0)
+            .map((shift) => `${formatCount(shifts[shift])} ${LOOK[shift].label.toLowerCase()}`)
+            .join(", ")}`}
+        .
+      </p>
+      <Stats>
+        <Stat label="Spent" value={dollars(draft.spentUsd)} hint={`In fact ${dollars(actual.spentUsd)}`} />
+        <Stat
+          label="Cost of checks"
+          value={dollars(draft.checkCostUsd)}
+          hint={`In fact ${dollars(actual.checkCostUsd)}, at live prices`}
+        />
+        <Stat
+          label="Interruptions"
+          value={formatCount(draft.interruptions)}
+          hint={`In fact ${formatCount(actual.interruptions)}`}
+        />
+      </Stats>
+      {unrecorded > 0 && (
+        <p className="note">
+          {plural(unrecorded, "payment")} would reach a rung that never gave a verdict. No check was run: each is
+          counted as passing, at that check’s usual price.
+        </p>
+      )}
+      {moved > 0 && <Differences differences={differences.slice(0, SHOWN_AT_ONCE)} />}
+      {more.length > 0 && (
+        <Disclosure
+          summary={moved > differences.length ? `${more.length} more, the newest of each kind` : `${more.length} more`}
+        >
+          <Differences differences={more} />
+        </Disclosure>
+      )}
+    </div>
+  );
+}

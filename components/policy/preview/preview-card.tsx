@@ -1,0 +1,99 @@
+import { Amount, Card, MockLabel, Notice, formatDuration, plural } from "@/components/ui";
+import type { Preview } from "@/lib/policy/previews";
+import type { ReactNode } from "react";
+import { PreviewActions } from "./actions";
+import { BacktestPanel } from "./backtest-panel";
+import { ChangeList, Sentence } from "./change-list";
+
+function Origin({ preview }: { preview: Preview }): ReactNode {
+  switch (preview.origin) {
+    case "english":
+      if (preview.mode === "mock")
+        return (
+          <>
+            Read by the offline compiler <MockLabel mode="mock" />
+          </>
+        );
+      return (
+        <>
+          Read by {preview.compiler} in {formatDuration(preview.latencyMs)} for <Amount usd={preview.costUsd} />
+        </>
+      );
+    case "rollback":
+      return `Brings back version ${preview.restores}`;
+    case "shadow":
+      return "Puts the shadow draft in force";
+    default:
+      return `Compared with version ${preview.baseVersion}`;
+  }
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section aria-label={title}>
+      <h3 className="mb-1 text-xs font-semibold tracking-wide text-muted uppercase">{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+export function PreviewCard({ preview, inForce }: { preview: Preview; inForce: number }): ReactNode {
+  const { id, changes, unsupported, alreadyInForce } = preview;
+  const stale = preview.baseVersion !== inForce;
+  const loosening = changes.filter((change) => change.loosens).length;
+  const usable = changes.length > 0 && !stale;
+  return (
+    <Card
+      id="preview"
+      title="Preview"
+      description={<Origin preview={preview} />}
+      className="scroll-mt-20 border-accent/50"
+    >
+      <div className="space-y-5">
+        {stale && (
+          <Notice tone="warn" title="This preview is out of date">
+            It was made against version {preview.baseVersion}, and version {inForce} is now in force. Make a new one.
+          </Notice>
+        )}
+        <Part title="What will change">
+          {changes.length > 0 ? <ChangeList changes={changes} /> : <p className="text-muted">Nothing.</p>}
+        </Part>
+        {unsupported.length > 0 && (
+          <Part title="Not expressed">
+            <ul className="space-y-2 rounded-lg bg-warn-soft px-3.5 py-3">
+              {unsupported.map(({ sentence, reason }, index) => (
+                <li key={index}>
+                  <q dir="auto" className="font-medium">
+                    {sentence}
+                  </q>
+                  <p>{reason}</p>
+                </li>
+              ))}
+            </ul>
+          </Part>
+        )}
+        {alreadyInForce.length > 0 && (
+          <Part title="Already in force">
+            {alreadyInForce.map((sentence, index) => (
+              <Sentence key={index}>{sentence}</Sentence>
+            ))}
+          </Part>
+        )}
+        {usable && (
+          <Part title="On your past payments">
+            <BacktestPanel
+              key={id}
+              path={`/api/policy/previews/${id}/backtest`}
+              empty="There are no payments to test it on yet."
+            />
+          </Part>
+        )}
+        <PreviewActions id={id} usable={usable} canShadow={preview.origin !== "shadow"}>
+          {usable &&
+            loosening > 0 &&
+            `${plural(loosening, "change")} will let more through. Applying asks for your passkey, if you have one.`}
+        </PreviewActions>
+      </div>
+    </Card>
+  );
+}

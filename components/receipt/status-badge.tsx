@@ -1,0 +1,27 @@
+import { Badge, type Tone } from "@/components/ui";
+import type { Status } from "@/lib/payments/receipts/schema";
+import { Ban, Check, CircleHelp, Ellipsis, Hand, type LucideIcon, MoveRight, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+
+export const STATUS_LOOKS: Record<
+  Status | "returned",
+  { label: string; tone: Tone; icon: LucideIcon; meaning: string }
+> = {
+  approved: { label: "Paid", tone: "good", icon: Check, meaning: "The money was paid." },
+  blocked: { label: "Blocked", tone: "bad", icon: Ban, meaning: "No money was paid." },
+  pending_network: { label: "Checking", tone: "neutral", icon: Ellipsis, meaning: "The checks are still running." },
+  pending_human: { label: "Needs you", tone: "accent", icon: Hand, meaning: "Waiting for the owner's answer." },
+  paying: { label: "Paying", tone: "neutral", icon: MoveRight, meaning: "Approved, and being paid now." },
+  payment_unknown: {
+    label: "Check payment",
+    tone: "warn",
+    icon: CircleHelp,
+    meaning: "It may have been paid, so it counts as spent.",
+  },
+  returned: { label: "Returned", tone: "warn", icon: Undo2, meaning: "It was paid, and the bank sent it back." },
+};
+
+export function StatusBadge({ status }: { status: keyof typeof STATUS_LOOKS }): ReactNode {
+  const look = STATUS_LOOKS[status];
+  return <Badge {...look} title={look.meaning} />;
+}

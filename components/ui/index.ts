@@ -1,0 +1,28 @@
+/* The primitives. They know nothing of payments, and call no API. */
+export * from "./controls/button";
+export { CopyButton } from "./controls/copy-button";
+export { PrintButton } from "./controls/print-button";
+export * from "./display/bar-chart";
+export * from "./display/checklist";
+export * from "./display/details";
+export * from "./display/meter";
+export * from "./display/stat";
+export * from "./display/table";
+export * from "./display/timeline";
+export * from "./layout/card";
+export * from "./layout/empty-state";
+export * from "./layout/notice";
+export * from "./layout/page";
+export { LinkProgress, RowLink, TextLink } from "./navigation/link";
+export { Pager } from "./navigation/pager";
+export * from "./navigation/query";
+export { Tabs } from "./navigation/tabs";
+export { DialogActions, Overlays, askFirst, openDialog, useDialog, type Confirmation } from "./overlays/dialog";
+export { toast } from "./overlays/toast";
+export * from "./text/amount";
+export * from "./text/badge";
+export * from "./text/code";
+export * from "./text/dotted";
+export * from "./text/format";
+export { Countdown, Time } from "./text/time";
+export * from "./tone";
