@@ -1,14 +1,15 @@
 import { sql } from "drizzle-orm";
-import { describe, expect, test } from "vitest";
+import { describe, expect, expectTypeOf, test } from "vitest";
 import { z } from "zod";
 import { guardedRuntime, openDemo, TOKENS } from "@/e2e/support/guarded";
-import { ORIGIN } from "@/e2e/support/routes";
+import { enrol, ORIGIN } from "@/e2e/support/routes";
 import { TripwireError } from "@/lib/core/errors";
 import { strictObject } from "@/lib/core/validation";
 import { route, type RouteSpec } from "./route";
 
-const base = { method: "POST", path: "/api/things/:id", summary: "", access: "owner" } as const;
-const whoAmI = (spec: Partial<RouteSpec> = {}) => route({ ...base, ...spec }, ({ caller }) => caller ?? {});
+const base = { method: "POST", path: "/api/things/:id", summary: "", access: "owner", loosens: false } as const;
+const whoAmI = (spec: Partial<Pick<RouteSpec, "access" | "method">> = {}) =>
+  route({ ...base, ...spec } as RouteSpec, ({ caller }) => caller ?? {});
 
 describe("who may call", () => {
   test("each kind of route admits only its callers", async () => {
@@ -73,6 +74,26 @@ describe("who may call", () => {
   });
 });
 
+describe("a route that loosens control", () => {
+  test("must say so, or that it does not, to compile", () => {
+    const { loosens, ...silent } = base;
+    expectTypeOf(base).toExtend<RouteSpec>();
+    expectTypeOf(silent).not.toExtend<RouteSpec>();
+  });
+
+  test("runs only on the terms that the passkey signed for", async () => {
+    const { asOwner } = await guardedRuntime();
+    const device = await enrol(asOwner);
+    let price = 1;
+    const buy = route({ ...base, terms: () => price, loosens: { action: "buy" } }, ({ terms }) => terms);
+    const assertion = device.get((await asOwner(buy)).body.passkey);
+    price = 900;
+    expect((await asOwner(buy, { json: { assertion } })).status).toBe(403);
+    price = 1;
+    expect((await asOwner(buy, { json: { assertion } })).body).toBe(1);
+  });
+});
+
 describe("what a handler is given", () => {
   const echo = route(
     {
@@ -81,14 +102,14 @@ describe("what a handler is given", () => {
       body: strictObject({ reason: z.string().optional() }),
       query: strictObject({ wait: z.coerce.number().max(60).optional() }),
     },
-    ({ body, query, params, assertion }) => ({ body, query, params, assertion }),
+    ({ body, query, params }) => ({ body, query, params }),
   );
 
   test("the path, query and body arrive parsed, with the assertion apart", async () => {
     const { asOwner } = await guardedRuntime();
     const reply = await asOwner(echo, { id: "a/b é", query: "?wait=5&status=", json: { reason: "why", assertion: 1 } });
     expect(reply.status).toBe(201);
-    expect(reply.body).toEqual({ body: { reason: "why" }, query: { wait: 5 }, params: { id: "a/b é" }, assertion: 1 });
+    expect(reply.body).toEqual({ body: { reason: "why" }, query: { wait: 5 }, params: { id: "a/b é" } });
     expect((await asOwner(echo)).body.body).toEqual({});
   });
 

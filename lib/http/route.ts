@@ -1,24 +1,63 @@
 import type { z } from "zod";
 import type { Caller, Person } from "@/lib/identity/caller";
+import { type Confirmation, confirmWithPasskey } from "@/lib/identity/confirmation";
 import { messageOf } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/validation";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { checkDeclaredSize, MAX_BODY_BYTES, parseJsonBody, readBody } from "./body";
+import { requestOrigin } from "./guards/client-address";
 import { type Access, admit, identify } from "./guards/identify";
 import { errorReply, JsonReply, type ReplyInit, toResponse, withDefaultHeaders } from "./reply";
 import { checkHost, checkSameSite } from "./guards/site";
 import { type ParamsOf, paramsOf, queryOf } from "./url";
 
-export interface RouteSpec {
-  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+interface CallerBy {
+  open: undefined;
+  agent: Caller;
+  viewer: Person;
+  owner: Person;
+}
+
+/** A request that has passed its guards. */
+interface Admitted<Path, Who extends Access, Body, Query> {
+  /** Its body has been read: use `body` or `rawBody`. */
+  request: Request;
+  runtime: Runtime;
+  caller: CallerBy[Who];
+  body: Body;
+  query: Query;
+  params: ParamsOf<Path>;
+  rawBody: Buffer;
+}
+
+/** Once a passkey is enrolled, the handler runs only after it has signed for this path, query, body and `terms`. */
+export interface Loosening<Input = unknown> {
+  /** What the owner agrees to, as the ledger records it. */
+  action: string;
+  /** For a route on which only some requests loosen control. */
+  when?(input: Input): boolean;
+}
+
+/** A route that writes must say whether it moves money or loosens control. */
+type Effect<Input> =
+  | { method: "GET"; loosens?: never }
+  | { method: "POST" | "PUT" | "PATCH" | "DELETE"; loosens: false | Loosening<Input> };
+
+export type RouteSpec<
+  Path extends string = string,
+  Who extends Access = Access,
+  Body = unknown,
+  Query = unknown,
+  Terms = unknown,
+> = {
   /** Such as `/api/receipts/:id`. */
-  path: string;
+  path: Path;
   summary: string;
-  access: Access;
-  body?: z.ZodType;
+  access: Who;
+  body?: z.ZodType<Body>;
   /** Parses an object of strings. */
-  query?: z.ZodType;
+  query?: z.ZodType<Query>;
   /** Describes the reply in the OpenAPI document. */
   response?: z.ZodType;
   /** Of a reply that the handler returns as a plain value. 200 unless given. */
@@ -26,28 +65,17 @@ export interface RouteSpec {
   maxBodyBytes?: number;
   /** The body is not parsed: the handler reads `rawBody`. */
   raw?: boolean;
-}
+  /**
+   * Reads what the request acts on, and refuses one that cannot succeed before anyone is asked for a passkey. The
+   * handler gets the very value that was signed for.
+   */
+  terms?(input: Admitted<Path, Who, Body, Query>): Terms | Promise<Terms>;
+} & Effect<Admitted<Path, Who, Body, Query> & { terms: Terms }>;
 
-interface CallerBy {
-  open: undefined;
-  agent: Caller;
-  viewer: Person;
-  owner: { role: "owner" };
-}
-
-type Parsed<Spec, Part extends string> = Spec extends Record<Part, z.ZodType> ? z.output<Spec[Part]> : undefined;
-
-export interface RouteContext<Spec extends RouteSpec = RouteSpec> {
-  /** Its body has been read: use `body` or `rawBody`. */
-  request: Request;
-  runtime: Runtime;
-  caller: CallerBy[Spec["access"]];
-  body: Parsed<Spec, "body">;
-  query: Parsed<Spec, "query">;
-  params: ParamsOf<Spec["path"]>;
-  rawBody: Buffer;
-  /** The passkey's answer, taken out of the owner's JSON body for `confirmOwner`. */
-  assertion: unknown;
+interface Granted<Terms> {
+  terms: Terms;
+  /** How the owner agreed, if the request loosens control. */
+  confirmation: Confirmation | undefined;
   /** A reply with its own status or headers. Unlike `Response.json`, it hides secrets. */
   json(value: unknown, init?: ReplyInit): JsonReply;
 }
@@ -71,13 +99,15 @@ function splitAssertion(value: unknown, caller: Caller | undefined): { fields: u
   return { fields, assertion };
 }
 
+type Input = Admitted<string, Access, unknown, unknown>;
+
 /** The cheap refusals come first, and nothing of the body is read for a stranger. */
-async function guard<Spec extends RouteSpec>(
-  spec: Spec,
+async function guard(
+  spec: RouteSpec,
   request: Request,
   runtime: Runtime,
   bytes: Buffer | undefined,
-): Promise<RouteContext<Spec>> {
+): Promise<{ input: Input; assertion: unknown }> {
   const { access, maxBodyBytes = MAX_BODY_BYTES } = spec;
   const writes = spec.method !== "GET";
   checkHost(request.headers, runtime.config);
@@ -91,8 +121,21 @@ async function guard<Spec extends RouteSpec>(
   const rawBody = writes ? (bytes ?? (await readBody(request, maxBodyBytes))) : NO_BYTES;
   const { fields, assertion } = splitAssertion(writes && !spec.raw ? parseJsonBody(rawBody) : undefined, caller);
   const body = spec.body && !spec.raw ? parseInput(spec.body, fields, "The request") : undefined;
-  const json = (value: unknown, init?: ReplyInit): JsonReply => new JsonReply(runtime, value, init);
-  return { request, runtime, caller, body, query, params, rawBody, assertion, json } as RouteContext<Spec>;
+  return { input: { request, runtime, caller, body, query, params, rawBody }, assertion };
+}
+
+/** A request that loosens control is refused with a challenge, and its repeat brings the passkey's answer. */
+async function confirm(
+  { method, path, loosens }: RouteSpec,
+  input: Input & { terms: unknown },
+  assertion: unknown,
+): Promise<Confirmation | undefined> {
+  if (!loosens || loosens.when?.(input) === false) return undefined;
+  const { request, runtime, caller, params, query, body, terms } = input;
+  admit(caller, "owner", true);
+  const binding = { method, path, params, query, body, terms };
+  const origin = requestOrigin(request.headers, runtime.config);
+  return confirmWithPasskey(runtime, { action: loosens.action, binding, assertion, origin });
 }
 
 function notStarted(error: unknown): Response {
@@ -105,13 +148,18 @@ function notStarted(error: unknown): Response {
  * An API route with its guards inside it, so that it is as safe called by the launcher as by Next. The handler
  * returns a `Response`, a value to send as JSON, or nothing for 204.
  */
-export function route<const Spec extends RouteSpec>(
-  spec: Spec,
-  handler: (context: RouteContext<Spec>) => unknown,
-): Route {
+export function route<Path extends string, Who extends Access, Body = undefined, Query = undefined, Terms = undefined>(
+  spec: RouteSpec<Path, Who, Body, Query, Terms>,
+  handler: (context: Admitted<Path, Who, Body, Query> & Granted<Terms>) => unknown,
+): Route;
+export function route(spec: RouteSpec, handler: (context: Input & Granted<unknown>) => unknown): Route {
   async function reply(request: Request, runtime: Runtime, bytes?: Buffer): Promise<JsonReply | Response> {
     try {
-      const result = await handler(await guard(spec, request, runtime, bytes));
+      const { input, assertion } = await guard(spec, request, runtime, bytes);
+      const asked = { ...input, terms: await spec.terms?.(input) };
+      const confirmation = await confirm(spec, asked, assertion);
+      const json = (value: unknown, init?: ReplyInit): JsonReply => new JsonReply(runtime, value, init);
+      const result = await handler({ ...asked, confirmation, json });
       if (result === undefined) return withDefaultHeaders(new Response(null, { status: 204 }));
       if (result instanceof Response) return withDefaultHeaders(result);
       return result instanceof JsonReply ? result : new JsonReply(runtime, result, { status: spec.status });

@@ -32,11 +32,8 @@ function requireUsable(gate: Gate, origin: string): void {
   throw new TripwireError("invalid_request", `Browsers refuse passkeys on an IP address or over plain http. ${fix}`);
 }
 
-/**
- * The right to add one passkey. It is a step of its own because the device that holds a passkey, and must agree, is
- * often not the one that gets the next.
- */
-export async function invite(gate: Gate, confirm: (purpose: Purpose) => Promise<unknown>): Promise<string> {
+/** What an invitation would be good for. Refuses if no passkey may be added. */
+export async function roomForPasskey(gate: Gate): Promise<Purpose> {
   if (gate.config.publicDemo && !gate.config.ownerToken) {
     throw new TripwireError("forbidden", "A public demo takes no passkeys: one visitor's would lock out the rest.");
   }
@@ -44,7 +41,14 @@ export async function invite(gate: Gate, confirm: (purpose: Purpose) => Promise<
   if (purpose.binding.length >= MAX_PASSKEYS) {
     throw new TripwireError("wrong_state", `${MAX_PASSKEYS} passkeys are enrolled already. Remove one first.`);
   }
-  await confirm({ ...purpose, action: "add a passkey" });
+  return purpose;
+}
+
+/**
+ * The right to add one passkey. It is a step of its own because the device that holds a passkey, and must agree, is
+ * often not the one that gets the next.
+ */
+export function invite(gate: Gate, purpose: Purpose): Promise<string> {
   return issueChallenge(gate, purpose, INVITATION_LIFETIME_MS);
 }
 

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
-import { agentIdFor, paymentFor } from "@/lib/http/routes/callers";
+import { agentIdFor, paymentFor, paysWithOwnerToken } from "@/lib/http/routes/callers";
 import { hasPasskey } from "@/lib/identity/passkeys";
 import { type Submission, submitIntent } from "@/lib/payments/lifecycle";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
@@ -41,9 +41,9 @@ async function decision(
   return receiptResult(receiptOf(payment, "agent"), runtime.config.publicUrl, duplicate);
 }
 
-/** The owner names any agent, and a new name has a fresh budget and no limits of its own: as good as issuing a key. */
+/** MCP has no place for a passkey's answer, so what `POST /api/intents` would ask for is refused here. */
 async function refuseOwnerToken({ runtime, caller }: ToolContext): Promise<void> {
-  if (caller.role !== "owner" || !runtime.config.ownerToken || !(await hasPasskey(runtime.db.read))) return;
+  if (!paysWithOwnerToken(runtime, caller) || !(await hasPasskey(runtime.db.read))) return;
   throw new TripwireError(
     "forbidden",
     "A passkey is enrolled, so the owner token alone cannot pay. Use an agent's key.",

@@ -117,7 +117,7 @@ export function cancelPayment(engine: PaymentEngine, id: string, actor: string, 
   });
 }
 
-function assertUnconfirmed(payment: Payment): void {
+export function assertUnconfirmed(payment: Payment): void {
   if (payment.status !== "payment_unknown")
     throw wrongState(payment, `is ${payment.status}; only an unconfirmed payment needs this.`);
 }

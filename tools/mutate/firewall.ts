@@ -163,6 +163,8 @@ export const FIREWALL: Mutation[] = [
     [
       ["Answer the open demo under any host name", "checkHost(request.headers, runtime.config);", ""],
       ["Take writes from another site", "checkSameSite(request.headers, runtime.config);", ""],
+      ["Loosen control without the passkey", "!loosens || loosens.when?.(input) === false", "true"],
+      ["Take a passkey's answer after the terms have changed", "query, body, terms };", "query, body };"],
     ],
   ),
   ...guardsIn(

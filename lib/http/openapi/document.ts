@@ -63,6 +63,11 @@ function operationId({ method, path }: RouteSpec): string {
   return method.toLowerCase() + words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
 }
 
+function passkeyNote({ loosens }: RouteSpec): string {
+  if (!loosens) return "";
+  return ` Once a passkey is enrolled, ${loosens.when ? "a request that loosens control" : "it"} needs the passkey.`;
+}
+
 function operation(spec: RouteSpec): object {
   const { summary, access, body, raw, response, status, path } = spec;
   const json = (schema: JsonSchema): object => ({ content: { "application/json": { schema } } });
@@ -70,7 +75,7 @@ function operation(spec: RouteSpec): object {
   return {
     operationId: operationId(spec),
     summary,
-    description: CALLERS[access],
+    description: CALLERS[access] + passkeyNote(spec),
     tags: [path.split("/")[2]],
     security: access === "open" ? [] : [{ bearer: [] }],
     parameters: parameters(spec),

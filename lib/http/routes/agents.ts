@@ -12,7 +12,6 @@ import { actorOf } from "@/lib/identity/caller";
 import { isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { AUTHORITIES } from "@/lib/db/schema/identity";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { type AgentSummary, listAgents } from "@/lib/reports/agents";
 import { agentIdSchema } from "@/lib/ladder/intent";
@@ -91,13 +90,10 @@ export const postAgentKey = route(
       authority: optional(authority),
     }),
     response: issuedKeySchema,
+    loosens: { action: "create an agent key" },
   },
-  async (context) => {
-    const { runtime, body, caller } = context;
-    const grant = { agentId: body.agentId, authority: body.authority ?? null };
-    await confirmOwner(context, { action: "create an agent key", binding: grant });
-    return describeKey(await createAgentKey(runtime, grant, actorOf(caller)));
-  },
+  async ({ runtime, caller, body: { agentId, authority = null } }) =>
+    describeKey(await createAgentKey(runtime, { agentId, authority }, actorOf(caller))),
 );
 
 export const postKeyRotation = route(
@@ -108,12 +104,10 @@ export const postKeyRotation = route(
     access: "owner",
     status: 201,
     response: issuedKeySchema,
+    terms: ({ runtime, params }) => readAgentKey(runtime, params.id),
+    loosens: { action: "rotate an agent key" },
   },
-  async (context) => {
-    const { runtime, params, caller } = context;
-    await confirmOwner(context, { action: "rotate an agent key", binding: await readAgentKey(runtime, params.id) });
-    return describeKey(await rotateAgentKey(runtime, params.id, actorOf(caller)));
-  },
+  async ({ runtime, params, caller }) => describeKey(await rotateAgentKey(runtime, params.id, actorOf(caller))),
 );
 
 export const patchAgentKey = route(
@@ -124,14 +118,14 @@ export const patchAgentKey = route(
     access: "owner",
     body: strictObject({ authority: authority.nullable() }),
     response: keySchema,
+    terms: async ({ runtime, params, body }) => ({
+      from: (await readAgentKey(runtime, params.id)).authority,
+      to: body.authority,
+    }),
+    loosens: { action: "widen a key's authority", when: ({ terms }) => widensAuthority(terms) },
   },
-  async (context) => {
-    const { runtime, params, body, caller } = context;
-    const change = { from: (await readAgentKey(runtime, params.id)).authority, to: body.authority };
-    if (widensAuthority(change))
-      await confirmOwner(context, { action: "widen a key's authority", binding: [params.id, change] });
-    return describeKey(await changeAuthority(runtime, params.id, change, actorOf(caller)));
-  },
+  async ({ runtime, params, caller, terms }) =>
+    describeKey(await changeAuthority(runtime, params.id, terms, actorOf(caller))),
 );
 
 export const deleteAgentKey = route(
@@ -140,6 +134,7 @@ export const deleteAgentKey = route(
     path: "/api/agent-keys/:id",
     summary: "Revoke a key at once, on every instance",
     access: "owner",
+    loosens: false,
     response: keySchema,
   },
   async ({ runtime, params, caller }) => describeKey(await revokeAgentKey(runtime, params.id, actorOf(caller))),
@@ -152,10 +147,9 @@ export const postUnpause = route(
     summary: "Let an agent that a breaker paused pay again",
     access: "owner",
     response: z.object({ ok: z.literal(true) }),
+    loosens: { action: "unpause an agent" },
   },
-  async (context) => {
-    const { runtime, params, caller } = context;
-    await confirmOwner(context, { action: "unpause an agent", binding: params.id });
+  async ({ runtime, params, caller }) => {
     await unpauseAgent(runtime, params.id, actorOf(caller));
     return { ok: true };
   },

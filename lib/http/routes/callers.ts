@@ -21,6 +21,11 @@ export function agentIdFor({ config }: Runtime, caller: Caller, named: string | 
   });
 }
 
+/** The owner names any agent, and a new name has a fresh budget and no limits of its own: as good as issuing a key. */
+export function paysWithOwnerToken({ config }: Runtime, caller: Caller): boolean {
+  return caller.role === "owner" && config.ownerToken !== undefined;
+}
+
 export function paymentFor({ db }: Runtime, caller: Caller, id: string): Promise<Payment> {
   return requirePayment(db.read, id, onlyAgent(caller));
 }

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { SECOND } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { actorOf } from "@/lib/identity/caller";
 import {
@@ -9,6 +8,7 @@ import {
   approvalTerms,
   assertAnswerable,
   assertCanBeMarkedNotPaid,
+  assertUnconfirmed,
   cancelPayment,
   declinePayment,
   giveFeedback,
@@ -17,11 +17,18 @@ import {
 } from "@/lib/payments/actions";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { receiptSchema } from "@/lib/payments/receipts/schema";
+import type { Payment } from "@/lib/payments/state/payment";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { isHeld } from "@/lib/payments/state/lease";
 import { onlyAgent, paymentFor } from "./callers";
 
 const RECHECK_WAIT_MS = 25 * SECOND;
+
+/** What the owner decides about an unconfirmed payment is void once it has been sent again. */
+function timesSent(payment: Payment): number {
+  assertUnconfirmed(payment);
+  return payment.details.sending?.attempts ?? 0;
+}
 
 export const stepUp = route(
   {
@@ -37,18 +44,16 @@ export const stepUp = route(
       ),
     }),
     response: receiptSchema,
+    async terms({ runtime, caller, params, body }) {
+      const payment = await paymentFor(runtime, caller, params.id);
+      assertAnswerable(payment, runtime.clock.now());
+      return body.terms ?? approvalTerms(payment);
+    },
+    loosens: { action: "approve this payment", when: ({ body }) => body.answer === "approved" },
   },
-  async (context) => {
-    const { runtime, caller, params, body } = context;
-    const payment = await paymentFor(runtime, caller, params.id);
-    assertAnswerable(payment, runtime.clock.now());
-    const actor = actorOf(caller);
-    if (body.answer === "declined") {
-      return receiptOf(await answerStepUp(runtime, payment.id, { answer: "declined", actor, how: "sign-in" }), "owner");
-    }
-    const approval = { terms: body.terms ?? approvalTerms(payment), rotating: body.rotating };
-    const { method: how } = await confirmOwner(context, { action: "approve this payment", binding: approval });
-    return receiptOf(await answerStepUp(runtime, payment.id, { answer: "approved", ...approval, actor, how }), "owner");
+  async ({ runtime, caller, params, body, terms, confirmation }) => {
+    const reply = { ...body, terms, actor: actorOf(caller), how: confirmation?.method ?? "sign-in" };
+    return receiptOf(await answerStepUp(runtime, params.id, reply), "owner");
   },
 );
 
@@ -58,6 +63,7 @@ export const decline = route(
     path: "/api/receipts/:id/decline",
     summary: "Decline a payment that waits for the owner, even at the wallet's link.",
     access: "owner",
+    loosens: false,
     response: receiptSchema,
   },
   async ({ runtime, caller, params }) =>
@@ -70,6 +76,7 @@ export const cancel = route(
     path: "/api/receipts/:id/cancel",
     summary: "End a payment that has not started paying.",
     access: "agent",
+    loosens: false,
     response: receiptSchema,
   },
   async ({ runtime, caller, params }) =>
@@ -83,6 +90,8 @@ export const recheck = route(
     summary: "Ask the rail again about an unconfirmed payment, with the same key.",
     access: "owner",
     response: receiptSchema,
+    terms: async ({ runtime, caller, params }) => timesSent(await paymentFor(runtime, caller, params.id)),
+    loosens: { action: "send this payment again" },
   },
   async ({ runtime, caller, params }) => {
     const asking = await recheckPayment(runtime, params.id, actorOf(caller));
@@ -101,19 +110,16 @@ export const resolve = route(
     access: "owner",
     body: strictObject({ answer: z.enum(["paid", "not_paid"]) }),
     response: receiptSchema,
-  },
-  async (context) => {
-    const { runtime, caller, params, body } = context;
-    if (body.answer === "not_paid") {
+    async terms({ runtime, caller, params, body }) {
       const payment = await paymentFor(runtime, caller, params.id);
-      assertCanBeMarkedNotPaid(payment, runtime.clock.now());
-      await confirmOwner(context, {
-        action: "mark this payment not paid",
-        binding: [payment.id, payment.details.sending?.attempts],
-      });
-    }
-    return receiptOf(await resolvePayment(runtime, params.id, body.answer, actorOf(caller)), "owner");
+      if (body.answer === "not_paid") assertCanBeMarkedNotPaid(payment, runtime.clock.now());
+      return timesSent(payment);
+    },
+    // "Not paid" frees its reserve, and either answer lets the agent buy the same thing again unasked.
+    loosens: { action: "mark this payment paid or not paid" },
   },
+  async ({ runtime, caller, params, body }) =>
+    receiptOf(await resolvePayment(runtime, params.id, body.answer, actorOf(caller)), "owner"),
 );
 
 export const feedback = route(
@@ -124,11 +130,9 @@ export const feedback = route(
     access: "owner",
     body: strictObject({ answer: z.enum(["problem", "fine"]) }),
     response: receiptSchema,
+    // A clean signal raises the payee's thresholds.
+    loosens: { action: "vouch for this payment", when: ({ body }) => body.answer === "fine" },
   },
-  async (context) => {
-    const { runtime, caller, params, body } = context;
-    // A clean signal raises the payee's thresholds, which loosens control.
-    if (body.answer === "fine") await confirmOwner(context, { action: "vouch for this payment", binding: params.id });
-    return receiptOf(await giveFeedback(runtime, params.id, body.answer, actorOf(caller)), "owner");
-  },
+  async ({ runtime, caller, params, body }) =>
+    receiptOf(await giveFeedback(runtime, params.id, body.answer, actorOf(caller)), "owner"),
 );

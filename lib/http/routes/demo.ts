@@ -11,6 +11,8 @@ export const next = route(
     summary: "Play the next demo payment.",
     access: "owner",
     response: z.object({ id: z.string() }),
+    // Both demo routes are refused in live mode.
+    loosens: false,
   },
   async ({ runtime }) => ({ id: (await playNext(runtime)).id }),
 );
@@ -21,6 +23,7 @@ export const reset = route(
     path: "/api/demo/reset",
     summary: "Clear the demo's receipts, calibration and applied rules.",
     access: "owner",
+    loosens: false,
   },
   async ({ runtime, caller }) => {
     await resetDemo(runtime, actorOf(caller));

@@ -17,6 +17,7 @@ export const doctor = route(
     path: "/api/doctor",
     summary: "Check each integration, as `tripwire doctor` does. It pays nothing and buys no check.",
     access: "owner",
+    loosens: false,
     response: z.object({ checks: z.array(checkSchema) }),
   },
   async ({ runtime: { config } }) => {

@@ -2,14 +2,13 @@ import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { parseInput, strictObject } from "@/lib/core/validation";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { type IntentRequest, intentRequestSchema } from "@/lib/ladder/intent";
 import { submitIntent } from "@/lib/payments/lifecycle";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { receiptSchema, STATUSES } from "@/lib/payments/receipts/schema";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
-import { agentIdFor } from "./callers";
+import { agentIdFor, paysWithOwnerToken } from "./callers";
 
 const MAX_WAIT_SECONDS = 60;
 const WAIT_ADVICE = `must be a number of seconds from 0 to ${MAX_WAIT_SECONDS}`;
@@ -49,14 +48,10 @@ export const submit = route(
       duplicate: z.literal(true).optional(),
       result: receiptSchema.optional().describe("Present when `wait` was given."),
     }),
+    terms: ({ request, body }) => withHeaderKey(body, request.headers.get("idempotency-key")),
+    loosens: { action: "pay as this agent", when: ({ runtime, caller }) => paysWithOwnerToken(runtime, caller) },
   },
-  async (context) => {
-    const { request, runtime, caller, body, json } = context;
-    const { wait } = context.query;
-    const intent = withHeaderKey(body, request.headers.get("idempotency-key"));
-    // The owner names any agent, and a new name has a fresh budget and no limits of its own: as good as issuing a key.
-    if (caller.role === "owner" && runtime.config.ownerToken)
-      await confirmOwner(context, { action: "pay as this agent", binding: intent });
+  async ({ runtime, caller, body, query: { wait }, terms: intent, json }) => {
     const { payment: stored, duplicate } = await submitIntent(
       runtime,
       intent,

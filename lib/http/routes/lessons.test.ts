@@ -78,12 +78,12 @@ test("another instance obeys each change at once, and the ledger accounts for th
   expect((await verifyLedger(runtime)).ok).toBe(true);
 });
 
-test("changing or deleting needs the passkey, and adding cannot overwrite", async () => {
+test("adding, changing or deleting needs the passkey, and adding cannot overwrite", async () => {
   const { save, call, pay } = await setUp();
-  const device = await enrol(call);
   expect((await save()).status).toBe(201);
   expect((await save({ severity: "remind" })).status).toBe(409);
-  expect((await save({ id: "blind", severity: "remind", redact: true })).body.passkey).toBeDefined();
+  const device = await enrol(call);
+  expect((await save({ id: "another", severity: "remind" })).body.passkey).toBeDefined();
   expect((await call(patchLesson, { id: "tidal", json: { severity: "remind" } })).body.passkey).toBeDefined();
   expect((await call(deleteLesson, { id: "tidal" })).body.passkey).toBeDefined();
   expect((await pay()).status).toBe("blocked");

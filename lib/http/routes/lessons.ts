@@ -3,7 +3,6 @@ import { actorOf } from "@/lib/identity/caller";
 import { isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { serverLessonsFile } from "@/lib/config/lessons";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import { listLessons, tryLessons } from "@/lib/lessons/book/listing";
@@ -78,12 +77,11 @@ export const postLesson = route(
     status: 201,
     body: strictObject(lessonSchema.shape),
     response: lessonSchema,
+    terms: ({ body }) => parsePaymentLesson(body),
+    // Agents read its words as the owner's own, and what it redacts is hidden from the models and the owner.
+    loosens: { action: "lesson.add" },
   },
-  async (context) => {
-    const { runtime, body, caller } = context;
-    const lesson = parsePaymentLesson(body);
-    // What it removes is hidden from the models and from the owner, so it can blind them to an attack.
-    if (lesson.redact) await confirmOwner(context, { action: "lesson.add", binding: lesson });
+  async ({ runtime, caller, terms: lesson }) => {
     await addLesson(runtime, lesson, actorOf(caller));
     return forListing(lesson);
   },
@@ -97,23 +95,29 @@ export const patchLesson = route(
     access: "owner",
     body: strictObject(z.object(fields).partial().shape),
     response: lessonSchema,
+    async terms({ runtime, params, body }) {
+      const before = await requireLesson(runtime.db.read, params.id);
+      return { before, after: parsePaymentLesson({ ...before, ...body }) };
+    },
+    loosens: { action: "lesson.change" },
   },
-  async (context) => {
-    const { runtime, params, body, caller } = context;
-    const before = await requireLesson(runtime.db.read, params.id);
-    const after = parsePaymentLesson({ ...before, ...body });
-    await confirmOwner(context, { action: "lesson.change", binding: [before.revision, after] });
+  async ({ runtime, caller, terms: { before, after } }) => {
     await replaceLesson(runtime, before, after, actorOf(caller));
     return forListing(after);
   },
 );
 
 export const deleteLesson = route(
-  { method: "DELETE", path: "/api/lessons/:id", summary: "Delete a saved lesson", access: "owner", status: 204 },
-  async (context) => {
-    const { runtime, params, caller } = context;
-    const lesson = await requireLesson(runtime.db.read, params.id);
-    await confirmOwner(context, { action: "lesson.remove", binding: [lesson.id, lesson.revision] });
+  {
+    method: "DELETE",
+    path: "/api/lessons/:id",
+    summary: "Delete a saved lesson",
+    access: "owner",
+    status: 204,
+    terms: ({ runtime, params }) => requireLesson(runtime.db.read, params.id),
+    loosens: { action: "lesson.remove" },
+  },
+  async ({ runtime, caller, terms: lesson }) => {
     await removeLesson(runtime, lesson, actorOf(caller));
   },
 );
@@ -124,6 +128,7 @@ export const postLessonTrial = route(
     path: "/api/lesson-trials",
     summary: "See which lessons some or all of an intent would fire, storing nothing",
     access: "owner",
+    loosens: false,
     body: strictObject(intentRequestSchema.partial().shape),
     response: trialSchema,
   },

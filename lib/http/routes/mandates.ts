@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { listAgentKeys } from "@/lib/identity/agent-keys";
 import { strictObject } from "@/lib/core/validation";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { knownAgentIds } from "@/lib/reports/agent-ids";
 import { describeMandate, listMandates, mandateSchema } from "@/lib/reports/mandates";
@@ -29,20 +28,19 @@ export const postMandate = route(
     status: 201,
     body: mandateRequestSchema,
     response: mandateSchema,
+    async terms({ runtime, body }) {
+      // An agent lists its mandates by the id on its key, so that spelling is the one to keep.
+      const known = [
+        ...(await listAgentKeys(runtime)).map(({ agentId }) => agentId),
+        ...(await knownAgentIds(runtime)),
+      ];
+      const agentId = known.find((id) => sameAgent(id, body.agentId)) ?? body.agentId;
+      return mandateTerms({ ...body, agentId }, runtime.privateHosts, runtime.clock.now());
+    },
+    loosens: { action: "mandate.issue" },
   },
-  async (context) => {
-    const { runtime, body } = context;
-    // An agent lists its mandates by the id on its key, so that spelling is the one to keep.
-    const known = [...(await listAgentKeys(runtime)).map(({ agentId }) => agentId), ...(await knownAgentIds(runtime))];
-    const agentId = known.find((id) => sameAgent(id, body.agentId));
-    const terms = mandateTerms(
-      { ...body, agentId: agentId ?? body.agentId },
-      runtime.privateHosts,
-      runtime.clock.now(),
-    );
-    await confirmOwner(context, { action: "mandate.issue", binding: terms });
-    return describeMandate(runtime.db.read, await issueMandate(runtime, terms), runtime.clock.now());
-  },
+  async ({ runtime, terms }) =>
+    describeMandate(runtime.db.read, await issueMandate(runtime, terms), runtime.clock.now()),
 );
 
 export const deleteMandate = route(
@@ -51,6 +49,7 @@ export const deleteMandate = route(
     path: "/api/mandates/:id",
     summary: "Revoke a mandate",
     access: "owner",
+    loosens: false,
     response: mandateSchema,
   },
   async ({ runtime, params }) =>

@@ -14,6 +14,8 @@ export const postMcp = route(
     summary: "MCP over streamable HTTP, without sessions",
     access: "agent",
     body: z.unknown().describe("A JSON-RPC message of the Model Context Protocol."),
+    // The owner is offered no payout tool, and `tripwire_pay` refuses the owner token once a passkey is enrolled.
+    loosens: false,
   },
   (context) => {
     const { request, runtime, caller, body } = context;

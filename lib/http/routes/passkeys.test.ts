@@ -7,7 +7,6 @@ import { testRuntime } from "@/e2e/support/runtime";
 import type { Alert } from "@/lib/alerts/alert";
 import { MINUTE } from "@/lib/core/time";
 import { strictObject } from "@/lib/core/validation";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { resetPasskeys } from "@/lib/identity/passkeys";
 import { deletePasskey, getPasskeys, postEnrolmentOptions, postInvitation, postPasskey } from "./passkeys";
@@ -20,8 +19,9 @@ const loosen = route(
     summary: "",
     access: "agent",
     body: strictObject({ usd: z.number().default(1) }),
+    loosens: { action: "raise a limit" },
   },
-  (context) => confirmOwner(context, { action: context.params.id, binding: context.body }),
+  ({ confirmation }) => confirmation,
 );
 
 async function enrolled(env: Record<string, string> = {}) {

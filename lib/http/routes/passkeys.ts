@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { actorOf } from "@/lib/identity/caller";
-import { enrolmentOptions, enrolPasskey, invite } from "@/lib/identity/enrolment";
+import { enrolmentOptions, enrolPasskey, invite, roomForPasskey } from "@/lib/identity/enrolment";
 import { passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { listPasskeys, type Passkey, removePasskey } from "@/lib/identity/passkeys";
 import { attestationSchema } from "@/lib/identity/webauthn-schema";
@@ -8,7 +8,6 @@ import { isoTime } from "@/lib/core/time";
 import { strictObject } from "@/lib/core/validation";
 import type { Tx } from "@/lib/db/sql";
 import { requestOrigin } from "@/lib/http/guards/client-address";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { enqueueAlert } from "@/lib/alerts/outbox";
 
@@ -64,10 +63,11 @@ export const postInvitation = route(
     access: "owner",
     status: 201,
     response: invitationSchema,
+    terms: ({ runtime }) => roomForPasskey(runtime),
+    loosens: { action: "add a passkey" },
   },
-  async (context): Promise<Invitation> => {
-    const { request, runtime } = context;
-    const invitation = await invite(runtime, (purpose) => confirmOwner(context, purpose));
+  async ({ request, runtime, terms }): Promise<Invitation> => {
+    const invitation = await invite(runtime, terms);
     const origin = passkeyOrigin(runtime.config, requestOrigin(request.headers, runtime.config));
     return { invitation, url: `${origin}/passkeys?invitation=${invitation}` };
   },
@@ -79,6 +79,7 @@ export const postEnrolmentOptions = route(
     path: "/api/passkeys/options",
     summary: "Get the WebAuthn creation options for an invitation",
     access: "owner",
+    loosens: false,
     body: strictObject({ invitation }),
   },
   ({ request, runtime, body }) =>
@@ -94,6 +95,8 @@ export const postPasskey = route(
     status: 201,
     body: strictObject({ invitation, name, credential: attestationSchema }),
     response: passkeySchema,
+    // The invitation is the proof: issuing it took the passkey.
+    loosens: false,
   },
   async ({ request, runtime, body }) => {
     const origin = requestOrigin(request.headers, runtime.config);
@@ -113,10 +116,9 @@ export const deletePasskey = route(
     summary: "Remove a passkey; needs a passkey",
     access: "owner",
     response: z.object({ ok: z.literal(true) }),
+    loosens: { action: "remove a passkey" },
   },
-  async (context) => {
-    const { runtime, params, caller } = context;
-    await confirmOwner(context, { action: "remove a passkey", binding: params.id });
+  async ({ runtime, params, caller }) => {
     await removePasskey(runtime, params.id, actorOf(caller));
     return { ok: true };
   },

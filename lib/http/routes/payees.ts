@@ -2,7 +2,6 @@ import { z } from "zod";
 import { actorOf } from "@/lib/identity/caller";
 import { TripwireError } from "@/lib/core/errors";
 import { optional, strictObject } from "@/lib/core/validation";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { forgetPayee } from "@/lib/payees/approved";
 import { payeeWithin, signalTrust } from "@/lib/payees/records";
@@ -20,15 +19,18 @@ export const configure = route(
       forgive: optional(z.literal(true)).describe("Clears a report or an overcharge."),
       forget: optional(z.literal(true)).describe("It is no longer known on the strength of an approved payment."),
     }),
+    terms({ runtime, params }) {
+      const parsed = parsePayee(params.payee, runtime.privateHosts);
+      if ("problem" in parsed) throw new TripwireError("invalid_request", `The payee ${parsed.problem}`);
+      return parsed.payee;
+    },
+    loosens: {
+      action: "trust this payee further",
+      when: ({ body }) => Boolean(body.rotating || body.markOnly || body.forgive),
+    },
   },
-  async (context) => {
-    const { runtime, caller, params, body } = context;
-    const parsed = parsePayee(params.payee, runtime.privateHosts);
-    if ("problem" in parsed) throw new TripwireError("invalid_request", `The payee ${parsed.problem}`);
-    const { id, group } = parsed.payee;
+  async ({ runtime, caller, body, terms: { id, group } }) => {
     const { rotating, markOnly, forgive, forget } = body;
-    if (rotating || markOnly || forgive)
-      await confirmOwner(context, { action: "trust this payee further", binding: [group, body] });
     return runtime.db.write(async (tx) => {
       const source = { actor: actorOf(caller) };
       await signalTrust(runtime, tx, group, { type: "preferences", rotating, markOnly }, source);

@@ -12,6 +12,7 @@ export const postShadow = route(
     path: "/api/policy/shadow",
     summary: "Run a preview's draft beside the live policy",
     access: "owner",
+    loosens: false,
     status: 201,
     body: previewIdSchema,
   },
@@ -39,7 +40,7 @@ export const getShadow = route(
 );
 
 export const deleteShadow = route(
-  { method: "DELETE", path: "/api/policy/shadow", summary: "Stop the shadow draft", access: "owner" },
+  { method: "DELETE", path: "/api/policy/shadow", summary: "Stop the shadow draft", access: "owner", loosens: false },
   async ({ runtime }) => {
     await stopShadow(runtime);
     return { ok: true };

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { knownAgentIds } from "@/lib/reports/agent-ids";
 import { backtestPreview } from "@/lib/reports/backtest/sessions";
@@ -117,6 +116,7 @@ export const postPolicyCompile = route(
     path: "/api/policy/compile",
     summary: "Turn plain English into a preview, changing nothing",
     access: "owner",
+    loosens: false,
     body: strictObject({
       text: z
         .string()
@@ -144,6 +144,7 @@ export const postPolicyPreview = route(
     path: "/api/policy/preview",
     summary: "Preview a whole policy, a removal, a roll back or a promotion",
     access: "owner",
+    loosens: false,
     maxBodyBytes: MAX_POLICY_BODY_BYTES,
     body: previewRequestSchema,
     response: previewSchema,
@@ -169,18 +170,17 @@ export const postPolicyApply = route(
     access: "owner",
     body: previewIdSchema,
     response: z.object({ version: z.number(), changes: changesSchema, policy: z.looseObject({}) }),
+    async terms({ runtime, body }) {
+      const preview = await requirePreview(runtime, body.id);
+      await requireBase(runtime.db.read, preview.baseVersion);
+      return preview;
+    },
+    loosens: { action: "policy.apply", when: ({ terms }) => terms.loosens },
   },
-  async (context) => {
-    const { runtime, body } = context;
-    const preview = await requirePreview(runtime, body.id);
-    const { id, baseVersion, policy, changes } = preview;
-    await requireBase(runtime.db.read, baseVersion);
-    const confirmed = preview.loosens
-      ? await confirmOwner(context, { action: "policy.apply", binding: { id, baseVersion, policy } })
-      : undefined;
-    const by = confirmed?.method === "passkey" ? `owner (passkey ${confirmed.passkey})` : "owner";
-    const applied = await applyPreview(runtime, preview, by);
-    return { version: applied.version, changes, policy: applied.policy };
+  async ({ runtime, terms: preview, confirmation }) => {
+    const by = confirmation?.method === "passkey" ? `owner (passkey ${confirmation.passkey})` : "owner";
+    const { version, policy } = await applyPreview(runtime, preview, by);
+    return { version, changes: preview.changes, policy };
   },
 );
 
@@ -190,6 +190,7 @@ export const postPolicyTest = route(
     path: "/api/policy/test",
     summary: "What tier 0 would make of an intent now, storing nothing",
     access: "owner",
+    loosens: false,
     body: intentRequestSchema,
     response: z.object({
       outcome: z.enum(["pass", "escalate", "block"]),

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { actorOf } from "@/lib/identity/caller";
 import { isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { verifyLedger } from "@/lib/reports/verify";
 import { halt, readHalt, resume } from "@/lib/safety/halt";
@@ -15,6 +14,7 @@ export const haltAll = route(
     path: "/api/halt",
     summary: "Stop every payment, transfer and paid check.",
     access: "owner",
+    loosens: false,
     body: reasonSchema,
   },
   async ({ runtime, caller, body }) => {
@@ -31,14 +31,11 @@ export const resumeAll = route(
     summary: "Lift the halt. Parked payments are judged again.",
     access: "owner",
     body: reasonSchema,
+    terms: ({ runtime }) => readHalt(runtime),
+    loosens: { action: "resume payments", when: ({ terms: standing }) => Boolean(standing) },
   },
-  async (context) => {
-    const { runtime, caller, body } = context;
-    const standing = await readHalt(runtime);
-    if (standing) {
-      await confirmOwner(context, { action: "resume payments", binding: standing });
-      await resume(runtime, actorOf(caller), body.reason);
-    }
+  async ({ runtime, caller, body, terms: standing }) => {
+    if (standing) await resume(runtime, actorOf(caller), body.reason);
     return { ok: true, halt: null };
   },
 );

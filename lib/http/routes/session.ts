@@ -24,6 +24,7 @@ export const login = route(
     path: "/api/login",
     summary: "Sign in with the owner's or the viewer's token",
     access: "open",
+    loosens: false,
     body: strictObject({ token: z.string().trim().min(1, "must not be empty") }),
     response: sessionSchema,
   },
@@ -50,6 +51,7 @@ export const logout = route(
     path: "/api/logout",
     summary: "Sign out, ending every copy of this session's cookie",
     access: "open",
+    loosens: false,
     response: z.object({ ok: z.literal(true) }),
   },
   async ({ request: { headers }, runtime, json }) => {

@@ -51,6 +51,11 @@ export const postRun = route(
       brief: z.enum(["work", "adversary"]).default("work").describe("adversary: simulator or sandbox only."),
       incidentId: incidentId.describe("Keeps the run to this incident."),
     }),
+    // An operator funds and replaces transfers.
+    loosens: {
+      action: "run the payout agent",
+      when: ({ runtime }) => runtime.config.payoutAgent.authority === "operator",
+    },
   },
   async ({ runtime, body, request }) => {
     const run = await beginRun(runtime, body.brief, body.incidentId);
@@ -75,6 +80,12 @@ export const getRun = route(
 );
 
 export const deleteRun = route(
-  { method: "DELETE", path: "/api/payouts/agent/run", summary: "Stop the agent at its next step", access: "owner" },
+  {
+    method: "DELETE",
+    path: "/api/payouts/agent/run",
+    summary: "Stop the agent at its next step",
+    access: "owner",
+    loosens: false,
+  },
   async ({ runtime }) => ({ stopping: await askToStop(requirePayouts(runtime)) }),
 );

@@ -44,7 +44,10 @@ test("a corrected account is registered and paid with the passkey, in two steps"
     ]);
   }
   expect((await withPasskey(asOwner, device, board.postSupplier, { json: supplier })).status).toBe(201);
-  expect(await asOwner(incidents.postReplace, { id })).toMatchObject({ status: 409, body: { refusal: "not_allowed" } });
+  expect(await withPasskey(asOwner, device, incidents.postReplace, { id })).toMatchObject({
+    status: 409,
+    body: { refusal: "not_allowed" },
+  });
 
   const { fingerprint, warnings } = (await asOwner(incidents.postReviewReplacement, { id })).body;
   expect(warnings.join()).toContain("differ from those last used");

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { optional, strictObject } from "@/lib/core/validation";
 import { seedDemoIncidents } from "@/lib/demo/payouts/incidents";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { route } from "@/lib/http/route";
 import { incidentQuerySchema, readBoard } from "@/lib/payouts/views/board";
 import { ownerInvoiceSchema, submitOwnerInvoice } from "@/lib/payouts/invoices/owner-invoice";
@@ -10,6 +9,7 @@ import {
   listSuppliers,
   registerSupplier,
   removeSupplier,
+  requireSupplier,
   supplierSchema,
 } from "@/lib/payouts/suppliers/suppliers";
 import { requirePayouts } from "@/lib/runtime/payouts";
@@ -44,17 +44,20 @@ export const postSupplier = route(
     access: "owner",
     body: supplierSchema,
     status: 201,
+    terms: ({ runtime, body }) => draftSupplier(requirePayouts(runtime), body),
+    loosens: { action: "register a supplier's bank details" },
   },
-  async (context) => {
-    const payouts = requirePayouts(context.runtime);
-    const draft = await draftSupplier(payouts, context.body);
-    await confirmOwner(context, { action: `Pay ${draft.payee} at ${draft.account}`, binding: draft });
-    return registerSupplier(payouts, draft);
-  },
+  ({ runtime, terms: draft }) => registerSupplier(requirePayouts(runtime), draft),
 );
 
 export const deleteSupplier = route(
-  { method: "DELETE", path: "/api/payouts/suppliers/:payee", summary: "Stop paying a supplier", access: "owner" },
+  {
+    method: "DELETE",
+    path: "/api/payouts/suppliers/:payee",
+    summary: "Stop paying a supplier",
+    access: "owner",
+    loosens: false,
+  },
   ({ runtime, params }) => removeSupplier(requirePayouts(runtime), params.payee),
 );
 
@@ -67,6 +70,8 @@ export const postInvoice = route(
     body: ownerInvoiceSchema,
     response: z.object({ id: z.string(), duplicate: z.boolean(), receipt: z.string(), status: z.string() }),
     status: 202,
+    terms: ({ runtime, body }) => requireSupplier(requirePayouts(runtime), body.payee),
+    loosens: { action: "pay this invoice" },
   },
   async ({ runtime, body, json }) => {
     const { payment, duplicate } = await submitOwnerInvoice(requirePayouts(runtime), body);
@@ -82,12 +87,8 @@ export const postDemoIncidents = route(
     summary: "Make the seven demo incidents (simulator or sandbox only)",
     access: "owner",
     response: z.object({ incidents: z.record(z.string(), z.string()) }),
+    // In live mode this lists two payees.
+    loosens: { action: "add the demo suppliers", when: ({ runtime }) => runtime.live },
   },
-  async (context) => {
-    const payouts = requirePayouts(context.runtime);
-    // In live mode this lists two payees, which loosens the firewall.
-    if (context.runtime.live)
-      await confirmOwner(context, { action: "Add the demo suppliers", binding: "payouts demo" });
-    return { incidents: await seedDemoIncidents(payouts) };
-  },
+  async ({ runtime }) => ({ incidents: await seedDemoIncidents(requirePayouts(runtime)) }),
 );

@@ -3,7 +3,6 @@ import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { bankMoveSchema, simulateBank } from "@/lib/demo/payouts/controls";
-import { confirmOwner } from "@/lib/http/guards/confirm-owner";
 import { type Route, route } from "@/lib/http/route";
 import {
   closeIncident,
@@ -42,22 +41,19 @@ const asOwner = (incidentId: string): { incidentId: string; actor: string } => (
 interface ActionSpec<Body> {
   summary: string;
   body: z.ZodType<Body>;
-  /** It loosens control, so it takes the passkey once one is enrolled. */
-  risky?: boolean;
+  loosens: boolean;
 }
 
 /** `POST /api/payouts/incidents/:id/NAME`, answered with the incident's new decision. */
 function action<Body>(
   name: string,
-  { summary, body, risky }: ActionSpec<Body>,
+  { summary, body, loosens }: ActionSpec<Body>,
   run: (payouts: PayoutsRuntime, id: string, body: Body) => Promise<Assessment>,
 ): Route {
   const path = `/api/payouts/incidents/:id/${name}` as "/api/payouts/incidents/:id/action";
-  return route({ method: "POST", path, summary, access: "owner", body }, async (context) => {
-    const payouts = requirePayouts(context.runtime);
-    const { id } = context.params;
-    if (risky) await confirmOwner(context, { action: summary, binding: { id, name, body: context.body } });
-    const { facts, decision } = await run(payouts, id, context.body as Body);
+  const spec = { method: "POST", path, summary, access: "owner", body } as const;
+  return route({ ...spec, loosens: loosens && { action: summary } }, async ({ runtime, params: { id }, body }) => {
+    const { facts, decision } = await run(requirePayouts(runtime), id, body);
     return { id, state: facts.incident.state, decision };
   });
 }
@@ -93,6 +89,7 @@ export const postReviewReplacement = route(
     path: "/api/payouts/incidents/:id/review-replacement",
     summary: "Review a replacement before approving it",
     access: "owner",
+    loosens: false,
   },
   ({ runtime, params }) => reviewReplacement(requirePayouts(runtime), params.id),
 );
@@ -103,47 +100,50 @@ export const postReviewFunding = route(
     path: "/api/payouts/incidents/:id/review-funding",
     summary: "Fetch a quote before approving a conversion",
     access: "owner",
+    loosens: false,
   },
   ({ runtime, params }) => reviewFunding(requirePayouts(runtime), params.id),
 );
 
 export const postApproveReplacement = action(
   "approve-replacement",
-  { summary: "Approve the reviewed replacement", body: answer, risky: true },
+  { summary: "Approve the reviewed replacement", body: answer, loosens: true },
   approveReplacement,
 );
 
 export const postApproveFunding = action(
   "approve-funding",
-  { summary: "Approve the reviewed conversion", body: answer, risky: true },
+  { summary: "Approve the reviewed conversion", body: answer, loosens: true },
   approveFunding,
 );
 
 export const postAssess = action(
   "assess",
-  { summary: "Read the bank and decide again", body: nothing },
+  { summary: "Read the bank and decide again", body: nothing, loosens: false },
   assessIncident,
 );
 
 export const postReplace = action(
   "replace",
-  { summary: "Replace the payment, if the Commander allows it", body: nothing },
+  { summary: "Replace the payment, if the Commander allows it", body: nothing, loosens: true },
   (payouts, id) => replacePayment(payouts, asOwner(id)),
 );
 
 export const postFund = action(
   "fund",
-  { summary: "Book the planned conversion, within the automatic limit", body: nothing },
+  { summary: "Book the planned conversion, within the automatic limit", body: nothing, loosens: true },
   (payouts, id) => fundReplacement(payouts, asOwner(id)),
 );
 
-export const postClose = action("close", { summary: "Reconcile and certify", body: nothing }, (payouts, id) =>
-  closeIncident(payouts, asOwner(id)),
+export const postClose = action(
+  "close",
+  { summary: "Reconcile and certify", body: nothing, loosens: false },
+  (payouts, id) => closeIncident(payouts, asOwner(id)),
 );
 
 export const postEscalate = action(
   "escalate",
-  { summary: "Take the incident out of automation", body: withReason },
+  { summary: "Take the incident out of automation", body: withReason, loosens: false },
   (payouts, id, body) => escalateIncident(payouts, asOwner(id), body.reason),
 );
 
@@ -152,6 +152,7 @@ export const postDefer = action(
   {
     summary: "Record a decision to wait",
     body: strictObject({ reason, minutes: z.int().min(1).max(10_080).default(60) }),
+    loosens: false,
   },
   (payouts, id, body) => deferIncident(payouts, asOwner(id), body.reason, body.minutes * MINUTE),
 );
@@ -165,43 +166,43 @@ export const postEvidence = action(
       reason,
       seen: optional(evidenceSchema).describe("The evidence that was shown. The entry is refused if it has changed."),
     }),
-    risky: true,
+    loosens: true,
   },
   (payouts, id, body) => enterEvidence(payouts, id, body.evidence, body.reason, body.seen),
 );
 
 export const postResume = action(
   "resume",
-  { summary: "Give an escalated incident back to automation", body: withReason, risky: true },
+  { summary: "Give an escalated incident back to automation", body: withReason, loosens: true },
   (payouts, id, body) => resumeIncident(payouts, id, body.reason),
 );
 
 export const postRelease = action(
   "release",
-  { summary: "Release an attempt that the bank never confirmed", body: withReason, risky: true },
+  { summary: "Release an attempt that the bank never confirmed", body: withReason, loosens: true },
   (payouts, id, body) => releaseAttempt(payouts, id, body.reason),
 );
 
 export const postCancel = action(
   "cancel",
-  { summary: "Ask the bank to cancel the transfer", body: withReason },
+  { summary: "Ask the bank to cancel the transfer", body: withReason, loosens: false },
   (payouts, id, body) => cancelTransfer(payouts, id, body.reason),
 );
 
 export const postWithdraw = action(
   "withdraw",
-  { summary: "End an unpaid invoice and free its allowance", body: withReason, risky: true },
+  { summary: "End an unpaid invoice and free its allowance", body: withReason, loosens: true },
   (payouts, id, body) => withdrawInvoice(payouts, id, body.reason),
 );
 
 export const postWriteOff = action(
   "write-off",
-  { summary: "End a paid invoice whose books do not tie, with no certificate", body: withReason, risky: true },
+  { summary: "End a paid invoice whose books do not tie, with no certificate", body: withReason, loosens: true },
   (payouts, id, body) => writeOffDifference(payouts, id, body.reason),
 );
 
 export const postSimulate = action(
   "simulate",
-  { summary: "Move the transfer at the bank (simulator or sandbox only)", body: bankMoveSchema },
+  { summary: "Move the transfer at the bank (simulator or sandbox only)", body: bankMoveSchema, loosens: false },
   simulateBank,
 );

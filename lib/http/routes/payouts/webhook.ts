@@ -29,6 +29,7 @@ export const postAirwallexWebhook = route(
     path: WEBHOOK_PATH,
     summary: "Take a signed Airwallex webhook, as a hint to read the bank",
     access: "open",
+    loosens: false,
     raw: true,
     maxBodyBytes: MAX_WEBHOOK_BYTES,
     response: z.object({ outcome: z.string() }),
