@@ -6,9 +6,9 @@ import type { Cli } from "@/lib/adapters/kite/cli";
 import { readAnswer as readKpass } from "@/lib/adapters/kite/reply";
 import { readAnswer } from "@/lib/adapters/models/ask";
 import { openAi } from "@/lib/adapters/models/protocols/openai";
-import { jsonOrUndefined } from "@/lib/adapters/service-call";
 import { parseEvaluation, replyFor } from "@/lib/adapters/reppo/evaluation";
 import { readPaidReply } from "@/lib/adapters/x402/paid-reply";
+import { jsonOrUndefined } from "@/lib/core/json";
 import { sanitizeBody } from "@/lib/screening/sanitize";
 import { damagedJson, damagedText, fuzz } from "./damage";
 

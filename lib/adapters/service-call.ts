@@ -1,4 +1,5 @@
 import { messageOf } from "@/lib/core/errors";
+import { jsonOrUndefined } from "@/lib/core/json";
 import { deadline } from "@/lib/core/retry";
 import { SECOND } from "@/lib/core/time";
 import { redactSecrets, secretHider } from "@/lib/screening/redact";
@@ -73,14 +74,6 @@ export async function callService(url: string | URL, request: ServiceRequest = {
 export function retryAfterMs(header: string | null | undefined): number {
   const asked = /^[\d.]+$/.test(header ?? "") ? Number(header) * SECOND : Date.parse(header ?? "") - Date.now();
   return asked > 0 ? asked : 0;
-}
-
-export function jsonOrUndefined(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A service's own words, fit for a receipt: one bounded line, without the credential that errors like to echo. */

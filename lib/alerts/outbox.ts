@@ -1,5 +1,6 @@
 import { and, eq, lte, sql } from "drizzle-orm";
 import { messageOf } from "@/lib/core/errors";
+import { backoff } from "@/lib/core/retry";
 import { HOUR, MINUTE, SECOND } from "@/lib/core/time";
 import { leasesOn } from "@/lib/db/lease";
 import { outbox } from "@/lib/db/schema/payments";
@@ -45,7 +46,7 @@ async function deliver(sender: Sender, notifier: Notifier, row: typeof outbox.$i
   }
   await sender.db.write(async (tx) => {
     const retry = lastError !== null && row.attempts < MAX_ATTEMPTS;
-    const dueAt = retry ? tx.now + Math.min(HOUR, SECOND * 2 ** (row.attempts - 1)) : null;
+    const dueAt = retry ? tx.now + backoff({ failures: row.attempts }, SECOND, HOUR) : null;
     const sameAttempt = and(eq(outbox.seq, row.seq), eq(outbox.attempts, row.attempts));
     await tx.sql.update(outbox).set({ dueAt, lastError }).where(sameAttempt);
   });

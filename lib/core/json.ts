@@ -20,3 +20,11 @@ export function sha256(data: string | Uint8Array): string {
 export function fingerprintOf(value: unknown): string {
   return sha256(canonicalJson(value));
 }
+
+export function jsonOrUndefined(text = ""): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

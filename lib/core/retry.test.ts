@@ -77,3 +77,10 @@ test.each([
 ])("the back-off after %o is %i ms", (since, pauseMs) => {
   expect(backoff(since, 1000, 60_000)).toBe(pauseMs);
 });
+
+test("a simulation's own wait takes the place of the timer", async () => {
+  const waits: number[] = [];
+  const wait = async (ms: number) => waits.push(ms);
+  await retry(async (tryNumber) => tryNumber, { retries: 3, pauseMs: 3_600_000, wait, ifResult: () => true });
+  expect(waits).toEqual([3_600_000, 7_200_000, 14_400_000]);
+});

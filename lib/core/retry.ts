@@ -12,6 +12,8 @@ export interface RetryOptions<Value> {
   jitter?: boolean;
   /** Ends a pause early, and the retrying with it. A try that is under way is left to finish. */
   signal?: AbortSignal;
+  /** Takes the place of the timer, for a simulation that keeps its own time. */
+  wait?(ms: number): Promise<unknown>;
   /** Which errors are worth another try. All of them, unless given. */
   ifError?(error: unknown): boolean;
   /** Which results are worth another try. A number means yes, after at least that many milliseconds. */
@@ -39,7 +41,7 @@ export async function retry<Value>(
   options: RetryOptions<Value>,
 ): Promise<Value> {
   const { retries = Infinity, forMs = Infinity, pauseMs, maxPauseMs = Infinity, jitter, signal } = options;
-  const { ifError = () => true, ifResult = () => false } = options;
+  const { ifError = () => true, ifResult = () => false, wait } = options;
   const endsAt = performance.now() + forMs;
   let last = attempt(1);
 
@@ -50,10 +52,11 @@ export async function retry<Value>(
     const usualMs = backoff({ failures: tryNumber }, pauseMs, maxPauseMs);
     const waitMs = again === true ? usualMs : Math.max(again, usualMs);
     if (performance.now() + waitMs > endsAt) return;
-    if (waitMs > usualMs) await pause(waitMs - usualMs, signal);
+    if (wait) await wait(waitMs);
+    else if (waitMs > usualMs) await pause(waitMs - usualMs, signal);
     throw new Error("The try is to be repeated.");
   };
-  const schedule = { retries, minTimeout: pauseMs, maxTimeout: maxPauseMs, randomize: jitter, signal };
+  const schedule = { retries, minTimeout: wait ? 0 : pauseMs, maxTimeout: maxPauseMs, randomize: jitter, signal };
   await pRetry(tryOnce, schedule).catch(() => undefined);
   return last;
 }

@@ -1,12 +1,12 @@
 import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { InStatement, ResultSet } from "@libsql/client";
 import Engine from "libsql";
+import { retry } from "@/lib/core/retry";
 import { isBusy, type ReadConnection, type WriteConnection } from "./connection";
 
 const MAX_CACHED_STATEMENTS = 500;
-const OPEN_ATTEMPTS = 200;
+const OPEN_RETRIES = 200;
 const READ_PATIENCE_MS = 1000;
 
 interface Compiled {
@@ -64,17 +64,17 @@ function claimFile(engine: Engine.Database): void {
 async function openEngine(path: string): Promise<Engine.Database> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   if (!statSync(path, { throwIfNoEntry: false })) closeSync(openSync(path, "a", 0o600));
-  for (let attempt = 1; ; attempt++) {
+  const open = async (): Promise<Engine.Database> => {
     const engine = new Engine(path, { timeout: 0 });
     try {
       claimFile(engine);
       return engine;
     } catch (error) {
       engine.close();
-      if (!isBusy(error) || attempt === OPEN_ATTEMPTS) throw error;
-      await sleep(25);
+      throw error;
     }
-  }
+  };
+  return retry(open, { retries: OPEN_RETRIES, pauseMs: 25, maxPauseMs: 25, ifError: isBusy });
 }
 
 export function openLocalReader(path: string): ReadConnection {

@@ -15,12 +15,17 @@ interface Select<Row> {
 interface Keyset<Row, Cursor> {
   /** A unique key. With several columns, a cursor is the list of their values. */
   by: SQLWrapper | SQLWrapper[];
-  cursorOf(row: Row): Cursor;
+  cursorOf: (row: NoInfer<Row>) => Cursor;
   descending?: boolean;
   where?: SQL;
   /** The `nextCursor` of the page before. */
   after?: NoInfer<Cursor> | null;
   limit: number;
+}
+
+/** The key of most tables: a number that grows with each row. */
+export function bySeq(table: { seq: SQLWrapper }): Pick<Keyset<{ seq: number }, number>, "by" | "cursorOf"> {
+  return { by: table.seq, cursorOf: (row) => row.seq };
 }
 
 /** Cuts a page from rows that are in order. A row past the limit shows that there is another page. */

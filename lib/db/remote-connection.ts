@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Client, InStatement, ResultSet, Transaction } from "@libsql/client";
+import { deadline, retry } from "@/lib/core/retry";
 import { isBusy, type WriteConnection } from "./connection";
 
 const RESOLVE_FOR_MS = 20_000;
@@ -91,17 +92,10 @@ export class RemoteConnection implements WriteConnection {
 
   /** Taking the write lock proves that the doubtful transaction is over, one way or the other. */
   private async didCommit(): Promise<boolean> {
-    const deadline = performance.now() + RESOLVE_FOR_MS;
-    for (;;) {
-      try {
-        const lookUp = { sql: "SELECT 1 FROM commit_marks WHERE mark = ?", args: [this.mark] };
-        const [, found] = await this.client.batch([CREATE_MARKS, lookUp], "write");
-        return found?.rows.length === 1;
-      } catch (error) {
-        if (performance.now() > deadline) throw error;
-        await sleep(RESOLVE_PAUSE_MS);
-      }
-    }
+    const lookUp = { sql: "SELECT 1 FROM commit_marks WHERE mark = ?", args: [this.mark] };
+    const patience = { forMs: RESOLVE_FOR_MS, pauseMs: RESOLVE_PAUSE_MS, maxPauseMs: RESOLVE_PAUSE_MS };
+    const [, found] = await retry(() => this.client.batch([CREATE_MARKS, lookUp], "write"), patience);
+    return found?.rows.length === 1;
   }
 }
 
@@ -111,12 +105,7 @@ const REQUEST_TIMEOUT_MS = 15_000;
 export function boundedFetch(attempts: number): (request: Request) => Promise<Response> {
   return async ({ url, method, headers, body: stream }) => {
     const body = stream && (await new Response(stream).arrayBuffer());
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await fetch(url, { method, headers, body, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
-      } catch (error) {
-        if (attempt >= attempts) throw error;
-      }
-    }
+    const send = (): Promise<Response> => fetch(url, { method, headers, body, signal: deadline(REQUEST_TIMEOUT_MS) });
+    return retry(send, { retries: attempts - 1, pauseMs: 0 });
   };
 }

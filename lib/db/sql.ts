@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { InStatement, ResultSet } from "@libsql/client";
 import { type SQL, sql as statement } from "drizzle-orm";
 import type { LibSQLDatabase } from "drizzle-orm/libsql";
@@ -24,14 +23,6 @@ export interface Tx {
 
 /** A value that needs no waiting for is given as it is, since a promise costs more than most look-ups. */
 export type Awaitable<Value> = Value | Promise<Value>;
-
-/** Walks a large result a page at a time. Between pages other work runs and the driver frees its memory. */
-export async function* inPages<Row>(readAfter: (last: Row | undefined) => Promise<Row[]>): AsyncGenerator<Row[]> {
-  for (let page = await readAfter(undefined); page.length > 0; page = await readAfter(page.at(-1))) {
-    yield page;
-    await nextTurn();
-  }
-}
 
 type Results<Work> = { -readonly [Place in keyof Work]: Awaited<Work[Place]> };
 

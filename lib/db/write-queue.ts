@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
+import { retry } from "@/lib/core/retry";
 import type { Clock } from "@/lib/core/time";
 import { CommitStore } from "./commit-store";
 import { isConstraintViolation, sqliteCode, sqlOver, type WriteConnection } from "./connection";
@@ -76,11 +77,9 @@ export class WriteQueue {
   }
 
   private async takeLock(): Promise<void> {
-    const deadline = performance.now() + LOCK_PATIENCE_MS;
-    while (!(await this.connection.begin())) {
-      if (performance.now() > deadline) throw new Error("another process keeps it locked");
-      await sleep(1);
-    }
+    const patience = { forMs: LOCK_PATIENCE_MS, pauseMs: 1, maxPauseMs: 1, ifError: () => false };
+    const locked = await retry(() => this.connection.begin(), { ...patience, ifResult: (began) => !began });
+    if (!locked) throw new Error("another process keeps it locked");
   }
 
   private async commitGroup(deadline: number): Promise<void> {

@@ -16,9 +16,10 @@ import {
   sql,
 } from "drizzle-orm";
 import { alias, type SQLiteColumn } from "drizzle-orm/sqlite-core";
+import { bySeq, walk } from "@/lib/db/paging";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { SealedTable } from "@/lib/db/seal";
-import { inPages, type Sql } from "@/lib/db/sql";
+import { type Sql } from "@/lib/db/sql";
 import { digestRow, GENESIS, hashEvent, type Head, type StoredEvent, subjectOf } from "./chain";
 import type { Store } from "./store";
 
@@ -70,9 +71,7 @@ export async function chainFault(
   onProgress?: (seq: number) => void,
 ): Promise<Fault | undefined> {
   let head = await baselineOf(verifier, db);
-  const pages = inPages<StoredEvent>(() =>
-    db.select().from(ledgerEvents).where(gt(ledgerEvents.seq, head.seq)).orderBy(ledgerEvents.seq).limit(PAGE),
-  );
+  const pages = walk(db.select().from(ledgerEvents), { ...bySeq(ledgerEvents), after: head.seq, limit: PAGE });
   for await (const page of pages) {
     for (const event of page) {
       if (event.seq !== head.seq + 1) return { seq: head.seq + 1, problem: `Event ${head.seq + 1} is missing.` };
@@ -107,16 +106,14 @@ interface SealedRow {
 }
 
 /** Each row beside its latest event. One statement reads both, so writers at work cause no false alarm. */
-function rowsWithSeals(db: Sql, sealed: SealedTable, baseline: Head, where: SQL | undefined): Promise<SealedRow[]> {
+function rowsWithSeals(db: Sql, sealed: SealedTable, baseline: Head, where?: SQL): AsyncGenerator<SealedRow[]> {
   const key = keyColumnOf(sealed);
   const latest = lastEventAbout(sql`${subjectOf(sealed, "")} || ${key}`);
-  return db
+  const rows = db
     .select({ stored: getTableColumns(sealed.table), seq: ledgerEvents.seq, digest: ledgerEvents.digest })
     .from(sealed.table)
-    .leftJoin(ledgerEvents, and(eq(ledgerEvents.seq, latest), gt(ledgerEvents.seq, sealsVoidUntil(sealed, baseline))))
-    .where(where)
-    .orderBy(key)
-    .limit(PAGE);
+    .leftJoin(ledgerEvents, and(eq(ledgerEvents.seq, latest), gt(ledgerEvents.seq, sealsVoidUntil(sealed, baseline))));
+  return walk<SealedRow, unknown>(rows, { by: key, cursorOf: ({ stored }) => stored[sealed.key], where, limit: PAGE });
 }
 
 function rowFault(table: SealedTable, { stored, seq, digest }: SealedRow): Fault[] {
@@ -127,12 +124,9 @@ function rowFault(table: SealedTable, { stored, seq, digest }: SealedRow): Fault
 }
 
 /** From the table to the ledger: every row is as its latest event left it. */
-async function* changedRows(db: Sql, table: SealedTable, baseline: Head): AsyncGenerator<Fault> {
-  const after = (last: SealedRow | undefined): SQL | undefined =>
-    last && gt(keyColumnOf(table), last.stored[table.key]);
-  for await (const page of inPages<SealedRow>((last) => rowsWithSeals(db, table, baseline, after(last)))) {
+async function* changedRows(db: Sql, table: SealedTable, baseline: Head, where?: SQL): AsyncGenerator<Fault> {
+  for await (const page of rowsWithSeals(db, table, baseline, where))
     yield* page.flatMap((row) => rowFault(table, row));
-  }
 }
 
 /** Of some events, those that are the last word on a row which should exist and does not. */
@@ -158,20 +152,13 @@ async function missingRows(db: Sql, table: SealedTable, baseline: Head, events: 
 /** Compares one table with the ledger in both directions, in bounded memory. */
 export async function* tableFaults(db: Sql, table: SealedTable, baseline: Head): AsyncGenerator<Fault> {
   yield* changedRows(db, table, baseline);
-  const prefix = subjectOf(table, "");
-  const pages = inPages<{ subject: string | null }>((last) =>
-    db
-      .select({ subject: ledgerEvents.subject })
-      .from(ledgerEvents)
-      .where(
-        and(
-          gt(ledgerEvents.subject, last?.subject ?? prefix),
-          lt(ledgerEvents.subject, `${getTableName(table.table)};`),
-        ),
-      )
-      .orderBy(ledgerEvents.subject)
-      .limit(PAGE),
-  );
+  const pages = walk(db.select({ subject: ledgerEvents.subject }).from(ledgerEvents), {
+    by: ledgerEvents.subject,
+    cursorOf: ({ subject }) => subject,
+    where: lt(ledgerEvents.subject, `${getTableName(table.table)};`),
+    after: subjectOf(table, ""),
+    limit: PAGE,
+  });
   for await (const page of pages) {
     const range = sql`${ledgerEvents.subject} between ${page[0]?.subject} and ${page.at(-1)?.subject}`;
     yield* await missingRows(db, table, baseline, range);
@@ -227,8 +214,8 @@ export async function verifyTopic(
     if (fault) return fault;
   }
   for (const { table, where } of tables) {
-    const [changed] = (await rowsWithSeals(db, table, baseline, where)).flatMap((row) => rowFault(table, row));
-    const fault = changed ?? (await missingRows(db, table, baseline, ofTopic))[0];
+    for await (const changed of changedRows(db, table, baseline, where)) return changed;
+    const [fault] = await missingRows(db, table, baseline, ofTopic);
     if (fault) return fault;
   }
   // From the topic's own first event: a row that it shares, such as a supplier's, may be as old as the ledger.

@@ -1,11 +1,12 @@
-import { getTableName, gt, max } from "drizzle-orm";
+import { getTableName, max } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
+import { walk } from "@/lib/db/paging";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { payments, spendCounters } from "@/lib/db/schema/payments";
 import { sealedIncidents } from "@/lib/db/schema/payouts";
 import type { SealedTable } from "@/lib/db/seal";
 import { SEALED_TABLES } from "@/lib/db/sealed-tables";
-import { inPages, type Tx } from "@/lib/db/sql";
+import { type Tx } from "@/lib/db/sql";
 import { GENESIS, hashEvent } from "@/lib/ledger/chain";
 import { readHead } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
@@ -45,15 +46,8 @@ async function unusedSeq({ anchor }: Store, tx: Tx): Promise<number> {
 }
 
 async function reseal({ ledger }: Store, tx: Tx, table: SealedTable, actor: string): Promise<void> {
-  const key = keyColumnOf(table);
-  const pages = inPages<Row>((last) =>
-    tx.sql
-      .select()
-      .from(table.table)
-      .where(last && gt(key, last[table.key]))
-      .orderBy(key)
-      .limit(PAGE),
-  );
+  const keyset = { by: keyColumnOf(table), cursorOf: (row: Row) => row[table.key], limit: PAGE };
+  const pages = walk<Row, unknown>(tx.sql.select().from(table.table), keyset);
   const data = { text: "Accepted as it stood when the ledger was rebaselined." };
   for await (const page of pages) {
     for (const row of page) {

@@ -1,5 +1,6 @@
 import { desc, eq, lt } from "drizzle-orm";
 import { isoTime } from "@/lib/core/time";
+import { pageOf } from "@/lib/db/paging";
 import { policyVersions } from "@/lib/db/schema/policy";
 import type { Sql } from "@/lib/db/sql";
 import { type Change, diffPolicies } from "./diff";
@@ -30,7 +31,9 @@ export async function listVersions(
     .orderBy(desc(policyVersions.version))
     .limit(PAGE_SIZE + 1);
   const rows = found.map(withDefaults);
-  const versions = rows.slice(0, PAGE_SIZE).map(({ version, at, by, source, policy, sentences }, index) => {
+  // The row past the page is what the last one is compared with.
+  const { items, nextCursor } = pageOf(rows, PAGE_SIZE, ({ version }) => version);
+  const versions = items.map(({ version, at, by, source, policy, sentences }, index) => {
     const previous = rows[index + 1];
     return {
       version,
@@ -40,5 +43,5 @@ export async function listVersions(
       changes: previous ? diffPolicies(previous.policy, policy, sentences) : [],
     };
   });
-  return { versions, nextCursor: rows.length > PAGE_SIZE ? (versions.at(-1)?.version ?? null) : null };
+  return { versions, nextCursor };
 }

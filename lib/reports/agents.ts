@@ -1,11 +1,12 @@
 import { and, eq, gt, inArray } from "drizzle-orm";
-import { type AgentKey, listAgentKeys } from "@/lib/identity/agent-keys";
-import type { Gate } from "@/lib/identity/gate";
+import type { Micros } from "@/lib/core/money/usd";
 import { DAY, spanOf } from "@/lib/core/time";
+import { pageOf } from "@/lib/db/paging";
 import { tallies } from "@/lib/db/schema/payments";
 import { agentStandings } from "@/lib/db/schema/safety";
 import type { Sql } from "@/lib/db/sql";
-import type { Micros } from "@/lib/core/money/usd";
+import { type AgentKey, listAgentKeys } from "@/lib/identity/agent-keys";
+import type { Gate } from "@/lib/identity/gate";
 import type { RulesInForce } from "@/lib/policy/in-force";
 
 const PAGE_SIZE = 50;
@@ -53,7 +54,7 @@ export async function listAgents(
   ]);
   const names = new Set([...keys, ...standings].map(({ agentId }) => agentId).concat(Object.keys(policy.agents)));
   const remaining = [...names].filter((name) => byBytes(name, cursor) > 0).sort(byBytes);
-  const page = remaining.slice(0, PAGE_SIZE);
+  const { items: page, nextCursor } = pageOf(remaining, PAGE_SIZE, (name) => name);
 
   const now = gate.clock.now();
   const paid = await paidThisMonth(db, page, now);
@@ -74,5 +75,5 @@ export async function listAgents(
       keys: keys.filter((key) => key.agentId === agentId),
     };
   });
-  return { agents, nextCursor: remaining.length > PAGE_SIZE ? (page.at(-1) ?? null) : null };
+  return { agents, nextCursor };
 }

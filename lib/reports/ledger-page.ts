@@ -1,4 +1,5 @@
-import { and, desc, eq, lt } from "drizzle-orm";
+import { eq } from "drizzle-orm";
+import { bySeq, readPage } from "@/lib/db/paging";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { Sql } from "@/lib/db/sql";
 
@@ -11,14 +12,8 @@ export async function readLedgerPage(
   sql: Sql,
   { before, subject }: { before?: number; subject?: string },
 ): Promise<{ events: LedgerEntry[]; nextCursor: number | undefined }> {
-  const rows = await sql
-    .select()
-    .from(ledgerEvents)
-    .where(
-      and(before ? lt(ledgerEvents.seq, before) : undefined, subject ? eq(ledgerEvents.subject, subject) : undefined),
-    )
-    .orderBy(desc(ledgerEvents.seq))
-    .limit(PAGE_SIZE + 1);
-  const events = rows.slice(0, PAGE_SIZE);
-  return { events, nextCursor: rows.length > PAGE_SIZE ? events.at(-1)?.seq : undefined };
+  const where = subject ? eq(ledgerEvents.subject, subject) : undefined;
+  const keyset = { ...bySeq(ledgerEvents), descending: true, where, after: before || null, limit: PAGE_SIZE };
+  const { items, nextCursor } = await readPage(sql.select().from(ledgerEvents), keyset);
+  return { events: items, nextCursor: nextCursor ?? undefined };
 }

@@ -1,10 +1,11 @@
-import { and, desc, gt, isNull, lt, not, sql } from "drizzle-orm";
+import { gt, isNull, not, sql } from "drizzle-orm";
 import { z } from "zod";
+import { toUsd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
+import { readPage } from "@/lib/db/paging";
 import { mandates } from "@/lib/db/schema/policy";
 import type { Sql } from "@/lib/db/sql";
 import { mandateLimit } from "@/lib/ladder/limits";
-import { toUsd } from "@/lib/core/money/usd";
 import { readTotal } from "@/lib/payments/limits/totals";
 import type { MandateRow } from "@/lib/policy/mandates";
 
@@ -39,12 +40,13 @@ export async function listMandates(
   { state, cursor }: { state?: "active" | "ended"; cursor?: string },
 ): Promise<{ mandates: MandateView[]; nextCursor: string | null }> {
   const active = sql`(${isNull(mandates.revokedAt)} and ${gt(mandates.expiresAt, now)})`;
-  const rows = await db
-    .select()
-    .from(mandates)
-    .where(and(state && (state === "active" ? active : not(active)), cursor ? lt(mandates.id, cursor) : undefined))
-    .orderBy(desc(mandates.id))
-    .limit(PAGE_SIZE + 1);
-  const page = await Promise.all(rows.slice(0, PAGE_SIZE).map((row) => describeMandate(db, row, now)));
-  return { mandates: page, nextCursor: rows.length > PAGE_SIZE ? (page.at(-1)?.id ?? null) : null };
+  const { items, nextCursor } = await readPage(db.select().from(mandates), {
+    by: mandates.id,
+    cursorOf: ({ id }) => id,
+    descending: true,
+    where: state && (state === "active" ? active : not(active)),
+    after: cursor || null,
+    limit: PAGE_SIZE,
+  });
+  return { mandates: await Promise.all(items.map((row) => describeMandate(db, row, now))), nextCursor };
 }

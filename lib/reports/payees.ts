@@ -1,5 +1,6 @@
 import { and, gt, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import { pageOf } from "@/lib/db/paging";
 import { approvedPayees, payeeHistories, payeeTrust } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import { stillCounts, type Thresholds, thresholdsFor } from "@/lib/ladder/calibration";
@@ -70,11 +71,8 @@ export async function listPayees(
   const columns = [payeeHistories.payeeGroup, payeeTrust.payeeGroup, approvedPayees.payee];
   const stored = await Promise.all(columns.map((column) => namesIn(db, column, cursor, part, PAGE_SIZE + 1)));
   const names = [...new Set([...inPolicy, ...stored.flat()])].sort();
-  const page = names.slice(0, PAGE_SIZE);
-  return {
-    payees: await readProfiles(engine, page.map(payeeOf)),
-    nextCursor: names.length > PAGE_SIZE ? page.at(-1) : undefined,
-  };
+  const { items, nextCursor } = pageOf(names, PAGE_SIZE, (name) => name);
+  return { payees: await readProfiles(engine, items.map(payeeOf)), nextCursor: nextCursor ?? undefined };
 }
 
 /** The payees that most recently earned their first signal. */

@@ -1,12 +1,13 @@
+import { getTableName, sql } from "drizzle-orm";
+import { walk } from "@/lib/db/paging";
 import { spendCounters } from "@/lib/db/schema/payments";
 import { SEALED_TABLES } from "@/lib/db/sealed-tables";
-import { inPages, type Sql } from "@/lib/db/sql";
+import { type Sql } from "@/lib/db/sql";
 import type { Scope } from "@/lib/ladder/limits";
 import { readHead } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
 import { baselineOf, chainFault, type Fault, tableFaults } from "@/lib/ledger/verify";
 import { counterHolds } from "@/lib/payments/limits/totals";
-import { getTableName, sql } from "drizzle-orm";
 
 export interface Verification {
   ok: boolean;
@@ -19,15 +20,8 @@ export interface Verification {
 async function counterFault(db: Sql): Promise<Fault | undefined> {
   const { agent, target, startsAt, endsAt } = spendCounters;
   const rowid = sql<number>`rowid`;
-  const pages = inPages<{ rowid: number }>((last) =>
-    db
-      .select({ rowid, agent, target, startsAt, endsAt })
-      .from(spendCounters)
-      .where(sql`rowid > ${last?.rowid ?? 0}`)
-      .orderBy(rowid)
-      .limit(20),
-  );
-  for await (const page of pages) {
+  const counters = db.select({ rowid, agent, target, startsAt, endsAt }).from(spendCounters);
+  for await (const page of walk(counters, { by: rowid, cursorOf: (row) => row.rowid, limit: 20 })) {
     for (const scope of page as unknown as Scope[]) {
       if (!(await counterHolds(db, scope)))
         return { problem: `The running total of ${scope.target} does not match its payments.` };

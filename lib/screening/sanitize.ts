@@ -1,3 +1,4 @@
+import { jsonOrUndefined } from "@/lib/core/json";
 import { bodyReadings } from "./body-text";
 import { describeKind, type InjectionKind, type Span, type TextMatch } from "./injected/match";
 import { type Scan, scanInTurns } from "./scan-in-turns";
@@ -70,14 +71,7 @@ async function editPlain(text: string, mode: SanitizeMode, scan: Scan): Promise<
   return { text: editText(text, matches, mode), kinds: [...new Set(matches.map(({ kind }) => kind))] };
 }
 
-function parses(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const parses = (text: string): boolean => jsonOrUndefined(text) !== undefined;
 
 /** One document, or one on each line. */
 function isJson(text: string): boolean {

@@ -1,9 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { retryAfterMs } from "@/lib/adapters/service-call";
 import { isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
+import { jsonOrUndefined } from "@/lib/core/json";
+import { retry } from "@/lib/core/retry";
 import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
 import type { SendGate, Sent } from "@/lib/payouts/bank";
-import { API_VERSION, type Transport, type WireReply, type WireRequest } from "./transport";
+import { API_VERSION, type Transport, unavailable, type WireReply, type WireRequest } from "./transport";
 import { errorSchema, timeSchema } from "./wire";
 
 export interface ApiOptions {
@@ -19,7 +21,7 @@ export interface ApiOptions {
 type Call = Pick<WireRequest, "method" | "path" | "body"> & { query?: WireRequest["query"] };
 
 const RENEW_EARLY_MS = 3 * MINUTE;
-const RATE_LIMIT_WAITS_MS = [1, 2, 4, 8, 16].map((seconds) => seconds * SECOND);
+const RATE_LIMIT_RETRIES = 5;
 const LONGEST_WAIT_MS = 30 * SECOND;
 const MAX_PAGES = 200;
 
@@ -33,16 +35,8 @@ const pageSchema = z.object({
   has_more: z.boolean().nullish(),
 });
 
-function jsonOf({ text }: WireReply): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function errorOf(reply: WireReply): z.output<typeof errorSchema> | undefined {
-  const error = errorSchema.safeParse(jsonOf(reply)).data;
+  const error = errorSchema.safeParse(jsonOrUndefined(reply.text)).data;
   // The sandbox reports its conversion cap with the real code in the message.
   return error?.code === "validation_error" && /^\w{1,48}$/.test(error.message)
     ? { ...error, code: error.message }
@@ -51,10 +45,6 @@ function errorOf(reply: WireReply): z.output<typeof errorSchema> | undefined {
 
 function describe(reply: WireReply): string {
   return `${reply.status} ${errorOf(reply)?.code ?? "with no error code"}`;
-}
-
-function unavailable(problem: string, fix = "Try again shortly, or run `tripwire doctor`."): TripwireError {
-  return new TripwireError("unavailable", `Airwallex ${problem}. ${fix}`);
 }
 
 function parse<Value>(schema: z.ZodType<Value>, value: unknown, path: string): Value {
@@ -127,7 +117,7 @@ export class AirwallexApi {
 
   private valueOf<Value>(reply: WireReply, path: string, schema: z.ZodType<Value>): Value {
     if (reply.status < 200 || reply.status > 299) throw unavailable(`answered ${describe(reply)} to ${path}`);
-    return parse(schema, jsonOf(reply), path);
+    return parse(schema, jsonOrUndefined(reply.text), path);
   }
 
   private async exchange({ query = {}, ...call }: Call, transport = this.options.transport): Promise<WireReply> {
@@ -141,21 +131,22 @@ export class AirwallexApi {
     return attempt();
   }
 
-  private async patiently(transport: Transport, request: WireRequest): Promise<WireReply> {
+  private patiently(transport: Transport, request: WireRequest): Promise<WireReply> {
     const once = (): Promise<WireReply> =>
       transport({ ...request, headers: { ...request.headers, "x-api-version": API_VERSION } }).catch(
         (error: unknown) => {
           throw isTripwireError(error) ? error : unavailable(`could not be reached (${messageOf(error)})`);
         },
       );
-    let reply = await once();
-    for (const leastMs of RATE_LIMIT_WAITS_MS) {
-      if (reply.status !== 429) break;
-      const askedMs = Math.min((Number(reply.retryAfter) || 0) * SECOND, LONGEST_WAIT_MS);
-      await (this.options.wait ?? sleep)(Math.max(askedMs, leastMs * (1 + Math.random() / 4)));
-      reply = await once();
-    }
-    return reply;
+    return retry(once, {
+      retries: RATE_LIMIT_RETRIES,
+      pauseMs: SECOND,
+      maxPauseMs: LONGEST_WAIT_MS,
+      jitter: true,
+      wait: this.options.wait,
+      ifError: () => false,
+      ifResult: ({ status, retryAfter }) => status === 429 && Math.min(retryAfterMs(retryAfter), LONGEST_WAIT_MS),
+    });
   }
 
   private async token(): Promise<string> {

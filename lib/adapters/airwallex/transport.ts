@@ -1,8 +1,11 @@
+import { callService } from "@/lib/adapters/service-call";
+import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 
 export const API_VERSION = "2026-08-21";
 
 const TIMEOUT_MS = 30 * SECOND;
+const MAX_REPLY_BYTES = 20_000_000;
 
 export interface WireRequest {
   method: "GET" | "POST";
@@ -22,21 +25,23 @@ export interface WireReply {
 /** Carries one request, once. The simulator is a transport too, so the demo runs the real client. */
 export type Transport = (request: WireRequest) => Promise<WireReply>;
 
+export function unavailable(problem: string, fix = "Try again shortly, or run `tripwire doctor`."): TripwireError {
+  return new TripwireError("unavailable", `Airwallex ${problem}. ${fix}`);
+}
+
 export function httpTransport(baseUrl: string, timeoutMs = TIMEOUT_MS): Transport {
   const root = baseUrl.replace(/\/*(api\/v1\/*)?$/, "/api/v1");
   return async ({ method, path, query, headers, body }) => {
     const url = new URL(root + path);
     url.search = new URLSearchParams(query).toString();
-    const response = await fetch(url, {
+    const reply = await callService(url, {
       method,
       headers: { "content-type": "application/json", ...headers },
-      body: body === undefined ? undefined : JSON.stringify(body),
-      // Following one would hand the key to another host, or repeat a create unasked.
-      redirect: "error",
-      cache: "no-store",
-      signal: AbortSignal.timeout(timeoutMs),
+      json: body,
+      timeoutMs,
+      maxReplyBytes: MAX_REPLY_BYTES,
     });
-    const retryAfter = response.headers.get("retry-after") ?? undefined;
-    return { status: response.status, text: await response.text(), retryAfter };
+    if ("fault" in reply) throw unavailable(reply.reason);
+    return { status: reply.status, text: reply.text, retryAfter: reply.headers.get("retry-after") ?? undefined };
   };
 }

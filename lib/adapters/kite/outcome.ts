@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { jsonOrUndefined } from "@/lib/core/json";
 import { MAX_RESPONSE_BYTES, type MerchantResponse, type RailEvidence, type RailOutcome } from "@/lib/payments/rail";
 import { meaningOf } from "./error-codes";
-import { type Answer, dollars, identifier, maybe, message, parseJson, type Reply } from "./reply";
+import { type Answer, dollars, identifier, maybe, message, type Reply } from "./reply";
 
 type Attempt = "first" | "repeat";
 
@@ -50,7 +51,7 @@ function responseOf({ x402, merchant_body }: Fields, status = BAD_GATEWAY): Merc
   const content = x402?.response_body || (x402?.parsed_response_body ?? merchant_body);
   if (content === undefined || content === null) return undefined;
   const text = typeof content === "string" ? content : JSON.stringify(content);
-  return bounded(Buffer.from(text), parseJson(text) === undefined ? "text/plain" : "application/json");
+  return bounded(Buffer.from(text), jsonOrUndefined(text) === undefined ? "text/plain" : "application/json");
 }
 
 function evidenceOf(reply: Reply, { payment, x402, details }: Fields): RailEvidence {

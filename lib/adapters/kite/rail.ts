@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jsonOrUndefined } from "@/lib/core/json";
 import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
 import type { LookupContext, Order, PricedQuote, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import type { Log } from "@/lib/system/log";
@@ -13,7 +14,7 @@ import {
   type PayFrom,
 } from "./execute-request";
 import { outcomeOf } from "./outcome";
-import { identifier, parseJson } from "./reply";
+import { identifier } from "./reply";
 import { findActiveSession } from "./sessions";
 
 const CLOCK_SKEW_MS = MINUTE;
@@ -44,7 +45,7 @@ function pinned(quote: PricedQuote, hasFlag: boolean): PricedQuote {
 
 /** kpass may quote its own arguments in a complaint, and the agent's headers often hold a key. */
 function withoutHeaderValues(outcome: RailOutcome, { args }: ExecuteRequest): RailOutcome {
-  const headers = z.record(z.string(), z.string()).safeParse(parseJson(args[args.indexOf("--headers") + 1])).data;
+  const headers = z.record(z.string(), z.string()).safeParse(jsonOrUndefined(args[args.indexOf("--headers") + 1])).data;
   const secrets = Object.values(headers ?? {})
     .flatMap((value) => [value, ...value.split(/\s+/)])
     .filter((value) => value.length >= MIN_SECRET_LENGTH);

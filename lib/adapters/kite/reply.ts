@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jsonOrUndefined } from "@/lib/core/json";
 import { parseUsd } from "@/lib/core/money/usd";
 import type { Run } from "./children";
 
@@ -60,19 +61,11 @@ function lastObjectText(text: string): string | undefined {
   return depth === 0 ? last : undefined;
 }
 
-export function parseJson(text: string | undefined): unknown {
-  try {
-    return JSON.parse(text ?? "");
-  } catch {
-    return undefined;
-  }
-}
-
 export function readAnswer(program: string, run: Run): Answer {
   if (run.state === "not_started") return { state: "not_started", reason: `${program} ${run.reason}.` };
   if (run.state === "cut_short") return { state: "no_answer", reason: `${program} ${run.reason}.` };
   const { exitCode, stdout } = run;
-  const parsed = envelopeSchema.safeParse(parseJson(lastObjectText(stdout)));
+  const parsed = envelopeSchema.safeParse(jsonOrUndefined(lastObjectText(stdout)));
   if (parsed.success) return { state: "replied", exitCode, reply: parsed.data };
   return { state: "no_answer", reason: `${program} exited with ${exitCode} and no readable reply.` };
 }

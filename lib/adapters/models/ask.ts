@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { jsonOrUndefined } from "@/lib/adapters/service-call";
 import type { ModelEndpoint } from "@/lib/config/models";
+import { jsonOrUndefined } from "@/lib/core/json";
 import type { Micros } from "@/lib/core/money/usd";
 import { describeIssues, issuesOf } from "@/lib/core/validation";
 import { type CallEvidence, complete, type ModelFailure, modelFailure } from "./complete";

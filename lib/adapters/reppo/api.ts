@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type CallResult, callService, jsonOrUndefined, quoteService } from "@/lib/adapters/service-call";
+import { type CallResult, callService, quoteService } from "@/lib/adapters/service-call";
+import { jsonOrUndefined } from "@/lib/core/json";
 
 export interface ReppoOptions {
   baseUrl: string;

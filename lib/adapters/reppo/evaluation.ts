@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { jsonOrUndefined, quoteService } from "@/lib/adapters/service-call";
-import type { Outcome } from "@/lib/ladder/codes";
+import { quoteService } from "@/lib/adapters/service-call";
+import { jsonOrUndefined } from "@/lib/core/json";
 import type { Micros } from "@/lib/core/money/usd";
+import type { Outcome } from "@/lib/ladder/codes";
 import type { PanelReply } from "@/lib/payments/ports";
 import { CREDITS_PER_EVALUATION, MICROS_PER_CREDIT } from "./api";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { jsonOrUndefined } from "@/lib/adapters/service-call";
+import { jsonOrUndefined } from "@/lib/core/json";
 import type { HealthCheck } from "@/lib/system/health";
 import { callReppo, CREDITS_PER_EVALUATION, errorOf, evaluationsPath, type ReppoOptions, secretSetting } from "./api";
 

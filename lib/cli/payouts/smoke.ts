@@ -1,17 +1,17 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { progress, reportChecks, type ReportOptions } from "@/lib/cli/output";
 import { messageOf } from "@/lib/core/errors";
+import { retry } from "@/lib/core/retry";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import { moveAtBank } from "@/lib/demo/payouts/controls";
 import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts/invoices";
 import { withScratchPayouts } from "@/lib/demo/payouts/scratch";
-import { verifyLedger } from "@/lib/reports/verify";
-import { closeIncident, replacePayment } from "@/lib/payouts/incidents/actions";
 import { assessIncident } from "@/lib/payouts/decide/assessment";
-import { readCertificate } from "@/lib/payouts/reconcile/certificate";
-import { openAttempt } from "@/lib/payouts/incidents/facts";
 import { refusalIn } from "@/lib/payouts/decide/refusals";
+import { closeIncident, replacePayment } from "@/lib/payouts/incidents/actions";
+import { openAttempt } from "@/lib/payouts/incidents/facts";
 import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/reviews";
+import { readCertificate } from "@/lib/payouts/reconcile/certificate";
+import { verifyLedger } from "@/lib/reports/verify";
 import type { PayoutsRuntime } from "@/lib/runtime/payouts";
 import type { HealthCheck } from "@/lib/system/health";
 import { newId } from "@/lib/system/ids";
@@ -27,15 +27,8 @@ function ensure(holds: unknown, problem: string): void {
 }
 
 /** The sandbox takes a few seconds over refunds and wallet lines. */
-async function eventually({ clock }: PayoutsRuntime, check: () => Promise<unknown>): Promise<void> {
-  for (const deadline = clock.now() + PATIENCE_MS; ; await sleep(SECOND)) {
-    try {
-      await check();
-      return;
-    } catch (error) {
-      if (clock.now() > deadline) throw error;
-    }
-  }
+function eventually(check: () => Promise<unknown>): Promise<unknown> {
+  return retry(check, { forMs: PATIENCE_MS, pauseMs: SECOND, maxPauseMs: SECOND });
 }
 
 function stepsOn(payouts: PayoutsRuntime, beneficiaryId?: string): Step[] {
@@ -45,9 +38,9 @@ function stepsOn(payouts: PayoutsRuntime, beneficiaryId?: string): Step[] {
   const facts = async () => (await assessIncident(payouts, request.incidentId)).facts;
 
   async function payAndCertify(): Promise<string> {
-    await eventually(payouts, async () => ensure(openAttempt(await facts())?.transferId, "No transfer was made."));
+    await eventually(async () => ensure(openAttempt(await facts())?.transferId, "No transfer was made."));
     await moveAtBank(payouts, request.incidentId, { status: "PAID" });
-    await eventually(payouts, () => closeIncident(payouts, request));
+    await eventually(() => closeIncident(payouts, request));
     const certificate = await readCertificate(payouts, request.incidentId);
     ensure(certificate?.status === "valid", "The certificate is not valid.");
     return `Certificate ${certificate?.fingerprint.slice(0, 16)}`;
@@ -65,7 +58,7 @@ function stepsOn(payouts: PayoutsRuntime, beneficiaryId?: string): Step[] {
 
   async function returnLate(): Promise<string> {
     await moveAtBank(payouts, request.incidentId, { status: "FAILED", failureType: "BENEFICIARY_BANK_RETURNED" });
-    await eventually(payouts, async () => ensure(!openAttempt(await facts()), "The transfer was not cancelled."));
+    await eventually(async () => ensure(!openAttempt(await facts()), "The transfer was not cancelled."));
     ensure((await readCertificate(payouts, request.incidentId))?.status === "revoked", "The certificate still stands.");
     return "The certificate is revoked and the incident escalated.";
   }

@@ -3,9 +3,10 @@ import { existsSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { subscribe, unsubscribe } from "@/lib/adapters/airwallex/subscriptions";
 import { type Delivery, signDelivery, WEBHOOK_PATH } from "@/lib/adapters/airwallex/webhook";
+import { callService } from "@/lib/adapters/service-call";
 import { print, reportChecks, type ReportOptions } from "@/lib/cli/output";
-import { messageOf, TripwireError } from "@/lib/core/errors";
-import { MINUTE, SECOND } from "@/lib/core/time";
+import { TripwireError } from "@/lib/core/errors";
+import { MINUTE } from "@/lib/core/time";
 import { systemClock } from "@/lib/system/clock";
 import type { HealthCheck } from "@/lib/system/health";
 import { readTextFile } from "@/lib/system/text-file";
@@ -58,8 +59,7 @@ export async function registerWebhook(options: { url?: string; delete?: boolean 
 }
 
 async function ask(url: URL, delivery?: Delivery): Promise<string> {
-  const init = delivery && {
-    method: "POST",
+  const request = delivery && {
     headers: {
       "content-type": "application/json",
       "x-timestamp": delivery.timestamp,
@@ -67,13 +67,10 @@ async function ask(url: URL, delivery?: Delivery): Promise<string> {
     },
     body: Buffer.from(delivery.body),
   };
-  try {
-    const response = await fetch(url, { ...init, redirect: "manual", signal: AbortSignal.timeout(15 * SECOND) });
-    const [, outcome] = /"outcome":"(\w+)"/.exec(await response.text()) ?? [];
-    return outcome ? `${response.status} ${outcome}` : String(response.status);
-  } catch (error) {
-    return messageOf(error);
-  }
+  const reply = await callService(url, request);
+  if ("fault" in reply) return `the address ${reply.reason}`;
+  const [, outcome] = /"outcome":"(\w+)"/.exec(reply.text) ?? [];
+  return outcome ? `${reply.status} ${outcome}` : String(reply.status);
 }
 
 /** Sends a harmless event the way Airwallex would, and checks what else can be reached through the same host. */

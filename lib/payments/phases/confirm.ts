@@ -1,9 +1,9 @@
 import { and, eq, gte, inArray, ne, sql } from "drizzle-orm";
+import { backoff } from "@/lib/core/retry";
 import { DAY, HOUR, MINUTE, SECOND } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import { type PaymentEngine, railFor } from "@/lib/payments/engine";
 import type { LookupContext, RailOutcome } from "@/lib/payments/rail";
-import { backoff } from "@/lib/payments/state/commit";
 import type { Payment, Sending } from "@/lib/payments/state/payment";
 import { isNews } from "./settle";
 
@@ -62,5 +62,7 @@ export async function askRail(
 
   const now = engine.clock.now();
   const waited = now - sent.lastSentAt;
-  return { askAgainAt: proves || waited > LOOK_FOR_MS ? null : now + backoff(waited, FIRST_LOOKUP_MS, HOUR) };
+  return {
+    askAgainAt: proves || waited > LOOK_FOR_MS ? null : now + backoff({ waitedMs: waited }, FIRST_LOOKUP_MS, HOUR),
+  };
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/core/errors";
+import { backoff } from "@/lib/core/retry";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import type { StepUp, StepUpAnswer, StepUpTicket } from "@/lib/payments/ports";
-import { backoff } from "@/lib/payments/state/commit";
 import { type Asking, type Payment, priceOf } from "@/lib/payments/state/payment";
 import type { OwnerAnswer } from "./owner";
 
@@ -60,7 +60,11 @@ async function poll(
     };
   // Only a look that began after the deadline ends it, so an answer given at the last moment is not missed.
   if (reply.state === "expired" || askedAt >= asking.expiresAt) return { type: "expired" };
-  const pause = backoff(clock.now() - asking.since, stepUp.pollIntervalMs, stepUp.pollIntervalMs * SLOWEST_POLL);
+  const pause = backoff(
+    { waitedMs: clock.now() - asking.since },
+    stepUp.pollIntervalMs,
+    stepUp.pollIntervalMs * SLOWEST_POLL,
+  );
   return { type: "none", lookAgainAt: Math.min(clock.now() + pause, asking.expiresAt) };
 }
 

@@ -2,10 +2,11 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, desc, eq, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { DAY } from "@/lib/core/time";
+import { type Page, readPage } from "@/lib/db/paging";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
-import { parsePayee } from "@/lib/screening/payee";
 import { asPayment, type Payment } from "@/lib/payments/state/payment";
+import { parsePayee } from "@/lib/screening/payee";
 import { type Audience, receiptOf } from "./receipt";
 import { type Receipt, STATUSES } from "./schema";
 
@@ -36,12 +37,6 @@ export const receiptFilterShape = {
 };
 
 export type ReceiptFilter = z.output<z.ZodObject<typeof receiptFilterShape>>;
-
-export interface Page<Item> {
-  items: Item[];
-  /** Null on the last page. A text search may return a short page that is not the last. */
-  nextCursor: string | null;
-}
 
 function toPayee(text: string): SQL | undefined {
   const parsed = parsePayee(text, "any");
@@ -94,15 +89,10 @@ function within({ from, before }: Range): SQL | undefined {
 
 const NEWEST_FIRST = [desc(payments.createdAt), desc(payments.seq)];
 
-async function readPage(db: Sql, where: SQL | undefined, limit: number): Promise<Page<Payment>> {
-  const rows = await db
-    .select()
-    .from(payments)
-    .where(where)
-    .orderBy(...NEWEST_FIRST)
-    .limit(limit + 1);
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return { items: rows.slice(0, limit).map(asPayment), nextCursor: last ? cursorOf(last) : null };
+async function readPayments(db: Sql, where: SQL | undefined, limit: number): Promise<Page<Payment>> {
+  const keyset = { by: [payments.createdAt, payments.seq], cursorOf, descending: true, where, limit };
+  const { items, nextCursor } = await readPage(db.select().from(payments), keyset);
+  return { items: items.map(asPayment), nextCursor };
 }
 
 async function searchText(
@@ -112,7 +102,7 @@ async function searchText(
   text: string,
   limit: number,
 ): Promise<Page<Payment>> {
-  const exact = await readPage(db, and(where, within(range), eq(payments.id, text)), 1);
+  const exact = await readPayments(db, and(where, within(range), eq(payments.id, text)), 1);
   if (exact.items.length > 0) return exact;
   const items: Payment[] = [];
   let { before } = range;
@@ -124,7 +114,7 @@ async function searchText(
       .orderBy(...NEWEST_FIRST)
       .limit(1)
       .offset(SEARCH_STRIDE);
-    const page = await readPage(
+    const page = await readPayments(
       db,
       and(where, within({ from: edge ?? range.from, before }), mentions(text)),
       limit - items.length,
@@ -137,7 +127,7 @@ async function searchText(
   }
 }
 
-/** Newest first. */
+/** Newest first. A text search may return a short page that is not the last. */
 export function listPayments(db: Sql, filter: ReceiptFilter): Promise<Page<Payment>> {
   const { limit = 50, status, agent, payee, q } = filter;
   // A plus keeps SQLite off an index. Nearly all payments are approved, so any other filter narrows them better.
@@ -148,7 +138,7 @@ export function listPayments(db: Sql, filter: ReceiptFilter): Promise<Page<Payme
     payee ? toPayee(payee) : undefined,
   );
   const range = rangeOf(filter);
-  return q ? searchText(db, where, range, q, limit) : readPage(db, and(where, within(range)), limit);
+  return q ? searchText(db, where, range, q, limit) : readPayments(db, and(where, within(range)), limit);
 }
 
 export async function listReceipts(

@@ -1,12 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { isTripwireError } from "@/lib/core/errors";
+import { retry } from "@/lib/core/retry";
 import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import { restingUntil } from "./lease";
 import type { Payment } from "./payment";
 import { updateLease } from "./rows";
 import { savePayment } from "./save";
-
-const RETRY_PAUSES_MS = [100, 500, 2000, 5000];
 
 type NextState = (work: Work) => Payment | Promise<Payment>;
 
@@ -23,22 +21,12 @@ export function commit(engine: PaymentEngine, payment: Payment, verb: string, ne
  * The same for an answer that was paid for and cannot be had again, so a passing fault of the database is waited out.
  * The fence makes a repeat safe, even of a commit that was in fact made.
  */
-export async function commitAnswer(
-  engine: PaymentEngine,
-  payment: Payment,
-  verb: string,
-  next: NextState,
-): Promise<Payment> {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await commit(engine, payment, verb, next);
-    } catch (error) {
-      const pauseMs = RETRY_PAUSES_MS[attempt];
-      const mayPass = isTripwireError(error) && error.code === "unavailable" && !engine.closing.aborted;
-      if (!mayPass || pauseMs === undefined) throw error;
-      await sleep(pauseMs);
-    }
-  }
+export function commitAnswer(engine: PaymentEngine, payment: Payment, verb: string, next: NextState): Promise<Payment> {
+  return retry(() => commit(engine, payment, verb, next), {
+    retries: 6,
+    pauseMs: 125,
+    ifError: (error) => isTripwireError(error) && error.code === "unavailable" && !engine.closing.aborted,
+  });
 }
 
 /** Commits a new due time and nothing else. No sealed column changes, so a quiet poll adds nothing to the ledger. */
@@ -46,11 +34,6 @@ export async function rest(engine: PaymentEngine, payment: Payment, dueAt: numbe
   const resting = { ...restingUntil(payment, dueAt), fence: payment.fence + 1 };
   await engine.db.write((tx) => updateLease(tx.sql, payment, resting));
   return resting;
-}
-
-/** A poll's pause grows with the time already waited. */
-export function backoff(waitedMs: number, leastMs: number, mostMs: number): number {
-  return Math.round(Math.max(leastMs, Math.min(mostMs, waitedMs / 4)));
 }
 
 /** What an outside service said may echo a credential, and is cleaned before it is stored. */

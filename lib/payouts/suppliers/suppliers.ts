@@ -1,17 +1,18 @@
-import { and, eq, gt, inArray } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
+import { currencySchema } from "@/lib/core/money/currency";
 import { strictObject } from "@/lib/core/validation";
+import { readPage } from "@/lib/db/paging";
 import { incidents, sealedSuppliers, suppliers } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import { intentRequestSchema } from "@/lib/ladder/intent";
-import { currencySchema } from "@/lib/core/money/currency";
 import { approvePayee } from "@/lib/payees/approved";
-import { parsePayee } from "@/lib/screening/payee";
 import { TRANSFER_METHODS } from "@/lib/payouts/bank";
-import { findSupplier } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
+import { findSupplier } from "@/lib/payouts/incidents/case-file";
 import type { Supplier } from "@/lib/payouts/incidents/facts";
+import { parsePayee } from "@/lib/screening/payee";
 
 const PAGE = 100;
 
@@ -98,11 +99,7 @@ export async function listSuppliers(
   { db }: Payouts,
   cursor = "",
 ): Promise<{ suppliers: Supplier[]; nextCursor: string | null }> {
-  const rows = await db.read
-    .select()
-    .from(suppliers)
-    .where(gt(suppliers.payee, cursor))
-    .orderBy(suppliers.payee)
-    .limit(PAGE + 1);
-  return { suppliers: rows.slice(0, PAGE), nextCursor: rows.length > PAGE ? (rows[PAGE - 1]?.payee ?? null) : null };
+  const keyset = { by: suppliers.payee, cursorOf: ({ payee }: Supplier) => payee, after: cursor, limit: PAGE };
+  const { items, nextCursor } = await readPage(db.read.select().from(suppliers), keyset);
+  return { suppliers: items, nextCursor };
 }

@@ -1,15 +1,16 @@
-import { and, count, desc, eq, inArray, like, lt } from "drizzle-orm";
+import { count, desc, eq, inArray, like } from "drizzle-orm";
 import { z } from "zod";
+import { CURRENCIES, type Money } from "@/lib/core/money/currency";
+import type { Micros } from "@/lib/core/money/usd";
 import { strictObject } from "@/lib/core/validation";
+import { bySeq, readPage } from "@/lib/db/paging";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { certificates, incidents, payoutTotals } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import { floorMinorOf } from "@/lib/ladder/payout-policy";
-import { CURRENCIES, type Money } from "@/lib/core/money/currency";
-import type { Micros } from "@/lib/core/money/usd";
 import type { Mode } from "@/lib/payments/ports";
-import type { Summary } from "@/lib/payouts/decide/assessment";
 import type { Payouts } from "@/lib/payouts/context";
+import type { Summary } from "@/lib/payouts/decide/assessment";
 import { amountOf, type Incident } from "@/lib/payouts/incidents/facts";
 import { type HistoryEntry, readHistory } from "./history";
 
@@ -98,15 +99,9 @@ async function lineOf(sql: Sql, incident: Incident): Promise<IncidentLine> {
 
 /** Newest first, from the database alone. */
 async function listIncidents({ db }: Payouts, { show, cursor, limit }: IncidentQuery): Promise<IncidentPage> {
-  const rows = await db.read
-    .select()
-    .from(incidents)
-    .where(and(FILTERS[show], cursor === undefined ? undefined : lt(incidents.seq, cursor)))
-    .orderBy(desc(incidents.seq))
-    .limit(limit + 1);
-  const page = rows.slice(0, limit);
-  const lines = await Promise.all(page.map((incident) => lineOf(db.read, incident)));
-  return { incidents: lines, nextCursor: rows.length > limit ? (page.at(-1)?.seq ?? null) : null };
+  const keyset = { ...bySeq(incidents), descending: true, where: FILTERS[show], after: cursor, limit };
+  const { items, nextCursor } = await readPage(db.read.select().from(incidents), keyset);
+  return { incidents: await Promise.all(items.map((incident) => lineOf(db.read, incident))), nextCursor };
 }
 
 export async function countNeedingOwner(sql: Sql): Promise<number> {

@@ -1,14 +1,15 @@
-import { hardStops, conversionBlockers } from "@/lib/payouts/decide/blockers";
-import { readCaseFile } from "@/lib/payouts/incidents/case-file";
-import { type Certificate, readCertificate } from "@/lib/payouts/reconcile/certificate";
-import { decide, type Decision } from "@/lib/payouts/decide/recommendation";
+import { pageOf } from "@/lib/db/paging";
 import type { Payouts } from "@/lib/payouts/context";
+import { conversionBlockers, hardStops } from "@/lib/payouts/decide/blockers";
 import type { Evidence } from "@/lib/payouts/decide/evidence";
-import { type CaseFile, evidenceOf } from "@/lib/payouts/incidents/facts";
-import { type HistoryEntry, readHistory } from "./history";
 import { readMarket } from "@/lib/payouts/decide/market";
+import { decide, type Decision } from "@/lib/payouts/decide/recommendation";
+import { readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { type CaseFile, evidenceOf } from "@/lib/payouts/incidents/facts";
 import { ownerBlockers } from "@/lib/payouts/incidents/owner-actions";
+import { type Certificate, readCertificate } from "@/lib/payouts/reconcile/certificate";
 import { writeOffBlockers } from "@/lib/payouts/reconcile/write-off";
+import { type HistoryEntry, readHistory } from "./history";
 
 const HISTORY_PAGE = 100;
 
@@ -36,7 +37,7 @@ export async function readIncident(payouts: Payouts, id: string, historyBefore?:
     now: payouts.clock.now(),
   };
   const events = await readHistory(payouts.db.read, id, { limit: HISTORY_PAGE + 1, before: historyBefore });
-  const history = events.slice(0, HISTORY_PAGE);
+  const { items: history, nextCursor: historyCursor } = pageOf(events, HISTORY_PAGE, ({ seq }) => seq);
   const { incident, attempts, conversions, supplier } = file;
   return {
     incident,
@@ -53,6 +54,6 @@ export async function readIncident(payouts: Payouts, id: string, historyBefore?:
     },
     certificate: await readCertificate(payouts, id),
     history,
-    historyCursor: events.length > HISTORY_PAGE ? (history.at(-1)?.seq ?? null) : null,
+    historyCursor,
   };
 }

@@ -1,6 +1,6 @@
 import type { ChatCompletionFunctionTool, ChatCompletionMessageParam } from "openai/resources";
 import { z } from "zod";
-import { jsonOrUndefined } from "@/lib/adapters/service-call";
+import { jsonOrUndefined } from "@/lib/core/json";
 import type { Exchange, ModelReply } from "@/lib/payouts/agent/model";
 
 /* The Hermes function-calling format: signatures in the system prompt, and calls and results as tagged text. */

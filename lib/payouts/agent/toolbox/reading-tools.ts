@@ -1,6 +1,7 @@
-import { and, desc, eq, inArray, lt } from "drizzle-orm";
+import { eq, inArray } from "drizzle-orm";
 import { z } from "zod";
 import { optional, strictObject } from "@/lib/core/validation";
+import { bySeq, readPage } from "@/lib/db/paging";
 import { incidents } from "@/lib/db/schema/payouts";
 import { assessIncident, reassess } from "@/lib/payouts/decide/assessment";
 import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
@@ -33,17 +34,13 @@ export const listIncidentsTool = defineTool(
   },
   async ({ includeClosed, cursor }, { payouts, incidentId: only }) => {
     const isOpen = includeClosed ? undefined : inArray(incidents.state, ["open", "escalated"]);
-    const rows = await payouts.db.read
-      .select()
-      .from(incidents)
-      .where(and(only ? eq(incidents.id, only) : isOpen, cursor ? lt(incidents.seq, cursor) : undefined))
-      .orderBy(desc(incidents.seq))
-      .limit(PAGE + 1);
-    const page = rows.slice(0, PAGE);
+    const where = only ? eq(incidents.id, only) : isOpen;
+    const keyset = { ...bySeq(incidents), descending: true, where, after: cursor, limit: PAGE };
+    const { items: page, nextCursor } = await readPage(payouts.db.read.select().from(incidents), keyset);
     return {
       summary: `Listed ${page.length} ${page.length === 1 ? "incident" : "incidents"}.`,
       incidents: await Promise.all(page.map((incident) => listingOf(payouts, incident))),
-      nextCursor: rows.length > PAGE ? page.at(-1)?.seq : null,
+      nextCursor,
     };
   },
 );
