@@ -3,6 +3,7 @@ export const HTTP_STATUS = {
   unauthorized: 401,
   forbidden: 403,
   not_found: 404,
+  method_not_allowed: 405,
   request_key_reused: 409,
   wrong_state: 409,
   stale: 409,

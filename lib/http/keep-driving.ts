@@ -4,12 +4,13 @@ import { getRuntime } from "@/lib/runtime/current";
 import type { Route } from "./route";
 
 /** For a route that sets a payment going. A host with no long-lived process would freeze it once the reply is sent. */
-export function keepDriving(route: Route): (request: Request) => Promise<Response> {
-  return async (request) => {
+export function keepDriving(route: Route): Route {
+  async function handle(request: Request): Promise<Response> {
     const response = await route(request);
     const runtime = response.ok ? await getRuntime() : undefined;
     if (runtime && !runtime.config.background)
       after(() => runtime.worker.settled().then(() => deliverDueAlerts(runtime)));
     return response;
-  };
+  }
+  return Object.assign(handle, route);
 }

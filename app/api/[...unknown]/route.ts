@@ -1,7 +1,3 @@
-export {
-  noSuchRoute as DELETE,
-  noSuchRoute as GET,
-  noSuchRoute as PATCH,
-  noSuchRoute as POST,
-  noSuchRoute as PUT,
-} from "@/lib/http/no-such-route";
+import { byMethod } from "@/lib/http/methods";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod();

@@ -1,1 +1,4 @@
-export { postAgentKey as POST } from "@/lib/http/routes/agents";
+import { byMethod } from "@/lib/http/methods";
+import { postAgentKey } from "@/lib/http/routes/agents";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postAgentKey);

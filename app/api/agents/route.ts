@@ -1,1 +1,4 @@
-export { getAgents as GET } from "@/lib/http/routes/agents";
+import { byMethod } from "@/lib/http/methods";
+import { getAgents } from "@/lib/http/routes/agents";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getAgents);

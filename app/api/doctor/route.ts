@@ -1,1 +1,4 @@
-export { doctor as POST } from "@/lib/http/routes/doctor";
+import { byMethod } from "@/lib/http/methods";
+import { doctor } from "@/lib/http/routes/doctor";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(doctor);

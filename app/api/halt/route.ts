@@ -1,1 +1,4 @@
-export { haltAll as POST } from "@/lib/http/routes/safety";
+import { byMethod } from "@/lib/http/methods";
+import { haltAll } from "@/lib/http/routes/safety";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(haltAll);

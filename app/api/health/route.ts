@@ -1,1 +1,4 @@
-export { health as GET } from "@/lib/http/routes/operations";
+import { byMethod } from "@/lib/http/methods";
+import { health } from "@/lib/http/routes/operations";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(health);

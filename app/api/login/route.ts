@@ -1,1 +1,4 @@
-export { login as POST } from "@/lib/http/routes/session";
+import { byMethod } from "@/lib/http/methods";
+import { login } from "@/lib/http/routes/session";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(login);

@@ -1,1 +1,4 @@
-export { logout as POST } from "@/lib/http/routes/session";
+import { byMethod } from "@/lib/http/methods";
+import { logout } from "@/lib/http/routes/session";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(logout);

@@ -1,1 +1,4 @@
-export { getMandates as GET, postMandate as POST } from "@/lib/http/routes/mandates";
+import { byMethod } from "@/lib/http/methods";
+import { getMandates, postMandate } from "@/lib/http/routes/mandates";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getMandates, postMandate);

@@ -1,4 +1,5 @@
+import { byMethod } from "@/lib/http/methods";
 import { keepDriving } from "@/lib/http/keep-driving";
 import { postMcp } from "@/lib/http/routes/mcp";
 
-export const POST = keepDriving(postMcp);
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(keepDriving(postMcp));

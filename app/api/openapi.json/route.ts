@@ -1,1 +1,4 @@
-export { getOpenApi as GET } from "@/lib/http/openapi/route";
+import { byMethod } from "@/lib/http/methods";
+import { getOpenApi } from "@/lib/http/openapi/route";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getOpenApi);

@@ -1,1 +1,4 @@
-export { getBoard as GET } from "@/lib/http/routes/payouts/board";
+import { byMethod } from "@/lib/http/methods";
+import { getBoard } from "@/lib/http/routes/payouts/board";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getBoard);

@@ -1,1 +1,4 @@
-export { list as GET } from "@/lib/http/routes/receipts";
+import { byMethod } from "@/lib/http/methods";
+import { list } from "@/lib/http/routes/receipts";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(list);

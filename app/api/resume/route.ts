@@ -1,1 +1,4 @@
-export { resumeAll as POST } from "@/lib/http/routes/safety";
+import { byMethod } from "@/lib/http/methods";
+import { resumeAll } from "@/lib/http/routes/safety";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(resumeAll);

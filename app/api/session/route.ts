@@ -1,1 +1,4 @@
-export { getSession as GET } from "@/lib/http/routes/session";
+import { byMethod } from "@/lib/http/methods";
+import { getSession } from "@/lib/http/routes/session";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getSession);

@@ -1,1 +1,4 @@
-export { tick as GET } from "@/lib/http/routes/operations";
+import { byMethod } from "@/lib/http/methods";
+import { tick } from "@/lib/http/routes/operations";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(tick);

@@ -25,7 +25,11 @@ test("describes each handler under app/api, at its file's path, and nothing else
   for (const file of files.filter((name) => name.endsWith("route.ts") && !name.includes("[..."))) {
     const path = `/api/${dirname(file)}`.replace(/\[(\w+)\]/g, "{$1}");
     const handlers = Object.entries<Route>(await import(packagePath("app/api", file)));
-    served.push(...handlers.filter(([, value]) => typeof value === "function").map(([method]) => `${method} ${path}`));
+    served.push(
+      ...handlers
+        .filter(([, value]) => typeof value === "function" && "spec" in value)
+        .map(([method]) => `${method} ${path}`),
+    );
   }
   const { document } = await described();
   const listed = Object.entries<object>(document.paths).flatMap(([path, operations]) =>

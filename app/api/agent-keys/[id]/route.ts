@@ -1,1 +1,4 @@
-export { deleteAgentKey as DELETE, patchAgentKey as PATCH } from "@/lib/http/routes/agents";
+import { byMethod } from "@/lib/http/methods";
+import { deleteAgentKey, patchAgentKey } from "@/lib/http/routes/agents";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(deleteAgentKey, patchAgentKey);

@@ -1,1 +1,4 @@
-export { ownPolicy as GET } from "@/lib/http/routes/state";
+import { byMethod } from "@/lib/http/methods";
+import { ownPolicy } from "@/lib/http/routes/state";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(ownPolicy);

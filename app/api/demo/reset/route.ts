@@ -1,1 +1,4 @@
-export { reset as POST } from "@/lib/http/routes/demo";
+import { byMethod } from "@/lib/http/methods";
+import { reset } from "@/lib/http/routes/demo";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(reset);

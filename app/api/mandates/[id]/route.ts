@@ -1,1 +1,4 @@
-export { deleteMandate as DELETE } from "@/lib/http/routes/mandates";
+import { byMethod } from "@/lib/http/methods";
+import { deleteMandate } from "@/lib/http/routes/mandates";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(deleteMandate);

@@ -1,1 +1,4 @@
-export { deletePasskey as DELETE } from "@/lib/http/routes/passkeys";
+import { byMethod } from "@/lib/http/methods";
+import { deletePasskey } from "@/lib/http/routes/passkeys";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(deletePasskey);

@@ -1,1 +1,4 @@
-export { postInvitation as POST } from "@/lib/http/routes/passkeys";
+import { byMethod } from "@/lib/http/methods";
+import { postInvitation } from "@/lib/http/routes/passkeys";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postInvitation);

@@ -1,1 +1,4 @@
-export { postEnrolmentOptions as POST } from "@/lib/http/routes/passkeys";
+import { byMethod } from "@/lib/http/methods";
+import { postEnrolmentOptions } from "@/lib/http/routes/passkeys";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postEnrolmentOptions);

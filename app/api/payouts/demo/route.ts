@@ -1,1 +1,4 @@
-export { postDemoIncidents as POST } from "@/lib/http/routes/payouts/board";
+import { byMethod } from "@/lib/http/methods";
+import { postDemoIncidents } from "@/lib/http/routes/payouts/board";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postDemoIncidents);

@@ -1,4 +1,5 @@
+import { byMethod } from "@/lib/http/methods";
 import { keepDriving } from "@/lib/http/keep-driving";
 import { postInvoice } from "@/lib/http/routes/payouts/board";
 
-export const POST = keepDriving(postInvoice);
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(keepDriving(postInvoice));

@@ -1,1 +1,4 @@
-export { getSuppliers as GET, postSupplier as POST } from "@/lib/http/routes/payouts/board";
+import { byMethod } from "@/lib/http/methods";
+import { getSuppliers, postSupplier } from "@/lib/http/routes/payouts/board";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getSuppliers, postSupplier);

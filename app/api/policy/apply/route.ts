@@ -1,1 +1,4 @@
-export { postPolicyApply as POST } from "@/lib/http/routes/policy";
+import { byMethod } from "@/lib/http/methods";
+import { postPolicyApply } from "@/lib/http/routes/policy";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postPolicyApply);

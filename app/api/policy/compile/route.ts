@@ -1,1 +1,4 @@
-export { postPolicyCompile as POST } from "@/lib/http/routes/policy";
+import { byMethod } from "@/lib/http/methods";
+import { postPolicyCompile } from "@/lib/http/routes/policy";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postPolicyCompile);

@@ -1,1 +1,4 @@
-export { postPolicyTest as POST } from "@/lib/http/routes/policy";
+import { byMethod } from "@/lib/http/methods";
+import { postPolicyTest } from "@/lib/http/routes/policy";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postPolicyTest);

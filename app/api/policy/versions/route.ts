@@ -1,1 +1,4 @@
-export { getPolicyVersions as GET } from "@/lib/http/routes/policy";
+import { byMethod } from "@/lib/http/methods";
+import { getPolicyVersions } from "@/lib/http/routes/policy";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getPolicyVersions);

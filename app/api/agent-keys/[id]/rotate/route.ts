@@ -1,1 +1,4 @@
-export { postKeyRotation as POST } from "@/lib/http/routes/agents";
+import { byMethod } from "@/lib/http/methods";
+import { postKeyRotation } from "@/lib/http/routes/agents";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postKeyRotation);

@@ -1,1 +1,4 @@
-export { postUnpause as POST } from "@/lib/http/routes/agents";
+import { byMethod } from "@/lib/http/methods";
+import { postUnpause } from "@/lib/http/routes/agents";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postUnpause);

@@ -1,1 +1,4 @@
-export { deleteRun as DELETE, getRun as GET, postRun as POST } from "@/lib/http/routes/payouts/agent";
+import { byMethod } from "@/lib/http/methods";
+import { deleteRun, getRun, postRun } from "@/lib/http/routes/payouts/agent";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(deleteRun, getRun, postRun);

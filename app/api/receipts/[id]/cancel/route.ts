@@ -1,1 +1,4 @@
-export { cancel as POST } from "@/lib/http/routes/decisions";
+import { byMethod } from "@/lib/http/methods";
+import { cancel } from "@/lib/http/routes/decisions";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(cancel);

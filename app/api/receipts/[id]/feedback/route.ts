@@ -1,1 +1,4 @@
-export { feedback as POST } from "@/lib/http/routes/decisions";
+import { byMethod } from "@/lib/http/methods";
+import { feedback } from "@/lib/http/routes/decisions";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(feedback);

@@ -1,1 +1,4 @@
-export { resolve as POST } from "@/lib/http/routes/decisions";
+import { byMethod } from "@/lib/http/methods";
+import { resolve } from "@/lib/http/routes/decisions";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(resolve);

@@ -1,1 +1,4 @@
-export { download as GET } from "@/lib/http/routes/receipts";
+import { byMethod } from "@/lib/http/methods";
+import { download } from "@/lib/http/routes/receipts";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(download);

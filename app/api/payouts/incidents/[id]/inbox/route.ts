@@ -1,1 +1,4 @@
-export { getInbox as GET, postMessage as POST } from "@/lib/http/routes/payouts/mail";
+import { byMethod } from "@/lib/http/methods";
+import { getInbox, postMessage } from "@/lib/http/routes/payouts/mail";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getInbox, postMessage);

@@ -1,1 +1,4 @@
-export { postResume as POST } from "@/lib/http/routes/payouts/incidents";
+import { byMethod } from "@/lib/http/methods";
+import { postResume } from "@/lib/http/routes/payouts/incidents";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postResume);

@@ -1,1 +1,4 @@
-export { postWriteOff as POST } from "@/lib/http/routes/payouts/incidents";
+import { byMethod } from "@/lib/http/methods";
+import { postWriteOff } from "@/lib/http/routes/payouts/incidents";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postWriteOff);

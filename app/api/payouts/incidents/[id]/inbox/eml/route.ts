@@ -1,1 +1,4 @@
-export { postMailFile as POST } from "@/lib/http/routes/payouts/mail";
+import { byMethod } from "@/lib/http/methods";
+import { postMailFile } from "@/lib/http/routes/payouts/mail";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postMailFile);
