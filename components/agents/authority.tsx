@@ -1,5 +1,5 @@
 import { Field } from "@/components/form";
-import type { Authority } from "@/lib/identity/caller";
+import type { Authority } from "@/lib/identity/principal";
 import type { ReactNode } from "react";
 
 export const AUTHORITY_LABELS: Record<Authority, string> = { triage: "Payout triage", operator: "Payout operator" };

@@ -28,9 +28,13 @@ describe("who may call", () => {
   test("in the open demo everyone is the owner, but a key still says who is paying", async () => {
     const { call } = await openDemo();
     const probe = whoAmI({ access: "agent" });
-    expect((await call(probe)).body).toEqual({ role: "owner" });
-    expect((await call(probe, { headers: { authorization: "Bearer " } })).body).toEqual({ role: "owner" });
-    expect((await call(probe, { token: TOKENS.agent })).body).toEqual({ role: "agent", agentId: "ops-agent" });
+    expect((await call(probe)).body).toEqual({ id: "owner", role: "owner" });
+    expect((await call(probe, { headers: { authorization: "Bearer " } })).body).toEqual({ id: "owner", role: "owner" });
+    expect((await call(probe, { token: TOKENS.agent })).body).toEqual({
+      id: "agent:ops-agent",
+      role: "agent",
+      agentId: "ops-agent",
+    });
     expect(await call(probe, { token: "wrong" })).toMatchObject({ status: 401, body: { code: "unauthorized" } });
   });
 

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Caller, Person } from "@/lib/identity/caller";
+import type { Principal, Person } from "@/lib/identity/principal";
 import { type Confirmation, confirmWithPasskey } from "@/lib/identity/confirmation";
 import { messageOf } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/validation";
@@ -14,7 +14,7 @@ import { type ParamsOf, paramsOf, queryOf } from "./url";
 
 interface CallerBy {
   open: undefined;
-  agent: Caller;
+  agent: Principal;
   viewer: Person;
   owner: Person;
 }
@@ -91,7 +91,7 @@ export interface Route {
 
 const NO_BYTES = Buffer.alloc(0);
 
-function splitAssertion(value: unknown, caller: Caller | undefined): { fields: unknown; assertion?: unknown } {
+function splitAssertion(value: unknown, caller: Principal | undefined): { fields: unknown; assertion?: unknown } {
   if (caller?.role !== "owner" || typeof value !== "object" || value === null || !("assertion" in value)) {
     return { fields: value };
   }

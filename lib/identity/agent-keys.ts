@@ -6,7 +6,7 @@ import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/identity";
 import { prepared } from "@/lib/db/prepared";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { newId } from "@/lib/system/ids";
-import type { AgentCaller, Authority } from "./caller";
+import { type Agent, agentPrincipal, type Authority } from "./principal";
 import { digestOf, type Gate, perGate } from "./gate";
 
 const MAX_KEYS_IN_FORCE = 1000;
@@ -68,13 +68,24 @@ function readStanding(gate: Gate, digest: string): Promise<Standing | undefined>
   return read;
 }
 
-export async function findAgent(gate: Gate, key: string): Promise<AgentCaller | "revoked" | undefined> {
+/** Undefined for what is no agent's key. A revoked one is refused. */
+export async function findAgent(gate: Gate, key: string): Promise<Agent | undefined> {
   const digest = digestOf(gate, key);
   const row = await readStanding(gate, digest);
-  if (row && row.revokedAt !== null) return "revoked";
+  if (row && row.revokedAt !== null)
+    throw new TripwireError("unauthorized", "This key was revoked. Ask the owner for a new one.");
   const agentId = row?.source === "dashboard" ? row.agentId : environmentKeys(gate).get(digest)?.agentId;
-  if (agentId === undefined) return undefined;
-  return row?.authority ? { role: "agent", agentId, authority: row.authority } : { role: "agent", agentId };
+  return agentId === undefined ? undefined : agentPrincipal(agentId, row?.authority ?? undefined);
+}
+
+/** The agent whose key this is, or a refusal. No person's token is tried, so a miss counts against no limit. */
+export async function authenticateAgent(gate: Gate, key: string): Promise<Agent> {
+  const agent = await findAgent(gate, key);
+  if (agent) return agent;
+  throw new TripwireError(
+    "unauthorized",
+    "This is not an agent key that Tripwire knows. Check it for a typing mistake.",
+  );
 }
 
 /** Every key in force, and those of the environment that were revoked but are still set there. */

@@ -1,7 +1,7 @@
 import { isTripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { sameSecret } from "@/lib/system/keys";
-import type { Person } from "./caller";
+import { OWNER, type Person, VIEWER } from "./principal";
 import type { Gate } from "./gate";
 import { forgetLapsedWindows, type RateLimit, requireAttemptLeft, spendAttempt } from "./rate-limit";
 
@@ -12,8 +12,8 @@ function guessLimit(address: string): RateLimit {
 }
 
 function holderOf({ config }: Gate, token: string): Person | undefined {
-  if (config.ownerToken && sameSecret(token, config.ownerToken)) return { role: "owner" };
-  if (config.viewerToken && sameSecret(token, config.viewerToken)) return { role: "viewer" };
+  if (config.ownerToken && sameSecret(token, config.ownerToken)) return OWNER;
+  if (config.viewerToken && sameSecret(token, config.viewerToken)) return VIEWER;
   return undefined;
 }
 

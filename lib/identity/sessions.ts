@@ -6,7 +6,7 @@ import { DAY } from "@/lib/core/time";
 import { sessions } from "@/lib/db/schema/identity";
 import { prepared } from "@/lib/db/prepared";
 import { deriveKey } from "@/lib/system/keys";
-import type { Person } from "./caller";
+import { OWNER, type Person, VIEWER } from "./principal";
 import { digestOf, type Gate, perGate } from "./gate";
 
 export const SESSION_LIFETIME_MS = 14 * DAY;
@@ -37,12 +37,12 @@ async function unseal(gate: Gate, sealed: string): Promise<Cookie | undefined> {
 }
 
 /** Returns the cookie's value. */
-export async function startSession(gate: Gate, { role }: Person, address: string): Promise<string> {
+export async function startSession(gate: Gate, { id, role }: Person, address: string): Promise<string> {
   const cookie = { role, nonce: randomBytes(24).toString("base64url") };
   await gate.db.write(async (tx) => {
     await tx.sql.delete(sessions).where(lte(sessions.expiresAt, tx.now));
     await tx.sql.insert(sessions).values({ id: rowIdOf(gate, cookie), expiresAt: tx.now + SESSION_LIFETIME_MS });
-    await gate.ledger.note(tx, { type: "session.started", actor: role, data: { address } });
+    await gate.ledger.note(tx, { type: "session.started", actor: id, data: { address } });
   });
   return sealData(cookie, sealing(gate));
 }
@@ -51,7 +51,7 @@ export async function findSession(gate: Gate, sealed: string): Promise<Person | 
   const cookie = await unseal(gate, sealed);
   if (!cookie) return undefined;
   const row = await selectSession(gate.db.read).get({ id: rowIdOf(gate, cookie) });
-  return row && row.expiresAt > gate.clock.now() ? { role: cookie.role } : undefined;
+  return row && row.expiresAt > gate.clock.now() ? { owner: OWNER, viewer: VIEWER }[cookie.role] : undefined;
 }
 
 /** Ends every copy of the cookie, not only the browser's. */

@@ -6,7 +6,7 @@ import { anIntent } from "@/e2e/support/intents";
 import { enrol, ORIGIN, routeCaller } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
 import { createMockRail } from "@/lib/adapters/mocks/rail";
-import type { Caller } from "@/lib/identity/caller";
+import { agentPrincipal, OWNER, type Principal } from "@/lib/identity/principal";
 import { deleteAgentKey, postAgentKey } from "@/lib/http/routes/agents";
 import type { RailOutcome } from "@/lib/payments/rail";
 import type { Receipt } from "@/lib/payments/receipts/schema";
@@ -181,7 +181,7 @@ test("a wrong key is refused over HTTP, and explained over stdio", async () => {
 
 test("a call without a key that a crash cut off is not paid again after the restart", async () => {
   const { runtime, folder, clock } = await testRuntime({ env });
-  const session = { runtime, caller: { role: "agent", agentId: "research-agent" } as const };
+  const session = { runtime, caller: agentPrincipal("research-agent") };
   const crashing = localTools(PAYMENT_TOOLS, { ...session, requireAdmitted: async () => {} });
   await crashing.call({ name: "tripwire_pay", input: anIntent(), signal: AbortSignal.abort() });
   await runtime.close();
@@ -252,8 +252,8 @@ test("an added tool is offered by its own rule, refused by a halt, and hides its
   const tool = defineTool({ ...spec, annotations: { readOnlyHint: false } }, run, {
     offeredTo: ({ role }) => role === "owner",
   });
-  const as = (caller: Caller) => clientOf(localTools([tool], { runtime, caller, requireAdmitted: async () => {} }));
-  const [owner, agent] = [await as({ role: "owner" }), await as({ role: "agent", agentId: "a" })];
+  const as = (caller: Principal) => clientOf(localTools([tool], { runtime, caller, requireAdmitted: async () => {} }));
+  const [owner, agent] = [await as(OWNER), await as(agentPrincipal("a"))];
 
   expect((await agent.listTools()).tools).toEqual([]);
   await expect(call(agent, "act")).rejects.toThrow("no such tool");

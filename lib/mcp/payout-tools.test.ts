@@ -4,7 +4,7 @@ import { apiFetch } from "@/e2e/support/api-fetch";
 import { demoWorld, EXPECTED_OUTCOMES } from "@/e2e/support/payout-agent";
 import { ORIGIN } from "@/e2e/support/routes";
 import { createAgentKey } from "@/lib/identity/agent-keys";
-import type { Authority } from "@/lib/identity/caller";
+import type { Authority } from "@/lib/identity/principal";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { runAgent } from "@/lib/payouts/agent/loop";
 import { scriptedModel } from "@/lib/payouts/agent/scripted";

@@ -1,16 +1,16 @@
-import { actorOf, type Authority, type Caller } from "@/lib/identity/caller";
+import type { Authority, Principal } from "@/lib/identity/principal";
 import type { Tool } from "@/lib/payouts/agent/toolbox/tool";
 import { allTools, isGranted } from "@/lib/payouts/agent/toolbox/toolbox";
 import { toolboxOf, type ToolGrant } from "@/lib/runtime/payout-agent";
 import { type McpTool, toolResult } from "./tool";
 
 /** Only a key has a grant, so the owner's own token and the open demo's keyless caller get none of these tools. */
-function authorityOf(caller: Caller): Authority | undefined {
+function authorityOf(caller: Principal): Authority | undefined {
   return caller.role === "agent" ? caller.authority : undefined;
 }
 
-function grantOf(caller: Caller): ToolGrant {
-  return { actor: actorOf(caller), authority: authorityOf(caller), takesMessageText: true };
+function grantOf(caller: Principal): ToolGrant {
+  return { actor: caller.id, authority: authorityOf(caller), takesMessageText: true };
 }
 
 function overMcp(tool: Tool): McpTool {

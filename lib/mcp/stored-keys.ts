@@ -1,12 +1,11 @@
 import { and, eq, lte } from "drizzle-orm";
-import { actorOf } from "@/lib/identity/caller";
 import { unansweredCalls } from "@/lib/db/schema/mcp";
 import { KEPT_FOR_MS, type MintedKeys } from "./minted-keys";
 import type { ToolContext } from "./tool";
 
 type Call = Pick<ToolContext, "runtime" | "caller" | "callId">;
 
-const nameOf = ({ caller, callId }: Call): string => `${actorOf(caller)} ${callId}`;
+const nameOf = ({ caller, callId }: Call): string => `${caller.id} ${callId}`;
 
 /** The repeat of a call may reach another instance, or this one after a restart. */
 export function storedKeys(call: Call): MintedKeys {

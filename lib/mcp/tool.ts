@@ -1,6 +1,6 @@
 import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import type { Caller } from "@/lib/identity/caller";
+import type { Principal } from "@/lib/identity/principal";
 import { parseInput } from "@/lib/core/validation";
 import type { Runtime } from "@/lib/runtime/runtime";
 
@@ -17,7 +17,7 @@ export interface ToolSpec<Input extends z.ZodType = z.ZodType> {
 
 export interface ToolContext {
   runtime: Runtime;
-  caller: Caller;
+  caller: Principal;
   /** The client's id for this call. */
   callId?: string | number;
   /** Fires when the client stops waiting. */
@@ -30,7 +30,7 @@ export interface ToolContext {
 
 interface ToolRules {
   /** Everyone who may call /api/mcp, unless given. To anyone else the tool does not exist. */
-  offeredTo?: (caller: Caller) => boolean;
+  offeredTo?: (caller: Principal) => boolean;
   /** Told when a caller to whom the tool is not offered calls it all the same. */
   onWithheld?: (input: unknown, session: Pick<ToolContext, "runtime" | "caller">) => Promise<void>;
   /** The tool runs during a halt because it gives the refusal itself. */

@@ -1,5 +1,5 @@
 import { findAgent } from "@/lib/identity/agent-keys";
-import type { Caller } from "@/lib/identity/caller";
+import { OWNER, type Principal } from "@/lib/identity/principal";
 import type { Gate } from "@/lib/identity/gate";
 import { tryToken } from "@/lib/identity/guesses";
 import { findSession } from "@/lib/identity/sessions";
@@ -15,26 +15,23 @@ export function bearerToken(headers: HeaderSource): string | undefined {
 }
 
 /** An agent's key is tried first and outside the limit, so that a neighbour's wrong guesses never stop its payments. */
-async function identifyBearer(gate: Gate, headers: HeaderSource, token: string): Promise<Caller> {
-  const agent = await findAgent(gate, token);
-  if (agent === "revoked")
-    throw new TripwireError("unauthorized", "This key was revoked. Ask the owner for a new one.");
-  const caller = agent ?? (await tryToken(gate, token, clientNetwork(headers, gate.config)));
+async function identifyBearer(gate: Gate, headers: HeaderSource, token: string): Promise<Principal> {
+  const caller = (await findAgent(gate, token)) ?? (await tryToken(gate, token, clientNetwork(headers, gate.config)));
   if (caller) return caller;
   const fix = gate.config.ownerToken ? "Check it for a typing mistake." : "The open demo needs none: leave it out.";
   throw new TripwireError("unauthorized", `The bearer token is not a key that this Tripwire knows. ${fix}`);
 }
 
 /** Nobody, when no credential was sent or the session is over. A wrong bearer token throws. */
-export async function identify(gate: Gate, headers: HeaderSource): Promise<Caller | undefined> {
+export async function identify(gate: Gate, headers: HeaderSource): Promise<Principal | undefined> {
   const token = bearerToken(headers);
   if (token) return identifyBearer(gate, headers, token);
-  if (!gate.config.ownerToken) return { role: "owner" };
+  if (!gate.config.ownerToken) return OWNER;
   const cookie = readSessionCookie(headers);
   return cookie ? findSession(gate, cookie) : undefined;
 }
 
-export function admit(caller: Caller | undefined, access: Exclude<Access, "open">, writes: boolean): Caller {
+export function admit(caller: Principal | undefined, access: Exclude<Access, "open">, writes: boolean): Principal {
   if (!caller) {
     throw new TripwireError(
       "unauthorized",

@@ -1,7 +1,7 @@
 import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
-import type { Caller, Person } from "@/lib/identity/caller";
+import type { Principal, Person } from "@/lib/identity/principal";
 import { isTripwireError } from "@/lib/core/errors";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Runtime } from "@/lib/runtime/runtime";
@@ -12,7 +12,7 @@ import { checkHost } from "@/lib/http/guards/site";
 
 interface Visit {
   runtime: Runtime;
-  caller: Caller | undefined;
+  caller: Principal | undefined;
   /** The scheme, host and port in the visitor's address bar. */
   origin: string;
 }

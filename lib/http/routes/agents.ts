@@ -8,7 +8,6 @@ import {
   rotateAgentKey,
   widensAuthority,
 } from "@/lib/identity/agent-keys";
-import { actorOf } from "@/lib/identity/caller";
 import { isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { AUTHORITIES } from "@/lib/db/schema/identity";
@@ -93,7 +92,7 @@ export const postAgentKey = route(
     loosens: { action: "create an agent key" },
   },
   async ({ runtime, caller, body: { agentId, authority = null } }) =>
-    describeKey(await createAgentKey(runtime, { agentId, authority }, actorOf(caller))),
+    describeKey(await createAgentKey(runtime, { agentId, authority }, caller.id)),
 );
 
 export const postKeyRotation = route(
@@ -107,7 +106,7 @@ export const postKeyRotation = route(
     terms: ({ runtime, params }) => readAgentKey(runtime, params.id),
     loosens: { action: "rotate an agent key" },
   },
-  async ({ runtime, params, caller }) => describeKey(await rotateAgentKey(runtime, params.id, actorOf(caller))),
+  async ({ runtime, params, caller }) => describeKey(await rotateAgentKey(runtime, params.id, caller.id)),
 );
 
 export const patchAgentKey = route(
@@ -125,7 +124,7 @@ export const patchAgentKey = route(
     loosens: { action: "widen a key's authority", when: ({ terms }) => widensAuthority(terms) },
   },
   async ({ runtime, params, caller, terms }) =>
-    describeKey(await changeAuthority(runtime, params.id, terms, actorOf(caller))),
+    describeKey(await changeAuthority(runtime, params.id, terms, caller.id)),
 );
 
 export const deleteAgentKey = route(
@@ -137,7 +136,7 @@ export const deleteAgentKey = route(
     loosens: false,
     response: keySchema,
   },
-  async ({ runtime, params, caller }) => describeKey(await revokeAgentKey(runtime, params.id, actorOf(caller))),
+  async ({ runtime, params, caller }) => describeKey(await revokeAgentKey(runtime, params.id, caller.id)),
 );
 
 export const postUnpause = route(
@@ -150,7 +149,7 @@ export const postUnpause = route(
     loosens: { action: "unpause an agent" },
   },
   async ({ runtime, params, caller }) => {
-    await unpauseAgent(runtime, params.id, actorOf(caller));
+    await unpauseAgent(runtime, params.id, caller.id);
     return { ok: true };
   },
 );

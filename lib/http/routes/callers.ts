@@ -1,4 +1,4 @@
-import type { Caller } from "@/lib/identity/caller";
+import type { Principal } from "@/lib/identity/principal";
 import { TripwireError } from "@/lib/core/errors";
 import { requirePayment } from "@/lib/payments/state/rows";
 import type { Payment } from "@/lib/payments/state/payment";
@@ -7,12 +7,12 @@ import type { Runtime } from "@/lib/runtime/runtime";
 const DEMO_AGENT = "demo-agent";
 
 /** The one agent whose payments a caller may see, or undefined for all. */
-export function onlyAgent(caller: Caller): string | undefined {
+export function onlyAgent(caller: Principal): string | undefined {
   return caller.role === "agent" ? caller.agentId : undefined;
 }
 
 /** A key decides the agent, whatever the request says. The owner names one, except in the open demo. */
-export function agentIdFor({ config }: Runtime, caller: Caller, named: string | undefined): string {
+export function agentIdFor({ config }: Runtime, caller: Principal, named: string | undefined): string {
   const agentId = onlyAgent(caller) ?? named ?? (config.ownerToken ? undefined : DEMO_AGENT);
   if (agentId !== undefined) return agentId;
   const message = "is required unless an agent key is used";
@@ -22,10 +22,10 @@ export function agentIdFor({ config }: Runtime, caller: Caller, named: string | 
 }
 
 /** The owner names any agent, and a new name has a fresh budget and no limits of its own: as good as issuing a key. */
-export function paysWithOwnerToken({ config }: Runtime, caller: Caller): boolean {
+export function paysWithOwnerToken({ config }: Runtime, caller: Principal): boolean {
   return caller.role === "owner" && config.ownerToken !== undefined;
 }
 
-export function paymentFor({ db }: Runtime, caller: Caller, id: string): Promise<Payment> {
+export function paymentFor({ db }: Runtime, caller: Principal, id: string): Promise<Payment> {
   return requirePayment(db.read, id, onlyAgent(caller));
 }

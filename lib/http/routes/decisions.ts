@@ -2,7 +2,6 @@ import { z } from "zod";
 import { SECOND } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
-import { actorOf } from "@/lib/identity/caller";
 import {
   answerStepUp,
   approvalTerms,
@@ -52,7 +51,7 @@ export const stepUp = route(
     loosens: { action: "approve this payment", when: ({ body }) => body.answer === "approved" },
   },
   async ({ runtime, caller, params, body, terms, confirmation }) => {
-    const reply = { ...body, terms, actor: actorOf(caller), how: confirmation?.method ?? "sign-in" };
+    const reply = { ...body, terms, actor: caller.id, how: confirmation?.method ?? "sign-in" };
     return receiptOf(await answerStepUp(runtime, params.id, reply), "owner");
   },
 );
@@ -67,7 +66,7 @@ export const decline = route(
     response: receiptSchema,
   },
   async ({ runtime, caller, params }) =>
-    receiptOf(await declinePayment(runtime, params.id, { actor: actorOf(caller), how: "sign-in" }), "owner"),
+    receiptOf(await declinePayment(runtime, params.id, { actor: caller.id, how: "sign-in" }), "owner"),
 );
 
 export const cancel = route(
@@ -80,7 +79,7 @@ export const cancel = route(
     response: receiptSchema,
   },
   async ({ runtime, caller, params }) =>
-    receiptOf(await cancelPayment(runtime, params.id, actorOf(caller), onlyAgent(caller)), caller.role),
+    receiptOf(await cancelPayment(runtime, params.id, caller.id, onlyAgent(caller)), caller.role),
 );
 
 export const recheck = route(
@@ -94,7 +93,7 @@ export const recheck = route(
     loosens: { action: "send this payment again" },
   },
   async ({ runtime, caller, params }) => {
-    const asking = await recheckPayment(runtime, params.id, actorOf(caller));
+    const asking = await recheckPayment(runtime, params.id, caller.id);
     return receiptOf(
       await waitForPayment(runtime, asking, RECHECK_WAIT_MS, { until: (payment) => !isHeld(payment) }),
       "owner",
@@ -119,7 +118,7 @@ export const resolve = route(
     loosens: { action: "mark this payment paid or not paid" },
   },
   async ({ runtime, caller, params, body }) =>
-    receiptOf(await resolvePayment(runtime, params.id, body.answer, actorOf(caller)), "owner"),
+    receiptOf(await resolvePayment(runtime, params.id, body.answer, caller.id), "owner"),
 );
 
 export const feedback = route(
@@ -134,5 +133,5 @@ export const feedback = route(
     loosens: { action: "vouch for this payment", when: ({ body }) => body.answer === "fine" },
   },
   async ({ runtime, caller, params, body }) =>
-    receiptOf(await giveFeedback(runtime, params.id, body.answer, actorOf(caller)), "owner"),
+    receiptOf(await giveFeedback(runtime, params.id, body.answer, caller.id), "owner"),
 );

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/identity/caller";
 import { resetDemo } from "@/lib/demo/reset";
 import { playNext } from "@/lib/demo/stage";
 import { route } from "@/lib/http/route";
@@ -26,7 +25,7 @@ export const reset = route(
     loosens: false,
   },
   async ({ runtime, caller }) => {
-    await resetDemo(runtime, actorOf(caller));
+    await resetDemo(runtime, caller.id);
     return { ok: true };
   },
 );

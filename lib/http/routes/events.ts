@@ -3,7 +3,7 @@ import { SECOND } from "@/lib/core/time";
 import { parseInput, strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
 import { stillAdmitted } from "@/lib/http/guards/still-admitted";
-import type { Caller } from "@/lib/identity/caller";
+import type { Principal } from "@/lib/identity/principal";
 import { readHead } from "@/lib/ledger/ledger";
 import type { FeedBatch } from "@/lib/payments/receipts/feed";
 import { type Audience, receiptOf } from "@/lib/payments/receipts/receipt";
@@ -50,7 +50,7 @@ function render(runtime: Runtime, batch: FeedBatch, audience: Audience, agentId:
 
 /** Yields only when the client has read the last chunk, so one that never reads costs nothing. */
 async function* stream(
-  context: { request: Request; runtime: Runtime; caller: Caller; query: z.output<typeof spec.query> },
+  context: { request: Request; runtime: Runtime; caller: Principal; query: z.output<typeof spec.query> },
   from: number,
   gone: AbortSignal,
 ): AsyncGenerator<Uint8Array> {

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/identity/caller";
 import { isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { serverLessonsFile } from "@/lib/config/lessons";
@@ -82,7 +81,7 @@ export const postLesson = route(
     loosens: { action: "lesson.add" },
   },
   async ({ runtime, caller, terms: lesson }) => {
-    await addLesson(runtime, lesson, actorOf(caller));
+    await addLesson(runtime, lesson, caller.id);
     return forListing(lesson);
   },
 );
@@ -102,7 +101,7 @@ export const patchLesson = route(
     loosens: { action: "lesson.change" },
   },
   async ({ runtime, caller, terms: { before, after } }) => {
-    await replaceLesson(runtime, before, after, actorOf(caller));
+    await replaceLesson(runtime, before, after, caller.id);
     return forListing(after);
   },
 );
@@ -118,7 +117,7 @@ export const deleteLesson = route(
     loosens: { action: "lesson.remove" },
   },
   async ({ runtime, caller, terms: lesson }) => {
-    await removeLesson(runtime, lesson, actorOf(caller));
+    await removeLesson(runtime, lesson, caller.id);
   },
 );
 

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/identity/caller";
 import { enrolmentOptions, enrolPasskey, invite, roomForPasskey } from "@/lib/identity/enrolment";
 import { passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { listPasskeys, type Passkey, removePasskey } from "@/lib/identity/passkeys";
@@ -119,7 +118,7 @@ export const deletePasskey = route(
     loosens: { action: "remove a passkey" },
   },
   async ({ runtime, params, caller }) => {
-    await removePasskey(runtime, params.id, actorOf(caller));
+    await removePasskey(runtime, params.id, caller.id);
     return { ok: true };
   },
 );

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/identity/caller";
 import { TripwireError } from "@/lib/core/errors";
 import { optional, strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
@@ -32,7 +31,7 @@ export const configure = route(
   async ({ runtime, caller, body, terms: { id, group } }) => {
     const { rotating, markOnly, forgive, forget } = body;
     return runtime.db.write(async (tx) => {
-      const source = { actor: actorOf(caller) };
+      const source = { actor: caller.id };
       await signalTrust(runtime, tx, group, { type: "preferences", rotating, markOnly }, source);
       if (forgive) await signalTrust(runtime, tx, group, { type: "forgiven" }, source);
       if (forget) await forgetPayee(runtime, tx, id, source.actor);

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { actorOf } from "@/lib/identity/caller";
 import { isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
@@ -18,7 +17,7 @@ export const haltAll = route(
     body: reasonSchema,
   },
   async ({ runtime, caller, body }) => {
-    await halt(runtime, actorOf(caller), body.reason);
+    await halt(runtime, caller.id, body.reason);
     const now = await readHalt(runtime);
     return { ok: true, halt: now && { reason: now.reason, by: now.by, at: isoTime(now.at) } };
   },
@@ -35,7 +34,7 @@ export const resumeAll = route(
     loosens: { action: "resume payments", when: ({ terms: standing }) => Boolean(standing) },
   },
   async ({ runtime, caller, body, terms: standing }) => {
-    if (standing) await resume(runtime, actorOf(caller), body.reason);
+    if (standing) await resume(runtime, caller.id, body.reason);
     return { ok: true, halt: null };
   },
 );

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { guardedRuntime, TOKENS } from "@/e2e/support/guarded";
 import { type RouteCaller, routeCaller } from "@/e2e/support/routes";
 import { SESSION_LIFETIME_MS } from "@/lib/identity/sessions";
+import { OWNER } from "@/lib/identity/principal";
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { stillAdmitted } from "@/lib/http/guards/still-admitted";
@@ -42,7 +43,7 @@ describe("sessions", () => {
     const [laptop, phone] = [await signIn(call), await signIn(call)];
     const stream = {
       runtime,
-      caller: { role: "owner" },
+      caller: OWNER,
       request: new Request("http://localhost", { headers: laptop }),
     } as const;
     expect(await stillAdmitted(stream)).toBe(true);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { tryToken } from "@/lib/identity/guesses";
+import { OWNER } from "@/lib/identity/principal";
 import { endSession, startSession } from "@/lib/identity/sessions";
 import { TripwireError } from "@/lib/core/errors";
 import { strictObject } from "@/lib/core/validation";
@@ -10,6 +11,7 @@ import { route } from "@/lib/http/route";
 import { readSessionCookie, sessionCookie } from "@/lib/http/guards/session-cookie";
 
 const sessionSchema = z.object({
+  id: z.string().optional().describe("As the ledger names them."),
   role: z.enum(["owner", "viewer", "agent"]).nullable().describe("Null when nobody is signed in."),
   agentId: z.string().optional(),
   authority: z.enum(AUTHORITIES).optional(),
@@ -30,7 +32,7 @@ export const login = route(
   },
   async ({ request: { headers }, runtime, body, json }) => {
     const { config } = runtime;
-    if (!config.ownerToken) return { role: "owner", authRequired: false } satisfies Session;
+    if (!config.ownerToken) return { ...OWNER, authRequired: false } satisfies Session;
     const person = await tryToken(runtime, body.token, clientNetwork(headers, config));
     if (!person) {
       throw new TripwireError(

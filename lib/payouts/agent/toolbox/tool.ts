@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Authority } from "@/lib/identity/caller";
+import type { Authority } from "@/lib/identity/principal";
 import { parseInput } from "@/lib/core/validation";
 import type { Payouts } from "@/lib/payouts/context";
 import type { Reader } from "@/lib/payouts/suppliers/inbox/reading";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Authority } from "@/lib/identity/caller";
+import type { Authority } from "@/lib/identity/principal";
 import { isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import { HALTED, present } from "@/lib/payouts/decide/blockers";
