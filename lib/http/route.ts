@@ -115,7 +115,8 @@ async function guard(
     checkSameSite(request.headers, runtime.config);
     checkDeclaredSize(request, maxBodyBytes);
   }
-  const caller = access === "open" ? undefined : admit(await identify(runtime, request.headers), access, writes);
+  const caller =
+    access === "open" ? undefined : admit(await identify(runtime, request.headers, access), access, writes);
   const params = paramsOf(spec.path, request.url);
   const query = spec.query && parseInput(spec.query, queryOf(request.url, params), "The query");
   const rawBody = writes ? (bytes ?? (await readBody(request, maxBodyBytes))) : NO_BYTES;

@@ -47,13 +47,22 @@ export async function spendAttempt(tx: Tx, rule: RateLimit): Promise<void> {
   windowChanges.add(tx, key, window);
 }
 
-/** Throws as `spendAttempt` would, and counts nothing. */
-export async function requireAttemptLeft(from: Sql | Tx, now: number, rule: RateLimit): Promise<void> {
-  const { key } = rule;
+/** When the rule's window ends, if it has no attempt left. */
+async function exhaustedUntil(from: Sql | Tx, now: number, { key, limit }: RateLimit): Promise<number | undefined> {
   const window = await ("store" in from
     ? windows.read(from, key, () => selectWindow(from.sql).get({ key }))
     : selectWindow(from).get({ key }));
-  if (window && window.endsAt > now && window.count >= rule.limit) throw refusal(rule, window.endsAt - now);
+  return window && window.endsAt > now && window.count >= limit ? window.endsAt : undefined;
+}
+
+export async function hasAttemptLeft(tx: Tx, rule: RateLimit): Promise<boolean> {
+  return (await exhaustedUntil(tx, tx.now, rule)) === undefined;
+}
+
+/** Throws as `spendAttempt` would, and counts nothing. */
+export async function requireAttemptLeft(from: Sql | Tx, now: number, rule: RateLimit): Promise<void> {
+  const endsAt = await exhaustedUntil(from, now, rule);
+  if (endsAt !== undefined) throw refusal(rule, endsAt - now);
 }
 
 /** For keys that strangers choose, which would otherwise pile up. */

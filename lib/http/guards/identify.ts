@@ -15,17 +15,20 @@ export function bearerToken(headers: HeaderSource): string | undefined {
 }
 
 /** An agent's key is tried first and outside the limit, so that a neighbour's wrong guesses never stop its payments. */
-async function identifyBearer(gate: Gate, headers: HeaderSource, token: string): Promise<Principal> {
-  const caller = (await findAgent(gate, token)) ?? (await tryToken(gate, token, clientNetwork(headers, gate.config)));
+async function identifyBearer(gate: Gate, headers: HeaderSource, token: string, access: Access): Promise<Principal> {
+  const agent = await findAgent(gate, token);
+  if (agent) return agent;
+  const entrance = access === "owner" || access === "viewer" ? "people" : "agents";
+  const caller = await tryToken(gate, token, { address: clientNetwork(headers, gate.config), entrance });
   if (caller) return caller;
   const fix = gate.config.ownerToken ? "Check it for a typing mistake." : "The open demo needs none: leave it out.";
   throw new TripwireError("unauthorized", `The bearer token is not a key that this Tripwire knows. ${fix}`);
 }
 
 /** Nobody, when no credential was sent or the session is over. A wrong bearer token throws. */
-export async function identify(gate: Gate, headers: HeaderSource): Promise<Principal | undefined> {
+export async function identify(gate: Gate, headers: HeaderSource, access: Access): Promise<Principal | undefined> {
   const token = bearerToken(headers);
-  if (token) return identifyBearer(gate, headers, token);
+  if (token) return identifyBearer(gate, headers, token, access);
   if (!gate.config.ownerToken) return OWNER;
   const cookie = readSessionCookie(headers);
   return cookie ? findSession(gate, cookie) : undefined;

@@ -8,7 +8,7 @@ import { bearerToken, identify } from "./identify";
 export async function stillAdmitted(context: { request: Request; runtime: Gate; caller: Principal }): Promise<boolean> {
   const { request, runtime, caller } = context;
   const token = bearerToken(request.headers);
-  if (!token) return (await identify(runtime, request.headers)) !== undefined;
+  if (!token) return (await identify(runtime, request.headers, caller.role)) !== undefined;
   // The owner's and the viewer's tokens change only with a restart.
   if (caller.role !== "agent") return true;
   try {

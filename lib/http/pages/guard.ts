@@ -25,7 +25,7 @@ export const currentVisit = cache(async (): Promise<Visit> => {
   const origin = requestOrigin(sent, runtime.config);
   try {
     checkHost(sent, runtime.config);
-    return { runtime, origin, caller: await identify(runtime, sent) };
+    return { runtime, origin, caller: await identify(runtime, sent, "viewer") };
   } catch (error) {
     if (!isTripwireError(error) || error.code === "unavailable") throw error;
     if (error.code === "forbidden") notFound();

@@ -6,6 +6,8 @@ import { OWNER } from "@/lib/identity/principal";
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { stillAdmitted } from "@/lib/http/guards/still-admitted";
+import { submit } from "./intents";
+import { haltAll } from "./safety";
 import { getSession, login, logout } from "./session";
 
 async function signIn(call: RouteCaller, token = TOKENS.owner) {
@@ -81,16 +83,27 @@ describe("the sign-in limit", () => {
     const call = routeCaller(runtime, { headers: from("192.0.2.1") });
     const earlier = await signIn(call);
     for (let guess = 0; guess < 5; guess++) {
-      expect((await call(login, { json: { token: "wrong" } })).status).toBe(401);
-      expect((await call(getSession, { token: "wrong" })).status).toBe(401);
+      expect((await call(login, { json: { token: `wrong-${guess}` } })).status).toBe(401);
+      expect((await call(haltAll, { token: `also-wrong-${guess}` })).status).toBe(401);
     }
     const locked = await call(login, { json: { token: TOKENS.owner } });
     expect([locked.status, locked.headers.get("retry-after")]).toEqual([429, "600"]);
-    expect((await call(getSession, { token: TOKENS.owner })).status).toBe(429);
+    expect((await call(haltAll, { token: TOKENS.owner })).status).toBe(429);
     expect((await call(getSession, { token: TOKENS.agent })).status).toBe(200);
     expect(await roleOf(call, earlier)).toBe("owner");
-    expect((await elsewhere(getSession, { token: TOKENS.owner, headers: from("192.0.2.2") })).status).toBe(200);
+    expect((await elsewhere(haltAll, { token: TOKENS.owner, headers: from("192.0.2.2") })).status).toBe(200);
     clock.advance(10 * MINUTE);
+    expect((await call(login, { json: { token: TOKENS.owner } })).status).toBe(200);
+  });
+
+  test.each([
+    ["many agents with wrong keys", submit, (n: number) => `wrong-${n}`, 429],
+    ["an agent that retries one mistyped key, even on the owner's routes,", haltAll, () => `${TOKENS.agent}x`, 401],
+  ])("%s cannot keep the owner from halting or signing in", async (_who, route, keyFor, lastStatus) => {
+    const { call, asOwner } = await guardedRuntime();
+    const replies = await Promise.all(Array.from({ length: 30 }, (_, n) => call(route, { token: keyFor(n) })));
+    expect(replies.at(-1)?.status).toBe(lastStatus);
+    expect((await asOwner(haltAll)).status).toBe(200);
     expect((await call(login, { json: { token: TOKENS.owner } })).status).toBe(200);
   });
 

@@ -33,7 +33,7 @@ export const login = route(
   async ({ request: { headers }, runtime, body, json }) => {
     const { config } = runtime;
     if (!config.ownerToken) return { ...OWNER, authRequired: false } satisfies Session;
-    const person = await tryToken(runtime, body.token, clientNetwork(headers, config));
+    const person = await tryToken(runtime, body.token, { address: clientNetwork(headers, config), entrance: "people" });
     if (!person) {
       throw new TripwireError(
         "unauthorized",
@@ -66,7 +66,7 @@ export const logout = route(
 export const getSession = route(
   { method: "GET", path: "/api/session", summary: "See who you are", access: "open", response: sessionSchema },
   async ({ request, runtime }): Promise<Session> => {
-    const caller = await identify(runtime, request.headers);
+    const caller = await identify(runtime, request.headers, "open");
     return { ...(caller ?? { role: null }), authRequired: runtime.config.ownerToken !== undefined };
   },
 );
