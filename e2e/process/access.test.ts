@@ -91,7 +91,7 @@ test("a large body is refused, whether or not it declares its length, and the co
 
 test("a forwarded address that no proxy vouches for does not buy more tries", async () => {
   const tries = Array.from({ length: 14 }, (_, n) =>
-    guarded.call("POST", "/api/login", { token: "wrong" }, { headers: { "x-forwarded-for": `192.0.2.${n}` } }),
+    guarded.call("POST", "/api/login", { token: `wrong-${n}` }, { headers: { "x-forwarded-for": `192.0.2.${n}` } }),
   );
   const statuses = (await Promise.all(tries)).map(({ status }) => status);
   expect(statuses.sort()).toEqual([...Array(10).fill(401), ...Array(4).fill(429)]);

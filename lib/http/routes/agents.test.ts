@@ -20,7 +20,7 @@ async function agentsRuntime() {
 test("a new key works at once, and is shown only that once", async () => {
   const { asOwner, holder, find, runtime } = await agentsRuntime();
   const { key } = (await asOwner(postAgentKey, { json: { agentId: "scout" } })).body;
-  expect(await holder(key)).toEqual({ role: "agent", agentId: "scout", authRequired: true });
+  expect(await holder(key)).toEqual({ id: "agent:scout", role: "agent", agentId: "scout", authRequired: true });
   const listed = await find("scout");
   expect(listed.keys).toMatchObject([{ source: "dashboard", hint: key.slice(0, 8) }]);
   const stored = [await runtime.db.read.select().from(agentKeys), await runtime.db.read.select().from(ledgerEvents)];
