@@ -3,7 +3,7 @@ import { type ChecksConfig, readChecksConfig } from "./checks";
 import { type Environment, readEnvironment, type Variables } from "./environment";
 import { type PayoutAgentConfig, readPayoutAgentConfig } from "./payout-agent";
 import { type PayoutsConfig, readPayoutsConfig } from "./payouts";
-import { type RailsConfig, readRailsConfig } from "./rails";
+import { RAIL_SETTING_NAMES, type RailsConfig, readRailsConfig } from "./rails";
 import { missingSafetySettings } from "./safety-rules";
 import { readServerConfig, type ServerConfig } from "./server";
 
@@ -17,13 +17,14 @@ export interface Config extends ServerConfig, ChecksConfig, RailsConfig {
   environment: Environment;
 }
 
-const SECRET_NAME =
-  /^(TRIPWIRE|SERV|REPPO|X402|AWX|ANTHROPIC|DATABASE|CRON|NOTIFY)_(.*_)?(KEYS?|TOKEN|SECRET|PASSPHRASE|WEBHOOK_URL|RPC_URL)$/;
+const OUR_PREFIX = /^(TRIPWIRE|SERV|REPPO|AWX|ANTHROPIC|DATABASE|CRON|NOTIFY)_/;
+const SECRET_ENDING = /_(KEYS?|TOKEN|SECRET|PASSPHRASE|WEBHOOK_URL|RPC_URL)$/;
 const SHORTEST_HIDDEN_SECRET = 8;
 
 function secretsIn(variables: Variables, { agentKeys }: ServerConfig): string[] {
   const values = Object.entries(variables).flatMap(([name, value = ""]) => {
-    if (!SECRET_NAME.test(name) || name === "TRIPWIRE_AGENT_KEYS") return [];
+    const isOurs = OUR_PREFIX.test(name) || RAIL_SETTING_NAMES.includes(name);
+    if (!isOurs || !SECRET_ENDING.test(name) || name === "TRIPWIRE_AGENT_KEYS") return [];
     return name.endsWith("_KEYS") ? value.split(",") : [value.replace(/^0x/, "")];
   });
   return [...values, ...agentKeys.map(({ key }) => key)]

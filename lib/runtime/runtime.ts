@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { deliverDueAlerts } from "@/lib/alerts/outbox";
 import type { Config } from "@/lib/config/config";
 import { serverLessonsFile } from "@/lib/config/lessons";
+import { serverlessNoticeOf } from "@/lib/config/rails";
 import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
 import { createLessonBook } from "@/lib/lessons/book/book";
 import { createEngine } from "@/lib/payments/create-engine";
@@ -96,10 +97,11 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
     close: () => (closed ??= shutDown()),
   });
 
-  if (config.serverless && config.rail === "kite") {
-    // With no kpass here, every payment that this instance took further would fail.
+  const railCannotRun = config.serverless && serverlessNoticeOf(config);
+  if (railCannotRun) {
+    // Every payment that this instance took further would fail.
     worker.stop();
-    notices.push("Kite cannot run on this host. Payments wait for `tripwire worker` on a machine that has kpass.");
+    notices.push(railCannotRun);
   }
   const chores = choresOf(runtime);
   background.repeat({ name: "leases", everyMs: RENEW_EVERY_MS, run: () => worker.renewLeases() });

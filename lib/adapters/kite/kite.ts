@@ -1,7 +1,4 @@
-import type { Micros } from "@/lib/core/money/usd";
-import type { Directory, StepUp } from "@/lib/payments/ports";
-import type { Rail } from "@/lib/payments/rail";
-import type { HealthCheck } from "@/lib/system/health";
+import type { ConnectedRail } from "@/lib/adapters/rail-definition";
 import { type CliOptions, createCli } from "./cli";
 import { createDirectory } from "./directory";
 import { checkKite } from "./health";
@@ -13,24 +10,15 @@ export interface KiteOptions extends CliOptions, RailOptions {
   pollMs: number;
 }
 
-export interface Kite {
-  rail: Rail;
-  stepUp: StepUp;
-  directory: Directory;
-  /** Read-only. Given the policy's allowance, it warns when Kite's is smaller. */
-  health(policyAllowanceMicros?: Micros): Promise<HealthCheck[]>;
-  /** Ends every child. A payment that is cut off answers `unknown`. */
-  close(): Promise<void>;
-}
-
 /** Kite Agent Passport has no HTTP API: all of this goes through its `kpass` and `ksearch` programs. */
-export function createKite(options: KiteOptions): Kite {
+export function createKite(options: KiteOptions): Required<ConnectedRail> {
   const cli = createCli(options);
   return {
     rail: createRail(cli, options),
     stepUp: createStepUp(cli, options.clock, options.pollMs),
     directory: createDirectory(cli, options.clock),
     health: (policyAllowanceMicros) => checkKite(cli, options, policyAllowanceMicros),
+    // Ends every child. A payment that is cut off answers `unknown`.
     close: cli.close,
   };
 }

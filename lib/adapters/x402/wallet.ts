@@ -7,6 +7,7 @@ import { TripwireError } from "@/lib/core/errors";
 import { readJsonFile } from "@/lib/system/json-file";
 import { deriveKey } from "@/lib/system/keys";
 import { CIPHER, IV_BYTES, keyFromPassphrase, SALT_BYTES, SCRYPT_COST, TAG_BYTES } from "@/lib/system/passphrase";
+import { WALLET_FILE } from "./definition";
 import { addressSchema, type Hex } from "./payable";
 
 const MAX_FILE_BYTES = 16 * 1024;
@@ -34,7 +35,7 @@ const walletFileSchema = z.object({
 type WalletFile = z.output<typeof walletFileSchema>;
 
 export function walletPath(dataDir: string): string {
-  return join(/* turbopackIgnore: true */ dataDir, "wallet.json");
+  return join(/* turbopackIgnore: true */ dataDir, WALLET_FILE);
 }
 
 export function hasWalletFile(dataDir: string): boolean {

@@ -1,15 +1,15 @@
 import { createReadStream, existsSync, mkdtempSync, readFileSync, renameSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { decryptWallet, hasWalletFile } from "@/lib/adapters/x402/wallet";
-import { TripwireError } from "@/lib/core/errors";
 import type { Config } from "@/lib/config/config";
+import { railKeyFiles } from "@/lib/config/rails";
+import { TripwireError } from "@/lib/core/errors";
+import { type OpenStore, withStore } from "@/lib/runtime/store";
 import { encryptArchive } from "./archive";
 import { flushToDisk, localPathOf, snapshot } from "./database-file";
 import { BACKUPS, type Manifest } from "./manifest";
 import { counted, type OnProgress } from "./progress";
 import { withScratch } from "./scratch";
-import { type OpenStore, withStore } from "@/lib/runtime/store";
 
 const MIN_PASSPHRASE_LENGTH = 12;
 
@@ -20,12 +20,16 @@ export interface Backup {
 }
 
 async function manifestOf({ config, secret, anchor, clock }: OpenStore): Promise<Manifest> {
-  const { live, dataDir, x402 } = config;
+  const { live, dataDir } = config;
+  const keys: Manifest["keys"] = {};
+  for (const { name, read } of railKeyFiles(config)) {
+    if (existsSync(join(dataDir, name))) keys[name] = await read({ dataDir, secret });
+  }
   return {
     takenAt: clock.now(),
     live,
     secret,
-    walletKey: hasWalletFile(dataDir) ? await decryptWallet({ ...x402, dataDir, secret }) : undefined,
+    keys,
     anchor: anchor && existsSync(anchor.path) ? readFileSync(anchor.path, "utf8") : undefined,
   };
 }
@@ -69,7 +73,7 @@ export async function writeBackup(
     // The anchor is read first: read later, it could be ahead of the snapshot.
     const manifest = await manifestOf(store);
     await writeArchive(manifest, database, file, passphrase, onProgress);
-    const written = { bytes: statSync(file).size, hasWallet: manifest.walletKey !== undefined };
+    const written = { bytes: statSync(file).size, hasWallet: Object.keys(manifest.keys).length > 0 };
     await store.db.write((tx) =>
       store.ledger.note(tx, { type: "backup.written", actor: config.operator, topic: BACKUPS, data: written }),
     );

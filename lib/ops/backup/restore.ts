@@ -1,24 +1,24 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { saveWallet, walletPath } from "@/lib/adapters/x402/wallet";
+import type { Config } from "@/lib/config/config";
+import { railKeyFiles } from "@/lib/config/rails";
 import { TripwireError } from "@/lib/core/errors";
 import { isoTime } from "@/lib/core/time";
 import { parseInput } from "@/lib/core/validation";
-import type { Config } from "@/lib/config/config";
 import { sessions } from "@/lib/db/schema/identity";
-import { verifyLedger } from "@/lib/reports/verify";
 import { doubtUnfinishedPayments } from "@/lib/payments/after-restore";
 import { doubtOpenInvoices } from "@/lib/payouts/reconcile/after-restore";
+import { verifyLedger } from "@/lib/reports/verify";
+import { createRuntime } from "@/lib/runtime/runtime";
+import { findRootSecret, secretFileIn } from "@/lib/runtime/secret";
+import { halt } from "@/lib/safety/halt";
+import { systemClock } from "@/lib/system/clock";
 import { decryptArchive } from "./archive";
 import { isInUse, localPathOf, snapshot } from "./database-file";
 import { type Manifest, manifestSchema } from "./manifest";
 import { counted, type OnProgress } from "./progress";
 import { withScratch } from "./scratch";
-import { halt } from "@/lib/safety/halt";
-import { systemClock } from "@/lib/system/clock";
-import { createRuntime } from "@/lib/runtime/runtime";
-import { findRootSecret, secretFileIn } from "@/lib/runtime/secret";
 
 interface Doubts {
   unknownPayments: number;
@@ -43,7 +43,12 @@ async function authenticate(file: string, passphrase: string, onProgress?: OnPro
   return parseInput(manifestSchema, first && JSON.parse(new TextDecoder().decode(first)), "The backup");
 }
 
-function requireFit({ live, rootSecret }: Config, manifest: Manifest): void {
+function requireFit(config: Config, manifest: Manifest): void {
+  const { live, rootSecret } = config;
+  const unknownKey = Object.keys(manifest.keys).find((key) => !railKeyFiles(config).some(({ name }) => name === key));
+  if (unknownKey) {
+    throw new TripwireError("wrong_state", `No rail here can take the backup's ${unknownKey}. Upgrade Tripwire.`);
+  }
   if (manifest.live !== live) {
     const [held, set] = manifest.live ? ["live", "demo"] : ["demo", "live"];
     throw new TripwireError(
@@ -73,7 +78,9 @@ function filesInTheWay(config: Config, database: string, manifest: Manifest): st
     ...["", "-wal", "-shm", ".head"].map((suffix) => database + suffix),
     ...(changesSecret ? [secretFileIn(config.dataDir)] : []),
     // The old secret may be what locks the old wallet, so they leave together.
-    ...(changesSecret || manifest.walletKey ? [walletPath(config.dataDir)] : []),
+    ...railKeyFiles(config).flatMap(({ name }) =>
+      changesSecret || manifest.keys[name] ? join(config.dataDir, name) : [],
+    ),
   ].filter((path) => existsSync(path));
 }
 
@@ -119,7 +126,8 @@ export async function restoreBackup(
 ): Promise<Restored> {
   const database = localPathOf(config.database);
   const manifest = await authenticate(file, passphrase, onProgress);
-  const { secret, walletKey, anchor } = manifest;
+  const { secret, keys, anchor } = manifest;
+  const keyNames = Object.keys(keys);
   requireFit(config, manifest);
   requireStopped(database);
   const inTheWay = filesInTheWay(config, database, manifest);
@@ -138,7 +146,7 @@ export async function restoreBackup(
     await chunks.next();
     await writeFile(path, counted(chunks, "Unpacking", onProgress), { mode: 0o600 });
     if (anchor) writeFileSync(`${path}.head`, anchor, PRIVATE);
-    if (walletKey) await saveWallet(walletKey, { ...config.x402, dataDir, secret });
+    for (const { name, write } of railKeyFiles(config)) if (keys[name]) await write(keys[name], { dataDir, secret });
     const takenAt = isoTime(manifest.takenAt);
     const apart = {
       dataDir,
@@ -155,8 +163,8 @@ export async function restoreBackup(
     // The anchor goes first and the database last: after a crash in between, a live server refuses to start empty.
     renameSync(`${path}.head`, `${database}.head`);
     if (findRootSecret(config) === undefined) writeFileSync(secretFileIn(config.dataDir), `${secret}\n`, PRIVATE);
-    if (walletKey) writeFileSync(walletPath(config.dataDir), readFileSync(walletPath(dataDir)), PRIVATE);
+    for (const name of keyNames) writeFileSync(join(config.dataDir, name), readFileSync(join(dataDir, name)), PRIVATE);
     renameSync(ready, database);
-    return { takenAt, ...doubts, hasWallet: walletKey !== undefined, keptAside };
+    return { takenAt, ...doubts, hasWallet: keyNames.length > 0, keptAside };
   });
 }

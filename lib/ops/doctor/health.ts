@@ -1,20 +1,19 @@
 import { checkAirwallexHealth } from "@/lib/adapters/airwallex/health";
-import { checkModelHealth } from "@/lib/adapters/models/conversation";
 import { checkPrivatePanelHealth } from "@/lib/adapters/models/checks/private-panel";
+import { checkTaskCheckerHealth } from "@/lib/adapters/models/checks/task-check";
+import { checkModelHealth } from "@/lib/adapters/models/conversation";
 import { checkWebhookHealth } from "@/lib/adapters/notify/webhook";
 import { checkReppoHealth } from "@/lib/adapters/reppo/health";
-import { checkTaskCheckerHealth } from "@/lib/adapters/models/checks/task-check";
-import { x402Health } from "@/lib/adapters/x402/from-settings";
-import { messageOf } from "@/lib/core/errors";
 import type { Config } from "@/lib/config/config";
-import type { Policy } from "@/lib/ladder/policy";
+import { connectRail, RAIL_NAMES, RAIL_SETTING_NAMES } from "@/lib/config/rails";
+import { messageOf } from "@/lib/core/errors";
 import { usd } from "@/lib/core/money/usd";
+import type { Policy } from "@/lib/ladder/policy";
+import { findRootSecret } from "@/lib/runtime/secret";
 import { secretHider } from "@/lib/screening/redact";
 import { systemClock } from "@/lib/system/clock";
 import type { HealthCheck } from "@/lib/system/health";
 import { createLog } from "@/lib/system/log";
-import { connectKite } from "@/lib/runtime/live-ports";
-import { findRootSecret } from "@/lib/runtime/secret";
 import { checkState } from "./state-health";
 
 interface Service {
@@ -29,20 +28,17 @@ function notSetUp({ live }: Config, name: string, effect: string, fix: string): 
 }
 
 async function checkRail(config: Config, policy?: Policy): Promise<HealthCheck[]> {
-  switch (config.rail) {
-    case "simulated":
-      return notSetUp(config, "Rail", "only invoices can be paid", "Set KITE_MODE=kpass or TRIPWIRE_RAIL=x402");
-    case "x402":
-      return x402Health({ ...config.x402, dataDir: config.dataDir, secret: findRootSecret(config) ?? "" });
-    case "kite": {
-      const kite = connectKite({ config, clock: systemClock, log: createLog("silent") });
-      return kite.health(policy && usd(policy.allowanceUsd)).finally(kite.close);
-    }
-  }
+  const { dataDir, privateHosts } = config;
+  const host = { dataDir, secret: findRootSecret(config), privateHosts, clock: systemClock, log: createLog("silent") };
+  const connected = await connectRail(config, host);
+  if (connected) return connected.health(policy && usd(policy.allowanceUsd)).finally(() => connected.close?.());
+  return notSetUp(config, "Rail", "only invoices can be paid", `Set TRIPWIRE_RAIL to ${RAIL_NAMES.join(" or ")}`);
 }
 
+const RAIL_SETTINGS = new RegExp(`\\b(TRIPWIRE_RAIL|${RAIL_SETTING_NAMES.join("|")})\\b`);
+
 const SERVICES: Service[] = [
-  { name: "Rail", settings: /\b(TRIPWIRE_RAIL|KITE_|X402_)/, check: checkRail },
+  { name: "Rail", settings: RAIL_SETTINGS, check: checkRail },
   { name: "Airwallex", settings: /\bAWX_/, check: (config) => checkAirwallexHealth(config.payouts) },
   {
     name: "Task check",

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { appendFileSync, chmodSync, existsSync, statSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
-import { walletPath } from "@/lib/adapters/x402/wallet";
 import type { Config } from "@/lib/config/config";
+import { railKeyFiles } from "@/lib/config/rails";
 import { findRootSecret, secretFileIn } from "@/lib/runtime/secret";
 import type { HealthCheck } from "@/lib/system/health";
 import { verdict } from "./verdict";
@@ -10,14 +10,16 @@ import { verdict } from "./verdict";
 const GROUP_AND_OTHERS = 0o077;
 const HARDEN = "Run tripwire security-check --harden";
 
-function privatePaths({ environment: { cwd }, dataDir, database }: Config): string[] {
+function privatePaths(config: Config): string[] {
+  const { environment, dataDir, database } = config;
+  const { cwd } = environment;
   const stored = database.kind === "file" ? ["", "-wal", "-shm", ".head"].map((suffix) => database.path + suffix) : [];
   const paths = [
     join(cwd, ".env"),
     join(cwd, ".kite-passport"),
     dataDir,
     secretFileIn(dataDir),
-    walletPath(dataDir),
+    ...railKeyFiles(config).map(({ name }) => join(dataDir, name)),
     ...stored,
   ];
   return paths.filter((path) => existsSync(path));

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { defineRail } from "@/lib/adapters/rail-definition";
+import { list, text } from "@/lib/config/setting";
+import type { Hex } from "./payable";
+
+export const WALLET_FILE = "wallet.json";
+
+const networks = list.pipe(z.array(z.string().regex(/^eip155:\d+$/, "must list networks such as eip155:8453")));
+
+const asHex = (key: string): Hex => `0x${key.replace(/^0x/i, "")}`;
+
+export const x402 = defineRail({
+  settings: {
+    X402_PRIVATE_KEY: z
+      .string()
+      .regex(/^(0x)?[0-9a-f]{64}$/i, "must be 64 hexadecimal digits")
+      .optional(),
+    X402_NETWORKS: networks.default(["eip155:84532"]),
+    X402_RPC_URL: z.url({ protocol: /^https?$/, error: "must be the address of a JSON-RPC endpoint" }).optional(),
+    TRIPWIRE_WALLET_PASSPHRASE: text,
+  },
+
+  configure: (settings) => ({
+    privateKey: settings.X402_PRIVATE_KEY ? asHex(settings.X402_PRIVATE_KEY) : undefined,
+    networks: settings.X402_NETWORKS,
+    rpcUrl: settings.X402_RPC_URL,
+    walletPassphrase: settings.TRIPWIRE_WALLET_PASSPHRASE,
+  }),
+
+  async connect(options, host) {
+    const { x402Health, x402RailFrom } = await import("./from-settings");
+    const settings = { ...options, ...host };
+    return { rail: x402RailFrom(settings), health: () => x402Health(settings) };
+  },
+
+  keyFile: {
+    name: WALLET_FILE,
+    read: async (options, folder) => (await import("./wallet")).decryptWallet({ ...options, ...folder }),
+    write: async (key, options, folder) => (await import("./wallet")).saveWallet(asHex(key), { ...options, ...folder }),
+  },
+});
