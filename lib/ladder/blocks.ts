@@ -1,10 +1,11 @@
-import { isoTime } from "@/lib/core/time";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
+import { isoTime } from "@/lib/core/time";
+import { sameAgent } from "./agent-id";
 import type { Candidate } from "./candidate";
 import type { Code, Finding } from "./codes";
 import { isListed, type Rule, type RuleInput } from "./facts";
 import type { Limit, Total } from "./limits";
-import { deniedBy, type Rules, sameAgent } from "./rules";
+import { deniedBy, type Rules } from "./rules";
 
 /** Checks names that would receive the money against the shared deny list and the agent's own. */
 export function denials(names: string[], agentId: string, rules: Rules): Finding[] {

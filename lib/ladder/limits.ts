@@ -1,8 +1,9 @@
-import { type Period, type Span, spanOf } from "@/lib/core/time";
 import { type Micros, usd } from "@/lib/core/money/usd";
+import { type Period, type Span, spanOf } from "@/lib/core/time";
+import { foldAgentId, sameAgent } from "./agent-id";
 import type { Candidate } from "./candidate";
 import type { Budget, Policy } from "./policy";
-import { type Rules, sameAgent } from "./rules";
+import type { Rules } from "./rules";
 
 /** A kind of spend that a limit can watch. */
 export type Target = "purchases" | "invoices" | "unlisted" | `payee:${string}` | `mandate:${string}`;
@@ -79,7 +80,7 @@ export function budgetLimit(budget: Budget, agentId: string, payee: string | und
   return {
     code: "over_budget",
     label: `${agent ? `${agent}'s` : "the"} ${EVERY[budget.per]} budget${purpose}`,
-    scope: { agent, target, ...spanOf(budget.per, at) },
+    scope: { agent: foldAgentId(agent), target, ...spanOf(budget.per, at) },
     maxMicros: budget.maxUsd === undefined ? undefined : usd(budget.maxUsd),
     maxCount: budget.maxCount,
   };

@@ -1,7 +1,8 @@
-import { z } from "zod";
-import { parseInput, strictObject } from "@/lib/core/validation";
 import { usdSchema } from "@/lib/core/money/schema";
+import { parseInput, strictObject } from "@/lib/core/validation";
 import { type BareHosts, parsePayee, payeeOf } from "@/lib/screening/payee";
+import { z } from "zod";
+import { sameAgent } from "./agent-id";
 import { agentIdSchema } from "./intent";
 import { type PayoutPolicy, payoutPolicySchema } from "./payout-policy";
 
@@ -100,7 +101,7 @@ function checkConsistency(policy: Policy, context: z.RefinementCtx): void {
   const agentIds = Object.keys(policy.agents);
   for (const [place, agentId] of agentIds.entries()) {
     if (agentId === "*") refuse(["agents", agentId], 'would bind no agent: "*" works only in budgets. Name each agent');
-    const twin = agentIds.slice(0, place).find((other) => other.toLowerCase() === agentId.toLowerCase());
+    const twin = agentIds.slice(0, place).find((other) => sameAgent(other, agentId));
     if (twin) refuse(["agents", agentId], `is the same agent as ${twin}; keep one of the two`);
   }
   const denied = new Set(policy.denyList);

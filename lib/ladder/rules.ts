@@ -1,5 +1,6 @@
-import { MINUTE } from "@/lib/core/time";
 import { type Micros, usd } from "@/lib/core/money/usd";
+import { MINUTE } from "@/lib/core/time";
+import { foldAgentId } from "./agent-id";
 import { KnownPayees } from "./known-payees";
 import { knownPayeeOf, type Policy } from "./policy";
 
@@ -35,15 +36,10 @@ function optionalUsd(dollars: number | null | undefined): Micros | undefined {
   return typeof dollars === "number" ? usd(dollars) : undefined;
 }
 
-/** Agents match in any case, so `Ops-Agent` in a file cannot leave `ops-agent` without its rules. */
-export function sameAgent(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
-}
-
 export function compileRules(policy: Policy, version: number): Rules {
   const agents = new Map<string, AgentLimits>();
   for (const [agentId, { perPaymentCapUsd, denyList, ...rest }] of Object.entries(policy.agents)) {
-    agents.set(agentId.toLowerCase(), { ...rest, capMicros: optionalUsd(perPaymentCapUsd), denied: new Set(denyList) });
+    agents.set(foldAgentId(agentId), { ...rest, capMicros: optionalUsd(perPaymentCapUsd), denied: new Set(denyList) });
   }
   return {
     version,
@@ -60,7 +56,7 @@ export function compileRules(policy: Policy, version: number): Rules {
     windowMs: policy.duplicateWindowMinutes * MINUTE,
     known: new KnownPayees(policy.knownPayees.map(knownPayeeOf)),
     denied: new Set(policy.denyList),
-    agent: (agentId) => agents.get(agentId.toLowerCase()) ?? NO_AGENT_LIMITS,
+    agent: (agentId) => agents.get(foldAgentId(agentId)) ?? NO_AGENT_LIMITS,
   };
 }
 

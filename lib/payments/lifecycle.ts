@@ -4,6 +4,7 @@ import { MINUTE } from "@/lib/core/time";
 import { PAYMENT_STATES, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone, type Tx } from "@/lib/db/sql";
 import { spendAttempt } from "@/lib/identity/rate-limit";
+import { foldAgentId } from "@/lib/ladder/agent-id";
 import { type Code, effectOf, freesRequestKey, type Tier } from "@/lib/ladder/codes";
 import type { RuleInput } from "@/lib/ladder/facts";
 import type { IntentRequest } from "@/lib/ladder/intent";
@@ -107,7 +108,7 @@ export async function submitIntent(
     // The head is wanted later. Asking now saves a remote database a round trip.
     const [earlier] = await allDone([earlierPayment(work, draft), engine.ledger.head(tx)]);
     if (earlier) return { payment: earlier, duplicate: true };
-    await spendAttempt(tx, { key: `intents ${agentId}`, limit: engine.rateLimitPerMin, windowMs: MINUTE });
+    await spendAttempt(tx, { key: `intents ${foldAgentId(agentId)}`, limit: engine.rateLimitPerMin, windowMs: MINUTE });
 
     const { payment, input, judgement } = await applyRules(work, draft);
     const { outcome, codes, plannedTier } = judgement;

@@ -1,4 +1,5 @@
 import { canonicalJson } from "@/lib/core/json";
+import { foldAgentId } from "@/lib/ladder/agent-id";
 import type { Policy } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
 import type { Rule } from "./rule";
@@ -64,7 +65,7 @@ export function diffPolicies(before: Policy, after: Policy, sentences: Sentences
   const changes = changedRules(before, after, sentences);
   // An agent without rules binds nothing, yet adding or dropping one is a change that the owner should see.
   const listings = Object.keys({ ...before.agents, ...after.agents }).flatMap((agent): Change[] => {
-    const key = keyOf("agents", agent.toLowerCase());
+    const key = keyOf("agents", foldAgentId(agent));
     const [was = null, is = null] = [before, after].map(({ agents }) =>
       Object.hasOwn(agents, agent) ? "listed" : null,
     );

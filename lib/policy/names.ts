@@ -1,3 +1,4 @@
+import { distinctAgents } from "@/lib/ladder/agent-id";
 import { knownPayeeOf, type Policy } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
 
@@ -44,7 +45,5 @@ export function payeeNicknames(policy: Policy): Map<string, string> {
 
 /** The policy's agents, then the others. Agents match in any case, and the policy's spelling wins. */
 export function agentsKnownTo(policy: Policy, others: string[]): string[] {
-  const listed = Object.keys(policy.agents);
-  const taken = new Set(listed.map((agent) => agent.toLowerCase()));
-  return [...listed, ...new Set(others.filter((agent) => !taken.has(agent.toLowerCase())))];
+  return distinctAgents([...Object.keys(policy.agents), ...others]);
 }

@@ -1,6 +1,7 @@
+import { sameAgent } from "@/lib/ladder/agent-id";
 import type { KnownPayees } from "@/lib/ladder/known-payees";
 import { knownPayeeOf, type Policy } from "@/lib/ladder/policy";
-import { deniedBy, sameAgent } from "@/lib/ladder/rules";
+import { deniedBy } from "@/lib/ladder/rules";
 import { payeeOf } from "@/lib/screening/payee";
 import type { Edit } from "./edits";
 import { sameScope } from "./rules";

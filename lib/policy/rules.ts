@@ -1,3 +1,5 @@
+import { formatUsd, usd } from "@/lib/core/money/usd";
+import { foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
 import {
   type AgentRules,
   type Budget,
@@ -6,7 +8,6 @@ import {
   parsePolicy,
   type Policy,
 } from "@/lib/ladder/policy";
-import { formatUsd, usd } from "@/lib/core/money/usd";
 import { payoutRules } from "./payout-rules";
 import type { Rule } from "./rule";
 import {
@@ -134,7 +135,7 @@ function agentRules(agent: string, rules: AgentRules): Rule[] {
     const remove = (draft: Policy): void => refineAgent(draft, agent, without);
     found.push({
       ...rule,
-      key: keyOf("agents", agent.toLowerCase(), ...path),
+      key: keyOf("agents", foldAgentId(agent), ...path),
       group: "Agents",
       label: `${agent}: ${rule.label}`,
       remove,
@@ -161,7 +162,7 @@ function agentRules(agent: string, rules: AgentRules): Rule[] {
 }
 
 export function sameScope(a: Budget, b: Budget): boolean {
-  return a.agent?.toLowerCase() === b.agent?.toLowerCase() && a.payee === b.payee && a.per === b.per;
+  return sameAgent(a.agent ?? "", b.agent ?? "") && a.payee === b.payee && a.per === b.per;
 }
 
 function budgetLabel({ agent, payee }: Budget): string {
@@ -181,7 +182,7 @@ function budgetRules(budget: Budget, all: Budget[]): Rule[] {
         .map((other) => (sameScope(other, budget) ? { ...other, [limit]: undefined } : other))
         .filter(({ maxUsd, maxCount }) => maxUsd !== undefined || maxCount !== undefined);
     };
-    const key = keyOf("budgets", budget.agent?.toLowerCase() ?? "", budget.payee ?? "", budget.per, limit);
+    const key = keyOf("budgets", foldAgentId(budget.agent ?? ""), budget.payee ?? "", budget.per, limit);
     return [
       {
         key,
@@ -205,7 +206,7 @@ export function mergedPayees({ knownPayees }: Policy): KnownPayee[] {
 
 /** Everything that a policy says, by key. */
 export function rulesOf(policy: Policy): Map<string, Rule> {
-  const agents = new Map(Object.entries(policy.agents).map((entry) => [entry[0].toLowerCase(), entry]));
+  const agents = new Map(Object.entries(policy.agents).map((entry) => [foldAgentId(entry[0]), entry]));
   const rules = [
     ...settingRules(policy),
     resetRule(policy),

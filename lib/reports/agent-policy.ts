@@ -1,12 +1,13 @@
-import { and, eq, gt, isNull } from "drizzle-orm";
+import { type Micros, toUsd, usd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
 import { mandates } from "@/lib/db/schema/policy";
 import type { Sql } from "@/lib/db/sql";
+import { isAgent } from "@/lib/identity/agent-match";
 import { allowanceLimit, budgetCoversAgent, budgetLimit, type Mandate, mandateLimit } from "@/lib/ladder/limits";
 import type { Budget } from "@/lib/ladder/policy";
-import { type Micros, toUsd, usd } from "@/lib/core/money/usd";
-import { readTotal } from "@/lib/payments/limits/totals";
 import type { PaymentEngine } from "@/lib/payments/engine";
+import { readTotal } from "@/lib/payments/limits/totals";
+import { and, gt, isNull } from "drizzle-orm";
 import type { AgentPolicy } from "./agent-policy-schema";
 
 const MANDATES_SHOWN = 200;
@@ -54,7 +55,7 @@ export async function agentPolicy(engine: PaymentEngine, agentId: string): Promi
   const { allowanceUsd, newPayeeCapUsd, tier1MinUsd, tier2MinUsd, ownerMinUsd, denyList, budgets } = rules.policy;
   const { capMicros, denied, allowedPurchases, requireMandate } = rules.agent(agentId);
   const spent = await readTotal(read, allowanceLimit(rules, "purchase", now).scope);
-  const inForce = and(eq(mandates.agentId, agentId), gt(mandates.expiresAt, now), isNull(mandates.revokedAt));
+  const inForce = and(isAgent(mandates.agentId, agentId), gt(mandates.expiresAt, now), isNull(mandates.revokedAt));
   const own = await read.select().from(mandates).where(inForce).limit(MANDATES_SHOWN);
   const standings = await Promise.all(
     budgets

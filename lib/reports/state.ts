@@ -1,21 +1,22 @@
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { toUsd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
 import { payeeTrust, payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
+import { distinctAgents, foldAgentId } from "@/lib/ladder/agent-id";
 import { type PayeeTrust, thresholdsFor } from "@/lib/ladder/calibration";
 import { allowanceLimit, type Scope } from "@/lib/ladder/limits";
 import type { Policy } from "@/lib/ladder/policy";
 import type { Rules } from "@/lib/ladder/rules";
-import { toUsd } from "@/lib/core/money/usd";
+import type { PaymentEngine } from "@/lib/payments/engine";
 import { readTallies } from "@/lib/payments/limits/tallies";
 import { counterOrSum } from "@/lib/payments/limits/totals";
-import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Integration, Mode } from "@/lib/payments/ports";
 import type { Audience } from "@/lib/payments/receipts/receipt";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { listReceipts, MAX_PAGE } from "@/lib/payments/receipts/search";
-import { listStandings } from "@/lib/safety/agent-standing";
+import { listStandings, standingsByAgent } from "@/lib/safety/agent-standing";
 import { readHalt } from "@/lib/safety/halt";
+import { and, eq, inArray, sql } from "drizzle-orm";
 
 interface PayeeCalibration {
   payee: string;
@@ -85,9 +86,9 @@ async function calibrationOf(db: Sql, rules: Rules, now: number): Promise<State[
 }
 
 async function agentsOf(db: Sql, named: string[]): Promise<State["agents"]> {
-  const standings = new Map((await listStandings(db)).map((standing) => [standing.agentId, standing]));
-  return [...new Set([...named, ...standings.keys()])].map((id) => {
-    const { pausedAt, pauseReason, lastSeenAt } = standings.get(id) ?? {};
+  const standings = await standingsByAgent(db);
+  return distinctAgents([...named, ...(await listStandings(db)).map(({ agentId }) => agentId)]).map((id) => {
+    const { pausedAt, pauseReason, lastSeenAt } = standings.get(foldAgentId(id)) ?? {};
     return {
       id,
       paused: Boolean(pausedAt),

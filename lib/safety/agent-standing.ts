@@ -1,4 +1,3 @@
-import { eq, isNotNull, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import type { Micros } from "@/lib/core/money/usd";
 import { cachedPerCommit } from "@/lib/db/commit-store";
@@ -6,26 +5,43 @@ import { batchedUpsertInto } from "@/lib/db/placeholders";
 import { prepared } from "@/lib/db/prepared";
 import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
 import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
+import { agentGlob } from "@/lib/identity/agent-match";
+import { foldAgentId } from "@/lib/ladder/agent-id";
 import type { Policy } from "@/lib/ladder/policy";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import { isAsSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
+import { desc, getTableColumns, isNotNull, sql } from "drizzle-orm";
 import { type Activity, forgiven, NO_ACTIVITY, trippedBreaker, withActivity } from "./breakers";
 
 export type AgentStanding = typeof agentStandings.$inferSelect;
 
-const selectStanding = prepared((db) =>
+/** 0.1.0 kept a row for each spelling of an agent. The strictest comes first, and speaks for them all. */
+const STRICTEST_FIRST = [desc(agentStandings.pausedAt), desc(agentStandings.reportedAt), agentStandings.agentId];
+
+const selectStandings = prepared((db) =>
   db
     .select()
     .from(agentStandings)
-    .where(eq(agentStandings.agentId, sql.placeholder("agentId")))
+    .where(sql`${agentStandings.agentId} glob ${sql.placeholder("agent")}`)
+    .orderBy(...STRICTEST_FIRST)
     .prepare(),
 );
 const standings = cachedPerCommit<AgentStanding | undefined>("agent standings");
 const standingChanges = batchedUpsertInto(agentStandings, agentStandings.agentId);
 
 export function standingWithin(tx: Tx, agentId: string): Awaitable<AgentStanding | undefined> {
-  return standings.read(tx, agentId, () => selectStanding(tx.sql).get({ agentId }));
+  return standings.read(tx, foldAgentId(agentId), () => selectStandings(tx.sql).get({ agent: agentGlob(agentId) }));
+}
+
+/** What every agent that has asked to pay stands at, by its folded id. */
+export async function standingsByAgent(db: Sql): Promise<Map<string, Omit<AgentStanding, "recent">>> {
+  const { recent, ...columns } = getTableColumns(agentStandings);
+  const rows = await db
+    .select(columns)
+    .from(agentStandings)
+    .orderBy(...STRICTEST_FIRST);
+  return new Map(rows.reverse().map((row) => [foldAgentId(row.agentId), row]));
 }
 
 export function listStandings(db: Sql, options: { pausedOnly?: boolean } = {}): Promise<AgentStanding[]> {
@@ -36,7 +52,7 @@ export function listStandings(db: Sql, options: { pausedOnly?: boolean } = {}): 
 async function save(store: Store, tx: Tx, standing: AgentStanding, event?: EventDraft): Promise<void> {
   if (event) await standingChanges.flush(tx);
   const intact = event && (await isAsSealed(store, tx.sql, sealedAgentStandings, standing.agentId));
-  standings.set(tx, standing.agentId, standing);
+  standings.set(tx, foldAgentId(standing.agentId), standing);
   standingChanges.add(tx, standing.agentId, standing);
   if (event)
     await (intact ? store.ledger.seal(tx, sealedAgentStandings, standing, event) : store.ledger.note(tx, event));
@@ -80,9 +96,13 @@ export async function reportAgent(store: Store, tx: Tx, agentId: string, actor: 
 
 export function unpauseAgent(store: Store, agentId: string, actor: string): Promise<void> {
   return store.db.write(async (tx) => {
-    const paused = await standingWithin(tx, agentId);
-    if (!paused?.pausedAt) throw new TripwireError("wrong_state", `${agentId} is not paused.`);
-    const standing = { ...paused, pausedAt: null, pauseReason: null, recent: forgiven(activityOf(paused), tx.now) };
-    await save(store, tx, standing, { type: "agent.unpaused", actor, data: { agentId } });
+    await standingChanges.flush(tx);
+    const spellings = await selectStandings(tx.sql).all({ agent: agentGlob(agentId) });
+    if (!spellings[0]?.pausedAt) throw new TripwireError("wrong_state", `${agentId} is not paused.`);
+    // The last one saved is what the rest of this commit sees, and a report must not be lost from it.
+    for (const before of spellings.sort((a, b) => (a.reportedAt ?? 0) - (b.reportedAt ?? 0))) {
+      const standing = { ...before, pausedAt: null, pauseReason: null, recent: forgiven(activityOf(before), tx.now) };
+      await save(store, tx, standing, { type: "agent.unpaused", actor, data: { agentId: before.agentId } });
+    }
   });
 }

@@ -1,8 +1,8 @@
-import { isNotNull, sql } from "drizzle-orm";
-import { blob, check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
 import type { Code, Tier } from "@/lib/ladder/codes";
 import type { Intent } from "@/lib/ladder/intent";
+import { isNotNull, sql } from "drizzle-orm";
+import { blob, check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { policyVersions } from "./policy";
 
 /** Every state of a payment: the status that its receipt shows, and the phase at which a worker takes it up. */
@@ -92,17 +92,17 @@ export const payments = sqliteTable(
       "no_pass_no_payment",
       sql`status <> 'paying' or phase <> 'send' or coalesce(decided_tier, -1) >= planned_tier`,
     ),
-    uniqueIndex("payments_by_request_key").on(table.agentId, table.requestKey).where(isNotNull(table.requestKey)),
+    uniqueIndex("payments_by_request_key").on(table.requestKey, table.agentId).where(isNotNull(table.requestKey)),
     uniqueIndex("payments_by_invoice").on(table.invoiceKey).where(isNotNull(table.invoiceKey)),
     index("payments_by_time").on(table.createdAt),
-    index("payments_by_agent").on(table.agentId, table.createdAt),
+    index("payments_by_agent").on(sql`${table.agentId} collate nocase`, table.createdAt),
     index("payments_by_payee").on(table.payeeGroup, table.createdAt),
     index("payments_by_status").on(table.status, table.createdAt),
     index("payments_by_charge")
       .on(table.payeeGroup, table.countedMicros, table.createdAt)
       .where(sql`${table.countedMicros} > 0`),
     index("payments_undecided")
-      .on(table.agentId, table.phase)
+      .on(sql`${table.agentId} collate nocase`, table.phase)
       .where(sql`${table.decidedAt} is null`),
     index("payments_by_mandate").on(table.mandateId).where(isNotNull(table.mandateId)),
     index("payments_due").on(table.dueAt).where(isNotNull(table.dueAt)),
@@ -116,7 +116,7 @@ export const sealedPayments = sealed(payments, "id", ["dueAt", "fence", "waitsOn
 export const spendCounters = sqliteTable(
   "spend_counters",
   {
-    /** An agent's id, or "" for all agents. */
+    /** An agent's id as `foldAgentId` gives it, or "" for all agents. */
     agent: text("agent").notNull(),
     target: text("target").notNull(),
     endsAt: integer("ends_at").notNull(),

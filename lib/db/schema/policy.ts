@@ -1,6 +1,7 @@
-import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
 import type { Policy } from "@/lib/ladder/policy";
+import { sql } from "drizzle-orm";
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 /** The highest version is in force. */
 export const policyVersions = sqliteTable("policy_versions", {
@@ -29,7 +30,7 @@ export const mandates = sqliteTable(
     expiresAt: integer("expires_at").notNull(),
     revokedAt: integer("revoked_at"),
   },
-  (table) => [index("mandates_by_agent").on(table.agentId, table.expiresAt)],
+  (table) => [index("mandates_by_agent").on(sql`${table.agentId} collate nocase`, table.expiresAt)],
 );
 
 export const sealedMandates = sealed(mandates, "id");

@@ -1,13 +1,14 @@
-import { z } from "zod";
 import { SECOND } from "@/lib/core/time";
 import { parseInput, strictObject } from "@/lib/core/validation";
-import { route } from "@/lib/http/route";
 import { stillAdmitted } from "@/lib/http/guards/still-admitted";
+import { route } from "@/lib/http/route";
 import type { Principal } from "@/lib/identity/principal";
+import { sameAgent } from "@/lib/ladder/agent-id";
 import { readHead } from "@/lib/ledger/ledger";
 import type { FeedBatch } from "@/lib/payments/receipts/feed";
 import { type Audience, receiptOf } from "@/lib/payments/receipts/receipt";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { z } from "zod";
 import { onlyAgent } from "./callers";
 
 const KEEP_ALIVE_MS = 15 * SECOND;
@@ -40,7 +41,7 @@ function render(runtime: Runtime, batch: FeedBatch, audience: Audience, agentId:
   if (known) return known;
   const frames = batch.items.flatMap((item) => {
     if (item.type === "reset") return frame(item.seq, { type: "reset" });
-    const visible = agentId === undefined || item.payment.agentId === agentId;
+    const visible = agentId === undefined || sameAgent(item.payment.agentId, agentId);
     return visible ? frame(item.seq, { type: "receipt", receipt: receiptOf(item.payment, audience) }) : [];
   });
   const bytes = encoder.encode(runtime.hideSecrets(frames.join("")));

@@ -1,11 +1,8 @@
-import { z } from "zod";
-import { listAgentKeys } from "@/lib/identity/agent-keys";
 import { strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
-import { knownAgentIds } from "@/lib/reports/agent-ids";
-import { describeMandate, listMandates, mandateSchema } from "@/lib/reports/mandates";
-import { sameAgent } from "@/lib/ladder/rules";
 import { issueMandate, mandateRequestSchema, mandateTerms, revokeMandate } from "@/lib/policy/mandates";
+import { describeMandate, listMandates, mandateSchema } from "@/lib/reports/mandates";
+import { z } from "zod";
 
 export const getMandates = route(
   {
@@ -28,15 +25,7 @@ export const postMandate = route(
     status: 201,
     body: mandateRequestSchema,
     response: mandateSchema,
-    async terms({ runtime, body }) {
-      // An agent lists its mandates by the id on its key, so that spelling is the one to keep.
-      const known = [
-        ...(await listAgentKeys(runtime)).map(({ agentId }) => agentId),
-        ...(await knownAgentIds(runtime)),
-      ];
-      const agentId = known.find((id) => sameAgent(id, body.agentId)) ?? body.agentId;
-      return mandateTerms({ ...body, agentId }, runtime.privateHosts, runtime.clock.now());
-    },
+    terms: ({ runtime, body }) => mandateTerms(body, runtime.privateHosts, runtime.clock.now()),
     loosens: { action: "mandate.issue" },
   },
   async ({ runtime, terms }) =>

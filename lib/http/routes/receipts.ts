@@ -1,13 +1,14 @@
-import { z } from "zod";
 import { SECOND } from "@/lib/core/time";
 import { strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
-import { receiptsCsv } from "@/lib/reports/csv";
-import { readResponse } from "@/lib/payments/receipts/responses";
+import { sameAgent } from "@/lib/ladder/agent-id";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { readResponse } from "@/lib/payments/receipts/responses";
 import { receiptSchema } from "@/lib/payments/receipts/schema";
 import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
+import { receiptsCsv } from "@/lib/reports/csv";
+import { z } from "zod";
 import { onlyAgent, paymentFor } from "./callers";
 import { waitQuerySchema } from "./intents";
 
@@ -24,7 +25,9 @@ export const list = route(
     const own = onlyAgent(caller);
     // An agent that asks for another's payments gets none, and learns nothing of whether there are any.
     const filter =
-      own === undefined ? asked : { ...asked, agent: own, ...(asked.agent && asked.agent !== own && { to: 0 }) };
+      own === undefined
+        ? asked
+        : { ...asked, agent: own, ...(asked.agent && !sameAgent(asked.agent, own) && { to: 0 }) };
     if (format !== "csv") return listReceipts(runtime.db.read, filter, caller.role);
     return new Response(receiptsCsv(runtime.db.read, filter, caller.role), {
       headers: {

@@ -1,11 +1,13 @@
-import { and, count, eq, gte, lt, or, type SQL, sql } from "drizzle-orm";
 import { spanOf } from "@/lib/core/time";
 import { batchedPerCommit, cachedPerCommit } from "@/lib/db/commit-store";
 import { prepared } from "@/lib/db/prepared";
 import { payments, spendCounters } from "@/lib/db/schema/payments";
 import { allDone, type Sql, type Tx, valueOf } from "@/lib/db/sql";
+import { isAgent } from "@/lib/identity/agent-match";
+import { foldAgentId } from "@/lib/ladder/agent-id";
 import type { Scope, Target, Total } from "@/lib/ladder/limits";
 import { payeeOf } from "@/lib/screening/payee";
+import { and, count, eq, gte, lt, or, type SQL, sql } from "drizzle-orm";
 
 const selectCounter = prepared((db) =>
   db
@@ -74,7 +76,7 @@ function paymentsTotal(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL
     .where(
       and(
         onTarget(target),
-        agent === "" ? undefined : eq(payments.agentId, agent),
+        agent === "" ? undefined : isAgent(payments.agentId, agent),
         gte(payments.createdAt, startsAt),
         lt(payments.createdAt, endsAt),
         sql`${payments.countedMicros} != 0`,
@@ -122,7 +124,7 @@ export function addToTotals(
   spend: { agentId: string; targets: Target[]; reservedAt: number },
   change: Total,
 ): void {
-  const agent = spend.agentId;
+  const agent = foldAgentId(spend.agentId);
   const hour = spanOf("hour", spend.reservedAt).startsAt;
   const covers = (scope: Scope): boolean =>
     (scope.agent === "" || scope.agent === agent) && scope.startsAt <= hour && hour < scope.endsAt;

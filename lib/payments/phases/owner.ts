@@ -1,6 +1,6 @@
-import { and, count, eq, isNull, sql } from "drizzle-orm";
 import { DAY, isoTime, MINUTE } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
+import { isAgent } from "@/lib/identity/agent-match";
 import { approvePayee } from "@/lib/payees/approved";
 import { signalTrust } from "@/lib/payees/records";
 import { alertOwnerNeeded } from "@/lib/payments/alerts";
@@ -8,6 +8,7 @@ import type { Work } from "@/lib/payments/engine";
 import type { Step } from "@/lib/payments/receipts/schema";
 import { type Asking, codesOf, type Payment, withDetails } from "@/lib/payments/state/payment";
 import { codeStep, withStep } from "@/lib/payments/state/steps";
+import { and, count, eq, isNull, sql } from "drizzle-orm";
 import { creditPayee } from "./trust";
 
 const INVOICE_APPROVAL_MS = 7 * DAY;
@@ -23,7 +24,7 @@ export interface OwnerAnswer {
 export async function newAsking({ engine, tx }: Work, payment: Payment): Promise<Asking | { refusal: Step }> {
   const { policy } = await engine.rules.within(tx);
   const sameAgentWaiting = and(
-    eq(payments.agentId, payment.agentId),
+    isAgent(payments.agentId, payment.agentId),
     eq(payments.phase, "owner"),
     isNull(payments.decidedAt),
   );

@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { TripwireError } from "@/lib/core/errors";
 import { PAYMENT_STATES } from "@/lib/db/schema/payments";
 import { allDone } from "@/lib/db/sql";
+import { sameAgent } from "@/lib/ladder/agent-id";
 import { candidateOf, invoiceKeyOf, purchaseFingerprint } from "@/lib/ladder/candidate";
 import type { Intent, IntentRequest } from "@/lib/ladder/intent";
 import { judge, type Judgement } from "@/lib/ladder/judge";
@@ -14,6 +14,7 @@ import { findByInvoice, findByRequestKey } from "@/lib/payments/state/rows";
 import { codeStep } from "@/lib/payments/state/steps";
 import { parsePayee } from "@/lib/screening/payee";
 import { newId } from "@/lib/system/ids";
+import { randomUUID } from "node:crypto";
 
 function invalid(path: string, message: string): TripwireError {
   return new TripwireError("invalid_request", `The intent is not valid. ${path}: ${message}`, {
@@ -91,8 +92,8 @@ export async function earlierPayment(
       `This requestKey belongs to ${byKey.id}, a different purchase. ${fix}`,
     );
   }
-  if (!byInvoice || (byInvoice.agentId === agentId && sameInvoice(byInvoice.intent, intent))) return byInvoice;
-  const how = byInvoice.agentId === agentId ? `as ${byInvoice.id}, with another amount` : "by someone else";
+  if (!byInvoice || (sameAgent(byInvoice.agentId, agentId) && sameInvoice(byInvoice.intent, intent))) return byInvoice;
+  const how = sameAgent(byInvoice.agentId, agentId) ? `as ${byInvoice.id}, with another amount` : "by someone else";
   throw new TripwireError(
     "wrong_state",
     `This supplier's invoice was already submitted ${how}. Do not pay it again; ask the owner.`,

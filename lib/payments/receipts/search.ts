@@ -1,12 +1,13 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { and, desc, eq, or, type SQL, sql } from "drizzle-orm";
-import { z } from "zod";
 import { DAY } from "@/lib/core/time";
 import { type Page, readPage } from "@/lib/db/paging";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
+import { isAgent } from "@/lib/identity/agent-match";
 import { asPayment, type Payment } from "@/lib/payments/state/payment";
 import { parsePayee } from "@/lib/screening/payee";
+import { and, desc, eq, or, type SQL, sql } from "drizzle-orm";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { z } from "zod";
 import { type Audience, receiptOf } from "./receipt";
 import { type Receipt, STATUSES } from "./schema";
 
@@ -134,7 +135,7 @@ export function listPayments(db: Sql, filter: ReceiptFilter): Promise<Page<Payme
   const byStatus = status !== undefined && (status !== "approved" || !(payee || agent));
   const where = and(
     status && eq(byStatus ? sql`${payments.status}` : sql`+${payments.status}`, status),
-    agent ? eq(payee || byStatus ? sql`+${payments.agentId}` : sql`${payments.agentId}`, agent) : undefined,
+    agent ? isAgent(payee || byStatus ? sql`+${payments.agentId}` : sql`${payments.agentId}`, agent) : undefined,
     payee ? toPayee(payee) : undefined,
   );
   const range = rangeOf(filter);

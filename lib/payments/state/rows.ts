@@ -1,10 +1,12 @@
-import { and, desc, eq, getTableColumns, gt, ne, type SQL, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { placeholdersFor } from "@/lib/db/placeholders";
-import { payments } from "@/lib/db/schema/payments";
 import { prepared } from "@/lib/db/prepared";
+import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
+import { agentGlob } from "@/lib/identity/agent-match";
+import { sameAgent } from "@/lib/ladder/agent-id";
 import type { Facts } from "@/lib/ladder/facts";
+import { and, desc, eq, getTableColumns, gt, ne, type SQL, sql } from "drizzle-orm";
 import { asPayment, type Payment } from "./payment";
 
 const { placeholder } = sql;
@@ -13,8 +15,18 @@ const UNCONFIRMED_COMPARED = 200;
 /** Leaves out the generated columns, which cost a parse of the JSON each. */
 const { url, alertedFor, lastSentAt, resultState, txHash, ...STORED } = getTableColumns(payments);
 
-function finder(where: SQL | undefined): (db: Sql, values: Record<string, unknown>) => Promise<Payment | undefined> {
-  const query = prepared((db) => db.select(STORED).from(payments).where(where).prepare());
+function finder(
+  where: SQL | undefined,
+  ...order: SQL[]
+): (db: Sql, values: Record<string, unknown>) => Promise<Payment | undefined> {
+  const query = prepared((db) =>
+    db
+      .select(STORED)
+      .from(payments)
+      .where(where)
+      .orderBy(...order)
+      .prepare(),
+  );
   return async (db, values) => {
     const row = await query(db).get(values);
     return row && asPayment(row);
@@ -24,19 +36,21 @@ function finder(where: SQL | undefined): (db: Sql, values: Record<string, unknow
 const byId = finder(eq(payments.id, placeholder("id")));
 const byInvoice = finder(eq(payments.invoiceKey, placeholder("invoiceKey")));
 const byRequestKey = finder(
-  and(eq(payments.agentId, placeholder("agentId")), eq(payments.requestKey, placeholder("requestKey"))),
+  and(eq(payments.requestKey, placeholder("requestKey")), sql`${payments.agentId} glob ${placeholder("agent")}`),
+  // 0.1.0 kept a key for each spelling of an agent. A repeat must find the payment that it made itself.
+  desc(eq(payments.agentId, placeholder("agentId"))),
 );
 
 export const findPayment = (db: Sql, id: string): Promise<Payment | undefined> => byId(db, { id });
 export const findByInvoice = (db: Sql, invoiceKey: string): Promise<Payment | undefined> =>
   byInvoice(db, { invoiceKey });
 export const findByRequestKey = (db: Sql, agentId: string, requestKey: string): Promise<Payment | undefined> =>
-  byRequestKey(db, { agentId, requestKey });
+  byRequestKey(db, { agentId, agent: agentGlob(agentId), requestKey });
 
 /** With `agentId`, another agent's payment is as absent as one that never was. */
 export async function requirePayment(db: Sql, id: string, agentId?: string): Promise<Payment> {
   const payment = await findPayment(db, id);
-  if (payment && (agentId === undefined || payment.agentId === agentId)) return payment;
+  if (payment && (agentId === undefined || sameAgent(payment.agentId, agentId))) return payment;
   throw new TripwireError("not_found", `There is no receipt ${id.slice(0, 60)}. Check the id.`);
 }
 

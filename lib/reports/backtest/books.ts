@@ -1,3 +1,5 @@
+import type { Micros } from "@/lib/core/money/usd";
+import { foldAgentId } from "@/lib/ladder/agent-id";
 import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import type { Candidate } from "@/lib/ladder/candidate";
 import type { Finding } from "@/lib/ladder/codes";
@@ -6,7 +8,6 @@ import { applyHistoryChange, type HistoryChange, NO_HISTORY, type Part, type Pay
 import { KnownPayees } from "@/lib/ladder/known-payees";
 import { limitsOn, type Mandate, type Scope, type Total } from "@/lib/ladder/limits";
 import type { Rules } from "@/lib/ladder/rules";
-import type { Micros } from "@/lib/core/money/usd";
 
 const SWEEP_FROM = 2000;
 
@@ -67,7 +68,7 @@ export class Books {
       circumstances,
       history: this.historyOf(group),
       trust: this.trusts.get(group) ?? NO_TRUST,
-      agentReportedAt: this.agentsReported.get(candidate.intent.agentId) ?? null,
+      agentReportedAt: this.agentsReported.get(foldAgentId(candidate.intent.agentId)) ?? null,
       limits: limits.map((limit) => ({
         limit,
         used: this.counters.get(counterKey(limit.scope)) ?? { micros: 0, count: 0 },

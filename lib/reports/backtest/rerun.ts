@@ -1,5 +1,7 @@
+import { toUsd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
 import { sealedMandates } from "@/lib/db/schema/policy";
+import { foldAgentId } from "@/lib/ladder/agent-id";
 import { earnsTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import { candidateOf } from "@/lib/ladder/candidate";
 import type { Code } from "@/lib/ladder/codes";
@@ -8,11 +10,11 @@ import { isPart } from "@/lib/ladder/flags";
 import { judge, type Judgement } from "@/lib/ladder/judge";
 import type { Rules } from "@/lib/ladder/rules";
 import { subjectOf } from "@/lib/ledger/chain";
-import { toUsd } from "@/lib/core/money/usd";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
 import type { PaymentEventData } from "@/lib/payments/state/save";
 import { Books, type Entry } from "./books";
-import { type CheckPrices, isUnfamiliar, actualImpact, type Route, routeUnder } from "./impact";
+import { type BacktestEvent, type EventPage, paymentIdOf, type Recorded } from "./events";
+import { actualImpact, type CheckPrices, isUnfamiliar, type Route, routeUnder } from "./impact";
 import {
   type BacktestReport,
   type Decision,
@@ -22,7 +24,6 @@ import {
   Scoreboard,
   shiftBetween,
 } from "./report";
-import { paymentIdOf, type Recorded, type BacktestEvent, type EventPage } from "./events";
 import { quotedWalletFindings, withWallets } from "./wallets";
 
 type Submitted = PaymentEventData & Decision & { circumstances?: Code[] };
@@ -184,7 +185,8 @@ export class Rerun {
 
   private otherEvent({ type, at, actor, subject, data }: BacktestEvent): void {
     if (type === "mandate.revoked") this.revoked.add(subject);
-    if (type === "agent.reported") this.books.agentsReported.set((JSON.parse(data) as { agentId: string }).agentId, at);
+    if (type === "agent.reported")
+      this.books.agentsReported.set(foldAgentId((JSON.parse(data) as { agentId: string }).agentId), at);
     if (type === "payee.approved") this.approve(JSON.parse(data) as { payee: string; name: string });
     if (type === "payee.forgotten") this.books.approved.remove((JSON.parse(data) as { payee: string }).payee);
     if (type === "payee.signalled") {

@@ -1,11 +1,12 @@
-import { z } from "zod";
-import type { Authority } from "@/lib/identity/principal";
 import { isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
+import type { Authority } from "@/lib/identity/principal";
+import { sameAgent } from "@/lib/ladder/agent-id";
 import { HALTED, present } from "@/lib/payouts/decide/blockers";
 import { refusalIn, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { listStandings } from "@/lib/safety/agent-standing";
 import { readHalt } from "@/lib/safety/halt";
+import { z } from "zod";
 import { closeTool, deferTool, draftTool, escalateTool, fundTool, replaceTool } from "./acting-tools";
 import { assessTool, listIncidentsTool, readInboxOrTextTool, readInboxTool, verifyTool } from "./reading-tools";
 import type { Done, Tool, ToolboxOptions } from "./tool";
@@ -57,7 +58,7 @@ async function admit({ effect }: Tool, input: unknown, { payouts, actor, inciden
   }
   if (effect === "read" || effect === "record") return;
   const paused = await listStandings(payouts.db.read, { pausedOnly: true });
-  const isPaused = paused.some(({ agentId }) => actor === `agent:${agentId}`);
+  const isPaused = paused.some(({ agentId }) => sameAgent(actor, `agent:${agentId}`));
   refuseIfAny(present((await readHalt(payouts.engine)) && HALTED, isPaused && PAUSED));
 }
 
