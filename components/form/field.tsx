@@ -9,7 +9,7 @@ import { type Kind, textOf, valueAt } from "./values";
 
 export const CONTROL =
   // Under 16px, a phone zooms the page when the control takes focus.
-  "tap w-full min-w-0 rounded-lg border border-line-strong bg-surface px-2.5 text-base text-ink placeholder:text-muted focus-visible:-outline-offset-1 disabled:opacity-60 aria-invalid:border-bad sm:text-sm";
+  "tap w-full min-w-0 scroll-my-32 rounded-lg border border-line-strong bg-surface px-2.5 text-base text-ink placeholder:text-muted focus-visible:-outline-offset-1 disabled:opacity-60 aria-invalid:border-bad sm:text-sm";
 
 const NUMERIC: Kind[] = ["usd", "money", "number"];
 

@@ -4,7 +4,7 @@ import type { Entry, Problems } from "./values";
 type Named = Pick<Entry, "name" | "label">;
 
 /** The steps of a path such as `agents["ops.eu"].denyList[2]`. */
-export function stepsOf(path: string): string[] {
+function stepsOf(path: string): string[] {
   const steps = path.match(/"(?:[^"\\]|\\.)*"|[^.[\]]+/g) ?? [];
   return steps.map((step) => (step.startsWith('"') ? (JSON.parse(step) as string) : step));
 }

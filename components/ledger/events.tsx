@@ -22,7 +22,7 @@ export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
           <details className="group">
             <summary
               data-row-link
-              className="flex list-none items-center gap-3 gutter py-2 -outline-offset-2 hover:bg-canvas"
+              className="flex tap list-none items-center gap-3 gutter py-2 -outline-offset-2 hover:bg-canvas"
             >
               <ChevronRight className="size-3.5 shrink-0 text-muted group-open:rotate-90" aria-hidden />
               <span className="min-w-6 text-right text-muted tabular-nums">{event.seq}</span>

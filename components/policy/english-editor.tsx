@@ -1,7 +1,7 @@
 "use client";
 
 import { Field, Form } from "@/components/form";
-import { formatCount } from "@/components/ui";
+import { Card, formatCount, Notice } from "@/components/ui";
 import { MAX_TEXT_LENGTH } from "@/lib/policy/english/sentences";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { openPreview } from "./preview/preview-button";
@@ -16,8 +16,19 @@ function submitOnControlEnter(event: KeyboardEvent): void {
   if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) event.currentTarget.closest("form")?.requestSubmit();
 }
 
-export function EnglishEditor({ initialText }: { initialText: string }): ReactNode {
+interface EnglishEditorProps {
+  /** Says what reads the text. */
+  reader: ReactNode;
+  initialText: string;
+  /** The text that the preview was made from, if it was made from one. */
+  previewed: string | undefined;
+  /** The preview. It is withdrawn while the text differs, so that Apply never applies older words. */
+  children: ReactNode;
+}
+
+export function EnglishEditor({ reader, initialText, previewed, children }: EnglishEditorProps): ReactNode {
   const [text, setText] = useState(initialText);
+  const changed = previewed !== undefined && previewed.trim() !== text.trim();
   const examples = EXAMPLES.filter((example) => !text.includes(example)).map((example) => (
     <button
       key={example}
@@ -29,18 +40,23 @@ export function EnglishEditor({ initialText }: { initialText: string }): ReactNo
     </button>
   ));
   return (
-    <Form submit="Preview" path="/api/policy/compile" done={openPreview} aside={examples}>
-      <Field
-        name="text"
-        label="Your rules"
-        hint={`${formatCount(text.length)} of ${formatCount(MAX_TEXT_LENGTH)} characters`}
-        placeholder="The ops agent can spend at most $70 per payment. Block payments to fastcash.example."
-        rows={4}
-        required
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onKeyDown={submitOnControlEnter}
-      />
-    </Form>
+    <>
+      <Card title="Policy in plain English" description={reader}>
+        <Form submit="Preview" path="/api/policy/compile" done={openPreview} aside={examples}>
+          <Field
+            name="text"
+            label="Your rules"
+            hint={`${formatCount(text.length)} of ${formatCount(MAX_TEXT_LENGTH)} characters`}
+            placeholder="The ops agent can spend at most $70 per payment. Block payments to fastcash.example."
+            rows={4}
+            required
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+            onKeyDown={submitOnControlEnter}
+          />
+        </Form>
+      </Card>
+      {changed ? <Notice>The text has changed since its preview. Preview it again to apply it.</Notice> : children}
+    </>
   );
 }

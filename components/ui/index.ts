@@ -22,7 +22,6 @@ export { toast } from "./overlays/toast";
 export * from "./text/amount";
 export * from "./text/badge";
 export * from "./text/code";
-export * from "./text/dotted";
 export * from "./text/format";
 export { Countdown, Time } from "./text/time";
 export * from "./tone";

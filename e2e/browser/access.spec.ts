@@ -135,6 +135,8 @@ test("a viewer only reads, and the owner makes, rotates and revokes a key", asyn
     const dialog = page.getByRole("dialog", { name: `New key for ${agentId}` });
     const key = await dialog.getByText(/^twk_\w+$/).innerText();
     await expect(dialog.getByText(/^claude mcp add/)).toContainText(key);
+    await page.keyboard.press("Escape");
+    await press(page.getByRole("dialog", { name: "Close without the key?" }), "Go back");
     await dialog.getByRole("button", { name: "Done" }).click();
     return key;
   };
@@ -159,11 +161,13 @@ test("a viewer only reads, and the owner makes, rotates and revokes a key", asyn
 
   await manage(first);
   await press(page, "Rotate");
+  await press(page.getByRole("dialog", { name: "Rotate this key?" }), "Rotate");
   const second = await takeKey();
   expect([await holder(first), await holder(second)]).toEqual([undefined, agentId]);
 
   await manage(second);
-  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
+  await press(page, "Revoke");
+  await press(page.getByRole("dialog", { name: "Revoke this key?" }), "Revoke");
   await expect(page.getByRole("table", { name: "Agent keys" })).not.toContainText(agentId);
   expect(await holder(second)).toBeUndefined();
 });

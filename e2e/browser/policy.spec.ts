@@ -31,7 +31,11 @@ test("four sentences become four rules that bind the next payment; one is remove
   await expect(card(page, "Preview")).toContainText("mock");
   await expect(card(page, "What will change").getByRole("listitem")).toHaveCount(4);
   await expect(card(page, "Not expressed")).toContainText("Only on weekdays.");
+  await page.getByLabel("Your rules").fill("Cap payments at $30.");
+  await expect(page.getByRole("button", { name: "Apply" })).toHaveCount(0);
+  await page.getByLabel("Your rules").fill(`${SENTENCES.join(" ")} Only on weekdays.`);
   await apply(page);
+  await expect(page.getByLabel("Your rules")).toHaveValue("Only on weekdays.");
   for (const sentence of SENTENCES) await expect(card(page, "Rules in force")).toContainText(sentence);
 
   expect(await codesFor(server, { category: "furniture", purpose: "A desk" })).toEqual(["outside_allowed_purchases"]);

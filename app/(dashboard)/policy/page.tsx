@@ -20,7 +20,7 @@ export const metadata: Metadata = { title: "Policy" };
 export default async function PolicyPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/policy");
   const { read } = runtime.db;
-  const { preview: previewId, cursor } = await readQuery(searchParams);
+  const { preview: previewId, text, cursor } = await readQuery(searchParams);
   const inForce = await currentVersion(read);
   const owner = caller.role === "owner";
   const rules = <RulesInForce inForce={inForce} owner={owner} offset={Math.max(0, Number(cursor) || 0)} />;
@@ -37,6 +37,7 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
     readHead(read),
     knownAgentIds(runtime),
   ]);
+  const previewed = preview?.baseVersion === inForce.version ? (preview.text ?? undefined) : undefined;
   const compiler = compilerFor(runtime.config);
   const reader =
     compiler.mode === "live" ? (
@@ -48,13 +49,14 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
     );
   return (
     <PolicyFrame path="/policy" owner>
-      <Card title="Policy in plain English" description={reader}>
-        <EnglishEditor
-          key={inForce.version}
-          initialText={preview?.baseVersion === inForce.version ? (preview.text ?? "") : ""}
-        />
-      </Card>
-      {preview && <PreviewCard preview={preview} inForce={inForce.version} />}
+      <EnglishEditor
+        key={`${inForce.version} ${text}`}
+        reader={reader}
+        initialText={previewed ?? text ?? ""}
+        previewed={previewed}
+      >
+        {preview && <PreviewCard preview={preview} inForce={inForce.version} />}
+      </EnglishEditor>
       {previewId && !preview && <Notice tone="warn">That preview is gone: one lasts a day. Make a new one.</Notice>}
       {shadow && <ShadowCard shadow={shadow} inForce={inForce} revision={head.seq} />}
       <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">

@@ -34,7 +34,7 @@ export function LastRun({ run }: { run: Transcript }): ReactNode {
       {run.report && <p className="text-small wrap-anywhere whitespace-pre-wrap text-muted italic">{run.report}</p>}
       {run.steps.length > 0 && (
         <details key={run.id} open={isDrill || run.state === "running"}>
-          <summary className="mb-2 cursor-pointer note">Every step ({run.steps.length})</summary>
+          <summary className="mb-2 tap cursor-pointer content-center note">Every step ({run.steps.length})</summary>
           <Steps steps={run.steps} />
         </details>
       )}

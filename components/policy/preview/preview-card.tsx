@@ -88,7 +88,12 @@ export function PreviewCard({ preview, inForce }: { preview: Preview; inForce: n
             />
           </Part>
         )}
-        <PreviewActions id={id} usable={usable} canShadow={preview.origin !== "shadow"}>
+        <PreviewActions
+          id={id}
+          leftOver={unsupported.map(({ sentence }) => sentence).join(" ")}
+          usable={usable}
+          canShadow={preview.origin !== "shadow"}
+        >
           {usable &&
             loosening > 0 &&
             `${plural(loosening, "change")} will let more through. Applying asks for your passkey, if you have one.`}
