@@ -16,6 +16,13 @@ rmSync("dist", { recursive: true, force: true });
 const entryPoints = { cli: "lib/cli/main.ts", payouts: "lib/client/payouts.ts" };
 await build({ ...shared, entryPoints, outdir: "dist", format: "esm", splitting: true });
 await build({ ...shared, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js", format: "esm" });
+// NODE_OPTIONS can preload only CommonJS on every Node that a program under `tripwire run` might use.
+await build({
+  ...shared,
+  entryPoints: ["lib/cli/run/node-preload.ts"],
+  outfile: "dist/run-preload.cjs",
+  format: "cjs",
+});
 // The hook starts before every tool call, so it is one small CommonJS file. Only a slow pattern makes it
 // load anything from node_modules.
 await build({

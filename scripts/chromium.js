@@ -1,6 +1,4 @@
-import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { findOnPath } from "./programs.js";
+import { findOnPath, installPackages, succeeds } from "./programs.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
@@ -17,21 +15,8 @@ export function findChromium() {
   return process.env.CHROMIUM_PATH || findOnPath(NAMES);
 }
 
-function succeeds(command, ...args) {
-  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  return spawnSync(command, args, { stdio: "inherit", env }).status === 0;
-}
-
-/** Installs a Debian package where that needs no password. */
-function installPackage(name) {
-  if (process.getuid?.() !== 0 || !existsSync("/etc/debian_version")) return false;
-  return (
-    succeeds("apt-get", "update", "-qq") && succeeds("apt-get", "install", "-y", "-qq", "--no-install-recommends", name)
-  );
-}
-
 export function ensureChromium() {
-  if (findChromium() || (installPackage("chromium") && findChromium())) return;
+  if (findChromium() || (installPackages("chromium") && findChromium())) return;
   if (succeeds(process.execPath, "node_modules/playwright/cli.js", "install", "chromium")) return;
   console.error("No Chromium was found and none could be installed. Install one, or set CHROMIUM_PATH.");
   process.exit(1);

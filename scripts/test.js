@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { ensureCaddy } from "./caddy.js";
 import { ensureChromium } from "./chromium.js";
+import { ensureHttpClients } from "./http-clients.js";
 import { buildClientTypes, buildProgram, buildWeb, install, ROOT } from "./prepare-checkout.js";
 
 /** Runs tools from node_modules side by side, and stops the whole run if any fails. */
@@ -17,6 +18,7 @@ async function step(name, ...commands) {
 install();
 ensureChromium();
 ensureCaddy();
+ensureHttpClients();
 await step(
   "Lint and types",
   ["eslint/bin/eslint.js", "--max-warnings", "0", "."],

@@ -11,6 +11,7 @@ const COMMANDS = {
   doctor: "Check the set-up without changing anything",
   halt: "Stop every payment, transfer and paid check",
   resume: "Lift a halt",
+  run: "Run a program whose paid requests go through Tripwire",
   mcp: "Serve MCP over stdio, forwarding to a running server",
   policy: "Check or apply a policy file",
   replay: "Run six weeks of seeded traffic through the ladder",

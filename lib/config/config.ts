@@ -21,10 +21,13 @@ const OUR_PREFIX = /^(TRIPWIRE|SERV|REPPO|AWX|ANTHROPIC|DATABASE|CRON|NOTIFY)_/;
 const SECRET_ENDING = /_(KEYS?|TOKEN|SECRET|PASSPHRASE|WEBHOOK_URL|RPC_URL)$/;
 const SHORTEST_HIDDEN_SECRET = 8;
 
+export function isSecretSetting(name: string): boolean {
+  return (OUR_PREFIX.test(name) || RAIL_SETTING_NAMES.includes(name)) && SECRET_ENDING.test(name);
+}
+
 function secretsIn(variables: Variables, { agentKeys }: ServerConfig): string[] {
   const values = Object.entries(variables).flatMap(([name, value = ""]) => {
-    const isOurs = OUR_PREFIX.test(name) || RAIL_SETTING_NAMES.includes(name);
-    if (!isOurs || !SECRET_ENDING.test(name) || name === "TRIPWIRE_AGENT_KEYS") return [];
+    if (!isSecretSetting(name) || name === "TRIPWIRE_AGENT_KEYS") return [];
     return name.endsWith("_KEYS") ? value.split(",") : [value.replace(/^0x/, "")];
   });
   return [...values, ...agentKeys.map(({ key }) => key)]

@@ -52,6 +52,7 @@ export async function serveHttps(listener: RequestListener, port = 0) {
 
   return {
     origin: `https://localhost:${(server.address() as AddressInfo).port}`,
+    listener: server,
     /** What an adapter in this process needs to reach it. */
     access: { privateHosts: ["localhost"], ca: cert },
     /** What a Tripwire process needs to reach it. */
