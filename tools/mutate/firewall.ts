@@ -146,7 +146,7 @@ export const FIREWALL: Mutation[] = [
     ],
   ),
   ...guardsIn("lib/payments/state/rows.ts", climb, [
-    ["Give an agent another's payment", "payment.agentId === agentId", "true"],
+    ["Give an agent another's payment", "sameAgent(payment.agentId, agentId)", "true"],
   ]),
   ...guardsIn("lib/safety/halt.ts", start, [
     ["Ignore the halt file when paying", "storedHalt(tx.sql))) ?? readHaltFile(haltFile)", "storedHalt(tx.sql)))"],
