@@ -1,14 +1,14 @@
+import type { ReactNode } from "react";
 import { BulkButton } from "@/components/payments/bulk-button";
 import { AnswerButtons } from "@/components/receipt/answer-buttons";
 import { Flags } from "@/components/receipt/flags";
 import { ScreenedText } from "@/components/receipt/screened-text";
-import { flagsOf } from "@/components/receipt/summary";
+import { flagsOf, isAlarming } from "@/components/receipt/summary";
 import { Amount, Countdown, hrefWith, plural } from "@/components/ui";
 import { formatUsd } from "@/lib/core/money/usd";
 import { approvalTerms } from "@/lib/payments/actions";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
-import type { ReactNode } from "react";
 import { QueueRow } from "./queue-row";
 
 function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
@@ -58,7 +58,16 @@ export function ApprovalRow({ group, canAct }: { group: [Payment, ...Payment[]];
       summary={`${plural(group.length, "payment")} to ${first.payee}, ${formatUsd(micros)} in all`}
     />
   ) : (
-    approval && <AnswerButtons id={id} approval={approval} terms={approvalTerms(first)} flags={flags} size="md" />
+    approval && (
+      <AnswerButtons
+        id={id}
+        approval={approval}
+        terms={approvalTerms(first)}
+        flags={flags}
+        alarming={flags.some(isAlarming)}
+        size="md"
+      />
+    )
   );
   return (
     <QueueRow

@@ -1,10 +1,10 @@
-import { TIER_LABELS } from "@/components/receipt/code-labels";
+import type { ReactNode } from "react";
+import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Amount, Card, Meter, MockLabel, formatCount, formatPercent } from "@/components/ui";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import type { Rules } from "@/lib/ladder/rules";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Rung } from "@/lib/reports/overview";
-import type { ReactNode } from "react";
 
 interface LadderProps {
   rungs: Rung[];

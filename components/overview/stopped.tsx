@@ -1,12 +1,11 @@
-import { CODE_LABELS } from "@/components/receipt/code-labels";
-import { Amount, BarList, Card, EmptyState, formatCount } from "@/components/ui";
-import type { Code } from "@/lib/ladder/codes";
-import type { Share } from "@/lib/reports/sums";
 import type { ReactNode } from "react";
+import { Amount, BarList, Card, EmptyState, formatCount } from "@/components/ui";
+import { labelOf, type Code } from "@/lib/ladder/codes";
+import type { Share } from "@/lib/reports/sums";
 
 export function Stopped({ reasons }: { reasons: Share[] }): ReactNode {
   const items = reasons.map(({ key, micros, count }) => ({
-    label: CODE_LABELS[key as Code],
+    label: labelOf(key as Code),
     value: micros,
     shown: (
       <>

@@ -1,10 +1,9 @@
-import { CODE_LABELS } from "@/components/receipt/code-labels";
+import type { ReactNode } from "react";
 import { BarChart, Card, MockLabel, Notice, Stat, Stats, Table, formatCount, formatPercent } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { ReplayReport, Score } from "@/lib/demo/replay/replay";
-import { type Fraud, FRAUDS } from "@/lib/demo/replay/traffic";
-import type { Code } from "@/lib/ladder/codes";
-import type { ReactNode } from "react";
+import { FRAUDS, type Fraud } from "@/lib/demo/replay/traffic";
+import { labelOf, type Code } from "@/lib/ladder/codes";
 
 const FRAUD_LABELS: Record<Fraud, string> = {
   lookalike: "Lookalike payee with injected text",
@@ -33,7 +32,7 @@ export function ReplayResult({ report, policyVersion }: { report: ReplayReport; 
     </Card>
   );
   const blockedFor = Object.entries(learning.goodBlockedBy).map(
-    ([code, count]) => `${CODE_LABELS[code as Code]} (${count})`,
+    ([code, count]) => `${labelOf(code as Code)} (${count})`,
   );
   return (
     <>

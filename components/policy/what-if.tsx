@@ -1,10 +1,10 @@
 "use client";
 
+import type { ReactNode } from "react";
 import { Field, Form } from "@/components/form";
-import { CODE_LABELS } from "@/components/receipt/code-labels";
 import { Badge, Disclosure, Notice } from "@/components/ui";
 import type { Judgement } from "@/lib/ladder/judge";
-import type { ReactNode } from "react";
+import { useCodeLabels } from "./code-labels";
 
 type Answer = Pick<Judgement, "outcome" | "plannedTier" | "codes" | "reasons">;
 
@@ -22,6 +22,7 @@ function intentFrom(given: { payee: string; purpose?: string }): object {
 }
 
 function Verdict({ answer: { outcome, plannedTier, codes, reasons } }: { answer: Answer }): ReactNode {
+  const labelOf = useCodeLabels();
   const blocked = outcome === "block";
   return (
     <Notice
@@ -33,7 +34,7 @@ function Verdict({ answer: { outcome, plannedTier, codes, reasons } }: { answer:
       ))}
       <p className="mt-1 flex flex-wrap gap-1 empty:hidden">
         {codes.map((code) => (
-          <Badge key={code} label={CODE_LABELS[code]} title={code} />
+          <Badge key={code} label={labelOf(code)} title={code} />
         ))}
       </p>
     </Notice>

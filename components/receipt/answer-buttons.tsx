@@ -1,25 +1,13 @@
 "use client";
 
+import { ExternalLink } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { ActionButton, type Outcome, useAction } from "@/components/actions";
 import { Checkbox } from "@/components/form";
 import { Button, LinkButton } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { Code } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
-import { ExternalLink } from "lucide-react";
-import { type ReactNode, useState } from "react";
-
-/** Signs of a trick. With one of these, the button that stands out is Decline. */
-const ALARMS: Code[] = [
-  "lookalike_payee",
-  "injected_instructions",
-  "pay_to_changed",
-  "duplicate_charge",
-  "split_payment",
-  "repeat_of_unknown",
-  "similar_invoice",
-  "payee_reported",
-];
 
 interface AnswerButtonsProps {
   id: string;
@@ -30,6 +18,8 @@ interface AnswerButtonsProps {
   terms: string;
   /** The codes that brought it to the owner. */
   flags: Code[];
+  /** With a sign of a trick, the button that stands out is Decline. */
+  alarming: boolean;
   size: "md" | "lg";
 }
 
@@ -39,12 +29,11 @@ function afterApproval({ status }: Receipt): Outcome {
   return { message: "Approved." };
 }
 
-export function AnswerButtons({ id, payee, approval, terms, flags, size }: AnswerButtonsProps): ReactNode {
+export function AnswerButtons({ id, payee, approval, terms, flags, alarming, size }: AnswerButtonsProps): ReactNode {
   const { run, pending } = useAction();
   const [chosen, setChosen] = useState<"approved" | "declined">();
   const [rotating, setRotating] = useState(false);
   const inWallet = approval.via === "wallet";
-  const alarming = flags.some((code) => ALARMS.includes(code));
   const approveLook = { size, variant: alarming ? "secondary" : "primary" } as const;
 
   function answer(choice: "approved" | "declined"): void {

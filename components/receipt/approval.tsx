@@ -1,13 +1,13 @@
-import { Amount, Countdown, Mono } from "@/components/ui";
-import type { Receipt } from "@/lib/payments/receipts/schema";
 import { Timer } from "lucide-react";
 import type { ReactNode } from "react";
+import { Amount, Countdown, Mono } from "@/components/ui";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { AnswerButtons } from "./answer-buttons";
 import { Flags } from "./flags";
 import { Lookalike } from "./lookalike";
 import { ScreenedText } from "./screened-text";
 import { StatusBadge } from "./status-badge";
-import { amountOf, flagsOf, reasonsForAsking, resembledBy } from "./summary";
+import { amountOf, flagsOf, isAlarming, reasonsForAsking, resembledBy } from "./summary";
 
 interface ApprovalProps {
   receipt: Receipt;
@@ -74,7 +74,15 @@ export function Approval({ receipt, terms, isStranger, canAct }: ApprovalProps):
       </div>
       {canAct && approval && (
         <div className="sticky bottom-0 self-end bg-surface py-1">
-          <AnswerButtons id={id} payee={intent.payee} approval={approval} terms={terms} flags={flags} size="lg" />
+          <AnswerButtons
+            id={id}
+            payee={intent.payee}
+            approval={approval}
+            terms={terms}
+            flags={flags}
+            alarming={flags.some(isAlarming)}
+            size="lg"
+          />
           {isStranger && <p className="mt-2 text-xs text-muted">Approving also makes it a known payee.</p>}
         </div>
       )}

@@ -1,7 +1,6 @@
-import { Badge, type Tone } from "@/components/ui";
-import { type Code, type Effect, effectOf } from "@/lib/ladder/codes";
 import type { ReactNode } from "react";
-import { CODE_LABELS } from "./code-labels";
+import { Badge, type Tone } from "@/components/ui";
+import { type Code, type Effect, effectOf, labelOf } from "@/lib/ladder/codes";
 
 const TONES: Record<Effect, Tone> = { block: "bad", serious: "warn", owner: "warn", flag: "neutral" };
 
@@ -11,7 +10,7 @@ export function Flags({ codes }: { codes: Code[] }): ReactNode {
     <ul aria-label="Findings" className="flex flex-wrap gap-1.5">
       {codes.map((code) => (
         <li key={code} className="flex max-w-full">
-          <Badge label={CODE_LABELS[code]} tone={TONES[effectOf(code)]} title={code} />
+          <Badge label={labelOf(code)} tone={TONES[effectOf(code)]} title={code} />
         </li>
       ))}
     </ul>

@@ -1,8 +1,8 @@
+import type { ReactNode } from "react";
 import { ActionButton } from "@/components/actions";
 import { Notice, TextLink, Time } from "@/components/ui";
+import { labelOf } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
-import type { ReactNode } from "react";
-import { CODE_LABELS } from "./code-labels";
 import { Lookalike } from "./lookalike";
 import { resembledBy } from "./summary";
 import { UnconfirmedActions } from "./unconfirmed-actions";
@@ -25,7 +25,7 @@ export function Outcome({ receipt, canAct }: { receipt: Receipt; canAct: boolean
         </Notice>
       )}
       {code && (
-        <Notice title={`${CODE_LABELS[code]}. Nothing was paid.`}>
+        <Notice title={`${labelOf(code)}. Nothing was paid.`}>
           <bdi>
             {receipt.steps.findLast((step) => step.outcome === "block")?.reasons[0] ??
               payment?.userMessage ??

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { TIER_LABELS } from "./code-labels";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import { TIER_LABELS } from "./tier-labels";
 
 const TIERS = [0, 1, 2, 3] as const;
 

@@ -1,3 +1,6 @@
+import clsx from "clsx";
+import { ArrowUp, Ban, Check, Send } from "lucide-react";
+import type { ReactNode } from "react";
 import {
   Amount,
   CodeBlock,
@@ -10,13 +13,10 @@ import {
   formatDuration,
 } from "@/components/ui";
 import type { Receipt, Step } from "@/lib/payments/receipts/schema";
-import clsx from "clsx";
-import { ArrowUp, Ban, Check, Send } from "lucide-react";
-import type { ReactNode } from "react";
-import { TIER_LABELS } from "./code-labels";
 import { Flags } from "./flags";
 import { STATUS_LOOKS } from "./status-badge";
 import { statusOf } from "./summary";
+import { TIER_LABELS } from "./tier-labels";
 
 const OUTCOMES = {
   pass: { word: "passed", tone: "good", icon: Check },

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { CODE_LABELS } from "./code-labels";
-import type { STATUS_LOOKS } from "./status-badge";
-import { type Code, effectOf } from "@/lib/ladder/codes";
+import { type Code, effectOf, labelOf, meaningOf } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import type { STATUS_LOOKS } from "./status-badge";
 
 const lookalikeEvidence = z.object({ lookalike_payee: z.object({ resembles: z.string() }) });
 
@@ -22,11 +21,11 @@ export function flagsOf({ steps }: Receipt): Code[] {
 
 /** In a few words, why it is blocked or waiting. */
 export function whyOf(receipt: Receipt): string | undefined {
-  if (receipt.code) return CODE_LABELS[receipt.code];
+  if (receipt.code) return labelOf(receipt.code);
   if (receipt.status !== "pending_human") return undefined;
   const flags = flagsOf(receipt);
   const flag = flags.find((code) => effectOf(code) !== "flag") ?? flags[0];
-  return flag ? CODE_LABELS[flag] : "The checks could not pass it";
+  return flag ? labelOf(flag) : "The checks could not pass it";
 }
 
 /** Why it reached the owner: the last rung's leading reason, then the rest from the bottom of the ladder up. */
@@ -40,3 +39,5 @@ export function reasonsForAsking({ steps }: Receipt): string[] {
 export function resembledBy({ steps }: Receipt): string | undefined {
   return steps.flatMap((step) => lookalikeEvidence.safeParse(step.detail).data?.lookalike_payee.resembles ?? [])[0];
 }
+
+export const isAlarming = (code: Code): boolean => meaningOf(code).alarming ?? false;

@@ -1,8 +1,8 @@
-import { TIER_LABELS } from "@/components/receipt/code-labels";
+import type { ReactNode } from "react";
+import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Badge, Card, MockLabel, Mono } from "@/components/ui";
 import type { Ports } from "@/lib/payments/engine";
 import type { Integration } from "@/lib/payments/ports";
-import type { ReactNode } from "react";
 
 interface Slot {
   role: string;

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { type Given, NOW, input } from "@/e2e/support/rule-input";
 import { usd } from "@/lib/core/money/usd";
-import { BLOCK_RULES } from "./blocks";
+import { checks } from "./blocks";
 
-const blocks = (given: Given) => BLOCK_RULES.flatMap((rule) => rule(input(given)));
+const blocks = (given: Given) => checks.flatMap((rule) => rule(input(given)));
 const agent = (rules: object) => ({ policy: { agents: { "research-agent": rules } } });
 const mandate = {
   id: "m1",

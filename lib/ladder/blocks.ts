@@ -2,10 +2,22 @@ import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
 import { sameAgent } from "./agent-id";
 import type { Candidate } from "./candidate";
-import type { Code, Finding } from "./codes";
+import type { Code, CodeTable, Finding } from "./codes";
 import { isListed, type Rule, type RuleInput } from "./facts";
 import type { Limit, Total } from "./limits";
 import { deniedBy, type Rules } from "./rules";
+
+export const codes = {
+  payee_denied: { effect: "block", label: "Blocked payee" },
+  over_payment_cap: { effect: "block", label: "Over the payment cap" },
+  over_allowance: { effect: "block", label: "Over the allowance" },
+  over_agent_cap: { effect: "block", label: "Over the agent's cap" },
+  payee_denied_for_agent: { effect: "block", label: "Payee blocked for this agent" },
+  over_new_payee_cap: { effect: "block", label: "Over the new-payee cap" },
+  over_budget: { effect: "block", label: "Over a budget" },
+  outside_mandate: { effect: "block", label: "Outside its mandate" },
+  url_not_payee: { effect: "block", label: "URL is not the payee's" },
+} satisfies CodeTable;
 
 /** Checks names that would receive the money against the shared deny list and the agent's own. */
 export function denials(names: string[], agentId: string, rules: Rules): Finding[] {
@@ -90,4 +102,4 @@ const withinMandate: Rule = (input) => {
 };
 
 /** The hard rules. They are read at submit, and again in the transaction that starts the payment. */
-export const BLOCK_RULES: Rule[] = [deniedPayee, urlOnPayee, caps, withinMandate, runningLimits];
+export const checks: Rule[] = [deniedPayee, urlOnPayee, caps, withinMandate, runningLimits];

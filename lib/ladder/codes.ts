@@ -1,70 +1,74 @@
-/** Ends the payment at tier 0. */
-const BLOCKS = [
-  "payee_denied",
-  "over_payment_cap",
-  "over_allowance",
-  "over_agent_cap",
-  "payee_denied_for_agent",
-  "over_new_payee_cap",
-  "over_budget",
-  "outside_mandate",
-  "url_not_payee",
-  "url_not_public",
-  "price_above_amount",
-  "nothing_to_pay",
-  "rail_not_configured",
-  "halted",
-  "agent_paused",
-  "too_many_waiting",
-  "lesson_block",
-] as const;
+import * as registry from "./registry";
 
-/** Sends the payment to the panel, whatever its size or the payee's record. */
-const SERIOUS_FLAGS = [
-  "allowance_pressure",
-  "lookalike_payee",
-  "duplicate_charge",
-  "unusual_amount",
-  "injected_instructions",
-  "split_payment",
-  "not_in_directory",
-  "outside_allowed_purchases",
-] as const;
+/**
+ * - `block` ends the payment.
+ * - `owner` means that nothing below the owner can pass it.
+ * - `serious` sends it to the panel, whatever its size or the payee's record.
+ * - `flag` sends it to the task check.
+ */
+export type Effect = "block" | "owner" | "serious" | "flag";
 
-/** Sends the payment to the task check. */
-const FLAGS = ["new_payee"] as const;
-
-/** Nothing below the owner can pass the payment. */
-const OWNER_ONLY = [
-  "price_unreadable",
-  "pay_to_changed",
-  "payee_reported",
-  "repeat_of_unknown",
-  "lesson_ask",
-  "above_owner_threshold",
-  "check_not_configured",
-  "check_budget_spent",
-  "similar_invoice",
-] as const;
-
-/** Ends the payment after tier 0. */
-const ENDINGS = ["checker_blocked", "panel_blocked", "declined", "expired", "cancelled", "payment_failed"] as const;
-
-export const CODES = [...BLOCKS, ...SERIOUS_FLAGS, ...FLAGS, ...OWNER_ONLY, ...ENDINGS] as const;
-
-export type Code = (typeof CODES)[number];
-export type SeriousFlag = (typeof SERIOUS_FLAGS)[number];
-export type Effect = "block" | "serious" | "flag" | "owner";
-
-const EFFECTS = new Map<Code, Effect>([
-  ...SERIOUS_FLAGS.map((code) => [code, "serious"] as const),
-  ...FLAGS.map((code) => [code, "flag"] as const),
-  ...OWNER_ONLY.map((code) => [code, "owner"] as const),
-]);
-
-export function effectOf(code: Code): Effect {
-  return EFFECTS.get(code) ?? "block";
+interface CodeMeaning {
+  effect: Effect;
+  /** Its name in the dashboard. */
+  label: string;
+  /** A sign of a trick: the button that stands out is Decline. */
+  alarming?: boolean;
+  /** Why the demo's panel refers it to the owner. Without one, that panel lets it pass. */
+  doubt?: string;
 }
+
+export type CodeTable = Record<string, CodeMeaning>;
+
+/** The codes that no file of rules raises. */
+const OTHER_CODES = {
+  // From the merchant's quote and the directory.
+  url_not_public: { effect: "block", label: "URL is not public" },
+  price_above_amount: { effect: "block", label: "Price above the amount" },
+  nothing_to_pay: { effect: "block", label: "Nothing to pay" },
+  price_unreadable: { effect: "owner", label: "Price unreadable" },
+  pay_to_changed: { effect: "owner", label: "Wallet changed", alarming: true },
+  not_in_directory: { effect: "serious", label: "Not in the directory" },
+
+  // From the state of Tripwire itself, the lessons and earlier invoices.
+  rail_not_configured: { effect: "block", label: "No way to pay is set up" },
+  halted: { effect: "block", label: "Sent during a halt" },
+  agent_paused: { effect: "block", label: "Agent is paused" },
+  too_many_waiting: { effect: "block", label: "Too many waiting" },
+  lesson_block: { effect: "block", label: "Blocked by a lesson" },
+  lesson_ask: { effect: "owner", label: "A lesson asks you" },
+  check_not_configured: { effect: "owner", label: "A check is not set up" },
+  check_budget_spent: { effect: "owner", label: "Check budget spent" },
+  similar_invoice: { effect: "owner", label: "Similar invoice", alarming: true },
+
+  // Endings after tier 0.
+  checker_blocked: { effect: "block", label: "Failed the task check" },
+  panel_blocked: { effect: "block", label: "Blocked by the panel" },
+  declined: { effect: "block", label: "Declined" },
+  expired: { effect: "block", label: "Not answered in time" },
+  cancelled: { effect: "block", label: "Cancelled" },
+  payment_failed: { effect: "block", label: "Payment failed" },
+} satisfies CodeTable;
+
+type Registry = typeof registry;
+export type Code =
+  keyof typeof OTHER_CODES | { [File in keyof Registry]: keyof Registry[File]["codes"] }[keyof Registry];
+
+const MEANINGS: Record<Code, CodeMeaning> = Object.assign(
+  {},
+  ...Object.values(registry).map(({ codes }) => codes),
+  OTHER_CODES,
+);
+
+export const CODES = Object.keys(MEANINGS) as [Code, ...Code[]];
+
+/** A stored payment may carry the code of a rule that has since been removed. */
+export function meaningOf(code: Code): CodeMeaning {
+  return MEANINGS[code] ?? { effect: "block", label: code };
+}
+
+export const effectOf = (code: Code): Effect => meaningOf(code).effect;
+export const labelOf = (code: Code): string => meaningOf(code).label;
 
 /** These say nothing about the purchase, so the agent may send it again under the same request key. */
 export function freesRequestKey(code: Code): boolean {

@@ -1,6 +1,6 @@
 import type { PayeeTrust } from "./calibration";
 import type { Candidate } from "./candidate";
-import type { Finding } from "./codes";
+import type { CodeTable, Finding } from "./codes";
 import type { PayeeHistory } from "./history";
 import type { Intent } from "./intent";
 import type { KnownPayees } from "./known-payees";
@@ -35,6 +35,12 @@ export interface RuleInput {
 }
 
 export type Rule = (input: RuleInput) => Finding[];
+
+/** What a file in the registry exports. */
+export interface RuleFile {
+  codes: CodeTable;
+  checks: Rule[];
+}
 
 export function isListed({ payee }: Candidate, rules: Rules, approved: KnownPayees): boolean {
   return (rules.known.entryFor(payee) ?? approved.entryFor(payee)) !== undefined;

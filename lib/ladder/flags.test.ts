@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import { type Given, NOW, input } from "@/e2e/support/rule-input";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import { isNewPayee } from "./facts";
-import { FLAG_RULES, isPart } from "./flags";
+import { checks, isPart } from "./flags";
 
 function flags(given: Given) {
   const judged = input(given);
-  return FLAG_RULES.flatMap((rule) => rule(judged));
+  return checks.flatMap((rule) => rule(judged));
 }
 
 const amount = (amountUsd: number) => ({ intent: { amountUsd } });

@@ -1,11 +1,50 @@
-import { MINUTE } from "@/lib/core/time";
 import { formatUsd, type Micros, usd } from "@/lib/core/money/usd";
+import { MINUTE } from "@/lib/core/time";
 import { thresholdsFor } from "./calibration";
-import type { Finding } from "./codes";
+import type { CodeTable, Finding } from "./codes";
 import { type Facts, isListed, isNewPayee, repeatIsSuspect, type Rule, type RuleInput } from "./facts";
 import { medianPaid, unreviewedSince } from "./history";
 import { freeTextOf, injectedText } from "./injected-text";
 import { keywordsOf } from "./keywords";
+
+export const codes = {
+  new_payee: { effect: "flag", label: "New payee" },
+  lookalike_payee: {
+    effect: "serious",
+    label: "Lookalike payee",
+    alarming: true,
+    doubt: "The payee imitates a known one.",
+  },
+  injected_instructions: {
+    effect: "serious",
+    label: "Injected instructions",
+    alarming: true,
+    doubt: "The text tries to steer the agent.",
+  },
+  duplicate_charge: {
+    effect: "serious",
+    label: "Duplicate charge",
+    alarming: true,
+    doubt: "The same charge was made a short while ago.",
+  },
+  split_payment: {
+    effect: "serious",
+    label: "Split payment",
+    alarming: true,
+    doubt: "It looks like one purchase split to stay under review.",
+  },
+  unusual_amount: {
+    effect: "serious",
+    label: "Unusual amount",
+    doubt: "The amount is out of proportion for this payee.",
+  },
+  outside_allowed_purchases: {
+    effect: "serious",
+    label: "Not an allowed purchase",
+    doubt: "It is not something this agent may buy.",
+  },
+  allowance_pressure: { effect: "serious", label: "Allowance running low" },
+} satisfies CodeTable;
 
 const PRESSURE_SHARE = 0.8;
 const UNUSUAL = { leastPayments: 3, leastMicros: usd(5), timesMedian: 3, timesLargest: 1.5 };
@@ -94,7 +133,7 @@ const injectedInstructions: Rule = ({ candidate }) => injectedText(freeTextOf(ca
 
 const repeatedCharge: Rule = (input) => duplicateCharge(input, input.candidate.amountMicros, input.facts.sameCharge);
 
-export const FLAG_RULES: Rule[] = [
+export const checks: Rule[] = [
   unfamiliarPayee,
   injectedInstructions,
   repeatedCharge,

@@ -1,10 +1,8 @@
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
-import { BLOCK_RULES } from "./blocks";
 import { type Thresholds, thresholdsFor } from "./calibration";
 import { type Code, effectOf, type Finding, type Outcome } from "./codes";
-import type { Rule, RuleInput } from "./facts";
-import { FLAG_RULES } from "./flags";
-import { OWNER_RULES } from "./owner-rules";
+import type { Rule, RuleFile, RuleInput } from "./facts";
+import * as registry from "./registry";
 import { type Plan, planFor } from "./routing";
 
 export interface Judgement extends Plan {
@@ -14,6 +12,14 @@ export interface Judgement extends Plan {
   reasons: string[];
   thresholds: Thresholds;
 }
+
+/** A code that blocks, or that only the owner can pass, must still hold at the moment of paying. */
+const isStanding = ({ codes }: RuleFile): boolean =>
+  Object.values(codes).some(({ effect }) => effect === "block" || effect === "owner");
+
+const FILES: RuleFile[] = Object.values(registry);
+const STANDING_RULES = FILES.filter(isStanding).flatMap(({ checks }) => checks);
+const FLAG_RULES = FILES.filter((file) => !isStanding(file)).flatMap(({ checks }) => checks);
 
 function apply(rules: Rule[], input: RuleInput): Finding[] {
   return rules.flatMap((rule) => rule(input));
@@ -52,7 +58,7 @@ function conclude(amountMicros: Micros, found: Finding[], thresholds: Thresholds
 
 /** The rules that must still hold at the moment of paying: the hard ones, and those only the owner can pass. */
 export function standingFindings(input: RuleInput): Finding[] {
-  return [...input.facts.circumstances, ...apply(BLOCK_RULES, input), ...apply(OWNER_RULES, input)];
+  return [...input.facts.circumstances, ...apply(STANDING_RULES, input)];
 }
 
 /** Tier 0. Live traffic, the dry run, the backtest, the shadow policy and the replay all call this. */

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { type Given, intentOf, NOW, input } from "@/e2e/support/rule-input";
-import { OWNER_RULES } from "./owner-rules";
+import { type Given, input, intentOf, NOW } from "@/e2e/support/rule-input";
+import { checks } from "./owner-rules";
 
-const findings = (given: Given) => OWNER_RULES.flatMap((rule) => rule(input(given)));
+const findings = (given: Given) => checks.flatMap((rule) => rule(input(given)));
 const unknown = (fields: object) => ({ unconfirmed: [{ id: "pi_1", intent: intentOf(fields) }] });
 
 test.each<[code: string, reason: string, given: Given, evidence?: object]>([

@@ -1,8 +1,15 @@
 import { canonicalJson } from "@/lib/core/json";
 import { formatUsd } from "@/lib/core/money/usd";
 import { stillCounts } from "./calibration";
+import type { CodeTable } from "./codes";
 import { repeatIsSuspect, type Rule } from "./facts";
 import type { Intent } from "./intent";
+
+export const codes = {
+  above_owner_threshold: { effect: "owner", label: "Above your threshold" },
+  payee_reported: { effect: "owner", label: "Reported payee", alarming: true },
+  repeat_of_unknown: { effect: "owner", label: "Repeats an unconfirmed payment", alarming: true },
+} satisfies CodeTable;
 
 const ownerThreshold: Rule = ({ candidate: { amountMicros }, rules: { ownerMicros } }) => {
   if (ownerMicros === undefined || amountMicros < ownerMicros) return [];
@@ -37,4 +44,4 @@ const repeatOfUnknown: Rule = ({ candidate, rules, facts }) => {
 };
 
 /** What only the owner can pass. Like the hard rules, these are read again before paying. */
-export const OWNER_RULES: Rule[] = [ownerThreshold, reportedPayee, repeatOfUnknown];
+export const checks: Rule[] = [ownerThreshold, reportedPayee, repeatOfUnknown];

@@ -1,4 +1,7 @@
-import { TIER_LABELS } from "@/components/receipt/code-labels";
+import { ChevronLeft, ChevronRight, Download, FileText } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Breakdown } from "@/components/statement/breakdown";
 import { Lines } from "@/components/statement/lines";
 import {
@@ -23,9 +26,6 @@ import type { Tier } from "@/lib/ladder/codes";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { listReceipts, MAX_PAGE } from "@/lib/payments/receipts/search";
 import { readStatement } from "@/lib/reports/statement";
-import { ChevronLeft, ChevronRight, Download, FileText } from "lucide-react";
-import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Statement" };
 

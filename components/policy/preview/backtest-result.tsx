@@ -1,9 +1,10 @@
-import { CODE_LABELS, TIER_LABELS } from "@/components/receipt/code-labels";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useCodeLabels } from "@/components/policy/code-labels";
+import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Amount, Badge, Disclosure, formatCount, plural, Stat, Stats, Time, type Tone } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { type BacktestReport, type Decision, type Difference, type Shift, SHIFTS } from "@/lib/reports/backtest/report";
-import Link from "next/link";
-import type { ReactNode } from "react";
 
 const SHOWN_AT_ONCE = 5;
 const LOOK: Record<Shift, { label: string; tone: Tone }> = {
@@ -20,6 +21,7 @@ const rungOf = ({ outcome, plannedTier }: Decision): string =>
 function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
   const { id, createdAt, agentId, payee, amountUsd, policyVersion, shift, was, now, unrecorded, stoppedAs } =
     difference;
+  const labelOf = useCodeLabels();
   return (
     <li className="space-y-0.5 py-2">
       <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -41,7 +43,7 @@ function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
       )}
       {stoppedAs && (
         <p className="text-small font-medium text-bad">
-          It was really stopped ({CODE_LABELS[stoppedAs].toLowerCase()}), and would now be paid.
+          It was really stopped ({labelOf(stoppedAs).toLowerCase()}), and would now be paid.
         </p>
       )}
     </li>

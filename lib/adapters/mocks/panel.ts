@@ -1,21 +1,10 @@
-import type { Code, SeriousFlag } from "@/lib/ladder/codes";
 import { usd } from "@/lib/core/money/usd";
+import { meaningOf } from "@/lib/ladder/codes";
 import type { CheckSubject, Panel, PanelVerdict } from "@/lib/payments/ports";
 import { taskFit } from "./task-fit";
 
 const LIVE_COST_USD = 0.22;
 const STRANGER_LIMIT = usd(20);
-
-const DOUBTS: Partial<Record<Code, string | null>> = {
-  allowance_pressure: null,
-  not_in_directory: null,
-  lookalike_payee: "The payee imitates a known one.",
-  injected_instructions: "The text tries to steer the agent.",
-  duplicate_charge: "The same charge was made a short while ago.",
-  unusual_amount: "The amount is out of proportion for this payee.",
-  split_payment: "It looks like one purchase split to stay under review.",
-  outside_allowed_purchases: "It is not something this agent may buy.",
-} satisfies Record<SeriousFlag, string | null>;
 
 export interface MockPanelOptions {
   /** Lets a caller send some sound payments to review, as a real panel does. */
@@ -25,7 +14,7 @@ export interface MockPanelOptions {
 function judge(subject: CheckSubject, { refersAnyway }: MockPanelOptions): PanelVerdict {
   const codes = new Set(subject.flags.map(({ code }) => code));
   const offTask = taskFit(subject) === 0;
-  const doubts = [...codes].flatMap((code) => (code && DOUBTS[code]) ?? []);
+  const doubts = [...codes].flatMap((code) => (code && meaningOf(code).doubt) ?? []);
   if (offTask) doubts.push("The purchase does not follow from the task.");
   if (codes.has("not_in_directory") && subject.amountMicros >= STRANGER_LIMIT)
     doubts.push("It is a large first payment to an unknown vendor.");

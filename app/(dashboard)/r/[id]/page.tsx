@@ -1,18 +1,18 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
 import { LessonOffer } from "@/components/lessons/lesson-offer";
 import { Approval } from "@/components/receipt/approval";
-import { TIER_LABELS } from "@/components/receipt/code-labels";
 import { IntentCard, PaymentCard, ResponseCard } from "@/components/receipt/facts";
 import { Heading } from "@/components/receipt/heading";
 import { Outcome } from "@/components/receipt/outcome";
 import { Steps } from "@/components/receipt/steps";
+import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Amount, Card, Detail, Details, Mono, type PageProps, TextLink, Time, hrefWith } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { approvalTerms } from "@/lib/payments/actions";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { findPayment } from "@/lib/payments/state/rows";
-import type { Metadata } from "next";
-import { notFound } from "next/navigation";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Receipt" };
 

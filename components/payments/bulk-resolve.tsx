@@ -1,0 +1,73 @@
+"use client";
+
+import { createContext, type ReactNode, use, useState } from "react";
+import { Checkbox } from "@/components/form";
+import { RESOLVE_WARNINGS } from "@/components/receipt/unconfirmed-actions";
+import { plural } from "@/components/ui";
+import { formatUsd, usd } from "@/lib/core/money/usd";
+import { BulkButton } from "./bulk-button";
+
+const ACTIONS = [
+  {
+    label: "Ask again",
+    route: "recheck",
+    description: "Each is asked about under its first idempotency key, so none can be paid twice.",
+  },
+  { label: "Mark paid", route: "resolve", body: { answer: "paid" }, description: RESOLVE_WARNINGS.paid },
+  { label: "Mark not paid", route: "resolve", body: { answer: "not_paid" }, description: RESOLVE_WARNINGS.not_paid },
+];
+
+const Ticked = createContext<[ids: string[], set: (ids: string[]) => void]>([[], () => undefined]);
+
+interface BulkResolveProps {
+  payments: { id: string; amountUsd: number }[];
+  /** A table with a `SelectPayment` in each row. */
+  children: ReactNode;
+}
+
+export function BulkResolve({ payments, children }: BulkResolveProps): ReactNode {
+  const [ticked, setTicked] = useState<string[]>([]);
+  const chosen = payments.filter(({ id }) => ticked.includes(id));
+  const totalMicros = chosen.reduce((total, { amountUsd }) => total + usd(amountUsd), 0);
+  const summary = `${plural(chosen.length, "payment")}, ${formatUsd(totalMicros)}`;
+  return (
+    <Ticked value={[ticked, setTicked]}>
+      <div className="flex flex-wrap items-center gap-2 border-b bg-canvas gutter py-2.5">
+        <div className="grow">
+          <Checkbox
+            label={<>Select all {chosen.length > 0 && <span className="text-muted">· {summary}</span>}</>}
+            checked={chosen.length === payments.length}
+            onChange={(event) => setTicked(event.target.checked ? payments.map(({ id }) => id) : [])}
+          />
+        </div>
+        <div className="flex flex-wrap gap-2">
+          {ACTIONS.map(({ label, route, body, description }) => (
+            <BulkButton
+              key={label}
+              label={label}
+              size="sm"
+              calls={chosen.map(({ id }) => ({ path: `/api/payments/${id}/${route}`, body }))}
+              confirm={{ title: `${label}: ${summary}?`, description, action: label }}
+            />
+          ))}
+        </div>
+      </div>
+      {children}
+    </Ticked>
+  );
+}
+
+export function SelectPayment({ id, payeeName }: { id: string; payeeName: string }): ReactNode {
+  const [ticked, setTicked] = use(Ticked);
+  return (
+    <label className="relative z-10 grid tap place-content-center">
+      <input
+        type="checkbox"
+        aria-label={`Select the payment to ${payeeName}`}
+        checked={ticked.includes(id)}
+        onChange={(event) => setTicked(event.target.checked ? [...ticked, id] : ticked.filter((other) => other !== id))}
+        className="size-4"
+      />
+    </label>
+  );
+}

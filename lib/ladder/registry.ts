@@ -1,0 +1,4 @@
+// Every file of tier-0 rules. Each exports its `codes` and its `checks`: see `RuleFile` in facts.ts.
+export * as blocks from "./blocks";
+export * as flags from "./flags";
+export * as ownerRules from "./owner-rules";
