@@ -105,6 +105,7 @@ function joined(first: Step, added: Step): Step {
     outcome: agreed ? first.outcome : added.outcome,
     codes: [...new Set(codes)],
     reasons: first.outcome === "pass" && !agreed ? added.reasons : [...first.reasons, ...added.reasons],
+    reasonCodes: added.reasonCodes ? [...(first.reasonCodes ?? []), ...added.reasonCodes] : first.reasonCodes,
     latencyMs: first.latencyMs + added.latencyMs,
     detail: { ...added.detail, ...first.detail },
   };

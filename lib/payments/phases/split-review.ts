@@ -6,11 +6,10 @@ import { planOf } from "@/lib/payments/limits/facts";
 import type { Step } from "@/lib/payments/receipts/schema";
 import { codesOf, type Payment, withDetails } from "@/lib/payments/state/payment";
 import { findPayment } from "@/lib/payments/state/rows";
-import { codeStep, withStep } from "@/lib/payments/state/steps";
+import { codeStep, SHARED_REVIEW, withStep } from "@/lib/payments/state/steps";
 
 /** Endings that are a verdict on the split as a whole, or show that nobody is there to give one. */
 const SHARED_ENDINGS: Code[] = ["checker_blocked", "panel_blocked", "declined", "expired"];
-const STEP_NAME = "Shared review";
 
 /** The review that a payment with these codes can wait for: an open one, when the split is all it would be reviewed for. */
 export function reviewToShare(codes: Code[], { facts }: RuleInput): string | undefined {
@@ -32,7 +31,7 @@ export async function sharedRefusal({ tx }: Work, { details }: Payment): Promise
   const lead = await findPayment(tx.sql, details.sharesReviewOf ?? "");
   if (!lead?.code || !SHARED_ENDINGS.includes(lead.code)) return undefined;
   const reason = `This is part of the same split as ${lead.id}, whose review did not pass.`;
-  return codeStep(STEP_NAME, [{ code: lead.code, reason }], tx.now);
+  return codeStep(SHARED_REVIEW, [{ code: lead.code, reason }], tx.now);
 }
 
 /** A pass restarts the sum and does not wave the waiting parts through: each is judged again, and may open the next review. */
@@ -42,7 +41,7 @@ export function rejudgePart(payment: Payment, input: RuleInput): { payment: Paym
   if (reviewToShare(codes, input)) return { payment, codes };
 
   const { checkTier, plannedTier } = planOf(payment, codes, input);
-  const step = codeStep(STEP_NAME, split, input.now);
+  const step = codeStep(SHARED_REVIEW, split, input.now);
   if (split.length === 0)
     step.reasons = [
       `The review of ${payment.details.sharesReviewOf} is over, and the unreviewed sum is under the line again.`,

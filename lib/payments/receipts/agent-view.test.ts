@@ -1,11 +1,15 @@
-import { expect, test } from "vitest";
 import { type TestRuntime, testRuntime } from "@/e2e/support/runtime";
 import { createMockChecker } from "@/lib/adapters/mocks/checker";
 import { createMockRail } from "@/lib/adapters/mocks/rail";
 import { MINUTE } from "@/lib/core/time";
-import { requirePayment } from "@/lib/payments/state/rows";
+import type { Finding } from "@/lib/ladder/codes";
 import type { Rail } from "@/lib/payments/rail";
+import { withDetails } from "@/lib/payments/state/payment";
+import { requirePayment } from "@/lib/payments/state/rows";
+import { codeStep } from "@/lib/payments/state/steps";
+import { expect, test } from "vitest";
 import { receiptOf } from "./receipt";
+import type { Step } from "./schema";
 
 const OTHER = { agentId: "ops-agent" };
 
@@ -54,4 +58,33 @@ test("a repeat of an unconfirmed payment does not name it", async () => {
   const world = await testRuntime({ ports: { rail } });
   const first = await world.pay(OTHER);
   await expectWithheld(world, (await world.pay()).id, "repeat_of_unknown", [first.id]);
+});
+
+test("a reason is withheld for its code, whatever its words, and the step's other reasons stay", async () => {
+  const world = await testRuntime();
+  const payment = await requirePayment(world.runtime.db.read, (await world.pay()).id);
+  const findings: Finding[] = [
+    { code: "lesson_ask", reason: "Ask before renewing pi_plan." },
+    { code: "similar_invoice", reason: "Reworded: see INV-7.", evidence: { reference: "INV-7" } },
+  ];
+  const [step] = receiptOf(withDetails(payment, { steps: [codeStep("Code rules", findings, 0)] }), "agent").steps;
+  expect(step?.reasons).toEqual(["Ask before renewing pi_plan.", expect.stringContaining("an invoice much like this")]);
+  expect(JSON.stringify(step)).not.toContain("INV-7");
+});
+
+test("a step that 0.1.0 stored, with its codes and reasons in different orders, shows none of its words", async () => {
+  const world = await testRuntime();
+  const payment = await requirePayment(world.runtime.db.read, (await world.pay()).id);
+  const stored: Step = {
+    ...codeStep("Code rules", [], 0),
+    outcome: "block",
+    codes: ["payee_denied", "unusual_amount"],
+    reasons: ["$9.00 is far too much for shop.example: it usually gets $1.22.", "Its wallet is on the deny list."],
+  };
+  expect(receiptOf(withDetails(payment, { steps: [stored] }), "agent").steps).toMatchObject([
+    {
+      codes: stored.codes,
+      reasons: ["Only the owner sees its other reasons.", `The amount is far too much for ${payment.payeeGroup}.`],
+    },
+  ]);
 });

@@ -1,7 +1,7 @@
-import { isoTime } from "@/lib/core/time";
 import { toUsd } from "@/lib/core/money/usd";
-import { stepsForAgent } from "./agent-view";
+import { isoTime } from "@/lib/core/time";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
+import { stepsForAgent } from "./agent-view";
 import type { PaymentResult, Receipt } from "./schema";
 
 /** Only the owner may see a wallet's approval link. */
@@ -39,7 +39,7 @@ export function receiptOf(payment: Payment, audience: Audience): Receipt {
     code: payment.code ?? undefined,
     plannedTier: payment.plannedTier,
     decidedTier: payment.decidedTier ?? undefined,
-    steps: audience === "agent" ? stepsForAgent(details.steps) : details.steps,
+    steps: audience === "agent" ? stepsForAgent(payment) : details.steps,
     verificationCostUsd: toUsd(payment.costMicros),
     policyVersion: payment.policyVersion,
     lessons: details.lessons,

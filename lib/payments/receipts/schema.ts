@@ -1,6 +1,6 @@
-import { z } from "zod";
 import { CODES } from "@/lib/ladder/codes";
 import { HTTP_METHODS } from "@/lib/ladder/intent";
+import { z } from "zod";
 
 export const STATUSES = [
   "approved",
@@ -21,6 +21,7 @@ const stepSchema = z.object({
   outcome: z.enum(["pass", "escalate", "block"]),
   codes: z.array(z.enum(CODES)),
   reasons: z.array(z.string()),
+  reasonCodes: z.array(z.enum(CODES)).optional().describe("The code of each reason, where rules gave them."),
   costUsd: z.number(),
   latencyMs: z.number(),
   mode,

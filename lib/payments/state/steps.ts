@@ -1,8 +1,11 @@
+import { usd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
 import { effectOf, type Finding } from "@/lib/ladder/codes";
-import { usd } from "@/lib/core/money/usd";
-import type { Payment } from "./payment";
 import type { Step } from "@/lib/payments/receipts/schema";
+import type { Payment } from "./payment";
+
+/** The step of a payment that waited for another's review. Stored rows hold this name. */
+export const SHARED_REVIEW = "Shared review";
 
 function evidenceOf(findings: Finding[]): Step["detail"] {
   const entries = findings.flatMap(({ code, evidence }) => (evidence ? [[code, evidence]] : []));
@@ -19,6 +22,7 @@ export function codeStep(name: string, findings: Finding[], now: number): Step {
     outcome: blocks ? "block" : findings.length > 0 ? "escalate" : "pass",
     codes: [...new Set(findings.map(({ code }) => code))],
     reasons: findings.map(({ reason }) => reason),
+    reasonCodes: findings.length > 0 ? findings.map(({ code }) => code) : undefined,
     costUsd: 0,
     latencyMs: 0,
     mode: "live",
