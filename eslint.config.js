@@ -14,7 +14,7 @@ const LAYERS = [
   ["system"],
   ["db"],
   ["ledger"],
-  ["policy", "payees", "safety", "lessons", "identity", "alerts"],
+  ["policy", "payees", "safety", "lessons", "identity", "approvals", "alerts"],
   ["payments"],
   ["payouts"],
   ["reports"],

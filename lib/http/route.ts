@@ -1,15 +1,16 @@
-import type { z } from "zod";
-import type { Principal, Person } from "@/lib/identity/principal";
-import { type Confirmation, confirmWithPasskey } from "@/lib/identity/confirmation";
-import { messageOf } from "@/lib/core/errors";
+import { type Approval, bySignIn } from "@/lib/approvals/approval";
+import { askApproval } from "@/lib/approvals/ask";
+import { messageOf, TripwireError } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/validation";
+import type { Person, Principal } from "@/lib/identity/principal";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Runtime } from "@/lib/runtime/runtime";
+import type { z } from "zod";
 import { checkDeclaredSize, MAX_BODY_BYTES, parseJsonBody, readBody } from "./body";
 import { requestOrigin } from "./guards/client-address";
 import { type Access, admit, identify } from "./guards/identify";
-import { errorReply, JsonReply, type ReplyInit, toResponse, withDefaultHeaders } from "./reply";
 import { checkHost, checkSameSite } from "./guards/site";
+import { errorReply, JsonReply, type ReplyInit, toResponse, withDefaultHeaders } from "./reply";
 import { type ParamsOf, paramsOf, queryOf } from "./url";
 
 interface CallerBy {
@@ -72,10 +73,10 @@ export type RouteSpec<
   terms?(input: Admitted<Path, Who, Body, Query>): Terms | Promise<Terms>;
 } & Effect<Admitted<Path, Who, Body, Query> & { terms: Terms }>;
 
-interface Granted<Terms> {
+interface Granted<Who extends Access, Terms> {
   terms: Terms;
-  /** How the owner agreed, if the request loosens control. */
-  confirmation: Confirmation | undefined;
+  /** Who stands behind the request, and how they showed it. Only a person can. */
+  approval: Who extends "owner" ? Approval : Approval | undefined;
   /** A reply with its own status or headers. Unlike `Response.json`, it hides secrets. */
   json(value: unknown, init?: ReplyInit): JsonReply;
 }
@@ -126,17 +127,18 @@ async function guard(
 }
 
 /** A request that loosens control is refused with a challenge, and its repeat brings the passkey's answer. */
-async function confirm(
+async function approvalOf(
   { method, path, loosens }: RouteSpec,
   input: Input & { terms: unknown },
   assertion: unknown,
-): Promise<Confirmation | undefined> {
-  if (!loosens || loosens.when?.(input) === false) return undefined;
+): Promise<Approval | undefined> {
   const { request, runtime, caller, params, query, body, terms } = input;
-  admit(caller, "owner", true);
-  const binding = { method, path, params, query, body, terms };
+  const person = caller?.role === "owner" ? caller : undefined;
+  if (!loosens || loosens.when?.(input) === false) return person && bySignIn(person);
+  if (!person) throw new TripwireError("forbidden", "Only the owner can do this.");
+  const purpose = { action: loosens.action, binding: { method, path, params, query, body, terms } };
   const origin = requestOrigin(request.headers, runtime.config);
-  return confirmWithPasskey(runtime, { action: loosens.action, binding, assertion, origin });
+  return askApproval(runtime, { person, purpose, origin, answer: assertion });
 }
 
 function notStarted(error: unknown): Response {
@@ -151,16 +153,16 @@ function notStarted(error: unknown): Response {
  */
 export function route<Path extends string, Who extends Access, Body = undefined, Query = undefined, Terms = undefined>(
   spec: RouteSpec<Path, Who, Body, Query, Terms>,
-  handler: (context: Admitted<Path, Who, Body, Query> & Granted<Terms>) => unknown,
+  handler: (context: Admitted<Path, Who, Body, Query> & Granted<Who, Terms>) => unknown,
 ): Route;
-export function route(spec: RouteSpec, handler: (context: Input & Granted<unknown>) => unknown): Route {
+export function route(spec: RouteSpec, handler: (context: Input & Granted<Access, unknown>) => unknown): Route {
   async function reply(request: Request, runtime: Runtime, bytes?: Buffer): Promise<JsonReply | Response> {
     try {
       const { input, assertion } = await guard(spec, request, runtime, bytes);
       const asked = { ...input, terms: await spec.terms?.(input) };
-      const confirmation = await confirm(spec, asked, assertion);
+      const approval = await approvalOf(spec, asked, assertion);
       const json = (value: unknown, init?: ReplyInit): JsonReply => new JsonReply(runtime, value, init);
-      const result = await handler({ ...asked, confirmation, json });
+      const result = await handler({ ...asked, approval, json });
       if (result === undefined) return withDefaultHeaders(new Response(null, { status: 204 }));
       if (result instanceof Response) return withDefaultHeaders(result);
       return result instanceof JsonReply ? result : new JsonReply(runtime, result, { status: spec.status });

@@ -1,13 +1,12 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
-import { TripwireError } from "@/lib/core/errors";
+import { refuseIfPasskeyEnrolled } from "@/lib/approvals/ask";
 import { SECOND } from "@/lib/core/time";
 import { agentIdFor, paymentFor, paysWithOwnerToken } from "@/lib/http/routes/callers";
-import { hasPasskey } from "@/lib/identity/passkeys";
 import { type Submission, submitIntent } from "@/lib/payments/lifecycle";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { isAnswered, type Payment } from "@/lib/payments/state/payment";
 import { agentPolicy } from "@/lib/reports/agent-policy";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import { payWithMintedKey } from "./minted-keys";
 import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
 import { policyResult } from "./policy-result";
@@ -43,9 +42,9 @@ async function decision(
 
 /** MCP has no place for a passkey's answer, so what `POST /api/intents` would ask for is refused here. */
 async function refuseOwnerToken({ runtime, caller }: ToolContext): Promise<void> {
-  if (!paysWithOwnerToken(runtime, caller) || !(await hasPasskey(runtime.db.read))) return;
-  throw new TripwireError(
-    "forbidden",
+  if (!paysWithOwnerToken(runtime, caller)) return;
+  await refuseIfPasskeyEnrolled(
+    runtime.db.read,
     "A passkey is enrolled, so the owner token alone cannot pay. Use an agent's key.",
   );
 }

@@ -164,7 +164,7 @@ export const FIREWALL: Mutation[] = [
       ["Answer the open demo under any host name", "checkHost(request.headers, runtime.config);", ""],
       ["Take writes from another site", "checkSameSite(request.headers, runtime.config);", ""],
       ["Loosen control without the passkey", "!loosens || loosens.when?.(input) === false", "true"],
-      ["Take a passkey's answer after the terms have changed", "query, body, terms };", "query, body };"],
+      ["Take a passkey's answer after the terms have changed", "query, body, terms } };", "query, body } };"],
     ],
   ),
   ...guardsIn(
@@ -184,7 +184,7 @@ export const FIREWALL: Mutation[] = [
     ["Take a passkey's answer twice", "rowsAffected === 1", "true"],
     ["Take a passkey's answer for other terms", "[challenge, action, binding]", "[challenge, action]"],
   ]),
-  ...guardsIn("lib/identity/confirmation.ts", passkeys, [
+  ...guardsIn("lib/approvals/passkey.ts", passkeys, [
     ["Take a passkey's answer with a wrong signature", "!verified"],
     ["Take a passkey that was not unlocked", "requireUserVerification: true", "requireUserVerification: false"],
   ]),

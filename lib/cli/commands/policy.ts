@@ -1,21 +1,20 @@
-import type { Command } from "commander";
-import { listPasskeys } from "@/lib/identity/passkeys";
+import { refuseIfPasskeyEnrolled } from "@/lib/approvals/ask";
 import { hasDatabase } from "@/lib/cli/has-database";
 import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
-import { TripwireError } from "@/lib/core/errors";
 import { inspectConfig, loadConfig } from "@/lib/config/config";
-import { type BacktestReport, SHIFTS } from "@/lib/reports/backtest/report";
-import { backtestPreview } from "@/lib/reports/backtest/sessions";
+import { formatUsd, usd } from "@/lib/core/money/usd";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import type { Policy } from "@/lib/ladder/policy";
-import { formatUsd, usd } from "@/lib/core/money/usd";
 import { type Change, describeChange, diffPolicies } from "@/lib/policy/diff";
 import { readPolicyFile } from "@/lib/policy/file";
 import { applyPreview } from "@/lib/policy/previews";
 import { previewPolicy } from "@/lib/policy/proposals";
 import { adoptStartingPolicy, newestVersion } from "@/lib/policy/versions";
+import { type BacktestReport, SHIFTS } from "@/lib/reports/backtest/report";
+import { backtestPreview } from "@/lib/reports/backtest/sessions";
 import { mockPorts } from "@/lib/runtime/mock-ports";
 import { type OpenStore, withStore } from "@/lib/runtime/store";
+import type { Command } from "commander";
 
 const SHIFT_WORDS = { blocked: "now blocked", freed: "freed", higher: "sent higher", lower: "checked less" };
 
@@ -95,10 +94,10 @@ async function apply(file: string, options: ReportOptions): Promise<void> {
       await adoptStartingPolicy(store, { file: live ? file : config.policyFile, live, bareHosts });
     const comparison = await compare(store, policy);
     const preview = await previewPolicy(store, policy, bareHosts, comparison.baseVersion ?? undefined);
-    if (preview.loosens && (await listPasskeys(store.db.read)).length > 0) {
+    if (preview.loosens) {
       const fix = `Apply it at ${config.publicUrl}/policy?preview=${preview.id}`;
-      throw new TripwireError(
-        "forbidden",
+      await refuseIfPasskeyEnrolled(
+        store.db.read,
         [...describe(comparison), "", `Nothing changed: loosening the policy needs your passkey. ${fix}`].join("\n"),
       );
     }

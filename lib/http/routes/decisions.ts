@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { SECOND } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
@@ -16,9 +15,10 @@ import {
 } from "@/lib/payments/actions";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { receiptSchema } from "@/lib/payments/receipts/schema";
-import type { Payment } from "@/lib/payments/state/payment";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { isHeld } from "@/lib/payments/state/lease";
+import type { Payment } from "@/lib/payments/state/payment";
+import { z } from "zod";
 import { onlyAgent, paymentFor } from "./callers";
 
 const RECHECK_WAIT_MS = 25 * SECOND;
@@ -50,10 +50,8 @@ export const stepUp = route(
     },
     loosens: { action: "approve this payment", when: ({ body }) => body.answer === "approved" },
   },
-  async ({ runtime, caller, params, body, terms, confirmation }) => {
-    const reply = { ...body, terms, actor: caller.id, how: confirmation?.method ?? "sign-in" };
-    return receiptOf(await answerStepUp(runtime, params.id, reply), "owner");
-  },
+  async ({ runtime, params, body, terms, approval }) =>
+    receiptOf(await answerStepUp(runtime, params.id, { ...body, terms, ...approval }), "owner"),
 );
 
 export const decline = route(
@@ -65,8 +63,7 @@ export const decline = route(
     loosens: false,
     response: receiptSchema,
   },
-  async ({ runtime, caller, params }) =>
-    receiptOf(await declinePayment(runtime, params.id, { actor: caller.id, how: "sign-in" }), "owner"),
+  async ({ runtime, params, approval }) => receiptOf(await declinePayment(runtime, params.id, approval), "owner"),
 );
 
 export const cancel = route(

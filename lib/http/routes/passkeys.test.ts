@@ -1,5 +1,3 @@
-import { describe, expect, test } from "vitest";
-import { z } from "zod";
 import { type Quirks, softwareAuthenticator } from "@/e2e/support/authenticator";
 import { guardedRuntime, openDemo, TOKENS } from "@/e2e/support/guarded";
 import { enrol, ORIGIN, routeCaller, withPasskey } from "@/e2e/support/routes";
@@ -9,6 +7,8 @@ import { MINUTE } from "@/lib/core/time";
 import { strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
 import { resetPasskeys } from "@/lib/identity/passkeys";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
 import { deletePasskey, getPasskeys, postEnrolmentOptions, postInvitation, postPasskey } from "./passkeys";
 import { getSession, login } from "./session";
 
@@ -21,7 +21,7 @@ const loosen = route(
     body: strictObject({ usd: z.number().default(1) }),
     loosens: { action: "raise a limit" },
   },
-  ({ confirmation }) => confirmation,
+  ({ approval }) => approval,
 );
 
 async function enrolled(env: Record<string, string> = {}) {
@@ -36,7 +36,7 @@ async function enrolled(env: Record<string, string> = {}) {
 describe("confirming", () => {
   test("the owner's sign-in is enough until a passkey is enrolled, and an agent's key never is", async () => {
     const { asOwner, call } = await guardedRuntime();
-    expect((await asOwner(loosen)).body).toEqual({ by: "owner", method: "sign-in" });
+    expect((await asOwner(loosen)).body).toEqual({ actor: "owner", how: "sign-in" });
     expect((await call(loosen, { token: TOKENS.agent })).status).toBe(403);
     const device = await enrol(asOwner);
     expect(await asOwner(loosen)).toMatchObject({
@@ -44,8 +44,8 @@ describe("confirming", () => {
       body: { code: "forbidden", passkey: { rpId: "localhost", userVerification: "required" }, passkeyOrigin: ORIGIN },
     });
     expect((await withPasskey(asOwner, device, loosen)).body).toEqual({
-      by: "owner",
-      method: "passkey",
+      actor: "owner",
+      how: "passkey",
       passkey: "Test phone",
     });
   });

@@ -1,10 +1,8 @@
-import { z } from "zod";
+import { approverOf } from "@/lib/approvals/approval";
 import { TripwireError } from "@/lib/core/errors";
 import { isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
-import { knownAgentIds } from "@/lib/reports/agent-ids";
-import { backtestPreview } from "@/lib/reports/backtest/sessions";
 import { CODES } from "@/lib/ladder/codes";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import { testIntent } from "@/lib/payments/phases/submit";
@@ -22,8 +20,11 @@ import {
 } from "@/lib/policy/proposals";
 import { rulesOf } from "@/lib/policy/rules";
 import { currentVersion } from "@/lib/policy/versions";
+import { knownAgentIds } from "@/lib/reports/agent-ids";
+import { backtestPreview } from "@/lib/reports/backtest/sessions";
 import { compilerFor } from "@/lib/runtime/compiler";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { z } from "zod";
 
 /** A whole policy, with a long list of payees, outgrows the usual limit. */
 const MAX_POLICY_BODY_BYTES = 1024 * 1024;
@@ -177,9 +178,8 @@ export const postPolicyApply = route(
     },
     loosens: { action: "policy.apply", when: ({ terms }) => terms.loosens },
   },
-  async ({ runtime, terms: preview, confirmation }) => {
-    const by = confirmation?.method === "passkey" ? `owner (passkey ${confirmation.passkey})` : "owner";
-    const { version, policy } = await applyPreview(runtime, preview, by);
+  async ({ runtime, terms: preview, approval }) => {
+    const { version, policy } = await applyPreview(runtime, preview, approverOf(approval));
     return { version, changes: preview.changes, policy };
   },
 );

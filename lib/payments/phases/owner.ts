@@ -1,3 +1,4 @@
+import type { Approval } from "@/lib/approvals/approval";
 import { DAY, isoTime, MINUTE } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import { isAgent } from "@/lib/identity/agent-match";
@@ -13,10 +14,7 @@ import { creditPayee } from "./trust";
 
 const INVOICE_APPROVAL_MS = 7 * DAY;
 
-export interface OwnerAnswer {
-  actor: string;
-  /** How the owner showed it was them: "passkey", "sign-in", or the wallet's name. */
-  how: string;
+export interface OwnerAnswer extends Approval {
   sessionId?: string;
 }
 

@@ -1,24 +1,16 @@
-import { generateAuthenticationOptions, verifyAuthenticationResponse } from "@simplewebauthn/server";
-import { eq, sql } from "drizzle-orm";
 import { messageOf, TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import { MINUTE } from "@/lib/core/time";
 import { parseInput } from "@/lib/core/validation";
 import { passkeys } from "@/lib/db/schema/identity";
-import { issueChallenge, type Purpose, spendChallenge } from "./challenges";
-import type { Gate } from "./gate";
-import { listPasskeys, type Passkey, siteOf } from "./passkeys";
-import { type Assertion, assertionSchema, transportsSchema } from "./webauthn-schema";
+import { issueChallenge, type Purpose, spendChallenge } from "@/lib/identity/challenges";
+import type { Gate } from "@/lib/identity/gate";
+import { type Passkey, siteOf } from "@/lib/identity/passkeys";
+import { type Assertion, assertionSchema, transportsSchema } from "@/lib/identity/webauthn-schema";
+import { generateAuthenticationOptions, verifyAuthenticationResponse } from "@simplewebauthn/server";
+import { eq, sql } from "drizzle-orm";
 
 const CHALLENGE_LIFETIME_MS = 2 * MINUTE;
-
-export type Confirmation = { by: "owner"; method: "sign-in" } | { by: "owner"; method: "passkey"; passkey: string };
-
-export interface ConfirmationRequest extends Purpose {
-  /** Where the browser is. It chooses which passkeys to offer, and proves nothing. */
-  origin: string;
-  assertion: unknown;
-}
 
 function refusal(reason: string): TripwireError {
   return new TripwireError("forbidden", `The passkey's answer was refused: ${reason}. Nothing changed. Try again.`);
@@ -29,11 +21,17 @@ function originsOf({ config }: Gate, passkey: Passkey): string[] {
   return [passkey.origin, new URL(config.publicUrl).origin, `http://localhost:${config.port}`];
 }
 
-async function demand(gate: Gate, request: ConfirmationRequest, home: Passkey, all: Passkey[]): Promise<TripwireError> {
+/** The refusal that carries a challenge. `home` is the passkey whose site the browser should be on. */
+export async function challengeFor(
+  gate: Gate,
+  purpose: Purpose,
+  home: Passkey,
+  all: Passkey[],
+): Promise<TripwireError> {
   const rpID = siteOf(home.origin);
   const passkey = await generateAuthenticationOptions({
     rpID,
-    challenge: Buffer.from(await issueChallenge(gate, request, CHALLENGE_LIFETIME_MS), "base64url"),
+    challenge: Buffer.from(await issueChallenge(gate, purpose, CHALLENGE_LIFETIME_MS), "base64url"),
     allowCredentials: all
       .filter(({ origin }) => siteOf(origin) === rpID)
       .map(({ id, transports }) => ({ id, transports: transportsSchema.parse(transports) })),
@@ -67,20 +65,19 @@ async function verify(
   return { challenge, counter: authenticationInfo.newCounter };
 }
 
-/** Returns only if no passkey is enrolled, or one has just signed for this very action. */
-export async function confirmWithPasskey(gate: Gate, request: ConfirmationRequest): Promise<Confirmation> {
-  const enrolled = await listPasskeys(gate.db.read);
-  const nearest = enrolled.find(({ origin }) => siteOf(origin) === siteOf(request.origin)) ?? enrolled[0];
-  if (!nearest) return { by: "owner", method: "sign-in" };
-  if ((request.assertion ?? null) === null) throw await demand(gate, request, nearest, enrolled);
-
-  const assertion = parseInput(assertionSchema, request.assertion, "The assertion");
+/** The passkey that has just signed for this very purpose. Its challenge is spent, and the ledger says so. */
+export async function acceptAnswer(
+  gate: Gate,
+  { actor, purpose, answer }: { actor: string; purpose: Purpose; answer: unknown },
+  enrolled: Passkey[],
+): Promise<Passkey> {
+  const assertion = parseInput(assertionSchema, answer, "The assertion");
   const passkey = enrolled.find(({ id }) => id === assertion.id);
   if (!passkey) throw refusal("that passkey is not enrolled here");
   const { challenge, counter } = await verify(gate, passkey, assertion);
 
   await gate.db.write(async (tx) => {
-    if (!(await spendChallenge(gate, tx, challenge, request))) {
+    if (!(await spendChallenge(gate, tx, challenge, purpose))) {
       throw refusal("it was used already, has expired, or was made for something else");
     }
     const { rowsAffected } = await tx.sql
@@ -88,8 +85,8 @@ export async function confirmWithPasskey(gate: Gate, request: ConfirmationReques
       .set({ counter: sql`max(${passkeys.counter}, ${counter})`, lastUsedAt: tx.now })
       .where(eq(passkeys.id, passkey.id));
     if (rowsAffected === 0) throw refusal("that passkey has just been removed");
-    const data = { action: request.action, binding: fingerprintOf(request.binding), passkey: passkey.name };
-    await gate.ledger.note(tx, { type: "passkey.confirmed", actor: "owner", data });
+    const data = { action: purpose.action, binding: fingerprintOf(purpose.binding), passkey: passkey.name };
+    await gate.ledger.note(tx, { type: "passkey.confirmed", actor, data });
   });
-  return { by: "owner", method: "passkey", passkey: passkey.name };
+  return passkey;
 }

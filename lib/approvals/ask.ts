@@ -1,0 +1,35 @@
+import { TripwireError } from "@/lib/core/errors";
+import type { Sql } from "@/lib/db/sql";
+import type { Purpose } from "@/lib/identity/challenges";
+import type { Gate } from "@/lib/identity/gate";
+import { hasPasskey, listPasskeys, siteOf } from "@/lib/identity/passkeys";
+import type { Person } from "@/lib/identity/principal";
+import { type Approval, bySignIn } from "./approval";
+import { acceptAnswer, challengeFor } from "./passkey";
+
+interface Question {
+  person: Person;
+  purpose: Purpose;
+  /** Where the browser is. It chooses which passkeys to offer, and proves nothing. */
+  origin: string;
+  /** The passkey's assertion, when the request comes back with one. */
+  answer: unknown;
+}
+
+/**
+ * The one way to ask a person. Being signed in is enough until a passkey is enrolled. After that the first call is
+ * refused with a challenge, and the second must bring its answer for the same purpose. Call it outside any write.
+ */
+export async function askApproval(gate: Gate, { person, purpose, origin, answer }: Question): Promise<Approval> {
+  const enrolled = await listPasskeys(gate.db.read);
+  const nearest = enrolled.find((passkey) => siteOf(passkey.origin) === siteOf(origin)) ?? enrolled[0];
+  if (!nearest) return bySignIn(person);
+  if ((answer ?? null) === null) throw await challengeFor(gate, purpose, nearest, enrolled);
+  const { name } = await acceptAnswer(gate, { actor: person.id, purpose, answer }, enrolled);
+  return { actor: person.id, how: "passkey", passkey: name };
+}
+
+/** For a way in that cannot carry a passkey's answer, such as MCP or the command line. `refusal` says where to go. */
+export async function refuseIfPasskeyEnrolled(db: Sql, refusal: string): Promise<void> {
+  if (await hasPasskey(db)) throw new TripwireError("forbidden", refusal);
+}
