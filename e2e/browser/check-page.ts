@@ -23,7 +23,17 @@ export function complaintsOf(page: Page, origin: string): string[] {
   return complaints;
 }
 
-/** Accessible and no wider than the screen, in both themes and at both widths. */
+/** The controls that a finger could miss. A link in a line of text is not counted, and a checkbox is hit by its label. */
+function smallControls(): string[] {
+  return [...document.querySelectorAll("button, input, select, textarea, summary, nav a")]
+    .filter((control) => {
+      const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
+      return control.checkVisibility() && Math.round(Math.min(width, height)) < 44;
+    })
+    .map((control) => control.outerHTML.slice(0, 160));
+}
+
+/** Accessible and no wider than the screen, in both themes and at both widths, with controls of 44 pixels on a phone. */
 export async function checkPage(page: Page, name: string) {
   for (const width of [390, 1440]) {
     await page.setViewportSize({ width, height: 900 });
@@ -43,5 +53,6 @@ export async function checkPage(page: Page, name: string) {
         .map((box) => box.outerHTML.slice(0, 160)),
     );
     expect.soft(tooWide, `sideways at ${width}`).toEqual([]);
+    if (width === 390) expect.soft(await page.evaluate(smallControls), "too small to tap").toEqual([]);
   }
 }
