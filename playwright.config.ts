@@ -1,11 +1,9 @@
 import { defineConfig } from "@playwright/test";
-import { findCaddy } from "./scripts/caddy.js";
 import { findChromium, OFFLINE_FLAGS } from "./scripts/chromium.js";
 
 export default defineConfig({
   testDir: "e2e/browser",
   testMatch: "*.spec.ts",
-  testIgnore: findCaddy() ? [] : "cluster.spec.ts",
   workers: 2,
   forbidOnly: true,
   timeout: 180_000,

@@ -7,8 +7,14 @@ import { ROOT } from "./prepare-checkout.js";
 const CACHE = join(ROOT, "node_modules/.cache/caddy");
 const UNPACKED = join(CACHE, "usr/bin/caddy");
 
-export function findCaddy() {
+function findCaddy() {
   return findOnPath(["caddy"]) ?? (existsSync(UNPACKED) ? UNPACKED : undefined);
+}
+
+export function requireCaddy() {
+  const caddy = findCaddy();
+  if (!caddy) throw new Error("The test behind an HTTPS proxy needs Caddy. Install it, and put it on the PATH.");
+  return caddy;
 }
 
 /** Unpacks Debian's package instead of installing it, which would also start a web server on this machine. */
@@ -25,6 +31,4 @@ export function ensureCaddy() {
       ".",
     );
   }
-  if (!findCaddy())
-    console.warn("Caddy was not found, so the test behind an HTTPS proxy will not run. Install Caddy to include it.");
 }

@@ -46,8 +46,8 @@ function whenChanged(stamp, sources, work) {
 
 export function install({ npmHasInstalled = false } = {}) {
   const [major, minor] = process.versions.node.split(".").map(Number);
-  if (major < 20 || (major === 20 && minor < 9)) {
-    console.error(`Tripwire needs Node 20.9 or later, and this is ${process.version}. Install a newer one.`);
+  if (!(major >= 24 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19))) {
+    console.error(`Tripwire needs Node 20.19+, 22.12+ or 24+, and this is ${process.version}. Install one of those.`);
     process.exit(1);
   }
   whenChanged("node_modules/.installed", ["package-lock.json"], () => {

@@ -24,6 +24,7 @@ await step(
   ["eslint/bin/eslint.js", "--max-warnings", "0", "."],
   ["typescript/bin/tsc", "-p", "tsconfig.json"],
 );
+await step("Formatting and unused code", ["prettier/bin/prettier.cjs", "--check", "."], ["knip/bin/knip.js"]);
 buildProgram();
 buildClientTypes();
 buildWeb();

@@ -1,4 +1,4 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -80,7 +80,7 @@ test("Ctrl-C during a backup leaves no unencrypted copy and no partial file", as
   expect(readdirSync(folder, { recursive: true }).join()).not.toMatch(/\.backup-|\.partial/);
 });
 
-test.skipIf(spawnSync("prlimit", ["--version"]).error)("a full disk gives 503 until there is room again", async () => {
+test("a full disk gives 503 until there is room again", async () => {
   const server = await serve();
   const limitFiles = (bytes: number | string) =>
     execFileSync("prlimit", [`--pid=${server.child.pid}`, `--fsize=${bytes}:`]);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { generate } from "selfsigned";
 import { Agent, fetch } from "undici";
-import { findCaddy } from "@/scripts/caddy.js";
+import { requireCaddy } from "@/scripts/caddy.js";
 
 export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");
@@ -43,7 +43,7 @@ export async function startHttpsProxy(folder: string, port: number, upstreamPort
       }
     }`,
   );
-  const caddy = spawn(findCaddy()!, ["run"], {
+  const caddy = spawn(requireCaddy(), ["run"], {
     cwd: folder,
     env: { HOME: folder, NODE_ENV: "production" },
     stdio: "ignore",

@@ -49,7 +49,7 @@ export async function readPage<Row, Cursor>(
 }
 
 /** Follows a cursor to the end. Between pages other work runs, and the driver frees its memory. */
-export async function* everyPage<Item, Cursor>(
+async function* everyPage<Item, Cursor>(
   read: (after: Cursor | undefined) => Promise<Page<Item, Cursor>>,
 ): AsyncGenerator<Item[]> {
   for (let after: Cursor | undefined; ; await nextTurn()) {

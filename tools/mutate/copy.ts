@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, wri
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ROOT } from "@/e2e/support/server";
-import { type Edit, edited } from "./mutation";
+import { type Edit, edited, type Mutation } from "./mutation";
 
 interface Report {
   success: boolean;
@@ -55,7 +55,19 @@ export function makeCopy() {
     }
   }
 
-  return { runTests, withEdits, remove: () => rmSync(folder, { recursive: true, force: true }) };
+  /** The first test that fails without the guard. */
+  function noticedBy({ edits, tests }: Mutation) {
+    return withEdits(edits, async () => {
+      // The likeliest file is listed first, and the rest run only if it passes.
+      for (const file of new Set(tests)) {
+        const { failedTest } = await runTests([file]);
+        if (failedTest) return failedTest;
+      }
+      return undefined;
+    });
+  }
+
+  return { runTests, withEdits, noticedBy, remove: () => rmSync(folder, { recursive: true, force: true }) };
 }
 
 export type Copy = ReturnType<typeof makeCopy>;

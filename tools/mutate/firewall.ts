@@ -231,6 +231,6 @@ export const FIREWALL: Mutation[] = [
     [["Let a vendor mention people in an alert", '.replaceAll("@", "(at)")', ""]],
   ),
   ...guardsIn("lib/runtime/runtime.ts", attacks, [
-    ["Run mocks in live mode", "config.live ? {} : mockPorts()", "standInPorts()"],
+    ["Run mocks in live mode", "config.live ? {} : mockPorts()", "mockPorts()"],
   ]),
 ];

@@ -5,7 +5,6 @@ import { print } from "@/lib/cli/output";
 import { run } from "@/scripts/prepare-checkout.js";
 import { type Copy, makeCopy } from "./copy";
 import { FIREWALL } from "./firewall";
-import type { Mutation } from "./mutation";
 import { PAYOUTS } from "./payouts";
 
 const options = new Command("npm run mutate --")
@@ -17,17 +16,6 @@ const options = new Command("npm run mutate --")
 
 const wanted = new RegExp(options.only ?? "", "i");
 const mutations = [...FIREWALL, ...PAYOUTS].filter(({ name, edits }) => wanted.test(`${name} ${edits[0]![0]}`));
-
-async function noticedBy(copy: Copy, { edits, tests }: Mutation) {
-  return copy.withEdits(edits, async () => {
-    // The likeliest file is listed first, and the rest run only if it passes.
-    for (const file of new Set(tests)) {
-      const { failedTest } = await copy.runTests([file]);
-      if (failedTest) return failedTest;
-    }
-    return undefined;
-  });
-}
 
 /** Shares work between the copies, each taking the next piece when it is free. */
 async function shareOut<Piece>(copies: Copy[], pieces: Piece[], work: (copy: Copy, piece: Piece) => Promise<void>) {
@@ -50,7 +38,7 @@ async function runCatalogue() {
     });
     let killed = 0;
     await shareOut(copies, mutations, async (copy, mutation) => {
-      const test = await noticedBy(copy, mutation);
+      const test = await copy.noticedBy(mutation);
       if (test) killed++;
       print(test ? `killed    ${mutation.name}\n            by: ${test}` : `SURVIVED  ${mutation.name}`);
     });
