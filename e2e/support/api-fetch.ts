@@ -16,12 +16,12 @@ export function apiFetch(runtime: Runtime, elsewhere?: typeof fetch): typeof fet
   };
 }
 
-/** The first `times` calls reach the server and do their work, but their replies are lost. */
+/** The first `times` calls reach the server and do their work, but their replies are lost. An MCP handshake is spared. */
 export function losingReplies(times: number, working: typeof fetch): typeof fetch {
   let left = times;
   return async (input, init) => {
     const response = await working(input, init);
-    if (left-- <= 0) return response;
+    if (String(init?.body).includes('"server/discover"') || left-- <= 0) return response;
     await response.arrayBuffer();
     throw new TypeError("fetch failed");
   };

@@ -1,51 +1,16 @@
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
-import type { ReadableStream } from "node:stream/web";
-import { type CallToolResult, ProtocolError, type Tool } from "@modelcontextprotocol/server";
-import { z } from "zod";
-import { type ClientOptions, connect, type Connection, overNetwork, withRetries } from "@/lib/client/connection";
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { type ClientOptions, connect, type Connection, withRetries } from "@/lib/client/connection";
 import { TripwireApiError } from "@/lib/client/errors";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import { keysInMemory, payWithMintedKey } from "./minted-keys";
 import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
 import type { ToolCall, ToolSource } from "./server";
 import { listingOf, toolError } from "./tool";
+import { askUpstream } from "./upstream";
 
 const LIST_TIMEOUT_MS = 5 * SECOND;
 /** Past the longest wait that a tool accepts. */
 const CALL_TIMEOUT_MS = 16 * MINUTE;
-
-const messageSchema = z.object({
-  result: z.unknown().optional(),
-  error: z.object({ code: z.number(), message: z.string() }).optional(),
-  params: z.object({ message: z.string().optional() }).optional(),
-});
-
-interface Exchange extends Partial<Pick<ToolCall, "signal" | "progress">> {
-  method: string;
-  params: object;
-  timeoutMs: number;
-}
-
-/** /api/mcp keeps no session, so a request needs no handshake. It answers with one event a message. */
-async function exchange(server: Connection, { method, params, progress, ...limits }: Exchange): Promise<unknown> {
-  const reply = await overNetwork(server.url, limits.signal, async () => {
-    const { body } = await server.send("/api/mcp", {
-      body: { jsonrpc: "2.0", id: 1, method, params: { ...params, _meta: progress && { progressToken: 1 } } },
-      headers: { accept: "application/json, text/event-stream" },
-      ...limits,
-    });
-    for await (const line of createInterface(Readable.fromWeb(body as ReadableStream))) {
-      if (!line.startsWith("data:")) continue;
-      const message = messageSchema.parse(JSON.parse(line.slice("data:".length)));
-      if (message.result ?? message.error) return message;
-      progress?.(message.params?.message ?? "Waiting.");
-    }
-    throw new Error("The stream ended without a result.");
-  });
-  if (reply.error) throw new ProtocolError(reply.error.code, reply.error.message);
-  return reply.result;
-}
 
 function failureText({ code, message }: TripwireApiError): string {
   if (code === "unauthorized") return `${message} The key is TRIPWIRE_AGENT_KEY in this MCP server's settings.`;
@@ -54,10 +19,13 @@ function failureText({ code, message }: TripwireApiError): string {
 
 async function forwardCall(server: Connection, { name, input, signal, progress }: ToolCall): Promise<CallToolResult> {
   const pays = name === PAY_TOOL.name;
-  const request = { method: "tools/call", params: { name, arguments: input }, timeoutMs: CALL_TIMEOUT_MS };
-  const attempt = (): Promise<unknown> => exchange(server, { ...request, signal, progress });
+  const onprogress = progress && (({ message = "Waiting." }: { message?: string }) => progress(message));
+  const attempt = (): Promise<CallToolResult> =>
+    askUpstream(server, { signal, timeoutMs: CALL_TIMEOUT_MS }, (client) =>
+      client.callTool({ name, arguments: input }, { onprogress, timeout: CALL_TIMEOUT_MS }),
+    );
   try {
-    return (await (pays ? withRetries(signal, attempt) : attempt())) as CallToolResult;
+    return await (pays ? withRetries(signal, attempt) : attempt());
   } catch (error) {
     if (!(error instanceof TripwireApiError)) throw error;
     if (!pays) return toolError(failureText(error));
@@ -73,8 +41,8 @@ export function forwardTo(options: ClientOptions, warn: (text: string) => void):
   return {
     async list() {
       try {
-        const listed = await exchange(server, { method: "tools/list", params: {}, timeoutMs: LIST_TIMEOUT_MS });
-        return (listed as { tools: Tool[] }).tools;
+        const { tools } = await askUpstream(server, { timeoutMs: LIST_TIMEOUT_MS }, (client) => client.listTools());
+        return tools;
       } catch (error) {
         if (!(error instanceof TripwireApiError)) throw error;
         warn(failureText(error));

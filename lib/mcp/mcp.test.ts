@@ -233,6 +233,20 @@ test("a reply lost on the way to the forwarder leads to one payment", async () =
   expect((await listPayments(runtime.db.read, {})).items).toHaveLength(1);
 });
 
+test("a reply whose stream ends early is asked for again, and leads to one payment", async () => {
+  const { runtime } = await testRuntime({ env });
+  let calls = 0;
+  const client = await CONNECT.forwarded(async (input, init) => {
+    const response = await apiFetch(runtime)(input, init);
+    if (!String(init?.body).includes('"tools/call"') || ++calls > 1) return response;
+    await response.arrayBuffer();
+    return new Response("", { headers: { "content-type": "text/event-stream" } });
+  });
+
+  expect((await call(client, "tripwire_pay", anIntent())).text).toMatch(/^APPROVED/);
+  expect([calls, (await listPayments(runtime.db.read, {})).items.length]).toEqual([2, 1]);
+});
+
 test("with every reply lost, the tools are still listed and the error gives the key that was used", async () => {
   const { runtime } = await testRuntime({ env });
   const client = await CONNECT.forwarded(losingReplies(Infinity, apiFetch(runtime)));
