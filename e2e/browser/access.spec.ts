@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { anIntent } from "@/e2e/support/intents";
 import { runTripwire, type Server } from "@/e2e/support/server";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
-import { enterToken, press, visit, whenInteractive } from "./actions";
+import { card, enterToken, openIncident, press, submit, visit, whenInteractive } from "./actions";
 import { expect, test } from "./fixtures";
 
 const policy = { allowanceUsd: 100, perPaymentCapUsd: 75, ownerMinUsd: 0.5, knownPayees: ["searchapi.example"] };
@@ -25,6 +25,16 @@ async function addVirtualAuthenticator(page: Page) {
   });
 }
 
+async function enrol(page: Page) {
+  await addVirtualAuthenticator(page);
+  await visit(page, "/passkeys");
+  await signIn(page);
+  await press(page, "Add a passkey");
+  await page.getByLabel("Name").fill("Phone");
+  await press(page, "Create on this device");
+  await expect(page.getByRole("table", { name: "Passkeys" })).toContainText("Phone");
+}
+
 async function statusOf(server: Server, id: string) {
   return (await server.call("GET", `/api/receipts/${id}`)).body.status;
 }
@@ -42,15 +52,9 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
   const [first, second] = [await waitingPayment(server, 0.6), await waitingPayment(server, 0.7)];
   const approve = (id: string, assertion?: unknown) =>
     server.call("POST", `/api/stepup/${id}`, { answer: "approved", assertion });
-  await addVirtualAuthenticator(page);
 
   await test.step("enrol", async () => {
-    await visit(page, "/passkeys");
-    await signIn(page);
-    await press(page, "Add a passkey");
-    await page.getByLabel("Name").fill("Phone");
-    await press(page, "Create on this device");
-    await expect(page.getByRole("table", { name: "Passkeys" })).toContainText("Phone");
+    await enrol(page);
     expect((await approve(first)).status).toBe(403);
   });
 
@@ -170,4 +174,42 @@ test("a viewer only reads, and the owner makes, rotates and revokes a key", asyn
   await press(page.getByRole("dialog", { name: "Revoke this key?" }), "Revoke");
   await expect(page.getByRole("table", { name: "Agent keys" })).not.toContainText(agentId);
   expect(await holder(second)).toBeUndefined();
+});
+
+test.describe("with a passkey enrolled", () => {
+  test.use({
+    serverOptions: { env: { ...GUARDED, TRIPWIRE_AGENT_ON_EVENT: "0" } },
+    viewport: { width: 1280, height: 900 },
+  });
+
+  test("the buttons that move money or add a lesson answer the challenge by themselves", async ({ page, server }) => {
+    test.slow();
+    await server.call("POST", "/api/payouts/demo");
+    await enrol(page);
+    async function expectChallenged(path: RegExp, act: () => Promise<void>) {
+      const answered = (ok: boolean) =>
+        page.waitForResponse(
+          (reply) => path.test(reply.url()) && reply.request().method() === "POST" && reply.ok() === ok,
+        );
+      const [refused] = await Promise.all([answered(false), answered(true), act()]);
+      expect(refused.status()).toBe(403);
+    }
+
+    await visit(page, "/lessons");
+    await press(page, "New lesson");
+    const lesson = { Name: "no-gift-cards", Pattern: "gift card" };
+    await page.getByRole("textbox", { name: "Lesson", exact: true }).fill("We never buy gift cards.");
+    await expectChallenged(/\/api\/lessons$/, () => submit(page, "Save lesson", lesson));
+
+    await openIncident(page, "ACME-1042");
+    await expectChallenged(/\/replace$/, () => press(page, "Replace the payment"));
+    await expectChallenged(/\/agent\/run$/, () => press(page, /work this one/));
+    await expect(card(page, "History")).toContainText("run ended: finished");
+
+    await visit(page, "/payouts/suppliers");
+    await press(page.getByRole("row", { name: /acme-supplies/ }), "Enter an invoice");
+    await submit(page, "Check and pay", { Reference: "ACME-2001", Amount: "12.50" });
+    await expectChallenged(/\/invoices$/, () => press(page.getByRole("dialog", { name: "Pay $12.50?" }), "Pay"));
+    await expect(page).toHaveURL(/\/r\//);
+  });
 });

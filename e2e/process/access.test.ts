@@ -97,3 +97,8 @@ test("a forwarded address that no proxy vouches for does not buy more tries", as
   expect(statuses.sort()).toEqual([...Array(10).fill(401), ...Array(4).fill(429)]);
   expect((await guarded.call("GET", "/api/session", undefined, { token: TOKENS.agent })).body.role).toBe("agent");
 });
+
+test("a wrong method gets 405 and a wrong path 404, both in the API's own shape", async () => {
+  expect(await open.call("GET", "/api/halt")).toMatchObject({ status: 405, body: { code: "method_not_allowed" } });
+  expect(await open.call("GET", "/api/hlat")).toMatchObject({ status: 404, body: { code: "not_found" } });
+});
