@@ -16,6 +16,8 @@ interface CodeMeaning {
   alarming?: boolean;
   /** Why the demo's panel refers it to the owner. Without one, that panel lets it pass. */
   doubt?: string;
+  /** For a code whose reason or evidence cites other payments: what the paying agent is told instead. */
+  forAgent?: string;
 }
 
 export type CodeTable = Record<string, CodeMeaning>;
@@ -39,7 +41,12 @@ const OTHER_CODES = {
   lesson_ask: { effect: "owner", label: "A lesson asks you" },
   check_not_configured: { effect: "owner", label: "A check is not set up" },
   check_budget_spent: { effect: "owner", label: "Check budget spent" },
-  similar_invoice: { effect: "owner", label: "Similar invoice", alarming: true },
+  similar_invoice: {
+    effect: "owner",
+    label: "Similar invoice",
+    alarming: true,
+    forAgent: "This supplier has already sent an invoice much like this one.",
+  },
 
   // Endings after tier 0.
   checker_blocked: { effect: "block", label: "Failed the task check" },

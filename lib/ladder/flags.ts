@@ -26,17 +26,20 @@ export const codes = {
     label: "Duplicate charge",
     alarming: true,
     doubt: "The same charge was made a short while ago.",
+    forAgent: "The same amount to this payee was already sent or requested a short while ago.",
   },
   split_payment: {
     effect: "serious",
     label: "Split payment",
     alarming: true,
     doubt: "It looks like one purchase split to stay under review.",
+    forAgent: "Together, the recent unreviewed payments to this payee reach the line where review starts.",
   },
   unusual_amount: {
     effect: "serious",
     label: "Unusual amount",
     doubt: "The amount is out of proportion for this payee.",
+    forAgent: "The amount is far too much for this payee.",
   },
   outside_allowed_purchases: {
     effect: "serious",

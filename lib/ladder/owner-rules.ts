@@ -8,7 +8,12 @@ import type { Intent } from "./intent";
 export const codes = {
   above_owner_threshold: { effect: "owner", label: "Above your threshold" },
   payee_reported: { effect: "owner", label: "Reported payee", alarming: true },
-  repeat_of_unknown: { effect: "owner", label: "Repeats an unconfirmed payment", alarming: true },
+  repeat_of_unknown: {
+    effect: "owner",
+    label: "Repeats an unconfirmed payment",
+    alarming: true,
+    forAgent: "This repeats another payment, which may already have been paid.",
+  },
 } satisfies CodeTable;
 
 const ownerThreshold: Rule = ({ candidate: { amountMicros }, rules: { ownerMicros } }) => {

@@ -194,7 +194,13 @@ export const FIREWALL: Mutation[] = [
   ]),
   ...guardsIn("lib/identity/guesses.ts", sessions, [
     ["Let tokens be guessed without limit", "await spendAttempt(tx, rule);", ""],
+    ["Let agents' wrong keys lock the owner out", "${entrance} ${address}", "${address}"],
   ]),
+  ...guardsIn(
+    "lib/ladder/limits.ts",
+    ["lib/identity/agent-match.test.ts"],
+    [["Give each spelling of an agent its own counter", "foldAgentId(agent)", "agent"]],
+  ),
   ...guardsIn(
     "lib/http/guards/client-address.ts",
     ["lib/http/guards/client-address.test.ts"],

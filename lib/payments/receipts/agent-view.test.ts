@@ -84,7 +84,7 @@ test("a step that 0.1.0 stored, with its codes and reasons in different orders, 
   expect(receiptOf(withDetails(payment, { steps: [stored] }), "agent").steps).toMatchObject([
     {
       codes: stored.codes,
-      reasons: ["Only the owner sees its other reasons.", `The amount is far too much for ${payment.payeeGroup}.`],
+      reasons: ["Only the owner sees its other reasons.", "The amount is far too much for this payee."],
     },
   ]);
 });

@@ -39,7 +39,7 @@ export function receiptOf(payment: Payment, audience: Audience): Receipt {
     code: payment.code ?? undefined,
     plannedTier: payment.plannedTier,
     decidedTier: payment.decidedTier ?? undefined,
-    steps: audience === "agent" ? stepsForAgent(payment) : details.steps,
+    steps: audience === "agent" ? stepsForAgent(details.steps) : details.steps,
     verificationCostUsd: toUsd(payment.costMicros),
     policyVersion: payment.policyVersion,
     lessons: details.lessons,
