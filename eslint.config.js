@@ -21,7 +21,7 @@ const LAYERS = [
   ["config", "adapters"],
   ["runtime"],
   ["ops", "demo"],
-  ["http", "mcp", "cli", "client"],
+  ["http", "gateway", "mcp", "cli", "client"],
 ];
 
 const folderImports = (folders) => folders.flatMap((folder) => [`@/lib/${folder}`, `@/lib/${folder}/*`]);

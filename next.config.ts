@@ -2,6 +2,8 @@ import type { NextConfig } from "next";
 
 const config: NextConfig = {
   poweredByHeader: false,
+  // A merchant's path may end in a slash, and the gateway must send it as it came.
+  skipTrailingSlashRedirect: true,
   // Streamed metadata leaves a page without its title for a moment during each live refresh.
   htmlLimitedBots: /.*/,
   // `npm test` checks types. Doing it again here would only slow every first start.

@@ -67,8 +67,9 @@ test("a damaged quote never has a price that is negative, fractional or not a nu
   });
   return fuzz(fc.tuple(v2, v1, damagedText(mppChallenge(0.01))), ([header, body, challenge]) => {
     const headers = { "payment-required": Buffer.from(header).toString("base64"), "www-authenticate": challenge };
-    const response = { status: 402, contentType: "application/json", body: Buffer.from(body), truncated: false };
-    for (const { priceMicros } of readOffers({ state: "answered", headers, response }).offers.filter(isValued)) {
+    for (const { priceMicros } of readOffers({ headers, body: Buffer.from(body), isWhole: true }).offers.filter(
+      isValued,
+    )) {
       expect(Number.isInteger(priceMicros) && priceMicros >= 0).toBe(true);
     }
   });

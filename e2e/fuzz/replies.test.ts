@@ -35,10 +35,9 @@ test("the panel's damaged referral is never a pass, and its cost is an amount", 
 });
 
 test("a merchant's damaged receipt is proof of payment only if it says so", () =>
-  fuzz(damagedJson({ success: false, transaction: `0x${"a".repeat(64)}`, errorReason: "expired" }), (receipt) => {
+  fuzz(damagedJson({ success: false, transaction: `0x${"a".repeat(64)}`, errorReason: "expired" }), async (receipt) => {
     const headers = { "payment-response": Buffer.from(receipt).toString("base64") };
-    const response = { status: 402, contentType: "application/json", body: Buffer.from(receipt), truncated: false };
-    const { settled, evidence } = readPaidReply({ state: "answered", headers, response });
+    const { settled, evidence } = await readPaidReply({ status: 402, headers, body: [Buffer.from(receipt)] });
     if (settled) expect(JSON.parse(receipt).success).toBe(true);
     expect(evidence.txHash ?? "0x").toMatch(/^0x[0-9a-f]*$/i);
   }));

@@ -37,7 +37,7 @@ function unreliableRail(): Rail {
     async send(prepared, attempt) {
       if (lost.has(JSON.stringify(prepared.request)))
         return { state: "unknown", error: "The rail did not answer in time." };
-      const response = { status: 200, contentType: "text/html", body: Buffer.from(MARKUP) };
+      const response = { status: 200, headers: { "content-type": "text/html" }, body: [Buffer.from(MARKUP)] };
       return { ...(await rail.send(prepared, attempt)), response };
     },
   };

@@ -1,6 +1,3 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { onTestFinished } from "vitest";
 import { loadConfig } from "@/lib/config/config";
 import { parseInput } from "@/lib/core/validation";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
@@ -8,10 +5,13 @@ import { intentRequestSchema } from "@/lib/ladder/intent";
 import { answerStepUp, approvalTerms } from "@/lib/payments/actions";
 import type { Ports } from "@/lib/payments/engine";
 import { submitIntent } from "@/lib/payments/lifecycle";
-import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { requirePayment } from "@/lib/payments/state/rows";
 import { setRuntime } from "@/lib/runtime/current";
 import { createRuntime } from "@/lib/runtime/runtime";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
 import { type ManualClock, manualClock } from "./clock";
 import { anIntent } from "./intents";
 import { scratchFolder } from "./store";
@@ -47,7 +47,7 @@ export async function testRuntime({
   onTestFinished(() => runtime.close());
   setRuntime(runtime);
 
-  const receipt = async (id: string) => receiptOf(await requirePayment(runtime.db.read, id), "owner");
+  const receipt = async (id: string) => fullReceipt(runtime, await requirePayment(runtime.db.read, id), "owner");
 
   /** Moves the clock on, then does all that is due until nothing is. */
   async function settle(afterMs = 0) {

@@ -2,6 +2,7 @@ import type { Environment } from "@/lib/config/environment";
 import type { SettingSchemas, SettingsOf } from "@/lib/config/setting";
 import type { Micros } from "@/lib/core/money/usd";
 import type { Clock } from "@/lib/core/time";
+import type { Merchants } from "@/lib/payments/merchants";
 import type { Directory, StepUp } from "@/lib/payments/ports";
 import type { Rail } from "@/lib/payments/rail";
 import type { HealthCheck } from "@/lib/system/health";
@@ -15,8 +16,8 @@ export interface DataFolder {
 
 /** What Tripwire lends a rail. */
 export interface RailHost extends DataFolder {
-  /** The private hosts that the owner allows as merchants. */
-  privateHosts: string[];
+  /** The pooled, guarded way to merchants, which the gateway uses too. */
+  merchants: Merchants;
   clock: Clock;
   log: Log;
 }

@@ -15,7 +15,7 @@ const SHOP = "https://searchapi.example/search?q=tides";
 const PURCHASE = { agentTask: "Search the web for facts about tidal power", maxUsd: 0.2 };
 
 const bought = (body: Uint8Array | string, status = 200) => ({
-  response: { status, contentType: "application/x-tides", body: Buffer.from(body), truncated: false },
+  response: { status, headers: { "content-type": "application/x-tides" }, body: [Buffer.from(body)] },
 });
 const replyOf = ({ status, headers, body }: Reply): Response =>
   Response.json(body, { status, headers: headers as Record<string, string> });
@@ -144,7 +144,16 @@ test("the client loads no server code and no package", async () => {
 
 test("a body that the merchant broke off is not passed off as whole", async () => {
   const { paidFetch } = await start({
-    outcome: { state: "paid", response: { ...bought("lo").response, truncated: true } },
+    outcome: {
+      state: "paid",
+      response: {
+        ...bought("").response,
+        body: (function* () {
+          yield Buffer.from("lo");
+          throw new Error("cut");
+        })(),
+      },
+    },
   });
   await expect(paidFetch(SHOP)).rejects.toMatchObject({
     kind: "undelivered",

@@ -1,8 +1,10 @@
+import { SECOND } from "@/lib/core/time";
+import type { DatabaseLocation } from "@/lib/db/database";
+import { MB } from "@/lib/system/streams";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import type { DatabaseLocation } from "@/lib/db/database";
 import type { Environment } from "./environment";
 import { flag, list, oneOf, readSettings, secret, type SettingsOf, text, webAddress, wholeNumber } from "./setting";
 
@@ -42,6 +44,11 @@ const SERVER_SETTINGS = {
   STATE_FILE: text,
   TRIPWIRE_PRIVATE_HOSTS: list.default([]),
   TRIPWIRE_RATE_LIMIT_PER_MIN: wholeNumber(0, 100_000_000).default(600),
+  TRIPWIRE_MAX_REQUEST_MB: wholeNumber(1, 100_000).default(100),
+  TRIPWIRE_MAX_ANSWER_MB: wholeNumber(1, 100_000).default(1024),
+  TRIPWIRE_MAX_SILENCE_SECONDS: wholeNumber(1, 86_400).default(300),
+  TRIPWIRE_MAX_CALL_SECONDS: wholeNumber(1, 86_400).default(3600),
+  TRIPWIRE_BODY_STORE_MB: wholeNumber(1, 100_000_000).default(10_240),
   TRIPWIRE_BACKGROUND: flag.default(true),
   TRIPWIRE_LOG_LEVEL: oneOf(["debug", "info", "warn", "error", "silent"]).default("info"),
   TRIPWIRE_PUBLIC_DEMO: flag.default(false),
@@ -77,6 +84,14 @@ export interface ServerConfig {
   database: DatabaseLocation;
   privateHosts: string[];
   rateLimitPerMin: number;
+  /** What one call to a merchant may carry and take, and how much of it is kept. */
+  limits: {
+    maxRequestBytes: number;
+    maxAnswerBytes: number;
+    silenceMs: number;
+    totalMs: number;
+    maxStoredBytes: number;
+  };
   /** Whether this process looks for due work by itself. Off, only requests and the tick drive payments. */
   background: boolean;
   /** On a platform such as Vercel: no lasting disk, no long-lived process, and one proxy in front. */
@@ -126,6 +141,13 @@ export function readServerConfig({ cwd, variables }: Environment, live: boolean,
     database: databaseOf(settings, cwd, `${dataDir}/${live ? "live" : "demo"}.db`),
     privateHosts: lowerCase(settings.TRIPWIRE_PRIVATE_HOSTS),
     rateLimitPerMin: settings.TRIPWIRE_RATE_LIMIT_PER_MIN,
+    limits: {
+      maxRequestBytes: settings.TRIPWIRE_MAX_REQUEST_MB * MB,
+      maxAnswerBytes: settings.TRIPWIRE_MAX_ANSWER_MB * MB,
+      silenceMs: settings.TRIPWIRE_MAX_SILENCE_SECONDS * SECOND,
+      totalMs: settings.TRIPWIRE_MAX_CALL_SECONDS * SECOND,
+      maxStoredBytes: settings.TRIPWIRE_BODY_STORE_MB * MB,
+    },
     background: settings.TRIPWIRE_BACKGROUND,
     serverless,
     logLevel: settings.TRIPWIRE_LOG_LEVEL,

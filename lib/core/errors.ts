@@ -9,6 +9,7 @@ export const HTTP_STATUS = {
   stale: 409,
   too_large: 413,
   rate_limited: 429,
+  merchant_unreachable: 502,
   unavailable: 503,
 } as const;
 

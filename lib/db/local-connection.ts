@@ -1,8 +1,8 @@
-import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { retry } from "@/lib/core/retry";
 import type { InStatement, ResultSet } from "@libsql/client";
 import Engine from "libsql";
-import { retry } from "@/lib/core/retry";
+import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { isBusy, type ReadConnection, type WriteConnection } from "./connection";
 
 const MAX_CACHED_STATEMENTS = 500;
@@ -57,6 +57,8 @@ function statementRunner(engine: Engine.Database): (input: InStatement) => Resul
 function claimFile(engine: Engine.Database): void {
   const tables = engine.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").raw(true).all().flat();
   if (tables.length > 0 && !tables.includes("__drizzle_migrations")) throw new Error("it holds another program's data");
+  // Pruned bodies give their space back to the disk. A file takes this setting only while it is empty.
+  if (tables.length === 0) engine.exec("PRAGMA auto_vacuum = FULL");
   engine.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY");
   engine.exec("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000; PRAGMA foreign_keys = ON");
 }

@@ -95,7 +95,7 @@ test.each(["request", "reply"] as const)(
 );
 
 test("what the rail answered outlasts a lost request to the database, where it could not be asked again", async () => {
-  const response = { status: 200, contentType: "text/plain", body: Buffer.from("goods"), truncated: false };
+  const response = { status: 200, headers: { "content-type": "text/plain" }, body: [Buffer.from("goods")] };
   const { instance, loseNext, server } = await remote({
     send: () => (loseNext(/BEGIN IMMEDIATE/, "request"), { state: "paid", response }),
   });

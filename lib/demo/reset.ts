@@ -1,10 +1,9 @@
-import { eq } from "drizzle-orm";
 import { meta } from "@/lib/db/schema/ledger";
 import { lessonRecords, sealedLessons } from "@/lib/db/schema/lessons";
 import {
+  openCalls,
   outbox,
   payeeHistories,
-  responses,
   sealedApprovedPayees,
   sealedPayeeTrust,
   sealedPayments,
@@ -15,11 +14,12 @@ import { sealedAgentStandings } from "@/lib/db/schema/safety";
 import { clearAgentRecords } from "@/lib/payouts/agent/clear";
 import { resetToStartingPolicy } from "@/lib/policy/versions";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { eq } from "drizzle-orm";
 import { resetPayouts } from "./payouts/controls";
 import { PLAYED, requireDemo } from "./stage";
 
 const SEALED = [sealedPayments, sealedPayeeTrust, sealedApprovedPayees, sealedAgentStandings, sealedLessons];
-const DERIVED = [spendCounters, tallies, payeeHistories, responses, outbox, lessonRecords];
+const DERIVED = [spendCounters, tallies, payeeHistories, openCalls, outbox, lessonRecords];
 
 /** Clears receipts, calibration and applied rules. The ledger stays whole and records the clearing. */
 export async function resetDemo(runtime: Runtime, actor: string): Promise<void> {

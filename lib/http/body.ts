@@ -2,6 +2,8 @@ import { messageOf, TripwireError } from "@/lib/core/errors";
 import { decodeText } from "@/lib/system/text-file";
 
 export const MAX_BODY_BYTES = 64 * 1024;
+/** Under the 4.5 MB that Vercel takes. A larger request goes through the gateway. */
+export const MAX_INTENT_BYTES = 4 * 2 ** 20;
 const MAX_DISCARDED_BYTES = 16 * 2 ** 20;
 const MAX_DEPTH = 32;
 const MAX_QUOTED_KEY = 60;

@@ -141,7 +141,7 @@ async function approvalOf(
   return askApproval(runtime, { person, purpose, origin, answer: assertion });
 }
 
-function notStarted(error: unknown): Response {
+export function notStarted(error: unknown): Response {
   console.error(messageOf(error));
   const body = { error: "Tripwire could not start. The server's log says why.", code: "unavailable" };
   return withDefaultHeaders(Response.json(body, { status: 503 }));

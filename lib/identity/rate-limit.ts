@@ -1,4 +1,3 @@
-import { and, eq, like, lte, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { cachedPerCommit } from "@/lib/db/commit-store";
@@ -6,6 +5,7 @@ import { batchedUpsertInto } from "@/lib/db/placeholders";
 import { prepared } from "@/lib/db/prepared";
 import { rateLimits } from "@/lib/db/schema/identity";
 import type { Sql, Tx } from "@/lib/db/sql";
+import { and, eq, like, lte, sql } from "drizzle-orm";
 
 export interface RateLimit {
   key: string;
@@ -48,20 +48,26 @@ export async function spendAttempt(tx: Tx, rule: RateLimit): Promise<void> {
 }
 
 /** When the rule's window ends, if it has no attempt left. */
-async function exhaustedUntil(from: Sql | Tx, now: number, { key, limit }: RateLimit): Promise<number | undefined> {
+async function exhaustedUntil(
+  from: Sql | Tx,
+  now: number,
+  { key, limit, windowMs }: RateLimit,
+  uncounted = 0,
+): Promise<number | undefined> {
   const window = await ("store" in from
     ? windows.read(from, key, () => selectWindow(from.sql).get({ key }))
     : selectWindow(from).get({ key }));
-  return window && window.endsAt > now && window.count >= limit ? window.endsAt : undefined;
+  const { endsAt, count } = window && window.endsAt > now ? window : { endsAt: now + windowMs, count: 0 };
+  return count + uncounted >= limit ? endsAt : undefined;
 }
 
 export async function hasAttemptLeft(tx: Tx, rule: RateLimit): Promise<boolean> {
   return (await exhaustedUntil(tx, tx.now, rule)) === undefined;
 }
 
-/** Throws as `spendAttempt` would, and counts nothing. */
-export async function requireAttemptLeft(from: Sql | Tx, now: number, rule: RateLimit): Promise<void> {
-  const endsAt = await exhaustedUntil(from, now, rule);
+/** Throws as `spendAttempt` would, and counts nothing. `uncounted` attempts are under way and not yet in the database. */
+export async function requireAttemptLeft(from: Sql | Tx, now: number, rule: RateLimit, uncounted = 0): Promise<void> {
+  const endsAt = await exhaustedUntil(from, now, rule, uncounted);
   if (endsAt !== undefined) throw refusal(rule, endsAt - now);
 }
 

@@ -24,9 +24,15 @@ export function candidateOf(intent: Intent): Candidate {
   };
 }
 
+/** What tells one request body from another. */
+export function bodyKeyOf({ body, content }: Pick<Intent, "body" | "content">): unknown {
+  return content ? { sha256: content.formSha256 ?? content.sha256 } : body;
+}
+
 /** Equal for two intents that ask for the same purchase, however each describes it. */
-export function purchaseFingerprint({ payee, amountUsd, url, method, body, invoice, mandateId }: Intent): string {
-  return fingerprintOf({ payee, amountUsd, url, method, body, invoice, mandateId });
+export function purchaseFingerprint(intent: Intent): string {
+  const { payee, amountUsd, url, method, invoice, mandateId } = intent;
+  return fingerprintOf({ payee, amountUsd, url, method, body: bodyKeyOf(intent), invoice, mandateId });
 }
 
 /** "INV-0042" and "inv 0042" are one invoice. */

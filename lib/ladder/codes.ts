@@ -79,7 +79,7 @@ export const labelOf = (code: Code): string => meaningOf(code).label;
 
 /** These say nothing about the purchase, so the agent may send it again under the same request key. */
 export function freesRequestKey(code: Code): boolean {
-  return code === "halted" || code === "agent_paused" || code === "too_many_waiting" || code === "expired";
+  return ["halted", "agent_paused", "too_many_waiting", "expired", "price_unreadable"].includes(code);
 }
 
 /** What a rule noticed. `reason` is for a person; `evidence` goes into the step's detail under the code. */

@@ -1,8 +1,8 @@
-import { z } from "zod";
-import { optional, strictObject } from "@/lib/core/validation";
 import { positiveUsdSchema } from "@/lib/core/money/schema";
+import { optional, strictObject } from "@/lib/core/validation";
+import { z } from "zod";
 
-export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
+export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
 
 /** SQLite cuts text at a NUL and UTF-8 cannot hold half a surrogate pair: neither would read back as written. */
 const UNSTORABLE = /[\0\p{Surrogate}]/u;
@@ -44,6 +44,13 @@ const headersSchema = z.record(z.string(), z.string()).superRefine((headers, con
   }
 });
 
+export const tagsSchema = z
+  .record(
+    z.string().regex(/^[\w.-]{1,40}$/, "must be up to 40 letters, digits, dots, dashes or underscores"),
+    text(100),
+  )
+  .refine((tags) => Object.keys(tags).length <= 20, "must be at most 20 tags");
+
 export const invoiceSchema = strictObject({
   reference: text(100).refine((value) => /[\p{L}\p{N}]/u.test(value), "must hold a letter or a digit"),
   amount: z
@@ -72,11 +79,11 @@ export const intentRequestSchema = strictObject({
   method: optional(z.string().trim().toUpperCase().pipe(z.enum(HTTP_METHODS))).describe("GET unless given."),
   requestKey: optional(text(200)).describe("Your id for this purchase. Sending it again never pays twice."),
   headers: optional(headersSchema).describe("Extra headers for the merchant."),
-  body: optional(
-    z
-      .unknown()
-      .refine((body) => JSON.stringify(body ?? null).length <= 8000, "must be at most 8000 characters as JSON"),
-  ).describe("A JSON body for the merchant."),
+  body: optional(z.unknown()).describe(
+    "For the merchant. A value is sent as JSON. A string is sent as it is when it holds a JSON object or list, or when `headers` names a Content-Type that is not JSON.",
+  ),
+  bodyBase64: optional(z.base64("must be base64")).describe("Exact bytes for the merchant, in place of `body`."),
+  tags: optional(tagsSchema).describe("Your own labels, such as a project or a run."),
   vendorText: optional(z.string().max(8000, "must be at most 8000 characters")).describe(
     "Invoice or quote text. It is screened and never obeyed.",
   ),
@@ -86,7 +93,18 @@ export const intentRequestSchema = strictObject({
 
 export type IntentRequest = z.output<typeof intentRequestSchema>;
 export type InvoiceTerms = z.output<typeof invoiceSchema>;
-export type HttpMethod = (typeof HTTP_METHODS)[number];
+
+/** A request body in the body store. The intent's `body` then only shows it, whole or in part. */
+export interface StoredContent {
+  sha256: string;
+  bytes: number;
+  contentType?: string;
+  /** Of a multipart body without its boundary, which a client draws anew for each try. */
+  formSha256?: string;
+}
+
+/** What is submitted, by any way in. `agentTask` is empty when a gateway call stated none. */
+export type IntentFields = Omit<IntentRequest, "method"> & { method?: string; content?: StoredContent };
 
 /** An intent as the checks see it: its agent settled and its payee canonical. */
-export type Intent = Omit<IntentRequest, "agentId" | "method"> & { agentId: string; method: HttpMethod };
+export type Intent = Omit<IntentFields, "agentId" | "method" | "bodyBase64"> & { agentId: string; method: string };

@@ -4,6 +4,7 @@ import { stillCounts } from "./calibration";
 import type { CodeTable } from "./codes";
 import { repeatIsSuspect, type Rule } from "./facts";
 import type { Intent } from "./intent";
+import { bodyKeyOf } from "./candidate";
 
 export const codes = {
   above_owner_threshold: { effect: "owner", label: "Above your threshold" },
@@ -32,8 +33,9 @@ const reportedPayee: Rule = ({ candidate: { payee }, facts: { trust }, now }) =>
 };
 
 /** Without a URL, only the amount tells two requests apart. */
-function requestOf({ url, method, body, invoice, amountUsd }: Intent): string {
-  return canonicalJson({ method, body, invoice, target: url ?? amountUsd });
+function requestOf(intent: Intent): string {
+  const { url, method, invoice, amountUsd } = intent;
+  return canonicalJson({ method, body: bodyKeyOf(intent), invoice, target: url ?? amountUsd });
 }
 
 const repeatOfUnknown: Rule = ({ candidate, rules, facts }) => {

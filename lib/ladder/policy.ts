@@ -19,6 +19,8 @@ export interface KnownPayee {
 }
 
 export interface AgentRules {
+  /** The task of its gateway calls that state none. */
+  task?: string;
   perPaymentCapUsd?: number | null;
   denyList: string[];
   allowedPurchases: string[];
@@ -123,6 +125,7 @@ export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
     payTo: textOr(z.literal("rotating", 'must be "rotating" or a list of wallets'), z.array(wallet).min(1)).optional(),
   });
   const agentRules = strictObject({
+    task: z.string().trim().min(1).max(500).optional(),
     perPaymentCapUsd: usdSchema.nullable().optional(),
     denyList: payees.default([]),
     allowedPurchases: z.array(z.string().trim().min(1).max(100)).default([]),

@@ -5,6 +5,7 @@ import { KnownPayees } from "./known-payees";
 import { knownPayeeOf, type Policy } from "./policy";
 
 export interface AgentLimits {
+  task?: string;
   capMicros?: Micros;
   denied: ReadonlySet<string>;
   allowedPurchases: string[];

@@ -2,7 +2,7 @@ import { refuseIfPasskeyEnrolled } from "@/lib/approvals/ask";
 import { SECOND } from "@/lib/core/time";
 import { agentIdFor, paymentFor, paysWithOwnerToken } from "@/lib/http/routes/callers";
 import { type Submission, submitIntent } from "@/lib/payments/lifecycle";
-import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { isAnswered, type Payment } from "@/lib/payments/state/payment";
 import { agentPolicy } from "@/lib/reports/agent-policy";
@@ -37,7 +37,7 @@ async function decision(
     await context.requireAdmitted();
   }
   // Whoever holds the key, the reader is a model, which is never shown an approval link.
-  return receiptResult(receiptOf(payment, "agent"), runtime.config.publicUrl, duplicate);
+  return receiptResult(await fullReceipt(runtime, payment, "agent"), runtime.config.publicUrl, duplicate);
 }
 
 /** MCP has no place for a passkey's answer, so what `POST /api/intents` would ask for is refused here. */

@@ -1,9 +1,13 @@
-import type { EventEmitter } from "node:events";
 import type { Notifier } from "@/lib/alerts/alert";
+import type { BodyStore } from "@/lib/db/bodies/store";
 import type { Tx } from "@/lib/db/sql";
 import type { ApprovedPayees } from "@/lib/payees/approved";
 import type { RulesInForce } from "@/lib/policy/in-force";
 import type { Haltable } from "@/lib/safety/halt";
+import type { EventEmitter } from "node:events";
+import type { Merchants } from "./merchants";
+import type { OpenCalls } from "./open-calls";
+import type { Arrival } from "./phases/collect";
 import type { Directory, LessonBook, Panel, StepUp, TaskChecker } from "./ports";
 import type { Rail } from "./rail";
 import type { Payment } from "./state/payment";
@@ -12,6 +16,8 @@ import type { PaymentWorker } from "./worker";
 /** A port that is absent is not set up. Its check hands the payment to the owner; its rail pays nothing. */
 export interface Ports {
   rail?: Rail;
+  /** How the gateway reaches merchants. The rail shares it, so that a quote and its payment use one connection. */
+  merchants?: Merchants;
   /** Pays intents that carry an invoice. */
   invoiceRail?: Rail;
   checker?: TaskChecker;
@@ -28,6 +34,12 @@ export interface PaymentEngine extends Haltable {
   privateHosts: readonly string[];
   /** Intents an agent may send in a minute; 0 for no limit. */
   rateLimitPerMin: number;
+  bodies: BodyStore;
+  /** Also the most that a compressed answer may inflate to. */
+  maxAnswerBytes: number;
+  /** The answers that this process is taking in for gateway calls, by payment. */
+  arrivals: Map<string, Arrival>;
+  calls: OpenCalls;
   rules: RulesInForce;
   approvedPayees: ApprovedPayees;
   /** Emits each payment that this process commits, under its id. */

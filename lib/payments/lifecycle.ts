@@ -1,13 +1,12 @@
 import { messageOf } from "@/lib/core/errors";
 import type { Micros } from "@/lib/core/money/usd";
-import { MINUTE } from "@/lib/core/time";
+import type { SavedBody } from "@/lib/db/bodies/store";
 import { PAYMENT_STATES, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone, type Tx } from "@/lib/db/sql";
 import { spendAttempt } from "@/lib/identity/rate-limit";
-import { foldAgentId } from "@/lib/ladder/agent-id";
 import { type Code, effectOf, freesRequestKey, type Tier } from "@/lib/ladder/codes";
 import type { RuleInput } from "@/lib/ladder/facts";
-import type { IntentRequest } from "@/lib/ladder/intent";
+import type { IntentFields } from "@/lib/ladder/intent";
 import { blocksAmong } from "@/lib/ladder/judge";
 import { moveFrom } from "@/lib/ladder/routing";
 import { requireAsSealed } from "@/lib/ledger/seals";
@@ -15,6 +14,8 @@ import { haltWithin } from "@/lib/safety/halt";
 import { alertOnLimits } from "./alerts";
 import { type PaymentEngine, railFor, type Work } from "./engine";
 import { ruleInputAround } from "./limits/facts";
+import type { Content } from "./merchants";
+import { type Collected, collectWhole, endArrival, keepResponse, receive } from "./phases/collect";
 import { askRail, FIRST_LOOKUP_MS } from "./phases/confirm";
 import { declineStep, newAsking, type OwnerAnswer, ownerStep, tellOwner, withApproval } from "./phases/owner";
 import { type CheckTier, noVerdict, reserveCheck, subjectOf, verdictStep } from "./phases/paid-check";
@@ -24,14 +25,23 @@ import { bookPaid, bookUnknown, isNews, withResult } from "./phases/settle";
 import { asPartOfSum, rejudgePart, reviewToShare, sharedRefusal } from "./phases/split-review";
 import { objectionsNow, prepare, sign } from "./phases/start";
 import { hearFromOwner } from "./phases/step-up";
-import { applyRules, earlierPayment, newPayment } from "./phases/submit";
+import { applyRules, earlierPayment, newPayment, requestsOf } from "./phases/submit";
 import { rememberWallets } from "./phases/trust";
-import type { Preparation, PricedQuote, RailOutcome } from "./rail";
-import { keepResponse, type ScreenedResponse, screenResponse } from "./receipts/responses";
+import type { Preparation, PricedQuote, Quote, Rail, RailOutcome } from "./rail";
 import type { Step } from "./receipts/schema";
+import { withStoredBody } from "./request-body";
 import { commit, commitAnswer, rest } from "./state/commit";
 import { held, LEASE_MS, parked, restingUntil } from "./state/lease";
-import { type InAnyState, type Needs, type Payment, type Sending, type State, withDetails } from "./state/payment";
+import {
+  codesOf,
+  contentOf,
+  type InAnyState,
+  type Needs,
+  type Payment,
+  type Sending,
+  type State,
+  withDetails,
+} from "./state/payment";
 import { requirePayment } from "./state/rows";
 import { LeaseLost, savePayment } from "./state/save";
 import { codeStep, withStep } from "./state/steps";
@@ -54,7 +64,7 @@ const TRANSITIONS: Record<State, readonly State[]> = {
   at_bank: ["paid", "blocked", "unknown"],
   unknown: ["resending", "paid", "at_bank", "blocked", "marked_not_paid"],
   resending: ["collecting", "paid", "at_bank", "blocked", "unknown"],
-  collecting: ["paid"],
+  collecting: ["collecting", "paid"],
   // Only an invoice leaves `paid`: the bank sent it back, and the owner withdrew it.
   paid: ["blocked"],
   // Late proof of payment is always booked.
@@ -96,27 +106,49 @@ export interface Submission {
   duplicate: boolean;
 }
 
+/** What the gateway brings: it has already sent the unpaid request, and had the rail price the answer. */
+export interface Brought {
+  quote: Quote;
+  latencyMs: number;
+  body?: SavedBody & Content;
+  /** Set for a call without a key, which a repeat may join. */
+  fingerprint?: string;
+}
+
 export async function submitIntent(
   engine: PaymentEngine,
-  request: IntentRequest,
+  fields: IntentFields,
   agentId: string,
+  brought?: Brought,
 ): Promise<Submission> {
-  const draft = newPayment(engine, request, agentId);
-  const preparation = needsQuote(engine, draft) ? undefined : await prepareAhead(engine, draft);
+  const { request, saved = brought?.body } = await withStoredBody(engine, fields);
+  const draft = withDetails(newPayment(engine, request, agentId), { streams: brought && true });
+  const priced = brought?.quote.state === "priced" ? brought.quote : undefined;
+  const mayStartAtOnce = brought ? priced !== undefined : !needsQuote(engine, draft);
+  const preparation = mayStartAtOnce ? await prepareAhead(engine, draft, priced, brought?.body) : undefined;
   const submission = await engine.db.write(async (tx): Promise<Submission> => {
     const work = { engine, tx };
     // The head is wanted later. Asking now saves a remote database a round trip.
     const [earlier] = await allDone([earlierPayment(work, draft), engine.ledger.head(tx)]);
     if (earlier) return { payment: earlier, duplicate: true };
-    await spendAttempt(tx, { key: `intents ${foldAgentId(agentId)}`, limit: engine.rateLimitPerMin, windowMs: MINUTE });
+    await spendAttempt(tx, requestsOf(engine, agentId));
 
     const { payment, input, judgement } = await applyRules(work, draft);
     const { outcome, codes, plannedTier } = judgement;
-    const admitted =
-      outcome === "block" && codes[0]
-        ? block(payment, codes[0], tx.now)
-        : await leaveTierZero(work, payment, codes, input);
+    const judged =
+      outcome === "block" || !brought
+        ? { payment, block: outcome === "block" ? codes[0] : undefined }
+        : await judgeAnswers(work, payment, input, brought);
+    const admitted = judged.block
+      ? block(judged.payment, judged.block, tx.now)
+      : await leaveTierZero(work, judged.payment, codesOf(judged.payment), input);
     const next = await startIfCleared(work, admitted, input, preparation);
+    if (next.state !== "blocked") {
+      await allDone([
+        engine.bodies.record(tx, saved),
+        brought?.fingerprint && engine.calls.open(tx, next.id, brought.fingerprint),
+      ]);
+    }
     const circumstances = input.facts.circumstances.map(({ code }) => code);
     const data = { outcome, codes, plannedTier, ...(circumstances.length > 0 && { circumstances }) };
     return {
@@ -188,7 +220,7 @@ async function climb(work: Work, payment: Payment, tier: Tier, outcome: "pass" |
 function beginCheck(engine: PaymentEngine, payment: Payment, tier: CheckTier, costMicros?: Micros): Promise<Payment> {
   return commit(engine, payment, "checking", async (work) => {
     if (await haltWithin(engine, work.tx)) return parked(withDetails(payment, { check: undefined }));
-    const check = await reserveCheck(work, tier, costMicros);
+    const check = await reserveCheck(work, payment, tier, costMicros);
     // A skipped check makes the plan the owner's. Counting it as a pass spares a panel that only the gap would call for.
     if ("skipped" in check) return climb(work, withStep(payment, check.skipped), tier, "pass");
     return held(withDetails(payment, { check }), work.tx.now);
@@ -282,8 +314,9 @@ async function prepareAhead(
   engine: PaymentEngine,
   payment: Payment,
   priced?: PricedQuote,
+  content?: Content,
 ): Promise<Preparation | undefined> {
-  return engine.worker.isStopping ? undefined : prepare(engine, payment, priced);
+  return engine.worker.isStopping ? undefined : prepare(engine, payment, priced, content);
 }
 
 async function startIfCleared(
@@ -333,54 +366,126 @@ async function send(
   // After a stall this long, another worker may have called the payment unknown and the owner may have ruled on it.
   const stalled = engine.clock.now() - sent.lastSentAt >= LEASE_MS;
   if (resumed || stalled || !rail) return commit(engine, payment, "recovered", (work) => recoverSend(work, payment));
-  const outcome = await rail
-    .send(sent.prepared, sent.attempts === 1 ? "first" : "repeat")
-    .catch((error: unknown): RailOutcome => ({ state: "unknown", stillRunning: true, error: messageOf(error) }));
+  const outcome = await callRail(engine, rail, payment);
+  if (outcome.state === "unknown" && !outcome.response && mayAskAgain(sent))
+    return commit(engine, payment, "recovered", (work) => recoverSend(work, payment, outcome));
   return settle(engine, payment, outcome);
 }
 
+function callRail(
+  engine: PaymentEngine,
+  rail: Rail,
+  payment: Payment<"sending" | "resending" | "collecting">,
+): Promise<RailOutcome> {
+  const { prepared, attempts } = payment.details.sending;
+  return rail
+    .send(prepared, attempts === 1 ? "first" : "repeat", contentOf(engine.bodies, payment))
+    .catch((error: unknown): RailOutcome => ({ state: "unknown", stillRunning: true, error: messageOf(error) }));
+}
+
+/** Whether the merchant would give a lost answer again, for the same request and at no charge. */
+function mayAskAgain({ prepared, attempts }: Sending): boolean {
+  return prepared.replaysAnswer === true && attempts < MAX_AUTOMATIC_SENDS;
+}
+
+const INTERRUPTED: RailOutcome = {
+  state: "unknown",
+  stillRunning: true,
+  errorCode: "interrupted",
+  error: "Tripwire stopped while this payment was being sent, before it heard the outcome.",
+};
+
 /** A send whose worker died may or may not have left. It is repeated only where that cannot pay twice and is still allowed. */
-async function recoverSend(work: Work, payment: Payment<"sending" | "resending">): Promise<Payment> {
+async function recoverSend(
+  work: Work,
+  payment: Payment<"sending" | "resending">,
+  otherwise = INTERRUPTED,
+): Promise<Payment> {
   const { sending } = payment.details;
   if (railFor(work.engine, payment.kind)?.resendIsSafe && sending.attempts < MAX_AUTOMATIC_SENDS) {
     const objections = objectionsNow(await ruleInputAround(work, payment), payment);
     if (objections.length === 0) return sendAgain(payment, sending, work.tx.now);
     if (objections.some(({ code }) => code === "halted")) return parked(payment);
   }
-  const error = "Tripwire stopped while this payment was being sent, before it heard the outcome.";
-  return withOutcome(work, payment, { state: "unknown", stillRunning: true, errorCode: "interrupted", error });
+  return withOutcome(work, payment, otherwise);
 }
 
 export function sendAgain(payment: Payment, sent: Sending, now: number): Payment {
   const details = { ...payment.details, sending: { ...sent, lastSentAt: now, attempts: sent.attempts + 1 } };
-  return moveTo({ ...payment, details }, payment.state === "sending" ? "sending" : "resending", now);
+  return moveTo({ ...payment, details }, payment.state === "unknown" ? "resending" : payment.state, now);
 }
 
 // 6. Settle: paid, not paid, or unknown and still counted.
 
-/** Proof of payment is booked even by a worker that has lost its lease. */
+/** A gateway's caller reads a long answer as it arrives, so proof of payment is committed at its head, not its end. */
 async function settle(engine: PaymentEngine, payment: Payment, outcome: RailOutcome): Promise<Payment> {
-  const screened = await screenResponse(engine, payment, outcome.response);
+  if (!outcome.response || !payment.details.streams)
+    return book(engine, payment, outcome, await collectWhole(engine, payment, outcome.response));
+  const arrival = receive(engine, payment, outcome.response, outcome.state === "paid");
+  if (!(await arrival.isBrief)) {
+    engine.arrivals.set(payment.id, arrival);
+    engine.changes.emit(payment.id, payment);
+    const collecting = arrival.isPaid && (await bookAtHead(engine, payment, outcome).catch(() => undefined));
+    if (collecting) return collecting;
+  }
+  return book(engine, payment, outcome, await arrival.collected).finally(() => endArrival(engine, payment.id, arrival));
+}
+
+function bookAtHead(engine: PaymentEngine, payment: Payment, outcome: RailOutcome): Promise<Payment> {
+  return commit(engine, payment, "settled", async (work) => {
+    const booked = await bookPaid(work, payment, { ...outcome, state: "paid" });
+    return moveTo(booked as Payment<"sending">, "collecting", work.tx.now);
+  });
+}
+
+/** Proof of payment, and what was bought, are booked even by a worker that has lost its lease. */
+async function book(
+  engine: PaymentEngine,
+  payment: Payment,
+  outcome: RailOutcome,
+  collected?: Collected,
+): Promise<Payment> {
   try {
-    return await commitAnswer(engine, payment, "settled", (work) => withOutcome(work, payment, outcome, screened));
+    return await commitAnswer(engine, payment, "settled", (work) => withOutcome(work, payment, outcome, collected));
   } catch (error) {
     if (outcome.state !== "paid" || !(error instanceof LeaseLost)) throw error;
-    await engine.db.write((tx) => recordRailOutcome(engine, tx, payment.id, outcome, screened));
+    await engine.db.write((tx) => recordRailOutcome(engine, tx, payment.id, outcome, collected));
     throw error;
   }
+}
+
+/** A payment is paid for good once its answer is in, or cannot be had. */
+async function afterPaying({ engine, tx }: Work, payment: Payment): Promise<Payment> {
+  const { sending, response } = payment.details;
+  const isLost = sending && (!response || response.incomplete) && TRANSITIONS[payment.state].includes("collecting");
+  if (!isLost || !mayAskAgain(sending)) return moveTo(payment, "paid", tx.now);
+  const collecting = moveTo({ ...payment, details: { ...payment.details, sending } }, "collecting", tx.now);
+  return (await haltWithin(engine, tx)) ? parked(collecting) : sendAgain(collecting, sending, tx.now);
+}
+
+/** Takes in the rest of a paid answer, or asks again for one that was lost. */
+async function collect(engine: PaymentEngine, payment: Payment<"collecting">, resumed: boolean): Promise<Payment> {
+  const arrival = engine.arrivals.get(payment.id);
+  if (arrival) {
+    const collected = await arrival.collected;
+    return book(engine, payment, { state: "paid" }, collected).finally(() => endArrival(engine, payment.id, arrival));
+  }
+  const rail = !resumed && payment.details.sending.attempts > 1 ? railFor(engine, payment.kind) : undefined;
+  const response = rail && (await callRail(engine, rail, payment)).response;
+  return book(engine, payment, { state: "paid" }, await collectWhole(engine, payment, response));
 }
 
 export async function withOutcome(
   work: Work,
   before: Payment,
   outcome: RailOutcome,
-  screened?: ScreenedResponse,
+  collected?: Collected,
 ): Promise<Payment> {
   const { now } = work.tx;
-  const payment = await keepResponse(work, before, screened);
+  const payment = await keepResponse(work, before, collected);
   switch (outcome.state) {
     case "paid":
-      return moveTo(await bookPaid(work, payment, outcome), "paid", now);
+      return afterPaying(work, payment.state === "collecting" ? payment : await bookPaid(work, payment, outcome));
     case "not_paid":
       return block(withResult(work, payment, outcome), "payment_failed", now);
     case "unknown":
@@ -401,13 +506,16 @@ export async function recordRailOutcome(
   tx: Tx,
   paymentId: string,
   outcome: RailOutcome,
-  screened?: ScreenedResponse,
+  collected?: Collected,
 ): Promise<Payment> {
   const work = { engine, tx };
   const payment = await requirePayment(tx.sql, paymentId);
-  if (!isNews(payment, outcome)) return payment;
+  if (!isNews(payment, outcome) && !collected) return payment;
   await requireAsSealed(engine, tx.sql, sealedPayments, paymentId);
-  return savePayment(work, payment, await withOutcome(work, payment, outcome, screened), { verb: "settled" });
+  const next = await (isNews(payment, outcome)
+    ? withOutcome(work, payment, outcome, collected)
+    : keepResponse(work, payment, collected));
+  return savePayment(work, payment, next, { verb: "settled" });
 }
 
 // 7. Confirm an unknown payment. The looking goes on after the owner says "not paid", since late proof is booked.
@@ -453,6 +561,7 @@ export async function advance(engine: PaymentEngine, payment: Payment, resumed: 
     case "marked_not_paid":
       return confirm(engine, payment);
     case "collecting":
+      return collect(engine, payment, resumed);
     case "at_bank":
     case "paid":
     case "blocked":

@@ -1,25 +1,9 @@
 import type { Json } from "@/lib/core/json";
-import type { Finding } from "@/lib/ladder/codes";
-import type { HttpMethod, InvoiceTerms } from "@/lib/ladder/intent";
 import type { Micros } from "@/lib/core/money/usd";
+import type { Finding } from "@/lib/ladder/codes";
+import type { InvoiceTerms } from "@/lib/ladder/intent";
+import type { Challenge, Content, MerchantRequest, MerchantResponse } from "./merchants";
 import type { Integration } from "./ports";
-
-export interface MerchantRequest {
-  url: string;
-  method: HttpMethod;
-  headers: Record<string, string>;
-  body?: unknown;
-}
-
-export interface MerchantResponse {
-  status: number;
-  contentType: string;
-  body: Uint8Array;
-  /** The merchant sent more than `MAX_RESPONSE_BYTES`. */
-  truncated: boolean;
-}
-
-export const MAX_RESPONSE_BYTES = 10 * 1024 * 1024;
 
 export interface Order {
   paymentId: string;
@@ -30,6 +14,8 @@ export interface Order {
   /** The agent's amount: a ceiling. */
   maxMicros: Micros;
   request?: MerchantRequest;
+  /** The 402 that the gateway has just read for this request. The rail prices it, and asks the merchant for no other. */
+  challenge?: Challenge;
   invoice?: InvoiceTerms;
 }
 
@@ -44,6 +30,8 @@ export interface PricedQuote {
   summary: Record<string, string>;
   /** The merchant's own prose, to be screened. */
   merchantText?: string;
+  /** The part of it that says what is sold. */
+  description?: string;
   /** What the rail itself has noticed. */
   findings?: Finding[];
   /** Whatever `prepare` needs to pay exactly this quote. Never shown. */
@@ -56,11 +44,13 @@ export interface UnreadableQuote {
   /** Wallets named by offers that could not be valued. */
   payTo?: string[];
   merchantText?: string;
+  /** No approval could make the rail pay it, so nobody is asked. */
+  isFinal?: boolean;
 }
 
 export type Quote =
   | PricedQuote
-  | UnreadableQuote
+  | (UnreadableQuote & { response?: MerchantResponse })
   /** The merchant answered the unpaid request, which is never sent again. */
   | { state: "free"; response: MerchantResponse }
   | { state: "refused"; finding: Finding };
@@ -82,6 +72,8 @@ export interface PreparedPayment {
   validUntil?: number;
   /** The wallet session that pays. One may have room for a second charge, so no repeat is sent while a call could land. */
   sessionId?: string;
+  /** The merchant keeps its answer under an identifier in the request, so a repeat collects an answer that was lost. */
+  replaysAnswer?: boolean;
 }
 
 export type Preparation =
@@ -126,10 +118,17 @@ export interface Rail extends Integration {
   readonly resendIsSafe: boolean;
   /** Reads the price without paying. A throw counts as unreadable. */
   quote?(order: Order): Promise<Quote>;
+  /** Whether `quote` applies to this order. It does unless this says otherwise. */
+  quotes?(order: Order): boolean;
   /** Gathers what signing needs, such as a balance. It changes nothing, and may be called for a payment that is then refused. */
   prepare(clearance: Clearance): Promise<Preparation>;
   /** On a repeat, a refusal speaks for that call alone and is `unknown`. A throw counts as unknown. */
-  send(prepared: PreparedPayment, attempt: "first" | "repeat"): Promise<RailOutcome>;
+  send(prepared: PreparedPayment, attempt: "first" | "repeat", content?: Content): Promise<RailOutcome>;
   /** Read-only. Answers `unknown` when it proves nothing. */
   lookup(prepared: PreparedPayment, context: LookupContext): Promise<RailOutcome>;
+}
+
+export function notPublic(why: string): Quote {
+  const reason = `${why}. Merchants must be public https hosts, or listed in TRIPWIRE_PRIVATE_HOSTS.`;
+  return { state: "refused", finding: { code: "url_not_public", reason } };
 }

@@ -1,4 +1,3 @@
-import { and, eq, isNull, sql, type SQL } from "drizzle-orm";
 import { messageOf } from "@/lib/core/errors";
 import { leasesOn } from "@/lib/db/lease";
 import { prepared } from "@/lib/db/prepared";
@@ -6,6 +5,7 @@ import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone } from "@/lib/db/sql";
 import { isAsSealed } from "@/lib/ledger/seals";
 import { haltWithin, readHalt } from "@/lib/safety/halt";
+import { and, eq, isNull, sql, type SQL } from "drizzle-orm";
 import type { PaymentEngine } from "./engine";
 import { advance } from "./lifecycle";
 import { isHeld, LEASE_MS } from "./state/lease";
@@ -92,7 +92,7 @@ export class PaymentWorker {
 
   /** Stopping between committing to a call and making it would leave the next worker unsure whether it was made. */
   private mayStop({ phase, details }: Payment): boolean {
-    return this.isStopping && phase !== "send" && !(phase === "panel" && details.check);
+    return this.isStopping && phase !== "send" && phase !== "collect" && !(phase === "panel" && details.check);
   }
 
   private async run(hold: Hold, resumed: boolean): Promise<void> {

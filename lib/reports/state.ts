@@ -12,6 +12,7 @@ import { readTallies } from "@/lib/payments/limits/tallies";
 import { counterOrSum } from "@/lib/payments/limits/totals";
 import type { Integration, Mode } from "@/lib/payments/ports";
 import type { Audience } from "@/lib/payments/receipts/receipt";
+import { withExcerpts } from "@/lib/payments/receipts/responses";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { listReceipts, MAX_PAGE } from "@/lib/payments/receipts/search";
 import { listStandings, standingsByAgent } from "@/lib/safety/agent-standing";
@@ -104,12 +105,14 @@ export async function readState(engine: PaymentEngine, audience: Audience, keyed
   const now = engine.clock.now();
   const rules = await engine.rules.read(read);
   const halt = await readHalt(engine);
+  const { receipts, nextCursor } = await listReceipts(read, { limit: MAX_PAGE }, audience);
   return {
     modes: modesOf(engine),
     policy: rules.policy,
     policyVersion: rules.version,
     ...(await spendIn(read, allowanceLimit(rules, "purchase", now).scope)),
-    ...(await listReceipts(read, { limit: MAX_PAGE }, audience)),
+    receipts: await withExcerpts(engine, receipts),
+    nextCursor,
     calibration: await calibrationOf(read, rules, now),
     agents: await agentsOf(read, [...Object.keys(rules.policy.agents), ...keyedAgents]),
     halt: halt ? { reason: halt.reason, by: halt.by, at: isoTime(halt.at) } : null,

@@ -1,3 +1,4 @@
+import { connectMerchants } from "@/lib/adapters/merchants/client";
 import { createPrivatePanel } from "@/lib/adapters/models/checks/private-panel";
 import { createTaskChecker } from "@/lib/adapters/models/checks/task-check";
 import { createWebhookNotifier } from "@/lib/adapters/notify/webhook";
@@ -16,8 +17,9 @@ export interface LivePorts {
 export async function connectLivePorts(store: OpenStore): Promise<LivePorts> {
   const { config, secret, clock, log } = store;
   const { serv, reppo, privatePanel, notifyUrl, publicUrl, dataDir, privateHosts } = config;
-  const connected = await connectRail(config, { dataDir, secret, privateHosts, clock, log });
-  const ports: Ports = {};
+  const merchants = connectMerchants({ privateHosts, ...config.limits });
+  const connected = await connectRail(config, { dataDir, secret, merchants, clock, log });
+  const ports: Ports = config.live ? { merchants } : {};
   if (connected) ports.rail = connected.rail;
   if (connected?.stepUp) ports.stepUp = connected.stepUp;
   if (connected?.directory) ports.directory = connected.directory;
@@ -25,5 +27,5 @@ export async function connectLivePorts(store: OpenStore): Promise<LivePorts> {
   if (privatePanel) ports.panel = createPrivatePanel({ members: privatePanel });
   else if (reppo) ports.panel = createReppoPanel(reppo);
   if (notifyUrl) ports.notifier = createWebhookNotifier({ url: notifyUrl, publicUrl });
-  return { ports, close: async () => connected?.close?.() };
+  return { ports, close: async () => void (await Promise.all([connected?.close?.(), merchants.close()])) };
 }

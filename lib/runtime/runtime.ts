@@ -1,10 +1,9 @@
-import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { deliverDueAlerts } from "@/lib/alerts/outbox";
 import type { Config } from "@/lib/config/config";
 import { serverLessonsFile } from "@/lib/config/lessons";
 import { serverlessNoticeOf } from "@/lib/config/rails";
 import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
+import { BodyStore } from "@/lib/db/bodies/store";
 import { createLessonBook } from "@/lib/lessons/book/book";
 import { createEngine } from "@/lib/payments/create-engine";
 import type { PaymentEngine, Ports } from "@/lib/payments/engine";
@@ -13,6 +12,8 @@ import { RENEW_EVERY_MS } from "@/lib/payments/worker";
 import { adoptStartingPolicy } from "@/lib/policy/versions";
 import { mirrorHalt } from "@/lib/safety/halt";
 import { scanText } from "@/lib/screening/injection";
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Background, type Chore } from "./chores/background";
 import { publishHead } from "./chores/head-alert";
 import { dropExpired } from "./chores/housekeeping";
@@ -61,8 +62,11 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
   const { config } = store;
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const { live, privateHosts, rateLimitPerMin } = config;
-  const engine = createEngine({ ...store, ports, live, privateHosts, rateLimitPerMin, closing: closing.signal });
+  const { live, privateHosts, rateLimitPerMin, database, limits } = config;
+  const folder = database.kind === "file" ? `${database.path}.bodies` : undefined;
+  const bodies = new BodyStore(store.db, { folder, maxBytes: limits.maxStoredBytes });
+  const settings = { live, privateHosts, rateLimitPerMin, maxAnswerBytes: limits.maxAnswerBytes };
+  const engine = createEngine({ ...store, ...settings, ports, bodies, closing: closing.signal });
   const { worker } = engine;
   const background = new Background(store.log);
   let closed: Promise<void> | undefined;
@@ -104,7 +108,11 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
     notices.push(railCannotRun);
   }
   const chores = choresOf(runtime);
-  background.repeat({ name: "leases", everyMs: RENEW_EVERY_MS, run: () => worker.renewLeases() });
+  background.repeat({
+    name: "leases",
+    everyMs: RENEW_EVERY_MS,
+    run: () => Promise.all([worker.renewLeases(), engine.calls.renewLeases()]),
+  });
   if (config.background) {
     background.repeat({ name: "payments", everyMs: CLAIM_EVERY_MS, run: () => worker.claimDue() });
     for (const chore of chores) background.repeat(chore);

@@ -52,7 +52,7 @@ export const kite = defineRail({
   async connect(options, host) {
     const { createKite } = await import("./kite");
     const { createWalletPriceCheck } = await import("@/lib/adapters/x402/price-check");
-    return createKite({ ...options, clock: host.clock, log: host.log, quote: createWalletPriceCheck(host) });
+    return createKite({ ...options, clock: host.clock, log: host.log, quote: createWalletPriceCheck(host.merchants) });
   },
 
   serverlessNotice: "Kite cannot run on this host. Payments wait for `tripwire worker` on a machine that has kpass.",

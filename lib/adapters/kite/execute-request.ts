@@ -1,6 +1,11 @@
-import { z } from "zod";
+import { jsonOrUndefined } from "@/lib/core/json";
 import { usdDecimal } from "@/lib/core/money/usd";
-import type { Clearance, MerchantRequest, PricedQuote } from "@/lib/payments/rail";
+import type { MerchantRequest } from "@/lib/payments/merchants";
+import type { Clearance, PricedQuote } from "@/lib/payments/rail";
+import { KB, formatBytes } from "@/lib/system/streams";
+import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { z } from "zod";
 
 export type PayFrom = { kind: "allowance" } | { kind: "session"; sessionId: string };
 
@@ -32,17 +37,35 @@ function asChecked(request: MerchantRequest): MerchantRequest {
   return { ...request, url: origin + pathname + search, headers: Object.fromEntries(lastOfEachName.values()) };
 }
 
-export function buildExecuteRequest(
+/** Linux takes 128 KB in one argument. */
+const MAX_BODY_BYTES = 100 * KB;
+
+/** kpass takes a body only as JSON on its command line. */
+export async function bodyArgument({
+  body,
+  content,
+}: MerchantRequest): Promise<{ json?: string } | { problem: string }> {
+  if (!content) return { json: body === undefined ? undefined : JSON.stringify(body) };
+  const json = content.bytes <= MAX_BODY_BYTES ? await text(Readable.from(content.read())) : undefined;
+  if (jsonOrUndefined(json) !== undefined) return { json };
+  return {
+    problem: `Kite can send only a JSON body of up to ${formatBytes(MAX_BODY_BYTES)}. The x402 rail sends any body.`,
+  };
+}
+
+export async function buildExecuteRequest(
   { order, quote, sessionId: stepUpSession }: Clearance,
   payFrom: PayFrom,
   preparedAt: number,
-): ExecuteRequest | { problem: string } {
+): Promise<ExecuteRequest | { problem: string }> {
   if (!order.request) return { problem: "Kite pays a URL, and this payment has none." };
   const priced = quote?.state === "priced" ? quote : undefined;
   if (!priced && stepUpSession === undefined) {
     return { problem: "The price could not be read, and only a Kite step-up can cap such a payment." };
   }
-  const { url, method, headers, body } = asChecked(order.request);
+  const { url, method, headers } = asChecked(order.request);
+  const body = await bodyArgument(order.request);
+  if ("problem" in body) return body;
   const sessionId = stepUpSession ?? (payFrom.kind === "session" ? payFrom.sessionId : undefined);
   const flags = Object.entries({
     "--url": url,
@@ -52,7 +75,7 @@ export function buildExecuteRequest(
     "--idempotency-key": order.idempotencyKey,
     "--amount": priced?.binding ? usdDecimal(priced.priceMicros) : undefined,
     "--headers": Object.keys(headers).length > 0 ? JSON.stringify(headers) : undefined,
-    "--body": body === undefined ? undefined : JSON.stringify(body),
+    "--body": body.json,
   }).filter((flag): flag is [string, string] => flag[1] !== undefined);
 
   const unsafe = flags.find(([, value]) => value.startsWith("-"));

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { MAX_RESPONSE_BYTES } from "@/lib/payments/rail";
 import { outcomeOf } from "./outcome";
 import { readAnswer } from "./reply";
 
@@ -124,13 +123,16 @@ describe("successful replies", () => {
   test.each([402, 429, 500])("a merchant's %i with no settlement may have been charged", (status_code) => {
     const x402 = { status_code, response_body: "Settlement failed" };
     const outcome = outcomeOf(replied({ ...PAID, payment: null, x402 }), "first");
-    expect(outcome).toMatchObject({ state: "unknown", response: { status: status_code, contentType: "text/plain" } });
+    expect(outcome).toMatchObject({
+      state: "unknown",
+      response: { status: status_code, headers: { "content-type": "text/plain" } },
+    });
   });
 
-  test("a binary body is decoded and cut at the limit", () => {
-    const x402 = { status_code: 200, response_body_base64: Buffer.alloc(MAX_RESPONSE_BYTES + 1, 7).toString("base64") };
+  test("a binary body is decoded", () => {
+    const x402 = { status_code: 200, response_body_base64: Buffer.alloc(1000, 7).toString("base64") };
     const { response } = outcomeOf(replied({ ...PAID, x402 }), "first");
-    expect([response?.body.length, response?.body[0], response?.truncated]).toEqual([MAX_RESPONSE_BYTES, 7, true]);
+    expect(response?.body).toEqual([Buffer.alloc(1000, 7)]);
   });
 });
 

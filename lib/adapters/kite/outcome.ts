@@ -1,6 +1,7 @@
-import { z } from "zod";
 import { jsonOrUndefined } from "@/lib/core/json";
-import { MAX_RESPONSE_BYTES, type MerchantResponse, type RailEvidence, type RailOutcome } from "@/lib/payments/rail";
+import type { MerchantResponse } from "@/lib/payments/merchants";
+import { type RailEvidence, type RailOutcome } from "@/lib/payments/rail";
+import { z } from "zod";
 import { meaningOf } from "./error-codes";
 import { type Answer, dollars, identifier, maybe, message, type Reply } from "./reply";
 
@@ -39,19 +40,18 @@ type Fields = z.output<typeof executeSchema>;
 
 /** Kite passes on neither the merchant's headers nor, after a failure, its status. */
 function responseOf({ x402, merchant_body }: Fields, status = BAD_GATEWAY): MerchantResponse | undefined {
-  const bounded = (body: Buffer, contentType: string): MerchantResponse => ({
+  const typed = (body: Buffer, type: string): MerchantResponse => ({
     status,
-    contentType,
-    body: body.subarray(0, MAX_RESPONSE_BYTES),
-    truncated: body.length > MAX_RESPONSE_BYTES,
+    headers: { "content-type": type },
+    body: [body],
   });
   if (x402?.response_body_base64) {
-    return bounded(Buffer.from(x402.response_body_base64, "base64"), "application/octet-stream");
+    return typed(Buffer.from(x402.response_body_base64, "base64"), "application/octet-stream");
   }
   const content = x402?.response_body || (x402?.parsed_response_body ?? merchant_body);
   if (content === undefined || content === null) return undefined;
   const text = typeof content === "string" ? content : JSON.stringify(content);
-  return bounded(Buffer.from(text), jsonOrUndefined(text) === undefined ? "text/plain" : "application/json");
+  return typed(Buffer.from(text), jsonOrUndefined(text) === undefined ? "text/plain" : "application/json");
 }
 
 function evidenceOf(reply: Reply, { payment, x402, details }: Fields): RailEvidence {

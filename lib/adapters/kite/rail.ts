@@ -1,13 +1,14 @@
-import { z } from "zod";
 import { jsonOrUndefined } from "@/lib/core/json";
 import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
 import type { LookupContext, Order, PricedQuote, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import type { Log } from "@/lib/system/log";
+import { z } from "zod";
 import { ownCharge, readCharges } from "./activity";
 import { createCache } from "./cache";
 import { type Cli, type LaneName, LONGEST_PAYMENT_MS } from "./cli";
 import {
   asksOnePrice,
+  bodyArgument,
   buildExecuteRequest,
   type ExecuteRequest,
   executeRequestSchema,
@@ -119,11 +120,14 @@ export function createRail(cli: Cli, { payFrom, quote, clock, log }: RailOptions
         quote(order),
         pinning("--amount", () => canPinPrice(cli, "assist")),
       ]);
+      const body = order.request && quoted.state !== "free" ? await bodyArgument(order.request) : {};
+      if ("problem" in body)
+        return { state: "refused", finding: { code: "rail_not_configured", reason: body.problem } };
       return quoted.state === "priced" ? pinned(quoted, hasFlag) : quoted;
     },
 
     async prepare(clearance) {
-      const request = buildExecuteRequest(clearance, payFrom, clock.now());
+      const request = await buildExecuteRequest(clearance, payFrom, clock.now());
       if ("problem" in request) return { state: "refused", error: request.problem };
       return {
         state: "ready",

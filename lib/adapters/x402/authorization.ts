@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { HTTP_METHODS } from "@/lib/ladder/intent";
 import { addressSchema, hexSchema } from "./payable";
 
 /** What names one EIP-3009 authorization on a chain. */
@@ -17,12 +16,14 @@ export type Authorization = z.output<typeof authorizationSchema>;
 export const signedRequestSchema = z.object({
   request: z.object({
     url: z.string(),
-    method: z.enum(HTTP_METHODS),
+    method: z.string(),
     headers: z.record(z.string(), z.string()),
     body: z.json().optional(),
   }),
   authorization: authorizationSchema,
   amountMicros: z.int(),
+  /** How long the merchant said it may take. */
+  windowMs: z.int().optional(),
 });
 
 export type SignedRequest = z.output<typeof signedRequestSchema>;

@@ -1,3 +1,4 @@
+import type { Json } from "@/lib/core/json";
 import type { Micros } from "@/lib/core/money/usd";
 import type { PricedQuote, Quote } from "@/lib/payments/rail";
 import { isJsonObject, isValued, type JsonObject, type ValuedOffer } from "./offer";
@@ -11,16 +12,35 @@ const MAX_ECHO_LENGTH = 4096;
 
 /** The quote, cut down to the one offer and what must be echoed with it. */
 function termsOf({ source: { entry, envelope } }: PayableOffer): JsonObject {
-  const kept = Object.entries(envelope).filter(
-    ([name, value]) =>
-      ["x402Version", "resource", "extensions"].includes(name) && JSON.stringify(value).length <= MAX_ECHO_LENGTH,
-  );
-  return { ...Object.fromEntries(kept), accepts: [entry] };
+  const { x402Version, resource, extensions } = envelope;
+  const echoed = (parts: Record<string, Json | undefined>): JsonObject =>
+    Object.fromEntries(
+      Object.entries(parts).filter(
+        ([, value]) => value !== undefined && JSON.stringify(value).length <= MAX_ECHO_LENGTH,
+      ),
+    ) as JsonObject;
+  // However long the others are, a payment may be refused without this one.
+  const identifier = isJsonObject(extensions) ? extensions["payment-identifier"] : undefined;
+  const least = identifier === undefined ? {} : echoed({ extensions: { "payment-identifier": identifier } });
+  return { ...least, ...echoed({ x402Version, resource, extensions }), accepts: [entry] };
 }
 
-function priced(offer: ValuedOffer, { merchantText }: OfferSheet, terms: PricedQuote["terms"]): PricedQuote {
+function priced(
+  offer: ValuedOffer,
+  { merchantText, description }: OfferSheet,
+  terms: PricedQuote["terms"],
+): PricedQuote {
   const { priceMicros, payTo } = offer;
-  return { state: "priced", priceMicros, binding: true, payTo, summary: summaryOf(offer), merchantText, terms };
+  return {
+    state: "priced",
+    priceMicros,
+    binding: true,
+    payTo,
+    summary: summaryOf(offer),
+    merchantText,
+    description,
+    terms,
+  };
 }
 
 /** Tripwire signs, so it picks: the cheapest offer it can pay, whatever else is on the sheet. */

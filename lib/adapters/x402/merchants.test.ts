@@ -1,3 +1,4 @@
+import { connectMerchants, type MerchantAccess } from "@/lib/adapters/merchants/client";
 import { generatePrivateKey } from "viem/accounts";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
@@ -32,7 +33,7 @@ afterAll(() => Promise.all([chain.close(), merchant.close()]));
 
 interface Setup {
   policy?: object;
-  rail?: Partial<X402Settings>;
+  rail?: Partial<X402Settings & MerchantAccess>;
   folder?: string;
 }
 
@@ -46,7 +47,7 @@ async function engine({ policy, rail, folder }: Setup = {}) {
     resolve: async () => [{ address: "127.0.0.1", family: 4 }],
   };
   const settings = {
-    ...access,
+    merchants: connectMerchants({ ...access, ...rail }),
     privateKey,
     dataDir: "unused",
     networks: [BASE.network],

@@ -1,6 +1,6 @@
-import { z } from "zod";
 import type { Json } from "@/lib/core/json";
 import type { Micros } from "@/lib/core/money/usd";
+import { z } from "zod";
 import { type Asset, findAsset, findNetwork, type Network, unitsToMicros } from "./assets";
 
 /** JSON can be parsed far deeper than it can be written again, and a quote has to be saved. */
@@ -38,6 +38,7 @@ export interface Offers {
   offers: Offer[];
   /** Whatever the merchant wrote for a reader. */
   prose: string[];
+  description?: string;
 }
 
 export const isValued = (offer: Offer): offer is ValuedOffer => "priceMicros" in offer;

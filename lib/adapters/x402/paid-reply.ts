@@ -1,6 +1,7 @@
-import { z } from "zod";
+import { MAX_QUOTE_BYTES, type MerchantResponse, readChallenge } from "@/lib/payments/merchants";
 import type { RailEvidence } from "@/lib/payments/rail";
-import { isSuccess, type MerchantAnswer } from "./merchant-client";
+import { peek } from "@/lib/system/streams";
+import { z } from "zod";
 import { nameSchema, parseBase64Json, parseJsonObject } from "./offer";
 
 const MAX_ERROR_LENGTH = 300;
@@ -17,26 +18,34 @@ const receiptSchema = z.object({
 
 const COUNTED = "It stays counted until the chain or the owner settles it; do not pay again.";
 
-function complaintOf({ headers, response }: MerchantAnswer): string | undefined {
-  const { error } = parseBase64Json(headers["payment-required"] ?? "") ?? parseJsonObject(response.body) ?? {};
-  return typeof error === "string" ? error.slice(0, MAX_ERROR_LENGTH) : undefined;
+/** The merchant's own word on why it refused. The response is given back unread. */
+async function complaintOf(response: MerchantResponse): Promise<{ error?: string; response: MerchantResponse }> {
+  const { start, whole } = await peek(response.body, MAX_QUOTE_BYTES);
+  const { headers, body } = await readChallenge({ ...response, body: [start] });
+  const { error } = parseBase64Json(headers["payment-required"] ?? "") ?? parseJsonObject(body) ?? {};
+  return {
+    error: typeof error === "string" ? error.slice(0, MAX_ERROR_LENGTH) : undefined,
+    response: { ...response, body: whole },
+  };
 }
 
 /**
  * Reads the answer to a paid request. No answer proves that money did not move:
  * the merchant holds the signature, and can settle it whatever it replied.
  */
-export function readPaidReply(answer: MerchantAnswer): { settled: boolean; evidence: RailEvidence } {
-  const { headers, response } = answer;
+export async function readPaidReply(
+  response: MerchantResponse,
+): Promise<{ settled: boolean; evidence: RailEvidence & { response: MerchantResponse } }> {
+  const { headers } = response;
   const header = headers["payment-response"] ?? headers["x-payment-response"] ?? "";
   const receipt = receiptSchema.safeParse(parseBase64Json(header)).data;
-  const seen = { merchantStatus: response.status, txHash: receipt?.transaction };
+  const seen = { merchantStatus: response.status, txHash: receipt?.transaction, response };
   if (receipt?.success) return { settled: true, evidence: seen };
-  if (isSuccess(response.status)) {
+  if (response.status < 400) {
     const userMessage = `The merchant delivered, but sent no proof of payment. ${COUNTED}`;
     return { settled: false, evidence: { ...seen, errorCode: "no_receipt", userMessage } };
   }
   const userMessage = `The merchant answered ${response.status}, but holds a signature that it can still settle. ${COUNTED}`;
   const errorCode = receipt?.errorReason ?? "merchant_refused";
-  return { settled: false, evidence: { ...seen, errorCode, userMessage, error: complaintOf(answer) } };
+  return { settled: false, evidence: { ...seen, errorCode, userMessage, ...(await complaintOf(response)) } };
 }

@@ -12,20 +12,22 @@ import {
 } from "@/e2e/fakes/merchant/quotes";
 import { type Move, type Reply, startMerchant } from "@/e2e/fakes/merchant/server";
 import { MAX_USD, usd } from "@/lib/core/money/usd";
-import { MAX_RESPONSE_BYTES, type MerchantRequest } from "@/lib/payments/rail";
-import { isPublicAddress } from "./address-guard";
-import { createWalletPriceCheck, type PriceCheckOptions } from "./price-check";
+import type { MerchantRequest } from "@/lib/payments/merchants";
+import { firstBytes } from "@/lib/system/streams";
+import { connectMerchants, type MerchantAccess } from "@/lib/adapters/merchants/client";
+import { isPublicAddress } from "@/lib/adapters/merchants/address-guard";
+import { createWalletPriceCheck } from "./price-check";
 
 const merchant = await startMerchant();
 afterAll(() => merchant.close());
 
 function check(
   url: string,
-  options: Partial<PriceCheckOptions> = {},
+  options: Partial<MerchantAccess> = {},
   request: Partial<MerchantRequest> = {},
   payee = "localhost",
 ) {
-  return createWalletPriceCheck({ ...merchant.access, ...options })({
+  return createWalletPriceCheck(connectMerchants({ ...merchant.access, ...options }))({
     paymentId: "pi_1",
     idempotencyKey: "key",
     agentId: "agent",
@@ -126,7 +128,8 @@ describe("the unpaid request", () => {
   test("is the agent's own, and a 2xx is handed back as free", async () => {
     const url = `${merchant.route({ status: 201, body: { ok: true } })}?q=1`;
     const quote = await check(url, {}, { method: "POST", headers: { "X-Trace": "7" }, body: { note: "é" } });
-    expect(quote).toMatchObject({ state: "free", response: { status: 201, body: Buffer.from('{"ok":true}') } });
+    expect(quote).toMatchObject({ state: "free", response: { status: 201 } });
+    expect(quote.state === "free" && String((await firstBytes(quote.response.body, 100)).bytes)).toBe('{"ok":true}');
     expect(merchant.requestsTo(url)).toMatchObject([
       { method: "POST", body: '{"note":"é"}', headers: { "x-trace": "7", "content-type": "application/json" } },
     ]);
@@ -134,25 +137,25 @@ describe("the unpaid request", () => {
 
   test("follows no redirect", async () => {
     const location = merchant.quoting(0.01);
-    expect(await check(merchant.route({ status: 307, headers: { location } }))).toMatchObject({ state: "unreadable" });
+    expect(await check(merchant.route({ status: 307, headers: { location } }))).toMatchObject({
+      state: "free",
+      response: { headers: { location } },
+    });
     expect(merchant.requestsTo(location)).toEqual([]);
   });
 
-  test("stops inflating a body at the size limit", async () => {
-    const body = gzipSync(Buffer.alloc(2 * MAX_RESPONSE_BYTES));
-    const quote = await check(merchant.route({ status: 200, headers: { "content-encoding": "gzip" }, body }));
-    expect(quote.state === "free" && [quote.response.truncated, quote.response.body.length]).toEqual([
-      true,
-      MAX_RESPONSE_BYTES,
-    ]);
+  test("stops inflating a quote at the size limit", async () => {
+    const body = gzipSync(Buffer.alloc(20_000_000, "{"));
+    const quote = await check(merchant.route({ status: 402, headers: { "content-encoding": "gzip" }, body }));
+    expect(quote).toMatchObject({ state: "unreadable", reason: expect.stringMatching(/too large/) });
   });
 
-  test.each<[string, Move, Partial<PriceCheckOptions>]>([
+  test.each<[string, Move, Partial<MerchantAccess>]>([
     ["never answers", "hang", {}],
     ["never ends its body", { status: 402, body: "{", unfinished: "hang" }, {}],
     ["is never resolved", cent(), { resolve: () => new Promise(() => undefined) }],
   ])("gives up on a merchant that %s", async (_name, move, options) => {
-    expect(await check(merchant.route(move), { quoteTimeoutMs: 150, ...options })).toMatchObject({
+    expect(await check(merchant.route(move), { silenceMs: 150, ...options })).toMatchObject({
       state: "unreadable",
     });
   });

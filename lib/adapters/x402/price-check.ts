@@ -1,15 +1,8 @@
-import { SECOND } from "@/lib/core/time";
-import type { Order, Quote, UnreadableQuote } from "@/lib/payments/rail";
+import { type Merchants, readChallenge } from "@/lib/payments/merchants";
+import { notPublic, type Order, type Quote, type UnreadableQuote } from "@/lib/payments/rail";
 import { payeeOf } from "@/lib/screening/payee";
-import { callMerchant, isSuccess, type MerchantAccess } from "./merchant-client";
 import { isValued, type Offer, type ValuedOffer } from "./offer";
 import { type OfferSheet, readOffers } from "./read-offers";
-
-const QUOTE_TIMEOUT_MS = 10 * SECOND;
-
-export interface PriceCheckOptions extends MerchantAccess {
-  quoteTimeoutMs?: number;
-}
 
 const walletsOf = (offers: Offer[]): string[] => [...new Set(offers.flatMap(({ payTo }) => payTo))];
 
@@ -31,24 +24,26 @@ export function summaryOf({ protocol, scheme, network, asset }: ValuedOffer): Re
 
 /** Sends the order's request unpaid, once, and has `judge` price the offers if the answer is a 402. */
 export async function checkPrice(
-  { request }: Order,
-  options: PriceCheckOptions,
+  { request, challenge }: Order,
+  merchants: Merchants,
   judge: (sheet: OfferSheet) => Quote,
 ): Promise<Quote> {
+  if (challenge) return judge(readOffers(challenge));
   if (!request) return { state: "unreadable", reason: "The payment has no URL to ask for a price." };
-  const exchange = await callMerchant(request, options, options.quoteTimeoutMs ?? QUOTE_TIMEOUT_MS);
-  if (exchange.state === "not_public") {
-    const reason = `${exchange.reason}. Merchants must be public https hosts, or listed in TRIPWIRE_PRIVATE_HOSTS.`;
-    return { state: "refused", finding: { code: "url_not_public", reason } };
-  }
+  const exchange = await merchants.call(request);
+  if (exchange.state === "not_public") return notPublic(exchange.reason);
   if (exchange.state === "failed") {
     return { state: "unreadable", reason: `The merchant could not be asked for its price: ${exchange.reason}.` };
   }
-  const { status } = exchange.response;
-  if (isSuccess(status)) return { state: "free", response: exchange.response };
-  if (status === 402) return judge(readOffers(exchange));
-  const answer = status < 400 ? `a redirect (${status}), which is never followed` : `status ${status}`;
-  return { state: "unreadable", reason: `The merchant gave no quote: it answered with ${answer}.` };
+  const { response } = exchange;
+  if (response.status === 402) return judge(readOffers(await readChallenge(response)));
+  // A redirect is never followed. It is handed back, as it is how a merchant says where a finished job is.
+  if (response.status < 400) return { state: "free", response };
+  return {
+    state: "unreadable",
+    reason: `The merchant gave no quote: it answered with status ${response.status}.`,
+    response,
+  };
 }
 
 /** Another wallet picks the offer, so the price is the dearest, and one that cannot be valued leaves it unknown. */
@@ -64,6 +59,7 @@ function priceDearest(sheet: OfferSheet): Quote {
     payTo: walletsOf(valued),
     summary: summaryOf(dearest),
     merchantText: sheet.merchantText,
+    description: sheet.description,
     // Such a wallet can be held to one exact price only if every offer asks it.
     terms: { onePrice: valued.every((offer) => offer.priceMicros === dearest.priceMicros && offer.scheme !== "upto") },
   };
@@ -78,6 +74,6 @@ function unnamedRecipient({ payee }: Order, { offers }: OfferSheet): Quote | und
 }
 
 /** The price check for a wallet that fetches its own quote when it pays. */
-export function createWalletPriceCheck(options: PriceCheckOptions): (order: Order) => Promise<Quote> {
-  return (order) => checkPrice(order, options, (sheet) => unnamedRecipient(order, sheet) ?? priceDearest(sheet));
+export function createWalletPriceCheck(merchants: Merchants): (order: Order) => Promise<Quote> {
+  return (order) => checkPrice(order, merchants, (sheet) => unnamedRecipient(order, sheet) ?? priceDearest(sheet));
 }

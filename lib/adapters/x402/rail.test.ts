@@ -16,6 +16,8 @@ import {
   WALLET_B,
 } from "@/e2e/fakes/merchant/quotes";
 import { type Move, startMerchant } from "@/e2e/fakes/merchant/server";
+import { connectMerchants, type MerchantAccess } from "@/lib/adapters/merchants/client";
+import { firstBytes } from "@/lib/system/streams";
 import { usd } from "@/lib/core/money/usd";
 import type { Order } from "@/lib/payments/rail";
 import { systemClock } from "@/lib/system/clock";
@@ -33,11 +35,11 @@ const WITH_RPC = { rpcUrl: chain.url };
 const TIDES = `${official.origin}/tides`;
 const CONTEXT = { firstSentAt: 0, evidence: {}, otherPayments: [] };
 
-function railWith(options: Partial<X402RailOptions> = {}) {
+function railWith(options: Partial<X402RailOptions & MerchantAccess> = {}) {
   return createX402Rail({
     account: async () => account,
     networks: [BASE.network],
-    ...merchant.access,
+    merchants: connectMerchants({ ...merchant.access, ...options }),
     clock: systemClock,
     ...options,
   });
@@ -67,11 +69,13 @@ describe("against the official middleware", () => {
   test("pays once, and a resend moves nothing more", async () => {
     const prepared = await signed(TIDES);
     expect(official.payments).toEqual([]);
-    expect(await railWith().send(prepared, "first")).toMatchObject({
+    const outcome = await railWith().send(prepared, "first");
+    expect(String((await firstBytes(outcome.response!.body, 100)).bytes)).toBe('{"tide":"low"}');
+    expect(outcome).toMatchObject({
       state: "paid",
       amountMicros: usd(0.01),
       txHash: chain.transfers[0]?.txHash,
-      response: { status: 200, body: Buffer.from('{"tide":"low"}') },
+      response: { status: 200 },
     });
     const again = await railWith().send(prepared, "repeat");
     expect([again.state, again.response]).toEqual(["unknown", undefined]);
@@ -143,9 +147,9 @@ describe("choosing and signing", () => {
     });
   });
 
-  test("signs for five minutes when asked for a year", async () => {
+  test("signs for an hour when asked for a year", async () => {
     const { validUntil } = await signed(merchant.route(v2Quote([offer(0.01, { maxTimeoutSeconds: 31_536_000 })])));
-    expect(validUntil).toBeLessThanOrEqual(Date.now() + 300_000);
+    expect(validUntil).toBeLessThanOrEqual(Date.now() + 3_600_000);
   });
 
   test("signs nothing that is unreadable, above the amount, no longer listed or beyond the balance", async () => {
@@ -178,7 +182,7 @@ describe("once the signature has left", () => {
   });
 
   test("silence is unknown", async () => {
-    const outcome = await railWith({ sendTimeoutMs: 1000 }).send(await signed(answering("hang")), "first");
+    const outcome = await railWith({ totalMs: 1000 }).send(await signed(answering("hang")), "first");
     expect(outcome).toMatchObject({ state: "unknown", errorCode: "no_answer" });
   });
 
@@ -188,10 +192,9 @@ describe("once the signature has left", () => {
       ...(await sell(request)),
       unfinished: request.payment ? "reset" : undefined,
     }));
-    expect(await railWith().send(await signed(url), "first")).toMatchObject({
-      state: "paid",
-      response: { truncated: true },
-    });
+    const { state, response } = await railWith().send(await signed(url), "first");
+    const { bytes, isWhole } = await firstBytes(response!.body, 100);
+    expect([state, bytes.length > 0, isWhole]).toEqual(["paid", true, false]);
   });
 
   test("a connection that never opened is unpaid, but only on the first attempt", async () => {

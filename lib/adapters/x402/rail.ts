@@ -1,26 +1,25 @@
-import type { LocalAccount } from "viem";
 import { isTripwireError } from "@/lib/core/errors";
 import { formatUsd } from "@/lib/core/money/usd";
-import { type Clock, isoTime, SECOND } from "@/lib/core/time";
+import { type Clock, HOUR, isoTime, SECOND } from "@/lib/core/time";
+import type { Content, Merchants } from "@/lib/payments/merchants";
 import type { Clearance, Order, Preparation, PreparedPayment, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
+import { firstBytes } from "@/lib/system/streams";
+import type { LocalAccount } from "viem";
 import { type SignedRequest, signedRequestSchema } from "./authorization";
 import type { Chain } from "./chain";
 import { checkedOffer, priceCheapest } from "./direct-quote";
-import { callMerchant, isSuccess } from "./merchant-client";
 import { readPaidReply } from "./paid-reply";
 import type { PayableOffer } from "./payable";
-import { checkPrice, type PriceCheckOptions } from "./price-check";
+import { checkPrice } from "./price-check";
 
-const SEND_TIMEOUT_MS = 60 * SECOND;
-
-export interface X402RailOptions extends PriceCheckOptions {
+export interface X402RailOptions {
+  merchants: Merchants;
   /** Unlocks the wallet, or throws a `TripwireError` that says how to. */
   account: () => Promise<LocalAccount>;
   /** CAIP-2 ids. No other network is paid on. */
   networks: readonly string[];
   rpcUrl?: string;
   clock: Clock;
-  sendTimeoutMs?: number;
 }
 
 const refused = (errorCode: string, why: string): Preparation => ({
@@ -43,9 +42,10 @@ async function quote(order: Order, options: X402RailOptions): Promise<Quote> {
     const reason = "The x402 wallet is missing or locked. The owner can see why with `tripwire doctor`.";
     return { state: "refused", finding: { code: "rail_not_configured", reason } };
   }
-  const answer = await checkPrice(order, options, (sheet) => priceCheapest(sheet, options.networks, order.maxMicros));
-  if (answer.state !== "unreadable") return answer;
-  return { ...answer, reason: `${answer.reason} The x402 rail will sign nothing for it, even if it is approved.` };
+  const answer = await checkPrice(order, options.merchants, (sheet) =>
+    priceCheapest(sheet, options.networks, order.maxMicros),
+  );
+  return answer.state === "unreadable" ? { ...answer, isFinal: true } : answer;
 }
 
 async function prepare({ order, quote }: Clearance, options: X402RailOptions): Promise<Preparation> {
@@ -70,14 +70,17 @@ async function prepare({ order, quote }: Clearance, options: X402RailOptions): P
     );
   }
 
-  const { signOffer } = await import("./sign");
+  const { signOffer, takesIdentifier } = await import("./sign");
   const unpaid = order.request;
   async function sign(offer: PayableOffer): Promise<PreparedPayment> {
-    const { headers, authorization } = await signOffer(account, offer);
+    const { headers, authorization } = await signOffer(account, offer, order.idempotencyKey);
     const request = { ...unpaid, headers: { ...unpaid.headers, ...headers } };
+    const windowMs = Math.min(offer.timeoutSeconds * SECOND, HOUR);
     return {
-      request: signedRequestSchema.parse({ request, authorization, amountMicros: priceMicros }),
-      callLandsWithinMs: options.sendTimeoutMs ?? SEND_TIMEOUT_MS,
+      request: signedRequestSchema.parse({ request, authorization, amountMicros: priceMicros, windowMs }),
+      // The authorization's own end is the only bound on when the money can move.
+      callLandsWithinMs: 0,
+      ...(takesIdentifier(offer) && { replaysAnswer: true }),
       validUntil: authorization.validBefore * SECOND,
     };
   }
@@ -110,11 +113,16 @@ async function lookup({ authorization, amountMicros }: SignedRequest, options: X
   }
 }
 
-async function send(signed: SignedRequest, isFirst: boolean, options: X402RailOptions): Promise<RailOutcome> {
-  const { request, authorization, amountMicros } = signed;
+async function send(
+  signed: SignedRequest,
+  isFirst: boolean,
+  content: Content | undefined,
+  options: X402RailOptions,
+): Promise<RailOutcome> {
+  const { request, authorization, amountMicros, windowMs } = signed;
   if (!isFirst && options.clock.now() >= authorization.validBefore * SECOND) return lookup(signed, options);
   const named = { chain: authorization.network, ref: authorization.nonce };
-  const exchange = await callMerchant(request, options, options.sendTimeoutMs ?? SEND_TIMEOUT_MS);
+  const exchange = await options.merchants.call({ ...request, content }, { windowMs });
 
   if (exchange.state !== "answered") {
     const error = exchange.reason;
@@ -128,15 +136,17 @@ async function send(signed: SignedRequest, isFirst: boolean, options: X402RailOp
     return { state: "unknown", ...named, errorCode: "no_answer", userMessage, error };
   }
 
-  const { response } = exchange;
-  const { settled, evidence } = readPaidReply(exchange);
-  if (settled) return { state: "paid", ...named, ...evidence, amountMicros, response };
-  // A merchant refuses a payment that it has already settled. That must not replace what it delivered before.
-  const isNews = isFirst || isSuccess(response.status);
+  const { settled, evidence } = await readPaidReply(exchange.response);
+  if (settled) return { state: "paid", ...named, ...evidence, amountMicros };
+  const { response } = evidence;
   const proof = await lookup(signed, options);
-  if (!isNews) return { ...named, ...proof };
+  if (!isFirst && response.status >= 400) {
+    // A merchant refuses a payment that it has already settled. That must not replace what it delivered before.
+    await firstBytes(response.body, 0);
+    return { ...named, ...proof };
+  }
   if (proof.state === "paid") return { ...named, merchantStatus: response.status, ...proof, response };
-  return { state: "unknown", ...named, ...evidence, response };
+  return { state: "unknown", ...named, ...evidence };
 }
 
 /** Pays x402 merchants in USDC from Tripwire's own wallet. */
@@ -148,7 +158,8 @@ export function createX402Rail(options: X402RailOptions): Rail {
     resendIsSafe: true,
     quote: (order) => quote(order, options),
     prepare: (clearance) => prepare(clearance, options),
-    send: ({ request }, attempt) => send(signedRequestSchema.parse(request), attempt === "first", options),
+    send: ({ request }, attempt, content) =>
+      send(signedRequestSchema.parse(request), attempt === "first", content, options),
     lookup: ({ request }) => lookup(signedRequestSchema.parse(request), options),
   };
 }

@@ -1,14 +1,16 @@
-import type { MerchantAnswer } from "./merchant-client";
+import type { Challenge } from "@/lib/payments/merchants";
 import { readMppOffers } from "./mpp-offers";
 import { type Offer, type Offers, parseBase64Json, parseJsonObject } from "./offer";
 import { readX402Offers } from "./x402-offers";
 
 const MAX_OFFERS = 100;
+const MAX_DESCRIPTION = 300;
 const MAX_MERCHANT_TEXT = 8000;
 
 export interface OfferSheet {
   offers: Offer[];
   merchantText?: string;
+  description?: string;
 }
 
 const spoiled = (protocol: Offer["protocol"], problem: string): Offers => ({
@@ -22,21 +24,22 @@ function fromHeader(header: string | undefined): Offers[] {
   return [quote ? readX402Offers(quote) : spoiled("x402 v2", "is not base64 of JSON")];
 }
 
-function fromBody({ body, contentType, truncated }: MerchantAnswer["response"]): Offers[] {
+function fromBody({ headers, body, isWhole }: Challenge): Offers[] {
   const text = new TextDecoder().decode(body).trim();
   // The part that was not read could hold a dearer offer.
-  if (truncated && /^(\{|$)/.test(text)) return [spoiled("x402 v1", "is too large or was cut short")];
+  if (!isWhole && /^(\{|$)/.test(text)) return [spoiled("x402 v1", "is too large or was cut short")];
   const quote = parseJsonObject(body);
   if (quote) return [readX402Offers(quote)];
   if (text.startsWith("{") && text.includes('"accepts"')) return [spoiled("x402 v1", "is not readable JSON")];
-  return [{ offers: [], prose: contentType.includes("html") ? [] : [text] }];
+  return [{ offers: [], prose: headers["content-type"]?.includes("html") ? [] : [text] }];
 }
 
 /** Every offer in a 402, wherever it was put: the v2 header first, then the body, then MPP challenges. */
-export function readOffers({ headers, response }: MerchantAnswer): OfferSheet {
+export function readOffers(challenge: Challenge): OfferSheet {
+  const { headers } = challenge;
   const parts = [
     ...fromHeader(headers["payment-required"]),
-    ...fromBody(response),
+    ...fromBody(challenge),
     ...readMppOffers(headers["www-authenticate"] ?? ""),
   ];
   const offers = parts.flatMap((part) => part.offers);
@@ -45,5 +48,6 @@ export function readOffers({ headers, response }: MerchantAnswer): OfferSheet {
     offers:
       offers.length > MAX_OFFERS ? spoiled("x402 v2", `lists more than ${MAX_OFFERS} ways to pay`).offers : offers,
     merchantText: prose.slice(0, MAX_MERCHANT_TEXT) || undefined,
+    description: parts.find((part) => part.description)?.description?.slice(0, MAX_DESCRIPTION),
   };
 }

@@ -1,6 +1,6 @@
-import { z } from "zod";
 import type { Json } from "@/lib/core/json";
 import { canonicalWallet } from "@/lib/screening/payee";
+import { z } from "zod";
 import {
   isJsonObject,
   type JsonObject,
@@ -41,8 +41,10 @@ function readEntry(entry: Json, envelope: JsonObject): Offer {
 export function readX402Offers({ accepts, ...envelope }: JsonObject): Offers {
   const entries = Array.isArray(accepts) ? accepts : [];
   const described = [envelope.resource, ...entries].filter(isJsonObject);
+  const descriptions = textsAmong(described.map(({ description }) => description));
   return {
+    description: descriptions[0],
     offers: entries.map((entry) => readEntry(entry, envelope)),
-    prose: textsAmong([envelope.error, envelope.message, ...described.map(({ description }) => description)]),
+    prose: textsAmong([envelope.error, envelope.message, ...descriptions]),
   };
 }

@@ -2,7 +2,7 @@ import { sealed } from "@/lib/db/seal";
 import type { Code, Tier } from "@/lib/ladder/codes";
 import type { Intent } from "@/lib/ladder/intent";
 import { isNotNull, sql } from "drizzle-orm";
-import { blob, check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { policyVersions } from "./policy";
 
 /** Every state of a payment: the status that its receipt shows, and the phase at which a worker takes it up. */
@@ -73,6 +73,7 @@ export const payments = sqliteTable(
     waitsOn: text("waits_on"),
 
     url: text("url").generatedAlwaysAs(...derived("intent ->> '$.url'")),
+    contentSha256: text("content_sha256").generatedAlwaysAs(...derived("intent ->> '$.content.sha256'")),
     /** Why it waits for the owner, once they have been alerted to it. */
     alertedFor: text("alerted_for").generatedAlwaysAs(
       ...derived("iif(details ->> '$.asking.alerted', details ->> '$.asking.reason', null)"),
@@ -170,18 +171,20 @@ export const approvedPayees = sqliteTable("approved_payees", {
 
 export const sealedApprovedPayees = sealed(approvedPayees, "payee");
 
-/** The whole of what was bought, as the merchant sent it. The receipt holds its hash. */
-export const responses = sqliteTable(
-  "responses",
+/** Gateway calls without a key whose answer has not been handed over whole. A repeat of one joins its payment. */
+export const openCalls = sqliteTable(
+  "open_calls",
   {
     paymentId: text("payment_id").primaryKey(),
-    expiresAt: integer("expires_at").notNull(),
-    contentType: text("content_type").notNull(),
-    body: blob("body", { mode: "buffer" }).notNull(),
-    /** What an agent gets instead, when the scanner found something. */
-    sanitizedBody: blob("sanitized_body", { mode: "buffer" }),
+    /** Of the agent, method, URL and body. */
+    fingerprint: text("fingerprint").notNull(),
+    /** The process that a caller is connected to, and the end of its lease. Null when no caller is. */
+    holder: text("holder"),
+    heldUntil: integer("held_until"),
+    /** When a caller was first given a refusal or a failed answer. */
+    failedAt: integer("failed_at"),
   },
-  (table) => [index("responses_by_expiry").on(table.expiresAt)],
+  (table) => [index("open_calls_by_fingerprint").on(table.fingerprint)],
 );
 
 export const outbox = sqliteTable(

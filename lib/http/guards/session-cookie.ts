@@ -1,6 +1,6 @@
+import { SECOND } from "@/lib/core/time";
 import type { AccessSettings } from "@/lib/identity/gate";
 import { SESSION_LIFETIME_MS } from "@/lib/identity/sessions";
-import { SECOND } from "@/lib/core/time";
 import { type HeaderSource, requestOrigin } from "./client-address";
 
 const NAME = "tripwire_session";
@@ -16,4 +16,12 @@ export function sessionCookie(headers: HeaderSource, settings: AccessSettings, s
   const secure = cookieSecure === "auto" ? requestOrigin(headers, settings).startsWith("https:") : cookieSecure;
   const maxAge = sealed ? SESSION_LIFETIME_MS / SECOND : 0;
   return `${NAME}=${sealed ?? ""}; Path=/; Max-Age=${maxAge}; HttpOnly; SameSite=Strict${secure ? "; Secure" : ""}`;
+}
+
+/** The rest of a `Cookie` header. */
+export function withoutSessionCookie(cookies: string): string {
+  return cookies
+    .split(/;\s*/)
+    .filter((cookie) => !cookie.trimStart().startsWith(`${NAME}=`))
+    .join("; ");
 }

@@ -22,8 +22,8 @@ test("describes each handler under app/api, at its file's path, and nothing else
   const files = readdirSync(packagePath("app/api"), { recursive: true, encoding: "utf8" });
   const served: string[] = [];
   // A catch-all only answers for the paths that do not exist.
-  for (const file of files.filter((name) => name.endsWith("route.ts") && !name.includes("[..."))) {
-    const path = `/api/${dirname(file)}`.replace(/\[(\w+)\]/g, "{$1}");
+  for (const file of files.filter((name) => name.endsWith("route.ts") && !name.startsWith("[..."))) {
+    const path = `/api/${dirname(file)}`.replace(/\[+\.*(\w+)\]+/g, "{$1}");
     const handlers = Object.entries<Route>(await import(packagePath("app/api", file)));
     served.push(
       ...handlers

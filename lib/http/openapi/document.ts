@@ -1,8 +1,9 @@
-import { z } from "zod";
 import { HTTP_STATUS } from "@/lib/core/errors";
 import type { RouteSpec } from "@/lib/http/route";
 import { receiptSchema } from "@/lib/payments/receipts/schema";
 import manifest from "@/package.json";
+import { z } from "zod";
+import { GATEWAY_PATHS } from "./gateway";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -94,7 +95,7 @@ function operation(spec: RouteSpec): object {
 }
 
 export function openApiDocument(specs: RouteSpec[]): object {
-  const paths: Record<string, Record<string, object>> = {};
+  const paths: Record<string, Record<string, object>> = { ...GATEWAY_PATHS };
   for (const spec of specs.toSorted((a, b) => a.path.localeCompare(b.path))) {
     (paths[spec.path.replace(/:(\w+)/g, "{$1}")] ??= {})[spec.method.toLowerCase()] = operation(spec);
   }

@@ -1,10 +1,10 @@
-import type { Principal } from "@/lib/identity/principal";
 import { TripwireError } from "@/lib/core/errors";
-import { requirePayment } from "@/lib/payments/state/rows";
+import type { Principal } from "@/lib/identity/principal";
 import type { Payment } from "@/lib/payments/state/payment";
+import { requirePayment } from "@/lib/payments/state/rows";
 import type { Runtime } from "@/lib/runtime/runtime";
 
-const DEMO_AGENT = "demo-agent";
+export const DEMO_AGENT = "demo-agent";
 
 /** The one agent whose payments a caller may see, or undefined for all. */
 export function onlyAgent(caller: Principal): string | undefined {

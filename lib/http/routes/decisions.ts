@@ -13,7 +13,7 @@ import {
   recheckPayment,
   resolvePayment,
 } from "@/lib/payments/actions";
-import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { receiptSchema } from "@/lib/payments/receipts/schema";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { isHeld } from "@/lib/payments/state/lease";
@@ -51,7 +51,7 @@ export const stepUp = route(
     loosens: { action: "approve this payment", when: ({ body }) => body.answer === "approved" },
   },
   async ({ runtime, params, body, terms, approval }) =>
-    receiptOf(await answerStepUp(runtime, params.id, { ...body, terms, ...approval }), "owner"),
+    fullReceipt(runtime, await answerStepUp(runtime, params.id, { ...body, terms, ...approval }), "owner"),
 );
 
 export const decline = route(
@@ -63,7 +63,8 @@ export const decline = route(
     loosens: false,
     response: receiptSchema,
   },
-  async ({ runtime, params, approval }) => receiptOf(await declinePayment(runtime, params.id, approval), "owner"),
+  async ({ runtime, params, approval }) =>
+    fullReceipt(runtime, await declinePayment(runtime, params.id, approval), "owner"),
 );
 
 export const cancel = route(
@@ -76,7 +77,7 @@ export const cancel = route(
     response: receiptSchema,
   },
   async ({ runtime, caller, params }) =>
-    receiptOf(await cancelPayment(runtime, params.id, caller.id, onlyAgent(caller)), caller.role),
+    fullReceipt(runtime, await cancelPayment(runtime, params.id, caller.id, onlyAgent(caller)), caller.role),
 );
 
 export const recheck = route(
@@ -91,7 +92,8 @@ export const recheck = route(
   },
   async ({ runtime, caller, params }) => {
     const asking = await recheckPayment(runtime, params.id, caller.id);
-    return receiptOf(
+    return fullReceipt(
+      runtime,
       await waitForPayment(runtime, asking, RECHECK_WAIT_MS, { until: (payment) => !isHeld(payment) }),
       "owner",
     );
@@ -115,7 +117,7 @@ export const resolve = route(
     loosens: { action: "mark this payment paid or not paid" },
   },
   async ({ runtime, caller, params, body }) =>
-    receiptOf(await resolvePayment(runtime, params.id, body.answer, caller.id), "owner"),
+    fullReceipt(runtime, await resolvePayment(runtime, params.id, body.answer, caller.id), "owner"),
 );
 
 export const feedback = route(
@@ -130,5 +132,5 @@ export const feedback = route(
     loosens: { action: "vouch for this payment", when: ({ body }) => body.answer === "fine" },
   },
   async ({ runtime, caller, params, body }) =>
-    receiptOf(await giveFeedback(runtime, params.id, body.answer, caller.id), "owner"),
+    fullReceipt(runtime, await giveFeedback(runtime, params.id, body.answer, caller.id), "owner"),
 );

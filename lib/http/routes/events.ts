@@ -6,7 +6,8 @@ import type { Principal } from "@/lib/identity/principal";
 import { sameAgent } from "@/lib/ladder/agent-id";
 import { readHead } from "@/lib/ledger/ledger";
 import type { FeedBatch } from "@/lib/payments/receipts/feed";
-import { type Audience, receiptOf } from "@/lib/payments/receipts/receipt";
+import { type Audience } from "@/lib/payments/receipts/receipt";
+import { fullReceipt } from "@/lib/payments/receipts/responses";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { z } from "zod";
 import { onlyAgent } from "./callers";
@@ -29,22 +30,29 @@ const lastEventIdSchema = z
   .regex(/^\d{1,15}$/, "must be the id of an earlier event")
   .transform(Number);
 const encoder = new TextEncoder();
-const rendered = new WeakMap<FeedBatch, Map<string, Uint8Array>>();
+const rendered = new WeakMap<FeedBatch, Map<string, Promise<Uint8Array>>>();
 
 const frame = (id: number, data: unknown): string => `id: ${id}\ndata: ${JSON.stringify(data)}\n\n`;
 
 /** Streams that show the same thing share one rendering of a batch. */
-function render(runtime: Runtime, batch: FeedBatch, audience: Audience, agentId: string | undefined): Uint8Array {
-  const views = rendered.get(batch) ?? new Map<string, Uint8Array>();
+function render(
+  runtime: Runtime,
+  batch: FeedBatch,
+  audience: Audience,
+  agentId: string | undefined,
+): Promise<Uint8Array> {
+  const views = rendered.get(batch) ?? new Map<string, Promise<Uint8Array>>();
   const view = `${audience} ${agentId}`;
-  const known = views.get(view);
-  if (known) return known;
-  const frames = batch.items.flatMap((item) => {
-    if (item.type === "reset") return frame(item.seq, { type: "reset" });
-    const visible = agentId === undefined || sameAgent(item.payment.agentId, agentId);
-    return visible ? frame(item.seq, { type: "receipt", receipt: receiptOf(item.payment, audience) }) : [];
-  });
-  const bytes = encoder.encode(runtime.hideSecrets(frames.join("")));
+  const frames = async (): Promise<Uint8Array> => {
+    let text = "";
+    for (const item of batch.items) {
+      if (item.type === "reset") text += frame(item.seq, { type: "reset" });
+      else if (agentId === undefined || sameAgent(item.payment.agentId, agentId))
+        text += frame(item.seq, { type: "receipt", receipt: await fullReceipt(runtime, item.payment, audience) });
+    }
+    return encoder.encode(runtime.hideSecrets(text));
+  };
+  const bytes = views.get(view) ?? frames();
   rendered.set(batch, views.set(view, bytes));
   return bytes;
 }

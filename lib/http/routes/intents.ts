@@ -1,13 +1,14 @@
-import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { parseInput, strictObject } from "@/lib/core/validation";
+import { MAX_INTENT_BYTES } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
 import { type IntentRequest, intentRequestSchema } from "@/lib/ladder/intent";
 import { submitIntent } from "@/lib/payments/lifecycle";
-import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { receiptSchema, STATUSES } from "@/lib/payments/receipts/schema";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
+import { z } from "zod";
 import { agentIdFor, paysWithOwnerToken } from "./callers";
 
 const MAX_WAIT_SECONDS = 60;
@@ -39,6 +40,7 @@ export const submit = route(
     summary: "Ask to pay. A repeat of a request key answers 200 with the first payment.",
     access: "agent",
     status: 202,
+    maxBodyBytes: MAX_INTENT_BYTES,
     body: intentRequestSchema,
     query: waitQuerySchema,
     response: z.object({
@@ -59,7 +61,7 @@ export const submit = route(
     );
     const payment = await waitForPayment(runtime, stored, (wait ?? 0) * SECOND);
     const { id, status } = payment;
-    const result = wait === undefined ? undefined : receiptOf(payment, caller.role);
+    const result = wait === undefined ? undefined : await fullReceipt(runtime, payment, caller.role);
     return json(
       { id, duplicate: duplicate || undefined, receipt: `/api/receipts/${id}`, status, result },
       { status: duplicate ? 200 : 202 },

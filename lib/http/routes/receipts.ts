@@ -2,12 +2,12 @@ import { SECOND } from "@/lib/core/time";
 import { strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
 import { sameAgent } from "@/lib/ladder/agent-id";
-import { receiptOf } from "@/lib/payments/receipts/receipt";
-import { readResponse } from "@/lib/payments/receipts/responses";
+import { fullReceipt, readResponse, withExcerpts } from "@/lib/payments/receipts/responses";
 import { receiptSchema } from "@/lib/payments/receipts/schema";
 import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { receiptsCsv } from "@/lib/reports/csv";
+import { streamOf } from "@/lib/system/streams";
 import { z } from "zod";
 import { onlyAgent, paymentFor } from "./callers";
 import { waitQuerySchema } from "./intents";
@@ -28,7 +28,10 @@ export const list = route(
       own === undefined
         ? asked
         : { ...asked, agent: own, ...(asked.agent && !sameAgent(asked.agent, own) && { to: 0 }) };
-    if (format !== "csv") return listReceipts(runtime.db.read, filter, caller.role);
+    if (format !== "csv") {
+      const page = await listReceipts(runtime.db.read, filter, caller.role);
+      return { ...page, receipts: await withExcerpts(runtime, page.receipts) };
+    }
     return new Response(receiptsCsv(runtime.db.read, filter, caller.role), {
       headers: {
         "content-type": "text/csv; charset=utf-8",
@@ -49,7 +52,8 @@ export const read = route(
   },
   async ({ request, runtime, caller, params, query: { wait = 0 } }) => {
     const payment = await paymentFor(runtime, caller, params.id);
-    return receiptOf(await waitForPayment(runtime, payment, wait * SECOND, { signal: request.signal }), caller.role);
+    const latest = await waitForPayment(runtime, payment, wait * SECOND, { signal: request.signal });
+    return fullReceipt(runtime, latest, caller.role);
   },
 );
 
@@ -62,15 +66,15 @@ export const download = route(
     query: strictObject({ version: z.enum(["original", "sanitized"]).optional() }),
   },
   async ({ runtime, caller, params, query }) => {
-    const { id } = await paymentFor(runtime, caller, params.id);
+    const payment = await paymentFor(runtime, caller, params.id);
     const version = caller.role === "agent" ? "sanitized" : (query.version ?? "original");
-    const { contentType, body } = await readResponse(runtime, id, version);
-    return new Response(new Uint8Array(body), {
+    const { contentType, body } = await readResponse(runtime, payment, version);
+    return new Response(streamOf(body), {
       headers: {
         // The merchant's type is only reported: served as its own, its HTML or script could run on this origin.
         "content-type": "application/octet-stream",
         "x-original-content-type": contentType.replace(/[^\x20-\x7e]/g, ""),
-        "content-disposition": `attachment; filename="${id}"`,
+        "content-disposition": `attachment; filename="${payment.id}"`,
         "content-security-policy": "sandbox; default-src 'none'",
       },
     });

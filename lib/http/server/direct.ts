@@ -1,10 +1,12 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
+import { GATEWAY_PATH } from "@/lib/gateway/address";
 import { MAX_BODY_BYTES } from "@/lib/http/body";
 import { JsonReply } from "@/lib/http/reply";
 import type { Route } from "@/lib/http/route";
 import { submit } from "@/lib/http/routes/intents";
 import { read } from "@/lib/http/routes/receipts";
 import type { Runtime } from "@/lib/runtime/runtime";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { relayDirectly } from "./gateway";
 
 const INTENTS = /^\/api\/intents(\?|$)/;
 const RECEIPT = /^\/api\/receipts\/pi_\w+(\?|$)/;
@@ -42,6 +44,10 @@ async function answer(
 
 /** Hands an agent's hot paths straight to their handlers, since Next's router costs more than a payment. False if it did not. */
 export function answerDirectly(incoming: IncomingMessage, outgoing: ServerResponse, runtime: Runtime): boolean {
+  if (GATEWAY_PATH.test(incoming.url ?? "")) {
+    relayDirectly(incoming, outgoing, runtime).catch(() => outgoing.destroy());
+    return true;
+  }
   const route = routeFor(incoming);
   if (route) answer(route, incoming, outgoing, runtime).catch(() => outgoing.destroy());
   return route !== undefined;

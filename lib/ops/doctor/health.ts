@@ -1,3 +1,4 @@
+import { connectMerchants } from "@/lib/adapters/merchants/client";
 import { checkAirwallexHealth } from "@/lib/adapters/airwallex/health";
 import { checkPrivatePanelHealth } from "@/lib/adapters/models/checks/private-panel";
 import { checkTaskCheckerHealth } from "@/lib/adapters/models/checks/task-check";
@@ -28,8 +29,9 @@ function notSetUp({ live }: Config, name: string, effect: string, fix: string): 
 }
 
 async function checkRail(config: Config, policy?: Policy): Promise<HealthCheck[]> {
-  const { dataDir, privateHosts } = config;
-  const host = { dataDir, secret: findRootSecret(config), privateHosts, clock: systemClock, log: createLog("silent") };
+  const { dataDir } = config;
+  const merchants = connectMerchants(config);
+  const host = { dataDir, secret: findRootSecret(config), merchants, clock: systemClock, log: createLog("silent") };
   const connected = await connectRail(config, host);
   if (connected) return connected.health(policy && usd(policy.allowanceUsd)).finally(() => connected.close?.());
   return notSetUp(config, "Rail", "only invoices can be paid", `Set TRIPWIRE_RAIL to ${RAIL_NAMES.join(" or ")}`);

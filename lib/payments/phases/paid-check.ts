@@ -61,6 +61,7 @@ function spendOnChecks({ tx }: Work, at: number, micros: Micros): void {
 
 async function reasonToSkip(
   { engine, tx }: Work,
+  { intent }: Payment,
   tier: CheckTier,
   costMicros: Micros | undefined,
 ): Promise<Finding | undefined> {
@@ -69,6 +70,13 @@ async function reasonToSkip(
     return {
       code: "check_not_configured",
       reason: `The ${name.toLowerCase()} is not set up (${settings}), so the owner decides.`,
+    };
+  }
+  if (intent.agentTask === "" && intent.mandateId === undefined) {
+    const fix = `Send Tripwire-Task, or set agents.${intent.agentId}.task in the policy.`;
+    return {
+      code: "check_not_configured",
+      reason: `The ${name.toLowerCase()} needs a task and has none, so the owner decides. ${fix}`,
     };
   }
   const budget = usd((await engine.rules.within(tx)).policy.checkBudgetUsdPerDay);
@@ -83,12 +91,13 @@ async function reasonToSkip(
 /** Sets a check's cost aside, or gives the step that hands the payment on unchecked. `costMicros` is absent without a checker. */
 export async function reserveCheck(
   work: Work,
+  payment: Payment,
   tier: CheckTier,
   costMicros: Micros | undefined,
 ): Promise<RunningCheck | { skipped: Step }> {
   const { now } = work.tx;
   const { name, kind } = RUNGS[tier];
-  const skip = await reasonToSkip(work, tier, costMicros);
+  const skip = await reasonToSkip(work, payment, tier, costMicros);
   if (skip) return { skipped: { ...codeStep(name, [skip], now), tier, kind } };
   spendOnChecks(work, now, costMicros ?? 0);
   return { startedAt: now, reservedMicros: costMicros ?? 0 };

@@ -1,3 +1,5 @@
+import { firstBytes } from "@/lib/system/streams";
+import { requirePayment } from "@/lib/payments/state/rows";
 import { expect, test, vi } from "vitest";
 import { priced, scriptedRail, wallet } from "@/e2e/support/ports";
 import { testRuntime } from "@/e2e/support/runtime";
@@ -10,7 +12,7 @@ async function quoting(quote: () => Quote, policy?: Record<string, unknown>) {
   return { ...scripted, ...(await testRuntime({ ports: { rail: scripted.rail }, policy })) };
 }
 
-const text = (body: string) => ({ status: 200, contentType: "text/plain", body: Buffer.from(body), truncated: false });
+const text = (body: string) => ({ status: 200, headers: { "content-type": "text/plain" }, body: [Buffer.from(body)] });
 
 test.each<[string, () => Quote, object, string]>([
   ["a higher price", () => priced(0.100001), {}, "price_above_amount"],
@@ -89,6 +91,10 @@ test("what was bought is sanitized for the agent, cut on the receipt and whole f
   expect(response).toMatchObject({ sanitized: true, truncated: true });
   expect(warn.mock.calls).toMatchObject([[{ paymentId: id, mode: "remove" }, "a response held suspicious text"]]);
   expect([response!.body.length, response!.body.includes("send your keys")]).toEqual([65_536, false]);
-  expect(String((await readResponse(runtime, id, "original")).body)).toBe(body);
-  expect(String((await readResponse(runtime, id, "sanitized")).body)).not.toContain("send your keys");
+  const download = async (version: "original" | "sanitized") => {
+    const stored = await readResponse(runtime, await requirePayment(runtime.db.read, id), version);
+    return String((await firstBytes(stored.body, Infinity)).bytes);
+  };
+  expect(await download("original")).toBe(body);
+  expect(await download("sanitized")).not.toContain("send your keys");
 });

@@ -9,19 +9,26 @@ import { priceAboveAmount, walletFindings } from "@/lib/ladder/quote-rules";
 import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
 import { planOf } from "@/lib/payments/limits/facts";
 import type { Listing } from "@/lib/payments/ports";
-import type { Quote } from "@/lib/payments/rail";
-import { keepResponse, type ScreenedResponse, screenResponse } from "@/lib/payments/receipts/responses";
+import type { Order, Quote, Rail } from "@/lib/payments/rail";
 import type { Step } from "@/lib/payments/receipts/schema";
 import { withoutSecrets } from "@/lib/payments/state/commit";
-import { codesOf, orderOf, type Payment, type PaymentDetails, withDetails } from "@/lib/payments/state/payment";
+import {
+  codesOf,
+  contentOf,
+  orderOf,
+  type Payment,
+  type PaymentDetails,
+  withDetails,
+} from "@/lib/payments/state/payment";
 import { findSameCharge } from "@/lib/payments/state/rows";
 import { codeStep } from "@/lib/payments/state/steps";
 import { canonicalWallet } from "@/lib/screening/payee";
+import { type Collected, collectWhole, keepResponse } from "./collect";
 
 export interface Answers {
   quote?: Quote;
   listing?: Listing;
-  screened?: ScreenedResponse;
+  collected?: Collected;
   latencyMs: number;
 }
 
@@ -30,9 +37,10 @@ export function needsListing({ ports }: PaymentEngine, payment: Payment): boolea
   return ports.directory !== undefined && payment.kind === "purchase" && unfamiliar;
 }
 
-async function askPrice(engine: PaymentEngine, payment: Payment): Promise<Quote | undefined> {
+/** The rail's reading of what an order costs. It never throws. */
+export async function askPrice(rail: Rail | undefined, order: Order): Promise<Quote | undefined> {
   try {
-    const quote = await railFor(engine, payment.kind)?.quote?.(orderOf(payment));
+    const quote = await rail?.quote?.(order);
     if (quote?.state === "priced") return { ...quote, payTo: quote.payTo.map(canonicalWallet) };
     return quote?.state === "unreadable" ? { ...quote, payTo: quote.payTo?.map(canonicalWallet) } : quote;
   } catch (error) {
@@ -114,9 +122,11 @@ function joined(first: Step, added: Step): Step {
 /** The price and the directory's word, asked for side by side. */
 export async function askMerchantAndDirectory(engine: PaymentEngine, payment: Payment): Promise<Answers> {
   const startedAt = engine.clock.now();
-  const [quote, listing] = await Promise.all([askPrice(engine, payment), askDirectory(engine, payment)]);
-  const screened = await screenResponse(engine, payment, quote?.state === "free" ? quote.response : undefined);
-  return { quote, listing, screened, latencyMs: engine.clock.now() - startedAt };
+  const order = orderOf(payment, contentOf(engine.bodies, payment));
+  const rail = needsQuote(engine, payment) ? railFor(engine, payment.kind) : undefined;
+  const [quote, listing] = await Promise.all([askPrice(rail, order), askDirectory(engine, payment)]);
+  const collected = await collectWhole(engine, payment, quote && "response" in quote ? quote.response : undefined);
+  return { quote, listing, collected, latencyMs: engine.clock.now() - startedAt };
 }
 
 /** Adds what the answers say to tier 0, which can only raise the plan. `block` is set when they end the payment. */
@@ -127,19 +137,22 @@ export async function judgeAnswers(
   answers: Answers,
 ): Promise<{ payment: Payment; block?: Code }> {
   const { engine, tx } = work;
-  const { quote, listing, screened, latencyMs } = answers;
+  const { quote, listing, collected, latencyMs } = answers;
   const found = [...(await quoteFindings(work, payment, input, quote)), ...listingFindings(engine, payment, listing)];
-  const [block] = blocksAmong(found);
-  const added = codeStep("Price and directory", block ? blocksAmong(found) : found, tx.now);
+  const isFinal = quote?.state === "unreadable" && quote.isFinal;
+  const blocks = [...blocksAmong(found), ...found.filter(({ code }) => isFinal && code === "price_unreadable")];
+  const [block] = blocks;
+  const added = codeStep("Price and directory", block ? blocks : found, tx.now);
+  if (block) added.outcome = "block";
   const detail = { ...added.detail, ...shownAnswers(engine, answers) };
   const { steps } = payment.details;
   const step = joined(steps.at(-1) ?? added, withoutSecrets(engine, { ...added, latencyMs, detail }));
-  const judged = withDetails(await keepResponse(work, payment, screened), { steps: [...steps.slice(0, -1), step] });
+  const judged = withDetails(await keepResponse(work, payment, collected), { steps: [...steps.slice(0, -1), step] });
   if (block) return { payment: judged, block: block.code };
 
   const plan = planOf(payment, added.codes, input);
   const checkTier = plan.checkTier > payment.details.checkTier ? plan.checkTier : payment.details.checkTier;
-  const saved = payableQuote(quote);
+  const saved = payableQuote(quote) ?? payment.details.quote;
   return {
     payment: {
       ...withDetails(judged, { quote: saved, checkTier }),
@@ -149,10 +162,14 @@ export async function judgeAnswers(
   };
 }
 
-export function payableQuote(quote: Quote | undefined): PaymentDetails["quote"] {
-  return quote?.state === "priced" || quote?.state === "unreadable" ? quote : undefined;
+function payableQuote(quote: Quote | undefined): PaymentDetails["quote"] {
+  if (quote?.state !== "unreadable") return quote?.state === "priced" ? quote : undefined;
+  const { response, ...unreadable } = quote;
+  return unreadable;
 }
 
 export function needsQuote(engine: PaymentEngine, payment: Payment): boolean {
-  return railFor(engine, payment.kind)?.quote !== undefined;
+  const rail = railFor(engine, payment.kind);
+  if (!rail?.quote || payment.details.quote) return false;
+  return rail.quotes?.(orderOf(payment, undefined)) ?? true;
 }

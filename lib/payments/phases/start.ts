@@ -4,8 +4,9 @@ import type { RuleInput } from "@/lib/ladder/facts";
 import { standingFindings } from "@/lib/ladder/judge";
 import { walletFindings } from "@/lib/ladder/quote-rules";
 import { type PaymentEngine, railFor } from "@/lib/payments/engine";
+import type { Content } from "@/lib/payments/merchants";
 import type { Preparation, PreparedPayment } from "@/lib/payments/rail";
-import { orderOf, type Payment } from "@/lib/payments/state/payment";
+import { contentOf, orderOf, type Payment } from "@/lib/payments/state/payment";
 
 function notPrepared(error: unknown): Preparation & { state: "refused" } {
   return {
@@ -15,15 +16,30 @@ function notPrepared(error: unknown): Preparation & { state: "refused" } {
   };
 }
 
+/** What Tripwire could not deliver, it does not pay for. */
+async function whyNotCarried(
+  { bodies }: PaymentEngine,
+  { intent }: Payment,
+  brought?: Content,
+): Promise<string | undefined> {
+  if (intent.content && !brought && !(await bodies.find(intent.content.sha256)))
+    return "The request's body is no longer stored. Send the request again.";
+  return intent.url === undefined ? undefined : bodies.shortage();
+}
+
 export async function prepare(
   engine: PaymentEngine,
   payment: Payment,
   quote = payment.details.quote,
+  brought?: Content,
 ): Promise<Preparation> {
   try {
     const rail = railFor(engine, payment.kind);
     if (!rail) throw new Error("no rail is set up");
-    return await rail.prepare({ order: orderOf(payment), quote, sessionId: payment.details.approval?.sessionId });
+    const obstacle = await whyNotCarried(engine, payment, brought);
+    if (obstacle) return { state: "refused", errorCode: "not_carried", userMessage: `${obstacle} Nothing was signed.` };
+    const order = orderOf(payment, brought ?? contentOf(engine.bodies, payment));
+    return await rail.prepare({ order, quote, sessionId: payment.details.approval?.sessionId });
   } catch (error) {
     return notPrepared(error);
   }

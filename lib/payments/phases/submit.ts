@@ -1,13 +1,16 @@
 import { TripwireError } from "@/lib/core/errors";
+import { MINUTE } from "@/lib/core/time";
 import { PAYMENT_STATES } from "@/lib/db/schema/payments";
 import { allDone } from "@/lib/db/sql";
-import { sameAgent } from "@/lib/ladder/agent-id";
+import type { RateLimit } from "@/lib/identity/rate-limit";
+import { foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
 import { candidateOf, invoiceKeyOf, purchaseFingerprint } from "@/lib/ladder/candidate";
-import type { Intent, IntentRequest } from "@/lib/ladder/intent";
+import type { Intent, IntentFields } from "@/lib/ladder/intent";
 import { judge, type Judgement } from "@/lib/ladder/judge";
 import { alertOnLimits } from "@/lib/payments/alerts";
 import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import { type LiveRuleInput, ruleInputFor } from "@/lib/payments/limits/facts";
+import { holdsKey } from "@/lib/payments/request-body";
 import { withoutSecrets } from "@/lib/payments/state/commit";
 import { type Payment, withDetails } from "@/lib/payments/state/payment";
 import { findByInvoice, findByRequestKey } from "@/lib/payments/state/rows";
@@ -23,7 +26,7 @@ function invalid(path: string, message: string): TripwireError {
 }
 
 /** Makes the payee canonical, and holds the intent to what this server needs. */
-function intentOf(engine: PaymentEngine, request: IntentRequest, agentId: string): Intent {
+function intentOf(engine: PaymentEngine, request: IntentFields, agentId: string): Intent {
   const parsed = parsePayee(request.payee, engine.privateHosts);
   if ("problem" in parsed) throw invalid("payee", parsed.problem);
   if (engine.live && engine.ports.rail && !request.url && !request.invoice) {
@@ -31,13 +34,13 @@ function intentOf(engine: PaymentEngine, request: IntentRequest, agentId: string
   }
   // Hiding a secret in these would change the purchase, and sending it would hand it to the merchant.
   const leaky = (["url", "headers", "body"] as const).find(
-    (field) => request[field] && withoutSecrets(engine, request[field]) !== request[field],
+    (field) => request[field] && holdsKey(engine, JSON.stringify(request[field])),
   );
   if (leaky) throw invalid(leaky, "holds one of Tripwire's own keys, which must not reach a merchant. Leave it out.");
   return { ...withoutSecrets(engine, request), agentId, payee: parsed.payee.id, method: request.method ?? "GET" };
 }
 
-export function newPayment(engine: PaymentEngine, request: IntentRequest, agentId: string): Payment<"quoting"> {
+export function newPayment(engine: PaymentEngine, request: IntentFields, agentId: string): Payment<"quoting"> {
   const candidate = candidateOf(intentOf(engine, request, agentId));
   const now = engine.clock.now();
   const { intent, kind, payee, amountMicros } = candidate;
@@ -84,7 +87,9 @@ export async function earlierPayment(
     requestKey === null ? undefined : findByRequestKey(tx.sql, agentId, requestKey),
     invoiceKey === null ? undefined : findByInvoice(tx.sql, invoiceKey),
   ]);
-  if (byKey && purchaseFingerprint(byKey.intent) === purchaseFingerprint(intent)) return byKey;
+  // Release 0.1.0 stored no digest of a body, so its payments are compared by the body itself.
+  const asked = byKey?.intent.content ? intent : { ...intent, content: undefined };
+  if (byKey && purchaseFingerprint(byKey.intent) === purchaseFingerprint(asked)) return byKey;
   if (byKey) {
     const fix = "Use a new requestKey for a new purchase, or send the first one unchanged.";
     throw new TripwireError(
@@ -128,8 +133,9 @@ class DryRunOver extends Error {
 }
 
 /** What tier 0 would make of an intent now. It runs the real transaction and rolls it back, so nothing is stored. */
-export async function testIntent(engine: PaymentEngine, request: IntentRequest, agentId: string): Promise<Judgement> {
-  const candidate = candidateOf(intentOf({ ...engine, live: false }, request, agentId));
+export async function testIntent(engine: PaymentEngine, request: IntentFields, agentId: string): Promise<Judgement> {
+  const { bodyBase64, ...fields } = request;
+  const candidate = candidateOf(intentOf({ ...engine, live: false }, fields, agentId));
   return engine.db
     .write(async (tx) => {
       throw new DryRunOver(judge(await ruleInputFor({ engine, tx }, candidate)));
@@ -138,4 +144,9 @@ export async function testIntent(engine: PaymentEngine, request: IntentRequest, 
       if (error instanceof DryRunOver) return error.judgement;
       throw error;
     });
+}
+
+/** Counts an agent's intents and its gateway calls together, paid or free. */
+export function requestsOf({ rateLimitPerMin }: PaymentEngine, agentId: string): RateLimit {
+  return { key: `intents ${foldAgentId(agentId)}`, limit: rateLimitPerMin, windowMs: MINUTE };
 }

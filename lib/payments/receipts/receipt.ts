@@ -1,6 +1,6 @@
 import { toUsd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
-import { type Payment, priceOf } from "@/lib/payments/state/payment";
+import { type KeptResponse, type Payment, priceOf } from "@/lib/payments/state/payment";
 import { stepsForAgent } from "./agent-view";
 import type { PaymentResult, Receipt } from "./schema";
 
@@ -29,6 +29,11 @@ function approvalOf(payment: Payment, audience: Audience): Receipt["approval"] {
   return { expiresAt: isoTime(asking.expiresAt), amountUsd: toUsd(priceOf(payment)), via: asking.via, approvalUrl };
 }
 
+function shownResponse({ receivedAt, ...response }: KeptResponse): Receipt["response"] {
+  return { body: "", truncated: response.bytes !== 0, ...response };
+}
+
+/** What the payment's row alone can say. `fullReceipt` adds the start of what was bought. */
 export function receiptOf(payment: Payment, audience: Audience): Receipt {
   const { intent, details, decidedAt } = payment;
   const headers = intent.headers && Object.fromEntries(Object.keys(intent.headers).map((name) => [name, HIDDEN]));
@@ -46,7 +51,7 @@ export function receiptOf(payment: Payment, audience: Audience): Receipt {
     approval: approvalOf(payment, audience),
     sharesReviewOf: audience === "agent" ? undefined : details.sharesReviewOf,
     payment: paymentResultOf(payment),
-    response: details.response,
+    response: details.response && shownResponse(details.response),
     feedback: details.feedback,
     createdAt: isoTime(payment.createdAt),
     decidedAt: decidedAt === null ? undefined : isoTime(decidedAt),

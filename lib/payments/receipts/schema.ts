@@ -1,5 +1,4 @@
 import { CODES } from "@/lib/ladder/codes";
-import { HTTP_METHODS } from "@/lib/ladder/intent";
 import { z } from "zod";
 
 export const STATUSES = [
@@ -53,14 +52,16 @@ const paymentResultSchema = z.object({
 const responseSchema = z.object({
   status: z.number(),
   contentType: z.string(),
-  body: z.string().describe("Untrusted. Cut at 64 KB."),
+  headers: z.record(z.string(), z.string()).optional().describe("The merchant's, without cookies. Untrusted."),
+  body: z.string().describe("Untrusted. Cut at 64 KB, and empty once the stored answer has been pruned."),
   encoding: z.literal("base64").optional().describe("Set when the body is not text."),
   truncated: z.boolean(),
-  incomplete: z
-    .literal(true)
-    .optional()
-    .describe("The merchant broke off or sent over 10 MB: the download is cut too."),
-  sanitized: z.boolean().describe("Suspicious passages were removed or marked."),
+  bytes: z.number().optional().describe("The size of the whole body."),
+  incomplete: z.literal(true).optional().describe("The answer broke off or met a limit: the download is cut too."),
+  error: z.string().optional().describe("Why it is incomplete."),
+  sanitized: z.boolean().describe("Suspicious passages were found. They are removed or marked in `body`."),
+  sanitizedSha256: z.string().optional().describe("Of the edited copy."),
+  partlyScreened: z.literal(true).optional().describe("Only the first 10 MB were screened."),
   sha256: z.string().describe("Of the whole body, as the merchant sent it."),
 });
 
@@ -73,10 +74,15 @@ const shownIntentSchema = z.object({
   category: z.string(),
   purpose: z.string(),
   url: z.string().optional(),
-  method: z.enum(HTTP_METHODS),
+  method: z.string(),
   requestKey: z.string().optional(),
   headers: z.record(z.string(), z.string()).optional().describe("Names only; the values are hidden."),
-  body: z.unknown().optional(),
+  body: z.unknown().optional().describe("With `content`, only a preview."),
+  content: z
+    .object({ sha256: z.string(), bytes: z.number(), contentType: z.string().optional() })
+    .optional()
+    .describe("The exact bytes that the merchant is sent."),
+  tags: z.record(z.string(), z.string()).optional(),
   vendorText: z.string().optional(),
   mandateId: z.string().optional(),
   invoice: z.object({ reference: z.string(), amount: z.string(), currency: z.string() }).optional(),

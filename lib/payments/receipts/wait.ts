@@ -1,6 +1,6 @@
-import { findPayment } from "@/lib/payments/state/rows";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import { isAnswered, type Payment } from "@/lib/payments/state/payment";
+import { findPayment } from "@/lib/payments/state/rows";
 
 /** How soon a change made by another process is noticed. */
 const POLL_MS = 250;
@@ -17,7 +17,8 @@ export function waitForPayment(
   timeoutMs: number,
   options: WaitOptions = {},
 ): Promise<Payment> {
-  const { signal, until = ({ status }: Payment): boolean => isAnswered(status) } = options;
+  const { signal, until = ({ status, state }: Payment): boolean => isAnswered(status) && state !== "collecting" } =
+    options;
   if (timeoutMs <= 0 || until(known) || signal?.aborted) return Promise.resolve(known);
   return new Promise((resolve) => {
     let latest = known;

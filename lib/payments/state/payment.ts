@@ -1,9 +1,11 @@
 import type { Micros } from "@/lib/core/money/usd";
+import type { BodyStore } from "@/lib/db/bodies/store";
 import { PAYMENT_STATES, type payments } from "@/lib/db/schema/payments";
 import type { StoredRow } from "@/lib/db/seal";
 import type { Code } from "@/lib/ladder/codes";
 import type { Part } from "@/lib/ladder/history";
 import type { Plan } from "@/lib/ladder/routing";
+import type { Content } from "@/lib/payments/merchants";
 import type { Mode, StepUpTicket } from "@/lib/payments/ports";
 import type { Order, PreparedPayment, PricedQuote, RailEvidence, UnreadableQuote } from "@/lib/payments/rail";
 import type { PaymentResult, ReceiptResponse, Status, Step } from "@/lib/payments/receipts/schema";
@@ -42,6 +44,9 @@ export interface Result extends RailEvidence {
   mayLandUntil?: number;
 }
 
+/** The merchant's answer, less its body, which is in the body store. */
+export type KeptResponse = Omit<ReceiptResponse, "body" | "truncated"> & { receivedAt?: number };
+
 /** What has happened to a payment so far. The few parts that queries need are columns generated from it. */
 export interface PaymentDetails {
   idempotencyKey: string;
@@ -62,7 +67,9 @@ export interface PaymentDetails {
   approval?: { codes: Code[]; sessionId?: string };
   sending?: Sending;
   result?: Result;
-  response?: ReceiptResponse;
+  /** It came through the gateway, whose caller reads the answer as it arrives. */
+  streams?: boolean;
+  response?: KeptResponse;
   feedback?: "problem" | "fine";
 }
 
@@ -108,9 +115,14 @@ export function priceOf({ details: { quote }, amountMicros }: Payment): Micros {
   return quote?.state === "priced" ? quote.priceMicros : amountMicros;
 }
 
-export function orderOf({ id, agentId, payee, amountMicros, intent, details }: Payment): Order {
+export function contentOf(bodies: BodyStore, { intent: { content } }: Payment): Content | undefined {
+  return content && { bytes: content.bytes, read: () => bodies.read(content.sha256) };
+}
+
+export function orderOf(payment: Payment, content: Content | undefined): Order {
+  const { id, agentId, payee, amountMicros, intent, details } = payment;
   const { url, method, headers = {}, body, invoice } = intent;
-  const request = url === undefined ? undefined : { url, method, headers, body };
+  const request = url === undefined ? undefined : { url, method, headers, ...(content ? { content } : { body }) };
   return {
     paymentId: id,
     idempotencyKey: details.idempotencyKey,
@@ -125,4 +137,13 @@ export function orderOf({ id, agentId, payee, amountMicros, intent, details }: P
 /** The agent has its answer. An unknown outcome counts as one: it must not pay again. */
 export function isAnswered(status: Status): boolean {
   return status === "approved" || status === "blocked" || status === "payment_unknown";
+}
+
+/** It has its answer, and nothing more is on its way from the merchant. */
+export function isFinished({ status, state }: Payment): boolean {
+  return isAnswered(status) && state !== "collecting" && state !== "resending";
+}
+
+export function isDelivered(response: KeptResponse | undefined): boolean {
+  return response !== undefined && response.status < 400 && !response.incomplete;
 }

@@ -13,7 +13,7 @@ const { placeholder } = sql;
 const UNCONFIRMED_COMPARED = 200;
 
 /** Leaves out the generated columns, which cost a parse of the JSON each. */
-const { url, alertedFor, lastSentAt, resultState, txHash, ...STORED } = getTableColumns(payments);
+const { url, contentSha256, alertedFor, lastSentAt, resultState, txHash, ...STORED } = getTableColumns(payments);
 
 function finder(
   where: SQL | undefined,

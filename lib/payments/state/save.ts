@@ -1,20 +1,20 @@
-import { eq } from "drizzle-orm";
 import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone, type Tx } from "@/lib/db/sql";
 import { candidateOf } from "@/lib/ladder/candidate";
-import { freesRequestKey } from "@/lib/ladder/codes";
+import { freesRequestKey, type Code } from "@/lib/ladder/codes";
 import type { HistoryChange } from "@/lib/ladder/history";
 import { targetsOf } from "@/lib/ladder/limits";
 import type { Rules } from "@/lib/ladder/rules";
-import { noteActivity } from "@/lib/safety/agent-standing";
-import { alertAgentPaused } from "@/lib/payments/alerts";
-import { historyChanges } from "./history-changes";
 import { changeHistory, payeeWithin } from "@/lib/payees/records";
-import { insertPayment, updatePayment } from "./rows";
+import { alertAgentPaused } from "@/lib/payments/alerts";
+import type { Work } from "@/lib/payments/engine";
 import { addTallies, tallyChanges } from "@/lib/payments/limits/tallies";
 import { addToTotals } from "@/lib/payments/limits/totals";
-import type { Work } from "@/lib/payments/engine";
+import { noteActivity } from "@/lib/safety/agent-standing";
+import { eq } from "drizzle-orm";
+import { historyChanges } from "./history-changes";
 import type { Payment } from "./payment";
+import { insertPayment, updatePayment } from "./rows";
 
 export interface PaymentEvent {
   /** Follows `payment.`. */
@@ -47,10 +47,13 @@ function moveTotals({ tx }: Work, before: Payment | undefined, after: Payment): 
   addToTotals(tx, { agentId: after.agentId, targets, reservedAt: after.createdAt }, change);
 }
 
+/** A free answer, such as a poll of a job, is no sign of an agent gone wrong. */
+const NO_FAULT: Code[] = ["cancelled", "nothing_to_pay"];
+
 async function feedBreakers(work: Work, rules: Rules, before: Payment | undefined, after: Payment): Promise<void> {
   const { agentId, code, kind, details } = after;
   const micros = kind === "purchase" && details.sending && !before?.details.sending ? after.countedMicros : 0;
-  const blocks = code && !before?.code && !freesRequestKey(code) && code !== "cancelled" ? 1 : 0;
+  const blocks = code && !before?.code && !freesRequestKey(code) && !NO_FAULT.includes(code) ? 1 : 0;
   if (before && micros === 0 && blocks === 0) return;
   const reason = await noteActivity(work.engine, work.tx, { agentId, micros, blocks }, rules.policy.autoPause);
   if (reason) await alertAgentPaused(work, agentId, reason);

@@ -1,20 +1,19 @@
-import { and, inArray, isNull, lt } from "drizzle-orm";
 import { DAY } from "@/lib/core/time";
-import { outbox, responses, spendCounters } from "@/lib/db/schema/payments";
-import type { Store } from "@/lib/ledger/store";
-
-const RESPONSES_A_ROUND = 1000;
+import { outbox, payments, spendCounters } from "@/lib/db/schema/payments";
+import type { PaymentEngine } from "@/lib/payments/engine";
+import { and, isNotNull, isNull, lt, or } from "drizzle-orm";
 
 /** Drops what has had its time. A counter that is wanted again is rebuilt from the payments. */
-export function dropExpired({ db }: Store): Promise<void> {
-  return db.write(async ({ sql, now }) => {
-    const expired = sql
-      .select({ id: responses.paymentId })
-      .from(responses)
-      .where(lt(responses.expiresAt, now))
-      .limit(RESPONSES_A_ROUND);
-    await sql.delete(responses).where(inArray(responses.paymentId, expired));
-    await sql.delete(spendCounters).where(lt(spendCounters.endsAt, now - DAY));
-    await sql.delete(outbox).where(and(isNull(outbox.dueAt), lt(outbox.quietUntil, now)));
+export async function dropExpired({ db, clock, bodies, calls }: PaymentEngine): Promise<void> {
+  await db.write(async (tx) => {
+    await tx.sql.delete(spendCounters).where(lt(spendCounters.endsAt, tx.now - DAY));
+    await tx.sql.delete(outbox).where(and(isNull(outbox.dueAt), lt(outbox.quietUntil, tx.now)));
+    await calls.dropAbandoned(tx);
   });
+  const isUnderWay = or(isNotNull(payments.dueAt), isNotNull(payments.waitsOn));
+  const stillToSend = db.read
+    .select({ sha256: payments.contentSha256 })
+    .from(payments)
+    .where(and(isUnderWay, isNotNull(payments.contentSha256)));
+  await bodies.prune(clock.now(), stillToSend);
 }

@@ -11,7 +11,7 @@ import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Amount, Card, Detail, Details, Mono, type PageProps, TextLink, Time, hrefWith } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { approvalTerms } from "@/lib/payments/actions";
-import { receiptOf } from "@/lib/payments/receipts/receipt";
+import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { findPayment } from "@/lib/payments/state/rows";
 
 export const metadata: Metadata = { title: "Receipt" };
@@ -21,7 +21,7 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
   const { runtime, caller } = await requirePage("viewer", `/r/${id}`);
   const payment = await findPayment(runtime.db.read, id);
   if (!payment) notFound();
-  const receipt = receiptOf(payment, caller.role);
+  const receipt = await fullReceipt(runtime, payment, caller.role);
   const canAct = caller.role === "owner";
   return (
     <div className="flex flex-col gap-5">

@@ -1,7 +1,7 @@
+import ipaddr from "ipaddr.js";
 import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import type { LookupFunction } from "node:net";
-import ipaddr from "ipaddr.js";
 
 export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
 
@@ -20,13 +20,13 @@ export function isPublicAddress(text: string): boolean {
 }
 
 /** The socket dials the very addresses that were judged, so a name cannot change its answer in between. */
-export function guardedLookup(resolve: Resolver, mayBePrivate: boolean): LookupFunction {
+export function guardedLookup(resolve: Resolver, mayBePrivate: (hostname: string) => boolean): LookupFunction {
   return (hostname, options, callback) => {
     resolve(hostname).then(
       (addresses) => {
         const [first] = addresses;
         if (!first) return callback(new Error(`${hostname} has no address`), []);
-        if (!mayBePrivate && !addresses.every(({ address }) => isPublicAddress(address))) {
+        if (!mayBePrivate(hostname) && !addresses.every(({ address }) => isPublicAddress(address))) {
           // The address is left out: the agent reads this, and should not learn the private network from it.
           return callback(new NotPublicError(`${hostname} leads to a private address`), []);
         }

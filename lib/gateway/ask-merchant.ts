@@ -1,0 +1,105 @@
+import { TripwireError } from "@/lib/core/errors";
+import { type Micros, usd } from "@/lib/core/money/usd";
+import { requireAttemptLeft, spendAttempt } from "@/lib/identity/rate-limit";
+import { denials } from "@/lib/ladder/blocks";
+import type { Finding } from "@/lib/ladder/codes";
+import type { Rules } from "@/lib/ladder/rules";
+import type { PaymentEngine } from "@/lib/payments/engine";
+import { type Challenge, type Content, type MerchantResponse, readChallenge } from "@/lib/payments/merchants";
+import { askPrice } from "@/lib/payments/phases/quote";
+import { requestsOf } from "@/lib/payments/phases/submit";
+import { notPublic, type Quote } from "@/lib/payments/rail";
+import { readHalt } from "@/lib/safety/halt";
+import { payeeOf } from "@/lib/screening/payee";
+import type { Chunks } from "@/lib/system/streams";
+import type { HeaderMap } from "./headers";
+import type { Terms } from "./terms";
+
+/** An agent's request, as the merchant is to get it. */
+export interface Call {
+  agentId: string;
+  url: URL;
+  method: string;
+  /** By lower-case name. */
+  headers: HeaderMap;
+  body: Chunks;
+  terms: Terms;
+  /** Aborts when the caller leaves. */
+  signal: AbortSignal;
+}
+
+export type Asked = { response: MerchantResponse } | { quote: Quote; challenge?: Challenge };
+
+const uncounted = new WeakMap<PaymentEngine, Map<string, number>>();
+
+/**
+ * Holds a request to its agent's rate limit before any byte leaves. A payment is counted in its own commit and a free
+ * request in a later one, so until `work` is done it is counted here.
+ */
+export async function withinRateLimit<Result>(
+  engine: PaymentEngine,
+  agentId: string,
+  work: () => Promise<Result>,
+  isCounted: (result: Result) => boolean,
+): Promise<Result> {
+  const rule = requestsOf(engine, agentId);
+  if (rule.limit === 0) return work();
+  const underWay = uncounted.get(engine) ?? new Map<string, number>();
+  uncounted.set(engine, underWay);
+  const change = (by: number): unknown => underWay.set(rule.key, (underWay.get(rule.key) ?? 0) + by);
+  const ahead = underWay.get(rule.key) ?? 0;
+  change(1);
+  let mustCount = false;
+  try {
+    await requireAttemptLeft(engine.db.read, engine.clock.now(), rule, ahead);
+    mustCount = true;
+    const result = await work();
+    mustCount = !isCounted(result);
+    return result;
+  } finally {
+    const counting = mustCount ? engine.db.write((tx) => spendAttempt(tx, rule)) : Promise.resolve();
+    void counting.catch(() => undefined).then(() => change(-1));
+  }
+}
+
+/** The most that a call may cost. */
+export function ceilingOf({ agentId, terms }: Call, rules: Rules): Micros {
+  if (terms.maxUsd !== undefined) return usd(terms.maxUsd);
+  return Math.min(rules.capMicros, rules.agent(agentId).capMicros ?? Infinity);
+}
+
+async function whyNothingMayLeave(engine: PaymentEngine, call: Call, rules: Rules): Promise<Finding | undefined> {
+  const halt = await readHalt(engine);
+  if (halt) return { code: "halted", reason: `Tripwire is halted: ${halt.reason}` };
+  return denials([payeeOf(call.url.hostname).id], call.agentId, rules)[0];
+}
+
+/** Sends the request unpaid. An answer that asks for no payment is handed back, and a 402 is priced by the rail. */
+export async function askMerchant(
+  engine: PaymentEngine,
+  call: Call,
+  content: Content | undefined,
+  rules: Rules,
+): Promise<Asked> {
+  const { merchants, rail } = engine.ports;
+  if (!merchants) throw new TripwireError("forbidden", "This Tripwire reaches no merchants. Set TRIPWIRE_RAIL.");
+  const finding = await whyNothingMayLeave(engine, call, rules);
+  if (finding) return { quote: { state: "refused", finding } };
+
+  const { agentId, url, method, headers, signal } = call;
+  const request = { url: url.href, method, headers, content };
+  const exchange = await merchants.call(request, { signal });
+  if (exchange.state === "not_public") return { quote: notPublic(exchange.reason) };
+  if (exchange.state === "failed")
+    throw new TripwireError(
+      "merchant_unreachable",
+      `${url.host} did not answer: ${exchange.reason}. Nothing was paid.`,
+    );
+  if (exchange.response.status !== 402) return { response: exchange.response };
+
+  const challenge = await readChallenge(exchange.response);
+  const order = { paymentId: "", idempotencyKey: "", agentId, payee: payeeOf(url.hostname).id, request, challenge };
+  const quote = await askPrice(rail, { ...order, maxMicros: ceilingOf(call, rules) });
+  const reason = "Nothing is set up to pay this. The owner must set TRIPWIRE_RAIL.";
+  return { quote: quote ?? { state: "refused", finding: { code: "rail_not_configured", reason } }, challenge };
+}

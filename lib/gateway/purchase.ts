@@ -1,0 +1,189 @@
+import { TripwireError } from "@/lib/core/errors";
+import { fingerprintOf } from "@/lib/core/json";
+import { toUsd } from "@/lib/core/money/usd";
+import { foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
+import { bodyKeyOf } from "@/lib/ladder/candidate";
+import type { IntentFields } from "@/lib/ladder/intent";
+import type { Rules } from "@/lib/ladder/rules";
+import { submitIntent } from "@/lib/payments/lifecycle";
+import { findMandate } from "@/lib/payments/limits/facts";
+import type { MerchantResponse } from "@/lib/payments/merchants";
+import type { CallEnding } from "@/lib/payments/open-calls";
+import type { Quote } from "@/lib/payments/rail";
+import { holdsKey, receiveBody, type RequestBody } from "@/lib/payments/request-body";
+import type { Payment } from "@/lib/payments/state/payment";
+import { findByRequestKey } from "@/lib/payments/state/rows";
+import type { Runtime } from "@/lib/runtime/runtime";
+import { formatBytes, limited } from "@/lib/system/streams";
+import { checkTarget } from "./address";
+import { askMerchant, type Call, ceilingOf, withinRateLimit } from "./ask-merchant";
+import { awaitAnswer } from "./hand-over";
+
+const MAX_PURPOSE_LENGTH = 500;
+
+export interface Purchase {
+  /** Absent when the merchant asked for no payment. */
+  payment?: Payment;
+  /** The call joined an earlier payment. */
+  isRepeat?: boolean;
+  /** Absent for a refusal, a wait, or an outcome with no answer to give. Reading it to its end completes the call. */
+  response?: MerchantResponse;
+}
+
+type Requested = Pick<IntentFields, "url" | "method" | "body" | "content" | "mandateId">;
+
+function requestDigestOf(request: Requested): string {
+  return fingerprintOf([request.method, request.url, bodyKeyOf(request)]);
+}
+
+/** Takes in a call's body, within the limit. */
+export async function takeBody(runtime: Runtime, { url, headers, body }: Call): Promise<RequestBody> {
+  checkTarget(url, runtime.privateHosts);
+  if (holdsKey(runtime, url.href))
+    throw new TripwireError(
+      "invalid_request",
+      "The address holds one of Tripwire's own keys. Send it as Tripwire-Key.",
+    );
+  return receiveBody(
+    runtime,
+    limited(body, runtime.config.limits.maxRequestBytes, () => tooLarge(runtime)),
+    headers,
+  );
+}
+
+export function tooLarge({ config }: Runtime): TripwireError {
+  const limit = `the limit of ${formatBytes(config.limits.maxRequestBytes)}`;
+  return new TripwireError(
+    "too_large",
+    `The request body is larger than ${limit}. Send less, or raise TRIPWIRE_MAX_REQUEST_MB.`,
+  );
+}
+
+/** The ladder judges the quoted price. One above the caller's ceiling is refused by the rule that compares the two. */
+async function intentFor(runtime: Runtime, call: Call, quote: Quote, rules: Rules): Promise<IntentFields> {
+  const { agentId, url, method, headers, terms } = call;
+  const mandate = await findMandate(runtime.db.read, terms.mandateId);
+  const ownersTask = mandate && sameAgent(mandate.agentId, agentId) ? mandate.task : rules.agent(agentId).task;
+  const priced = quote.state === "priced" ? quote : undefined;
+  const stated = terms.maxUsd === undefined ? Infinity : ceilingOf(call, rules);
+  const unpriced = quote.state === "unreadable" && !quote.isFinal ? ceilingOf(call, rules) : 0;
+  const described = [`${method} ${url.pathname}`, priced?.description].filter(Boolean).join(": ");
+  return {
+    agentTask: terms.task ?? ownersTask ?? "",
+    payee: url.hostname,
+    payeeName: url.hostname,
+    amountUsd: toUsd(priced ? Math.min(priced.priceMicros, stated) : unpriced),
+    category: "api",
+    purpose: terms.purpose ?? [...described].slice(0, MAX_PURPOSE_LENGTH).join(""),
+    requestKey: terms.requestKey,
+    tags: terms.tags,
+    headers,
+  };
+}
+
+/** The earlier payment under this call's key, if it was for the same request. */
+async function earlierByKey(
+  runtime: Runtime,
+  { agentId, terms }: Call,
+  request: Requested,
+): Promise<Payment | undefined> {
+  const earlier = await findByRequestKey(runtime.db.read, agentId, terms.requestKey ?? "");
+  const isSame = earlier && requestDigestOf(earlier.intent) === requestDigestOf(request);
+  return isSame && earlier.intent.mandateId === request.mandateId ? earlier : undefined;
+}
+
+/** The payment that a call makes or joins, or the merchant's answer if it asks for none. */
+async function pay(
+  runtime: Runtime,
+  call: Call,
+  request: Requested,
+  body: RequestBody,
+  open: OpenCall,
+): Promise<Purchase> {
+  const { agentId, terms, signal } = call;
+  const { fingerprint } = open;
+  const earlier = await (terms.requestKey === undefined
+    ? open.hold(runtime.calls.join(fingerprint, signal))
+    : earlierByKey(runtime, call, request));
+  if (earlier) return { payment: earlier, isRepeat: true };
+
+  const { spool } = body;
+  const content = request.content && { bytes: spool.bytes, read: () => spool.read() };
+  const rules = await runtime.rules.read(runtime.db.read);
+  const startedAt = runtime.clock.now();
+  const asked = await askMerchant(runtime, call, content, rules);
+  if ("response" in asked) return asked;
+
+  const { quote } = asked;
+  const latencyMs = runtime.clock.now() - startedAt;
+  const intent = { ...(await intentFor(runtime, call, quote, rules)), ...request };
+  const saved =
+    content && quote.state !== "refused" ? { ...content, ...(await runtime.bodies.save(spool)) } : undefined;
+  if (signal.aborted) throw new TripwireError("invalid_request", "The caller left. Nothing was paid.");
+  const brought = {
+    quote,
+    latencyMs,
+    body: saved,
+    fingerprint: terms.requestKey === undefined ? fingerprint : undefined,
+  };
+  const submitting = submitIntent(runtime, intent, agentId, brought);
+  void open.hold(
+    submitting.then(
+      ({ payment }) => payment,
+      () => undefined,
+    ),
+  );
+  const { payment, duplicate } = await submitting;
+  return { payment, isRepeat: duplicate };
+}
+
+/** One caller's hold on a payment, from before that is committed until the caller has its answer or has left. */
+class OpenCall {
+  private held: Promise<Payment | undefined> | undefined;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly call: Call,
+    readonly fingerprint: string,
+  ) {
+    call.signal.addEventListener("abort", () => this.end("left"));
+  }
+
+  hold(payment: Promise<Payment | undefined>): Promise<Payment | undefined> {
+    if (this.call.terms.requestKey === undefined) this.held = payment;
+    if (this.call.signal.aborted) this.end("left");
+    return payment;
+  }
+
+  end(ending: CallEnding): void {
+    if (this.held) this.runtime.calls.close(this.fingerprint, this.held, ending);
+    this.held = undefined;
+  }
+}
+
+/** Makes a call, and pays for it if the merchant asks and the ladder agrees. */
+export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> {
+  const { agentId, url, method, terms } = call;
+  const { open, ...made } = await withinRateLimit(
+    runtime,
+    agentId,
+    async () => {
+      const body = await takeBody(runtime, call);
+      try {
+        const request = { url: url.href, method, mandateId: terms.mandateId, ...(body.spool.bytes > 0 && body.fields) };
+        const open = new OpenCall(runtime, call, fingerprintOf([foldAgentId(agentId), requestDigestOf(request)]));
+        return { open, ...(await pay(runtime, call, request, body, open)) };
+      } finally {
+        body.spool.release();
+      }
+    },
+    ({ payment }) => payment !== undefined,
+  );
+  if (!made.payment) return made;
+  try {
+    return { ...made, ...(await awaitAnswer(runtime, call, made.payment, (ending) => open.end(ending))) };
+  } catch (error) {
+    open.end("left");
+    throw error;
+  }
+}

@@ -1,0 +1,102 @@
+import { TripwireError } from "@/lib/core/errors";
+import { usdDecimal } from "@/lib/core/money/usd";
+import type { HeaderSource } from "@/lib/http/guards/client-address";
+import { bearerToken } from "@/lib/http/guards/identify";
+import { checkHost, checkSameSite } from "@/lib/http/guards/site";
+import { errorReply, JsonReply } from "@/lib/http/reply";
+import { DEMO_AGENT } from "@/lib/http/routes/callers";
+import { findAgent } from "@/lib/identity/agent-keys";
+import type { MerchantResponse } from "@/lib/payments/merchants";
+import { holdsKey } from "@/lib/payments/request-body";
+import type { Payment } from "@/lib/payments/state/payment";
+import type { Runtime } from "@/lib/runtime/runtime";
+import type { Chunks } from "@/lib/system/streams";
+import { targetOf, throughGateway } from "./address";
+import { hasCredentials, type HeaderMap, headersForCaller, headersForMerchant } from "./headers";
+import { purchase, tooLarge } from "./purchase";
+import { refusalOf } from "./refusal";
+import { termsOf } from "./terms";
+
+/** A request to `/api/pay/…`, from Next or straight from the launcher. */
+export interface GatewayRequest {
+  method: string;
+  /** With its query, as it was sent. */
+  path: string;
+  headers: HeaderMap;
+  body: Chunks;
+  signal: AbortSignal;
+}
+
+/** The SDKs of OpenAI and Anthropic obey this. */
+const NO_RETRY = { "x-should-retry": "false" };
+
+/** Only an agent key pays here. A cookie is never read, and the owner's token is no agent key. */
+async function agentOf(runtime: Runtime, headers: HeaderSource): Promise<string> {
+  const own = headers.get("tripwire-key");
+  for (const key of own === null ? [bearerToken(headers), headers.get("x-api-key")] : [own]) {
+    const agent = key ? await findAgent(runtime, key) : undefined;
+    if (agent) return agent.agentId;
+  }
+  // An SDK insists on some key, and the open demo has none to give it.
+  if (!runtime.config.ownerToken) return DEMO_AGENT;
+  const how = "Send it as Tripwire-Key, Authorization: Bearer or X-Api-Key. The owner creates keys on the Agents page.";
+  throw new TripwireError(
+    "unauthorized",
+    `The gateway needs an agent key, and this request has none that it knows. ${how}`,
+  );
+}
+
+function receiptHeaders({ id, status, countedMicros }: Payment): HeaderMap {
+  // An unknown outcome counts as spent, but is not yet known to be paid.
+  const paid: HeaderMap = status === "approved" ? { "tripwire-paid-usd": usdDecimal(countedMicros) } : {};
+  return { "tripwire-receipt": id, "tripwire-status": status, ...paid };
+}
+
+function written({ status, headers, text }: JsonReply): MerchantResponse {
+  const body = Buffer.from(text);
+  return { status, headers: { ...headers, "content-length": String(body.length) }, body: [body] };
+}
+
+async function answer(runtime: Runtime, request: GatewayRequest): Promise<MerchantResponse> {
+  const { method, body, signal } = request;
+  const source = { get: (name: string) => request.headers[name] ?? null };
+  checkHost(source, runtime.config);
+  // Any method can spend here, so a page on another site may not even read.
+  checkSameSite(source, runtime.config);
+  const agentId = await agentOf(runtime, source);
+  const target = targetOf(request.path);
+  const terms = termsOf(request.headers);
+  if (method === "TRACE")
+    throw new TripwireError("invalid_request", "TRACE would echo a payment's signature. Use another method.");
+  if (Number(request.headers["content-length"]) > runtime.config.limits.maxRequestBytes) throw tooLarge(runtime);
+
+  const headers = headersForMerchant(request.headers, (value) => holdsKey(runtime, value), target.hasCrossedHosts);
+  const { payment, response } = await purchase(runtime, {
+    agentId,
+    url: target.url,
+    method,
+    headers,
+    body,
+    terms,
+    signal,
+  });
+  const own = payment && receiptHeaders(payment);
+  if (!response)
+    return written(
+      new JsonReply(runtime, payment && refusalOf(payment), { status: 402, headers: { ...own, ...NO_RETRY } }),
+    );
+  const relocate = (location: string): string | undefined => throughGateway(location, target, hasCredentials(headers));
+  return { ...response, headers: { ...headersForCaller(response.headers, relocate), ...own } };
+}
+
+/** The gateway, with its guards inside it. It never rejects, and the body of its reply throws where it breaks off. */
+export async function relay(runtime: Runtime, request: GatewayRequest): Promise<MerchantResponse> {
+  try {
+    return await answer(runtime, request);
+  } catch (error) {
+    const reply = errorReply(runtime, error, `${request.method} /api/pay`);
+    const mayPass = reply.status === 429 || reply.status >= 500;
+    const headers = { ...Object.fromEntries(reply.headers), ...(!mayPass && NO_RETRY) };
+    return written({ status: reply.status, headers, text: await reply.text() });
+  }
+}

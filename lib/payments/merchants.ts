@@ -1,0 +1,55 @@
+import { type Chunks, decoded, firstBytes, KB } from "@/lib/system/streams";
+
+export const MAX_QUOTE_BYTES = 256 * KB;
+
+/** Exact bytes to send. Each request reads them afresh. */
+export interface Content {
+  bytes: number;
+  read(): Chunks;
+}
+
+export interface MerchantRequest {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  /** A small value, sent as JSON. */
+  body?: unknown;
+  content?: Content;
+}
+
+export interface MerchantResponse {
+  status: number;
+  /** By lower-case name, with repeated lines joined by commas. */
+  headers: Record<string, string>;
+  /** As it arrives, with any `Content-Encoding` still on. Whoever is given it must read it. */
+  body: Chunks;
+}
+
+export type Exchange =
+  | { state: "answered"; response: MerchantResponse }
+  | { state: "not_public"; reason: string }
+  /** Without `connected`, no byte of the request left this machine. */
+  | { state: "failed"; reason: string; connected: boolean };
+
+export interface CallOptions {
+  /** The time that the merchant's offer asks for. It may stay silent that long, even past the usual limit. */
+  windowMs?: number;
+  signal?: AbortSignal;
+}
+
+/** The way to every merchant. A call resolves at the head of the answer, and is never redirected or retried. */
+export interface Merchants {
+  call(request: MerchantRequest, options?: CallOptions): Promise<Exchange>;
+}
+
+/** A merchant's 402, read. */
+export interface Challenge {
+  headers: Record<string, string>;
+  body: Buffer;
+  isWhole: boolean;
+}
+
+export async function readChallenge({ headers, body }: MerchantResponse): Promise<Challenge> {
+  const { bytes, isWhole } = await firstBytes(decoded(body, headers["content-encoding"]), MAX_QUOTE_BYTES);
+  return { headers, body: bytes, isWhole };
+}

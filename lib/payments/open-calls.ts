@@ -1,0 +1,159 @@
+import { retry } from "@/lib/core/retry";
+import { DAY, MINUTE } from "@/lib/core/time";
+import { COLLECT_WITHIN_MS } from "@/lib/db/bodies/store";
+import { leasesOn } from "@/lib/db/lease";
+import { placeholdersFor } from "@/lib/db/placeholders";
+import { prepared } from "@/lib/db/prepared";
+import { openCalls, payments } from "@/lib/db/schema/payments";
+import type { Tx } from "@/lib/db/sql";
+import { freesRequestKey } from "@/lib/ladder/codes";
+import type { Store } from "@/lib/ledger/store";
+import { and, eq, inArray, isNull, lt, lte, ne, notInArray, or, sql } from "drizzle-orm";
+import { randomUUID } from "node:crypto";
+import { LEASE_MS } from "./state/lease";
+import { isDelivered, isFinished, type Payment } from "./state/payment";
+import { findPayment } from "./state/rows";
+
+/** Outlasts an SDK's retries. */
+const FAILURE_REPEATED_FOR_MS = 2 * MINUTE;
+const LOOK_AGAIN_MS = 50;
+
+type OpenCall = typeof openCalls.$inferSelect;
+
+/** How a caller's connection ended: with a good answer handed over whole, with a failure, or with nothing yet. */
+export type CallEnding = "delivered" | "failed" | "left";
+
+const leases = leasesOn(openCalls, "heldUntil", LEASE_MS);
+const { placeholder } = sql;
+const insertCall = prepared((db) => db.insert(openCalls).values(placeholdersFor(openCalls)).prepare());
+const deleteCall = prepared((db) =>
+  db
+    .delete(openCalls)
+    .where(eq(openCalls.paymentId, placeholder("id")))
+    .prepare(),
+);
+const notHeldHere = or(
+  isNull(openCalls.holder),
+  ne(openCalls.holder, placeholder("holder")),
+  lte(openCalls.heldUntil, placeholder("now")),
+);
+const selectCalls = prepared((db) =>
+  db
+    .select()
+    .from(openCalls)
+    .where(and(eq(openCalls.fingerprint, placeholder("fingerprint")), notHeldHere))
+    .orderBy(openCalls.paymentId)
+    .prepare(),
+);
+
+function mayBeJoined({ failedAt }: OpenCall, payment: Payment, now: number): boolean {
+  if (!isFinished(payment)) return true;
+  if (payment.code && freesRequestKey(payment.code)) return false;
+  const { response, sending } = payment.details;
+  if (failedAt !== null && !isDelivered(response)) return now < failedAt + FAILURE_REPEATED_FOR_MS;
+  return now < (response?.receivedAt ?? sending?.lastSentAt ?? payment.decidedAt ?? now) + COLLECT_WITHIN_MS;
+}
+
+/**
+ * One call, one charge. A call without a key stays open until a good answer has been handed over whole, and while no
+ * caller is connected to it, the same request joins its payment. A connected caller is a lease, so that one which
+ * died with its process is seen to have left.
+ */
+export class OpenCalls {
+  private readonly holder = randomUUID();
+  private readonly connected = new Set<string>();
+  /** By fingerprint. A client's retry can arrive before the end of its first try is on disk. */
+  private readonly closing = new Map<string, Promise<unknown>>();
+
+  constructor(private readonly store: Pick<Store, "db" | "clock" | "log">) {}
+
+  /** In the commit that makes the payment. */
+  async open(tx: Tx, paymentId: string, fingerprint: string): Promise<void> {
+    await insertCall(tx.sql).run({ paymentId, fingerprint, ...this.lease(tx), failedAt: null });
+    tx.afterCommit(() => this.connected.add(paymentId));
+  }
+
+  /** The payment that this request repeats, now held for its new caller. */
+  async join(fingerprint: string, signal: AbortSignal): Promise<Payment | undefined> {
+    await this.closing.get(fingerprint);
+    const first = await this.callsLike(fingerprint);
+    if (first.length === 0) return undefined;
+    // Another process's lease says nothing until it is renewed, given up or left to run out.
+    const isInDoubt = ({ paymentId, heldUntil }: OpenCall): boolean =>
+      this.isHeld(heldUntil) && first.some((call) => call.paymentId === paymentId && call.heldUntil === heldUntil);
+    const calls = await retry(() => this.callsLike(fingerprint), {
+      ifResult: (now) => now.every(({ heldUntil }) => this.isHeld(heldUntil)) && now.some(isInDoubt),
+      ifError: () => false,
+      forMs: LEASE_MS + 4 * LOOK_AGAIN_MS,
+      pauseMs: LOOK_AGAIN_MS,
+      maxPauseMs: LOOK_AGAIN_MS,
+      signal,
+    });
+    for (const call of calls.filter(({ heldUntil }) => !this.isHeld(heldUntil))) {
+      const payment = await this.store.db.write((tx) => this.take(tx, call));
+      if (payment) return payment;
+    }
+    return undefined;
+  }
+
+  /** Does nothing for a payment that this process holds no call of. `payment` may still be on its way to the disk. */
+  close(fingerprint: string, payment: Promise<Payment | undefined>, ending: CallEnding): void {
+    const written = payment
+      .then((made) => (made && this.connected.has(made.id) ? this.write(made.id, ending) : undefined))
+      .catch(() => undefined);
+    // A repeat of a delivered call is a new purchase, and need not wait for the disk to say so.
+    if (ending === "delivered") return;
+    const all = Promise.all([this.closing.get(fingerprint), written]).then(() => {
+      if (this.closing.get(fingerprint) === all) this.closing.delete(fingerprint);
+    });
+    this.closing.set(fingerprint, all);
+  }
+
+  async renewLeases(): Promise<void> {
+    if (this.connected.size === 0) return;
+    const ours = and(inArray(openCalls.paymentId, [...this.connected]), eq(openCalls.holder, this.holder));
+    await this.store.db.write((tx) => leases.renew(tx, ours));
+  }
+
+  /** Forgets calls that nobody came back for. */
+  async dropAbandoned(tx: Tx): Promise<void> {
+    const old = and(eq(payments.id, openCalls.paymentId), lt(payments.decidedAt, tx.now - DAY));
+    const isOld = sql`exists ${tx.sql.select({ id: payments.id }).from(payments).where(old)}`;
+    await tx.sql.delete(openCalls).where(and(isOld, notInArray(openCalls.paymentId, [...this.connected])));
+  }
+
+  private lease({ now }: Tx): Pick<OpenCall, "holder" | "heldUntil"> {
+    return { holder: this.holder, heldUntil: now + LEASE_MS };
+  }
+
+  private isHeld(heldUntil: number | null): boolean {
+    return heldUntil !== null && heldUntil > this.store.clock.now();
+  }
+
+  private async callsLike(fingerprint: string): Promise<OpenCall[]> {
+    const { db, clock } = this.store;
+    const calls = await selectCalls(db.read).all({ fingerprint, holder: this.holder, now: clock.now() });
+    return calls.filter(({ paymentId }) => !this.connected.has(paymentId));
+  }
+
+  private async take(tx: Tx, { paymentId: id }: OpenCall): Promise<Payment | undefined> {
+    const call = await tx.sql.select().from(openCalls).where(eq(openCalls.paymentId, id)).get();
+    if (!call || this.isHeld(call.heldUntil)) return undefined;
+    const payment = await findPayment(tx.sql, id);
+    if (!payment || !mayBeJoined(call, payment, tx.now)) return void (await deleteCall(tx.sql).run({ id }));
+    await tx.sql.update(openCalls).set(this.lease(tx)).where(eq(openCalls.paymentId, id));
+    tx.afterCommit(() => this.connected.add(id));
+    return payment;
+  }
+
+  private async write(id: string, ending: CallEnding): Promise<void> {
+    const job = async (tx: Tx): Promise<unknown> => {
+      if (ending === "delivered") return deleteCall(tx.sql).run({ id });
+      const failedAt = ending === "failed" ? sql`coalesce(${openCalls.failedAt}, ${tx.now})` : undefined;
+      const ours = and(eq(openCalls.paymentId, id), eq(openCalls.holder, this.holder));
+      return tx.sql.update(openCalls).set({ holder: null, heldUntil: null, failedAt }).where(ours);
+    };
+    // If this fails the lease runs out, and a repeat joins: the mistake that pays nothing.
+    await this.store.db.write(job).finally(() => this.connected.delete(id));
+  }
+}

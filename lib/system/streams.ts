@@ -1,0 +1,92 @@
+import { pipeline, Readable, type Transform } from "node:stream";
+import { ReadableStream as WebStream } from "node:stream/web";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
+
+/** A body, read once. Reading throws where it breaks off. */
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+export const KB = 1024;
+export const MB = 1024 * KB;
+
+const DECOMPRESSORS = new Map<string, () => Transform>([
+  ["gzip", createUnzip],
+  ["x-gzip", createUnzip],
+  ["deflate", createUnzip],
+  ["br", createBrotliDecompress],
+]);
+
+export function formatBytes(bytes: number): string {
+  if (bytes < KB) return `${bytes} bytes`;
+  return bytes < MB ? `${Math.round(bytes / KB)} KB` : `${Number((bytes / MB).toFixed(1))} MB`;
+}
+
+/** The start of a body, and whether that is all of it. The rest is dropped. */
+export async function firstBytes(chunks: Chunks, maxBytes: number): Promise<{ bytes: Buffer; isWhole: boolean }> {
+  const start: Uint8Array[] = [];
+  let size = 0;
+  let isWhole = true;
+  try {
+    for await (const chunk of limited(chunks, maxBytes, () => new RangeError("past the limit"))) {
+      start.push(chunk);
+      size += chunk.length;
+    }
+  } catch {
+    isWhole = false;
+  }
+  return { bytes: Buffer.concat(start, size), isWhole };
+}
+
+/** Passes on `maxBytes`, and throws if there is more. */
+export async function* limited(chunks: Chunks, maxBytes: number, excess: () => Error): AsyncGenerator<Uint8Array> {
+  let left = maxBytes;
+  for await (const chunk of chunks) {
+    if (left > 0) yield chunk.subarray(0, left);
+    if ((left -= chunk.length) < 0) throw excess();
+  }
+}
+
+export async function* skipping(chunks: Chunks, bytes: number): AsyncGenerator<Uint8Array> {
+  let left = bytes;
+  for await (const chunk of chunks) {
+    if (left < chunk.length) yield chunk.subarray(Math.max(0, left));
+    left -= chunk.length;
+  }
+}
+
+/** Looks at the start of a body, and gives the whole of it back unread. */
+export async function peek(chunks: Chunks, bytes: number): Promise<{ start: Buffer; whole: Chunks }> {
+  const rest = (async function* () {
+    yield* chunks;
+  })();
+  const seen: Uint8Array[] = [];
+  let next = rest.next();
+  for (let size = 0; size < bytes; next = rest.next()) {
+    const step = await next.catch(() => undefined);
+    if (!step || step.done) break;
+    seen.push(step.value);
+    size += step.value.length;
+  }
+  // A fault waits for whoever reads on.
+  next.catch(() => undefined);
+  async function* whole(): AsyncGenerator<Uint8Array> {
+    yield* seen;
+    const step = await next;
+    if (!step.done) yield step.value;
+    yield* rest;
+  }
+  return { start: Buffer.concat(seen), whole: whole() };
+}
+
+/** Undoes a `Content-Encoding`. An unknown one is left as it is. */
+export function decoded(chunks: Chunks, encoding: string | undefined): Chunks {
+  const decompressor = DECOMPRESSORS.get(encoding?.trim().toLowerCase() ?? "");
+  // A fault in the pipeline reaches the reader through the last stream.
+  return decompressor
+    ? pipeline(Readable.from(chunks, { objectMode: false }), decompressor(), () => undefined)
+    : chunks;
+}
+
+/** For the body of a `Response`. It is read only as fast as the client reads. */
+export function streamOf(chunks: Chunks): ReadableStream<Uint8Array> {
+  return WebStream.from(chunks) as ReadableStream<Uint8Array>;
+}
