@@ -46,7 +46,7 @@ export function BulkResolve({ payments, children }: BulkResolveProps): ReactNode
               key={label}
               label={label}
               size="sm"
-              calls={chosen.map(({ id }) => ({ path: `/api/payments/${id}/${route}`, body }))}
+              calls={chosen.map(({ id }) => ({ path: `/api/receipts/${id}/${route}`, body }))}
               confirm={{ title: `${label}: ${summary}?`, description, action: label }}
             />
           ))}
