@@ -23,5 +23,6 @@ export * from "./text/amount";
 export * from "./text/badge";
 export * from "./text/code";
 export * from "./text/format";
+export { plural } from "@/lib/core/text";
 export { Countdown, Time } from "./text/time";
 export * from "./tone";

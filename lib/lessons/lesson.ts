@@ -36,10 +36,6 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function escapeRegex(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
 function regexProblem(source: string): string | undefined {
   if (source.includes("\b")) return String.raw`holds a backspace; in JSON, write a word boundary as \\b`;
   try {

@@ -1,3 +1,4 @@
+import { plural } from "@/lib/core/text";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
 import {
@@ -34,13 +35,9 @@ export function keyOf(...parts: string[]): string {
   return parts.map((part) => part.replaceAll("%", "%25").replaceAll("/", "%2F")).join("/");
 }
 
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 function formatSetting(unit: Setting["unit"], value: number): string {
   if (unit === "usd") return formatUsd(usd(value));
-  if (unit === "minutes") return counted(value, "minute");
+  if (unit === "minutes") return plural(value, "minute");
   return unit === "factor" ? `${value}×` : String(value);
 }
 
@@ -176,7 +173,7 @@ function budgetRules(budget: Budget, all: Budget[]): Rule[] {
   return (["maxUsd", "maxCount"] as const).flatMap((limit): Rule[] => {
     if (budget[limit] === undefined) return [];
     const value = Math.min(...all.filter((other) => sameScope(other, budget)).map((other) => other[limit] ?? Infinity));
-    const amount = limit === "maxUsd" ? formatUsd(usd(value)) : counted(value, "payment");
+    const amount = limit === "maxUsd" ? formatUsd(usd(value)) : plural(value, "payment");
     const remove = (draft: Policy): void => {
       draft.budgets = draft.budgets
         .map((other) => (sameScope(other, budget) ? { ...other, [limit]: undefined } : other))

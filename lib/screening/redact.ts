@@ -1,3 +1,5 @@
+import { escapeRegex } from "@/lib/core/text";
+
 const REDACTED = "[redacted]";
 
 /** Credentials that their own shape gives away. Each starts at a word's edge, so a long word is read once. */
@@ -76,6 +78,6 @@ export function secretHider(secrets: readonly string[]): (text: string) => strin
     (a, b) => b.length - a.length,
   );
   if (forms.length === 0) return (text) => text;
-  const pattern = new RegExp(forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+  const pattern = new RegExp(forms.map(escapeRegex).join("|"), "g");
   return (text) => text.replace(pattern, REDACTED);
 }

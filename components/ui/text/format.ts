@@ -4,11 +4,6 @@ export function formatCount(count: number): string {
   return count.toLocaleString("en-US");
 }
 
-/** "1 payment", "1,200 payments". */
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function formatPercent(share: number): string {
   if (share > 0 && share < 0.0001) return "under 0.01%";
   return share.toLocaleString("en-US", { style: "percent", maximumFractionDigits: share < 0.1 ? 2 : 0 });

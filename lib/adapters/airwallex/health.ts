@@ -1,18 +1,16 @@
 import { messageOf } from "@/lib/core/errors";
 import type { PayoutsConfig } from "@/lib/config/payouts";
 import { CURRENCIES, formatMoney } from "@/lib/core/money/currency";
-import type { HealthCheck } from "@/lib/system/health";
+import { fail, type Finding, type HealthCheck, ok, warn } from "@/lib/system/health";
 import { type Airwallex, connectAirwallex } from "./connect";
 import { findSubscription } from "./subscriptions";
-
-type Finding = Omit<HealthCheck, "name">;
 
 const REGISTER = "tripwire payouts webhook register --url https://HOST";
 
 async function check(name: string, fix: string, look: () => Promise<Finding>): Promise<HealthCheck> {
   return {
     name,
-    ...(await look().catch((error: unknown): Finding => ({ state: "fail", detail: messageOf(error), fix }))),
+    ...(await look().catch((error: unknown): Finding => fail(messageOf(error), fix))),
   };
 }
 
@@ -22,18 +20,17 @@ async function wallets({ bank, sandbox }: Airwallex): Promise<Finding> {
     balances[currency] ? formatMoney({ minor: balances[currency], currency }) : [],
   );
   const where = `Signed in to ${sandbox ? "the sandbox" : "production, where real money moves"}.`;
-  if (funded.length > 0) return { state: "ok", detail: `${where} Wallets: ${funded.join(", ")}.` };
-  return { state: "warn", detail: `${where} Every wallet is empty.`, fix: "Add funds in Airwallex's web app." };
+  if (funded.length > 0) return ok(`${where} Wallets: ${funded.join(", ")}.`);
+  return warn(`${where} Every wallet is empty.`, "Add funds in Airwallex's web app.");
 }
 
 async function subscription({ api }: Airwallex, { id, secret }: PayoutsConfig["webhook"]): Promise<Finding> {
-  if (!secret) return { state: "warn", detail: "None. Changes at the bank show at the next sweep.", fix: REGISTER };
-  if (!id) return { state: "ok", detail: "A secret is set. Without AWX_WEBHOOK_ID its subscription is not checked." };
+  if (!secret) return warn("None. Changes at the bank show at the next sweep.", REGISTER);
+  if (!id) return ok("A secret is set. Without AWX_WEBHOOK_ID its subscription is not checked.");
   const found = await findSubscription(api, id);
-  if (!found) return { state: "fail", detail: "AWX_WEBHOOK_ID is not a subscription of this account.", fix: REGISTER };
-  if (found.secret !== secret)
-    return { state: "fail", detail: "AWX_WEBHOOK_SECRET is not this subscription's.", fix: REGISTER };
-  return { state: "ok", detail: `Delivered to ${found.url}.` };
+  if (!found) return fail("AWX_WEBHOOK_ID is not a subscription of this account.", REGISTER);
+  if (found.secret !== secret) return fail("AWX_WEBHOOK_SECRET is not this subscription's.", REGISTER);
+  return ok(`Delivered to ${found.url}.`);
 }
 
 /** Reads only. Empty when Airwallex is not set up. */
@@ -54,7 +51,7 @@ export async function checkAirwallexHealth({
   const checks = [
     check("Airwallex rates", grant("FX rates"), async () => {
       const { pair, rate } = await bank.rate("EUR", "USD");
-      return { state: "ok", detail: `${pair} ${rate}` };
+      return ok(`${pair} ${rate}`);
     }),
     check("Airwallex webhook", grant("webhooks"), () => subscription(connection, webhook)),
   ];
@@ -62,7 +59,7 @@ export async function checkAirwallexHealth({
     const look = async (): Promise<Finding> => {
       const found = await bank.getBeneficiary(beneficiaryId);
       if (!found) throw new Error("TRIPWIRE_BENEFICIARY_ID is not a beneficiary of this account.");
-      return { state: "ok", detail: found.account };
+      return ok(found.account);
     };
     checks.push(check("Airwallex beneficiary", "Unset it, and run: tripwire payouts setup", look));
   }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isoTime } from "@/lib/core/time";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
-import type { HealthCheck } from "@/lib/system/health";
+import { fail, type Finding, type HealthCheck, ok, warn } from "@/lib/system/health";
 import type { Cli } from "./cli";
 import type { PayFrom } from "./execute-request";
 import { canPinPrice } from "./rail";
@@ -12,8 +12,6 @@ const OLDEST_KPASS = "6.8.9";
 const INSTALL = "curl -fsSL https://cli.gokite.ai/install.sh | bash";
 const DASHBOARD = "the Kite Passport dashboard";
 const SIGN_IN = "kpass login init --email YOU, then KPASS_LOGIN_CODE=CODE kpass login verify --login-id ID";
-
-type Finding = Omit<HealthCheck, "name">;
 
 const flag = maybe(z.boolean());
 const statusSchema = z.object({
@@ -43,9 +41,9 @@ async function version(cli: Cli, program: "kpass" | "ksearch"): Promise<Finding>
     };
   }
   if (program === "kpass" && found.localeCompare(OLDEST_KPASS, "en", { numeric: true }) < 0) {
-    return { state: "fail", detail: `version ${found} is older than ${OLDEST_KPASS}`, fix: INSTALL };
+    return fail(`version ${found} is older than ${OLDEST_KPASS}`, INSTALL);
   }
-  return { state: "ok", detail: `version ${found}` };
+  return ok(`version ${found}`);
 }
 
 async function account(cli: Cli, cwd: string): Promise<Finding> {
@@ -53,45 +51,44 @@ async function account(cli: Cli, cwd: string): Promise<Finding> {
   // The booleans are read whatever the exit code, which is not documented for a signed-out user.
   const status = answer.state === "replied" ? statusSchema.safeParse(answer.reply).data : undefined;
   if (!status && !(answer.state === "replied" && answer.exitCode === 3)) {
-    return { state: "fail", detail: problemOf(answer), fix: `Check the network, then run kpass status in ${cwd}` };
+    return fail(problemOf(answer), `Check the network, then run kpass status in ${cwd}`);
   }
   if (!status?.user.logged_in || status.user.jwt_valid === false) {
-    return { state: "fail", detail: "signed out", fix: `In ${cwd}: ${SIGN_IN}` };
+    return fail("signed out", `In ${cwd}: ${SIGN_IN}`);
   }
   if (!status.agent?.registered) {
-    return { state: "fail", detail: "no agent is registered", fix: `In ${cwd}: kpass agent:register --type tripwire` };
+    return fail("no agent is registered", `In ${cwd}: kpass agent:register --type tripwire`);
   }
-  return { state: "ok", detail: "signed in, agent registered" };
+  return ok("signed in, agent registered");
 }
 
 async function allowance(cli: Cli, policyMicros: Micros | undefined): Promise<Finding> {
   const answer = await cli.json("kpass", "health", ["allowance", "status"]);
   const found = fieldsOf(allowanceSchema, answer);
-  if (!found) return { state: "fail", detail: problemOf(answer), fix: "Run kpass allowance status" };
+  if (!found) return fail(problemOf(answer), "Run kpass allowance status");
   const { state, amount, left, reset_at } = found;
   const resets = reset_at === undefined ? "" : `; resets ${reset_at}`;
-  if (state === "used_up") return { state: "fail", detail: `used up${resets}`, fix: `Raise it in ${DASHBOARD}` };
+  if (state === "used_up") return fail(`used up${resets}`, `Raise it in ${DASHBOARD}`);
   if (state !== "active") {
     const fix = `Set an allowance in ${DASHBOARD}, or set KITE_PAY_FROM=session and KITE_SESSION_ID`;
-    return { state: "fail", detail: `no active allowance (${state})`, fix };
+    return fail(`no active allowance (${state})`, fix);
   }
-  if (amount === undefined || left === undefined) return { state: "ok", detail: `active${resets}` };
+  if (amount === undefined || left === undefined) return ok(`active${resets}`);
   const detail = `${formatUsd(left)} of ${formatUsd(amount)} left${resets}`;
-  if (policyMicros === undefined || policyMicros <= amount) return { state: "ok", detail };
-  return {
-    state: "warn",
-    detail: `${detail}; the policy allows ${formatUsd(policyMicros)}`,
-    fix: `Lower allowanceUsd in the policy, or raise the allowance in ${DASHBOARD}`,
-  };
+  if (policyMicros === undefined || policyMicros <= amount) return ok(detail);
+  return warn(
+    `${detail}; the policy allows ${formatUsd(policyMicros)}`,
+    `Lower allowanceUsd in the policy, or raise the allowance in ${DASHBOARD}`,
+  );
 }
 
 async function session(cli: Cli, sessionId: string): Promise<Finding> {
   const found = await findActiveSession(cli, "health", sessionId);
   const fix = "Set KITE_SESSION_ID to an id from kpass session list --status active";
-  if ("problem" in found) return { state: "fail", detail: found.problem, fix };
-  if (!found.session) return { state: "fail", detail: "KITE_SESSION_ID is not an active session", fix };
+  if ("problem" in found) return fail(found.problem, fix);
+  if (!found.session) return fail("KITE_SESSION_ID is not an active session", fix);
   const { expires_at } = found.session;
-  return { state: "ok", detail: expires_at === undefined ? "active" : `active until ${isoTime(expires_at)}` };
+  return ok(expires_at === undefined ? "active" : `active until ${isoTime(expires_at)}`);
 }
 
 /** An allowance is a limit and not funds: the wallet under it can be empty. */
@@ -99,23 +96,23 @@ async function wallet(cli: Cli): Promise<Finding> {
   const answer = await cli.json("kpass", "health", ["wallet", "balance"]);
   const found = fieldsOf(balanceSchema, answer);
   const retry = "Run kpass wallet balance";
-  if (!found) return { state: "warn", detail: problemOf(answer), fix: retry };
-  if (found.total_usd_approx > 0) return { state: "ok", detail: `about ${formatUsd(found.total_usd_approx)}` };
-  if (found.assets?.some(({ partial }) => partial)) return { state: "warn", detail: "not fully read", fix: retry };
-  return { state: "fail", detail: "empty", fix: `Add USDC on Base in ${DASHBOARD}` };
+  if (!found) return warn(problemOf(answer), retry);
+  if (found.total_usd_approx > 0) return ok(`about ${formatUsd(found.total_usd_approx)}`);
+  if (found.assets?.some(({ partial }) => partial)) return warn("not fully read", retry);
+  return fail("empty", `Add USDC on Base in ${DASHBOARD}`);
 }
 
 async function network(cli: Cli): Promise<Finding> {
   const answer = await cli.json("kpass", "health", ["sandbox", "status"]);
   const mode = fieldsOf(z.object({ mode: z.string() }), answer)?.mode;
-  if (mode === undefined) return { state: "warn", detail: problemOf(answer), fix: "Run kpass sandbox status" };
-  if (mode !== "sandbox") return { state: "ok", detail: "real money" };
-  return { state: "warn", detail: "sandbox: payments use test money", fix: "Turn it off: see kpass sandbox --help" };
+  if (mode === undefined) return warn(problemOf(answer), "Run kpass sandbox status");
+  if (mode !== "sandbox") return ok("real money");
+  return warn("sandbox: payments use test money", "Turn it off: see kpass sandbox --help");
 }
 
 async function pinning(cli: Cli): Promise<Finding> {
-  if (await canPinPrice(cli, "health")) return { state: "ok", detail: "Kite pays only the checked price (--amount)" };
-  return { state: "warn", detail: "no --amount, so a raised price shows only after paying", fix: INSTALL };
+  if (await canPinPrice(cli, "health")) return ok("Kite pays only the checked price (--amount)");
+  return warn("no --amount, so a raised price shows only after paying", INSTALL);
 }
 
 async function named(checks: Record<string, Promise<Finding>>): Promise<HealthCheck[]> {

@@ -1,17 +1,16 @@
 import { z } from "zod";
+import { plural } from "@/lib/core/text";
 import { jsonOrUndefined } from "@/lib/core/json";
-import type { HealthCheck } from "@/lib/system/health";
+import { fail, type Finding, type HealthCheck, ok } from "@/lib/system/health";
 import { callReppo, CREDITS_PER_EVALUATION, errorOf, evaluationsPath, type ReppoOptions, secretSetting } from "./api";
 
 const LOW_EVALUATIONS = 5;
 const PUBLIC_NOTE = "Its evaluations are public.";
 
-type Finding = Omit<HealthCheck, "name">;
-
 function judgeBalance(credits: number): Finding {
   const left = Math.floor(credits / CREDITS_PER_EVALUATION);
-  const detail = `${credits} credits, enough for ${left} evaluation${left === 1 ? "" : "s"}. ${PUBLIC_NOTE}`;
-  if (left >= LOW_EVALUATIONS) return { state: "ok", detail };
+  const detail = `${credits} credits, enough for ${plural(left, "evaluation")}. ${PUBLIC_NOTE}`;
+  if (left >= LOW_EVALUATIONS) return ok(detail);
   return { state: left === 0 ? "fail" : "warn", detail, fix: "Buy more credits at eval.reppo.xyz." };
 }
 
@@ -20,17 +19,14 @@ async function examine(options: ReppoOptions): Promise<Finding> {
   const isAccount = options.kind === "api_key";
   const path = isAccount ? `${evaluationsPath(options)}/tripwirehealthcheck` : "/api/v1/x402/credits";
   const reply = await callReppo(options, path);
-  const unreachable = (detail: string): Finding => ({
-    state: "fail",
-    detail,
-    fix: "Check REPPO_BASE_URL and the network, or try again later.",
-  });
+  const unreachable = (detail: string): Finding =>
+    fail(detail, "Check REPPO_BASE_URL and the network, or try again later.");
   if ("fault" in reply) return unreachable(`Reppo ${reply.reason}.`);
   if (reply.status === 401) {
-    return { state: "fail", detail: "The credential was refused.", fix: `Correct ${secretSetting(options)}.` };
+    return fail("The credential was refused.", `Correct ${secretSetting(options)}.`);
   }
   if (isAccount && reply.status === 404 && errorOf(reply.text, options)) {
-    return { state: "ok", detail: `The key is accepted. ${PUBLIC_NOTE}` };
+    return ok(`The key is accepted. ${PUBLIC_NOTE}`);
   }
   const credits = z.object({ balance: z.number().min(0) }).safeParse(jsonOrUndefined(reply.text)).data?.balance;
   if (reply.status === 200 && credits !== undefined) return judgeBalance(credits);

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { plural } from "@/lib/core/text";
 import { listPasskeys, resetPasskeys } from "@/lib/identity/passkeys";
 import { report, type ReportOptions, table } from "@/lib/cli/output";
 import { isoTime } from "@/lib/core/time";
@@ -24,7 +25,7 @@ async function reset(options: ReportOptions): Promise<void> {
   const removed = await withStore(config, (store) => resetPasskeys(store, "owner"));
   report(options, { removed }, () =>
     [
-      `Removed ${removed} passkey${removed === 1 ? "" : "s"} from ${describeLocation(config.database)} and signed every browser out.`,
+      `Removed ${plural(removed, "passkey")} from ${describeLocation(config.database)} and signed every browser out.`,
       "Until you add a new one under Settings, the owner token alone can approve payments.",
       "If the lost device held that token, change TRIPWIRE_OWNER_TOKEN and restart first.",
     ].join("\n"),

@@ -1,5 +1,6 @@
 import { basename, join, relative, resolve } from "node:path";
-import { escapeRegex, isRecord, type Lesson } from "@/lib/lessons/lesson";
+import { escapeRegex } from "@/lib/core/text";
+import { isRecord, type Lesson } from "@/lib/lessons/lesson";
 import { commandsAsRun } from "./as-run";
 import { globReaches } from "./search";
 import { anyOf, ARGS, running, SHELL_TOOL } from "./shell";

@@ -1,5 +1,5 @@
 import { basename, relative, resolve } from "node:path";
-import { escapeRegex } from "@/lib/lessons/lesson";
+import { escapeRegex } from "@/lib/core/text";
 
 const WILDCARDS: Record<string, string> = {
   "**/": "(?:.*/)?",
