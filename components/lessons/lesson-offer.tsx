@@ -1,7 +1,8 @@
 import { LinkButton, Mono, Notice } from "@/components/ui";
 import { currentVisit } from "@/lib/http/pages/guard";
 import { findLesson } from "@/lib/lessons/book/saved";
-import { escapeRegex, type Lesson } from "@/lib/lessons/lesson";
+import { escapeRegex } from "@/lib/core/text";
+import { type Lesson } from "@/lib/lessons/lesson";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import type { ReactNode } from "react";
 import { LessonEditor } from "./lesson-editor";
