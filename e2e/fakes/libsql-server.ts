@@ -1,5 +1,5 @@
 // The part of libSQL's HTTP protocol (Hrana 2) that the client uses, over a real SQLite file.
-// It shows nothing about a real server's locking or timeouts.
+// It caps a reply as the real one does, and shows nothing about a real server's locking or timeouts.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -29,6 +29,7 @@ export interface Weather {
 /** A stream whose client has gone is closed after this, which frees its lock. */
 const IDLE_MS = 3000;
 const LOCK_WAIT_MS = 4000;
+const MAX_REPLY_BYTES = 10_000_000;
 
 function decode({ type, value, base64 }: Value) {
   if (type === "blob") return Buffer.from(base64!, "base64");
@@ -61,11 +62,10 @@ async function execute({ engine, stored }: Stream, { sql, sql_id, args = [] }: S
   const statement = engine.prepare(text).safeIntegers(true);
   const cols = statement.columns().map(({ name }) => ({ name, decltype: null }));
   if (cols.length === 0) return { ...result, affected_row_count: statement.run(args.map(decode)).changes };
-  return {
-    ...result,
-    cols,
-    rows: (statement.raw(true).all(args.map(decode)) as unknown[][]).map((row) => row.map(encode)),
-  };
+  const rows = (statement.raw(true).all(args.map(decode)) as unknown[][]).map((row) => row.map(encode));
+  if (JSON.stringify(rows).length > MAX_REPLY_BYTES)
+    throw Object.assign(new Error("Response is too large"), { code: "RESPONSE_TOO_LARGE" });
+  return { ...result, cols, rows };
 }
 
 const describe = (error: unknown) => ({
@@ -102,7 +102,7 @@ async function answer(stream: Stream, call: Call) {
 
 export async function startLibsqlServer(path: string, authToken: string, weather: Weather = { delayMs: 0 }) {
   const streams = new Map<string, Stream>();
-  const counts = { trips: 0, writeTrips: 0, lost: 0 };
+  const counts = { trips: 0, writeTrips: 0, lost: 0, largestRequest: 0 };
 
   function open(): Stream {
     const engine = new Engine(path, { timeout: 0 });
@@ -126,6 +126,7 @@ export async function startLibsqlServer(path: string, authToken: string, weather
     const sql = JSON.stringify(requests);
     const loss = weather.lose?.(sql);
     counts.trips++;
+    counts.largestRequest = Math.max(counts.largestRequest, sql.length);
     if (baton || sql.includes("BEGIN IMMEDIATE")) counts.writeTrips++;
     if (loss) counts.lost++;
     if (loss === "request") return response.destroy();

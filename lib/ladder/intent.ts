@@ -82,7 +82,9 @@ export const intentRequestSchema = strictObject({
   body: optional(z.unknown()).describe(
     "For the merchant. A value is sent as JSON. A string is sent as it is when it holds a JSON object or list, or when `headers` names a Content-Type that is not JSON.",
   ),
-  bodyBase64: optional(z.base64("must be base64")).describe("Exact bytes for the merchant, in place of `body`."),
+  bodyBase64: optional(z.string().refine((text) => z.base64().safeParse(text).success, "must be base64")).describe(
+    "Exact bytes for the merchant, in place of `body`.",
+  ),
   tags: optional(tagsSchema).describe("Your own labels, such as a project or a run."),
   vendorText: optional(z.string().max(8000, "must be at most 8000 characters")).describe(
     "Invoice or quote text. It is screened and never obeyed.",

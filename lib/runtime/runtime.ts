@@ -89,10 +89,12 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
     payouts: connectPayouts(engine),
     feed: new Feed(engine),
     async tick() {
-      const claimed = await worker.claimDue();
-      await worker.settled();
-      await Promise.all(chores.map((chore) => background.runOnce(chore)));
-      return { claimed };
+      try {
+        return { claimed: await worker.claimDue() };
+      } finally {
+        await worker.settled();
+        await Promise.all(chores.map((chore) => background.runOnce(chore)));
+      }
     },
     beginClosing() {
       closing.abort();

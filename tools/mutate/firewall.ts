@@ -41,7 +41,7 @@ export const FIREWALL: Mutation[] = [
   ...guardsIn("lib/payments/phases/submit.ts", submit, [
     [
       "Answer a reused request key for another purchase",
-      "purchaseFingerprint(byKey.intent) === purchaseFingerprint(intent)",
+      "purchaseFingerprint(byKey.intent) === purchaseFingerprint(asked)",
       "true",
     ],
     ["Accept one invoice under two keys", "invoiceKeyOf(candidate) ?? null", "null"],
@@ -59,7 +59,7 @@ export const FIREWALL: Mutation[] = [
     "lib/payments/lifecycle.ts",
     [...submit, ...climb, ...start, ...settle],
     [
-      ["Drop the rate limit", "limit: engine.rateLimitPerMin", "limit: 0"],
+      ["Drop the rate limit", "await spendAttempt(tx, requestsOf(engine, agentId));", ""],
       ["Keep a request key after a halt", "freesRequestKey(code)"],
       ["Keep the reserve of a blocked payment", "countedMicros: 0,", ""],
       [
@@ -213,9 +213,9 @@ export const FIREWALL: Mutation[] = [
     [["Apply a stale preview", "current.version === baseVersion", "true"]],
   ),
   ...guardsIn(
-    "lib/adapters/x402/address-guard.ts",
+    "lib/adapters/merchants/address-guard.ts",
     ["lib/adapters/x402/price-check.test.ts"],
-    [["Call a merchant whose name leads to a private address", "!mayBePrivate &&", "false &&"]],
+    [["Call a merchant whose name leads to a private address", "!mayBePrivate(hostname) &&", "false &&"]],
   ),
   ...guardsIn("lib/adapters/kite/execute-request.ts", attacks, [
     ["Hand kpass a value that reads as a flag", 'value.startsWith("-")'],
@@ -223,8 +223,8 @@ export const FIREWALL: Mutation[] = [
   ...guardsIn("lib/reports/csv.ts", ["lib/reports/csv.test.ts"], [["Export a formula", "FORMULA.test(value)"]]),
   ...guardsIn(
     "lib/payments/receipts/responses.ts",
-    [...settle, ...attacks],
-    [["Hand the agent instructions from what it bought", "excerpt(body)", "excerpt(response.body)"]],
+    ["lib/payments/phases/quote.test.ts"],
+    [["Hand the agent instructions from what it bought", 'response, "sanitized"))', 'response, "original"))']],
   ),
   ...guardsIn(
     "lib/adapters/models/checks/payment-brief.ts",

@@ -7,22 +7,26 @@ import { createFacilitator } from "./facilitator";
 import { WALLET_A } from "./quotes";
 import { serveHttps } from "./server";
 
+export function officialSeller(chain: FakeChain, afterSettling = () => {}) {
+  const facilitator = createFacilitator(chain);
+  // Without a facilitator of its own, the middleware would call the public one.
+  return new x402ResourceServer({
+    getSupported: async () => facilitator.getSupported() as SupportedResponse,
+    verify: (payment, requirements) => facilitator.verify(payment, requirements),
+    async settle(payment, requirements) {
+      const receipt = await facilitator.settle(payment, requirements);
+      afterSettling();
+      return receipt;
+    },
+  }).register("eip155:8453", new ExactEvmScheme());
+}
+
 /** The official x402 middleware, selling a tide table on Base. Its terms can be changed between requests. */
 export async function startOfficialMerchant(chain: FakeChain) {
   const defaults = { price: "$0.01", payTo: WALLET_A, afterSettling: () => {} };
   const terms = { ...defaults };
   const payments: string[] = [];
-  const facilitator = createFacilitator(chain);
-  // Without a facilitator of its own, the middleware would call the public one.
-  const seller = new x402ResourceServer({
-    getSupported: async () => facilitator.getSupported() as SupportedResponse,
-    verify: (payment, requirements) => facilitator.verify(payment, requirements),
-    async settle(payment, requirements) {
-      const receipt = await facilitator.settle(payment, requirements);
-      terms.afterSettling();
-      return receipt;
-    },
-  }).register("eip155:8453", new ExactEvmScheme());
+  const seller = officialSeller(chain, () => terms.afterSettling());
 
   const accepts = {
     scheme: "exact",

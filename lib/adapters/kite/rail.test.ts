@@ -92,7 +92,7 @@ describe("paying", () => {
   test("brings back a body of several megabytes whole", async () => {
     const { fake, pay } = testKite();
     fake.next("session execute", { patch: { x402: { status_code: 200, response_body: "é".repeat(1_500_000) } } });
-    expect((await pay()).response?.body.length).toBe(3_000_000);
+    expect((await pay()).response?.body).toMatchObject([{ length: 3_000_000 }]);
   });
 
   test("takes a missing hash from activity, and stays paid when that fails", async () => {

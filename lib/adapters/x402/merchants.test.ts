@@ -221,12 +221,11 @@ describe("the price and the wallet", () => {
     ["an unlisted token named USD Coin", v2Quote([offer(0.01, { asset: WALLET_B })])],
     ["USDC on BNB Chain", v2Quote([offer(0.01, { network: "eip155:56", amount: "10000000000000000" })])],
     ["no terms at all", { status: 402, body: "Payment required" }],
-  ])("%s is unreadable, and is not signed even for the owner", async (_name, quote) => {
-    const { buy, answer } = await engine();
+  ])("%s is unreadable, and ends at once with its request key free", async (_name, quote) => {
+    const { buy } = await engine();
     const url = merchant.route(quote);
-    const { id, status, steps } = await buy(url);
-    expect([status, steps[0]?.codes]).toEqual(["pending_human", ["price_unreadable"]]);
-    expect(await answer(id, "approved")).toMatchObject({ status: "blocked", payment: { state: "not_paid" } });
+    expect(await buy(url, { requestKey: "k" })).toMatchObject({ status: "blocked", code: "price_unreadable" });
+    expect(await buy(merchant.route(selling(chain, cent)), { requestKey: "k" })).toMatchObject({ status: "approved" });
     expect(merchant.requestsTo(url)).toMatchObject([{ payment: undefined }]);
   });
 

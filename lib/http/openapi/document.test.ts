@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { anIntent } from "@/e2e/support/intents";
 import { routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
+import { gateway } from "@/lib/http/gateway-route";
 import type { Route } from "@/lib/http/route";
 import { packagePath } from "@/lib/system/package-path";
 import { getOpenApi } from "./route";
@@ -27,7 +28,7 @@ test("describes each handler under app/api, at its file's path, and nothing else
     const handlers = Object.entries<Route>(await import(packagePath("app/api", file)));
     served.push(
       ...handlers
-        .filter(([, value]) => typeof value === "function" && "spec" in value)
+        .filter(([, value]) => value === gateway || (typeof value === "function" && "spec" in value))
         .map(([method]) => `${method} ${path}`),
     );
   }
