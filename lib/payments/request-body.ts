@@ -23,7 +23,7 @@ export interface RequestBody {
   fields: { content: StoredContent; body: unknown };
 }
 
-export function contentTypeIn(headers: Record<string, string> = {}): string | undefined {
+function contentTypeIn(headers: Record<string, string> = {}): string | undefined {
   return Object.entries(headers).findLast(([name]) => name.toLowerCase() === "content-type")?.[1];
 }
 

@@ -17,7 +17,7 @@ export interface AnswerLimits {
   totalMs: number;
 }
 
-export const DEFAULT_ANSWER_LIMITS: AnswerLimits = { maxAnswerBytes: 1024 * MB, silenceMs: 5 * MINUTE, totalMs: HOUR };
+const DEFAULT_ANSWER_LIMITS: AnswerLimits = { maxAnswerBytes: 1024 * MB, silenceMs: 5 * MINUTE, totalMs: HOUR };
 
 export interface MerchantAccess extends Partial<AnswerLimits> {
   /** Host names that may lead to a private address. */

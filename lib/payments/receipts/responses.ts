@@ -54,7 +54,7 @@ function excerptOf(bytes: Buffer): Pick<ReceiptResponse, "body" | "encoding"> {
 }
 
 /** Fills in the start of what was bought, from the body store. Release 0.1.0 kept it in the payment itself. */
-export async function withExcerpt(engine: PaymentEngine, receipt: Receipt): Promise<Receipt> {
+async function withExcerpt(engine: PaymentEngine, receipt: Receipt): Promise<Receipt> {
   const { response } = receipt;
   const body = response?.bytes && (await openResponse(engine, response, "sanitized"));
   if (!body) return receipt;
