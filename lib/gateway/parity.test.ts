@@ -77,7 +77,7 @@ test.each<[string, (send: Send) => Promise<unknown>, number, unknown]>([
   ["an odd path", once("/paid/echo/a%2Fb//c/?q=%20+&q=2", () => ({ method: "DELETE" })), 1, { status: 200 }],
   ["a HEAD", once("/paid/echo", () => ({ method: "HEAD" })), 1, { status: 200, bytes: 0 }],
   ["a 50 MB upload", once("/paid/echo", () => post(Buffer.alloc(50 * 2 ** 20, "00ff", "hex"))), 1, { status: 200 }],
-  ["a 200 MB download", once("/upfront/download/200"), 1, { bytes: 200 * 2 ** 20 }],
+  ["a 200 MB download", once("/paid/download/200"), 1, { bytes: 200 * 2 ** 20 }],
   ["gzip", once("/paid/gzip"), 1, { headers: { "content-encoding": "gzip" }, bytes: 45_000 }],
   ["a stream", streamed, 1, ["data: first\n\n", { bytes: 12 }]],
   ["a 202 and its job", (send) => followed(send, "/paid/accepted"), 1, [{ status: 202 }, { status: 200 }]],

@@ -24,6 +24,8 @@ import { digestRow, GENESIS, hashEvent, type Head, type StoredEvent, subjectOf }
 import type { Store } from "./store";
 
 const PAGE = 500;
+/** Fewer, since a sealed row can be large and a libSQL server caps its replies. */
+const ROWS_A_PAGE = 50;
 export const REBASELINED = "ledger.rebaselined";
 
 export interface Fault {
@@ -113,7 +115,12 @@ function rowsWithSeals(db: Sql, sealed: SealedTable, baseline: Head, where?: SQL
     .select({ stored: getTableColumns(sealed.table), seq: ledgerEvents.seq, digest: ledgerEvents.digest })
     .from(sealed.table)
     .leftJoin(ledgerEvents, and(eq(ledgerEvents.seq, latest), gt(ledgerEvents.seq, sealsVoidUntil(sealed, baseline))));
-  return walk<SealedRow, unknown>(rows, { by: key, cursorOf: ({ stored }) => stored[sealed.key], where, limit: PAGE });
+  return walk<SealedRow, unknown>(rows, {
+    by: key,
+    cursorOf: ({ stored }) => stored[sealed.key],
+    where,
+    limit: ROWS_A_PAGE,
+  });
 }
 
 function rowFault(table: SealedTable, { stored, seq, digest }: SealedRow): Fault[] {

@@ -11,8 +11,8 @@ import { advance } from "./lifecycle";
 import { isHeld, LEASE_MS } from "./state/lease";
 import { asPayment, type Payment } from "./state/payment";
 import { LeaseLost, wake } from "./state/save";
+import { ROWS_A_STATEMENT } from "./state/rows";
 
-const CLAIM_BATCH = 200;
 const MAX_HELD = 2000;
 
 export const RENEW_EVERY_MS = LEASE_MS / 4;
@@ -50,7 +50,7 @@ export class PaymentWorker {
   /** Takes up payments that are due, whose worker died, or that a lifted halt has freed. Returns how many. */
   async claimDue(): Promise<number> {
     const { db, clock } = this.engine;
-    const room = Math.min(CLAIM_BATCH, MAX_HELD - this.holds.size);
+    const room = Math.min(ROWS_A_STATEMENT, MAX_HELD - this.holds.size);
     if (this.isStopping || room <= 0) return 0;
     const [anyDue, anyParked] = await Promise.all([leases.anyDue(db.read, clock.now()), firstParked(db.read).get()]);
     const freed = anyParked !== undefined && !(await readHalt(this.engine));

@@ -2,11 +2,12 @@ import { count, eq, inArray } from "drizzle-orm";
 import { payments } from "@/lib/db/schema/payments";
 import { incidents } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
-import { asPayment, type Payment } from "@/lib/payments/state/payment";
+import { type Payment } from "@/lib/payments/state/payment";
 import { listPayments } from "@/lib/payments/receipts/search";
 import { countNeedingOwner } from "@/lib/payouts/views/board";
 import type { Incident } from "@/lib/payouts/incidents/facts";
 import { type AgentStanding, listStandings } from "@/lib/safety/agent-standing";
+import { findPayments } from "@/lib/payments/state/rows";
 
 const APPROVALS_READ = 200;
 const UNCONFIRMED_SHOWN = 3;
@@ -27,11 +28,17 @@ export interface NeedsYou {
 export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
   const [waiting, unconfirmed, pausedAgents, payouts] = await Promise.all([
     db
-      .select()
+      .select({ id: payments.id })
       .from(payments)
       .where(eq(payments.status, "pending_human"))
       .orderBy(payments.createdAt, payments.seq)
-      .limit(APPROVALS_READ + 1),
+      .limit(APPROVALS_READ + 1)
+      .then((rows) =>
+        findPayments(
+          db,
+          rows.map(({ id }) => id),
+        ),
+      ),
     listPayments(db, { status: "payment_unknown", limit: UNCONFIRMED_SHOWN }),
     listStandings(db, { pausedOnly: true }),
     db
@@ -42,7 +49,7 @@ export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
       .limit(PAYOUTS_SHOWN + 1),
   ]);
   const groups = new Map<string, [Payment, ...Payment[]]>();
-  for (const payment of waiting.slice(0, APPROVALS_READ).map(asPayment)) {
+  for (const payment of waiting.slice(0, APPROVALS_READ)) {
     const key = `${payment.payee} ${payment.details.asking?.reason}`;
     if (groups.has(key)) groups.get(key)?.push(payment);
     else groups.set(key, [payment]);

@@ -6,7 +6,8 @@ import { paymentMiddleware } from "@x402/express";
 import express, { type RequestHandler } from "express";
 import type { FakeChain } from "./chain";
 import { officialSeller } from "./official";
-import { WALLET_A } from "./quotes";
+import { settle } from "./facilitator";
+import { offer, v2Quote, WALLET_A } from "./quotes";
 import { serveHttps } from "./server";
 
 const MEGABYTE = Buffer.alloc(2 ** 20, Buffer.from("89504e470d0a1a0a00ff", "hex"));
@@ -24,13 +25,21 @@ const describeRequest: RequestHandler = async (request, response) => {
     .json({ method, url, type, trace: headers["x-trace"], body: hash.digest("hex") });
 };
 
-/** The official x402 middleware in front of every shape of request and answer. Whatever is under /paid costs a cent. */
+/** The official x402 middleware in front of every shape of request and answer. Whatever is under /paid or /upfront costs a cent. */
 export async function startEmporium(chain: FakeChain) {
   const accepts = { scheme: "exact", network: "eip155:8453" as const, price: "$0.01", payTo: WALLET_A };
-  const routes = {
-    // By default the middleware holds an answer back until it has settled, so only this flow can stream.
-    "/upfront/*": { accepts: { ...accepts, extra: { paymentFlow: "upfront" } } },
-    "/paid/*": { accepts: { ...accepts, maxTimeoutSeconds: 300 } },
+  const routes = { "/paid/*": { accepts: { ...accepts, maxTimeoutSeconds: 300 } } };
+  /** The middleware holds every answer back until its end, so a seller that streams calls the facilitator itself. */
+  const settleFirst: RequestHandler = async (request, response, next) => {
+    const payment = request.get("payment-signature");
+    const settled = payment ? await settle(chain, payment, offer(0.01)) : undefined;
+    if (!settled?.success)
+      return void response
+        .status(402)
+        .set(v2Quote([offer(0.01)]).headers)
+        .json({});
+    response.set(settled.headers);
+    next();
   };
   /** Each stream waits here between its first event and its last. */
   const streams: (() => void)[] = [];
@@ -40,7 +49,8 @@ export async function startEmporium(chain: FakeChain) {
     .use((request, _response, next) => (sockets.add(request.socket), next()))
     .use(paymentMiddleware(routes, officialSeller(chain)))
     .all("/paid/echo{/*rest}", describeRequest)
-    .get("/upfront/download/:megabytes", (request, response) => {
+    .use("/upfront", settleFirst)
+    .get(["/paid/download/:megabytes", "/upfront/download/:megabytes"], (request, response) => {
       const megabytes = Number(request.params.megabytes);
       response.type("image/png").set("content-length", String(megabytes * MEGABYTE.length));
       Readable.from(Array<Buffer>(megabytes).fill(MEGABYTE)).pipe(response);

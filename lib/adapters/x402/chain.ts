@@ -2,8 +2,7 @@ import { createPublicClient, erc20Abi, http, parseAbi, parseAbiItem } from "viem
 import { SECOND } from "@/lib/core/time";
 import type { Micros } from "@/lib/core/money/usd";
 import { unitsToMicros } from "./assets";
-import type { Authorization } from "./authorization";
-import { findPayableNetwork, type Hex, type PayableNetwork } from "./payable";
+import { type Authorization, findPayableNetwork, type Hex, type PayableNetwork } from "./evm";
 
 const RPC_TIMEOUT_MS = 5 * SECOND;
 /** Public endpoints refuse wider searches. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineRail } from "@/lib/adapters/rail-definition";
 import { list, text } from "@/lib/config/setting";
-import type { Hex } from "./payable";
+import type { Hex } from "./evm";
 
 export const WALLET_FILE = "wallet.json";
 

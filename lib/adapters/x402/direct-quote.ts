@@ -2,13 +2,37 @@ import type { Json } from "@/lib/core/json";
 import type { Micros } from "@/lib/core/money/usd";
 import type { PricedQuote, Quote } from "@/lib/payments/rail";
 import { isJsonObject, isValued, type JsonObject, type ValuedOffer } from "./offer";
-import { asPayable, type PayableOffer } from "./payable";
+import { identifierIn } from "./payment-identifier";
+import * as registry from "./schemes";
+import type { Scheme, X402Offer } from "./schemes/scheme";
 import { summaryOf, unreadableQuote } from "./price-check";
 import type { OfferSheet } from "./read-offers";
 import { readX402Offers } from "./x402-offers";
 
 /** A paid request echoes parts of the quote, and more than this could pass the merchant's own limit on headers. */
 const MAX_ECHO_LENGTH = 4096;
+
+export const SCHEMES: Record<string, Scheme> = registry;
+
+export interface PayableOffer extends X402Offer {
+  /** Its name in the registry. */
+  payWith: string;
+}
+
+/** The offer with the scheme that pays it, or what stands in the way, worded to follow "The merchant's offer …". */
+function asPayable(offer: ValuedOffer, networks: readonly string[]): PayableOffer | string {
+  const { source, network } = offer;
+  if (!source || !network) return "is an MPP challenge, and this rail pays only x402";
+  const verdicts = Object.entries(SCHEMES)
+    .filter(([, { name }]) => name === offer.scheme)
+    .map(([payWith, scheme]) => {
+      const payable = { ...offer, source, network, payWith };
+      return scheme.obstacle(payable, networks) ?? payable;
+    });
+  const names = [...new Set(Object.values(SCHEMES).map(({ name }) => name))].join(" and ");
+  const unknown = `uses the ${offer.scheme} scheme, and this rail pays only ${names}`;
+  return verdicts.find((verdict) => typeof verdict !== "string") ?? verdicts[0] ?? unknown;
+}
 
 /** The quote, cut down to the one offer and what must be echoed with it. */
 function termsOf({ source: { entry, envelope } }: PayableOffer): JsonObject {
@@ -20,8 +44,7 @@ function termsOf({ source: { entry, envelope } }: PayableOffer): JsonObject {
       ),
     ) as JsonObject;
   // However long the others are, a payment may be refused without this one.
-  const identifier = isJsonObject(extensions) ? extensions["payment-identifier"] : undefined;
-  const least = identifier === undefined ? {} : echoed({ extensions: { "payment-identifier": identifier } });
+  const least = echoed({ extensions: identifierIn(envelope) });
   return { ...least, ...echoed({ x402Version, resource, extensions }), accepts: [entry] };
 }
 

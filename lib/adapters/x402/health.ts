@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/core/errors";
 import { formatUsd } from "@/lib/core/money/usd";
 import type { HealthCheck } from "@/lib/system/health";
-import { findPayableNetwork, type Hex, payableNetworkIds } from "./payable";
+import { findPayableNetwork, type Hex, payableNetworkIds } from "./evm";
 import { hasWalletFile, readWalletFile, unlockAccount, type WalletSettings } from "./wallet";
 
 interface X402HealthOptions extends WalletSettings {

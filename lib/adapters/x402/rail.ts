@@ -1,24 +1,17 @@
 import { isTripwireError } from "@/lib/core/errors";
-import { formatUsd } from "@/lib/core/money/usd";
-import { type Clock, HOUR, isoTime, SECOND } from "@/lib/core/time";
+import { type Clock, HOUR, SECOND } from "@/lib/core/time";
 import type { Content, Merchants } from "@/lib/payments/merchants";
 import type { Clearance, Order, Preparation, PreparedPayment, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import { firstBytes } from "@/lib/system/streams";
-import type { LocalAccount } from "viem";
-import { type SignedRequest, signedRequestSchema } from "./authorization";
-import type { Chain } from "./chain";
-import { checkedOffer, priceCheapest } from "./direct-quote";
+import { type SignedRequest, signedRequestSchema } from "./signed-request";
+import { checkedOffer, priceCheapest, SCHEMES } from "./direct-quote";
 import { readPaidReply } from "./paid-reply";
-import type { PayableOffer } from "./payable";
+import { extensionsWithId, identifierIn } from "./payment-identifier";
+import type { Scheme, Wallet } from "./schemes/scheme";
 import { checkPrice } from "./price-check";
 
-export interface X402RailOptions {
+export interface X402RailOptions extends Wallet {
   merchants: Merchants;
-  /** Unlocks the wallet, or throws a `TripwireError` that says how to. */
-  account: () => Promise<LocalAccount>;
-  /** CAIP-2 ids. No other network is paid on. */
-  networks: readonly string[];
-  rpcUrl?: string;
   clock: Clock;
 }
 
@@ -27,11 +20,6 @@ const refused = (errorCode: string, why: string): Preparation => ({
   errorCode,
   userMessage: `${why} Nothing was signed.`,
 });
-
-/** viem is slow to load, so the modules that need it are imported on first use. */
-async function chainOf({ rpcUrl }: X402RailOptions): Promise<Chain | undefined> {
-  return rpcUrl ? (await import("./chain")).connectChain(rpcUrl) : undefined;
-}
 
 async function quote(order: Order, options: X402RailOptions): Promise<Quote> {
   try {
@@ -57,60 +45,35 @@ async function prepare({ order, quote }: Clearance, options: X402RailOptions): P
   }
   const offer = checkedOffer(quote, options.networks);
   if (typeof offer === "string") return refused("offer_not_payable", `The merchant's offer ${offer}.`);
-  const { priceMicros, network } = offer;
-  if (priceMicros > order.maxMicros) return refused("price_above_amount", "The price is above the approved amount.");
+  const { priceMicros: amountMicros, payWith: scheme, source } = offer;
+  if (amountMicros > order.maxMicros) return refused("price_above_amount", "The price is above the approved amount.");
+  const signer = await schemeNamed(scheme).prepare(offer, options);
+  if (typeof signer !== "function") return refused(signer.errorCode, signer.reason);
 
-  const account = await options.account();
-  // A merchant would refuse an empty wallet too, but only after taking a signature that then has to expire.
-  const balance = await (await chainOf(options))?.balance(network, account.address).catch(() => undefined);
-  if (balance !== undefined && balance < priceMicros) {
-    return refused(
-      "insufficient_funds",
-      `The wallet holds less than ${formatUsd(priceMicros)} of USDC on ${network.name}.`,
-    );
-  }
-
-  const { signOffer, takesIdentifier } = await import("./sign");
   const unpaid = order.request;
-  async function sign(offer: PayableOffer): Promise<PreparedPayment> {
-    const { headers, authorization } = await signOffer(account, offer, order.idempotencyKey);
+  const sign = async (): Promise<PreparedPayment> => {
+    const { headers, authorization } = await signer(extensionsWithId(source.envelope, order.idempotencyKey));
     const request = { ...unpaid, headers: { ...unpaid.headers, ...headers } };
-    const windowMs = Math.min(offer.timeoutSeconds * SECOND, HOUR);
+    const windowMs = Math.min(Number(source.entry.maxTimeoutSeconds) * SECOND, HOUR);
     return {
-      request: signedRequestSchema.parse({ request, authorization, amountMicros: priceMicros, windowMs }),
+      request: signedRequestSchema.parse({ request, scheme, authorization, amountMicros, windowMs }),
       // The authorization's own end is the only bound on when the money can move.
       callLandsWithinMs: 0,
-      ...(takesIdentifier(offer) && { replaysAnswer: true }),
       validUntil: authorization.validBefore * SECOND,
+      ...(identifierIn(source.envelope) && { replaysAnswer: true }),
     };
-  }
-  return { state: "ready", sign: () => sign(offer) };
+  };
+  return { state: "ready", sign };
 }
 
-async function lookup({ authorization, amountMicros }: SignedRequest, options: X402RailOptions): Promise<RailOutcome> {
-  const chain = authorization.network;
-  const unknown = (userMessage: string): RailOutcome => ({ state: "unknown", chain, userMessage });
-  const rpc = await chainOf(options);
-  if (!rpc) return unknown("Set X402_RPC_URL, and payments like this one settle themselves from the chain.");
-  const status = await rpc.statusOf(authorization).catch(() => undefined);
-  const expiry = isoTime(authorization.validBefore * SECOND);
-  switch (status?.state) {
-    case "used":
-      return { state: "paid", chain, amountMicros, ...(status.txHash && { txHash: status.txHash }) };
-    case "dead":
-      return {
-        state: "not_paid",
-        chain,
-        errorCode: "expired_unused",
-        userMessage: "The authorization expired unused.",
-      };
-    case "open":
-      return unknown(`The authorization is unused so far. It is released once a block after ${expiry} is final.`);
-    case "other_network":
-      return unknown(`X402_RPC_URL does not serve ${chain}, so the chain could not be asked.`);
-    case undefined:
-      return unknown("X402_RPC_URL gave no usable answer.");
-  }
+function schemeNamed(name: string): Scheme {
+  const scheme = SCHEMES[name];
+  if (!scheme) throw new Error(`The scheme ${name} is not registered`);
+  return scheme;
+}
+
+function lookup(signed: SignedRequest, wallet: Wallet): Promise<RailOutcome> {
+  return schemeNamed(signed.scheme).lookup(signed, wallet);
 }
 
 async function send(

@@ -8,7 +8,7 @@ import { readJsonFile } from "@/lib/system/json-file";
 import { deriveKey } from "@/lib/system/keys";
 import { CIPHER, IV_BYTES, keyFromPassphrase, SALT_BYTES, SCRYPT_COST, TAG_BYTES } from "@/lib/system/passphrase";
 import { WALLET_FILE } from "./definition";
-import { addressSchema, type Hex } from "./payable";
+import { addressSchema, type Hex } from "./evm";
 
 const MAX_FILE_BYTES = 16 * 1024;
 const MIN_PASSPHRASE_LENGTH = 12;

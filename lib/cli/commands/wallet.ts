@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { generatePrivateKey } from "viem/accounts";
 import { connectChain } from "@/lib/adapters/x402/chain";
-import { findPayableNetwork, type Hex } from "@/lib/adapters/x402/payable";
+import { findPayableNetwork, type Hex } from "@/lib/adapters/x402/evm";
 import { decryptWallet, requireNoWallet, saveWallet, unlockAccount, walletPath } from "@/lib/adapters/x402/wallet";
 import { type ReportOptions, print, report, warn } from "@/lib/cli/output";
 import { ask, askHidden, isInteractive } from "@/lib/cli/prompt";

@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import { z } from "zod";
-import { findPayableNetwork, payableNetworkIds } from "@/lib/adapters/x402/payable";
+import { findPayableNetwork, payableNetworkIds } from "@/lib/adapters/x402/evm";
 import { warn } from "@/lib/cli/output";
 import { ask } from "@/lib/cli/prompt";
 import { oneOf } from "@/lib/config/setting";

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { PayableNetwork } from "@/lib/adapters/x402/payable";
+import type { PayableNetwork } from "@/lib/adapters/x402/evm";
 import { answer, type Flags, QUESTIONS } from "./answers";
 
 interface EnvAnswers {

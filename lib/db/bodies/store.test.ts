@@ -5,7 +5,7 @@ import Engine from "libsql";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startLibsqlServer } from "@/e2e/fakes/libsql-server";
 import { manualClock } from "@/e2e/support/clock";
-import { scriptedRail } from "@/e2e/support/ports";
+import { priced, scriptedRail } from "@/e2e/support/ports";
 import { type TestRuntime, testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
 import { scratchFolder } from "@/e2e/support/store";
 import { sha256 } from "@/lib/core/json";
@@ -89,7 +89,7 @@ describe("in a remote database", () => {
     const server = await startLibsqlServer(join(scratchFolder(), "server.db"), "database-token");
     onTestFinished(server.stop);
     const env = { DATABASE_URL: server.url, DATABASE_AUTH_TOKEN: "database-token", TRIPWIRE_SECRET: "s".repeat(24) };
-    return { server, world: await buying(bytes, { env }), other: await testRuntime({ env }) };
+    return { server, env, world: await buying(bytes, { env }), other: await testRuntime({ env }) };
   }
 
   test("an answer past the server's cap on a reply goes in pieces, and another instance reads it", async () => {
@@ -98,6 +98,28 @@ describe("in a remote database", () => {
     expect(sha256(await download(other, id))).toBe(response?.sha256);
     expect(server.counts.largestRequest).toBeLessThan(1_000_000);
   });
+
+  test(
+    "160 payments whose own rows are large are all taken up, listed and verified",
+    { timeout: 120_000 },
+    async () => {
+      const { env } = await remote(10);
+      const { rail } = scriptedRail({
+        quote: () => priced(0.01, { terms: "x".repeat(70_000) }),
+        send: () => ({ state: "unknown" }),
+      });
+      const world = await testRuntime({ env, ports: { rail } });
+      await Promise.all(
+        Array.from({ length: 160 }, (_, item) => world.submit({ ...ITEM, url: `${ITEM.url}/${item}` })),
+      );
+      await world.settle();
+      rail.lookup = async () => ({ state: "paid" });
+      await world.settle(HOUR);
+      const { receipts } = await listReceipts(world.runtime.db.read, { limit: 200, status: "approved" }, "owner");
+      expect([receipts.length, (await world.runtime.feed.after(0)).items.length > 100]).toEqual([160, true]);
+      expect(await verifyLedger(world.runtime)).toMatchObject({ ok: true });
+    },
+  );
 
   test("160 images of 70 KB leave every list readable", { timeout: 120_000 }, async () => {
     const { world, other } = await remote(70_000);

@@ -1,12 +1,13 @@
 import { performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { gt, inArray } from "drizzle-orm";
+import { gt } from "drizzle-orm";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
-import { payments, sealedPayments } from "@/lib/db/schema/payments";
+import { sealedPayments } from "@/lib/db/schema/payments";
 import { subjectOf } from "@/lib/ledger/chain";
 import { readHead } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
-import { asPayment, type Payment } from "@/lib/payments/state/payment";
+import { type Payment } from "@/lib/payments/state/payment";
+import { findPayments } from "@/lib/payments/state/rows";
 
 const LOOK_EVERY_MS = 100;
 const REDRAW_GAP_MS = { idle: 100, busy: 500 };
@@ -74,11 +75,10 @@ export class Feed {
       events.flatMap(({ seq, subject }) => (subject?.startsWith(PAYMENT) ? [[subject, seq] as const] : [])),
     );
     const ids = [...lastChange.keys()].map((subject) => subject.slice(PAYMENT.length));
-    const rows = ids.length > 0 ? await read.select().from(payments).where(inArray(payments.id, ids)) : [];
-    const items = rows.map((row): FeedItem => ({
+    const items = (await findPayments(read, ids)).map((payment): FeedItem => ({
       type: "receipt",
-      seq: lastChange.get(PAYMENT + row.id) ?? 0,
-      payment: asPayment(row),
+      seq: lastChange.get(PAYMENT + payment.id) ?? 0,
+      payment,
     }));
     const resetSeq = lastChange.get(ALL_PAYMENTS);
     if (resetSeq !== undefined) items.push({ type: "reset", seq: resetSeq });

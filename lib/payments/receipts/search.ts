@@ -3,13 +3,14 @@ import { type Page, readPage } from "@/lib/db/paging";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import { isAgent } from "@/lib/identity/agent-match";
-import { asPayment, type Payment } from "@/lib/payments/state/payment";
+import { type Payment } from "@/lib/payments/state/payment";
 import { parsePayee } from "@/lib/screening/payee";
 import { and, desc, eq, or, type SQL, sql } from "drizzle-orm";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { type Audience, receiptOf } from "./receipt";
 import { type Receipt, STATUSES } from "./schema";
+import { findPayments } from "@/lib/payments/state/rows";
 
 export const MAX_PAGE = 200;
 
@@ -91,9 +92,16 @@ function within({ from, before }: Range): SQL | undefined {
 const NEWEST_FIRST = [desc(payments.createdAt), desc(payments.seq)];
 
 async function readPayments(db: Sql, where: SQL | undefined, limit: number): Promise<Page<Payment>> {
-  const keyset = { by: [payments.createdAt, payments.seq], cursorOf, descending: true, where, limit };
-  const { items, nextCursor } = await readPage(db.select().from(payments), keyset);
-  return { items: items.map(asPayment), nextCursor };
+  const { id, createdAt, seq } = payments;
+  const keyset = { by: [createdAt, seq], cursorOf, descending: true, where, limit };
+  const { items, nextCursor } = await readPage(db.select({ id, createdAt, seq }).from(payments), keyset);
+  return {
+    items: await findPayments(
+      db,
+      items.map((item) => item.id),
+    ),
+    nextCursor,
+  };
 }
 
 async function searchText(

@@ -6,7 +6,7 @@ import type { Sql } from "@/lib/db/sql";
 import { agentGlob } from "@/lib/identity/agent-match";
 import { sameAgent } from "@/lib/ladder/agent-id";
 import type { Facts } from "@/lib/ladder/facts";
-import { and, desc, eq, getTableColumns, gt, ne, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { asPayment, type Payment } from "./payment";
 
 const { placeholder } = sql;
@@ -118,4 +118,21 @@ export function findUnconfirmed(db: Sql, payeeGroup: string): Promise<Facts["unc
       .orderBy(desc(payments.createdAt))
       .limit(UNCONFIRMED_COMPARED)
   );
+}
+
+/** A row can hold 100 KB of what agents and merchants wrote, and a libSQL server refuses a reply over 10 MB. */
+export const ROWS_A_STATEMENT = 50;
+
+/** In the order of `ids`, without any that are gone. */
+export async function findPayments(db: Sql, ids: string[]): Promise<Payment[]> {
+  const reads = [];
+  for (let at = 0; at < ids.length; at += ROWS_A_STATEMENT)
+    reads.push(
+      db
+        .select(STORED)
+        .from(payments)
+        .where(inArray(payments.id, ids.slice(at, at + ROWS_A_STATEMENT))),
+    );
+  const found = new Map((await Promise.all(reads)).flat().map((row) => [row.id, asPayment(row)]));
+  return ids.flatMap((id) => found.get(id) ?? []);
 }

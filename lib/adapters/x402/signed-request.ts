@@ -1,16 +1,4 @@
 import { z } from "zod";
-import { addressSchema, hexSchema } from "./payable";
-
-/** What names one EIP-3009 authorization on a chain. */
-const authorizationSchema = z.object({
-  network: z.string(),
-  from: addressSchema,
-  nonce: hexSchema,
-  /** In seconds, as the token contract reads it. */
-  validBefore: z.int(),
-});
-
-export type Authorization = z.output<typeof authorizationSchema>;
 
 /** What is committed before anything is sent. Whoever holds its headers can settle the payment. */
 export const signedRequestSchema = z.object({
@@ -20,7 +8,10 @@ export const signedRequestSchema = z.object({
     headers: z.record(z.string(), z.string()),
     body: z.json().optional(),
   }),
-  authorization: authorizationSchema,
+  /** Release 0.1.0 had one scheme, and did not name it. */
+  scheme: z.string().default("exactEvm"),
+  /** `validBefore` is in seconds. A scheme adds whatever else it needs to look the payment up. */
+  authorization: z.object({ network: z.string(), nonce: z.string(), validBefore: z.int() }).catchall(z.json()),
   amountMicros: z.int(),
   /** How long the merchant said it may take. */
   windowMs: z.int().optional(),

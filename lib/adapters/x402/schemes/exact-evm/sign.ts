@@ -5,13 +5,12 @@ import { ExactEvmScheme } from "@x402/evm/exact/client";
 import { ExactEvmSchemeV1 } from "@x402/evm/exact/v1/client";
 import type { LocalAccount } from "viem";
 import { z } from "zod";
-import type { Authorization } from "./authorization";
-import { isJsonObject } from "./offer";
-import { hexSchema, type PayableOffer } from "./payable";
+import { hexSchema } from "@/lib/adapters/x402/evm";
+import type { Signed } from "@/lib/adapters/x402/schemes/scheme";
+import type { PayableOffer } from "./payable";
 
 /** A merchant may ask for a year. Until the signature dies, its amount cannot be released. */
 const MAX_VALIDITY_SECONDS = 3600;
-const IDENTIFIER = "payment-identifier";
 
 const signedSchema = z.object({ authorization: z.object({ nonce: hexSchema, validBefore: z.coerce.number() }) });
 
@@ -35,33 +34,21 @@ async function signV1(account: LocalAccount, offer: PayableOffer) {
   return { ...payment, network: offer.source.entry.network };
 }
 
-/** The merchant's extensions, echoed, with the payment's id filled in if it takes one. */
-function extensionsOf({ source: { envelope } }: PayableOffer, id: string): Json | undefined {
-  const { extensions } = envelope;
-  if (!isJsonObject(extensions) || !isJsonObject(extensions[IDENTIFIER])) return extensions;
-  const { info, ...declared } = extensions[IDENTIFIER];
-  return { ...extensions, [IDENTIFIER]: { ...declared, info: { ...(isJsonObject(info) && info), id } } };
-}
-
-export function takesIdentifier({ protocol, source: { envelope } }: PayableOffer): boolean {
-  return protocol === "x402 v2" && isJsonObject(envelope.extensions) && isJsonObject(envelope.extensions[IDENTIFIER]);
-}
-
-async function signV2(account: LocalAccount, offer: PayableOffer, id: string) {
+async function signV2(account: LocalAccount, offer: PayableOffer, extensions: Json | undefined) {
   const payment = await new ExactEvmScheme(account).createPaymentPayload(2, requirementsOf(offer));
   const { entry, envelope } = offer.source;
   // The merchant compares `accepted` with its own entry, so that goes back untouched.
-  return { ...payment, accepted: entry, resource: envelope.resource, extensions: extensionsOf(offer, id) };
+  return { ...payment, accepted: entry, resource: envelope.resource, extensions };
 }
 
 /** Signs this offer and no other. The official `fetch` wrapper would ask for a new quote and sign whatever came. */
 export async function signOffer(
   account: LocalAccount,
   offer: PayableOffer,
-  id: string,
-): Promise<{ headers: Record<string, string>; authorization: Authorization }> {
+  extensions: Json | undefined,
+): Promise<Signed> {
   const isV1 = offer.protocol === "x402 v1";
-  const payment = await (isV1 ? signV1(account, offer) : signV2(account, offer, id));
+  const payment = await (isV1 ? signV1(account, offer) : signV2(account, offer, extensions));
   const { authorization } = signedSchema.parse(payment.payload);
   return {
     headers: { [isV1 ? "x-payment" : "payment-signature"]: encodePaymentSignatureHeader(payment as PaymentPayload) },

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { type Asset, findNetwork, type Network, NETWORKS } from "./assets";
+
+export type Hex = `0x${string}`;
+export const hexSchema = z.templateLiteral(["0x", z.string().regex(/^[0-9a-fA-F]+$/)]);
+export const addressSchema = hexSchema.refine((hex) => hex.length === 42, "must be an EVM address");
+
+/** A network that the direct rail can pay on, with its USDC. */
+export interface PayableNetwork extends Network {
+  chainId: number;
+  usdc: Required<Asset> & { address: Hex };
+}
+
+export function findPayableNetwork(id: string): PayableNetwork | undefined {
+  const network = findNetwork(id);
+  const asset = network?.assets.find(({ domain }) => domain);
+  if (!network || !asset?.domain) return undefined;
+  const usdc = { ...asset, domain: asset.domain, address: addressSchema.parse(asset.address) };
+  return { ...network, usdc, chainId: Number(network.id.replace("eip155:", "")) };
+}
+
+export function payableNetworkIds(): string[] {
+  return NETWORKS.map(({ id }) => id).filter(findPayableNetwork);
+}
+
+/** What names one EIP-3009 authorization on a chain. */
+export const authorizationSchema = z.object({
+  network: z.string(),
+  from: addressSchema,
+  nonce: hexSchema,
+  /** In seconds, as the token contract reads it. */
+  validBefore: z.int(),
+});
+
+export type Authorization = z.output<typeof authorizationSchema>;

@@ -1,0 +1,2 @@
+// Every scheme, exported under the name that a signed request saves.
+export { exactEvm } from "./exact-evm/scheme";
