@@ -2,7 +2,7 @@ import { positiveUsdSchema } from "@/lib/core/money/schema";
 import { optional, strictObject } from "@/lib/core/validation";
 import { z } from "zod";
 
-export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
+const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
 
 /** SQLite cuts text at a NUL and UTF-8 cannot hold half a surrogate pair: neither would read back as written. */
 const UNSTORABLE = /[\0\p{Surrogate}]/u;
