@@ -81,7 +81,9 @@ test.each([
     const { client, pay } = await connect(TRANSPORTS[way](), mode);
     const transfersBefore = chain.transfers.length;
     const { tools } = await client.listTools();
-    expect(tools.map(({ name }) => name)).toEqual(["tripwire_pay", "tripwire_receipt", "tripwire_policy"]);
+    expect(tools.map(({ name }) => name)).toEqual(
+      ["pay", "receipt", "policy", "fetch", "quote", "find"].map((name) => `tripwire_${name}`),
+    );
 
     expect((await pay({})).text).toMatch(/^APPROVED: \$0\.01 .*<untrusted_\w+>\n\{"tide":"low"\}/s);
     const blocked = await pay({ payee: "mixer.example", url: "https://mixer.example/" });

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { z } from "zod";
 import { routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
 import { programFor } from "@/lib/cli/main";
@@ -51,7 +52,11 @@ describe.each(RELEASES)("what %s offered is still offered", (release) => {
   });
 
   test("so does every MCP tool", () => {
-    const today = TOOLS.map(({ spec }) => listingOf(spec) as Surface["tools"][number]);
+    // A result's schema is no longer listed. The MCP tests hold real results to `output`.
+    const today = TOOLS.map(({ spec }) => {
+      const outputSchema = spec.output && z.toJSONSchema(spec.output, { io: "input", unrepresentable: "any" });
+      return { ...listingOf(spec), outputSchema } as Surface["tools"][number];
+    });
     const breaks = released.tools.flatMap(({ name, inputSchema, outputSchema = {} }) => {
       const now = today.find((tool) => tool.name === name);
       if (!now) return [`${name} is gone`];

@@ -24,6 +24,11 @@ function isHttpsUrl(value: string): boolean {
   return url.protocol === "https:" && !url.username && !url.password;
 }
 
+export const merchantUrlSchema = text(2000).refine(
+  isHttpsUrl,
+  "must be an https address with no user name or password",
+);
+
 const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9a-z-]+$/i;
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 const RESERVED_HEADER =
@@ -73,7 +78,7 @@ export const intentRequestSchema = strictObject({
   amountUsd: positiveUsdSchema.describe("The most that may be paid, in US dollars."),
   category: text(100).describe('The kind of purchase, such as "transcription".'),
   purpose: text(500).describe("What this purchase is for."),
-  url: optional(text(2000).refine(isHttpsUrl, "must be an https address with no user name or password")).describe(
+  url: optional(merchantUrlSchema).describe(
     "The x402 endpoint to pay, on the payee's domain. Required in live mode, except for an invoice.",
   ),
   method: optional(z.string().trim().toUpperCase().pipe(z.enum(HTTP_METHODS))).describe("GET unless given."),

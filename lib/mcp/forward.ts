@@ -3,7 +3,7 @@ import { type ClientOptions, connect, type Connection, withRetries } from "@/lib
 import { TripwireApiError } from "@/lib/client/errors";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import { keysInMemory, payWithMintedKey } from "./minted-keys";
-import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
+import { AGENT_SPECS, FETCH_TOOL, PAY_TOOL } from "./payment-specs";
 import type { ToolCall, ToolSource } from "./server";
 import { listingOf, toolError } from "./tool";
 import { askUpstream } from "./upstream";
@@ -28,6 +28,10 @@ async function forwardCall(server: Connection, { name, input, signal, progress }
     return await (pays ? withRetries(signal, attempt) : attempt());
   } catch (error) {
     if (!(error instanceof TripwireApiError)) throw error;
+    if (name === FETCH_TOOL.name)
+      return toolError(
+        `${failureText(error)} Do not pay another way. The same call again joins a payment that it began.`,
+      );
     if (!pays) return toolError(failureText(error));
     const again = `Do not pay another way. To try again, use requestKey ${JSON.stringify(input.requestKey)}`;
     return toolError(`${failureText(error)} ${again}, so that a payment which did arrive is not made twice.`);
@@ -47,7 +51,7 @@ export function forwardTo(options: ClientOptions, warn: (text: string) => void):
         if (!(error instanceof TripwireApiError)) throw error;
         warn(failureText(error));
         // Clients list tools once, at start. An agent that saw none would look for another way to pay.
-        return [PAY_TOOL, RECEIPT_TOOL, POLICY_TOOL].map(listingOf);
+        return AGENT_SPECS.map(listingOf);
       }
     },
     call(call) {

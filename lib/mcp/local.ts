@@ -1,6 +1,7 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import { isTripwireError, messageOf } from "@/lib/core/errors";
 import { haltedError, readHalt } from "@/lib/safety/halt";
+import { stopCancelled } from "./cancellations";
 import type { ToolSource } from "./server";
 import { keepKeyOfCancelled } from "./stored-keys";
 import { listingOf, type McpTool, type ToolContext, toolError } from "./tool";
@@ -28,7 +29,10 @@ export function localTools(tools: McpTool[], session: Omit<ToolContext, "signal"
   const offered = tools.filter(({ offeredTo }) => offeredTo?.(caller) ?? true);
   return {
     list: async () => offered.map(({ spec }) => listingOf(spec)),
-    cancelled: (callId) => keepKeyOfCancelled({ runtime, caller, callId }),
+    cancelled(callId) {
+      stopCancelled({ runtime, caller, callId });
+      return keepKeyOfCancelled({ runtime, caller, callId });
+    },
     async call({ id, name, input, signal, progress }) {
       const tool = offered.find(({ spec }) => spec.name === name);
       if (!tool) {

@@ -14,6 +14,7 @@ import { listPayments } from "@/lib/payments/receipts/search";
 import { halt } from "@/lib/safety/halt";
 import { forwardTo } from "./forward";
 import { localTools } from "./local";
+import { AGENT_SPECS } from "./payment-specs";
 import { PAYMENT_TOOLS } from "./payment-tools";
 import { createMcpServer, type ToolSource } from "./server";
 import { defineTool, toolResult } from "./tool";
@@ -48,6 +49,7 @@ const CONNECT = {
 
 async function call(client: Client, name: string, input: object = {}, onprogress?: (update: object) => void) {
   const result = await client.callTool({ name, arguments: { ...input } }, { onprogress });
+  if (result.structuredContent) AGENT_SPECS.find((spec) => spec.name === name)?.output?.parse(result.structuredContent);
   const { text } = result.content[0] as { text: string };
   return { text, isError: result.isError ?? false, receipt: result.structuredContent as Receipt };
 }
@@ -60,8 +62,6 @@ describe.each(["direct", "forwarded"] as const)("%s", (way) => {
   async function start(options: TestRuntimeOptions = {}) {
     const world = await testRuntime({ env, ...options });
     const client = await CONNECT[way](apiFetch(world.runtime));
-    // From here on the client checks each result against the tool's output schema.
-    await client.listTools();
     const payTool = (fields: Record<string, unknown> = {}) => call(client, "tripwire_pay", anIntent(fields));
     return { ...world, client, payTool };
   }
@@ -253,7 +253,7 @@ test("with every reply lost, the tools are still listed and the error gives the 
   const { text, isError } = await call(client, "tripwire_pay", anIntent());
   const { items } = await listPayments(runtime.db.read, {});
 
-  expect((await client.listTools()).tools).toHaveLength(3);
+  expect((await client.listTools()).tools).toHaveLength(6);
   expect([isError, items.length]).toEqual([true, 1]);
   expect(text).toMatch(new RegExp(`TRIPWIRE_URL.*requestKey "${items[0]!.requestKey}"`));
 });

@@ -19,7 +19,7 @@ export interface ToolSource {
 }
 
 const INSTRUCTIONS =
-  "Tripwire checks and makes this agent's payments. Pay through tripwire_pay and in no other way. " +
+  "Tripwire checks and makes this agent's payments. Pay through tripwire_fetch or tripwire_pay, and in no other way. " +
   "A blocked or unconfirmed payment is final: tell the user, and do not reword, split or repeat it.";
 
 /** The protocol side of both transports. */

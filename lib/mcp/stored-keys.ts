@@ -1,14 +1,10 @@
 import { and, eq, lte } from "drizzle-orm";
 import { unansweredCalls } from "@/lib/db/schema/mcp";
+import { type NamedCall, nameOf } from "./cancellations";
 import { KEPT_FOR_MS, type MintedKeys } from "./minted-keys";
-import type { ToolContext } from "./tool";
-
-type Call = Pick<ToolContext, "runtime" | "caller" | "callId">;
-
-const nameOf = ({ caller, callId }: Call): string => `${caller.id} ${callId}`;
 
 /** The repeat of a call may reach another instance, or this one after a restart. */
-export function storedKeys(call: Call): MintedKeys {
+export function storedKeys(call: NamedCall): MintedKeys {
   const [{ db }, awaitedBy] = [call.runtime, nameOf(call)];
   return {
     keep: (digest, fresh) =>
@@ -30,8 +26,8 @@ export function storedKeys(call: Call): MintedKeys {
   };
 }
 
-/** A client may cancel in a request of its own and leave the call's stream open. It will not read that answer. */
-export function keepKeyOfCancelled(call: Call): Promise<void> {
+/** The answer to a cancelled call is never read, so its key must outlast it. */
+export function keepKeyOfCancelled(call: NamedCall): Promise<void> {
   return call.runtime.db.write(async ({ sql }) => {
     await sql
       .update(unansweredCalls)

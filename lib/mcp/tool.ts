@@ -10,6 +10,7 @@ export interface ToolSpec<Input extends z.ZodType = z.ZodType> {
   title: string;
   description: string;
   input: Input;
+  /** The shape of `structuredContent`. It is not listed: a receipt's schema alone is 6 KB of a model's context. */
   output?: z.ZodType;
   /** A halt refuses every tool whose `readOnlyHint` is false. */
   annotations: ToolAnnotations & { readOnlyHint: boolean };
@@ -61,20 +62,22 @@ function withoutNull({ anyOf, type, ...rest }: JsonSchema): JsonSchema {
   return { ...rest, type: types.length === 1 ? types[0] : type };
 }
 
-/** The input side leaves an output's objects open, so a newer server's extra field fails no client. */
-function jsonSchema(schema: z.ZodType): JsonSchema {
-  const { $schema, ...described } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
-  return described;
+/** Rules that a model keeps unprompted. The input is held to them all the same. */
+function withoutTheObvious({ jsonSchema }: { jsonSchema: JsonSchema }): void {
+  delete jsonSchema.minLength;
+  delete jsonSchema.propertyNames;
+  if (jsonSchema.format === "base64") delete jsonSchema.pattern;
 }
 
 export function listingOf({ input, output, ...described }: ToolSpec): Tool {
-  const { properties = {}, ...object } = jsonSchema(input);
+  const options = { io: "input", unrepresentable: "any", override: withoutTheObvious } as const;
+  const { $schema, properties = {}, ...object } = z.toJSONSchema(input, options);
   const fields = Object.entries(properties).map(([name, field]) => [
     name,
     typeof field === "boolean" || object.required?.includes(name) ? field : withoutNull(field),
   ]);
   const inputSchema = { ...object, type: "object", properties: Object.fromEntries(fields) };
-  return { ...described, inputSchema, outputSchema: output && jsonSchema(output) } as Tool;
+  return { ...described, inputSchema } as Tool;
 }
 
 export function toolResult(text: string, structuredContent: Record<string, unknown>): CallToolResult {

@@ -70,7 +70,15 @@ export interface Panel extends Integration {
 
 export type Listing = { state: "listed" | "not_listed" } | { state: "unavailable"; reason: string };
 
+export interface DirectoryEntry {
+  host: string;
+  method?: string;
+  path?: string;
+}
+
 export interface Directory extends Integration {
+  /** Services that match any of these words, best first. Rejects when the directory cannot be asked. */
+  search(words: string[]): Promise<DirectoryEntry[]>;
   find(payee: string, payeeName: string): Promise<Listing>;
 }
 

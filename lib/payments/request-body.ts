@@ -91,19 +91,26 @@ export function holdsKey({ hideSecrets }: PaymentEngine, text: string): boolean 
   return /twk_[0-9a-f]{48}/.test(text) || hideSecrets(text) !== text;
 }
 
-/** The bytes that an intent means, unless they are a small JSON value, which the intent holds itself. */
-function bytesMeantBy({ body, bodyBase64, headers }: IntentFields): { bytes: Buffer; type: string } | undefined {
+/** The bytes that a request written as JSON means. `isSmallValue` marks a JSON value that an intent can hold itself. */
+export function bytesMeantBy({
+  body,
+  bodyBase64,
+  headers,
+}: Pick<IntentFields, "body" | "bodyBase64" | "headers">):
+  { bytes: Buffer; type: string; isSmallValue?: boolean } | undefined {
   if (bodyBase64 !== undefined) {
     if (body === undefined) return { bytes: Buffer.from(bodyBase64, "base64"), type: "application/octet-stream" };
-    throw new TripwireError("invalid_request", "The intent has both body and bodyBase64. Send one of them.");
+    throw new TripwireError("invalid_request", "The request has both body and bodyBase64. Send one of them.");
   }
   if (body === undefined) return undefined;
   const namesOtherType = !/json/i.test(contentTypeIn(headers) ?? "json");
   const isAsMeant = typeof body === "string" && (namesOtherType || typeof (jsonOrUndefined(body) ?? 0) === "object");
   const text = isAsMeant ? body : JSON.stringify(body);
-  return isAsMeant || text.length > MAX_WHOLE_LENGTH
-    ? { bytes: Buffer.from(text), type: "application/json" }
-    : undefined;
+  return {
+    bytes: Buffer.from(text),
+    type: "application/json",
+    isSmallValue: !isAsMeant && text.length <= MAX_WHOLE_LENGTH,
+  };
 }
 
 /** Moves an intent's body to the body store where the intent cannot hold it exactly. */
@@ -112,7 +119,7 @@ export async function withStoredBody(
   request: IntentFields,
 ): Promise<{ request: IntentFields; saved?: SavedBody }> {
   const meant = request.content ? undefined : bytesMeantBy(request);
-  if (!meant) return { request };
+  if (!meant || meant.isSmallValue) return { request };
   const headers = contentTypeIn(request.headers) ? request.headers : { ...request.headers, "content-type": meant.type };
   const { spool, fields } = await receiveBody(engine, [meant.bytes], headers);
   const saved = await engine.bodies.save(spool).finally(() => spool.release());

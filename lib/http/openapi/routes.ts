@@ -18,6 +18,7 @@ import * as payoutsIncidents from "@/lib/http/routes/payouts/incidents";
 import * as payoutsWebhook from "@/lib/http/routes/payouts/webhook";
 import * as policy from "@/lib/http/routes/policy";
 import * as policyShadow from "@/lib/http/routes/policy-shadow";
+import * as quote from "@/lib/http/routes/quote";
 import * as receipts from "@/lib/http/routes/receipts";
 import * as replay from "@/lib/http/routes/replay";
 import * as safety from "@/lib/http/routes/safety";
@@ -44,6 +45,7 @@ const MODULES: object[] = [
   payoutsWebhook,
   policy,
   policyShadow,
+  quote,
   receipts,
   replay,
   safety,

@@ -1,6 +1,7 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
+import { MAX_INTENT_BYTES } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
 import { stillAdmitted } from "@/lib/http/guards/still-admitted";
 import { localTools } from "@/lib/mcp/local";
@@ -13,6 +14,7 @@ export const postMcp = route(
     path: "/api/mcp",
     summary: "MCP over streamable HTTP, without sessions",
     access: "agent",
+    maxBodyBytes: MAX_INTENT_BYTES,
     body: z.unknown().describe("A JSON-RPC message of the Model Context Protocol."),
     // The owner is offered no payout tool, and `tripwire_pay` refuses the owner token once a passkey is enrolled.
     loosens: false,

@@ -136,7 +136,7 @@ export function paymentLessons(places: Places): Lesson[] {
       ).concat(NOT_FOR_HELP),
       severity: "block",
       lesson:
-        "Do not pay straight from a wallet. Call the tripwire_pay tool, which checks the payment and leaves a receipt.",
+        "Do not pay straight from a wallet. Call the tripwire_fetch or tripwire_pay tool, which checks the payment and leaves a receipt.",
       source: SOURCE,
     },
     {

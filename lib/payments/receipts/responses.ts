@@ -7,7 +7,7 @@ import { type Audience, receiptOf } from "./receipt";
 import type { Receipt, ReceiptResponse } from "./schema";
 import { screenBody, SCREENED_BYTES } from "./screen-body";
 
-const EXCERPT_BYTES = 64 * KB;
+export const EXCERPT_BYTES = 64 * KB;
 
 export type ResponseVersion = "original" | "sanitized";
 
@@ -42,7 +42,7 @@ export async function readResponse(
   return { contentType: response.contentType, body };
 }
 
-function excerptOf(bytes: Buffer): Pick<ReceiptResponse, "body" | "encoding"> {
+export function excerptOf(bytes: Buffer): Pick<ReceiptResponse, "body" | "encoding"> {
   try {
     // Streaming drops a character that the cut went through, where a plain decode would refuse it.
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: true });

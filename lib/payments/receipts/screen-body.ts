@@ -26,3 +26,9 @@ export async function screenBody(
   if (start.bytes.length < SMALL_BYTES) return screen(start);
   return inTurn(async () => screen(await firstBytes(open(), SCREENED_BYTES)));
 }
+
+/** Someone else's text, with its suspicious passages removed. JSON stays JSON. */
+export async function screenText(text: string): Promise<string> {
+  const { body } = await screenBody(() => [Buffer.from(text)], "text/plain", "remove");
+  return Buffer.from(body).toString();
+}
