@@ -1,58 +1,25 @@
-import { Client, InMemoryTransport, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { apiFetch, losingReplies } from "@/e2e/support/api-fetch";
 import { anIntent } from "@/e2e/support/intents";
-import { enrol, ORIGIN, routeCaller } from "@/e2e/support/routes";
+import { call, clientOf, connectorsFor } from "@/e2e/support/mcp";
+import { enrol, routeCaller } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
 import { createMockRail } from "@/lib/adapters/mocks/rail";
 import { agentPrincipal, OWNER, type Principal } from "@/lib/identity/principal";
 import { deleteAgentKey, postAgentKey } from "@/lib/http/routes/agents";
 import type { RailOutcome } from "@/lib/payments/rail";
-import type { Receipt } from "@/lib/payments/receipts/schema";
 import { listPayments } from "@/lib/payments/receipts/search";
 import { halt } from "@/lib/safety/halt";
-import { forwardTo } from "./forward";
 import { localTools } from "./local";
-import { AGENT_SPECS } from "./payment-specs";
 import { PAYMENT_TOOLS } from "./payment-tools";
-import { createMcpServer, type ToolSource } from "./server";
 import { defineTool, toolResult } from "./tool";
 
 const KEY = "research-key-0123456789abcdef";
 const OWNER_TOKEN = "owner-token-0123456789abcdef";
 const env = { TRIPWIRE_OWNER_TOKEN: OWNER_TOKEN, TRIPWIRE_AGENT_KEYS: `research-agent:${KEY}` };
 
-function newClient(): Client {
-  const client = new Client({ name: "test", version: "1" });
-  onTestFinished(() => client.close());
-  return client;
-}
-
-async function clientOf(source: ToolSource): Promise<Client> {
-  const [client, [near, far]] = [newClient(), InMemoryTransport.createLinkedPair()];
-  await createMcpServer(source).connect(far);
-  await client.connect(near);
-  return client;
-}
-
-const CONNECT = {
-  async direct(fetch: typeof globalThis.fetch, key = KEY) {
-    const client = newClient();
-    const requestInit = { headers: { authorization: `Bearer ${key}` } };
-    await client.connect(new StreamableHTTPClientTransport(new URL("/api/mcp", ORIGIN), { fetch, requestInit }));
-    return client;
-  },
-  forwarded: (fetch: typeof globalThis.fetch, agentKey = KEY) =>
-    clientOf(forwardTo({ url: ORIGIN, agentKey, fetch }, () => undefined)),
-};
-
-async function call(client: Client, name: string, input: object = {}, onprogress?: (update: object) => void) {
-  const result = await client.callTool({ name, arguments: { ...input } }, { onprogress });
-  if (result.structuredContent) AGENT_SPECS.find((spec) => spec.name === name)?.output?.parse(result.structuredContent);
-  const { text } = result.content[0] as { text: string };
-  return { text, isError: result.isError ?? false, receipt: result.structuredContent as Receipt };
-}
+const CONNECT = connectorsFor(KEY);
 
 const railGiving = (outcome: RailOutcome): TestRuntimeOptions => ({
   ports: { rail: { ...createMockRail(), send: async () => outcome } },
