@@ -6,6 +6,7 @@ import { generatePrivateKey } from "viem/accounts";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { startOfficialMerchant } from "@/e2e/fakes/merchant/official";
+import { call } from "@/e2e/support/mcp";
 import { PROGRAM, startServer } from "@/e2e/support/server";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { packagePath } from "@/lib/system/package-path";
@@ -102,6 +103,20 @@ test.each([
     expect(chain.transfers.length - transfersBefore).toBe(2);
   },
 );
+
+test.each(["http", "stdio"] as const)("the official MCP client finds, quotes and fetches: %s", async (way) => {
+  merchant.reset();
+  const { client } = await connect(TRANSPORTS[way](), "auto");
+  const use = (name: string, input: object) => call(client, `tripwire_${name}`, input);
+
+  expect((await use("find", { query: "local" })).text).toContain("knows: localhost");
+  expect((await use("quote", { url: TIDES })).text).toMatch(/^PAYABLE: \$0\.01/);
+  expect(merchant.payments).toHaveLength(0);
+  expect((await use("fetch", { url: TIDES })).text).toMatch(/^APPROVED: \$0\.01 .*<untrusted_\w+>\n\{"tide":"low"\}/s);
+  const free = await use("fetch", { url: `${merchant.origin}/nowhere`, body: { text: "tide ".repeat(60_000) } });
+  expect(free.text).toMatch(/^FREE.*HTTP 4\d\d/s);
+  expect(merchant.payments).toHaveLength(1);
+});
 
 // The older protocol cancels in a request of its own, and the newer one drops the connection.
 test.each(["legacy", "auto"] as const)(

@@ -138,6 +138,13 @@ test("the table covers every built-in", () => {
   );
 });
 
+test("tripwire_fetch is a proper way to pay, and the lesson names it", async () => {
+  const { hook } = homeWith();
+  const fetched = await hook(["mcp__tripwire__tripwire_fetch", { url: "https://a.example/wallet/send", body: "pay" }]);
+  expect(fetched.output?.permissionDecision).toBeUndefined();
+  expect((await hook(bash("kpass wallet send"))).output.permissionDecisionReason).toContain("tripwire_fetch");
+});
+
 test.each(BUILT_INS)("%s fires on its mistake and not on the fix", async (id, decision, mistake, fix) => {
   const { hook } = homeWith();
   const [{ output }, fixed] = await Promise.all([hook(mistake), hook(fix)]);

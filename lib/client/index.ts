@@ -1,3 +1,4 @@
+import type { PriceQuote, QuoteRequest } from "@/lib/gateway/quote-schema";
 import type { Receipt, Status } from "@/lib/payments/receipts/schema";
 import type { AgentPolicy } from "@/lib/reports/agent-policy-schema";
 import { type ClientOptions, connect } from "./connection";
@@ -31,6 +32,8 @@ export interface TripwireClient {
   /** Ends a payment that has not started paying. */
   cancel(id: string): Promise<Receipt>;
   policy(): Promise<AgentPolicy>;
+  /** What a request would cost. It is sent to the merchant unpaid. */
+  quote(request: QuoteRequest): Promise<PriceQuote>;
   /** A `fetch` that answers a 402 by paying through Tripwire. It throws `PaymentRefusal` when it has no response. */
   wrapFetch(purchase: Purchase): PayingFetch;
 }
@@ -47,6 +50,7 @@ export function createClient(options: ClientOptions = {}): TripwireClient {
     download: (id) => download(server, id),
     cancel: (id) => server.json(`${receiptPath(id)}/cancel`, { body: {} }),
     policy: () => server.json("/api/agent/policy"),
+    quote: (request) => server.json("/api/quote", { body: request }),
     wrapFetch: (purchase) => payingFetch(server, purchase),
   };
 }

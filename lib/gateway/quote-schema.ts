@@ -33,5 +33,6 @@ export const priceQuoteSchema = z.object({
   description: z.string().optional().describe("What the merchant says it sells. Screened, and untrusted."),
 });
 
+export type QuoteRequest = z.input<typeof writtenRequestSchema>;
 export type WrittenRequest = z.output<typeof writtenRequestSchema>;
 export type PriceQuote = z.output<typeof priceQuoteSchema>;

@@ -2,8 +2,10 @@ import { once } from "node:events";
 import { afterAll, expect, test } from "vitest";
 import { offer, v2Quote, WALLET_A } from "@/e2e/fakes/merchant/quotes";
 import { serveHttps, startMerchant } from "@/e2e/fakes/merchant/server";
+import { apiFetch } from "@/e2e/support/api-fetch";
 import { AGENT_KEY, OWNER_TOKEN, testGateway, type TestGatewayOptions } from "@/e2e/support/gateway";
-import { routeCaller } from "@/e2e/support/routes";
+import { ORIGIN, routeCaller } from "@/e2e/support/routes";
+import { createClient } from "@/lib/client";
 import { postQuote } from "@/lib/http/routes/quote";
 import { listPayments } from "@/lib/payments/receipts/search";
 import { halt } from "@/lib/safety/halt";
@@ -29,6 +31,11 @@ test("gives the price and every offer, and pays and stores nothing", async () =>
   });
   expect(merchant.requestsTo(url)).toMatchObject([{ method: "POST", body: '{"port": "Brindle"}', payment: undefined }]);
   expect((await listPayments(runtime.db.read, {})).items).toEqual([]);
+});
+
+test("the typed client asks for one too", async () => {
+  const client = createClient({ url: ORIGIN, agentKey: AGENT_KEY, fetch: apiFetch((await start()).runtime) });
+  expect(await client.quote({ url: merchant.quoting(0.03) })).toMatchObject({ priceUsd: 0.03, payable: true });
 });
 
 test.each([

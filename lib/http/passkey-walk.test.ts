@@ -135,6 +135,7 @@ const OTHER_PROOF = [
   "POST /api/passkeys",
   "POST /api/webhooks/airwallex",
   "POST /api/mcp",
+  "POST /api/quote",
 ];
 
 test("every route that writes is listed here", async () => {
@@ -169,6 +170,12 @@ test("stopping, tightening and looking never ask for it", async () => {
     const { status, body } = await send(request);
     expect.soft([200, 201, 204, 404, 409, 503], `${request[0]}: ${body?.error}`).toContain(status);
   }
+});
+
+test("asking a price never asks for it", async () => {
+  const { send } = await ownerWithPasskey();
+  const { body } = await send(["POST /api/quote", { json: { url: "https://shop.example/" } }]);
+  expect(body).not.toHaveProperty("passkey");
 });
 
 test("in live mode, adding the demo's suppliers asks for it too", async () => {

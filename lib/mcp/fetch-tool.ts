@@ -23,11 +23,9 @@ async function freeResult(response: MerchantResponse, { url, method }: Call, off
   const page = await freeAnswer(response, url.href, offset);
   // A later page is fetched anew, which only a GET can bear.
   const answer = method === "GET" ? page : { ...page, nextOffset: undefined };
-  const guidance = [
-    "The merchant asked for no payment.",
-    ...adviceOn(answer, "tripwire_fetch with the same url"),
-    ...(page.nextOffset && !answer.nextOffset ? [`Only the start of a free answer to a ${method} is shown.`] : []),
-  ].join(" ");
+  const guidance = ["The merchant asked for no payment.", ...adviceOn(answer, "tripwire_fetch with the same url")].join(
+    " ",
+  );
   const lines = [`FREE: nothing was paid to ${url.hostname}`, guidance];
   return answerResult(lines, { guidance, status: "free" }, answer, "A program can get it through /api/pay.");
 }

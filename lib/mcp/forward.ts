@@ -30,7 +30,7 @@ async function forwardCall(server: Connection, { name, input, signal, progress }
     if (!(error instanceof TripwireApiError)) throw error;
     if (name === FETCH_TOOL.name)
       return toolError(
-        `${failureText(error)} Do not pay another way. The same call again joins a payment that it began.`,
+        `${failureText(error)} Do not pay another way. The same call again joins a payment that this one began, unless its answer had been sent.`,
       );
     if (!pays) return toolError(failureText(error));
     const again = `Do not pay another way. To try again, use requestKey ${JSON.stringify(input.requestKey)}`;

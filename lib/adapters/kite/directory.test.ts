@@ -36,6 +36,13 @@ test("falls back to the name, of which no part can be a flag", async () => {
   expect(fake.calls()[1]?.argv.slice(2, -4)).toEqual(["top", "1", "acme", "h"]);
 });
 
+test("a search gives the rows, and rejects on a fault", async () => {
+  const { fake, directory } = testKite({ catalog: ["tides.example", "maps.example"] });
+  expect(await directory.search(["--tides"])).toEqual([{ host: "tides.example", method: "POST", path: "/x402" }]);
+  fake.next("service search", { exit: 1 });
+  await expect(directory.search(["tides"])).rejects.toThrow();
+});
+
 test("one search serves a burst, until it is an hour old", async () => {
   const { fake, directory, clock } = testKite({ catalog: ["acme.example"] });
   await Promise.all(lookalikes.map((name) => directory.find("acme.example", name)));
