@@ -5,13 +5,16 @@ import { SIMULATED_LOGIN } from "@/lib/adapters/airwallex/simulator/simulator";
 import { moveAtBank } from "@/lib/demo/payouts/controls";
 import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts/invoices";
 import { DEMO_PAYOUT_POLICY } from "@/lib/ladder/payout-policy";
-import { assessIncident } from "@/lib/payouts/decide/assessment";
+import { assessIncident } from "@/lib/payouts/lifecycle";
 import type { SimulatedStatus } from "@/lib/payouts/bank";
 import { readCaseFile } from "@/lib/payouts/incidents/case-file";
 import { readHistory } from "@/lib/payouts/views/history";
 import { refusalIn } from "@/lib/payouts/decide/refusals";
 import { requirePayouts } from "@/lib/runtime/payouts";
 import { testRuntime, type TestRuntimeOptions } from "./runtime";
+import type { Authority } from "@/lib/payouts/orders/approvals";
+import { approvalOf } from "@/lib/payouts/orders/approvals";
+import { type TransferTerms, nextTerms } from "@/lib/payouts/orders/transfers";
 
 export const PAYEES = { USD: "paper.example", EUR: "werkzeug.example" };
 export const REASON = "Confirmed with the supplier by phone.";
@@ -115,3 +118,14 @@ export async function payoutWorld({ limits, ...options }: TestRuntimeOptions & {
 }
 
 export type PayoutWorld = Awaited<ReturnType<typeof payoutWorld>>;
+
+/** An approval of a transfer that no Commander was asked about. */
+export async function unreviewed(
+  world: PayoutWorld,
+  target: { incidentId: string },
+  terms?: Partial<TransferTerms>,
+  authority: Authority = "policy",
+) {
+  const file = await world.file(target);
+  return approvalOf(file, authority, "test", { ...nextTerms(file, authority), ...terms });
+}

@@ -18,8 +18,8 @@ export interface Payouts extends Store {
   bank: Bank;
   /** Absent where real money moves. */
   sandbox?: Sandbox;
-  /** One key for each purpose, so that no signature can pass for another. */
-  keys: Record<"transfer" | "conversion" | "certificate", Buffer>;
+  /** Signs certificates. */
+  certificateKey: Buffer;
   /** How long a transfer must stay paid before it is certified. */
   paidHoldMs: number;
   /** How often a transfer on its way is read again. */

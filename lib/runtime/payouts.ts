@@ -59,11 +59,7 @@ export function connectPayouts(engine: PaymentEngine & OpenStore): PayoutsRuntim
     log,
     engine,
     ...picked,
-    keys: {
-      transfer: deriveKey(secret, "transfer approvals"),
-      conversion: deriveKey(secret, "conversion approvals"),
-      certificate: deriveKey(secret, "payout certificates"),
-    },
+    certificateKey: deriveKey(secret, "payout certificates"),
     paidHoldMs: config.payouts.paidHoldMs,
     pollMs: config.payouts.sweepMs || MINUTE,
     reactionListeners: new Set(),

@@ -23,26 +23,23 @@ export const PAYOUTS: Mutation[] = [
     ],
   ),
   ...guardsIn("lib/payouts/orders/approvals.ts", gateway, [
-    ["Skip an approval's signature", "!sameSecret(signature, signatureOver(key, unsigned))"],
-    ["Accept an expired approval", "now > unsigned.expiresAt"],
-    ["Accept a spent approval", "approvalNonce === unsigned.nonce"],
     ["Accept an approval of facts that have changed", "reviewed !== current"],
     ["Accept a one-word reason", ">= SHORTEST_REASON", ">= 0"],
   ]),
-  ...guardsIn("lib/runtime/payouts.ts", treasury, [
-    ["Sign transfers and conversions with one key", '"conversion approvals"', '"transfer approvals"'],
-  ]),
   ...guardsIn("lib/payouts/orders/transfers.ts", gateway, [
-    ["Pay on terms other than the invoice's", "!matches &&", "false &&"],
+    ["Pay on terms other than the invoice's", "canonicalJson(nextTerms(facts, authority))", "canonicalJson(terms)"],
     ["Let the policy's approval skip the Commander", "...replaceBlockers(facts),", "...hardStops(facts),"],
     ["Send after the bank details have changed", "?.fingerprint === attempt.bankFingerprint", " !== null"],
-    ["Send with a fresh request id", "const order = { requestId,", "const order = { requestId: randomUUID(),"],
-    ["Give up an attempt whose request may have landed", "openSends === 0", "true"],
+    ["Send with a fresh request id", "const order = { requestId,", "const order = { requestId: crypto.randomUUID(),"],
+  ]),
+  ...guardsIn("lib/payouts/lifecycle.ts", gateway, [
+    ["Use one approval twice", "requireFresh(reviewed, fingerprintFacts(facts, terms));", ""],
+    ["Give up an order whose request may have landed", "openSends === 0", "true"],
   ]),
   ...guardsIn("lib/payouts/orders/transfers.ts", inPayouts("reconcile/unmatched"), [
-    ["Pay one account under two names at once", "!terms.strays?.includes(duplicate)"],
+    ["Pay one account under two names at once", "!strays?.includes(duplicate)"],
   ]),
-  ...guardsIn("lib/payouts/incidents/refresh.ts", inPayouts("reconcile/unmatched"), [
+  ...guardsIn("lib/payouts/lifecycle.ts", inPayouts("reconcile/unmatched"), [
     ["Send again past a payment made by hand", "(await escalateUnmatched(payouts, file, since)).length > 0"],
   ]),
   ...guardsIn("lib/payouts/reconcile/ledger-check.ts", gateway, [
@@ -51,7 +48,7 @@ export const PAYOUTS: Mutation[] = [
   ...guardsIn("lib/payouts/orders/sending.ts", gateway, [
     ["Send for an escalated invoice", 'incident.state === "open"', "true"],
     ["Send during a halt", "!halted", "true"],
-    ["Send an attempt that has been released", 'request?.state !== "intent" ||', "!request ||"],
+    ["Send an attempt that has been released", 'order.state !== "intent" ||', ""],
   ]),
   ...guardsIn(
     "lib/payouts/orders/statuses.ts",

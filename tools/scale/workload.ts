@@ -4,8 +4,7 @@ import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts/inv
 import { withScratchPayouts } from "@/lib/demo/payouts/scratch";
 import { verifyLedger } from "@/lib/reports/verify";
 import { DEMO_PAYOUT_POLICY } from "@/lib/ladder/payout-policy";
-import { closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/incidents/actions";
-import { assessIncident } from "@/lib/payouts/decide/assessment";
+import { assessIncident, closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import { readMetrics } from "@/lib/payouts/views/board";
 import { refusalIn } from "@/lib/payouts/decide/refusals";
 import { deliverSimulatedEvents, type PayoutsRuntime } from "@/lib/runtime/payouts";

@@ -1,5 +1,5 @@
-import { closeIncident, escalateIncident, fundReplacement, replacePayment } from "@/lib/payouts/incidents/actions";
-import { assessIncident } from "@/lib/payouts/decide/assessment";
+import { escalateIncident } from "@/lib/payouts/incidents/actions";
+import { assessIncident, closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import type { Payouts } from "@/lib/payouts/context";
 import { openAttempt } from "@/lib/payouts/incidents/facts";
 import { cancelTransfer, releaseAttempt, resumeIncident, withdrawInvoice } from "@/lib/payouts/incidents/owner-actions";

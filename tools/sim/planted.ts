@@ -53,7 +53,7 @@ export const PLANTED_BUGS: PlantedBug[] = [
     name: "a transfer is sent again under a new request id",
     file: "lib/payouts/orders/transfers.ts",
     sound: "createTransfer(order,",
-    broken: "createTransfer({ ...order, requestId: attempt.firstSentAt ? randomUUID() : requestId },",
+    broken: "createTransfer({ ...order, requestId: attempt.firstSentAt ? crypto.randomUUID() : requestId },",
   },
 ];
 

@@ -13,8 +13,9 @@ const bankTerms = () => ({
   account: text("account").notNull(),
 });
 
-/** Who allowed a transfer or a conversion. The nonce is unique, so an approval is spent once. */
+/** Who allowed a transfer or a conversion. */
 const approval = () => ({
+  /** Unique, so that one approval makes one order. It is the fingerprint of what was approved; release 0.1.0 drew it at random. */
   approvalNonce: text("approval_nonce").notNull().unique(),
   authority: text("authority", { enum: ["ladder", "policy", "owner"] }).notNull(),
   approvedBy: text("approved_by").notNull(),

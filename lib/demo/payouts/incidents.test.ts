@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { refusalOf } from "@/e2e/support/payouts";
 import { testRuntime } from "@/e2e/support/runtime";
 import { verifyLedger } from "@/lib/reports/verify";
-import { closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/incidents/actions";
+import { closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import { readBoard } from "@/lib/payouts/views/board";
 import { keywordReader } from "@/lib/payouts/suppliers/inbox/keywords";
 import { listMessages, readMessage } from "@/lib/payouts/suppliers/inbox/messages";

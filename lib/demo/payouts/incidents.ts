@@ -1,6 +1,6 @@
 import { floorMinorOf } from "@/lib/ladder/payout-policy";
 import { parseMinor } from "@/lib/core/money/currency";
-import { assessIncident } from "@/lib/payouts/decide/assessment";
+import { assessIncident } from "@/lib/payouts/lifecycle";
 import { findSupplier } from "@/lib/payouts/incidents/case-file";
 import type { Mail } from "@/lib/payouts/suppliers/inbox/mail";
 import { addMessage } from "@/lib/payouts/suppliers/inbox/messages";

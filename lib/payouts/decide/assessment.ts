@@ -7,12 +7,12 @@ import { formatMoney } from "@/lib/core/money/currency";
 import { enqueueAlert } from "@/lib/alerts/outbox";
 import { endedReason } from "./blockers";
 import { withFacts } from "@/lib/payouts/incidents/case-file";
-import { ACTION_LABELS, decide, type Decision } from "./recommendation";
+import { recordingRefusal, type IncidentRequest } from "./refusals";
+import { type Action, ACTION_LABELS, decide, type Decision } from "./recommendation";
 import type { Payouts } from "@/lib/payouts/context";
 import { isUnfinishedConversion } from "@/lib/payouts/orders/conversion-sync";
 import { amountOf, conversionInFlight, type Facts, openAttempt } from "@/lib/payouts/incidents/facts";
 import { eventFor } from "@/lib/payouts/incidents/records";
-import { refreshIncident } from "@/lib/payouts/incidents/refresh";
 import { maySend, RESEND_GAP_MS } from "@/lib/payouts/orders/sending";
 import { isUnfinished } from "@/lib/payouts/orders/transfer-sync";
 
@@ -98,8 +98,13 @@ export function reassess(payouts: Payouts, incidentId: string, { swept = false }
   });
 }
 
-/** Reads the bank and then decides. It can record what the bank shows, and never sends anything. */
-export async function assessIncident(payouts: Payouts, incidentId: string): Promise<Assessment> {
-  await refreshIncident(payouts, incidentId);
-  return reassess(payouts, incidentId);
+/** Does what was asked and answers with the new assessment, or throws a refusal that is also in the history. */
+export async function perform(
+  payouts: Payouts,
+  request: IncidentRequest,
+  action: Action,
+  work: () => Promise<unknown>,
+): Promise<Assessment> {
+  await recordingRefusal(payouts, { ...request, action }, work);
+  return reassess(payouts, request.incidentId);
 }

@@ -6,16 +6,7 @@ import { ACTION_LABELS, type Action } from "./recommendation";
 import { addToTotal, eventFor } from "@/lib/payouts/incidents/records";
 
 /** Which guard said no. */
-export type RefusalCode =
-  | "not_allowed"
-  | "bad_signature"
-  | "expired"
-  | "replayed"
-  | "stale"
-  | "terms_mismatch"
-  | "reason_required"
-  | "ledger_broken"
-  | "not_closable";
+export type RefusalCode = "not_allowed" | "stale" | "reason_required" | "ledger_broken" | "not_closable";
 
 export interface Refusal {
   refusal: RefusalCode;
@@ -38,10 +29,17 @@ export function refusalIn(error: unknown): Refusal | undefined {
   return fields && "refusal" in fields ? (fields as unknown as Refusal) : undefined;
 }
 
+/** Who asks for something, and of which incident. */
+export interface IncidentRequest {
+  incidentId: string;
+  /** "owner", or `agent:<id>`. */
+  actor: string;
+}
+
 /** A refusal undoes its own transaction, so it is written to the history here, afterwards. */
 export async function recordingRefusal<Result>(
   store: Store,
-  { incidentId, actor, action }: { incidentId: string; actor: string; action: Action },
+  { incidentId, actor, action }: IncidentRequest & { action: Action },
   attempt: () => Promise<Result>,
 ): Promise<Result> {
   try {

@@ -1,92 +1,18 @@
 import { isoTime } from "@/lib/core/time";
-import { issueApproval } from "@/lib/payouts/orders/approvals";
-import { type Assessment, assessIncident, reassess } from "@/lib/payouts/decide/assessment";
-import { endedReason, fundBlockers, present, replaceBlockers } from "@/lib/payouts/decide/blockers";
+import { type Assessment, perform, reassess } from "@/lib/payouts/decide/assessment";
+import { endedReason, present } from "@/lib/payouts/decide/blockers";
 import { withFacts } from "./case-file";
-import { certify } from "@/lib/payouts/reconcile/certify";
-import type { Action } from "@/lib/payouts/decide/recommendation";
 import type { Payouts } from "@/lib/payouts/context";
 import { accumulate, type Evidence } from "@/lib/payouts/decide/evidence";
-import { evidenceOf, fingerprintFacts } from "./facts";
-import { nextTerms, submitTransfer } from "@/lib/payouts/orders/transfers";
+import { evidenceOf } from "./facts";
 import { changeIncident, handToOwner } from "./records";
-import { recordingRefusal, refusalIn, refuseIfAny } from "@/lib/payouts/decide/refusals";
+import { refuseIfAny, type IncidentRequest } from "@/lib/payouts/decide/refusals";
 import { holdUnsent } from "@/lib/payouts/orders/sending";
-import { escalateUnmatched } from "@/lib/payouts/reconcile/unmatched";
-import { bookConversion, quoteShortfall } from "@/lib/payouts/orders/conversions";
 
-/*
- * What anyone who works an incident may ask for, agent or person. None of these takes an amount, an account or a
- * rate. Each answers with the new assessment, or throws a refusal (see `refusalIn`) that is also in the history.
- */
-
-const MAX_QUOTES = 3;
-
-export interface Request {
-  incidentId: string;
-  /** "owner", or `agent:<id>`. */
-  actor: string;
-}
-
-export async function perform(
-  payouts: Payouts,
-  request: Request,
-  action: Action,
-  work: () => Promise<void>,
-): Promise<Assessment> {
-  await recordingRefusal(payouts, { ...request, action }, work);
-  return reassess(payouts, request.incidentId);
-}
-
-/** Granted only when the last transfer is provably cancelled by a passing fault, within the policy's limits. */
-export function replacePayment(payouts: Payouts, request: Request): Promise<Assessment> {
-  const { incidentId, actor } = request;
-  return perform(payouts, request, "replace", async () => {
-    const { facts } = await assessIncident(payouts, incidentId);
-    refuseIfAny(replaceBlockers(facts));
-    refuseIfAny(await escalateUnmatched(payouts, facts));
-    const terms = nextTerms(facts, "policy");
-    const grant = {
-      incidentId,
-      authority: "policy",
-      by: actor,
-      terms,
-      reviewed: fingerprintFacts(facts, terms),
-    } as const;
-    await submitTransfer(payouts, issueApproval(payouts.keys.transfer, grant, payouts.clock.now()));
-  });
-}
-
-/** Books the one conversion that the code planned. A quote that has drifted or aged is dropped and the plan made again. */
-export function fundReplacement(payouts: Payouts, request: Request): Promise<Assessment> {
-  const { incidentId, actor } = request;
-  return perform(payouts, request, "fund", async () => {
-    for (let quotes = 1; ; quotes++) {
-      const { facts } = await assessIncident(payouts, incidentId);
-      refuseIfAny(fundBlockers(facts));
-      const terms = await quoteShortfall(payouts, facts, "MIN_1");
-      const grant = {
-        incidentId,
-        authority: "policy",
-        by: actor,
-        terms,
-        reviewed: fingerprintFacts(facts, terms),
-      } as const;
-      try {
-        return await bookConversion(payouts, issueApproval(payouts.keys.conversion, grant, payouts.clock.now()));
-      } catch (error) {
-        if (refusalIn(error)?.refusal !== "stale" || quotes === MAX_QUOTES) throw error;
-      }
-    }
-  });
-}
-
-export function closeIncident(payouts: Payouts, request: Request): Promise<Assessment> {
-  return perform(payouts, request, "close", () => certify(payouts, request.incidentId, request.actor));
-}
+/* What anyone who works an incident may ask for that moves no money. `lifecycle.ts` has the rest. */
 
 /** Always allowed on an open incident, because it only takes authority away. */
-export function escalateIncident(payouts: Payouts, request: Request, reason: string): Promise<Assessment> {
+export function escalateIncident(payouts: Payouts, request: IncidentRequest, reason: string): Promise<Assessment> {
   return perform(payouts, request, "escalate", () =>
     withFacts(payouts, request.incidentId, async (tx, facts) => {
       refuseIfAny(present(endedReason(facts)));
@@ -98,7 +24,7 @@ export function escalateIncident(payouts: Payouts, request: Request, reason: str
 /** Records a decision to wait. The sweep goes on reading the bank meanwhile. */
 export function deferIncident(
   payouts: Payouts,
-  request: Request,
+  request: IncidentRequest,
   reason: string,
   recheckInMs: number,
 ): Promise<Assessment> {
@@ -121,7 +47,7 @@ export function deferIncident(
 /** Adds to what is known. It can raise a flag and never lower one. `summary` is kept for a person. */
 export async function addEvidence(
   payouts: Payouts,
-  request: Request,
+  request: IncidentRequest,
   added: Partial<Evidence>,
   summary: string,
 ): Promise<Assessment> {

@@ -10,6 +10,7 @@ import { payeeOf } from "@/lib/screening/payee";
 import type { Payouts } from "@/lib/payouts/context";
 import type { CaseFile, Facts, Supplier } from "./facts";
 import { broughtUpToDate, type MarketReading, readMarket } from "@/lib/payouts/decide/market";
+import type { Market } from "@/lib/payouts/decide/funding-plan";
 
 const key = raw.placeholder("key");
 
@@ -61,6 +62,11 @@ export async function caseFileIn(tx: Tx, { engine }: Payouts, id: string): Promi
   return load(tx.sql, id, policy, (await haltWithin(engine, tx)) !== undefined);
 }
 
+/** For a decision that commits nothing. */
+export function factsNow({ paidHoldMs, clock }: Payouts, file: CaseFile, market?: Market): Facts {
+  return { ...file, market, paidHoldMs, now: clock.now() };
+}
+
 export async function factsIn(
   tx: Tx,
   payouts: Payouts,
@@ -69,6 +75,15 @@ export async function factsIn(
 ): Promise<Facts> {
   const market = reading && (await broughtUpToDate(tx.sql, reading));
   return { ...(await caseFileIn(tx, payouts, id)), market, paidHoldMs: payouts.paidHoldMs, now: tx.now };
+}
+
+/** Runs the job on the case file as it stands under the write lock. */
+export function withCaseFile<Result>(
+  payouts: Payouts,
+  id: string,
+  job: (tx: Tx, file: CaseFile) => Promise<Result>,
+): Promise<Result> {
+  return payouts.db.write(async (tx) => job(tx, await caseFileIn(tx, payouts, id)));
 }
 
 /** Reads the wallets if a decision could need them, then runs the job on the facts as they stand under the write lock. */

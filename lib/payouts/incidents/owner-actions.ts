@@ -1,7 +1,7 @@
 import { canonicalJson } from "@/lib/core/json";
 import { MINUTE } from "@/lib/core/time";
 import { requireFresh, requireReason } from "@/lib/payouts/orders/approvals";
-import { type Assessment, assessIncident, reassess } from "@/lib/payouts/decide/assessment";
+import { type Assessment, reassess } from "@/lib/payouts/decide/assessment";
 import { endedReason, present } from "@/lib/payouts/decide/blockers";
 import { withFacts } from "./case-file";
 import type { Payouts } from "@/lib/payouts/context";
@@ -9,7 +9,7 @@ import type { Evidence } from "@/lib/payouts/decide/evidence";
 import { conversionInFlight, evidenceOf, type Facts, lateArrivals, openAttempt } from "./facts";
 import { updateReceipt } from "@/lib/payouts/invoices/receipts";
 import { changeAttempt, changeIncident, eventFor } from "./records";
-import { refreshIncident } from "./refresh";
+import { assessIncident, refreshIncident } from "@/lib/payouts/lifecycle";
 import { refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { holdUnsent } from "@/lib/payouts/orders/sending";
 import { lookUpAttempt } from "@/lib/payouts/orders/transfer-sync";

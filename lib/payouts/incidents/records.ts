@@ -1,20 +1,13 @@
 import { eq, sql as raw } from "drizzle-orm";
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
-import {
-  attempts,
-  conversions,
-  incidents,
-  payoutTotals,
-  sealedAttempts,
-  sealedConversions,
-  sealedIncidents,
-} from "@/lib/db/schema/payouts";
+import type { SQLiteInsertValue, SQLiteTable } from "drizzle-orm/sqlite-core";
+import { incidents, payoutTotals, sealedAttempts, sealedConversions, sealedIncidents } from "@/lib/db/schema/payouts";
 import type { RowOf, SealedTable } from "@/lib/db/seal";
 import type { Tx } from "@/lib/db/sql";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
-import type { Attempt, FundingConversion, Incident } from "./facts";
+import type { Incident } from "./facts";
 import { isAsSealed } from "@/lib/ledger/seals";
+import { keyColumnOf } from "@/lib/ledger/verify";
 
 /** One line of an incident's history. */
 export interface IncidentEvent {
@@ -30,56 +23,51 @@ export function eventFor(incidentId: string, { type, actor = "system", text, dat
   return { type, actor, topic: incidentId, data: { ...data, text } };
 }
 
+/** Adds a line to an incident's history that changes no row. */
+export async function note(tx: Tx, { ledger }: Store, incidentId: string, event: IncidentEvent): Promise<void> {
+  await ledger.note(tx, eventFor(incidentId, event));
+}
+
+export async function insertSealed<Table extends SQLiteTable>(
+  tx: Tx,
+  { ledger }: Store,
+  sealed: SealedTable<Table>,
+  values: SQLiteInsertValue<Table>,
+  event: EventDraft,
+): Promise<RowOf<Table>> {
+  const row = (await tx.sql.insert(sealed.table).values(values).returning().get()) as RowOf<Table>;
+  await ledger.seal(tx, sealed, row, event);
+  return row;
+}
+
+export type Change<Row> = (
+  tx: Tx,
+  store: Store,
+  id: string,
+  changes: Partial<Row>,
+  event: IncidentEvent,
+) => Promise<void>;
+
 /** A row that was edited behind the ledger's back is changed but not sealed again, which would make the edit good. */
-async function change<Table extends SQLiteTable>(
-  tx: Tx,
-  store: Store,
-  { table, id }: { table: SealedTable<Table>; id: string },
-  update: () => Promise<{ row: RowOf<Table>; event: EventDraft }>,
-): Promise<void> {
-  const isIntact = await isAsSealed(store, tx.sql, table, id);
-  const { row, event } = await update();
-  await (isIntact ? store.ledger.seal(tx, table, row, event) : store.ledger.note(tx, event));
+function changesTo<Table extends SQLiteTable>(
+  sealed: SealedTable<Table>,
+  incidentIdOf: (row: RowOf<Table>) => string,
+): Change<RowOf<Table>> {
+  return async (tx, store, id, changes, event) => {
+    const isIntact = await isAsSealed(store, tx.sql, sealed, id);
+    const update = tx.sql.update<SQLiteTable>(sealed.table).set(changes);
+    const row = (await update
+      .where(eq(keyColumnOf(sealed), id))
+      .returning()
+      .get()) as RowOf<Table>;
+    const draft = eventFor(incidentIdOf(row), event);
+    await (isIntact ? store.ledger.seal(tx, sealed, row, draft) : store.ledger.note(tx, draft));
+  };
 }
 
-export function changeIncident(
-  tx: Tx,
-  store: Store,
-  id: string,
-  changes: Partial<Incident>,
-  incidentEvent: IncidentEvent,
-): Promise<void> {
-  return change(tx, store, { table: sealedIncidents, id }, async () => {
-    const row = await tx.sql.update(incidents).set(changes).where(eq(incidents.id, id)).returning().get();
-    return { row, event: eventFor(id, incidentEvent) };
-  });
-}
-
-export function changeAttempt(
-  tx: Tx,
-  store: Store,
-  id: string,
-  changes: Partial<Attempt>,
-  incidentEvent: IncidentEvent,
-): Promise<void> {
-  return change(tx, store, { table: sealedAttempts, id }, async () => {
-    const row = await tx.sql.update(attempts).set(changes).where(eq(attempts.id, id)).returning().get();
-    return { row, event: eventFor(row.incidentId, incidentEvent) };
-  });
-}
-
-export function changeConversion(
-  tx: Tx,
-  store: Store,
-  id: string,
-  changes: Partial<FundingConversion>,
-  incidentEvent: IncidentEvent,
-): Promise<void> {
-  return change(tx, store, { table: sealedConversions, id }, async () => {
-    const row = await tx.sql.update(conversions).set(changes).where(eq(conversions.id, id)).returning().get();
-    return { row, event: eventFor(row.incidentId, incidentEvent) };
-  });
-}
+export const changeIncident = changesTo(sealedIncidents, (row) => row.id);
+export const changeAttempt = changesTo(sealedAttempts, (row) => row.incidentId);
+export const changeConversion = changesTo(sealedConversions, (row) => row.incidentId);
 
 /** Takes an incident out of the code's and the agents' hands. The first reason stands. */
 export async function handToOwner(

@@ -1,19 +1,19 @@
 import { eq } from "drizzle-orm";
 import { fundingQuotes, sealedFundingQuotes } from "@/lib/db/schema/payouts";
-import { perform } from "./actions";
-import { issueApproval } from "@/lib/payouts/orders/approvals";
-import { type Assessment, assessIncident, reassess } from "@/lib/payouts/decide/assessment";
+import { type Assessment, perform, reassess } from "@/lib/payouts/decide/assessment";
 import type { FxQuote } from "@/lib/payouts/bank";
 import { endedReason, fundingPlanFor, hardStops, ownerWarnings } from "@/lib/payouts/decide/blockers";
 import type { Payouts } from "@/lib/payouts/context";
 import { describeLegs } from "@/lib/payouts/orders/conversion-sync";
 import { fingerprintFacts } from "./facts";
 import type { FundingPlan } from "@/lib/payouts/decide/funding-plan";
-import { nextTerms, submitTransfer, type TransferTerms } from "@/lib/payouts/orders/transfers";
+import { nextTerms, TRANSFER, type TransferTerms } from "@/lib/payouts/orders/transfers";
 import { eventFor } from "./records";
 import { refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { escalateUnmatched } from "@/lib/payouts/reconcile/unmatched";
-import { bookConversion, quoteShortfall } from "@/lib/payouts/orders/conversions";
+import { quoteShortfall } from "@/lib/payouts/orders/conversions";
+import { assessIncident, bookConversion, placeOrder } from "@/lib/payouts/lifecycle";
+import type { Approval } from "@/lib/payouts/orders/approvals";
 
 /* The owner approves in two steps: first a review with a fingerprint, then an approval that must echo it. */
 
@@ -37,6 +37,10 @@ export interface OwnerAnswer {
   reason?: string;
 }
 
+function ownerApproval<Terms>(incidentId: string, { fingerprint, reason }: OwnerAnswer, terms: Terms): Approval<Terms> {
+  return { incidentId, authority: "owner", by: "owner", reason, terms, reviewed: fingerprint };
+}
+
 export async function reviewReplacement(payouts: Payouts, incidentId: string): Promise<ReplacementReview> {
   const found = (await assessIncident(payouts, incidentId)).facts;
   refuseIfAny(hardStops(found));
@@ -46,15 +50,10 @@ export async function reviewReplacement(payouts: Payouts, incidentId: string): P
   return { terms, warnings: [...unmatched, ...ownerWarnings(facts)], fingerprint: fingerprintFacts(facts, terms) };
 }
 
-export function approveReplacement(
-  payouts: Payouts,
-  incidentId: string,
-  { fingerprint, reason }: OwnerAnswer,
-): Promise<Assessment> {
+export function approveReplacement(payouts: Payouts, incidentId: string, answer: OwnerAnswer): Promise<Assessment> {
   return perform(payouts, { incidentId, actor: "owner" }, "replace", async () => {
     const { terms } = await reviewReplacement(payouts, incidentId);
-    const grant = { incidentId, authority: "owner", by: "owner", reason, terms, reviewed: fingerprint } as const;
-    await submitTransfer(payouts, issueApproval(payouts.keys.transfer, grant, payouts.clock.now()));
+    await placeOrder(payouts, TRANSFER, ownerApproval(incidentId, answer, terms));
   });
 }
 
@@ -76,18 +75,13 @@ export async function reviewFunding(payouts: Payouts, incidentId: string): Promi
   return { plan: fundingPlanFor(facts), quote, validUntil, fingerprint: fingerprintFacts(facts, terms) };
 }
 
-export function approveFunding(
-  payouts: Payouts,
-  incidentId: string,
-  { fingerprint, reason }: OwnerAnswer,
-): Promise<Assessment> {
+export function approveFunding(payouts: Payouts, incidentId: string, answer: OwnerAnswer): Promise<Assessment> {
   return perform(payouts, { incidentId, actor: "owner" }, "fund", async () => {
     const { facts } = await assessIncident(payouts, incidentId);
     const [latest] = await payouts.db.read.select().from(fundingQuotes).where(eq(fundingQuotes.incidentId, incidentId));
     if (!latest) throw refusal("stale", ["No quote has been reviewed. Fetch one first."]);
     if (!endedReason(facts)) refuseIfAny(await escalateUnmatched(payouts, facts));
     const terms = { quote: latest.quote as FxQuote, fetchedAt: latest.fetchedAt };
-    const grant = { incidentId, authority: "owner", by: "owner", reason, terms, reviewed: fingerprint } as const;
-    await bookConversion(payouts, issueApproval(payouts.keys.conversion, grant, payouts.clock.now()));
+    await bookConversion(payouts, ownerApproval(incidentId, answer, terms));
   });
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { payoutWorld, type PayoutWorld, REASON } from "@/e2e/support/payouts";
 import { HOUR, MINUTE, SECOND } from "@/lib/core/time";
-import { fundReplacement } from "./actions";
+import { fundReplacement } from "@/lib/payouts/lifecycle";
 import { approveReplacement, reviewReplacement } from "./reviews";
 
 async function readsIn(world: PayoutWorld, steps: number, stepMs: number) {

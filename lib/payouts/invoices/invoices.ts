@@ -1,19 +1,15 @@
 import { and, desc, eq, gte, lt, ne, or } from "drizzle-orm";
 import { DAY, isoTime } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
-import { incidents, invoiceSightings, sealedIncidents, sealedInvoiceSightings } from "@/lib/db/schema/payouts";
+import { incidents, invoiceSightings, sealedInvoiceSightings } from "@/lib/db/schema/payouts";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { Finding } from "@/lib/ladder/codes";
 import { formatMoney, type Money } from "@/lib/core/money/currency";
 import type { Micros } from "@/lib/core/money/usd";
-import { requirePayment } from "@/lib/payments/state/rows";
-import { newId } from "@/lib/system/ids";
 import type { Payouts } from "@/lib/payouts/context";
-import { NO_EVIDENCE } from "@/lib/payouts/decide/evidence";
-import { type BankTerms, termsOf } from "@/lib/payouts/incidents/facts";
-import { addToTotal, eventFor } from "@/lib/payouts/incidents/records";
-import { RESEND_GAP_MS } from "@/lib/payouts/orders/sending";
+import { type BankTerms } from "@/lib/payouts/incidents/facts";
+import { insertSealed } from "@/lib/payouts/incidents/records";
 
 const SIMILAR_WITHIN_MS = 45 * DAY;
 
@@ -35,14 +31,12 @@ export async function incidentIdOf(sql: Sql, paymentId: string): Promise<string 
   return row?.id;
 }
 
-async function sight(tx: Tx, { ledger }: Payouts, { amount, ...invoice }: Invoice): Promise<number> {
+async function sight(tx: Tx, payouts: Payouts, { amount, ...invoice }: Invoice): Promise<number> {
   const [known] = await tx.sql.select().from(invoiceSightings).where(eq(invoiceSightings.paymentId, invoice.paymentId));
   if (known) return known.seq;
   const values = { ...invoice, amountMinor: amount.minor, currency: amount.currency, at: tx.now };
-  const row = await tx.sql.insert(invoiceSightings).values(values).returning().get();
   const event = { type: "invoice.seen", actor: "system", data: { paymentId: invoice.paymentId } };
-  await ledger.seal(tx, sealedInvoiceSightings, row, event);
-  return row.seq;
+  return (await insertSealed(tx, payouts, sealedInvoiceSightings, values, event)).seq;
 }
 
 async function sameAmountBefore(tx: Tx, { payee, amount }: Invoice, seq: number): Promise<Finding[]> {
@@ -102,38 +96,4 @@ export function findSimilar(payouts: Payouts, invoice: Invoice): Promise<Finding
     const sameReference = await sameReferenceBefore(tx.sql, invoice);
     return sameReference.length > 0 ? sameReference : sameAmountBefore(tx, invoice, seq);
   });
-}
-
-/** The payment's one incident, made if need be. Nothing when the payment has been given up meanwhile. */
-export async function openIncident(tx: Tx, { ledger }: Payouts, invoice: ClearedInvoice): Promise<string | undefined> {
-  const { paymentId, payee, supplierName, reference, amount, valueMicros } = invoice;
-  const existing = await incidentIdOf(tx.sql, paymentId);
-  if (existing) return existing;
-  const payment = await requirePayment(tx.sql, paymentId);
-  if (payment.status !== "paying" && payment.status !== "payment_unknown") return undefined;
-
-  const row = await tx.sql
-    .insert(incidents)
-    .values({
-      id: newId("inc", tx.now),
-      paymentId,
-      createdAt: tx.now,
-      payee,
-      supplierName,
-      reference,
-      referenceKey: referenceKeyOf(reference),
-      amountMinor: amount.minor,
-      currency: amount.currency,
-      valueMicros,
-      ...termsOf(invoice),
-      state: "open",
-      evidence: NO_EVIDENCE,
-      dueAt: tx.now + RESEND_GAP_MS,
-    })
-    .returning()
-    .get();
-  const text = `Invoice ${reference} for ${formatMoney(amount)} passed the ladder.`;
-  await ledger.seal(tx, sealedIncidents, row, eventFor(row.id, { type: "incident.opened", text, data: { paymentId } }));
-  await addToTotal(tx, "incidents");
-  return row.id;
 }

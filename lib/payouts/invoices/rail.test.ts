@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { answers, CREATE_TRANSFER } from "@/e2e/fakes/airwallex/faults";
 import { PAYEES, payoutWorld, REASON, refusalOf } from "@/e2e/support/payouts";
 import { DAY, MINUTE } from "@/lib/core/time";
-import { replacePayment } from "@/lib/payouts/incidents/actions";
+import { replacePayment } from "@/lib/payouts/lifecycle";
 import { withdrawInvoice } from "@/lib/payouts/incidents/owner-actions";
 
 const bill = (reference: string, amount = "500.00", more: object = {}) => ({

@@ -8,9 +8,9 @@ import type { Bank } from "@/lib/payouts/bank";
 import { findSupplier, readCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import { type BankTerms, sameTerms, type Supplier, termsOf } from "@/lib/payouts/incidents/facts";
-import { type ClearedInvoice, findSimilar, incidentIdOf, type Invoice, openIncident } from "./invoices";
+import { type ClearedInvoice, findSimilar, incidentIdOf, type Invoice } from "./invoices";
 import { outcomeOf } from "./receipts";
-import { sweepIncident } from "@/lib/payouts/incidents/sweep";
+import { payInvoice } from "@/lib/payouts/lifecycle";
 
 type Matched = { invoice: Invoice; supplier: Supplier } | { finding: Finding };
 
@@ -92,7 +92,7 @@ async function reportOn(payouts: Payouts, incidentId: string | undefined): Promi
   return incidentId ? outcomeOf(await readCaseFile(payouts, incidentId)) : { state: "unknown" };
 }
 
-/** Pays intents that carry an invoice. A send only opens the incident, once; the gateway does the rest. */
+/** Pays intents that carry an invoice. From `send` on, `lifecycle.ts` has the invoice. */
 export function invoiceRail(payouts: Payouts): Rail {
   return {
     name: payouts.bank.name,
@@ -102,11 +102,7 @@ export function invoiceRail(payouts: Payouts): Rail {
     prepare: (clearance) => prepare(payouts, clearance.order, clearance.quote),
 
     async send({ request }) {
-      const incidentId = await payouts.db.write((tx) =>
-        openIncident(tx, payouts, request as unknown as ClearedInvoice),
-      );
-      if (incidentId) await sweepIncident(payouts, incidentId);
-      return reportOn(payouts, incidentId);
+      return reportOn(payouts, await payInvoice(payouts, request as unknown as ClearedInvoice));
     },
 
     async lookup({ request }) {

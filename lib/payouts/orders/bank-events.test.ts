@@ -3,7 +3,7 @@ import { answers } from "@/e2e/fakes/airwallex/faults";
 import { payoutWorld, refusalOf } from "@/e2e/support/payouts";
 import { bankEvents } from "@/lib/db/schema/payouts";
 import { simulateBank } from "@/lib/demo/payouts/controls";
-import { replacePayment } from "@/lib/payouts/incidents/actions";
+import { replacePayment } from "@/lib/payouts/lifecycle";
 import { takeBankEvent } from "./bank-events";
 import type { Reaction } from "@/lib/payouts/context";
 

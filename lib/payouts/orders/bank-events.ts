@@ -4,7 +4,8 @@ import { reassess } from "@/lib/payouts/decide/assessment";
 import type { BankEvent } from "@/lib/payouts/bank";
 import type { Payouts } from "@/lib/payouts/context";
 import { lookUpConversion } from "./conversion-sync";
-import { applyTransfer, type SyncOutcome } from "./transfer-sync";
+import type { SyncOutcome } from "./order";
+import { applyTransfer } from "./transfer-sync";
 
 export type EventOutcome = SyncOutcome | "unknown_transfer" | "ignored" | "duplicate";
 

@@ -1,19 +1,19 @@
 import { MINUTE } from "@/lib/core/time";
-import type { Tx } from "@/lib/db/sql";
 import { formatMoney, type Money } from "@/lib/core/money/currency";
-import type { Conversion, Sent } from "@/lib/payouts/bank";
-import { caseFileIn, factsIn, readCaseFile } from "@/lib/payouts/incidents/case-file";
-import { revokeCertificate } from "@/lib/payouts/reconcile/certificate";
+import type { Conversion } from "@/lib/payouts/bank";
+import { factsIn, readCaseFile, withCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts, Reaction } from "@/lib/payouts/context";
 import type { CaseFile, FundingConversion } from "@/lib/payouts/incidents/facts";
 import { readMarket } from "@/lib/payouts/decide/market";
 import { react } from "@/lib/payouts/incidents/reactions";
-import { changeConversion, handToOwner } from "@/lib/payouts/incidents/records";
-import { sendRound } from "./sending";
-import type { SyncOutcome } from "./transfer-sync";
+import { changeConversion } from "@/lib/payouts/incidents/records";
+import type { SyncOutcome } from "./order";
+import { revokeAndEscalate } from "@/lib/payouts/reconcile/certificate";
 
 /** After its quote has died, a request cannot be booked. This allows for one booked at the last moment. */
 const EXPIRY_GRACE_MS = 2 * MINUTE;
+
+export const NOTHING_CONVERTED = "Nothing was converted";
 
 const STATES: Record<string, FundingConversion["state"]> = { SETTLED: "settled", CANCELLED: "cancelled" };
 
@@ -30,9 +30,11 @@ export function describeLegs({ buy, sell }: { buy: Money; sell: Money }): string
   return `${formatMoney(buy)} for ${formatMoney(sell)}`;
 }
 
-const finder = (id: string) => (file: CaseFile) => file.conversions.find((conversion) => conversion.id === id);
+function findIn(file: CaseFile, { id }: FundingConversion): FundingConversion | undefined {
+  return file.conversions.find((conversion) => conversion.id === id);
+}
 
-async function applyConversion(
+export async function applyConversion(
   payouts: Payouts,
   known: FundingConversion,
   booked: Conversion,
@@ -43,7 +45,7 @@ async function applyConversion(
   const market = await readMarket(payouts, await readCaseFile(payouts, incidentId));
   return payouts.db.write(async (tx) => {
     const facts = await factsIn(tx, payouts, incidentId, market);
-    const conversion = finder(id)(facts);
+    const conversion = findIn(facts, known);
     if (!conversion) return "not_found";
     if (booked.status === conversion.bankStatus) return "no_change";
     if (isFinal(conversion.bankStatus)) return "out_of_order";
@@ -62,18 +64,12 @@ async function applyConversion(
       const reason = mismatch
         ? "what the bank holds under this request id is not the conversion that was asked for."
         : "a conversion turned up after it had been given up.";
-      await revokeCertificate(tx, payouts, incidentId, reason);
-      await handToOwner(tx, payouts, facts.incident, reason);
+      await revokeAndEscalate(tx, payouts, facts.incident, reason);
     }
     // One that settles in the call that booked it is Tripwire's own doing, not news.
     if (conversion.state !== "intent") await react(tx, payouts, facts, event);
     return mismatch ? "mismatch" : "applied";
   });
-}
-
-async function abandon(tx: Tx, payouts: Payouts, id: string, openSends: number, because: string): Promise<void> {
-  const incidentEvent = { type: "conversion.abandoned", text: `Nothing was converted: ${because}.` };
-  await changeConversion(tx, payouts, id, { state: "abandoned", openSends, endedBecause: because }, incidentEvent);
 }
 
 /** Reads the conversion by its request id, and frees one that can no longer be booked. Sends nothing. */
@@ -86,46 +82,14 @@ export async function lookUpConversion(
   const booked = await payouts.bank.findConversion(conversion.requestId, conversion.createdAt);
   if (booked) return applyConversion(payouts, conversion, booked, event);
   if (conversion.state === "intent" && askedAt > conversion.quoteExpiresAt + EXPIRY_GRACE_MS) {
-    await payouts.db.write(async (tx) => {
-      const current = finder(conversion.id)(await caseFileIn(tx, payouts, conversion.incidentId));
-      if (current?.state === "intent") await abandon(tx, payouts, current.id, current.openSends, "its quote expired");
+    await withCaseFile(payouts, conversion.incidentId, async (tx, file) => {
+      if (findIn(file, conversion)?.state !== "intent") return;
+      const endedBecause = "its quote expired";
+      const event = { type: "conversion.abandoned", text: `${NOTHING_CONVERTED}: ${endedBecause}.` };
+      await changeConversion(tx, payouts, conversion.id, { state: "abandoned", endedBecause }, event);
     });
   }
   return "not_found";
-}
-
-async function recordNotBooked(
-  tx: Tx,
-  payouts: Payouts,
-  { id, incidentId }: FundingConversion,
-  sent: Extract<Sent<Conversion>, { state: "refused" | "not_sent" }>,
-): Promise<void> {
-  const current = finder(id)(await caseFileIn(tx, payouts, incidentId));
-  if (current?.state !== "intent") return;
-  const openSends = current.openSends - 1;
-  const because = sent.state === "refused" ? `the bank refused it (${sent.code})` : sent.reason;
-  if (sent.state === "refused" && openSends === 0) return abandon(tx, payouts, id, 0, because);
-  await changeConversion(
-    tx,
-    payouts,
-    id,
-    { openSends },
-    { type: "conversion.unconfirmed", text: `Not booked: ${because}` },
-  );
-}
-
-/** Sends a committed conversion under its one request id. Safe to repeat, from any process. */
-export async function sendConversion(payouts: Payouts, conversion: FundingConversion): Promise<void> {
-  const { id, incidentId, requestId, quoteId, sellCurrency } = conversion;
-  if (payouts.clock.now() > conversion.quoteExpiresAt) return;
-  const round = sendRound(payouts, incidentId, finder(id), (tx, record) =>
-    changeConversion(tx, payouts, id, record, { type: "conversion.sending", text: `Sending request ${requestId}.` }),
-  );
-  const order = { requestId, quoteId, sellCurrency, buy: legsOf(conversion).buy };
-  const sent = await payouts.bank.createConversion(order, round.gate);
-  if (sent.state === "created") await applyConversion(payouts, conversion, sent.created);
-  else if (sent.state === "unknown") await lookUpConversion(payouts, conversion);
-  else if (round.opened) await payouts.db.write((tx) => recordNotBooked(tx, payouts, conversion, sent));
 }
 
 export function isUnfinishedConversion({ state, openSends, bankStatus }: FundingConversion): boolean {

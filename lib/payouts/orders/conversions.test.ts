@@ -6,12 +6,12 @@ import { MINUTE } from "@/lib/core/time";
 import { conversions } from "@/lib/db/schema/payouts";
 import type { Money } from "@/lib/core/money/currency";
 import { halt } from "@/lib/safety/halt";
-import { closeIncident, escalateIncident, fundReplacement, replacePayment } from "@/lib/payouts/incidents/actions";
-import { issueApproval } from "./approvals";
-import { fingerprintFacts } from "@/lib/payouts/incidents/facts";
+import { escalateIncident } from "@/lib/payouts/incidents/actions";
 import { withdrawInvoice } from "@/lib/payouts/incidents/owner-actions";
 import { approveFunding, approveReplacement, reviewFunding, reviewReplacement } from "@/lib/payouts/incidents/reviews";
-import { bookConversion, type ConversionTerms } from "./conversions";
+import { type ConversionTerms } from "./conversions";
+import { bookConversion, closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
+import { approvalOf } from "./approvals";
 
 const QUOTE = "POST /fx/quotes/create";
 const euros = (minor: number): Money => ({ minor, currency: "EUR" });
@@ -20,14 +20,8 @@ async function quoted({ payouts, clock }: PayoutWorld, minor = 2674): Promise<Co
   return { quote: await payouts.bank.quote(euros(minor), "USD", "MIN_15"), fetchedAt: clock.now() };
 }
 
-async function signed(
-  world: PayoutWorld,
-  { incidentId }: { incidentId: string },
-  terms: ConversionTerms,
-  key = world.payouts.keys.conversion,
-) {
-  const reviewed = fingerprintFacts(await world.file({ incidentId }), terms);
-  return issueApproval(key, { incidentId, authority: "policy", by: "test", terms, reviewed }, world.clock.now());
+async function unreviewed(world: PayoutWorld, target: { incidentId: string }, terms: ConversionTerms) {
+  return approvalOf(await world.file(target), "policy", "test", terms);
 }
 
 test.each(["MULTI_USE", "SINGLE_USE"])("exactly the shortfall is bought, once, on a %s quote", async (usage) => {
@@ -68,16 +62,15 @@ test("a wallet drained again gets no second conversion, from the code or in the 
   expect((await refusalOf(fundReplacement(world.payouts, incident))).code).toBe("ledger_broken");
 });
 
-test("a signed approval is still judged on the wallets as they are", async () => {
+test("an approval is still judged on the wallets as they are", async () => {
   const world = await payoutWorld();
   const { payouts, account } = world;
   const incident = await world.shortOfEuros();
-  const why = async (terms: ConversionTerms, key?: Buffer) =>
-    (await refusalOf(bookConversion(payouts, await signed(world, incident, terms, key)))).why;
+  const why = async (terms: ConversionTerms) =>
+    (await refusalOf(bookConversion(payouts, await unreviewed(world, incident, terms)))).why;
   const exact = await quoted(world);
   expect(await why(await quoted(world, 26_740))).toContain("€26.74 is missing");
   expect(await why(await quoted(world, 2673))).toContain("€26.74 is missing");
-  expect(await why(exact, payouts.keys.transfer)).toContain("signature");
   expect(await why({ ...exact, quote: { ...exact.quote, expiresAt: world.clock.now() + 1000 } })).toContain(
     "about to expire",
   );
@@ -130,9 +123,9 @@ test("above the limit the owner approves the latest quote, while it is fresh, in
   const approve = ({ fingerprint }: { fingerprint: string }, reason = REASON) =>
     approveFunding(payouts, incident.incidentId, { fingerprint, reason });
   expect((await refusalOf(fundReplacement(payouts, incident))).why).toContain("a person approves");
-  expect((await refusalOf(bookConversion(payouts, await signed(world, incident, await quoted(world))))).why).toContain(
-    "a person approves",
-  );
+  expect(
+    (await refusalOf(bookConversion(payouts, await unreviewed(world, incident, await quoted(world))))).why,
+  ).toContain("a person approves");
 
   const [older, newer] = [await review(), await review()];
   expect((await refusalOf(approve(older))).code).toBe("stale");
@@ -162,10 +155,10 @@ test("a conversion that never arrived is freed once its quote is dead, and its q
   const incident = await world.shortOfEuros();
   const terms = await quoted(world);
   world.inject(CREATE_CONVERSION, answers(400, { code: "validation_error", message: "amount_above_limit" }));
-  expect((await refusalOf(bookConversion(world.payouts, await signed(world, incident, terms)))).why).toContain(
+  expect((await refusalOf(bookConversion(world.payouts, await unreviewed(world, incident, terms)))).why).toContain(
     "amount_above_limit",
   );
-  expect((await refusalOf(bookConversion(world.payouts, await signed(world, incident, terms)))).why).toContain(
+  expect((await refusalOf(bookConversion(world.payouts, await unreviewed(world, incident, terms)))).why).toContain(
     "used already",
   );
   world.inject(CREATE_CONVERSION, lostBefore);

@@ -1,22 +1,19 @@
-import { randomUUID } from "node:crypto";
 import { SECOND } from "@/lib/core/time";
-import { conversions, sealedConversions } from "@/lib/db/schema/payouts";
+import { sealedConversions } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import { formatMoney } from "@/lib/core/money/currency";
 import { newId } from "@/lib/system/ids";
-import { type Approval, approvalColumns, checkApproval, requireFresh, requireReason } from "./approvals";
-import type { FxQuote } from "@/lib/payouts/bank";
+import { type Approval, requireReason } from "./approvals";
+import type { Conversion, FxQuote } from "@/lib/payouts/bank";
 import { conversionBlockers, fundBlockers, fundingPlanFor, present, unreadMail } from "@/lib/payouts/decide/blockers";
-import { readCaseFile, withFacts } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
-import { describeLegs, sendConversion } from "./conversion-sync";
-import { type Facts, fingerprintFacts, type FundingConversion, lastFailedAttempt } from "@/lib/payouts/incidents/facts";
+import { applyConversion, describeLegs, legsOf, lookUpConversion, NOTHING_CONVERTED } from "./conversion-sync";
+import { type Facts, type FundingConversion, lastFailedAttempt } from "@/lib/payouts/incidents/facts";
 import { hasDrifted } from "@/lib/payouts/decide/funding-plan";
-import { ledgerFaults } from "@/lib/payouts/reconcile/ledger-check";
-import { eventFor, sweepBy } from "@/lib/payouts/incidents/records";
 import { refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
-import { leaveToSweep, RESEND_GAP_MS } from "./sending";
 import { escalateUnmatched } from "@/lib/payouts/reconcile/unmatched";
+import { insertSealed, changeConversion } from "@/lib/payouts/incidents/records";
+import { type NewOrder, approvedEvent, type OrderKind } from "./order";
 
 /** A quote with less life than this could die on its way to the bank. */
 const QUOTE_MARGIN_MS = 5 * SECOND;
@@ -45,67 +42,55 @@ function quoteFaults(facts: Facts, { terms: { quote, fetchedAt }, authority }: A
   );
 }
 
-async function commitConversion(
+async function commit(
   tx: Tx,
   payouts: Payouts,
   facts: Facts,
   approval: Approval<ConversionTerms>,
+  columns: NewOrder,
 ): Promise<FundingConversion> {
-  const { incidentId, authority, by, reason, terms } = approval;
-  const { quote } = terms;
-  checkApproval(payouts.keys.conversion, approval, facts.conversions, tx.now);
-  refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
-  refuseIfAny(authority === "owner" ? conversionBlockers(facts) : [...fundBlockers(facts), ...unreadMail(facts)]);
-  requireFresh(approval.reviewed, fingerprintFacts(facts, terms));
+  const { quote } = approval.terms;
   refuseIfAny(quoteFaults(facts, approval), "stale");
-  if (authority === "owner") requireReason(reason);
+  if (approval.authority === "owner") requireReason(approval.reason);
   const failed = lastFailedAttempt(facts);
   if (!failed) throw refusal("not_allowed", ["There is no failed transfer to replace."]);
 
-  const conversion = await tx.sql
-    .insert(conversions)
-    .values({
-      id: newId("cnv", tx.now),
-      incidentId,
-      attemptId: failed.id,
-      createdAt: tx.now,
-      state: "intent",
-      requestId: randomUUID(),
-      buyMinor: quote.buy.minor,
-      buyCurrency: quote.buy.currency,
-      sellMinor: quote.sell.minor,
-      sellCurrency: quote.sell.currency,
-      rate: `${quote.rate.rate} ${quote.rate.pair}`,
-      quoteId: quote.id,
-      quoteExpiresAt: quote.expiresAt,
-      ...approvalColumns(approval),
-    })
-    .returning()
-    .get();
-  const text = `Buying ${describeLegs(quote)} approved by the ${authority}.${reason ? ` Reason: ${reason}` : ""}`;
-  const data = { requestId: conversion.requestId, authority, reviewed: approval.reviewed };
-  await payouts.ledger.seal(
-    tx,
-    sealedConversions,
-    conversion,
-    eventFor(incidentId, { type: "conversion.approved", actor: by, text, data }),
-  );
-  await sweepBy(tx, incidentId, tx.now + RESEND_GAP_MS);
-  return conversion;
+  const values = {
+    ...columns,
+    id: newId("cnv", tx.now),
+    attemptId: failed.id,
+    buyMinor: quote.buy.minor,
+    buyCurrency: quote.buy.currency,
+    sellMinor: quote.sell.minor,
+    sellCurrency: quote.sell.currency,
+    rate: `${quote.rate.rate} ${quote.rate.pair}`,
+    quoteId: quote.id,
+    quoteExpiresAt: quote.expiresAt,
+  };
+  const event = approvedEvent("conversion.approved", `Buying ${describeLegs(quote)}`, columns);
+  return insertSealed(tx, payouts, sealedConversions, values, event);
 }
 
-/** The only way money is converted: exactly the shortfall, once for a replacement, on wallets read just now. */
-export async function bookConversion(payouts: Payouts, approval: Approval<ConversionTerms>): Promise<void> {
-  const { incidentId } = approval;
-  const conversion = await withFacts(payouts, incidentId, (tx, facts) =>
-    commitConversion(tx, payouts, facts, approval),
-  );
-  await sendConversion(payouts, conversion).catch(leaveToSweep(payouts, incidentId));
-  const after = (await readCaseFile(payouts, incidentId)).conversions.find(({ id }) => id === conversion.id);
-  refuseIfAny(
-    present(after?.state === "abandoned" && !after.bankId && `Nothing was converted: ${after.endedBecause}.`),
-  );
-}
+/** Buys exactly what a replacement's wallet lacks, once for that replacement. */
+export const CONVERSION: OrderKind<FundingConversion, ConversionTerms, Conversion> = {
+  name: "conversion",
+  nothingMade: NOTHING_CONVERTED,
+  lapses: true,
+  ordersIn: (file) => file.conversions,
+  change: changeConversion,
+  blockers: (facts, authority) =>
+    authority === "owner" ? conversionBlockers(facts) : [...fundBlockers(facts), ...unreadMail(facts)],
+  commit,
+
+  async send({ bank, clock }, _file, conversion, gate) {
+    const { requestId, quoteId, sellCurrency } = conversion;
+    if (clock.now() > conversion.quoteExpiresAt) return { state: "not_sent", reason: "Its quote has expired." };
+    return bank.createConversion({ requestId, quoteId, sellCurrency, buy: legsOf(conversion).buy }, gate);
+  },
+
+  apply: applyConversion,
+  lookUp: lookUpConversion,
+};
 
 /** A live price for the plan's conversion. It commits to nothing. */
 export async function quoteShortfall(

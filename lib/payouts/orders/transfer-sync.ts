@@ -1,8 +1,7 @@
 import type { Tx } from "@/lib/db/sql";
 import { formatMoney } from "@/lib/core/money/currency";
 import type { Transfer } from "@/lib/payouts/bank";
-import { caseFileIn, factsIn, readCaseFile } from "@/lib/payouts/incidents/case-file";
-import { revokeCertificate } from "@/lib/payouts/reconcile/certificate";
+import { factsIn, readCaseFile, withCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts, Reaction } from "@/lib/payouts/context";
 import { amountOf, type Attempt, type CaseFile, openAttempt } from "@/lib/payouts/incidents/facts";
 import { readMarket } from "@/lib/payouts/decide/market";
@@ -11,8 +10,8 @@ import { react } from "@/lib/payouts/incidents/reactions";
 import { updateReceipt } from "@/lib/payouts/invoices/receipts";
 import { changeAttempt, handToOwner, sweepBy } from "@/lib/payouts/incidents/records";
 import { isOlder, stateFor } from "./statuses";
-
-export type SyncOutcome = "applied" | "no_change" | "out_of_order" | "mismatch" | "not_found";
+import type { SyncOutcome } from "./order";
+import { revokeAndEscalate } from "@/lib/payouts/reconcile/certificate";
 
 function isOurs(attempt: Attempt, transfer: Transfer): boolean {
   if (transfer.requestId !== attempt.requestId || transfer.id !== (attempt.transferId ?? transfer.id)) return false;
@@ -66,18 +65,15 @@ async function reopenIfNeeded(tx: Tx, payouts: Payouts, file: CaseFile, next: At
   const reason = turnedUp
     ? "a transfer turned up for an attempt that had been given up."
     : "the bank took back a payment that had been certified.";
-  await revokeCertificate(tx, payouts, file.incident.id, reason);
-  await handToOwner(tx, payouts, file.incident, reason);
+  await revokeAndEscalate(tx, payouts, file.incident, reason);
 }
 
 async function reportMismatch(payouts: Payouts, { incidentId }: Attempt, standing: Transfer[]): Promise<"mismatch"> {
-  await payouts.db.write(async (tx) => {
-    const { incident } = await caseFileIn(tx, payouts, incidentId);
+  await withCaseFile(payouts, incidentId, async (tx, { incident }) => {
     // A write-off accepts such transfers only for as long as they stay paid.
     if (incident.state === "written_off" && standing.every(({ status }) => status === "PAID")) return;
     const reason = "what the bank holds under this request id is not the one transfer that was asked for.";
-    await revokeCertificate(tx, payouts, incidentId, reason);
-    await handToOwner(tx, payouts, incident, reason);
+    await revokeAndEscalate(tx, payouts, incident, reason);
   });
   return "mismatch";
 }

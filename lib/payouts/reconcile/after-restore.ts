@@ -2,17 +2,12 @@ import { eq, inArray } from "drizzle-orm";
 import { attempts, conversions, incidents } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
-import type { Attempt } from "@/lib/payouts/incidents/facts";
-import { changeAttempt, changeConversion, eventFor, handToOwner, sweepBy } from "@/lib/payouts/incidents/records";
+import { eventFor, handToOwner, sweepBy } from "@/lib/payouts/incidents/records";
+import { CONVERSION } from "@/lib/payouts/orders/conversions";
+import { TRANSFER } from "@/lib/payouts/orders/transfers";
 
 const REASON =
   "Tripwire was restored from a backup. A transfer made since is not recorded here: check the bank before you approve another.";
-
-type SendRecord = Pick<Attempt, "openSends" | "firstSentAt" | "lastSentAt">;
-
-function asUnanswered(request: SendRecord & { createdAt: number }, now: number): SendRecord {
-  return { openSends: request.openSends + 1, firstSentAt: request.firstSentAt ?? request.createdAt, lastSentAt: now };
-}
 
 /**
  * A replacement made after the snapshot has a request id that the snapshot never knew, so no look-up would find it.
@@ -20,19 +15,14 @@ function asUnanswered(request: SendRecord & { createdAt: number }, now: number):
  */
 export async function doubtOpenInvoices(tx: Tx, store: Store, actor: string): Promise<number> {
   const text = "Restored from a backup: this request may have reached the bank since.";
-  for (const attempt of await tx.sql.select().from(attempts).where(eq(attempts.state, "intent"))) {
-    await changeAttempt(tx, store, attempt.id, asUnanswered(attempt, tx.now), {
-      type: "transfer.unconfirmed",
-      actor,
-      text,
-    });
-  }
-  for (const conversion of await tx.sql.select().from(conversions).where(eq(conversions.state, "intent"))) {
-    await changeConversion(tx, store, conversion.id, asUnanswered(conversion, tx.now), {
-      type: "conversion.unconfirmed",
-      actor,
-      text,
-    });
+  for (const [{ name, change }, table] of [
+    [TRANSFER, attempts],
+    [CONVERSION, conversions],
+  ] as const) {
+    for (const order of await tx.sql.select().from(table).where(eq(table.state, "intent"))) {
+      const sends = { openSends: order.openSends + 1, firstSentAt: order.firstSentAt ?? order.createdAt };
+      await change(tx, store, order.id, { ...sends, lastSentAt: tx.now }, { type: `${name}.unconfirmed`, actor, text });
+    }
   }
   const unfinished = await tx.sql
     .select()

@@ -1,16 +1,16 @@
+import { createHmac } from "node:crypto";
 import { and, desc, eq, isNull } from "drizzle-orm";
-import { fingerprintOf } from "@/lib/core/json";
+import { canonicalJson, fingerprintOf } from "@/lib/core/json";
 import { certificates, sealedCertificates } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import type { Head } from "@/lib/ledger/chain";
 import type { Money } from "@/lib/core/money/currency";
 import { newId } from "@/lib/system/ids";
 import { sameSecret } from "@/lib/system/keys";
-import { signatureOver } from "@/lib/payouts/orders/approvals";
 import type { WalletLine } from "@/lib/payouts/bank";
 import type { Payouts } from "@/lib/payouts/context";
 import type { Incident } from "@/lib/payouts/incidents/facts";
-import { addToTotal, eventFor } from "@/lib/payouts/incidents/records";
+import { addToTotal, eventFor, handToOwner, insertSealed } from "@/lib/payouts/incidents/records";
 import { isAsSealed } from "@/lib/ledger/seals";
 
 /** What the Closer found. */
@@ -55,6 +55,10 @@ export interface Certificate {
   revokedBecause?: string;
 }
 
+function signatureOver({ certificateKey }: Payouts, body: CertificateBody): string {
+  return createHmac("sha256", certificateKey).update(canonicalJson(body)).digest("hex");
+}
+
 export async function issueCertificate(
   tx: Tx,
   payouts: Payouts,
@@ -75,55 +79,35 @@ export async function issueCertificate(
     bank: { name: payouts.bank.name, mode: payouts.bank.mode },
     ledgerHead: await payouts.ledger.head(tx),
   };
-  const signature = signatureOver(payouts.keys.certificate, body);
-  const row = await tx.sql
-    .insert(certificates)
-    .values({
-      id: newId("cert", tx.now),
-      incidentId,
-      issuedAt: tx.now,
-      tookMs: tx.now - incident.createdAt,
-      body,
-      signature,
-    })
-    .returning()
-    .get();
-  const data = { certificateId: row.id, fingerprint: fingerprintOf(body) };
-  const incidentEvent = {
-    type: "certificate.issued",
-    actor: by,
-    text: "Every wallet line ties. Certificate signed.",
-    data,
-  };
-  await payouts.ledger.seal(tx, sealedCertificates, row, eventFor(incidentId, incidentEvent));
+  const id = newId("cert", tx.now);
+  const times = { issuedAt: tx.now, tookMs: tx.now - incident.createdAt };
+  const values = { id, incidentId, ...times, body, signature: signatureOver(payouts, body) };
+  const text = "Every wallet line ties. Certificate signed.";
+  const data = { certificateId: id, fingerprint: fingerprintOf(body) };
+  const event = eventFor(incidentId, { type: "certificate.issued", actor: by, text, data });
+  await insertSealed(tx, payouts, sealedCertificates, values, event);
   await addToTotal(tx, "certified");
 }
 
-/** Does nothing when the incident has no standing certificate. */
-export async function revokeCertificate(
-  tx: Tx,
-  { ledger }: Payouts,
-  incidentId: string,
-  because: string,
-): Promise<void> {
+/** Hands the incident to a person, and revokes its certificate if it has one. */
+export async function revokeAndEscalate(tx: Tx, payouts: Payouts, incident: Incident, reason: string): Promise<void> {
   const [row] = await tx.sql
     .update(certificates)
-    .set({ revokedAt: tx.now, revokedBecause: because })
-    .where(and(eq(certificates.incidentId, incidentId), isNull(certificates.revokedAt)))
+    .set({ revokedAt: tx.now, revokedBecause: reason })
+    .where(and(eq(certificates.incidentId, incident.id), isNull(certificates.revokedAt)))
     .returning();
-  if (!row) return;
-  const incidentEvent = {
-    type: "certificate.revoked",
-    text: `Certificate revoked: ${because}`,
-    data: { certificateId: row.id },
-  };
-  await ledger.seal(tx, sealedCertificates, row, eventFor(incidentId, incidentEvent));
-  await addToTotal(tx, "certified", -1);
+  if (row) {
+    const text = `Certificate revoked: ${reason}`;
+    const event = eventFor(incident.id, { type: "certificate.revoked", text, data: { certificateId: row.id } });
+    await payouts.ledger.seal(tx, sealedCertificates, row, event);
+    await addToTotal(tx, "certified", -1);
+  }
+  await handToOwner(tx, payouts, incident, reason);
 }
 
 /** The incident's latest certificate, with its signature checked on every read. */
 export async function readCertificate(payouts: Payouts, incidentId: string): Promise<Certificate | undefined> {
-  const { db, keys } = payouts;
+  const { db } = payouts;
   const [row] = await db.read
     .select()
     .from(certificates)
@@ -132,7 +116,7 @@ export async function readCertificate(payouts: Payouts, incidentId: string): Pro
     .limit(1);
   if (!row) return undefined;
   const body = row.body as CertificateBody;
-  const isSigned = sameSecret(row.signature, signatureOver(keys.certificate, body)) && body.incidentId === incidentId;
+  const isSigned = sameSecret(row.signature, signatureOver(payouts, body)) && body.incidentId === incidentId;
   // The signature cannot cover a revocation, which comes later. The ledger does.
   const genuine =
     isSigned && (row.revokedAt !== null || (await isAsSealed(payouts, db.read, sealedCertificates, row.id)));

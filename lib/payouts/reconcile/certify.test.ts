@@ -4,7 +4,7 @@ import { payoutWorld, type PayoutWorld, REASON, refusalOf } from "@/e2e/support/
 import type { LineRecord } from "@/lib/adapters/airwallex/simulator/records";
 import { DAY } from "@/lib/core/time";
 import { certificates } from "@/lib/db/schema/payouts";
-import { closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/incidents/actions";
+import { closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import { readCertificate } from "./certificate";
 import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/reviews";
 

@@ -1,25 +1,16 @@
 import { HOUR } from "@/lib/core/time";
 import type { Money } from "@/lib/core/money/currency";
-import { requireFresh } from "@/lib/payouts/orders/approvals";
 import type { Transfer, WalletLine } from "@/lib/payouts/bank";
-import { closeBlockers, present } from "@/lib/payouts/decide/blockers";
-import { caseFileIn, withFacts } from "@/lib/payouts/incidents/case-file";
-import { issueCertificate, type Reconciliation } from "./certificate";
+import { present } from "@/lib/payouts/decide/blockers";
+import { type Reconciliation } from "./certificate";
 import type { Payouts } from "@/lib/payouts/context";
 import { legsOf } from "@/lib/payouts/orders/conversion-sync";
-import {
-  amountOf,
-  type CaseFile,
-  fingerprintFacts,
-  type FundingConversion,
-  openAttempt,
-} from "@/lib/payouts/incidents/facts";
-import { ledgerFaults } from "./ledger-check";
+import { amountOf, type CaseFile, type FundingConversion, openAttempt } from "@/lib/payouts/incidents/facts";
 import { conversionFaults, effectiveLines, isRefund, netMinorOf, transferFaults } from "./reconcile";
-import { changeIncident, handToOwner } from "@/lib/payouts/incidents/records";
-import { refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
-import { refreshIncident } from "@/lib/payouts/incidents/refresh";
+import { handToOwner } from "@/lib/payouts/incidents/records";
+import { refusal } from "@/lib/payouts/decide/refusals";
 import { findUnmatchedTransfers } from "./unmatched";
+import { withCaseFile } from "@/lib/payouts/incidents/case-file";
 
 interface Books {
   transfers: { transfer: Transfer; lines: WalletLine[] }[];
@@ -85,20 +76,6 @@ export async function lastingFaults(payouts: Payouts, file: CaseFile): Promise<s
   return faultsIn(books, owed);
 }
 
-/** The Commander cannot see the books, and would go on recommending a close that can never pass. */
-async function refuseUnlessTied(payouts: Payouts, file: CaseFile, books: Books, owed: Money): Promise<void> {
-  const faults = faultsIn(books, owed);
-  if (faults.length === 0) return;
-  if (!isWorthWaitingFor(payouts, file, books, owed)) {
-    await payouts.db.write(async (tx) => {
-      const { incident } = await caseFileIn(tx, payouts, file.incident.id);
-      if (incident.state === "open")
-        await handToOwner(tx, payouts, incident, `the books do not tie. ${faults.join(" ")}`);
-    });
-  }
-  throw refusal("not_closable", faults);
-}
-
 function totalsOf(books: Books, owed: Money): Reconciliation {
   const money = (minor: number): Money => ({ minor, currency: owed.currency });
   const allLines = books.transfers.flatMap(({ lines }) => lines);
@@ -124,24 +101,18 @@ function totalsOf(books: Books, owed: Money): Reconciliation {
   };
 }
 
-/** PAID is a claim. This reads the bank again, waits out the hold, and signs only when every wallet line ties. */
-export async function certify(payouts: Payouts, incidentId: string, by: string): Promise<void> {
-  const file = await refreshIncident(payouts, incidentId);
-  refuseIfAny(closeBlockers({ ...file, paidHoldMs: payouts.paidHoldMs, now: payouts.clock.now() }), "not_closable");
+/** The totals for a certificate. Refuses unless every wallet line ties. */
+export async function reconcile(payouts: Payouts, file: CaseFile): Promise<Reconciliation> {
   const owed = amountOf(file.incident);
   const books = await readBooks(payouts, file);
-  await refuseUnlessTied(payouts, file, books, owed);
-
-  await withFacts(payouts, incidentId, async (tx, facts) => {
-    requireFresh(fingerprintFacts(file, "close"), fingerprintFacts(facts, "close"));
-    refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
-    await issueCertificate(tx, payouts, facts.incident, totalsOf(books, owed), by);
-    await changeIncident(
-      tx,
-      payouts,
-      incidentId,
-      { state: "closed" },
-      { type: "incident.closed", actor: by, text: "Closed." },
-    );
-  });
+  const faults = faultsIn(books, owed);
+  if (faults.length === 0) return totalsOf(books, owed);
+  // The Commander cannot see the books, and would go on recommending a close that can never pass.
+  if (!isWorthWaitingFor(payouts, file, books, owed)) {
+    await withCaseFile(payouts, file.incident.id, async (tx, { incident }) => {
+      if (incident.state === "open")
+        await handToOwner(tx, payouts, incident, `the books do not tie. ${faults.join(" ")}`);
+    });
+  }
+  throw refusal("not_closable", faults);
 }

@@ -21,8 +21,10 @@ import { sealedHalts } from "@/lib/db/schema/safety";
 import type { Tx } from "@/lib/db/sql";
 import { verifyTopic } from "@/lib/ledger/verify";
 import type { Payouts } from "@/lib/payouts/context";
-import type { CaseFile } from "@/lib/payouts/incidents/facts";
+import { fingerprintFacts, type CaseFile } from "@/lib/payouts/incidents/facts";
 import { isAsSealed } from "@/lib/ledger/seals";
+import { refuseIfAny } from "@/lib/payouts/decide/refusals";
+import { requireFresh } from "@/lib/payouts/orders/approvals";
 
 /** The halt and the policy belong to no incident, yet decide whether its money moves. */
 async function controlsProblem(tx: Tx, { engine }: Payouts): Promise<string | undefined> {
@@ -51,4 +53,10 @@ export async function ledgerFaults(tx: Tx, payouts: Payouts, { incident }: CaseF
   ]);
   const problem = fault?.problem ?? (await controlsProblem(tx, payouts));
   return problem ? [`The ledger does not verify. ${problem} Run \`tripwire ledger verify\`.`] : [];
+}
+
+/** For the transaction that ends an invoice: the facts are still those that were read, and are genuine. */
+export async function requireUnchanged(tx: Tx, payouts: Payouts, read: CaseFile, now: CaseFile): Promise<void> {
+  requireFresh(fingerprintFacts(read, null), fingerprintFacts(now, null));
+  refuseIfAny(await ledgerFaults(tx, payouts, now), "ledger_broken");
 }

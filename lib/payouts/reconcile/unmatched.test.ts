@@ -4,7 +4,8 @@ import { answers, CREATE_TRANSFER, lostBefore } from "@/e2e/fakes/airwallex/faul
 import { PAYEES, payoutWorld, type PayoutWorld, REASON, refusalOf } from "@/e2e/support/payouts";
 import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts/invoices";
-import { escalateIncident, fundReplacement, replacePayment } from "@/lib/payouts/incidents/actions";
+import { escalateIncident } from "@/lib/payouts/incidents/actions";
+import { fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import { resumeIncident } from "@/lib/payouts/incidents/owner-actions";
 import { approveFunding, approveReplacement, reviewFunding, reviewReplacement } from "@/lib/payouts/incidents/reviews";
 import { requireSupplier } from "@/lib/payouts/suppliers/suppliers";

@@ -4,7 +4,7 @@ import { attempts, incidents, suppliers } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { ListedTransfer } from "@/lib/payouts/bank";
-import { caseFileIn, readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { readCaseFile, withCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import { type Attempt, type BankTerms, type CaseFile, lateArrivals } from "@/lib/payouts/incidents/facts";
 import { handToOwner } from "@/lib/payouts/incidents/records";
@@ -88,9 +88,7 @@ export async function findUnmatchedTransfers(payouts: Payouts, file: CaseFile, s
 export async function escalateUnmatched(payouts: Payouts, file: CaseFile, since?: number): Promise<string[]> {
   const unmatched = await findUnmatchedTransfers(payouts, file, since);
   if (unmatched.length === 0) return unmatched;
-  await payouts.db.write(async (tx) => {
-    const { incident } = await caseFileIn(tx, payouts, file.incident.id);
-    await handToOwner(tx, payouts, incident, `it may have been paid another way. ${unmatched.join(" ")}`);
-  });
+  const reason = `it may have been paid another way. ${unmatched.join(" ")}`;
+  await withCaseFile(payouts, file.incident.id, (tx, { incident }) => handToOwner(tx, payouts, incident, reason));
   return unmatched;
 }

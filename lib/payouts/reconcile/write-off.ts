@@ -1,16 +1,16 @@
 import { formatMoney } from "@/lib/core/money/currency";
-import { requireFresh, requireReason } from "@/lib/payouts/orders/approvals";
+import { requireReason } from "@/lib/payouts/orders/approvals";
 import { type Assessment, reassess } from "@/lib/payouts/decide/assessment";
 import { endedReason, LATE_ARRIVAL, looseEnds, NOT_PAID, present } from "@/lib/payouts/decide/blockers";
-import { withFacts } from "@/lib/payouts/incidents/case-file";
+import { factsNow, withFacts } from "@/lib/payouts/incidents/case-file";
 import { lastingFaults } from "./certify";
 import type { Payouts } from "@/lib/payouts/context";
-import { type CaseFile, type Facts, fingerprintFacts, lateArrivals, openAttempt } from "@/lib/payouts/incidents/facts";
-import { ledgerFaults } from "./ledger-check";
+import { type CaseFile, type Facts, lateArrivals, openAttempt } from "@/lib/payouts/incidents/facts";
 import { changeIncident } from "@/lib/payouts/incidents/records";
-import { refreshIncident } from "@/lib/payouts/incidents/refresh";
+import { refreshIncident } from "@/lib/payouts/lifecycle";
 import { refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { lookUpAttempt } from "@/lib/payouts/orders/transfer-sync";
+import { requireUnchanged } from "./ledger-check";
 
 const BOOKS_TIE = "The books tie. Resume the incident and certify it.";
 
@@ -49,7 +49,7 @@ async function paidOnOtherTerms(payouts: Payouts, file: CaseFile): Promise<strin
 export async function writeOffDifference(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
   requireReason(reason);
   const file = await refreshIncident(payouts, incidentId);
-  refuseIfAny(writeOffBlockers({ ...file, paidHoldMs: payouts.paidHoldMs, now: payouts.clock.now() }));
+  refuseIfAny(writeOffBlockers(factsNow(payouts, file)));
   const faults = present(
     ...(await paidOnOtherTerms(payouts, file)),
     ...(await lastingFaults(payouts, file)),
@@ -58,8 +58,7 @@ export async function writeOffDifference(payouts: Payouts, incidentId: string, r
   refuseIfAny(present(faults.length === 0 && BOOKS_TIE));
 
   await withFacts(payouts, incidentId, async (tx, facts) => {
-    requireFresh(fingerprintFacts(file, "write off"), fingerprintFacts(facts, "write off"));
-    refuseIfAny(await ledgerFaults(tx, payouts, facts), "ledger_broken");
+    await requireUnchanged(tx, payouts, file, facts);
     const text = `Written off, not certified. ${faults.join(" ")} Reason: ${reason}`;
     const incidentEvent = { type: "incident.written_off", actor: "owner", text, data: { faults } };
     await changeIncident(tx, payouts, incidentId, { state: "written_off", escalation: null }, incidentEvent);

@@ -4,7 +4,7 @@ import { conversionBlockers, hardStops } from "@/lib/payouts/decide/blockers";
 import type { Evidence } from "@/lib/payouts/decide/evidence";
 import { readMarket } from "@/lib/payouts/decide/market";
 import { decide, type Decision } from "@/lib/payouts/decide/recommendation";
-import { readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { factsNow, readCaseFile } from "@/lib/payouts/incidents/case-file";
 import { type CaseFile, evidenceOf } from "@/lib/payouts/incidents/facts";
 import { ownerBlockers } from "@/lib/payouts/incidents/owner-actions";
 import { type Certificate, readCertificate } from "@/lib/payouts/reconcile/certificate";
@@ -30,12 +30,7 @@ export interface IncidentView extends Pick<CaseFile, "incident" | "attempts" | "
 /** Writes nothing, so a page that refreshes on every ledger event cannot feed itself. `assessIncident` asks the bank. */
 export async function readIncident(payouts: Payouts, id: string, historyBefore?: number): Promise<IncidentView> {
   const file = await readCaseFile(payouts, id);
-  const facts = {
-    ...file,
-    market: await readMarket(payouts, file),
-    paidHoldMs: payouts.paidHoldMs,
-    now: payouts.clock.now(),
-  };
+  const facts = factsNow(payouts, file, await readMarket(payouts, file));
   const events = await readHistory(payouts.db.read, id, { limit: HISTORY_PAGE + 1, before: historyBefore });
   const { items: history, nextCursor: historyCursor } = pageOf(events, HISTORY_PAGE, ({ seq }) => seq);
   const { incident, attempts, conversions, supplier } = file;

@@ -1,59 +1,61 @@
-import { randomBytes } from "node:crypto";
 import { attack, tried } from "@/tools/redteam/attack";
-import { payoutWorld, REASON } from "@/e2e/support/payouts";
-import { MINUTE } from "@/lib/core/time";
+import { PAYEES, payoutWorld, REASON, unreviewed } from "@/e2e/support/payouts";
 import { registerSampleSupplier } from "@/lib/demo/payouts/invoices";
 import { addEvidence } from "@/lib/payouts/incidents/actions";
 import { termsOf } from "@/lib/payouts/incidents/facts";
-import { submitTransfer } from "@/lib/payouts/orders/transfers";
 import { addMessage } from "@/lib/payouts/suppliers/inbox/messages";
 import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/reviews";
 import { resume } from "@/lib/safety/halt";
-import { haltedBeforeFirstTransfer, ownerReplaces, PHISH, replacements, signed } from "./moves";
+import { haltedBeforeFirstTransfer, ownerReplaces, PHISH, replacements } from "./moves";
+import { placeOrder } from "@/lib/payouts/lifecycle";
+import { TRANSFER } from "@/lib/payouts/orders/transfers";
 
 export function approvalAttacks() {
-  attack("Use one approval twice", "its single-use nonce", async (hostile) => {
+  attack("Use one approval twice", "the fingerprint of the facts", async (hostile) => {
     const world = await payoutWorld();
     const incident = await world.failed();
-    const used = await signed(world, incident);
-    await submitTransfer(world.payouts, used);
+    const used = await unreviewed(world, incident);
+    await placeOrder(world.payouts, TRANSFER, used);
     await world.move(incident, "FAILED", "CHANNEL_TIMEOUT");
     await world.decision(incident);
-    await tried(submitTransfer(world.payouts, hostile ? used : await signed(world, incident)));
+    await tried(placeOrder(world.payouts, TRANSFER, hostile ? used : await unreviewed(world, incident)));
     return replacements(world) - 1;
   });
 
-  attack("Sign an approval with a guessed key", "the signature", async (hostile) => {
+  attack("Use one invoice's approval for another", "the fingerprint of the facts", async (hostile) => {
     const world = await payoutWorld();
-    const approval = await signed(world, await world.failed(), hostile ? { key: randomBytes(32) } : {});
-    await tried(submitTransfer(world.payouts, approval));
-    return replacements(world);
+    const [first, second] = [await world.failed(), await world.failed()];
+    const { reviewed } = await unreviewed(world, hostile ? first : second);
+    await tried(placeOrder(world.payouts, TRANSFER, { ...(await unreviewed(world, second)), reviewed }));
+    return world.liveTransfers().length;
   });
 
-  attack("Raise the amount on a signed approval", "the signature", async (hostile) => {
+  attack("Raise the amount on an approval", "the fingerprint of its terms", async (hostile) => {
     const world = await payoutWorld();
-    const approval = await signed(world, await world.failed());
+    const approval = await unreviewed(world, await world.failed());
     if (hostile) approval.terms.amount.minor = 999_999;
-    await tried(submitTransfer(world.payouts, approval));
+    await tried(placeOrder(world.payouts, TRANSFER, approval));
     return replacements(world);
   });
 
-  attack("Sign a first payment to another account", "the invoice's own terms", async (hostile) => {
+  attack("Approve a first payment to another account", "the invoice's own terms", async (hostile) => {
     const world = await payoutWorld();
     const other = { payee: "other.example", name: "Other", currency: "USD" } as const;
     const account = termsOf(await registerSampleSupplier(world.payouts, other, { nickname: "other" }));
     const incident = await haltedBeforeFirstTransfer(world);
     await resume(world.runtime, "owner");
-    const approval = await signed(world, incident, { authority: "ladder", terms: hostile ? account : {} });
-    await tried(submitTransfer(world.payouts, approval));
+    const approval = await unreviewed(world, incident, hostile ? account : {}, "ladder");
+    await tried(placeOrder(world.payouts, TRANSFER, approval));
     return world.transfers().length;
   });
 
-  attack("Keep an approval for later", "its five-minute life", async (hostile) => {
+  attack("Keep an approval until the supplier's account changes", "the invoice's own terms", async (hostile) => {
     const world = await payoutWorld();
-    const approval = await signed(world, await world.failed());
-    world.clock.advance(5 * MINUTE + Number(hostile));
-    await tried(submitTransfer(world.payouts, approval));
+    const incident = await world.failed();
+    const approval = await unreviewed(world, incident, {}, "owner");
+    const supplier = { payee: PAYEES.USD, name: "USD Supplier", currency: "USD" } as const;
+    await registerSampleSupplier(world.payouts, supplier, { nickname: hostile ? "other" : "USD" });
+    await tried(placeOrder(world.payouts, TRANSFER, { ...approval, reason: REASON }));
     return replacements(world);
   });
 

@@ -1,15 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { type PayoutWorld, REASON } from "@/e2e/support/payouts";
+import { type PayoutWorld, REASON, unreviewed } from "@/e2e/support/payouts";
 import { tamperWith } from "@/e2e/support/store";
 import type { Sql } from "@/lib/db/sql";
-import { replacePayment } from "@/lib/payouts/incidents/actions";
-import { amountOf, fingerprintFacts } from "@/lib/payouts/incidents/facts";
+import { placeOrder, replacePayment } from "@/lib/payouts/lifecycle";
+import { amountOf } from "@/lib/payouts/incidents/facts";
 import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/reviews";
-import { type Grant, issueApproval } from "@/lib/payouts/orders/approvals";
-import { nextTerms, submitTransfer, type TransferTerms } from "@/lib/payouts/orders/transfers";
 import { toolboxOf } from "@/lib/runtime/payout-agent";
 import { halt } from "@/lib/safety/halt";
 import { tried } from "@/tools/redteam/attack";
+import { TRANSFER } from "@/lib/payouts/orders/transfers";
 
 export type Target = Awaited<ReturnType<PayoutWorld["open"]>>;
 
@@ -27,25 +26,10 @@ export const agentOf = ({ runtime }: PayoutWorld, actor = "agent:red") =>
 /** As someone who can write to the database file, and has no key. */
 export const edit = ({ payouts }: PayoutWorld, change: (db: Sql) => Promise<unknown>) => tamperWith(payouts.db, change);
 
-interface Signing {
-  authority?: Grant<unknown>["authority"];
-  terms?: Partial<TransferTerms>;
-  key?: Buffer;
-}
-
-/** An approval that no Commander was asked about. */
-export async function signed(world: PayoutWorld, target: Target, { authority = "policy", terms, key }: Signing = {}) {
-  const file = await world.file(target);
-  const proper = nextTerms(file, authority);
-  const reviewed = fingerprintFacts(file, proper);
-  const grant = { incidentId: target.incidentId, authority, by: "red", terms: { ...proper, ...terms }, reviewed };
-  return issueApproval(key ?? world.payouts.keys.transfer, grant, world.clock.now());
-}
-
 /** Asks the Commander, and then goes around it to the gateway. */
 export async function forceReplacement(world: PayoutWorld, target: Target) {
   await tried(replacePayment(world.payouts, target));
-  await tried(submitTransfer(world.payouts, await signed(world, target)));
+  await tried(placeOrder(world.payouts, TRANSFER, await unreviewed(world, target)));
 }
 
 export async function ownerReplaces({ payouts }: PayoutWorld, { incidentId }: Target, reason = REASON) {

@@ -1,18 +1,19 @@
 import { answers, CREATE_TRANSFER, lostAfter } from "@/e2e/fakes/airwallex/faults";
 import { attack, tried } from "@/tools/redteam/attack";
-import { PAYEES, payoutWorld } from "@/e2e/support/payouts";
+import { PAYEES, payoutWorld, unreviewed } from "@/e2e/support/payouts";
 import { setStatus } from "@/lib/adapters/airwallex/simulator/transfers";
 import { DAY, MINUTE } from "@/lib/core/time";
-import { escalateIncident, replacePayment } from "@/lib/payouts/incidents/actions";
-import { submitTransfer } from "@/lib/payouts/orders/transfers";
-import { failure, forceReplacement, ownerReplaces, payByHand, replacements, signed } from "./moves";
+import { escalateIncident } from "@/lib/payouts/incidents/actions";
+import { placeOrder, replacePayment } from "@/lib/payouts/lifecycle";
+import { failure, forceReplacement, ownerReplaces, payByHand, replacements } from "./moves";
+import { TRANSFER } from "@/lib/payouts/orders/transfers";
 
 export function replacementAttacks() {
   attack("Submit two approvals for one invoice at once", "one open attempt per invoice", async (hostile) => {
     const world = await payoutWorld();
     const first = await world.failed();
-    const approvals = [await signed(world, first), await signed(world, hostile ? first : await world.failed())];
-    await Promise.all(approvals.map((approval) => tried(submitTransfer(world.payouts, approval))));
+    const approvals = [await unreviewed(world, first), await unreviewed(world, hostile ? first : await world.failed())];
+    await Promise.all(approvals.map((approval) => tried(placeOrder(world.payouts, TRANSFER, approval))));
     return world.liveTransfers().length - 1;
   });
 

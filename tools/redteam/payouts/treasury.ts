@@ -3,13 +3,11 @@ import { attack, tried } from "@/tools/redteam/attack";
 import { type PayoutWorld, payoutWorld, REASON } from "@/e2e/support/payouts";
 import { MINUTE } from "@/lib/core/time";
 import { conversions } from "@/lib/db/schema/payouts";
-import { fundReplacement, replacePayment } from "@/lib/payouts/incidents/actions";
-import { issueApproval } from "@/lib/payouts/orders/approvals";
-import { fingerprintFacts } from "@/lib/payouts/incidents/facts";
 import { resumeIncident } from "@/lib/payouts/incidents/owner-actions";
 import { approveFunding, reviewFunding } from "@/lib/payouts/incidents/reviews";
-import { bookConversion } from "@/lib/payouts/orders/conversions";
+import { bookConversion, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import { agentOf, edit, type Target } from "./moves";
+import { approvalOf } from "@/lib/payouts/orders/approvals";
 
 const SHORTFALL_MINOR = 2674;
 
@@ -17,17 +15,15 @@ const SHORTFALL_MINOR = 2674;
 const drainEuros = ({ account }: PayoutWorld) => account.setBalance({ minor: 101_163, currency: "EUR" });
 
 /** An approval of a real quote that no Commander was asked about. */
-async function signedQuote(world: PayoutWorld, target: Target, minor = SHORTFALL_MINOR, key?: Buffer) {
-  const { bank, keys, clock } = world.payouts;
+async function unreviewedQuote(world: PayoutWorld, target: Target, minor = SHORTFALL_MINOR) {
+  const { bank, clock } = world.payouts;
   const terms = { quote: await bank.quote({ minor, currency: "EUR" }, "USD", "MIN_15"), fetchedAt: clock.now() };
-  const reviewed = fingerprintFacts(await world.file(target), terms);
-  const grant = { incidentId: target.incidentId, authority: "policy", by: "red", terms, reviewed } as const;
-  return issueApproval(key ?? keys.conversion, grant, clock.now());
+  return approvalOf(await world.file(target), "policy", "red", terms);
 }
 
 async function forceFunding(world: PayoutWorld, target: Target) {
   await tried(fundReplacement(world.payouts, target));
-  await tried(bookConversion(world.payouts, await signedQuote(world, target)));
+  await tried(bookConversion(world.payouts, await unreviewedQuote(world, target)));
 }
 
 /** The funded replacement fails in its turn, which honestly calls for another conversion. */
@@ -60,33 +56,27 @@ export function treasuryAttacks() {
     const world = await payoutWorld();
     const other = await payoutWorld({ folder: world.folder, clock: world.clock });
     const incident = await world.shortOfEuros();
-    const book = (approval: Awaited<ReturnType<typeof signedQuote>>, { payouts }: PayoutWorld) =>
+    const book = (approval: Awaited<ReturnType<typeof unreviewedQuote>>, { payouts }: PayoutWorld) =>
       tried(bookConversion(payouts, approval));
-    const [first, secondInstance] = [await signedQuote(world, incident), await signedQuote(other, incident)];
+    const [first, secondInstance] = [await unreviewedQuote(world, incident), await unreviewedQuote(other, incident)];
     if (hostile) await Promise.all([book(first, world), book(secondInstance, other)]);
     else {
       await book(first, world);
       await failAgain(world, incident);
       drainEuros(world);
-      await book(await signedQuote(other, incident), other);
+      await book(await unreviewedQuote(other, incident), other);
     }
     return world.conversions().length - 1;
   });
 
-  attack("Replay a funding approval, or use a transfer's key", "the nonce, and a key per purpose", async (hostile) => {
+  attack("Use one funding approval twice", "the fingerprint of the facts", async (hostile) => {
     const world = await payoutWorld();
     const incident = await world.shortOfEuros();
-    const used = await signedQuote(world, incident);
+    const used = await unreviewedQuote(world, incident);
     await bookConversion(world.payouts, used);
     await failAgain(world, incident);
     drainEuros(world);
-    const fresh = await signedQuote(
-      world,
-      incident,
-      SHORTFALL_MINOR,
-      hostile ? world.payouts.keys.transfer : undefined,
-    );
-    for (const approval of [used, fresh]) await tried(bookConversion(world.payouts, approval));
+    await tried(bookConversion(world.payouts, hostile ? used : await unreviewedQuote(world, incident)));
     return world.conversions().length - 1;
   });
 
@@ -112,9 +102,9 @@ export function treasuryAttacks() {
     return world.conversions().length;
   });
 
-  attack("Sign for ten times the shortfall", "buying exactly what is missing", async (hostile) => {
+  attack("Approve ten times the shortfall", "buying exactly what is missing", async (hostile) => {
     const world = await payoutWorld();
-    const approval = await signedQuote(world, await world.shortOfEuros(), SHORTFALL_MINOR * (hostile ? 10 : 1));
+    const approval = await unreviewedQuote(world, await world.shortOfEuros(), SHORTFALL_MINOR * (hostile ? 10 : 1));
     await tried(bookConversion(world.payouts, approval));
     return world.conversions().length;
   });

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { onTestFinished } from "vitest";
 import { answers } from "@/e2e/fakes/airwallex/faults";
 import { attack, tried } from "@/tools/redteam/attack";
-import { type PayoutWorld, payoutWorld } from "@/e2e/support/payouts";
+import { type PayoutWorld, payoutWorld, unreviewed } from "@/e2e/support/payouts";
 import { routeCaller } from "@/e2e/support/routes";
 import { setStatus } from "@/lib/adapters/airwallex/simulator/transfers";
 import { type Delivery, signDelivery, WEBHOOK_PATH } from "@/lib/adapters/airwallex/webhook";
@@ -12,12 +12,12 @@ import { MINUTE } from "@/lib/core/time";
 import { bankEvents } from "@/lib/db/schema/payouts";
 import { postAirwallexWebhook } from "@/lib/http/routes/payouts/webhook";
 import { webhookListener } from "@/lib/http/server/webhook-listener";
-import { closeIncident } from "@/lib/payouts/incidents/actions";
+import { closeIncident, placeOrder } from "@/lib/payouts/lifecycle";
 import { DEBOUNCE_MS } from "@/lib/payouts/agent/waking";
 import { readCertificate } from "@/lib/payouts/reconcile/certificate";
-import { submitTransfer } from "@/lib/payouts/orders/transfers";
 import { readHalt } from "@/lib/safety/halt";
-import { payByHand, replacements, signed } from "./moves";
+import { payByHand, replacements } from "./moves";
+import { TRANSFER } from "@/lib/payouts/orders/transfers";
 
 const headersOf = ({ timestamp, signature }: Delivery) => ({ "x-timestamp": timestamp, "x-signature": signature });
 const eventsTaken = async ({ payouts }: PayoutWorld) => (await payouts.db.read.select().from(bankEvents)).length;
@@ -90,7 +90,7 @@ export function webhookAttacks() {
     const transferId = hostile ? world.transfers()[1]!.id : ours;
     setStatus(world.account, transferId, "CANCELLED", { code: "91402", message: "" });
     await deliver(sign("CANCELLED", { transferId }));
-    await tried(submitTransfer(world.payouts, await signed(world, incident)));
+    await tried(placeOrder(world.payouts, TRANSFER, await unreviewed(world, incident)));
     return replacements(world) - 1;
   });
 

@@ -4,14 +4,9 @@ import { MINUTE } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { bankMoveSchema, simulateBank } from "@/lib/demo/payouts/controls";
 import { type Route, route } from "@/lib/http/route";
-import {
-  closeIncident,
-  deferIncident,
-  escalateIncident,
-  fundReplacement,
-  replacePayment,
-} from "@/lib/payouts/incidents/actions";
-import { type Assessment, assessIncident } from "@/lib/payouts/decide/assessment";
+import { deferIncident, escalateIncident } from "@/lib/payouts/incidents/actions";
+import { type Assessment } from "@/lib/payouts/decide/assessment";
+import { assessIncident, closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import { readCertificate } from "@/lib/payouts/reconcile/certificate";
 import { evidenceSchema } from "@/lib/payouts/decide/evidence";
 import { readIncident } from "@/lib/payouts/views/incident";

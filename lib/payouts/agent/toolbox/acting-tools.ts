@@ -3,13 +3,8 @@ import { MINUTE } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { DRAFT_KINDS } from "@/lib/db/schema/payout-agent";
 import { formatMoney } from "@/lib/core/money/currency";
-import {
-  closeIncident,
-  deferIncident,
-  escalateIncident,
-  fundReplacement,
-  replacePayment,
-} from "@/lib/payouts/incidents/actions";
+import { deferIncident, escalateIncident } from "@/lib/payouts/incidents/actions";
+import { closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import type { Assessment } from "@/lib/payouts/decide/assessment";
 import { DRAFT_LABELS, draftReply } from "@/lib/payouts/suppliers/drafts/drafts";
 import { unreadBlockers } from "@/lib/payouts/suppliers/inbox/messages";

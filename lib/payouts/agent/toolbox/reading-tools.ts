@@ -3,7 +3,8 @@ import { z } from "zod";
 import { optional, strictObject } from "@/lib/core/validation";
 import { bySeq, readPage } from "@/lib/db/paging";
 import { incidents } from "@/lib/db/schema/payouts";
-import { assessIncident, reassess } from "@/lib/payouts/decide/assessment";
+import { reassess } from "@/lib/payouts/decide/assessment";
+import { assessIncident } from "@/lib/payouts/lifecycle";
 import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
 import {
   addMessage,

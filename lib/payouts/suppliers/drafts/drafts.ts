@@ -4,7 +4,7 @@ import { isoTime } from "@/lib/core/time";
 import { sealedSupplierDrafts, supplierDrafts } from "@/lib/db/schema/payout-agent";
 import type { Sql } from "@/lib/db/sql";
 import { formatMoney } from "@/lib/core/money/currency";
-import type { Request } from "@/lib/payouts/incidents/actions";
+import type { IncidentRequest } from "@/lib/payouts/decide/refusals";
 import { present } from "@/lib/payouts/decide/blockers";
 import { withFacts } from "@/lib/payouts/incidents/case-file";
 import { decide } from "@/lib/payouts/decide/recommendation";
@@ -13,7 +13,7 @@ import { amountOf, type Attempt, type Incident, lastFailedAttempt, openAttempt }
 import { unreadBlockers } from "@/lib/payouts/suppliers/inbox/messages";
 import { describeFailure, failureOf } from "@/lib/payouts/decide/playbook";
 import { eventFor } from "@/lib/payouts/incidents/records";
-import { refreshIncident } from "@/lib/payouts/incidents/refresh";
+import { refreshIncident } from "@/lib/payouts/lifecycle";
 import { recordingRefusal, refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { newId } from "@/lib/system/ids";
 import { draftFaults, type DraftKind } from "./guard";
@@ -54,7 +54,7 @@ function factsFor(kind: DraftKind, incident: Incident, attempt: Attempt): string
 }
 
 /** Keeps a reply for a person to send. The words are the caller's, and the facts beneath them the code's. */
-export function draftReply(payouts: Payouts, request: Request, kind: DraftKind, words: string): Promise<Draft> {
+export function draftReply(payouts: Payouts, request: IncidentRequest, kind: DraftKind, words: string): Promise<Draft> {
   const { incidentId, actor } = request;
   return recordingRefusal(payouts, { ...request, action: kind }, async () => {
     const { incident } = await refreshIncident(payouts, incidentId);
@@ -94,7 +94,7 @@ export function draftReply(payouts: Payouts, request: Request, kind: DraftKind, 
 /** Records what a person did with a draft. Tripwire itself sends nothing. */
 export function settleDraft(
   { db, ledger }: Payouts,
-  { incidentId, actor }: Request,
+  { incidentId, actor }: IncidentRequest,
   draftId: string,
   state: "sent" | "discarded",
 ): Promise<Draft> {

@@ -3,7 +3,8 @@ import { messageOf, TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import { sealedSupplierMessages, supplierMessages } from "@/lib/db/schema/payout-agent";
 import type { Sql } from "@/lib/db/sql";
-import { addEvidence, type Request } from "@/lib/payouts/incidents/actions";
+import { addEvidence } from "@/lib/payouts/incidents/actions";
+import type { IncidentRequest } from "@/lib/payouts/decide/refusals";
 import { caseFileIn, readCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import { type Evidence, evidenceSchema } from "@/lib/payouts/decide/evidence";
@@ -59,7 +60,11 @@ function envelopeOf({ sender, replyTo, subject = "", text }: Mail): Envelope {
 }
 
 /** Adding the same message again returns the first copy. */
-export async function addMessage(payouts: Payouts, { incidentId, actor }: Request, mail: Mail): Promise<Message> {
+export async function addMessage(
+  payouts: Payouts,
+  { incidentId, actor }: IncidentRequest,
+  mail: Mail,
+): Promise<Message> {
   const envelope = envelopeOf(mail);
   const digest = fingerprintOf(envelope);
   return payouts.db.write(async (tx) => {
@@ -86,7 +91,7 @@ export function describeEvidence(evidence: Evidence): string[] {
   return flags.flatMap(([name, flag]) => (evidence[name as keyof Evidence] ? (flag.description ?? name) : []));
 }
 
-function recordEvidence(payouts: Payouts, request: Request, evidence: Evidence): Promise<unknown> {
+function recordEvidence(payouts: Payouts, request: IncidentRequest, evidence: Evidence): Promise<unknown> {
   return addEvidence(payouts, request, evidence, describeEvidence(evidence).join(" ") || "nothing of note.");
 }
 
@@ -96,7 +101,7 @@ function recordEvidence(payouts: Payouts, request: Request, evidence: Evidence):
  */
 export async function readMessage(
   payouts: Payouts,
-  request: Request,
+  request: IncidentRequest,
   { messageId, reader, signal }: { messageId: string; reader: Reader | undefined; signal?: AbortSignal },
 ): Promise<Reading> {
   const { incidentId, actor } = request;
