@@ -70,10 +70,10 @@ async function intentFor(runtime: Runtime, call: Call, quote: Quote, rules: Rule
   const described = [`${method} ${url.pathname}`, priced?.description].filter(Boolean).join(": ");
   return {
     agentTask: terms.task ?? ownersTask ?? "",
-    payee: url.hostname,
-    payeeName: url.hostname,
+    payee: terms.payee ?? url.hostname,
+    payeeName: terms.payeeName ?? url.hostname,
     amountUsd: toUsd(priced ? Math.min(priced.priceMicros, stated) : unpriced),
-    category: "api",
+    category: terms.category ?? "api",
     purpose: terms.purpose ?? [...described].slice(0, MAX_PURPOSE_LENGTH).join(""),
     requestKey: terms.requestKey,
     tags: terms.tags,

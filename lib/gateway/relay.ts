@@ -1,4 +1,4 @@
-import { TripwireError } from "@/lib/core/errors";
+import { isTripwireError, TripwireError } from "@/lib/core/errors";
 import { usdDecimal } from "@/lib/core/money/usd";
 import type { HeaderSource } from "@/lib/http/guards/client-address";
 import { bearerToken } from "@/lib/http/guards/identify";
@@ -96,7 +96,9 @@ export async function relay(runtime: Runtime, request: GatewayRequest): Promise<
   } catch (error) {
     const reply = errorReply(runtime, error, `${request.method} /api/pay`);
     const mayPass = reply.status === 429 || reply.status >= 500;
-    const headers = { ...Object.fromEntries(reply.headers), ...(!mayPass && NO_RETRY) };
+    // A merchant's error can have the same status and shape, but not this header.
+    const own = { "tripwire-error": isTripwireError(error) ? error.code : "internal" };
+    const headers = { ...Object.fromEntries(reply.headers), ...own, ...(!mayPass && NO_RETRY) };
     return written({ status: reply.status, headers, text: await reply.text() });
   }
 }

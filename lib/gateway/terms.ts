@@ -15,6 +15,9 @@ const WAIT_ADVICE = `must be a number of seconds from 0 to ${MAX_WAIT_SECONDS}`;
 export interface Terms {
   task?: string;
   purpose?: string;
+  category?: string;
+  payee?: string;
+  payeeName?: string;
   maxUsd?: number;
   mandateId?: string;
   tags?: Record<string, string>;
@@ -23,7 +26,7 @@ export interface Terms {
   waitMs: number;
 }
 
-const { agentTask, purpose, mandateId, requestKey } = intentRequestSchema.shape;
+const { agentTask, purpose, category, payee, payeeName, mandateId, requestKey } = intentRequestSchema.shape;
 
 /** Node hands a header over byte by byte. */
 const utf8 = (value: string): string => unescape(Buffer.from(value, "latin1").toString());
@@ -41,6 +44,9 @@ const HEADERS = {
   "Tripwire-Key": z.string(),
   "Tripwire-Task": decodedText.pipe(agentTask),
   "Tripwire-Purpose": decodedText.pipe(purpose),
+  "Tripwire-Category": decodedText.pipe(category),
+  "Tripwire-Payee": decodedText.pipe(payee),
+  "Tripwire-Payee-Name": decodedText.pipe(payeeName),
   "Tripwire-Max-Usd": positiveUsdSchema,
   "Tripwire-Mandate": mandateId,
   "Tripwire-Tags": z.string().transform(tagsIn).pipe(tagsSchema),
@@ -68,6 +74,9 @@ export function termsOf(headers: HeaderMap): Terms {
   return {
     task: given["Tripwire-Task"],
     purpose: given["Tripwire-Purpose"],
+    category: given["Tripwire-Category"],
+    payee: given["Tripwire-Payee"],
+    payeeName: given["Tripwire-Payee-Name"],
     maxUsd: given["Tripwire-Max-Usd"],
     mandateId: given["Tripwire-Mandate"],
     tags: given["Tripwire-Tags"],

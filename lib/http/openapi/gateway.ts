@@ -18,7 +18,11 @@ function operation(method: string): object {
     requestBody: ["post", "put", "patch"].includes(method) ? ANY_BYTES : undefined,
     responses: {
       402: { description: "Refused, waiting or unknown: `{error, code, status, id, receipt}`." },
-      default: { description: "The merchant's own status, headers and bytes.", ...ANY_BYTES },
+      default: {
+        description:
+          "The merchant's own status, headers and bytes, or an error of Tripwire's, whose code is in the header `Tripwire-Error`.",
+        ...ANY_BYTES,
+      },
     },
   };
 }
