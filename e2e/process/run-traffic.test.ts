@@ -69,6 +69,11 @@ test.each([
   expect([stdout, market.charges()]).toEqual([`303 ${expected}`, 1]);
 });
 
+test("an HTTP/1.0 program gets an answer that it can read", async () => {
+  market.shop.goods.get("/chunked", (_request, response) => void response.write("low ", () => response.end("tide")));
+  expect((await run(curl("--http1.0", "--raw", `${origin}/free/chunked`))).stdout).toBe("low tide");
+});
+
 test("a body past the limit is not paid for, and the error names the flag", async () => {
   const options = { input: Buffer.alloc(1_100_000), flags: ["--max-body-mb", "1"] };
   const { stdout, stderr } = await run(curl(...STATUS, "--data-binary", "@-", `${origin}/paid/echo`), options);

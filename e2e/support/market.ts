@@ -1,55 +1,55 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { request as send } from "node:https";
-import type { AddressInfo } from "node:net";
-import { buffer } from "node:stream/consumers";
-import { pipeline } from "node:stream";
+import { Agent } from "undici";
+import { generatePrivateKey } from "viem/accounts";
 import { afterAll, beforeEach } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { startShop } from "@/e2e/fakes/merchant/shop";
+import { createClient } from "@/lib/client";
+import type { Receipt } from "@/lib/payments/receipts/schema";
+import { startServer } from "./server";
 
 export const AGENT_KEY = "tides-key-0123456789abcdef01";
 export const TASK = "Plan next week's sailings";
 
-/** A shop, and a stand-in for the gateway that pays it. */
+/** A shop and a live Tripwire with a wallet, for one test file. The owner is asked about the shop's dear goods. */
 export async function startMarket() {
   const chain = await startChain();
   const shop = await startShop(chain);
-  const gateway = createServer(async (request, response) => {
-    const key = request.headers["tripwire-key"] ?? request.headers.authorization?.slice(7);
-    if (key !== AGENT_KEY) return void response.writeHead(401).end();
-    if (request.url === "/api/agent/policy") return void response.end("{}");
-    const headers = Object.fromEntries(
-      Object.entries(request.headers).filter(([name]) => !/^(host|tripwire-)/.test(name)),
-    );
-    const options = {
-      method: request.method,
-      ca: shop.access.ca,
-      headers: { ...headers, "payment-signature": "stand-in" },
-    };
-    const [answer] = await once(
-      send(request.url!.replace("/api/pay/", "https://"), options).end(await buffer(request)),
-      "response",
-    );
-    if (answer.headers.location)
-      answer.headers.location = `/api/pay/${new URL(answer.headers.location, shop.origin).href.slice(8)}`;
-    response.writeHead(answer.statusCode, {
-      ...answer.headers,
-      "tripwire-receipt": "r1",
-      "tripwire-status": "approved",
-      "tripwire-paid-usd": "0.01",
-    });
-    pipeline(answer, response, () => {});
-  }).listen(0, "127.0.0.1");
-  await once(gateway, "listening");
-  let before = 0;
-  beforeEach(() => void (before = chain.transfers.length));
-  afterAll(() => Promise.all([gateway.close(), shop.close(), chain.close()]));
+  const server = await startServer({
+    policy: {
+      allowanceUsd: 100,
+      perPaymentCapUsd: 1,
+      ownerMinUsd: 0.05,
+      autoPause: false,
+      knownPayees: ["localhost"],
+      agents: { "tides-agent": { task: TASK } },
+    },
+    env: {
+      ...shop.env,
+      TRIPWIRE_RAIL: "x402",
+      X402_NETWORKS: "eip155:8453",
+      X402_PRIVATE_KEY: generatePrivateKey(),
+      TRIPWIRE_OWNER_TOKEN: "owner-token-0123456789abcdef",
+      TRIPWIRE_AGENT_KEYS: `tides-agent:${AGENT_KEY}`,
+      TRIPWIRE_RATE_LIMIT_PER_MIN: "0",
+    },
+  });
+  const dispatcher = new Agent({ connect: { ca: shop.access.ca } });
+  const trustingFetch: typeof fetch = (input, init) => fetch(input, { ...init, dispatcher } as RequestInit);
+  let earlierCharges = 0;
+  beforeEach(() => void (earlierCharges = chain.transfers.length));
+  afterAll(() => Promise.all([dispatcher.destroy(), server.stop(), shop.close(), chain.close()]));
+
   return {
     chain,
     shop,
-    server: { url: `http://127.0.0.1:${(gateway.address() as AddressInfo).port}` },
-    charges: () => chain.transfers.length - before,
+    server,
+    trustingFetch,
+    client: createClient({ url: server.url, agentKey: AGENT_KEY, fetch: trustingFetch }),
+    /** How many transfers the chain has seen during this test. */
+    charges: () => chain.transfers.length - earlierCharges,
+    waiting: async (): Promise<Receipt[]> =>
+      (await server.call("GET", "/api/receipts?status=pending_human")).body.receipts,
+    answer: (id: string, answer: "approved" | "declined") => server.call("POST", `/api/stepup/${id}`, { answer }),
   };
 }
 

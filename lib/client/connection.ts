@@ -19,6 +19,7 @@ export interface Call {
 
 export interface Connection {
   readonly url: string;
+  readonly agentKey?: string;
   readonly fetch: typeof fetch;
   /** A POST when there is a body. Throws `TripwireApiError` unless the reply is a success. */
   send(path: string, call?: Call): Promise<Response>;
@@ -34,7 +35,7 @@ function deadline(timeoutMs: number, signal: AbortSignal | undefined): AbortSign
   return signal ? AbortSignal.any([timeout, signal]) : timeout;
 }
 
-async function refusalOf(response: Response, url: string): Promise<TripwireApiError> {
+export async function refusalOf(response: Response, url: string): Promise<TripwireApiError> {
   const body: { error?: unknown; code?: ErrorCode; issues?: Issue[] } | null = await response.json().catch(() => null);
   if (typeof body?.error !== "string" || !body.code) {
     const message = `${url} answered HTTP ${response.status}, and not as Tripwire does. Check the address.`;
@@ -94,6 +95,7 @@ export function connect(options: ClientOptions): Connection {
 
   return {
     url,
+    agentKey,
     fetch: plainFetch,
     send,
     json: (path, call) => overNetwork(url, call?.signal, async () => (await send(path, call)).json()),

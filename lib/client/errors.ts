@@ -4,7 +4,7 @@ import type { Receipt } from "@/lib/payments/receipts/schema";
 /** Tripwire refused the call itself, or could not be reached. */
 export class TripwireApiError extends Error {
   override readonly name = "TripwireApiError";
-  /** Set when the call was a payment. Repeating it with this key never pays twice. */
+  /** Set when the call was a payment under a key. Repeating it with this key never pays twice. */
   requestKey?: string;
 
   constructor(
@@ -20,7 +20,7 @@ export class TripwireApiError extends Error {
 
 const ADVICE = {
   blocked: "Tripwire blocked this payment. Do not retry it or pay another way.",
-  pending: "The payment is still being decided and may yet be paid. Repeat the call only with the same requestKey.",
+  pending: "The payment is still being decided and may yet be paid. Repeat the same call to collect its answer.",
   unknown: "The payment may have been made. Do not retry it or pay another way: the owner has to check it.",
   undelivered: "The payment was approved, but Tripwire holds no whole response for it. Do not pay again.",
   unpayable: "The request was not submitted and nothing was paid.",

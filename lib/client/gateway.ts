@@ -6,6 +6,11 @@ export interface GatewayOptions {
   maxUsd?: number;
   /** The method, the path and the merchant's description unless given. */
   purpose?: string;
+  /** The kind of purchase, such as "transcription". */
+  category?: string;
+  /** The URL's host unless given. */
+  payee?: string;
+  payeeName?: string;
   mandateId?: string;
   tags?: Record<string, string>;
   /** How long to wait for a decision. 120 unless given. */
@@ -24,9 +29,13 @@ export function gatewayUrl(serverUrl: string, { host, pathname, search }: URL): 
   return new URL(serverUrl + GATEWAY_PATH + host + pathname + search);
 }
 
+export function isOnGateway(location: string): boolean {
+  return location.startsWith(GATEWAY_PATH) && new URL(location, "http://gateway").pathname.startsWith(GATEWAY_PATH);
+}
+
 /** The merchant's own address, for a `Location` that leads back through the gateway. */
 export function merchantLocation(location: string): string {
-  if (!location.startsWith(GATEWAY_PATH)) return location;
+  if (!isOnGateway(location)) return location;
   return `https://${location.slice(GATEWAY_PATH.length).replace(REDIRECT_MARK, "")}`;
 }
 
@@ -37,10 +46,13 @@ export function gatewayHeaders(agentKey: string | undefined, options: GatewayOpt
     "tripwire-key": agentKey,
     "tripwire-task": encoded(options.agentTask),
     "tripwire-purpose": encoded(options.purpose),
-    "tripwire-max-usd": options.maxUsd?.toFixed(6),
+    "tripwire-category": encoded(options.category),
+    "tripwire-payee": encoded(options.payee),
+    "tripwire-payee-name": encoded(options.payeeName),
+    "tripwire-max-usd": options.maxUsd?.toString(),
     "tripwire-mandate": options.mandateId,
     "tripwire-tags": tags.join(", "),
-    "tripwire-wait": options.waitSeconds?.toFixed(0),
+    "tripwire-wait": options.waitSeconds?.toString(),
   };
   return Object.fromEntries(Object.entries(headers).filter((entry): entry is [string, string] => Boolean(entry[1])));
 }

@@ -2,11 +2,15 @@ import type { PriceQuote, QuoteRequest } from "@/lib/gateway/quote-schema";
 import type { Receipt, Status } from "@/lib/payments/receipts/schema";
 import type { AgentPolicy } from "@/lib/reports/agent-policy-schema";
 import { type ClientOptions, connect } from "./connection";
+import type { GatewayOptions } from "./gateway";
+import { type FetchWith, gatewayFetch } from "./gateway-fetch";
 import { type PayingFetch, payingFetch, type Purchase } from "./paying-fetch";
 import { download, pay, type PaymentIntent, readReceipt, receiptPath, type WaitOptions } from "./payments";
 
 export { PaymentRefusal, TripwireApiError } from "./errors";
-export type { AgentPolicy, ClientOptions, PayingFetch, PaymentIntent, Purchase, Receipt, WaitOptions };
+export type { AgentPolicy, ClientOptions, GatewayOptions, PayingFetch, PaymentIntent, Purchase, Receipt, WaitOptions };
+
+export type GatewayFetch = FetchWith<GatewayOptions>;
 
 export interface ReceiptQuery {
   /** At most 200. */
@@ -34,6 +38,8 @@ export interface TripwireClient {
   policy(): Promise<AgentPolicy>;
   /** What a request would cost. It is sent to the merchant unpaid. */
   quote(request: QuoteRequest): Promise<PriceQuote>;
+  /** A `fetch` that sends every https request through the gateway. A refusal is a `Response`, never an exception. */
+  fetch(defaults?: GatewayOptions): GatewayFetch;
   /** A `fetch` that answers a 402 by paying through Tripwire. It throws `PaymentRefusal` when it has no response. */
   wrapFetch(purchase: Purchase): PayingFetch;
 }
@@ -51,6 +57,7 @@ export function createClient(options: ClientOptions = {}): TripwireClient {
     cancel: (id) => server.json(`${receiptPath(id)}/cancel`, { body: {} }),
     policy: () => server.json("/api/agent/policy"),
     quote: (request) => server.json("/api/quote", { body: request }),
+    fetch: (defaults = {}) => gatewayFetch(server, defaults),
     wrapFetch: (purchase) => payingFetch(server, purchase),
   };
 }

@@ -1,102 +1,116 @@
 import type { Receipt } from "@/lib/payments/receipts/schema";
-import { askingPriceUsd } from "./asking-price";
-import type { Connection } from "./connection";
-import { PaymentRefusal } from "./errors";
-import { download, isDecided, pay, type PaymentIntent } from "./payments";
+import { type Connection, refusalOf, withRetries } from "./connection";
+import { PaymentRefusal, TripwireApiError } from "./errors";
+import { DEFAULT_WAIT_SECONDS, type GatewayOptions } from "./gateway";
+import {
+  type CallOptions,
+  type FetchWith,
+  type Outgoing,
+  outgoingOf,
+  rebuilt,
+  sendThroughGateway,
+} from "./gateway-fetch";
+import { isDecided, LONGEST_POLL_SECONDS, readReceipt } from "./payments";
 
 /** What Tripwire is told about the purchases that a wrapped `fetch` makes. */
-export interface Purchase {
-  /** The task that the agent was given. */
+export interface Purchase extends GatewayOptions {
   agentTask: string;
-  /** The most that one request may cost. */
   maxUsd: number;
-  /** "API call" unless given. */
-  category?: string;
-  /** The method and the path unless given. */
-  purpose?: string;
-  /** The URL's host unless given. */
-  payee?: string;
-  payeeName?: string;
-  mandateId?: string;
-  /** 120 unless given. */
-  waitSeconds?: number;
 }
 
-/** A request key names one purchase, so it can be given for a call and not for the wrapper. */
-type Overrides = Partial<Purchase> & { requestKey?: string };
+export type PayingFetch = FetchWith<Purchase>;
 
-export type PayingFetch = (
-  input: string | URL | Request,
-  init?: RequestInit & { tripwire?: Overrides },
-) => Promise<Response>;
+type Terms = Purchase & CallOptions<Purchase>;
 
-/** Tripwire sets these when it repeats the request. */
-const TRANSPORT_HEADERS = /^(host|connection|keep-alive|content-length|transfer-encoding|accept-encoding)$/;
-const BODILESS_STATUSES = [204, 205, 304];
+/** What `fetch` calls any string body that it is given no type for. */
+const UNLABELLED_TEXT = "text/plain;charset=UTF-8";
 
-function exactNumbers(_key: string, value: unknown): unknown {
-  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new RangeError();
-  return value;
-}
+const isJson = (body: Blob): Promise<boolean> =>
+  new Response(body).json().then(
+    () => true,
+    () => false,
+  );
 
-async function jsonBody(request: Request): Promise<unknown> {
-  const text = await request.text();
-  try {
-    return text === "" ? undefined : JSON.parse(text, exactNumbers);
-  } catch {
-    throw new PaymentRefusal("unpayable", "Tripwire can repeat only a JSON body, with big numbers written as strings.");
-  }
-}
-
-async function intentFor(request: Request, quote: Response, purchase: Purchase & Overrides): Promise<PaymentIntent> {
-  const { maxUsd, waitSeconds, ...described } = purchase;
-  const priceUsd = await askingPriceUsd(quote);
+/** The request that met this 402, ready to be sent again. */
+async function repeatOf(request: Request, quote: Response): Promise<Outgoing> {
   const url = new URL(quote.redirected ? quote.url : request.url);
   // The caller's headers and body were meant for the address it chose.
   if (quote.redirected && (url.origin !== new URL(request.url).origin || request.method !== "GET")) {
     throw new PaymentRefusal("unpayable", `The 402 came from a redirect to ${url.origin}. Call that address yourself.`);
   }
-  const headers = [...request.headers].filter(
-    // `fetch` labels any string body as text/plain when it is given no type.
-    ([name, value]) => !TRANSPORT_HEADERS.test(name) && !(name === "content-type" && value.startsWith("text/plain")),
-  );
-  return {
-    ...described,
-    payee: purchase.payee ?? url.hostname,
-    payeeName: purchase.payeeName ?? url.hostname,
-    category: purchase.category ?? "API call",
-    purpose: purchase.purpose ?? `${request.method} ${url.pathname}`.slice(0, 500),
-    amountUsd: Math.min(maxUsd, priceUsd ?? maxUsd),
-    url: url.href,
-    method: request.method,
-    headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,
-    body: await jsonBody(request),
-  };
+  if (url.protocol !== "https:") {
+    throw new TripwireApiError("invalid_request", `${url.origin} asks for payment, but only https can be paid.`, 400);
+  }
+  const { headers, body, ...rest } = await outgoingOf(request);
+  // Callers rely on JSON being labelled for them.
+  const isUnlabelled = (headers.get("content-type") ?? UNLABELLED_TEXT) === UNLABELLED_TEXT;
+  if (isUnlabelled && body instanceof Blob && (await isJson(body))) headers.set("content-type", "application/json");
+  return { ...rest, headers, body, url: url.href };
 }
 
-async function receiptResponse(server: Connection, receipt: Receipt, signal: AbortSignal): Promise<Response> {
-  const { id, status, code, response, steps, payment } = receipt;
+function refusalFor(receipt: Receipt): PaymentRefusal {
+  const { id, status, code, steps, payment } = receipt;
   const refusal = (kind: PaymentRefusal["kind"], why = ""): PaymentRefusal =>
     new PaymentRefusal(kind, `Receipt ${id}. ${why}`, receipt);
 
-  // A merchant can deliver without confirming the payment. Holding the goods back would only invite a second try.
-  const delivered = response !== undefined && response.status < 300;
-  if (status === "payment_unknown" && !delivered) throw refusal("unknown");
-  // `nothing_to_pay`: the merchant answered Tripwire's unpaid request, and that answer is what the caller wanted.
-  if (status === "blocked" && !(code === "nothing_to_pay" && response)) {
-    throw refusal("blocked", `${code}: ${payment?.userMessage ?? payment?.error ?? steps.at(-1)?.reasons.join(" ")}`);
+  if (status === "payment_unknown") return refusal("unknown");
+  if (status === "blocked") {
+    return refusal("blocked", `${code}: ${payment?.userMessage ?? payment?.error ?? steps.at(-1)?.reasons.join(" ")}`);
   }
-  if (!isDecided(receipt)) throw refusal("pending");
-  if (!response) throw refusal("undelivered", payment?.mode === "mock" ? "The simulated rail calls no merchant." : "");
-  if (response.incomplete)
-    throw refusal("undelivered", "The merchant's reply was cut short; `download` gives what came.");
+  if (!isDecided(receipt)) return refusal("pending");
+  return refusal("undelivered");
+}
 
-  const headers = { "content-type": response.contentType, "tripwire-receipt": id, "tripwire-status": status };
-  if (BODILESS_STATUSES.includes(response.status)) return new Response(null, { status: response.status, headers });
-  const body = await download(server, id, signal).catch((error: Error) => {
-    throw refusal("undelivered", error.message);
+async function ask(server: Connection, request: Outgoing, terms: Terms): Promise<Response> {
+  const attempt = async (): Promise<Response> => {
+    const response = await sendThroughGateway(server, request, terms);
+    if (response.headers.has("tripwire-error")) throw await refusalOf(response, server.url);
+    return response;
+  };
+  // Without a key, an answer that Tripwire sent whole and the network lost would be bought again.
+  return terms.requestKey === undefined ? attempt() : withRetries(request.signal, attempt);
+}
+
+/** A long wait is spent on the receipt, which outlasts a restart of the server. The same request then collects. */
+async function decidedAnswer(server: Connection, request: Outgoing, terms: Terms): Promise<Response> {
+  const { waitSeconds: wholeWait = DEFAULT_WAIT_SECONDS } = terms;
+  const firstWait = { ...terms, waitSeconds: Math.min(wholeWait, LONGEST_POLL_SECONDS) };
+  const response = await ask(server, request, firstWait);
+  const id = response.headers.get("tripwire-receipt");
+  if (!id || response.status !== 402) return response;
+
+  await response.body?.cancel();
+  const wasUndecided = /^(pending_|paying)/.test(response.headers.get("tripwire-status") ?? "");
+  const receipt = await readReceipt(server, id, {
+    waitSeconds: wholeWait - firstWait.waitSeconds,
+    signal: request.signal,
   });
-  return new Response(body, { status: response.status, headers });
+  const mayHaveAnswer = receipt.status === "approved" || receipt.response !== undefined;
+  if (wasUndecided && mayHaveAnswer) return ask(server, request, firstWait);
+  throw refusalFor(receipt);
+}
+
+async function buy(server: Connection, request: Outgoing, terms: Terms): Promise<Response> {
+  const { signal } = request;
+  const response = await decidedAnswer(server, request, terms);
+  const [id, status] = [response.headers.get("tripwire-receipt"), response.headers.get("tripwire-status")];
+  if (!id) return response;
+
+  // A merchant can deliver without confirming the payment. Holding the goods back would only invite a second try.
+  const isAnswer =
+    status === "approved" ? response.status !== 402 : status === "payment_unknown" && response.status < 400;
+  if (!isAnswer) {
+    await response.body?.cancel();
+    throw refusalFor(await readReceipt(server, id, { signal }));
+  }
+  // Anything but a stream of events is read whole first, so that an answer which breaks off is a refusal.
+  if (!response.body || response.headers.get("content-type")?.startsWith("text/event-stream")) return response;
+  const body = await response.blob().catch(async () => {
+    signal.throwIfAborted();
+    const detail = `Receipt ${id}. The reply was cut short; \`download\` gives what came.`;
+    throw new PaymentRefusal("undelivered", detail, await readReceipt(server, id, { signal }));
+  });
+  return rebuilt(response, response, body);
 }
 
 export function payingFetch(server: Connection, defaults: Purchase): PayingFetch {
@@ -104,10 +118,12 @@ export function payingFetch(server: Connection, defaults: Purchase): PayingFetch
     const request = new Request(input, init);
     const response = await server.fetch(request.clone());
     if (response.status !== 402) return response;
+    await response.body?.cancel();
 
-    const purchase = { ...defaults, ...overrides };
-    const { signal } = request;
-    const intent = await intentFor(request, response, purchase);
-    return receiptResponse(server, await pay(server, intent, { waitSeconds: purchase.waitSeconds, signal }), signal);
+    const terms = { category: "API call", ...defaults, ...overrides };
+    return buy(server, await repeatOf(request, response), terms).catch((error) => {
+      if (error instanceof TripwireApiError) error.requestKey = terms.requestKey;
+      throw error;
+    });
   };
 }

@@ -3,6 +3,7 @@ import type { intentRequestSchema } from "@/lib/ladder/intent";
 import type { Receipt, Status } from "@/lib/payments/receipts/schema";
 import { type Connection, overNetwork, withRetries } from "./connection";
 import { TripwireApiError } from "./errors";
+import { DEFAULT_WAIT_SECONDS } from "./gateway";
 
 export type PaymentIntent = z.input<typeof intentRequestSchema>;
 
@@ -14,7 +15,7 @@ export interface WaitOptions {
 }
 
 /** Short enough for a proxy's idle limit. */
-const LONGEST_POLL_SECONDS = 25;
+export const LONGEST_POLL_SECONDS = 25;
 const DECIDED: Status[] = ["approved", "blocked", "payment_unknown"];
 
 export const isDecided = ({ status }: Receipt): boolean => DECIDED.includes(status);
@@ -42,7 +43,7 @@ export async function readReceipt(server: Connection, id: string, options: WaitO
 }
 
 export async function pay(server: Connection, intent: PaymentIntent, options: WaitOptions = {}): Promise<Receipt> {
-  const { waitSeconds = 120, signal } = options;
+  const { waitSeconds = DEFAULT_WAIT_SECONDS, signal } = options;
   const wait = countdown(waitSeconds);
   // Minted before the first attempt, so that a reply lost on the way can be asked for again.
   const requestKey = intent.requestKey ?? crypto.randomUUID();

@@ -15,12 +15,7 @@ function paywall(chain: FakeChain, priceUsd: number): RequestHandler {
   const quote = v2Quote([terms]);
   return async (request, response, next) => {
     const payment = request.get("payment-signature");
-    const settled =
-      payment === "stand-in"
-        ? (chain.transfers.push({} as never), { success: true, headers: {} })
-        : payment
-          ? await settle(chain, payment, terms)
-          : undefined;
+    const settled = payment ? await settle(chain, payment, terms) : undefined;
     if (!settled?.success) return void response.status(402).set(quote.headers).json(quote.body);
     response.set(settled.headers);
     next();

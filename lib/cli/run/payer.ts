@@ -34,7 +34,7 @@ export type Payer = (order: Order) => Promise<Answer>;
 const QUIET_WAIT_SECONDS = 2;
 const CHECK_TIMEOUT_MS = 15_000;
 /** The gateway would take a request that names another origin for a browser's, and refuse it. */
-const NOT_FOR_THE_GATEWAY = /^(host|content-length|transfer-encoding|origin|sec-fetch-site|tripwire-.*)$/;
+const NOT_FOR_THE_GATEWAY = /^(host|content-length|origin|sec-fetch-site|tripwire-.*)$/;
 
 const refusalSchema = z.object({ error: z.string() });
 

@@ -73,7 +73,7 @@ export async function startProxy(authority: Authority, handlers: ProxyHandlers):
     // Some WebSocket clients tunnel plain http too.
     const isTls = start[0] === TLS_HANDSHAKE;
     const inside = isTls
-      ? new TLSSocket(socket, { isServer: true, secureContext, ALPNProtocols: ["http/1.1"] })
+      ? new TLSSocket(socket, { isServer: true, secureContext, ALPNProtocols: ["http/1.1", "http/1.0"] })
       : socket;
     inside.on("error", ({ code }: NodeJS.ErrnoException) => {
       if (code?.startsWith("ERR_SSL_")) handlers.distrusted(url.host);

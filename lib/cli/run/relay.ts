@@ -29,10 +29,18 @@ const drained = (request: ClientRequest): Promise<void> =>
 
 /** Copies a body to the spool, and to the host for as long as the host listens. */
 async function copyBody(body: IncomingMessage, spool: Spool, direct?: ClientRequest): Promise<void> {
+  // Node does not end a request whose client hangs up after an early answer.
+  const { socket } = body;
+  const abandon = (): void => {
+    body.destroy();
+    direct?.destroy();
+  };
+  socket.once("close", abandon);
   for await (const chunk of body) {
     await spool.append(chunk);
     if (direct && !direct.destroyed && !direct.write(chunk)) await drained(direct);
   }
+  socket.off("close", abandon);
   direct?.end();
 }
 
@@ -57,6 +65,7 @@ export function createRelay({ upstream, pay, maxBodyMb, say }: RelayOptions): Pr
     const { method } = request;
     const { signal } = left;
     const headers = passedOn(request, TRIPWIRE_HEADERS);
+    if (request.headers["transfer-encoding"]) headers["Transfer-Encoding"] = request.headers["transfer-encoding"];
     const isPayable = url.protocol === "https:";
     const direct =
       isPayable && RESERVED_HOST.test(url.hostname) ? undefined : upstream(url, { method, path, headers, signal });
@@ -94,7 +103,7 @@ export function createRelay({ upstream, pay, maxBodyMb, say }: RelayOptions): Pr
       pipeline(socket, host, socket).catch(() => socket.destroy());
     });
     const declined = await answerTo(direct).catch((error) => Promise.reject(failure(target, request, error)));
-    const kept = Object.entries(passedOn(declined, /^transfer-encoding$/));
+    const kept = Object.entries(passedOn(declined));
     const flat = kept.flatMap(([name, values]) => [values].flat().flatMap((value) => [name, value]));
     socket.write(headOf(declined, [...flat, "Connection", "close"]), "latin1");
     await pipeline(declined, socket);
