@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { intentRequestSchema } from "@/lib/ladder/intent";
 import { snippetsFor } from "./snippets";
 
 const stdio = { command: "/usr/bin/node", args: ["/opt/trip wire/bin/tripwire.js", "mcp"] };
@@ -12,12 +11,25 @@ test.each(snippets)("$client gets the address and the key, and fetches nothing",
   expect(text).not.toMatch(/\b(npx|npm|bunx|pnpm|yarn)\b/);
 });
 
-test("a shell hands curl the key as written, and a valid intent", () => {
-  const command = snippets.find(({ client }) => client === "curl")!.text.replace(/^curl/, "printf '%s\\0'");
-  const [url, , authorization, , , , body] = execFileSync("sh", ["-c", command], { encoding: "utf8" }).split("\0");
-  expect([url, authorization]).toEqual([
-    "https://pay.example/api/intents?wait=30",
+const wordsOf = (client: string) => {
+  const { text } = snippets.find((snippet) => snippet.client === client)!;
+  return execFileSync("sh", ["-c", `printf '%s\\0' ${text}`], { encoding: "utf8" })
+    .split("\0")
+    .slice(0, -1);
+};
+
+test("a shell reads the key and the paths as they are written", () => {
+  expect(wordsOf("curl")).toEqual([
+    "curl",
+    "https://pay.example/api/pay/search.demo.example/search?q=tides",
+    "-H",
     "Authorization: Bearer twk_it's$HOME",
   ]);
-  expect(intentRequestSchema.safeParse(JSON.parse(body!)).error).toBeUndefined();
+  expect(wordsOf("tripwire run").slice(1, 6)).toEqual([
+    "TRIPWIRE_AGENT_KEY=twk_it's$HOME",
+    stdio.command,
+    stdio.args[0],
+    "run",
+    "--",
+  ]);
 });

@@ -15,16 +15,8 @@ export interface Snippet {
 /** Longer than `tripwire_pay` waits for the owner. */
 const TOOL_TIMEOUT_SECONDS = 960;
 
-const SAMPLE_INTENT = {
-  requestKey: "first-payment",
-  agentTask: "Research the market with web searches",
-  payee: "searchapi.example",
-  payeeName: "Search API",
-  amountUsd: 0.02,
-  category: "data API",
-  purpose: "One web search",
-  url: "https://searchapi.example/search",
-};
+/** A mock merchant of the demo. */
+const SAMPLE_MERCHANT = "search.demo.example/search?q=tides";
 
 const json = (value: unknown): string => JSON.stringify(value, null, 2);
 const shellWord = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
@@ -36,7 +28,27 @@ export function snippetsFor({ url, key, stdio }: Connection): Snippet[] {
   const bearer = `Bearer ${key}`;
   const headers = { Authorization: bearer };
   const headerWord = shellWord(`Authorization: ${bearer}`);
+  const [program = ""] = stdio.args;
   return [
+    {
+      client: "Any SDK",
+      where: "Put the merchant's host and path after /api/pay/. Nothing else in the agent changes.",
+      text: `new OpenAI(${json({ baseURL: `${url}/api/pay/chat.demo.example/v1`, apiKey: key })})`,
+    },
+    {
+      client: "tripwire run",
+      where: "Runs curl, Python, Node or Go unchanged, and pays for the requests that a merchant charges for.",
+      text: [
+        `TRIPWIRE_URL=${shellWord(url)}`,
+        `TRIPWIRE_AGENT_KEY=${shellWord(key)}`,
+        `${shellWord(stdio.command)} ${shellWord(program)} run -- python3 agent.py`,
+      ].join(" \\\n  "),
+    },
+    {
+      client: "curl",
+      where: "Prints what was bought. Put in a merchant of your own.",
+      text: `curl ${shellWord(`${url}/api/pay/${SAMPLE_MERCHANT}`)} \\\n  -H ${headerWord}`,
+    },
     {
       client: "Claude Code",
       where: "Run this in the agent's project.",
@@ -83,16 +95,6 @@ export function snippetsFor({ url, key, stdio }: Connection): Snippet[] {
         "    headers:",
         `      Authorization: ${quoted(bearer)}`,
       ].join("\n"),
-    },
-    {
-      client: "curl",
-      where: "Asks to pay, and waits for the receipt. Put in a payee of your own.",
-      text: [
-        `curl ${shellWord(`${url}/api/intents?wait=30`)}`,
-        `-H ${headerWord}`,
-        "-H 'Content-Type: application/json'",
-        `-d ${shellWord(json(SAMPLE_INTENT))}`,
-      ].join(" \\\n  "),
     },
   ];
 }

@@ -14,6 +14,7 @@ import type { PaymentResult, Receipt, ReceiptResponse } from "@/lib/payments/rec
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { ScreenedText } from "./screened-text";
+import { formatBytes } from "@/lib/core/bytes";
 
 const PAYMENT_STATES: Record<PaymentResult["state"], string> = {
   paid: "Paid",
@@ -36,14 +37,12 @@ function Reference({ label, value }: { label: string; value: string | undefined 
 }
 
 export function IntentCard({ intent }: Pick<Receipt, "intent">): ReactNode {
-  const { invoice } = intent;
+  const { invoice, content, body, tags = {} } = intent;
   return (
     <Card title="What the agent sent" description="As the checks saw it.">
       <Details>
         <Detail label="Agent">{intent.agentId}</Detail>
-        <Detail label="Task">
-          <ScreenedText text={intent.agentTask} />
-        </Detail>
+        <Detail label="Task">{intent.agentTask ? <ScreenedText text={intent.agentTask} /> : "None was stated"}</Detail>
         <Detail label="Purpose">
           <ScreenedText text={intent.purpose} />
         </Detail>
@@ -56,6 +55,13 @@ export function IntentCard({ intent }: Pick<Receipt, "intent">): ReactNode {
         <Reference label="Payee" value={intent.payee} />
         <Reference label="Request" value={intent.url && `${intent.method} ${intent.url}`} />
         <Reference label="Headers" value={Object.keys(intent.headers ?? {}).join(", ")} />
+        <Reference label="Body" value={content && `${formatBytes(content.bytes)}, SHA-256 ${content.sha256}`} />
+        <Reference
+          label="Tags"
+          value={Object.entries(tags)
+            .map((tag) => tag.join("="))
+            .join(", ")}
+        />
         <Reference label="Invoice" value={invoice && `${invoice.reference}: ${invoice.amount} ${invoice.currency}`} />
         <Reference label="Mandate" value={intent.mandateId} />
         <Reference label="Request key" value={intent.requestKey} />
@@ -68,11 +74,11 @@ export function IntentCard({ intent }: Pick<Receipt, "intent">): ReactNode {
           </CodeBlock>
         </div>
       )}
-      {intent.body !== undefined && (
+      {body !== undefined && (
         <div className="mt-3">
           <Disclosure summary="Request body">
             <CodeBlock>
-              <ScreenedText text={JSON.stringify(intent.body, null, 2)} />
+              <ScreenedText text={typeof body === "string" ? body : JSON.stringify(body, null, 2)} />
             </CodeBlock>
           </Disclosure>
         </div>
@@ -109,28 +115,48 @@ export function PaymentCard({ payment }: { payment: PaymentResult }): ReactNode 
 }
 
 export function ResponseCard({ id, response }: { id: string; response: ReceiptResponse }): ReactNode {
+  const { status, contentType, bytes, body, headers = {} } = response;
+  const isPruned = body === "" && response.truncated && !response.incomplete;
+  const size = bytes === undefined ? undefined : formatBytes(bytes);
   return (
     <Card
       title="What was bought"
-      description={`HTTP ${response.status} · ${response.contentType}${response.truncated ? " · the first 64 KB" : ""}`}
+      description={[`HTTP ${status}`, contentType, size].filter(Boolean).join(" · ")}
       actions={
-        <LinkButton size="sm" download href={`/api/receipts/${id}/response`}>
-          <Download aria-hidden /> Original
-        </LinkButton>
+        !isPruned && (
+          <LinkButton size="sm" download href={`/api/receipts/${id}/response`}>
+            <Download aria-hidden /> Original
+          </LinkButton>
+        )
       }
     >
       <div className="space-y-3">
+        {response.incomplete && (
+          <Notice tone="warn">The reply is incomplete: {response.error ?? "it broke off"}.</Notice>
+        )}
         {response.sanitized && (
           <Notice tone="warn">
-            The reply held suspicious passages. Below is what the agent was given; the download is untouched.
+            The reply held suspicious passages. Below is what Tripwire shows a model. The download is untouched, and so
+            is what a program got through the gateway.
           </Notice>
         )}
-        {response.encoding ? (
-          <p className="text-muted">It is not text. Download it to open it.</p>
-        ) : (
+        {isPruned && <p className="text-muted">It is no longer stored.</p>}
+        {response.encoding && <p className="text-muted">It is not text. Download it to open it.</p>}
+        {body !== "" && !response.encoding && (
           <div role="group" aria-label="The reply" tabIndex={0} className="max-h-72 overflow-y-auto rounded-lg">
-            <CodeBlock>{response.body}</CodeBlock>
+            <CodeBlock>{response.truncated ? `${body}…` : body}</CodeBlock>
           </div>
+        )}
+        {Object.keys(headers).length > 0 && (
+          <Disclosure summary="The merchant's headers">
+            <CodeBlock>
+              <ScreenedText
+                text={Object.entries(headers)
+                  .map((header) => header.join(": "))
+                  .join("\n")}
+              />
+            </CodeBlock>
+          </Disclosure>
         )}
       </div>
     </Card>

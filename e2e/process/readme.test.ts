@@ -14,18 +14,17 @@ const PAGES = [
 const read = (path: string) => readFileSync(path, "utf8");
 const captures = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, captured]) => captured!);
 
-test("the README's payment is paid, and paid once", async () => {
+test("the README's curl prints what it bought, and leaves a receipt", async () => {
   const server = await startServer();
   onTestFinished(server.stop);
   const [example] = captures(read("README.md"), /```sh\n(curl [^`]+)```/g);
   const command = example!.replace("http://127.0.0.1:8787", server.url);
-  const send = async () =>
-    JSON.parse(
-      (await promisify(execFile)("sh", ["-c", command], { env: { PATH: process.env.PATH, NODE_ENV: "test" } })).stdout,
-    );
-  const first = await send();
-  expect(first).toMatchObject({ status: "approved", result: { payment: { executed: true } } });
-  expect(await send()).toMatchObject({ id: first.id, duplicate: true });
+  const { stdout } = await promisify(execFile)("sh", ["-c", command], {
+    env: { PATH: process.env.PATH, NODE_ENV: "test" },
+  });
+  expect(JSON.parse(stdout)).toMatchObject({ query: "tides", results: { length: 2 } });
+  const { receipts } = await (await fetch(`${server.url}/api/receipts`)).json();
+  expect(receipts).toMatchObject([{ status: "approved", payment: { executed: true, amountUsd: 0.01 } }]);
 });
 
 test("every script that the docs name exists", () => {

@@ -1,6 +1,6 @@
 import { SECOND } from "@/lib/core/time";
 import type { DatabaseLocation } from "@/lib/db/database";
-import { MB } from "@/lib/system/streams";
+import { MB } from "@/lib/core/bytes";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";

@@ -14,7 +14,8 @@ import { holdsKey, receiveBody, type RequestBody } from "@/lib/payments/request-
 import type { Payment } from "@/lib/payments/state/payment";
 import { findByRequestKey } from "@/lib/payments/state/rows";
 import type { Runtime } from "@/lib/runtime/runtime";
-import { formatBytes, limited } from "@/lib/system/streams";
+import { formatBytes } from "@/lib/core/bytes";
+import { limited } from "@/lib/system/streams";
 import { checkTarget } from "./address";
 import { askMerchant, type Call, ceilingOf, withinRateLimit } from "./ask-merchant";
 import { awaitAnswer } from "./hand-over";

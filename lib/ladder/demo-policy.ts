@@ -6,7 +6,13 @@ export function demoPolicy(): Policy {
   return parsePolicy({
     allowanceUsd: 100,
     perPaymentCapUsd: 75,
-    knownPayees: ["searchapi.example", "transcribe.example", "acme-billing.example", "cloudhost.example"],
+    knownPayees: [
+      "searchapi.example",
+      "transcribe.example",
+      "acme-billing.example",
+      "cloudhost.example",
+      "demo.example",
+    ],
     denyList: ["mixer.example"],
     agents: { "research-agent": {}, "meetings-agent": {}, "ops-agent": {} },
     payouts: DEMO_PAYOUT_POLICY,

@@ -1,4 +1,5 @@
-import { type Chunks, decoded, firstBytes, KB } from "@/lib/system/streams";
+import { KB } from "@/lib/core/bytes";
+import { type Chunks, decoded, firstBytes } from "@/lib/system/streams";
 
 export const MAX_QUOTE_BYTES = 256 * KB;
 

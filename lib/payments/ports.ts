@@ -25,6 +25,8 @@ export interface CheckSubject {
   category: string;
   purpose: string;
   vendorText?: string;
+  /** The start of what the merchant is sent. It is never shown to a public panel. */
+  requestPreview?: string;
   /** Whether the owner has listed or approved the payee. */
   listed: boolean;
   history: { paidCount: number; medianMicros: Micros; largestMicros: Micros };

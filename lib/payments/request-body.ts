@@ -3,7 +3,8 @@ import { jsonOrUndefined } from "@/lib/core/json";
 import type { Spool } from "@/lib/db/bodies/spool";
 import type { SavedBody } from "@/lib/db/bodies/store";
 import type { IntentFields, StoredContent } from "@/lib/ladder/intent";
-import { type Chunks, decoded, firstBytes, formatBytes, KB } from "@/lib/system/streams";
+import { formatBytes, KB } from "@/lib/core/bytes";
+import { type Chunks, decoded, firstBytes } from "@/lib/system/streams";
 import { createHash } from "node:crypto";
 import type { PaymentEngine } from "./engine";
 

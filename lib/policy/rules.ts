@@ -147,6 +147,10 @@ function agentRules(agent: string, rules: AgentRules): Rule[] {
     const rule = { label: "may only buy", text: keywords.join(", "), value: keywords, sense: "only" } as const;
     add(["allowedPurchases"], rule, () => ({ allowedPurchases: [] }));
   }
+  if (rules.task !== undefined) {
+    const rule = { label: "task", text: rules.task, value: [rules.task], sense: "only" as const };
+    add(["task"], rule, () => ({ task: undefined }));
+  }
   if (rules.requireMandate) {
     const rule = { label: "mandate", text: "required", value: "required", sense: "restriction" } as const;
     add(["requireMandate"], rule, () => ({ requireMandate: false }));

@@ -135,7 +135,7 @@ export async function createRuntime(config: Config, options: RuntimeOptions = {}
     scanText("warm up");
     const services = await connectLivePorts(store);
     const lessons = createLessonBook({ file: serverLessonsFile(config.environment), log: store.log });
-    const ports = { lessons, ...(config.live ? {} : mockPorts()), ...services.ports, ...options.ports };
+    const ports = { lessons, ...(config.live ? {} : mockPorts(store.clock)), ...services.ports, ...options.ports };
     return assemble(store, ports, services, notice ? [notice] : []);
   } catch (error) {
     await store.db.close();

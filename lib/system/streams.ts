@@ -5,20 +5,12 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 /** A body, read once. Reading throws where it breaks off. */
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-export const KB = 1024;
-export const MB = 1024 * KB;
-
 const DECOMPRESSORS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
   ["x-gzip", createUnzip],
   ["deflate", createUnzip],
   ["br", createBrotliDecompress],
 ]);
-
-export function formatBytes(bytes: number): string {
-  if (bytes < KB) return `${bytes} bytes`;
-  return bytes < MB ? `${Math.round(bytes / KB)} KB` : `${Number((bytes / MB).toFixed(1))} MB`;
-}
 
 /** The start of a body, and whether that is all of it. The rest is dropped. */
 export async function firstBytes(chunks: Chunks, maxBytes: number): Promise<{ bytes: Buffer; isWhole: boolean }> {

@@ -237,6 +237,6 @@ export const FIREWALL: Mutation[] = [
     [["Let a vendor mention people in an alert", '.replaceAll("@", "(at)")', ""]],
   ),
   ...guardsIn("lib/runtime/runtime.ts", attacks, [
-    ["Run mocks in live mode", "config.live ? {} : mockPorts()", "mockPorts()"],
+    ["Run mocks in live mode", "config.live ? {} : mockPorts(store.clock)", "mockPorts()"],
   ]),
 ];

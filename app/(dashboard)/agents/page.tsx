@@ -42,15 +42,18 @@ export default async function AgentsPage({ searchParams }: PageProps): Promise<R
       description="Give an agent its Tripwire key and nothing else. One that also holds a wallet can pay without asking."
       actions={<CreateKey server={server} />}
     >
-      {spend}
       <div className="grid items-start gap-5 lg:grid-cols-2">
+        <Card
+          title="Connect an agent"
+          description="Give its SDK a base URL, start it with tripwire run, or add the MCP server. A new key comes with this filled in."
+        >
+          <SetUp connection={{ ...server, key: "<agent key>" }} />
+        </Card>
         <Card flush title="Keys" description="A key decides which agent is paying, and which receipts it may read.">
           <KeysTable server={server} keys={agents.flatMap(({ keys }) => keys)} />
         </Card>
-        <Card title="Connect an agent" description="A new key comes with this filled in.">
-          <SetUp connection={{ ...server, key: "<agent key>" }} />
-        </Card>
       </div>
+      {spend}
       <MandatesSection />
     </Page>
   );

@@ -68,6 +68,7 @@ export function PolicySections(): ReactNode {
           <Field name="allowedPurchases" label="May only buy" kind="lines" rows={2} placeholder="Anything" />
           <Field name="denyList" label="May never pay" kind="words" rows={2} />
           <Checkbox name="requireMandate" label="Needs a mandate" className="sm:mt-8" />
+          <Field name="task" label="Its task, for calls that state none" className="col-span-full" />
         </Rows>
       </Card>
       <Card

@@ -2,7 +2,7 @@ import { jsonOrUndefined } from "@/lib/core/json";
 import { usdDecimal } from "@/lib/core/money/usd";
 import type { MerchantRequest } from "@/lib/payments/merchants";
 import type { Clearance, PricedQuote } from "@/lib/payments/rail";
-import { KB, formatBytes } from "@/lib/system/streams";
+import { KB, formatBytes } from "@/lib/core/bytes";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { z } from "zod";

@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/core/errors";
 import { HOUR, MINUTE, SECOND } from "@/lib/core/time";
 import type { CallOptions, Content, Exchange, MerchantRequest, Merchants } from "@/lib/payments/merchants";
-import { formatBytes, KB, MB } from "@/lib/system/streams";
+import { formatBytes, KB, MB } from "@/lib/core/bytes";
 import { isIP } from "node:net";
 import { Readable } from "node:stream";
 import { Agent, type Dispatcher } from "undici";

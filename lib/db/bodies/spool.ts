@@ -1,4 +1,5 @@
-import { type Chunks, KB } from "@/lib/system/streams";
+import { KB } from "@/lib/core/bytes";
+import type { Chunks } from "@/lib/system/streams";
 import { createHash, randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";

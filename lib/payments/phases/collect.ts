@@ -8,7 +8,8 @@ import type { MerchantResponse } from "@/lib/payments/merchants";
 import { screenBody } from "@/lib/payments/receipts/screen-body";
 import { withoutSecrets } from "@/lib/payments/state/commit";
 import { isDelivered, type KeptResponse, type Payment, withDetails } from "@/lib/payments/state/payment";
-import { decoded, KB } from "@/lib/system/streams";
+import { KB } from "@/lib/core/bytes";
+import { decoded } from "@/lib/system/streams";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** An answer this small and this prompt is booked with its payment, in one commit. */

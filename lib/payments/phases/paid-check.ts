@@ -48,6 +48,7 @@ export async function subjectOf(engine: PaymentEngine, payment: Payment): Promis
     category: intent.category,
     purpose: intent.purpose,
     vendorText: [intent.vendorText, details.quote?.merchantText].filter(Boolean).join("\n\n") || undefined,
+    requestPreview: typeof intent.body === "string" ? intent.body : JSON.stringify(intent.body),
     listed,
     history: { paidCount: history.paidCount, medianMicros: medianPaid(history), largestMicros: history.largestMicros },
     allowedPurchases: rules.agent(agentId).allowedPurchases,

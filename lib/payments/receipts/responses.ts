@@ -1,7 +1,8 @@
 import { TripwireError } from "@/lib/core/errors";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Payment } from "@/lib/payments/state/payment";
-import { type Chunks, decoded, firstBytes, KB, limited, skipping } from "@/lib/system/streams";
+import { KB } from "@/lib/core/bytes";
+import { type Chunks, decoded, firstBytes, limited, skipping } from "@/lib/system/streams";
 import pLimit from "p-limit";
 import { type Audience, receiptOf } from "./receipt";
 import type { Receipt, ReceiptResponse } from "./schema";

@@ -1,5 +1,6 @@
 import { sanitizeBody, type Sanitized, type SanitizeMode } from "@/lib/screening/sanitize";
-import { type Chunks, firstBytes, KB, MB } from "@/lib/system/streams";
+import { KB, MB } from "@/lib/core/bytes";
+import { type Chunks, firstBytes } from "@/lib/system/streams";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 

@@ -45,6 +45,7 @@ export function paymentBrief(subject: CheckSubject, redact: (text: string) => st
     `Amount: ${formatUsd(subject.amountMicros)}`,
     `Category: ${quoted(subject.category)}`,
     `Purpose: ${quoted(subject.purpose)}`,
+    ...(subject.requestPreview ? [`The request's body: ${quoted(subject.requestPreview)}`] : []),
     `The owner limits this agent to buying: ${listed(subject.allowedPurchases, "no limit is set")}`,
     `Flags from earlier checks: ${listed(flags, "none")}`,
     "<vendor_text>",
