@@ -175,6 +175,7 @@ test("optional fields are listed with a plain type", async () => {
     headers: { type: "object" },
     method: { type: "string" },
   });
+  expect(JSON.stringify(tools)).not.toContain('"null"');
 });
 
 test("a key revoked during the wait is not given the decision", async () => {

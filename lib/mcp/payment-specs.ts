@@ -21,6 +21,7 @@ const body = intent.body.describe(
 );
 const request = {
   ...writtenRequestSchema.shape,
+  url: writtenRequestSchema.shape.url.describe("An https address."),
   headers: intent.headers.describe("For the merchant."),
   body,
   bodyBase64: intent.bodyBase64.describe("Exact bytes, in place of body."),
@@ -43,7 +44,7 @@ export const PAY_TOOL = {
   input: strictObject({
     ...intent,
     ...request,
-    url: intent.url.describe("The endpoint to pay, on the payee's domain. Not for an invoice."),
+    url: intent.url,
     method: intent.method,
     tags,
     mandateId,
@@ -80,7 +81,7 @@ export const FETCH_TOOL = {
     requestKey: intent.requestKey,
     mandateId,
     tags,
-    waitSeconds,
+    waitSeconds: waitSeconds.describe("For the decision; up to 120 unless given."),
     offset: offset.describe("The nextOffset of a long free answer."),
   }),
   annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },

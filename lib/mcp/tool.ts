@@ -59,7 +59,7 @@ function withoutNull({ anyOf, type, ...rest }: JsonSchema): JsonSchema {
   const options = anyOf?.filter((option) => option.type !== "null");
   if (options) return options.length === 1 ? { ...options[0], ...rest } : { ...rest, anyOf: options };
   const types = [type ?? []].flat().filter((name) => name !== "null");
-  return { ...rest, type: types.length === 1 ? types[0] : type };
+  return { ...rest, type: types.length > 1 ? types : types[0] };
 }
 
 /** Rules that a model keeps unprompted. The input is held to them all the same. */
