@@ -1,4 +1,5 @@
 import type { CallToolResult, ImageContent } from "@modelcontextprotocol/server";
+import { MB } from "@/lib/core/bytes";
 import { TripwireError } from "@/lib/core/errors";
 import { sha256 } from "@/lib/core/json";
 import type { MerchantResponse } from "@/lib/payments/merchants";
@@ -6,7 +7,7 @@ import { EXCERPT_BYTES, excerptOf, openResponse } from "@/lib/payments/receipts/
 import type { ReceiptResponse } from "@/lib/payments/receipts/schema";
 import { screenBody, SCREENED_BYTES, screenText } from "@/lib/payments/receipts/screen-body";
 import type { Runtime } from "@/lib/runtime/runtime";
-import { type Chunks, decoded, firstBytes, MB, skipping } from "@/lib/system/streams";
+import { type Chunks, decoded, firstBytes, skipping } from "@/lib/system/streams";
 
 /** As base64 it stays under what Vercel sends and what the models take. */
 const MAX_IMAGE_BYTES = 3 * MB;

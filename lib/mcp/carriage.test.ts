@@ -14,7 +14,7 @@ import type { Directory } from "@/lib/payments/ports";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { listPayments } from "@/lib/payments/receipts/search";
 import { halt } from "@/lib/safety/halt";
-import { MB } from "@/lib/system/streams";
+import { MB } from "@/lib/core/bytes";
 
 const chain = await startChain();
 const merchant = await startMerchant();
