@@ -9,6 +9,7 @@ import { apiFetch } from "@/e2e/support/api-fetch";
 import { AGENT_KEY, OWNER_TOKEN, testGateway, type TestGatewayOptions } from "@/e2e/support/gateway";
 import { call, connectorsFor } from "@/e2e/support/mcp";
 import { routeCaller } from "@/e2e/support/routes";
+import { testRuntime } from "@/e2e/support/runtime";
 import { submit } from "@/lib/http/routes/intents";
 import type { Directory } from "@/lib/payments/ports";
 import type { Receipt } from "@/lib/payments/receipts/schema";
@@ -298,4 +299,15 @@ describe("tripwire_find", () => {
     const { text } = await find(() => Promise.reject(new Error("timed out")));
     expect(text).toMatch(/tides\.example.*could not be asked: "timed out"/s);
   });
+});
+
+test("the demo's mock merchants are quoted, and sell an image", async () => {
+  const { runtime } = await testRuntime({
+    env: { TRIPWIRE_OWNER_TOKEN: OWNER_TOKEN, TRIPWIRE_AGENT_KEYS: `research-agent:${AGENT_KEY}` },
+  });
+  const client = await CONNECT.direct(apiFetch(runtime));
+  const url = "https://images.demo.example/image?prompt=tide";
+  expect((await call(client, "tripwire_quote", { url })).text).toMatch(/^PAYABLE: \$0\.04/);
+  const { text, content } = await call(client, "tripwire_fetch", { url, task: "Draw the tide" });
+  expect([text.slice(0, 8), content[1]?.type]).toEqual(["APPROVED", "image"]);
 });
