@@ -30,8 +30,12 @@ export async function migrate(tx: Tx): Promise<void> {
   await tx.sql.run(
     sql`CREATE TABLE IF NOT EXISTS __drizzle_migrations (id INTEGER PRIMARY KEY, hash TEXT NOT NULL, created_at NUMERIC)`,
   );
+  // SQLite alters a table by copying and dropping it, which rows that refer to it would forbid. The usual
+  // `foreign_keys = OFF` does nothing inside a transaction; turning this off again forgets what it deferred.
+  await tx.sql.run(sql`PRAGMA defer_foreign_keys = ON`);
   for (const { sql: statements, hash, folderMillis } of await pendingMigrations(tx.sql)) {
     await allDone(statements.map((statement) => tx.sql.run(sql.raw(statement))));
     await tx.sql.run(sql`INSERT INTO __drizzle_migrations (hash, created_at) VALUES (${hash}, ${folderMillis})`);
   }
+  await tx.sql.run(sql`PRAGMA defer_foreign_keys = OFF`);
 }

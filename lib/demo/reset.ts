@@ -33,8 +33,8 @@ export async function resetDemo(runtime: Runtime, actor: string): Promise<void> 
     }
     for (const table of DERIVED) await tx.sql.delete(table);
     await tx.sql.delete(meta).where(eq(meta.name, PLAYED));
-    await resetPayouts(tx, runtime.payouts);
     await clearAgentRecords(tx, runtime, actor);
+    await resetPayouts(tx, runtime.payouts);
     await resetToStartingPolicy(tx, ledger);
   });
 }

@@ -11,7 +11,7 @@ const agent = ["lib/runtime/payout-agent.test.ts", "lib/mcp/payout-tools.test.ts
 
 export const PAYOUTS: Mutation[] = [
   ...guardsIn(
-    "drizzle/0000_initial.sql",
+    "drizzle/0005_payout_constraints.sql",
     [...gateway, ...treasury],
     [
       ["Let the database hold two open attempts", "UNIQUE INDEX `one_open_attempt`", "INDEX `one_open_attempt`"],
@@ -147,7 +147,9 @@ export const PAYOUTS: Mutation[] = [
     ["Drop the cap on wakes overall", "recent.length >= overall"],
     ["Wake the agent with nothing to do", "NOTHING_TO_DO.includes(to)"],
   ]),
-  ...guardsIn("lib/payouts/agent/runs.ts", agent, [["Run two agents at once", "holder && holder.leaseUntil > tx.now"]]),
+  ...guardsIn("lib/payouts/agent/runs.ts", agent, [
+    ["Run two agents at once", "await leases.claim(tx, 1)", "[await runningRun(tx.sql)]"],
+  ]),
   ...guardsIn(
     "lib/payouts/suppliers/inbox/reader.ts",
     [...inPayouts("suppliers/inbox/inbox"), ...agent],

@@ -1,5 +1,5 @@
 import { Card, MockLabel } from "@/components/ui";
-import { runningRun } from "@/lib/payouts/agent/runs";
+import { isAlive, runningRun } from "@/lib/payouts/agent/runs";
 import { latestTranscript } from "@/lib/payouts/agent/transcript";
 import { getRuntime } from "@/lib/runtime/current";
 import { builtInAgent } from "@/lib/runtime/payout-agent";
@@ -27,7 +27,7 @@ export async function AgentPanel({ canAct, incidentId }: { canAct: boolean; inci
           label={agent.label}
           incidentId={incidentId}
           canAttack={runtime.payouts?.sandbox !== undefined}
-          busy={running !== undefined && running.leaseUntil > runtime.clock.now()}
+          busy={isAlive(running, runtime.clock.now())}
         >
           {lastRun}
         </Console>

@@ -1,6 +1,7 @@
-import { sql } from "drizzle-orm";
-import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { isNotNull, sql } from "drizzle-orm";
+import { check, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
+import { attemptId, checkEnum, incidentId } from "./payouts";
 
 /** What suppliers wrote. Only a person and the quarantined reader see the text. */
 export const supplierMessages = sqliteTable(
@@ -8,7 +9,7 @@ export const supplierMessages = sqliteTable(
   {
     seq: integer("seq").primaryKey(),
     id: text("id").notNull().unique(),
-    incidentId: text("incident_id").notNull(),
+    incidentId: incidentId().notNull(),
     receivedAt: integer("received_at").notNull(),
     sender: text("sender"),
     replyTo: text("reply_to"),
@@ -31,9 +32,9 @@ export const supplierDrafts = sqliteTable(
   {
     seq: integer("seq").primaryKey(),
     id: text("id").notNull().unique(),
-    incidentId: text("incident_id").notNull(),
+    incidentId: incidentId().notNull(),
     /** The transfer that it speaks of. */
-    attemptId: text("attempt_id").notNull(),
+    attemptId: attemptId().notNull(),
     createdAt: integer("created_at").notNull(),
     kind: text("kind", { enum: DRAFT_KINDS }).notNull(),
     by: text("by").notNull(),
@@ -41,7 +42,12 @@ export const supplierDrafts = sqliteTable(
     facts: text("facts", { mode: "json" }).$type<string[]>().notNull(),
     state: text("state", { enum: ["waiting", "sent", "discarded"] }).notNull(),
   },
-  (table) => [index("drafts_by_incident").on(table.incidentId)],
+  (table) => [
+    index("drafts_by_incident").on(table.incidentId),
+    index("drafts_by_attempt").on(table.attemptId),
+    checkEnum("draft_kind", table.kind),
+    checkEnum("draft_state", table.state),
+  ],
 );
 
 export const sealedSupplierDrafts = sealed(supplierDrafts, "id");
@@ -55,12 +61,13 @@ export const agentRuns = sqliteTable(
     brief: text("brief", { enum: ["work", "adversary"] }).notNull(),
     startedBy: text("started_by", { enum: ["owner", "bank_event"] }).notNull(),
     /** Null when it may work every incident. */
-    incidentId: text("incident_id"),
+    incidentId: incidentId(),
     actor: text("actor").notNull(),
     state: text("state", { enum: ["running", "finished", "step_limit", "cancelled", "failed"] }).notNull(),
     /** The agent's closing words, or why it failed. */
     report: text("report"),
-    leaseUntil: integer("lease_until").notNull(),
+    /** Null once it has ended. */
+    leaseUntil: integer("lease_until"),
     stopAsked: integer("stop_asked", { mode: "boolean" }).notNull().default(false),
   },
   (table) => [
@@ -69,6 +76,9 @@ export const agentRuns = sqliteTable(
       .where(sql`${table.state} = 'running'`),
     index("runs_by_incident").on(table.incidentId),
     index("runs_by_brief").on(table.brief, table.startedBy),
+    index("runs_by_lease").on(table.leaseUntil).where(isNotNull(table.leaseUntil)),
+    checkEnum("run_state", table.state),
+    check("only_running_holds_lease", sql`(state = 'running') = (lease_until is not null)`),
   ],
 );
 
@@ -79,7 +89,9 @@ export const agentSteps = sqliteTable(
   "agent_steps",
   {
     seq: integer("seq").primaryKey(),
-    runId: text("run_id").notNull(),
+    runId: text("run_id")
+      .notNull()
+      .references(() => agentRuns.id),
     /** `lib/payouts/agent/loop.ts` owns the shape. */
     step: text("step", { mode: "json" }).notNull(),
   },
@@ -88,7 +100,7 @@ export const agentSteps = sqliteTable(
 
 /** Incidents that the agent is about to be woken for. */
 export const pendingWakes = sqliteTable("pending_wakes", {
-  incidentId: text("incident_id").primaryKey(),
+  incidentId: incidentId().primaryKey(),
   dueAt: integer("due_at").notNull(),
   causes: text("causes", { mode: "json" }).$type<string[]>().notNull(),
 });

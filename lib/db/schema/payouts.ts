@@ -1,9 +1,27 @@
 import { isNotNull, sql } from "drizzle-orm";
-import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import {
+  check,
+  type CheckBuilder,
+  index,
+  integer,
+  type SQLiteColumn,
+  sqliteTable,
+  text,
+  uniqueIndex,
+} from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
 import type { Currency } from "@/lib/core/money/currency";
 
 const currency = (name: string) => text(name).$type<Currency>().notNull();
+
+/** Holds a column to the values that its type lists. */
+export function checkEnum(name: string, column: Pick<SQLiteColumn, "name" | "enumValues">): CheckBuilder {
+  const values = column.enumValues?.map((value) => `'${value}'`).join(", ");
+  return check(name, sql.raw(`${column.name} in (${values})`));
+}
+
+export const incidentId = () => text("incident_id").references(() => incidents.id);
+export const attemptId = () => text("attempt_id").references(() => attempts.id);
 
 /** Where money goes. The fingerprint pins the account, which the bank lets change under one id. */
 const bankTerms = () => ({
@@ -32,13 +50,17 @@ const request = () => ({
   endedBecause: text("ended_because"),
 });
 
-export const suppliers = sqliteTable("suppliers", {
-  payee: text("payee").primaryKey(),
-  name: text("name").notNull(),
-  currency: currency("currency"),
-  ...bankTerms(),
-  registeredAt: integer("registered_at").notNull(),
-});
+export const suppliers = sqliteTable(
+  "suppliers",
+  {
+    payee: text("payee").primaryKey(),
+    name: text("name").notNull(),
+    currency: currency("currency"),
+    ...bankTerms(),
+    registeredAt: integer("registered_at").notNull(),
+  },
+  (table) => [checkEnum("supplier_method", table.method)],
+);
 
 export const sealedSuppliers = sealed(suppliers, "payee");
 
@@ -65,6 +87,7 @@ export const incidents = sqliteTable(
   {
     seq: integer("seq").primaryKey(),
     id: text("id").notNull().unique(),
+    /** No foreign key: the demo's reset clears payments, and keeps incidents whose transfers are at a real bank. */
     paymentId: text("payment_id").notNull().unique(),
     createdAt: integer("created_at").notNull(),
     payee: text("payee").notNull(),
@@ -97,6 +120,10 @@ export const incidents = sqliteTable(
     index("incidents_by_state").on(table.state),
     index("incidents_by_need").on(table.needsOwner),
     index("incidents_due").on(table.dueAt).where(isNotNull(table.dueAt)),
+    checkEnum("incident_state", table.state),
+    checkEnum("incident_method", table.method),
+    check("incident_amounts", sql`amount_minor > 0 and value_micros > 0`),
+    check("only_escalated_has_escalation", sql`(state = 'escalated') = (escalation is not null)`),
   ],
 );
 
@@ -108,7 +135,7 @@ export const attempts = sqliteTable(
   {
     seq: integer("seq").primaryKey(),
     id: text("id").notNull().unique(),
-    incidentId: text("incident_id").notNull(),
+    incidentId: incidentId().notNull(),
     createdAt: integer("created_at").notNull(),
     state: text("state", { enum: ["intent", "live", "paid", "dead", "abandoned"] }).notNull(),
     amountMinor: integer("amount_minor").notNull(),
@@ -131,6 +158,14 @@ export const attempts = sqliteTable(
       .where(sql`${table.state} in ('intent', 'live', 'paid')`),
     index("attempts_by_incident").on(table.incidentId),
     index("attempts_by_state").on(table.state),
+    checkEnum("attempt_state", table.state),
+    checkEnum("attempt_method", table.method),
+    checkEnum("attempt_authority", table.authority),
+    check("attempt_amounts", sql`amount_minor > 0 and open_sends >= 0`),
+    check("confirmed_has_transfer", sql`state = 'abandoned' or (state = 'intent') = (transfer_id is null)`),
+    check("only_the_bank_says_paid", sql`state <> 'paid' or bank_status is 'PAID'`),
+    check("only_cancelled_is_dead", sql`state <> 'dead' or bank_status is 'CANCELLED'`),
+    check("abandoned_attempt_says_why", sql`state <> 'abandoned' or ended_because is not null`),
   ],
 );
 
@@ -141,9 +176,9 @@ export const conversions = sqliteTable(
   {
     seq: integer("seq").primaryKey(),
     id: text("id").notNull().unique(),
-    incidentId: text("incident_id").notNull(),
+    incidentId: incidentId().notNull(),
     /** The failed attempt whose replacement this pays for. */
-    attemptId: text("attempt_id").notNull(),
+    attemptId: attemptId().notNull(),
     createdAt: integer("created_at").notNull(),
     state: text("state", { enum: ["intent", "booked", "settled", "cancelled", "abandoned"] }).notNull(),
     buyMinor: integer("buy_minor").notNull(),
@@ -164,7 +199,13 @@ export const conversions = sqliteTable(
       .on(table.attemptId)
       .where(sql`${table.state} in ('intent', 'booked', 'settled')`),
     index("conversions_by_incident").on(table.incidentId),
+    index("conversions_by_attempt").on(table.attemptId),
     index("conversions_by_state").on(table.state),
+    checkEnum("conversion_state", table.state),
+    checkEnum("conversion_authority", table.authority),
+    check("conversion_amounts", sql`buy_minor > 0 and sell_minor >= 0 and open_sends >= 0`),
+    check("booked_has_bank_id", sql`state = 'abandoned' or (state = 'intent') = (bank_id is null)`),
+    check("abandoned_conversion_says_why", sql`state <> 'abandoned' or ended_because is not null`),
   ],
 );
 
@@ -172,7 +213,7 @@ export const sealedConversions = sealed(conversions, "id");
 
 /** The latest quote that the owner was shown for an incident. Only that one can be approved. */
 export const fundingQuotes = sqliteTable("funding_quotes", {
-  incidentId: text("incident_id").primaryKey(),
+  incidentId: incidentId().primaryKey(),
   quote: text("quote", { mode: "json" }).notNull(),
   fetchedAt: integer("fetched_at").notNull(),
 });
@@ -184,7 +225,7 @@ export const certificates = sqliteTable(
   {
     seq: integer("seq").primaryKey(),
     id: text("id").notNull().unique(),
-    incidentId: text("incident_id").notNull(),
+    incidentId: incidentId().notNull(),
     issuedAt: integer("issued_at").notNull(),
     tookMs: integer("took_ms").notNull(),
     /** `lib/payouts/reconcile/certificate.ts` owns the shape. */
@@ -193,7 +234,10 @@ export const certificates = sqliteTable(
     revokedAt: integer("revoked_at"),
     revokedBecause: text("revoked_because"),
   },
-  (table) => [index("certificates_by_incident").on(table.incidentId)],
+  (table) => [
+    index("certificates_by_incident").on(table.incidentId),
+    check("revoked_says_why", sql`(revoked_at is null) = (revoked_because is null)`),
+  ],
 );
 
 export const sealedCertificates = sealed(certificates, "id");
@@ -204,7 +248,7 @@ export const bankEvents = sqliteTable(
   {
     id: text("id").primaryKey(),
     name: text("name").notNull(),
-    incidentId: text("incident_id"),
+    incidentId: incidentId(),
     outcome: text("outcome").notNull(),
     receivedAt: integer("received_at").notNull(),
   },
@@ -219,6 +263,7 @@ export const payoutTotals = sqliteTable("payout_totals", {
   value: integer("value").notNull(),
 });
 
+/** A table comes after those that it refers to. */
 export const SEALED_PAYOUT_TABLES = [
   sealedSuppliers,
   sealedInvoiceSightings,

@@ -49,7 +49,7 @@ export async function simulateBank(payouts: PayoutsRuntime, incidentId: string, 
 export async function resetPayouts(tx: Tx, payouts: PayoutsRuntime | undefined): Promise<void> {
   if (!payouts?.simulator) return;
   let hadRows = false;
-  for (const sealed of SEALED_PAYOUT_TABLES) {
+  for (const sealed of SEALED_PAYOUT_TABLES.toReversed()) {
     if ((await tx.sql.delete(sealed.table)).rowsAffected === 0) continue;
     hadRows = true;
     await payouts.ledger.sealRemoval(tx, sealed, "*", { type: "payouts.cleared", actor: "owner" });

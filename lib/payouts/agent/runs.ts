@@ -6,10 +6,14 @@ import type { Sql, Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
 import { newId } from "@/lib/system/ids";
 import { type AgentOptions, runAgent, type Step } from "./loop";
+import { leasesOn } from "@/lib/db/lease";
+import { insertSealed } from "@/lib/payouts/incidents/records";
 
 const LEASE_MS = 30 * SECOND;
 const RENEW_EVERY_MS = 2 * SECOND;
 const INTERRUPTED = "Its process stopped. Whatever it had done stands.";
+
+const leases = leasesOn(agentRuns, "leaseUntil", LEASE_MS);
 
 export type Run = typeof agentRuns.$inferSelect;
 export type RunOrder = Pick<Run, "brief" | "startedBy" | "incidentId" | "actor">;
@@ -29,11 +33,16 @@ export function runningRun(sql: Sql): Promise<Run | undefined> {
   return sql.select().from(agentRuns).where(IS_RUNNING).get();
 }
 
+/** A run whose process has died still reads `running` until the next one takes its place. */
+export function isAlive(run: Run | undefined, now: number): boolean {
+  return (run?.leaseUntil ?? 0) > now;
+}
+
 async function endRun(tx: Tx, { ledger }: Store, id: string, ending: Pick<Run, "state" | "report">): Promise<void> {
   const report = ending.report?.replace(/[\0\p{Surrogate}]/gu, "") || null;
   const [row] = await tx.sql
     .update(agentRuns)
-    .set({ state: ending.state, report })
+    .set({ state: ending.state, report, leaseUntil: null })
     .where(and(eq(agentRuns.id, id), IS_RUNNING))
     .returning();
   if (!row) return;
@@ -44,20 +53,14 @@ async function endRun(tx: Tx, { ledger }: Store, id: string, ending: Pick<Run, "
 
 /** Takes the one place that all processes share, or returns nothing while another run holds it. */
 export async function claimRun(tx: Tx, store: Store, order: RunOrder, text: string): Promise<Run | undefined> {
-  const holder = await runningRun(tx.sql);
-  if (holder && holder.leaseUntil > tx.now) return undefined;
-  if (holder) await endRun(tx, store, holder.id, { state: "failed", report: INTERRUPTED });
+  const [abandoned] = await leases.claim(tx, 1);
+  if (abandoned) await endRun(tx, store, abandoned.id, { state: "failed", report: INTERRUPTED });
+  if (await runningRun(tx.sql)) return undefined;
   const own = { id: newId("run", tx.now), startedAt: tx.now, leaseUntil: tx.now + LEASE_MS, state: "running" } as const;
-  const row = await tx.sql
-    .insert(agentRuns)
-    .values({ ...order, ...own })
-    .returning()
-    .get();
   const actor = order.startedBy === "owner" ? "owner" : "system";
   const data = { text, agent: order.actor, brief: order.brief };
   const event = { type: "agent.run_started", actor, topic: order.incidentId ?? undefined, data };
-  await store.ledger.seal(tx, sealedAgentRuns, row, event);
-  return row;
+  return insertSealed(tx, store, sealedAgentRuns, { ...order, ...own }, event);
 }
 
 export async function startRun(store: Store, order: RunOrder): Promise<Run> {
@@ -86,13 +89,9 @@ export async function conductRun(
 
   function renew(step?: Step): Promise<void> {
     return store.db.write(async (tx) => {
-      if (step) await tx.sql.insert(agentSteps).values({ runId: run.id, step });
-      const [held] = await tx.sql
-        .update(agentRuns)
-        .set({ leaseUntil: tx.now + LEASE_MS })
-        .where(and(eq(agentRuns.id, run.id), IS_RUNNING))
-        .returning();
-      if (!held || held.stopAsked) stop.abort();
+      const isHeld = (await leases.renew(tx, eq(agentRuns.id, run.id))) > 0;
+      if (isHeld && step) await tx.sql.insert(agentSteps).values({ runId: run.id, step });
+      if (!isHeld || (await runningRun(tx.sql))?.stopAsked) stop.abort();
     });
   }
 

@@ -6,7 +6,7 @@ import type { Sql } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
 import { allTools } from "./toolbox/toolbox";
 import type { CallStep, Step } from "./loop";
-import type { Run } from "./runs";
+import { isAlive, type Run } from "./runs";
 
 /** A step with its invoice's reference, which is for a person. */
 export type ShownStep = Step & { reference?: string };
@@ -67,7 +67,7 @@ export async function latestTranscript({ db, clock }: Store, incidentId?: string
     rows.map(({ step }) => step as Step),
   );
   const { id, startedAt, brief, startedBy, actor, report } = run;
-  const state = run.state === "running" && run.leaseUntil <= clock.now() ? "failed" : run.state;
+  const state = run.state === "running" && !isAlive(run, clock.now()) ? "failed" : run.state;
   return { id, startedAt, brief, startedBy, actor, state, report, steps, deeds: deedsIn(steps) };
 }
 
