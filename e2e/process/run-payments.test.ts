@@ -96,3 +96,11 @@ test("when Tripwire goes down, a paid request says so and a free one still works
   expect([await exited, printed.stdout]).toEqual([0, "ready\n503 200 "]);
   expect(printed.stderr).toContain(`Tripwire at ${doomed.url} gave no answer`);
 });
+
+test("a program buys from the open demo's merchants with no key", async () => {
+  const demo = await startServer();
+  onTestFinished(demo.stop);
+  const env = { TRIPWIRE_URL: demo.url, TRIPWIRE_AGENT_KEY: "" };
+  const { code, stdout, stderr } = await run(curl("--fail", "https://search.demo.example/search?q=tides"), { env });
+  expect([code, stdout, stderr]).toEqual([0, expect.stringContaining("tides"), expect.stringContaining("cost $")]);
+});
