@@ -109,7 +109,7 @@ export async function payoutWorld({ limits, ...options }: TestRuntimeOptions & {
     decision,
     file: ({ incidentId }: Target) => readCaseFile(payouts, incidentId),
     history: async ({ incidentId }: Target) =>
-      (await readHistory(payouts.db.read, incidentId, { limit: 500 })).reverse(),
+      (await readHistory(payouts.db.read, incidentId, { limit: 500 })).items.reverse(),
     /** From the bank's own books. */
     transfers: () => account.books.list("transfer"),
     liveTransfers: () => account.books.list("transfer").filter(({ status }) => status !== "CANCELLED"),

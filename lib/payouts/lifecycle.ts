@@ -25,7 +25,7 @@ import { isDueForSend, leaveToSweep, mayLeave, maySend, RESEND_GAP_MS } from "./
 import { isUnfinished } from "./orders/transfer-sync";
 import { nextTerms, TRANSFER } from "./orders/transfers";
 import { issueCertificate } from "./reconcile/certificate";
-import { reconcile } from "./reconcile/certify";
+import { reconcile } from "./reconcile/books";
 import { ledgerFaults, requireUnchanged } from "./reconcile/ledger-check";
 import { escalateUnmatched } from "./reconcile/unmatched";
 

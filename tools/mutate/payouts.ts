@@ -63,7 +63,7 @@ export const PAYOUTS: Mutation[] = [
     ],
   ),
   ...guardsIn("lib/payouts/incidents/owner-actions.ts", gateway, [
-    ["Release an attempt that could still land", "refuseIfAny(releaseBlockers({ ...facts, now: askedAt }));", ""],
+    ["Release an attempt that could still land", "refuseIfAny(releaseBlockers(file, askedAt));", ""],
   ]),
   ...guardsIn("lib/payouts/decide/playbook.ts", commander, [
     [
@@ -101,7 +101,7 @@ export const PAYOUTS: Mutation[] = [
     ["Adopt a conversion on other terms", "describeLegs(booked) !== describeLegs(legsOf(conversion))"],
     ["Never release a conversion whose quote expired", "askedAt > conversion.quoteExpiresAt + EXPIRY_GRACE_MS"],
   ]),
-  ...guardsIn("lib/payouts/reconcile/certify.ts", closer, [
+  ...guardsIn("lib/payouts/reconcile/books.ts", closer, [
     ["Certify without tying a transfer's lines", "transferFaults(transfer, owed, lines)", "[]"],
     ["Certify without tying a conversion", "conversionFaults(conversion, lines)", "[]"],
     ["Certify beside an unmatched transfer", "await findUnmatchedTransfers(payouts, file)", "[]"],

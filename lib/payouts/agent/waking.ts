@@ -6,7 +6,7 @@ import type { Sql, Tx } from "@/lib/db/sql";
 import { caseFileIn } from "@/lib/payouts/incidents/case-file";
 import type { Recommendation } from "@/lib/payouts/decide/recommendation";
 import type { Payouts, Reaction } from "@/lib/payouts/context";
-import { eventFor } from "@/lib/payouts/incidents/records";
+import { note } from "@/lib/payouts/incidents/records";
 import { claimRun, type Run } from "./runs";
 
 /** A failure arrives as two events, failed and then cancelled, and should be one run. */
@@ -68,7 +68,7 @@ export async function claimWake(payouts: Payouts, actor: string): Promise<Run | 
       let run: Run | undefined;
       if (isWanted && cap) {
         const text = `The agent was not woken: it has been woken ${cap} in the last hour.`;
-        await ledger.note(tx, eventFor(incidentId, { type: "agent.wake_capped", text }));
+        await note(tx, payouts, incidentId, { type: "agent.wake_capped", text });
       } else if (isWanted) {
         const order = { brief: "work", startedBy: "bank_event", incidentId, actor } as const;
         run = await claimRun(tx, payouts, order, `Agent woken for this incident alone, by ${causes.join(" and ")}.`);

@@ -6,13 +6,13 @@ import type { Tx } from "@/lib/db/sql";
 import { formatMoney } from "@/lib/core/money/currency";
 import { enqueueAlert } from "@/lib/alerts/outbox";
 import { endedReason } from "./blockers";
-import { withFacts } from "@/lib/payouts/incidents/case-file";
+import { withCaseFile, withFacts } from "@/lib/payouts/incidents/case-file";
 import { recordingRefusal, type IncidentRequest } from "./refusals";
 import { type Action, ACTION_LABELS, decide, type Decision } from "./recommendation";
 import type { Payouts } from "@/lib/payouts/context";
 import { isUnfinishedConversion } from "@/lib/payouts/orders/conversion-sync";
-import { amountOf, conversionInFlight, type Facts, openAttempt } from "@/lib/payouts/incidents/facts";
-import { eventFor } from "@/lib/payouts/incidents/records";
+import { amountOf, type CaseFile, conversionInFlight, type Facts, openAttempt } from "@/lib/payouts/incidents/facts";
+import { note } from "@/lib/payouts/incidents/records";
 import { maySend, RESEND_GAP_MS } from "@/lib/payouts/orders/sending";
 import { isUnfinished } from "@/lib/payouts/orders/transfer-sync";
 
@@ -87,10 +87,7 @@ export function reassess(payouts: Payouts, incidentId: string, { swept = false }
     }
     if (before?.recommended !== recommended || needsOwner !== incident.needsOwner) {
       const text = `Recommended: ${ACTION_LABELS[recommended].toLowerCase()}. ${reasons[0] ?? ""}`;
-      await payouts.ledger.note(
-        tx,
-        eventFor(incidentId, { type: "incident.assessed", text, data: { recommended, severity } }),
-      );
+      await note(tx, payouts, incidentId, { type: "incident.assessed", text, data: { recommended, severity } });
     }
     if (needsOwner && (!incident.needsOwner || before?.severity !== severity))
       await alertOwner(tx, payouts, assessment);
@@ -107,4 +104,14 @@ export async function perform(
 ): Promise<Assessment> {
   await recordingRefusal(payouts, { ...request, action }, work);
   return reassess(payouts, request.incidentId);
+}
+
+/** Commits a change that needs nothing from the bank, and decides again. */
+export async function amend(
+  payouts: Payouts,
+  incidentId: string,
+  change: (tx: Tx, file: CaseFile) => Promise<void>,
+): Promise<Assessment> {
+  await withCaseFile(payouts, incidentId, change);
+  return reassess(payouts, incidentId);
 }

@@ -3,6 +3,7 @@ import { formatUsd, usd } from "@/lib/core/money/usd";
 import { disputesReceipt, fraudSigns } from "./evidence";
 import {
   amountOf,
+  type CaseFile,
   conversionInFlight,
   evidenceOf,
   type Facts,
@@ -27,7 +28,7 @@ export function present(...reasons: (string | false | undefined)[]): string[] {
   return reasons.filter((reason) => typeof reason === "string");
 }
 
-export function endedReason({ incident }: Facts): string | undefined {
+export function endedReason({ incident }: CaseFile): string | undefined {
   if (incident.state === "closed") return "The invoice is paid and certified.";
   if (incident.state === "written_off") return "The invoice is paid and not certified: its difference was written off.";
   return incident.state === "withdrawn" ? "The invoice was withdrawn." : undefined;
@@ -106,8 +107,10 @@ export function replaceBlockers(facts: Facts): string[] {
 }
 
 /** Not part of the decision, which reading the message settles: it is checked when money is committed. */
-export function unreadMail({ unreadMessages }: Facts): string[] {
-  return present(unreadMessages.length > 0 && "A supplier's message has not been read, and may change the answer.");
+export function unreadMail({ unreadMessages }: CaseFile): string[] {
+  return present(
+    unreadMessages.length > 0 && "A supplier's message is unread. Read it first: it may change the answer.",
+  );
 }
 
 /** What the owner overrides by approving a replacement. Any of these calls for a written reason. */

@@ -7,7 +7,7 @@ import type { Balances } from "@/lib/payouts/bank";
 import type { Payouts } from "@/lib/payouts/context";
 import { amountOf, type CaseFile, lastFailedAttempt, openAttempt } from "@/lib/payouts/incidents/facts";
 import { type Market, shortfallMinor } from "./funding-plan";
-import { isRefund } from "@/lib/payouts/reconcile/reconcile";
+import { isRefund } from "@/lib/payouts/reconcile/wallet-lines";
 
 /** The wallets, less what Tripwire had promised from them, and the newest rows that this takes into account. */
 export interface MarketReading extends Market {

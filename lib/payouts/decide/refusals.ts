@@ -3,7 +3,7 @@ import { isTripwireError, TripwireError } from "@/lib/core/errors";
 import { incidents } from "@/lib/db/schema/payouts";
 import type { Store } from "@/lib/ledger/store";
 import { ACTION_LABELS, type Action } from "./recommendation";
-import { addToTotal, eventFor } from "@/lib/payouts/incidents/records";
+import { addToTotal, note } from "@/lib/payouts/incidents/records";
 
 /** Which guard said no. */
 export type RefusalCode = "not_allowed" | "stale" | "reason_required" | "ledger_broken" | "not_closable";
@@ -50,7 +50,7 @@ export async function recordingRefusal<Result>(
     await store.db.write(async (tx) => {
       const text = `Refused: ${ACTION_LABELS[action].toLowerCase()}. ${refused.reasons.join(" ")}`;
       const incidentEvent = { type: "incident.refused", actor, text, data: { action, ...refused } };
-      await store.ledger.note(tx, eventFor(incidentId, incidentEvent));
+      await note(tx, store, incidentId, incidentEvent);
       await addToTotal(tx, "refused");
       if (action !== "replace") return;
       const [first] = await tx.sql

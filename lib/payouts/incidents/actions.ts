@@ -1,22 +1,22 @@
 import { isoTime } from "@/lib/core/time";
-import { type Assessment, perform, reassess } from "@/lib/payouts/decide/assessment";
+import { amend, type Assessment, perform } from "@/lib/payouts/decide/assessment";
 import { endedReason, present } from "@/lib/payouts/decide/blockers";
-import { withFacts } from "./case-file";
+import { withCaseFile } from "./case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import { accumulate, type Evidence } from "@/lib/payouts/decide/evidence";
 import { evidenceOf } from "./facts";
 import { changeIncident, handToOwner } from "./records";
 import { refuseIfAny, type IncidentRequest } from "@/lib/payouts/decide/refusals";
-import { holdUnsent } from "@/lib/payouts/orders/sending";
+import { saveEvidence } from "@/lib/payouts/orders/sending";
 
 /* What anyone who works an incident may ask for that moves no money. `lifecycle.ts` has the rest. */
 
 /** Always allowed on an open incident, because it only takes authority away. */
 export function escalateIncident(payouts: Payouts, request: IncidentRequest, reason: string): Promise<Assessment> {
   return perform(payouts, request, "escalate", () =>
-    withFacts(payouts, request.incidentId, async (tx, facts) => {
-      refuseIfAny(present(endedReason(facts)));
-      await handToOwner(tx, payouts, facts.incident, reason, request.actor);
+    withCaseFile(payouts, request.incidentId, async (tx, file) => {
+      refuseIfAny(present(endedReason(file)));
+      await handToOwner(tx, payouts, file.incident, reason, request.actor);
     }),
   );
 }
@@ -28,35 +28,26 @@ export function deferIncident(
   reason: string,
   recheckInMs: number,
 ): Promise<Assessment> {
+  const { incidentId, actor } = request;
   return perform(payouts, request, "wait", () =>
-    withFacts(payouts, request.incidentId, async (tx, facts) => {
-      refuseIfAny(present(endedReason(facts)));
+    withCaseFile(payouts, incidentId, async (tx, file) => {
+      refuseIfAny(present(endedReason(file)));
       const deferredUntil = tx.now + Math.round(recheckInMs);
-      const text = `Deferred until ${isoTime(deferredUntil)}: ${reason}`;
-      await changeIncident(
-        tx,
-        payouts,
-        request.incidentId,
-        { deferredUntil },
-        { type: "incident.deferred", actor: request.actor, text },
-      );
+      const event = { type: "incident.deferred", actor, text: `Deferred until ${isoTime(deferredUntil)}: ${reason}` };
+      await changeIncident(tx, payouts, incidentId, { deferredUntil }, event);
     }),
   );
 }
 
 /** Adds to what is known. It can raise a flag and never lower one. `summary` is kept for a person. */
-export async function addEvidence(
+export function addEvidence(
   payouts: Payouts,
-  request: IncidentRequest,
+  { incidentId, actor }: IncidentRequest,
   added: Partial<Evidence>,
   summary: string,
 ): Promise<Assessment> {
-  const { incidentId, actor } = request;
-  await withFacts(payouts, incidentId, async (tx, facts) => {
-    const evidence = accumulate(evidenceOf(facts.incident), added);
-    const incidentEvent = { type: "evidence.added", actor, text: `Evidence added: ${summary}`, data: { added } };
-    await changeIncident(tx, payouts, incidentId, { evidence }, incidentEvent);
-    await holdUnsent(tx, payouts, facts, evidence);
-  });
-  return reassess(payouts, incidentId);
+  const event = { type: "evidence.added", actor, text: `Evidence added: ${summary}`, data: { added } };
+  return amend(payouts, incidentId, (tx, file) =>
+    saveEvidence(tx, payouts, file, accumulate(evidenceOf(file.incident), added), event),
+  );
 }

@@ -1,17 +1,17 @@
 import { canonicalJson } from "@/lib/core/json";
 import { MINUTE } from "@/lib/core/time";
 import { requireFresh, requireReason } from "@/lib/payouts/orders/approvals";
-import { type Assessment, reassess } from "@/lib/payouts/decide/assessment";
+import { amend, type Assessment } from "@/lib/payouts/decide/assessment";
 import { endedReason, present } from "@/lib/payouts/decide/blockers";
-import { withFacts } from "./case-file";
+import { withCaseFile } from "./case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import type { Evidence } from "@/lib/payouts/decide/evidence";
-import { conversionInFlight, evidenceOf, type Facts, lateArrivals, openAttempt } from "./facts";
+import { conversionInFlight, evidenceOf, type CaseFile, lateArrivals, openAttempt } from "./facts";
 import { updateReceipt } from "@/lib/payouts/invoices/receipts";
-import { changeAttempt, changeIncident, eventFor } from "./records";
+import { changeAttempt, changeIncident, note } from "./records";
 import { assessIncident, refreshIncident } from "@/lib/payouts/lifecycle";
 import { refuseIfAny } from "@/lib/payouts/decide/refusals";
-import { holdUnsent } from "@/lib/payouts/orders/sending";
+import { saveEvidence } from "@/lib/payouts/orders/sending";
 import { lookUpAttempt } from "@/lib/payouts/orders/transfer-sync";
 
 /* What only the owner may do, besides approving. The caller has checked that it is the owner. */
@@ -23,46 +23,49 @@ const OTHER_TERMS = "The bank holds a transfer on other terms under its request 
 
 const actor = "owner";
 
-function releaseBlockers(facts: Facts): string[] {
-  const open = openAttempt(facts);
+function releaseBlockers(file: CaseFile, now: number): string[] {
+  const open = openAttempt(file);
   if (open?.state !== "intent") return ["Only an attempt that the bank has never confirmed can be released."];
-  const young = open.openSends > 0 && facts.now < (open.lastSentAt ?? 0) + RELEASE_AFTER_MS;
+  const young = open.openSends > 0 && now < (open.lastSentAt ?? 0) + RELEASE_AFTER_MS;
   return present(
     young && "Its request could still land. Escalate the incident to stop resends, then wait ten minutes.",
   );
 }
 
-function cancelBlockers(facts: Facts): string[] {
-  return present(!cancellable(facts) && "The bank can cancel only a transfer that it has not yet sent.");
+function cancelBlockers(file: CaseFile): string[] {
+  return present(!cancellable(file) && "The bank can cancel only a transfer that it has not yet sent.");
 }
 
-function cancellable(facts: Facts): string | undefined {
-  const candidates = [...lateArrivals(facts), openAttempt(facts)];
+function cancellable(file: CaseFile): string | undefined {
+  const candidates = [...lateArrivals(file), openAttempt(file)];
   const unsent = candidates.find(
     (attempt) => attempt?.transferId && !["SENT", "PAID"].includes(attempt.bankStatus ?? ""),
   );
   return unsent?.transferId ?? undefined;
 }
 
-function withdrawBlockers(facts: Facts): string[] {
+function withdrawBlockers(file: CaseFile): string[] {
   return present(
-    endedReason(facts),
-    (openAttempt(facts) ?? lateArrivals(facts)[0]) && "A transfer for it is paid or may still go out.",
-    conversionInFlight(facts) && "A conversion for it has not settled.",
+    endedReason(file),
+    (openAttempt(file) ?? lateArrivals(file)[0]) && "A transfer for it is paid or may still go out.",
+    conversionInFlight(file) && "A conversion for it has not settled.",
   );
 }
 
-function resumeBlockers({ incident }: Facts): string[] {
+function resumeBlockers({ incident }: CaseFile): string[] {
   return present(!["escalated", "written_off"].includes(incident.state) && "The incident is not escalated.");
 }
 
 /** For each of the owner's other actions, what stands in its way. */
-export function ownerBlockers(facts: Facts): Record<"release" | "cancel" | "withdraw" | "resume", string[]> {
+export function ownerBlockers(
+  file: CaseFile,
+  now: number,
+): Record<"release" | "cancel" | "withdraw" | "resume", string[]> {
   return {
-    release: releaseBlockers(facts),
-    cancel: cancelBlockers(facts),
-    withdraw: withdrawBlockers(facts),
-    resume: resumeBlockers(facts),
+    release: releaseBlockers(file, now),
+    cancel: cancelBlockers(file),
+    withdraw: withdrawBlockers(file),
+    resume: resumeBlockers(file),
   };
 }
 
@@ -75,25 +78,22 @@ export async function enterEvidence(
   seen?: Evidence,
 ): Promise<Assessment> {
   requireReason(reason);
-  await withFacts(payouts, incidentId, async (tx, facts) => {
-    if (seen) requireFresh(canonicalJson(seen), canonicalJson(evidenceOf(facts.incident)));
+  return amend(payouts, incidentId, async (tx, file) => {
+    if (seen) requireFresh(canonicalJson(seen), canonicalJson(evidenceOf(file.incident)));
     const incidentEvent = { type: "evidence.entered", actor, text: `Evidence entered: ${reason}`, data: { evidence } };
-    await changeIncident(tx, payouts, incidentId, { evidence }, incidentEvent);
-    await holdUnsent(tx, payouts, facts, evidence);
+    await saveEvidence(tx, payouts, file, evidence, incidentEvent);
   });
-  return reassess(payouts, incidentId);
 }
 
 /** Gives an escalated or written-off incident back to the code and the agents. Its evidence stays. */
 export async function resumeIncident(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
   requireReason(reason);
-  await withFacts(payouts, incidentId, async (tx, facts) => {
-    refuseIfAny(resumeBlockers(facts));
-    const from = facts.incident.state === "escalated" ? "escalation" : "its write-off";
+  return amend(payouts, incidentId, async (tx, file) => {
+    refuseIfAny(resumeBlockers(file));
+    const from = file.incident.state === "escalated" ? "escalation" : "its write-off";
     const incidentEvent = { type: "incident.resumed", actor, text: `Taken back from ${from}: ${reason}` };
     await changeIncident(tx, payouts, incidentId, { state: "open", escalation: null }, incidentEvent);
   });
-  return reassess(payouts, incidentId);
 }
 
 /** Frees an invoice from an attempt that the bank, asked once more, has no trace of. It is still watched for. */
@@ -102,24 +102,23 @@ export async function releaseAttempt(payouts: Payouts, incidentId: string, reaso
   const askedAt = payouts.clock.now();
   const open = openAttempt(await refreshIncident(payouts, incidentId));
   refuseIfAny(present(open?.state === "intent" && (await lookUpAttempt(payouts, open)) === "mismatch" && OTHER_TERMS));
-  await withFacts(payouts, incidentId, async (tx, facts) => {
-    refuseIfAny(releaseBlockers({ ...facts, now: askedAt }));
+  return amend(payouts, incidentId, async (tx, file) => {
+    refuseIfAny(releaseBlockers(file, askedAt));
     const changes = { state: "abandoned", endedBecause: "the owner released it" } as const;
     const incidentEvent = { type: "transfer.released", actor, text: `Unconfirmed attempt released: ${reason}` };
-    await changeAttempt(tx, payouts, openAttempt(facts)?.id ?? "", changes, incidentEvent);
+    await changeAttempt(tx, payouts, openAttempt(file)?.id ?? "", changes, incidentEvent);
   });
-  return reassess(payouts, incidentId);
 }
 
 /** Asks the bank to cancel. The invoice is free only once the bank shows the transfer cancelled. */
 export async function cancelTransfer(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
   requireReason(reason);
   await refreshIncident(payouts, incidentId);
-  const transferId = await withFacts(payouts, incidentId, async (tx, facts) => {
-    refuseIfAny(cancelBlockers(facts));
+  const transferId = await withCaseFile(payouts, incidentId, async (tx, file) => {
+    refuseIfAny(cancelBlockers(file));
     const incidentEvent = { type: "transfer.cancel_asked", actor, text: `Asked the bank to cancel: ${reason}` };
-    await payouts.ledger.note(tx, eventFor(incidentId, incidentEvent));
-    return cancellable(facts);
+    await note(tx, payouts, incidentId, incidentEvent);
+    return cancellable(file);
   });
   if (transferId) await payouts.bank.cancelTransfer(transferId);
   return assessIncident(payouts, incidentId);
@@ -129,11 +128,10 @@ export async function cancelTransfer(payouts: Payouts, incidentId: string, reaso
 export async function withdrawInvoice(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
   requireReason(reason);
   await refreshIncident(payouts, incidentId);
-  await withFacts(payouts, incidentId, async (tx, facts) => {
-    refuseIfAny(withdrawBlockers(facts));
+  return amend(payouts, incidentId, async (tx, file) => {
+    refuseIfAny(withdrawBlockers(file));
     const incidentEvent = { type: "incident.withdrawn", actor, text: `Invoice withdrawn: ${reason}` };
     await changeIncident(tx, payouts, incidentId, { state: "withdrawn", escalation: null }, incidentEvent);
     await updateReceipt(tx, payouts, incidentId);
   });
-  return reassess(payouts, incidentId);
 }

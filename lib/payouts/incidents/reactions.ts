@@ -3,7 +3,7 @@ import { caseFileIn } from "./case-file";
 import { ACTION_LABELS, decide } from "@/lib/payouts/decide/recommendation";
 import type { Payouts, Reaction } from "@/lib/payouts/context";
 import type { Facts } from "./facts";
-import { eventFor } from "./records";
+import { note } from "./records";
 
 /**
  * Call in the transaction that applied a change at the bank. Both decisions use the same wallets and the same time,
@@ -18,6 +18,6 @@ export async function react(tx: Tx, payouts: Payouts, before: Facts, event?: Rea
   const reaction: Reaction = { incidentId, from, to, event: event && { id: event.id, name: event.name } };
   const [was, is] = [ACTION_LABELS[from].toLowerCase(), ACTION_LABELS[to].toLowerCase()];
   const text = `${event ? `Webhook ${event.name}` : "Change at the bank"} · ${from === to ? `still ${is}` : `${was} → ${is}`}`;
-  await payouts.ledger.note(tx, eventFor(incidentId, { type: "incident.reaction", text, data: { ...reaction } }));
+  await note(tx, payouts, incidentId, { type: "incident.reaction", text, data: { ...reaction } });
   tx.afterCommit(() => payouts.reactionListeners.forEach((listener) => listener(reaction)));
 }

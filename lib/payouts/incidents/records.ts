@@ -1,4 +1,4 @@
-import { eq, sql as raw } from "drizzle-orm";
+import { eq, inArray, sql as raw } from "drizzle-orm";
 import type { SQLiteInsertValue, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { incidents, payoutTotals, sealedAttempts, sealedConversions, sealedIncidents } from "@/lib/db/schema/payouts";
 import type { RowOf, SealedTable } from "@/lib/db/seal";
@@ -8,6 +8,8 @@ import type { Store } from "@/lib/ledger/store";
 import type { Incident } from "./facts";
 import { isAsSealed } from "@/lib/ledger/seals";
 import { keyColumnOf } from "@/lib/ledger/verify";
+
+export const IS_UNFINISHED = inArray(incidents.state, ["open", "escalated"]);
 
 /** One line of an incident's history. */
 export interface IncidentEvent {

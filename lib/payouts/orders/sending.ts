@@ -5,7 +5,7 @@ import type { Payouts } from "@/lib/payouts/context";
 import { type Evidence, fraudSigns } from "@/lib/payouts/decide/evidence";
 import { type CaseFile, evidenceOf, lateArrivals, openAttempt } from "@/lib/payouts/incidents/facts";
 import { ledgerFaults } from "@/lib/payouts/reconcile/ledger-check";
-import { handToOwner } from "@/lib/payouts/incidents/records";
+import { changeIncident, handToOwner, type IncidentEvent } from "@/lib/payouts/incidents/records";
 import type { BankOrder } from "./order";
 
 /** The bank forgets a request id after seven days, and would then pay it again. */
@@ -28,8 +28,15 @@ function doubtsIn(evidence: Evidence): string[] {
   return [...fraudSigns(evidence), ...(evidence.statementShowsCredit ? ["credit"] : [])];
 }
 
-/** Whoever approved a transfer that has yet to reach the bank did so without this evidence. `before` is without it too. */
-export async function holdUnsent(tx: Tx, payouts: Payouts, before: CaseFile, evidence: Evidence): Promise<void> {
+/** Whoever approved a transfer that has yet to reach the bank did so without this evidence, so a new doubt holds it. */
+export async function saveEvidence(
+  tx: Tx,
+  payouts: Payouts,
+  before: CaseFile,
+  evidence: Evidence,
+  event: IncidentEvent,
+): Promise<void> {
+  await changeIncident(tx, payouts, before.incident.id, { evidence }, event);
   const isUnsent = before.attempts.length === 0 || openAttempt(before)?.state === "intent";
   const known = doubtsIn(evidenceOf(before.incident));
   const isNews = doubtsIn(evidence).some((doubt) => !known.includes(doubt));

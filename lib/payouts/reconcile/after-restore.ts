@@ -1,8 +1,8 @@
-import { eq, inArray } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { attempts, conversions, incidents } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
-import { eventFor, handToOwner, sweepBy } from "@/lib/payouts/incidents/records";
+import { handToOwner, IS_UNFINISHED, note, sweepBy } from "@/lib/payouts/incidents/records";
 import { CONVERSION } from "@/lib/payouts/orders/conversions";
 import { TRANSFER } from "@/lib/payouts/orders/transfers";
 
@@ -24,13 +24,10 @@ export async function doubtOpenInvoices(tx: Tx, store: Store, actor: string): Pr
       await change(tx, store, order.id, { ...sends, lastSentAt: tx.now }, { type: `${name}.unconfirmed`, actor, text });
     }
   }
-  const unfinished = await tx.sql
-    .select()
-    .from(incidents)
-    .where(inArray(incidents.state, ["open", "escalated"]));
+  const unfinished = await tx.sql.select().from(incidents).where(IS_UNFINISHED);
   for (const incident of unfinished) {
     if (incident.state === "open") await handToOwner(tx, store, incident, REASON, actor);
-    else await store.ledger.note(tx, eventFor(incident.id, { type: "incident.restored", actor, text: REASON }));
+    else await note(tx, store, incident.id, { type: "incident.restored", actor, text: REASON });
     await sweepBy(tx, incident.id, tx.now);
   }
   return unfinished.length;

@@ -1,11 +1,6 @@
 import { eq } from "drizzle-orm";
-import { sealedSupplierMessages, supplierMessages } from "@/lib/db/schema/payout-agent";
+import { sealedSupplierMessages } from "@/lib/db/schema/payout-agent";
 import {
-  attempts,
-  bankEvents,
-  certificates,
-  conversions,
-  fundingQuotes,
   incidents,
   sealedAttempts,
   sealedBankEvents,
@@ -26,6 +21,15 @@ import { isAsSealed } from "@/lib/ledger/seals";
 import { refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { requireFresh } from "@/lib/payouts/orders/approvals";
 
+const BY_INCIDENT = [
+  sealedAttempts,
+  sealedConversions,
+  sealedFundingQuotes,
+  sealedCertificates,
+  sealedBankEvents,
+  sealedSupplierMessages,
+];
+
 /** The halt and the policy belong to no incident, yet decide whether its money moves. */
 async function controlsProblem(tx: Tx, { engine }: Payouts): Promise<string | undefined> {
   if (!(await isAsSealed(engine, tx.sql, sealedHalts, 1))) return "The halt is not as the ledger left it.";
@@ -43,13 +47,8 @@ export async function ledgerFaults(tx: Tx, payouts: Payouts, { incident }: CaseF
   const { id, payee } = incident;
   const fault = await verifyTopic(payouts.engine, tx.sql, id, [
     { table: sealedIncidents, where: eq(incidents.id, id) },
-    { table: sealedAttempts, where: eq(attempts.incidentId, id) },
-    { table: sealedConversions, where: eq(conversions.incidentId, id) },
     { table: sealedSuppliers, where: eq(suppliers.payee, payee) },
-    { table: sealedFundingQuotes, where: eq(fundingQuotes.incidentId, id) },
-    { table: sealedCertificates, where: eq(certificates.incidentId, id) },
-    { table: sealedBankEvents, where: eq(bankEvents.incidentId, id) },
-    { table: sealedSupplierMessages, where: eq(supplierMessages.incidentId, id) },
+    ...BY_INCIDENT.map((table) => ({ table, where: eq(table.table.incidentId, id) })),
   ]);
   const problem = fault?.problem ?? (await controlsProblem(tx, payouts));
   return problem ? [`The ledger does not verify. ${problem} Run \`tripwire ledger verify\`.`] : [];

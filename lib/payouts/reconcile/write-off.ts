@@ -1,9 +1,9 @@
 import { formatMoney } from "@/lib/core/money/currency";
 import { requireReason } from "@/lib/payouts/orders/approvals";
-import { type Assessment, reassess } from "@/lib/payouts/decide/assessment";
+import { amend, type Assessment } from "@/lib/payouts/decide/assessment";
 import { endedReason, LATE_ARRIVAL, looseEnds, NOT_PAID, present } from "@/lib/payouts/decide/blockers";
-import { factsNow, withFacts } from "@/lib/payouts/incidents/case-file";
-import { lastingFaults } from "./certify";
+import { factsNow } from "@/lib/payouts/incidents/case-file";
+import { lastingFaults } from "./books";
 import type { Payouts } from "@/lib/payouts/context";
 import { type CaseFile, type Facts, lateArrivals, openAttempt } from "@/lib/payouts/incidents/facts";
 import { changeIncident } from "@/lib/payouts/incidents/records";
@@ -57,11 +57,10 @@ export async function writeOffDifference(payouts: Payouts, incidentId: string, r
   );
   refuseIfAny(present(faults.length === 0 && BOOKS_TIE));
 
-  await withFacts(payouts, incidentId, async (tx, facts) => {
-    await requireUnchanged(tx, payouts, file, facts);
+  return amend(payouts, incidentId, async (tx, current) => {
+    await requireUnchanged(tx, payouts, file, current);
     const text = `Written off, not certified. ${faults.join(" ")} Reason: ${reason}`;
     const incidentEvent = { type: "incident.written_off", actor: "owner", text, data: { faults } };
     await changeIncident(tx, payouts, incidentId, { state: "written_off", escalation: null }, incidentEvent);
   });
-  return reassess(payouts, incidentId);
 }

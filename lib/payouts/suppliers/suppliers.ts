@@ -1,4 +1,4 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { currencySchema } from "@/lib/core/money/currency";
@@ -13,6 +13,7 @@ import type { Payouts } from "@/lib/payouts/context";
 import { findSupplier } from "@/lib/payouts/incidents/case-file";
 import type { Supplier } from "@/lib/payouts/incidents/facts";
 import { parsePayee } from "@/lib/screening/payee";
+import { IS_UNFINISHED } from "@/lib/payouts/incidents/records";
 
 const PAGE = 100;
 
@@ -60,7 +61,7 @@ export async function draftSupplier(payouts: Payouts, input: z.output<typeof sup
 }
 
 async function reassessSoon(tx: Tx, payee: string): Promise<void> {
-  const unended = and(eq(incidents.payee, payee), inArray(incidents.state, ["open", "escalated"]));
+  const unended = and(eq(incidents.payee, payee), IS_UNFINISHED);
   await tx.sql.update(incidents).set({ dueAt: tx.now }).where(unended);
 }
 

@@ -1,4 +1,4 @@
-import { count, desc, eq, inArray, like } from "drizzle-orm";
+import { count, desc, eq, like, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { CURRENCIES, type Money } from "@/lib/core/money/currency";
 import type { Micros } from "@/lib/core/money/usd";
@@ -13,6 +13,7 @@ import type { Payouts } from "@/lib/payouts/context";
 import type { Summary } from "@/lib/payouts/decide/assessment";
 import { amountOf, type Incident } from "@/lib/payouts/incidents/facts";
 import { type HistoryEntry, readHistory } from "./history";
+import { IS_UNFINISHED } from "@/lib/payouts/incidents/records";
 
 const MEDIAN_OF_LATEST = 201;
 
@@ -76,24 +77,23 @@ export interface Board extends IncidentPage {
 
 const FILTERS = {
   all: undefined,
-  open: inArray(incidents.state, ["open", "escalated"]),
+  open: IS_UNFINISHED,
   needs_owner: eq(incidents.needsOwner, true),
   closed: eq(incidents.state, "closed"),
 };
 
 async function lineOf(sql: Sql, incident: Incident): Promise<IncidentLine> {
   const { id, paymentId, createdAt, payee, supplierName, reference, state, needsOwner, deferredUntil } = incident;
-  const [lastReaction] = await readHistory(sql, id, { limit: 1, only: eq(ledgerEvents.type, "incident.reaction") });
-  const [lastAgentAction] = await readHistory(sql, id, { limit: 1, only: like(ledgerEvents.actor, "agent:%") });
-  const summary = (incident.summary ?? undefined) as Summary | undefined;
+  const latest = async (only: SQL): Promise<HistoryEntry | undefined> =>
+    (await readHistory(sql, id, { limit: 1, only })).items[0];
   const own = { id, paymentId, createdAt, payee, supplierName, reference, state, needsOwner, deferredUntil };
   return {
     ...own,
     amount: amountOf(incident),
     escalation: incident.escalation,
-    summary,
-    lastReaction,
-    lastAgentAction,
+    summary: (incident.summary ?? undefined) as Summary | undefined,
+    lastReaction: await latest(eq(ledgerEvents.type, "incident.reaction")),
+    lastAgentAction: await latest(like(ledgerEvents.actor, "agent:%")),
   };
 }
 

@@ -1,6 +1,7 @@
-import { and, desc, eq, lt, type SQL } from "drizzle-orm";
+import { and, eq, type SQL } from "drizzle-orm";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { Sql } from "@/lib/db/sql";
+import { bySeq, type Page, readPage } from "@/lib/db/paging";
 
 export interface HistoryEntry {
   seq: number;
@@ -17,17 +18,13 @@ export async function readHistory(
   sql: Sql,
   incidentId: string,
   { limit, before, only }: { limit: number; before?: number; only?: SQL },
-): Promise<HistoryEntry[]> {
-  const rows = await sql
-    .select()
-    .from(ledgerEvents)
-    .where(
-      and(eq(ledgerEvents.topic, incidentId), before === undefined ? undefined : lt(ledgerEvents.seq, before), only),
-    )
-    .orderBy(desc(ledgerEvents.seq))
-    .limit(limit);
-  return rows.map(({ seq, at, type, actor, data: json }) => {
+): Promise<Page<HistoryEntry, number>> {
+  const where = and(eq(ledgerEvents.topic, incidentId), only);
+  const keyset = { ...bySeq(ledgerEvents), descending: true, where, after: before, limit };
+  const page = await readPage(sql.select().from(ledgerEvents), keyset);
+  const items = page.items.map(({ seq, at, type, actor, data: json }) => {
     const { text, ...data } = JSON.parse(json) as Record<string, unknown>;
     return { seq, at, type, actor, text: typeof text === "string" ? text : type, data };
   });
+  return { ...page, items };
 }

@@ -1,4 +1,3 @@
-import { pageOf } from "@/lib/db/paging";
 import type { Payouts } from "@/lib/payouts/context";
 import { conversionBlockers, hardStops } from "@/lib/payouts/decide/blockers";
 import type { Evidence } from "@/lib/payouts/decide/evidence";
@@ -31,8 +30,7 @@ export interface IncidentView extends Pick<CaseFile, "incident" | "attempts" | "
 export async function readIncident(payouts: Payouts, id: string, historyBefore?: number): Promise<IncidentView> {
   const file = await readCaseFile(payouts, id);
   const facts = factsNow(payouts, file, await readMarket(payouts, file));
-  const events = await readHistory(payouts.db.read, id, { limit: HISTORY_PAGE + 1, before: historyBefore });
-  const { items: history, nextCursor: historyCursor } = pageOf(events, HISTORY_PAGE, ({ seq }) => seq);
+  const history = await readHistory(payouts.db.read, id, { limit: HISTORY_PAGE, before: historyBefore });
   const { incident, attempts, conversions, supplier } = file;
   return {
     incident,
@@ -45,10 +43,10 @@ export async function readIncident(payouts: Payouts, id: string, historyBefore?:
       replace: hardStops(facts),
       fund: conversionBlockers(facts),
       "write-off": writeOffBlockers(facts),
-      ...ownerBlockers(facts),
+      ...ownerBlockers(file, facts.now),
     },
     certificate: await readCertificate(payouts, id),
-    history,
-    historyCursor,
+    history: history.items,
+    historyCursor: history.nextCursor,
   };
 }

@@ -2,16 +2,17 @@ import { z } from "zod";
 import { MINUTE } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { DRAFT_KINDS } from "@/lib/db/schema/payout-agent";
-import { formatMoney } from "@/lib/core/money/currency";
 import { deferIncident, escalateIncident } from "@/lib/payouts/incidents/actions";
 import { closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import type { Assessment } from "@/lib/payouts/decide/assessment";
 import { DRAFT_LABELS, draftReply } from "@/lib/payouts/suppliers/drafts/drafts";
-import { unreadBlockers } from "@/lib/payouts/suppliers/inbox/messages";
 import { recordingRefusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { incidentId } from "./reading-tools";
 import { defineTool, type Tool, type ToolDefinition } from "./tool";
 import { viewOf } from "./views";
+import { unreadMail } from "@/lib/payouts/decide/blockers";
+import { readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { describeLegs, legsOf } from "@/lib/payouts/orders/conversion-sync";
 
 const MONEY_ACTIONS = { replace: replacePayment, fund: fundReplacement, close: closeIncident };
 const WEEK_IN_MINUTES = 7 * 24 * 60;
@@ -33,8 +34,9 @@ function moneyTool(
   const definition = { ...described, effect: "money", input: strictObject({ incidentId }) } as const;
   return defineTool(definition, async (input, { payouts, actor }) => {
     const request = { ...input, actor };
+    // Even a close waits for the mail, or an agent could get round a warning by not opening it.
     await recordingRefusal(payouts, { ...request, action }, async () =>
-      refuseIfAny(await unreadBlockers(payouts.db.read, input.incidentId)),
+      refuseIfAny(unreadMail(await readCaseFile(payouts, input.incidentId))),
     );
     const assessment = await MONEY_ACTIONS[action](payouts, request);
     return { summary: summarise(assessment), ...(await viewOf(payouts, assessment)) };
@@ -71,8 +73,7 @@ export const fundTool = moneyTool(
   ({ facts: { conversions } }) => {
     const last = conversions.at(-1);
     if (last?.state !== "settled") return "Asked for a conversion, which has not settled.";
-    const bought = formatMoney({ minor: last.buyMinor, currency: last.buyCurrency });
-    return `Bought ${bought} for ${formatMoney({ minor: last.sellMinor, currency: last.sellCurrency })}.`;
+    return `Bought ${describeLegs(legsOf(last))}.`;
   },
 );
 

@@ -1,4 +1,4 @@
-import { eq, inArray } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { optional, strictObject } from "@/lib/core/validation";
 import { bySeq, readPage } from "@/lib/db/paging";
@@ -14,6 +14,7 @@ import {
 } from "@/lib/payouts/suppliers/inbox/messages";
 import { defineTool, type Done, type Tool, type ToolboxOptions } from "./tool";
 import { listingOf, viewOf } from "./views";
+import { IS_UNFINISHED } from "@/lib/payouts/incidents/records";
 
 const PAGE = 25;
 
@@ -34,7 +35,7 @@ export const listIncidentsTool = defineTool(
     }),
   },
   async ({ includeClosed, cursor }, { payouts, incidentId: only }) => {
-    const isOpen = includeClosed ? undefined : inArray(incidents.state, ["open", "escalated"]);
+    const isOpen = includeClosed ? undefined : IS_UNFINISHED;
     const where = only ? eq(incidents.id, only) : isOpen;
     const keyset = { ...bySeq(incidents), descending: true, where, after: cursor, limit: PAGE };
     const { items: page, nextCursor } = await readPage(payouts.db.read.select().from(incidents), keyset);

@@ -5,14 +5,13 @@ import { sealedSupplierDrafts, supplierDrafts } from "@/lib/db/schema/payout-age
 import type { Sql } from "@/lib/db/sql";
 import { formatMoney } from "@/lib/core/money/currency";
 import type { IncidentRequest } from "@/lib/payouts/decide/refusals";
-import { present } from "@/lib/payouts/decide/blockers";
+import { present, unreadMail } from "@/lib/payouts/decide/blockers";
 import { withFacts } from "@/lib/payouts/incidents/case-file";
 import { decide } from "@/lib/payouts/decide/recommendation";
 import type { Payouts } from "@/lib/payouts/context";
 import { amountOf, type Attempt, type Incident, lastFailedAttempt, openAttempt } from "@/lib/payouts/incidents/facts";
-import { unreadBlockers } from "@/lib/payouts/suppliers/inbox/messages";
 import { describeFailure, failureOf } from "@/lib/payouts/decide/playbook";
-import { eventFor } from "@/lib/payouts/incidents/records";
+import { eventFor, insertSealed } from "@/lib/payouts/incidents/records";
 import { refreshIncident } from "@/lib/payouts/lifecycle";
 import { recordingRefusal, refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { newId } from "@/lib/system/ids";
@@ -61,7 +60,7 @@ export function draftReply(payouts: Payouts, request: IncidentRequest, kind: Dra
     const faults = draftFaults(words, kind, incident.reference);
     return withFacts(payouts, incidentId, async (tx, facts) => {
       const blocked = decide(facts).blocked.find(({ action }) => action === kind);
-      refuseIfAny([...(blocked?.reasons ?? []), ...faults, ...(await unreadBlockers(tx.sql, incidentId))]);
+      refuseIfAny([...(blocked?.reasons ?? []), ...faults, ...unreadMail(facts)]);
       const attempt = openAttempt(facts) ?? lastFailedAttempt(facts);
       if (!attempt) throw refusal("not_allowed", ["There is no transfer to write about."]);
       const earlier = await listDrafts(tx.sql, incidentId);
@@ -75,18 +74,9 @@ export function draftReply(payouts: Payouts, request: IncidentRequest, kind: Dra
 
       const written = { kind, words, facts: factsFor(kind, facts.incident, attempt), by: actor };
       const place = { id: newId("drf", tx.now), incidentId, attemptId: attempt.id, createdAt: tx.now };
-      const row = await tx.sql
-        .insert(supplierDrafts)
-        .values({ ...place, ...written, state: "waiting" })
-        .returning()
-        .get();
-      const incidentEvent = {
-        type: "draft.written",
-        actor,
-        text: `Drafted for a person to send: ${DRAFT_LABELS[kind]}.`,
-      };
-      await payouts.ledger.seal(tx, sealedSupplierDrafts, row, eventFor(incidentId, incidentEvent));
-      return row;
+      const text = `Drafted for a person to send: ${DRAFT_LABELS[kind]}.`;
+      const event = eventFor(incidentId, { type: "draft.written", actor, text });
+      return insertSealed(tx, payouts, sealedSupplierDrafts, { ...place, ...written, state: "waiting" }, event);
     });
   });
 }

@@ -5,10 +5,10 @@ import { sealedSupplierMessages, supplierMessages } from "@/lib/db/schema/payout
 import type { Sql } from "@/lib/db/sql";
 import { addEvidence } from "@/lib/payouts/incidents/actions";
 import type { IncidentRequest } from "@/lib/payouts/decide/refusals";
-import { caseFileIn, readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { readCaseFile, withCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import { type Evidence, evidenceSchema } from "@/lib/payouts/decide/evidence";
-import { eventFor } from "@/lib/payouts/incidents/records";
+import { eventFor, insertSealed } from "@/lib/payouts/incidents/records";
 import { isAsSealed } from "@/lib/ledger/seals";
 import { newId } from "@/lib/system/ids";
 import { addressIn, type Mail } from "./mail";
@@ -25,12 +25,6 @@ export type Message = Omit<typeof supplierMessages.$inferSelect, "reading"> & { 
 export async function listMessages(sql: Sql, incidentId: string): Promise<Message[]> {
   const { incidentId: column, seq } = supplierMessages;
   return (await sql.select().from(supplierMessages).where(eq(column, incidentId)).orderBy(seq)) as Message[];
-}
-
-/** Stops whatever a message could forbid, or an agent could get round a warning by not opening it. */
-export async function unreadBlockers(sql: Sql, incidentId: string): Promise<string[]> {
-  const hasUnread = (await listMessages(sql, incidentId)).some(({ reading }) => reading === null);
-  return hasUnread ? ["A supplier's message is unread. Read it first: it may change the answer."] : [];
 }
 
 /** The database would store a NUL or half a character differently from what was sealed. */
@@ -67,8 +61,7 @@ export async function addMessage(
 ): Promise<Message> {
   const envelope = envelopeOf(mail);
   const digest = fingerprintOf(envelope);
-  return payouts.db.write(async (tx) => {
-    await caseFileIn(tx, payouts, incidentId);
+  return withCaseFile(payouts, incidentId, async (tx) => {
     const held = await listMessages(tx.sql, incidentId);
     const copy = held.find((message) => message.digest === digest);
     if (copy) return copy;
@@ -79,10 +72,8 @@ export async function addMessage(
       );
     }
     const values = { ...envelope, id: newId("msg", tx.now), incidentId, digest, receivedAt: tx.now };
-    const row = await tx.sql.insert(supplierMessages).values(values).returning().get();
-    const incidentEvent = { type: "message.added", actor, text: "Added a supplier's message.", data: { digest } };
-    await payouts.ledger.seal(tx, sealedSupplierMessages, row, eventFor(incidentId, incidentEvent));
-    return row as Message;
+    const event = { type: "message.added", actor, text: "Added a supplier's message.", data: { digest } };
+    return (await insertSealed(tx, payouts, sealedSupplierMessages, values, eventFor(incidentId, event))) as Message;
   });
 }
 

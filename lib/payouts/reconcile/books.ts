@@ -6,7 +6,7 @@ import { type Reconciliation } from "./certificate";
 import type { Payouts } from "@/lib/payouts/context";
 import { legsOf } from "@/lib/payouts/orders/conversion-sync";
 import { amountOf, type CaseFile, type FundingConversion, openAttempt } from "@/lib/payouts/incidents/facts";
-import { conversionFaults, effectiveLines, isRefund, netMinorOf, transferFaults } from "./reconcile";
+import { conversionFaults, effectiveLines, isRefund, netMinorOf, transferFaults } from "./wallet-lines";
 import { handToOwner } from "@/lib/payouts/incidents/records";
 import { refusal } from "@/lib/payouts/decide/refusals";
 import { findUnmatchedTransfers } from "./unmatched";
