@@ -1,7 +1,9 @@
 import { isNotNull, sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
-import { attemptId, checkEnum, incidentId } from "./payouts";
+import { attempts, checkEnum, incidents } from "./payouts";
+
+const incidentId = () => text("incident_id").references(() => incidents.id);
 
 /** What suppliers wrote. Only a person and the quarantined reader see the text. */
 export const supplierMessages = sqliteTable(
@@ -34,7 +36,9 @@ export const supplierDrafts = sqliteTable(
     id: text("id").notNull().unique(),
     incidentId: incidentId().notNull(),
     /** The transfer that it speaks of. */
-    attemptId: attemptId().notNull(),
+    attemptId: text("attempt_id")
+      .references(() => attempts.id)
+      .notNull(),
     createdAt: integer("created_at").notNull(),
     kind: text("kind", { enum: DRAFT_KINDS }).notNull(),
     by: text("by").notNull(),

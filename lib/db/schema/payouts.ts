@@ -20,8 +20,7 @@ export function checkEnum(name: string, column: Pick<SQLiteColumn, "name" | "enu
   return check(name, sql.raw(`${column.name} in (${values})`));
 }
 
-export const incidentId = () => text("incident_id").references(() => incidents.id);
-export const attemptId = () => text("attempt_id").references(() => attempts.id);
+const incidentId = () => text("incident_id").references(() => incidents.id);
 
 /** Where money goes. The fingerprint pins the account, which the bank lets change under one id. */
 const bankTerms = () => ({
@@ -178,7 +177,9 @@ export const conversions = sqliteTable(
     id: text("id").notNull().unique(),
     incidentId: incidentId().notNull(),
     /** The failed attempt whose replacement this pays for. */
-    attemptId: attemptId().notNull(),
+    attemptId: text("attempt_id")
+      .references(() => attempts.id)
+      .notNull(),
     createdAt: integer("created_at").notNull(),
     state: text("state", { enum: ["intent", "booked", "settled", "cancelled", "abandoned"] }).notNull(),
     buyMinor: integer("buy_minor").notNull(),

@@ -168,6 +168,22 @@ test("a conversion that never arrived is freed once its quote is dead, and its q
   expect((await world.decision(incident)).allowed).toContain("fund");
 });
 
+test("a refusal after a lost request neither frees the conversion nor needs a person: its quote runs out", async () => {
+  const world = await payoutWorld();
+  const incident = await world.shortOfEuros();
+  world.inject(CREATE_CONVERSION, lostBefore);
+  world.inject(CREATE_CONVERSION, answers(400, { code: "validation_error" }));
+  await fundReplacement(world.payouts, incident);
+  await world.settle(10_000);
+  expect(world.sent(CREATE_CONVERSION)).toHaveLength(2);
+  expect((await world.file(incident)).conversions).toMatchObject([{ state: "intent", openSends: 1 }]);
+  await world.settle(4 * MINUTE);
+  expect(await world.file(incident)).toMatchObject({
+    incident: { state: "open" },
+    conversions: [{ state: "abandoned" }],
+  });
+});
+
 test.each([
   ["SETTLED", "replace"],
   ["CANCELLED", "fund"],
