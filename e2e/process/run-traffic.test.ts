@@ -47,6 +47,19 @@ test("a free request goes straight to its host as it was written, whatever its s
   expect([stderr, market.charges()]).toEqual(["", 0]);
 });
 
+test("a file name in UTF-8 keeps its bytes, to the host and back", async () => {
+  const host = await listen(
+    createServer(({ headers }, response) => {
+      const head = `HTTP/1.1 200 OK\r\nContent-Length: 2\r\nContent-Disposition: ${headers["content-disposition"]}`;
+      response.socket?.end(`${head}\r\n\r\nok`, "latin1");
+    }),
+  );
+  const named = 'Content-Disposition: attachment; filename="潮汐 é.pdf"';
+  const upload = ["--header", "Content-Length: 4", "--header", named, "--data", "tide"];
+  const proxied = ['curl --silent --include --proxy "$HTTPS_PROXY" "$@"', "curl", ...upload, `http://${host}/`];
+  expect((await run(["sh", "-c", ...proxied])).stdout).toContain(named);
+});
+
 test.each(["free", "paid"])("a %s stream's first event arrives before its last is sent", async (price) => {
   const { printed, exited } = start(curl("--no-buffer", `${origin}/${price}/events`));
   await expect.poll(() => printed.stdout).toBe("data: first\n\n");

@@ -1,4 +1,5 @@
 import { TripwireError } from "@/lib/core/errors";
+import { addressIn } from "@/lib/payments/merchants";
 import { parsePayee } from "@/lib/screening/payee";
 import { unescape } from "node:querystring";
 
@@ -44,8 +45,8 @@ export function targetOf(path: string): Target {
  * one that is no web address. The gateway speaks only https, so an http one is followed as that.
  */
 export function throughGateway(location: string, from: Target, hasCredentials: boolean): string | undefined {
-  const url = URL.parse(location, from.url);
-  if (!url || !/^https?:$/.test(url.protocol)) return undefined;
+  const url = addressIn(location, from.url);
+  if (!url) return undefined;
   const hasCrossed = from.hasCrossedHosts || (hasCredentials && url.host !== from.url.host);
   const mark = hasCrossed ? `${url.search ? "&" : "?"}tripwire-redirect=1` : "";
   return `/api/pay/${url.host}${url.pathname}${url.search}${mark}${url.hash}`;

@@ -164,6 +164,42 @@ describe("a free answer", () => {
   });
 });
 
+describe("a merchant's head", () => {
+  /** As Node holds a header: one character for each byte. */
+  const onTheWire = (text: string) => Buffer.from(text).toString("latin1");
+  const disposition = onTheWire('attachment; filename="潮汐 é.pdf"');
+
+  test.each<[string, Partial<Reply>]>([
+    ["a whole answer", { headers: { "content-length": 5 } }],
+    ["a stream whose first event is late", { body: Buffer.alloc(0), unfinished: "hang" }],
+  ])("keeps a file name in UTF-8, on %s", async (_name, { headers, ...reply }) => {
+    const url = sells({
+      body: Buffer.from("goods"),
+      ...reply,
+      headers: { "content-disposition": disposition, ...headers },
+    });
+    const response = await (await gateway({ access: { ...merchant.access, totalMs: 3000 } })).call(url);
+    expect(response.headers.get("content-disposition")).toBe(disposition);
+    if (!reply.unfinished) expect(await response.text()).toBe("goods");
+  });
+
+  test.each([
+    ["https://../receipts", null],
+    ["https://%2e/other.example/", null],
+    [onTheWire("https://shop.example/潮?q=é"), "/api/pay/shop.example/%E6%BD%AE?q=%C3%A9"],
+  ])("with the Location %s gives %s", async (location, given) => {
+    const url = merchant.route({ status: 307, headers: { location }, body: Buffer.from("moved") });
+    expect((await (await gateway()).call(url, { redirect: "manual" })).headers.get("location")).toBe(given);
+  });
+
+  test("with a status that Next cannot send still hands over what was paid for", async () => {
+    const { via, runtime } = await gateway();
+    const request = new Request(via(sells({ status: 999, body: "goods" })), { headers: { "tripwire-key": AGENT_KEY } });
+    const response = await answerGateway(request, runtime);
+    expect([response.status, await response.text()]).toEqual([502, "goods"]);
+  });
+});
+
 describe("what reaches the merchant", () => {
   test.each<Record<string, string>>([
     { authorization: `Bearer ${AGENT_KEY}` },

@@ -12,9 +12,11 @@ export async function answerGateway(request: Request, runtime: Runtime): Promise
   const { pathname, search } = new URL(request.url);
   const asked = { method, path: pathname + search, headers: Object.fromEntries(request.headers), signal };
   const { status, headers, body } = await relay(runtime, { ...asked, body: request.body ?? [] });
-  if (!hasNoBody(method, status)) return new Response(streamOf(body), { status, headers });
+  // A `Response` cannot have a status past 599, and the body may have been paid for.
+  const head = { status: status < 600 ? status : 502, headers };
+  if (!hasNoBody(method, status)) return new Response(streamOf(body), head);
   await firstBytes(body, 0);
-  return new Response(null, { status, headers });
+  return new Response(null, head);
 }
 
 /** The gateway where Next is the server. `tripwire start` hands its requests to the same `relay` directly. */

@@ -2,7 +2,7 @@ import type { CallToolResult, ImageContent } from "@modelcontextprotocol/server"
 import { MB } from "@/lib/core/bytes";
 import { TripwireError } from "@/lib/core/errors";
 import { sha256 } from "@/lib/core/json";
-import type { MerchantResponse } from "@/lib/payments/merchants";
+import { addressIn, type MerchantResponse } from "@/lib/payments/merchants";
 import { EXCERPT_BYTES, excerptOf, openResponse } from "@/lib/payments/receipts/responses";
 import type { ReceiptResponse } from "@/lib/payments/receipts/schema";
 import { screenBody, SCREENED_BYTES, screenText } from "@/lib/payments/receipts/screen-body";
@@ -44,8 +44,8 @@ export function fenced(text: string): string {
 /** Each is shown only in its proper form, which has no room for a sentence. */
 function followUpIn(headers: Record<string, string> = {}, base?: string): Pick<Answer, "location" | "retryAfter"> {
   const { location, "retry-after": retryAfter = "" } = headers;
-  const url = location === undefined ? null : URL.parse(location, base);
-  const isAddress = url && /^https?:$/.test(url.protocol) && url.href.length <= MAX_LOCATION_LENGTH;
+  const url = location === undefined ? undefined : addressIn(location, base);
+  const isAddress = url && url.href.length <= MAX_LOCATION_LENGTH;
   const isTime = /^(\d{1,9}|\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT)$/.test(retryAfter);
   return { location: isAddress ? url.href : undefined, retryAfter: isTime ? retryAfter : undefined };
 }

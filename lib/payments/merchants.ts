@@ -26,6 +26,13 @@ export interface MerchantResponse {
   body: Chunks;
 }
 
+/** The web address that a `Location` names. Its bytes are taken as UTF-8, as a browser takes them. */
+export function addressIn(location: string, base: string | URL | undefined): URL | undefined {
+  const url = URL.parse(Buffer.from(location, "latin1").toString(), base);
+  // As a segment of the gateway's path, a host of dots would lead out of it.
+  return url && /^https?:$/.test(url.protocol) && !/^\.+$/.test(url.hostname) ? url : undefined;
+}
+
 export type Exchange =
   | { state: "answered"; response: MerchantResponse }
   | { state: "not_public"; reason: string }

@@ -1,5 +1,6 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
+import { flushHead, lengthLast } from "@/lib/system/http-head";
 
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect)$/i;
 
@@ -17,7 +18,7 @@ export function passedOn(
     const earlier = kept.get(key);
     kept.set(key, earlier ? [earlier[0], [earlier[1], value].flat()] : [name, value]);
   }
-  return Object.fromEntries(kept.values());
+  return lengthLast(Object.fromEntries(kept.values()));
 }
 
 export interface Answer {
@@ -40,6 +41,6 @@ export function errorAnswer(status: number, code: string, error: string): Answer
 
 /** Streams an answer to the program. One that breaks off breaks the program's connection too. */
 export function deliver({ status, statusText, headers, body }: Answer, response: ServerResponse): Promise<void> {
-  response.writeHead(status, statusText, headers).flushHeaders();
+  flushHead(response.writeHead(status, statusText, headers));
   return pipeline(body, response);
 }

@@ -1,5 +1,6 @@
 import { relay } from "@/lib/gateway/relay";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { flushHead, lengthLast } from "@/lib/system/http-head";
 import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 
@@ -25,9 +26,9 @@ export async function relayDirectly(
   incoming.resume();
 
   try {
-    outgoing.writeHead(reply.status, reply.headers);
+    outgoing.writeHead(reply.status, lengthLast(reply.headers));
     // A stream's head goes out even if its first event is late. Any other head shares a packet with its body.
-    const flushing = setImmediate(() => outgoing.writableEnded || outgoing.flushHeaders());
+    const flushing = setImmediate(() => flushHead(outgoing));
     for await (const chunk of reply.body) {
       if (!outgoing.write(chunk)) await once(outgoing, "drain", { signal });
     }
@@ -35,7 +36,7 @@ export async function relayDirectly(
     outgoing.end();
   } catch {
     // The caller gets all that came, and then sees the connection end early, as it would from the merchant.
-    outgoing.flushHeaders();
+    flushHead(outgoing);
     outgoing.socket?.destroySoon();
   }
 }
