@@ -32,6 +32,7 @@ interface Hold {
 export class PaymentWorker {
   private readonly holds = new Set<Hold>();
   isStopping = false;
+  private isCutOff = false;
 
   constructor(private readonly engineOf: () => PaymentEngine) {}
 
@@ -83,6 +84,11 @@ export class PaymentWorker {
     this.isStopping = true;
   }
 
+  /** The rails are closing. A request that is due to be sent again is left for the next start, with its tries unspent. */
+  cutOff(): void {
+    this.isCutOff = true;
+  }
+
   private async setLeases(lengthMs: number, holds = [...this.holds]): Promise<void> {
     if (holds.length === 0) return;
     const stillOurs = ({ payment: { id, fence } }: Hold): SQL | undefined =>
@@ -91,8 +97,9 @@ export class PaymentWorker {
   }
 
   /** Stopping between committing to a call and making it would leave the next worker unsure whether it was made. */
-  private mayStop({ phase, details }: Payment): boolean {
-    return this.isStopping && phase !== "send" && phase !== "collect" && !(phase === "panel" && details.check);
+  private mayStop({ id, phase, details }: Payment): boolean {
+    if (phase !== "send" && phase !== "collect") return this.isStopping && !(phase === "panel" && details.check);
+    return this.isCutOff && details.sending?.attempts !== 1 && !this.engine.arrivals.has(id);
   }
 
   private async run(hold: Hold, resumed: boolean): Promise<void> {

@@ -76,6 +76,7 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
     const grace = (ms: number): Promise<unknown> =>
       Promise.race([worker.settled(), sleep(ms, undefined, { ref: false })]);
     await grace(SHUTDOWN_GRACE_MS);
+    worker.cutOff();
     await services.close();
     // Ending the adapters' children gives their payments an answer, which is worth a moment to record.
     await grace(SECOND);

@@ -42,7 +42,9 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
 async function startNext({ host, port }: Config): Promise<{ handle: RequestListener; close(): Promise<void> }> {
   prepareForNext();
   const { default: next } = await import("next");
-  const app = next({ dev: false, dir: packagePath(), hostname: host, port, quiet: true });
+  // Next listens for upgrades on the server it is given, and hangs up on them. On ours, Node would then pass it every
+  // request that merely offers HTTP/2, as Java's client and `curl --http2` do.
+  const app = next({ httpServer: createServer(), dev: false, dir: packagePath(), hostname: host, port, quiet: true });
   await app.prepare();
   const handle = app.getRequestHandler();
   return { handle: (request, response) => void handle(request, response), close: () => app.close() };
