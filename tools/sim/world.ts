@@ -137,7 +137,7 @@ export class World {
       ...store,
       engine,
       bank: this.bank.portFor(faultless ? undefined : life),
-      keys: { transfer: KEY, conversion: KEY, certificate: KEY },
+      certificateKey: KEY,
       paidHoldMs: 30 * SECOND,
       pollMs: MINUTE,
       reactionListeners: new Set(),
