@@ -120,11 +120,11 @@ async function pay(
   const intent = { ...(await intentFor(runtime, call, quote, rules)), ...request };
   const saved =
     content && quote.state !== "refused" ? { ...content, ...(await runtime.bodies.save(spool)) } : undefined;
-  if (signal.aborted) throw new TripwireError("invalid_request", "The caller left. Nothing was paid.");
   const brought = {
     quote,
     latencyMs,
     body: saved,
+    signal,
     fingerprint: terms.requestKey === undefined ? fingerprint : undefined,
   };
   const submitting = submitIntent(runtime, intent, agentId, brought);

@@ -136,6 +136,38 @@ describe("the same request joins the first payment", () => {
     expect(idOf(await repeat)).toBe(held?.paymentId);
   });
 
+  test("when its caller's leaving could not be written", async () => {
+    const { call, runtime, clock } = await gateway(ASKS_OWNER);
+    const url = sells();
+    const close = runtime.calls.close.bind(runtime.calls);
+    vi.spyOn(runtime.calls, "close").mockImplementationOnce((...ending) => {
+      vi.spyOn(runtime.db, "write").mockRejectedValueOnce(new Error("the disk is full"));
+      close(...ending);
+    });
+    const first = idOf(await call(url, NO_WAIT));
+    const join = runtime.calls.join.bind(runtime.calls);
+    vi.spyOn(runtime.calls, "join").mockImplementationOnce((...repeat) => {
+      // The repeat has found the lease still running before this ends it.
+      setImmediate(() => clock.advance(MINUTE));
+      return join(...repeat);
+    });
+    expect(idOf(await call(url, NO_WAIT))).toBe(first);
+  });
+
+  test("since no lease is renewed for a caller that has left", async () => {
+    const { runtime, clock, submit } = await gateway(ASKS_OWNER);
+    const { db, calls } = runtime;
+    const { payment } = await submit();
+    await db.write((tx) => calls.open(tx, payment.id, "call"));
+    const [before] = await db.read.select().from(openCalls);
+    clock.advance(1000);
+    const renewing = calls.renewLeases();
+    const between = db.write(async (tx) => tx.sql.select().from(openCalls));
+    calls.close("call", Promise.resolve(payment), "left");
+    await renewing;
+    expect(await between).toEqual([before]);
+  });
+
   test("but not another body's", async () => {
     const { call } = await gateway(ASKS_OWNER);
     const url = sells();

@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/core/errors";
+import { messageOf, TripwireError } from "@/lib/core/errors";
 import type { Micros } from "@/lib/core/money/usd";
 import type { SavedBody } from "@/lib/db/bodies/store";
 import { PAYMENT_STATES, sealedPayments } from "@/lib/db/schema/payments";
@@ -113,6 +113,8 @@ export interface Brought {
   body?: SavedBody & Content;
   /** Set for a call without a key, which a repeat may join. */
   fingerprint?: string;
+  /** Aborts when the caller leaves. */
+  signal: AbortSignal;
 }
 
 export async function submitIntent(
@@ -128,6 +130,8 @@ export async function submitIntent(
   const preparation = mayStartAtOnce ? await prepareAhead(engine, draft, priced, brought?.body) : undefined;
   const submission = await engine.db.write(async (tx): Promise<Submission> => {
     const work = { engine, tx };
+    // Its retry may already be at another instance, which could see no payment to join.
+    if (brought?.signal.aborted) throw new TripwireError("invalid_request", "The caller left. Nothing was paid.");
     // The head is wanted later. Asking now saves a remote database a round trip.
     const [earlier] = await allDone([earlierPayment(work, draft), engine.ledger.head(tx)]);
     if (earlier) return { payment: earlier, duplicate: true };

@@ -8,7 +8,7 @@ import { openCalls, payments } from "@/lib/db/schema/payments";
 import type { Tx } from "@/lib/db/sql";
 import { freesRequestKey } from "@/lib/ladder/codes";
 import type { Store } from "@/lib/ledger/store";
-import { and, eq, inArray, isNull, lt, lte, ne, notInArray, or, sql } from "drizzle-orm";
+import { and, eq, inArray, lt, notInArray, sql } from "drizzle-orm";
 import { randomUUID } from "node:crypto";
 import { LEASE_MS } from "./state/lease";
 import { isDelivered, isFinished, type Payment } from "./state/payment";
@@ -32,16 +32,11 @@ const deleteCall = prepared((db) =>
     .where(eq(openCalls.paymentId, placeholder("id")))
     .prepare(),
 );
-const notHeldHere = or(
-  isNull(openCalls.holder),
-  ne(openCalls.holder, placeholder("holder")),
-  lte(openCalls.heldUntil, placeholder("now")),
-);
 const selectCalls = prepared((db) =>
   db
     .select()
     .from(openCalls)
-    .where(and(eq(openCalls.fingerprint, placeholder("fingerprint")), notHeldHere))
+    .where(eq(openCalls.fingerprint, placeholder("fingerprint")))
     .orderBy(openCalls.paymentId)
     .prepare(),
 );
@@ -62,6 +57,8 @@ function mayBeJoined({ failedAt }: OpenCall, payment: Payment, now: number): boo
 export class OpenCalls {
   private readonly holder = randomUUID();
   private readonly connected = new Set<string>();
+  /** Those of them whose end is on its way to the disk. A renewal would tell another process that the caller is still here. */
+  private readonly ending = new Set<string>();
   /** By fingerprint. A client's retry can arrive before the end of its first try is on disk. */
   private readonly closing = new Map<string, Promise<unknown>>();
 
@@ -90,7 +87,7 @@ export class OpenCalls {
       signal,
     });
     for (const call of calls.filter(({ heldUntil }) => !this.isHeld(heldUntil))) {
-      const payment = await this.store.db.write((tx) => this.take(tx, call));
+      const payment = await this.store.db.write(async (tx) => (signal.aborted ? undefined : this.take(tx, call)));
       if (payment) return payment;
     }
     return undefined;
@@ -111,8 +108,10 @@ export class OpenCalls {
 
   async renewLeases(): Promise<void> {
     if (this.connected.size === 0) return;
-    const ours = and(inArray(openCalls.paymentId, [...this.connected]), eq(openCalls.holder, this.holder));
-    await this.store.db.write((tx) => leases.renew(tx, ours));
+    await this.store.db.write((tx) => {
+      const stillHere = [...this.connected].filter((id) => !this.ending.has(id));
+      return leases.renew(tx, and(inArray(openCalls.paymentId, stillHere), eq(openCalls.holder, this.holder)));
+    });
   }
 
   /** Forgets calls that nobody came back for. */
@@ -131,8 +130,8 @@ export class OpenCalls {
   }
 
   private async callsLike(fingerprint: string): Promise<OpenCall[]> {
-    const { db, clock } = this.store;
-    const calls = await selectCalls(db.read).all({ fingerprint, holder: this.holder, now: clock.now() });
+    // A row in this process's name may have no caller: its end could not be written, or its commit was reported lost.
+    const calls = await selectCalls(this.store.db.read).all({ fingerprint });
     return calls.filter(({ paymentId }) => !this.connected.has(paymentId));
   }
 
@@ -154,6 +153,10 @@ export class OpenCalls {
       return tx.sql.update(openCalls).set({ holder: null, heldUntil: null, failedAt }).where(ours);
     };
     // If this fails the lease runs out, and a repeat joins: the mistake that pays nothing.
-    await this.store.db.write(job).finally(() => this.connected.delete(id));
+    this.ending.add(id);
+    await this.store.db.write(job).finally(() => {
+      this.connected.delete(id);
+      this.ending.delete(id);
+    });
   }
 }

@@ -2,6 +2,7 @@ import { DAY, HOUR, MINUTE, SECOND } from "@/lib/core/time";
 import { takeBankEvent } from "@/lib/payouts/orders/bank-events";
 import { sweepPayouts } from "@/lib/payouts/incidents/sweep";
 import { halt, resume } from "@/lib/safety/halt";
+import { Callers } from "./callers";
 import { followAdvice, invoice, RASH_ACTIONS, workIncident } from "./invoices";
 import { MERCHANTS, randomPolicy } from "./policies";
 import { answer, cancel, purchase, recheck, resolve, submit } from "./purchases";
@@ -40,7 +41,11 @@ function ofServers(world: World): Action[] {
       run: always(() => clock.advance(dice.chance(0.02) ? 8 * DAY : dice.pick(JUMPS_MS))),
     },
     { name: "claim what is due", weight: 16, run: () => world.start(({ worker }) => worker.claimDue()) },
-    { name: "renew leases", weight: 3, run: () => world.start(({ worker }) => worker.renewLeases()) },
+    {
+      name: "renew leases",
+      weight: 3,
+      run: () => world.start(({ worker, engine }) => Promise.all([worker.renewLeases(), engine.calls.renewLeases()])),
+    },
     { name: "shutdown begins", weight: 0.2, run: () => world.start(async ({ worker }) => worker.stop()) },
     { name: "server is killed", weight: 0.5, run: () => world.start(async ({ life }) => (life.dead = true)) },
   ];
@@ -57,6 +62,17 @@ function ofOwner(world: World): Action[] {
     { name: "policy changes", weight: 1.5, run: always(() => world.applyPolicy(randomPolicy(dice))) },
     { name: "halt", weight: 1, run: () => setHalt(world, true) },
     { name: "resume", weight: 10, run: () => setHalt(world, false) },
+  ];
+}
+
+function ofCallers(world: World): Action[] {
+  const { dice } = world.stage;
+  const callers = new Callers(world);
+  const cents = (): number => (dice.chance(0.7) ? dice.between(5, 95) : dice.between(100, 4000));
+  return [
+    { name: "gateway call", weight: 8, run: () => callers.call(cents() / 100) },
+    { name: "caller leaves", weight: 4, run: () => callers.leave() },
+    { name: "caller tries again", weight: 8, run: () => callers.retry() },
   ];
 }
 
@@ -111,6 +127,7 @@ export function actionsIn(world: World): Action[] {
     { name: "rail decides late", weight: 2, run: () => world.rail.decideOne() },
     ...ofServers(world),
     ...ofOwner(world),
+    ...(dice.chance(0.6) ? ofCallers(world) : []),
     ...(hasInvoices
       ? [{ name: "invoice", weight: 2, run: () => send(invoice(world, sent.length)) }, ...ofPayouts(world)]
       : []),

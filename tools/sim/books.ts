@@ -19,8 +19,10 @@ export interface Dealings {
 
 export class Books {
   halted = false;
-  /** The purchases, by URL, that have been charged for. */
+  /** What has been charged for: intents by URL, and gateway calls by payment. */
   readonly bought = new Set<string>();
+  /** The URLs of the gateway calls that are under way. */
+  readonly calling = new Set<string>();
   private readonly dealings = new Map<string, Dealings>();
 
   constructor(public policy: Policy) {}
@@ -42,6 +44,11 @@ export class Books {
     return fresh;
   }
 
+  /** The gateway reads its quote before there is a payment, so that one is booked under its URL. */
+  quotesFor(paymentId: string, url: string | null): Dealings["quotes"] {
+    return [...this.of(paymentId).quotes, ...this.of(url ?? "").quotes];
+  }
+
   asked(paymentId: string, tier: Tier): void {
     const dealings = this.of(paymentId);
     if (tier > dealings.asked) dealings.asked = tier;
@@ -50,6 +57,14 @@ export class Books {
   passed(paymentId: string, tier: Tier): void {
     const dealings = this.of(paymentId);
     if (tier > dealings.passed) dealings.passed = tier;
+  }
+
+  /** The gateway refuses a call before its payment is committed, and by then the cause may have gone. */
+  noteBarredCalls(): void {
+    for (const url of this.calling) {
+      if (this.halted) this.of(url).causes.add("halted");
+      if (this.policy.denyList.includes(new URL(url).hostname)) this.of(url).causes.add("payee_denied");
+    }
   }
 
   couldLand(paymentId: string, now: number): boolean {

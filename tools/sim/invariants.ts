@@ -1,12 +1,16 @@
-import { DAY, HOUR } from "@/lib/core/time";
+import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import type { Code } from "@/lib/ladder/codes";
 import { usd } from "@/lib/core/money/usd";
 import type { FakeBank } from "./bank";
+import { isCall } from "./goods";
 import type { Stage } from "./stage";
 import type { Change, Seen } from "./watcher";
 
 /** Tripwire stops asking a rail after this long, so later proof is not expected to be booked. */
 const LOOKS_FOR_MS = 7 * DAY;
+/** The shortest time for which a sent call can be joined. */
+const JOINS_FOR_MS = 2 * MINUTE;
+const MOST_SENDS = 3;
 const VERDICTS: (Code | null)[] = ["checker_blocked", "panel_blocked", "declined"];
 
 const sameSpan = (lengthMs: number, a: Seen, b: Seen): boolean =>
@@ -51,8 +55,8 @@ function checkStart(stage: Stage, payment: Seen): void {
 function hasCause(stage: Stage, before: Seen | undefined, payment: Seen): boolean {
   const { books, clock, watcher } = stage;
   const { code } = payment;
-  const { causes, quotes } = books.of(payment.id);
-  if (code && causes.has(code)) return true;
+  const { causes } = books.of(payment.id);
+  if (code && (causes.has(code) || (!before && books.of(payment.url ?? "").causes.has(code)))) return true;
   if (before?.phase === "share_review" && watcher.payments.get(before.details.sharesReviewOf ?? "")?.code === code)
     return true;
   if (VERDICTS.includes(code)) return false;
@@ -65,7 +69,7 @@ function hasCause(stage: Stage, before: Seen | undefined, payment: Seen): boolea
         before?.details.asking?.failedOpens !== undefined
       );
     case "price_above_amount":
-      return quotes.some(({ priceMicros }) => priceMicros > payment.amountMicros);
+      return books.quotesFor(payment.id, payment.url).some(({ priceMicros }) => priceMicros > payment.amountMicros);
     case "too_many_waiting":
       return (
         watcher.where(({ agentId, phase }) => agentId === payment.agentId && phase === "owner").length >=
@@ -81,6 +85,23 @@ function hasCause(stage: Stage, before: Seen | undefined, payment: Seen): boolea
   }
 }
 
+/** A caller stops once it has its goods, so a second payment for its URL is a retry that was not joined. */
+function checkCall({ trace, watcher }: Stage, before: Seen | undefined, payment: Seen): void {
+  const { id, name, url, createdAt, status, phase, details } = payment;
+  const isOver = ({ status, details: { sending } }: Seen): boolean =>
+    sending ? createdAt >= sending.firstSentAt + JOINS_FOR_MS : status === "blocked";
+  const [open] = before ? [] : watcher.where((other) => other.url === url && other.id !== id && !isOver(other));
+  trace.require(!open, `One call, one charge: ${name} repeats ${open?.name}, which it should have joined.`);
+
+  const { sending, response } = details;
+  const hasJustEnded = status === "approved" && phase === "done" && ["send", "collect"].includes(before?.phase ?? "");
+  const couldAskAgain = sending?.prepared.replaysAnswer && sending.attempts < MOST_SENDS;
+  trace.require(
+    !(hasJustEnded && couldAskAgain && (!response || response.incomplete)),
+    `What was paid for is delivered: ${name} ended without asking again for its lost answer.`,
+  );
+}
+
 function checkChange(stage: Stage, { event, before, after }: Change): void {
   const { books, trace } = stage;
   trace.reach(`event: ${event}`, after && `${after.name} ${after.status} ${after.phase} ${after.countedMicros}`);
@@ -92,6 +113,7 @@ function checkChange(stage: Stage, { event, before, after }: Change): void {
     trace.reach(`ending: ${code}`);
     trace.require(hasCause(stage, before, after), `Good payments are paid: ${name} ended as ${code} without cause.`);
   }
+  if (isCall(after.url ?? "")) checkCall(stage, before, after);
   const starts = details.sending !== undefined && before?.details.sending === undefined;
   if (starts) checkStart(stage, after);
   if (starts || (!before && countedMicros > 0)) {
@@ -125,6 +147,7 @@ export function checkCommit(stage: Stage): void {
 
 /** Runs after every step. The rails and the bank check the rest themselves, as each request reaches them. */
 export function checkStep(stage: Stage): void {
+  stage.books.noteBarredCalls();
   for (const payment of stage.watcher.payments.values()) {
     if (payment.kind === "purchase" && payment.details.sending) checkAgainstRail(stage, payment);
   }

@@ -50,6 +50,30 @@ export const PLANTED_BUGS: PlantedBug[] = [
     broken: "if (false)",
   },
   {
+    name: "a call whose caller has left is forgotten",
+    file: "lib/payments/open-calls.ts",
+    sound: 'if (ending === "delivered") return deleteCall',
+    broken: 'if (ending !== "failed") return deleteCall',
+  },
+  {
+    name: "a caller that left during the commit is paid for all the same",
+    file: "lib/payments/lifecycle.ts",
+    sound: "if (brought?.signal.aborted)",
+    broken: "if (false)",
+  },
+  {
+    name: "a cut answer is not asked for again",
+    file: "lib/payments/lifecycle.ts",
+    sound: "(!response || response.incomplete)",
+    broken: "!response",
+  },
+  {
+    name: "a job that rolls back leaves its changes to the others in its commit",
+    file: "lib/db/commit-store.ts",
+    sound: 'if (outcome === "rolled_back")',
+    broken: "if (false)",
+  },
+  {
     name: "a transfer is sent again under a new request id",
     file: "lib/payouts/orders/transfers.ts",
     sound: "createTransfer(order,",

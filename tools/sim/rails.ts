@@ -1,6 +1,7 @@
 import { canonicalJson } from "@/lib/core/json";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import type { Clearance, Order, PreparedPayment, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
+import { isCall, paidAnswer, takesIdentifier } from "./goods";
 import type { Life } from "./scheduler";
 import type { Stage } from "./stage";
 
@@ -45,7 +46,13 @@ export abstract class FakeRail {
       resendIsSafe: this.resendIsSafe,
       quote: (order) => scheduler.call(life, { name: "quote", land: () => this.quote(order) }),
       prepare: async (clearance) => ({ state: "ready", sign: () => this.prepare(clearance) }),
-      send: (prepared, attempt) => this.send(life, this.checked(prepared), prepared, attempt === "first"),
+      send: async (prepared, attempt) => {
+        const request = this.checked(prepared);
+        const outcome = await this.send(life, request, prepared, attempt === "first");
+        const isAnswered =
+          outcome.state === "paid" && isCall(request.url) && (attempt === "first" || prepared.replaysAnswer);
+        return isAnswered ? { ...outcome, response: paidAnswer(this.stage, request.url) } : outcome;
+      },
       lookup: (prepared) =>
         scheduler.call(life, { name: "lookup", land: () => this.statusOf(prepared.request as PayRequest, prepared) }),
     };
@@ -54,20 +61,21 @@ export abstract class FakeRail {
   protected charge({ paymentId, url, micros }: PayRequest): RailOutcome {
     const { books, trace, watcher } = this.stage;
     const name = watcher.payments.get(paymentId)?.name;
+    const bought = isCall(url) ? paymentId : url;
     trace.reach("rail: charged", name);
-    trace.require(!books.bought.has(url), `At most once: ${name} was charged for a purchase that was already paid.`);
-    books.bought.add(url);
+    trace.require(!books.bought.has(bought), `At most once: ${name} was charged for a purchase that was already paid.`);
+    books.bought.add(bought);
     books.of(paymentId).chargedMicros += micros;
     return { state: "paid", amountMicros: micros };
   }
 
-  private quote({ paymentId, payee, maxMicros }: Order): Quote {
+  private quote({ paymentId, payee, maxMicros, request }: Order): Quote {
     const { books, dice, scheduler } = this.stage;
     const raised = scheduler.strikes("price above the ceiling");
     const priceMicros = raised ? maxMicros * 2 : maxMicros - dice.pick([0, 0, 10_000]);
     const wallet = scheduler.strikes("merchant changes its wallet") ? dice.between(100, 999) : payee.length;
     const payTo = `0x${String(wallet).padStart(40, "a")}`;
-    books.of(paymentId).quotes.push({ priceMicros, payTo });
+    books.of(paymentId || (request?.url ?? "")).quotes.push({ priceMicros, payTo });
     return {
       state: "priced",
       priceMicros,
@@ -88,7 +96,8 @@ export abstract class FakeRail {
       nonce: ++this.nonces,
       onSession: sessionId !== undefined,
     };
-    return { request, callLandsWithinMs: CALL_LANDS_WITHIN_MS, validUntil: this.validUntil() };
+    const replaysAnswer = this.resendIsSafe && takesIdentifier(request.url);
+    return { request, callLandsWithinMs: CALL_LANDS_WITHIN_MS, validUntil: this.validUntil(), replaysAnswer };
   }
 
   private checked(prepared: PreparedPayment): PayRequest {
@@ -103,11 +112,11 @@ export abstract class FakeRail {
     const dealings = books.of(request.paymentId);
     const counted = ++dealings.sends <= (payment?.details.sending?.attempts ?? 0);
     trace.require(counted, `At most once: ${payment?.name} was sent more often than was committed.`);
-    const { quotes, passed } = dealings;
+    const quotes = books.quotesFor(request.paymentId, request.url);
     const quoted = quotes.some(({ priceMicros, payTo }) => priceMicros === request.micros && payTo === request.payTo);
     const withinCeiling = request.micros <= (payment?.amountMicros ?? 0);
     trace.require(
-      withinCeiling && (quoted || passed === 3),
+      withinCeiling && (quoted || dealings.passed === 3),
       `What was checked is what is paid: ${payment?.name} sent other terms.`,
     );
     return request;

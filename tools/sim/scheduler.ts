@@ -1,6 +1,8 @@
 import type { ManualClock } from "@/e2e/support/clock";
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE, SECOND } from "@/lib/core/time";
+import type { Database } from "@/lib/db/database";
+import type { Tx } from "@/lib/db/sql";
 import type { Dice } from "./dice";
 import type { Trace } from "./trace";
 
@@ -23,9 +25,20 @@ export interface Call<Reply> {
   mayRepeat?: boolean;
 }
 
+/** Writes a job, and returns how to tell its maker. */
+type Write = (rollsBack: boolean) => Promise<() => void>;
+
+interface Job {
+  write: Write;
+  fail(): void;
+}
+
+const injected = (): TripwireError => new TripwireError("unavailable", INJECTED);
+
 interface Turn {
   life: Life;
   name: string;
+  job?: Job;
   /** A request on the wire, which goes on whatever becomes of its sender. */
   onWire?: boolean;
   notBefore?: number;
@@ -63,17 +76,24 @@ export class Scheduler {
     return !dead && stalledUntil <= this.clock.now();
   }
 
-  commit<Result>(life: Life, write: () => Promise<Result>): Promise<Result> {
+  commit<Result>(life: Life, connection: Database, job: (tx: Tx) => Promise<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      const fail = (): void => reject(new TripwireError("unavailable", INJECTED));
-      const take: Turn["take"] = async () => {
-        if (this.strikes("commit refused", 0.3)) return fail;
-        const written = write();
-        await written.catch(() => undefined);
-        this.afterCommit();
-        return this.strikes("commit made, but reported failed", 0.3) ? fail : () => resolve(written);
+      const write: Write = async (rollsBack) => {
+        // A process runs a job's effects only when it hears that the commit was made.
+        const effects: (() => void)[] = [];
+        const written = connection.write(async (tx) => {
+          const result = await job({ ...tx, afterCommit: (effect) => effects.push(effect) });
+          if (rollsBack) throw injected();
+          return result;
+        });
+        await written.catch(() => effects.splice(0));
+        return () => {
+          for (const effect of effects) effect();
+          resolve(written);
+        };
       };
-      this.wait({ life, name: "commit", take });
+      const own = { write, fail: () => reject(injected()) };
+      this.wait({ life, name: "commit", job: own, take: () => this.commitGroup([own, ...this.jobsToShare(life)]) });
     });
   }
 
@@ -121,6 +141,26 @@ export class Scheduler {
     if (this.isAwake(life) && !this.strikes("reply late", 3)) tell();
     else this.wait({ life, name: "reply", take: async () => tell });
     return true;
+  }
+
+  /** Takes the server's other waiting jobs out of their turns, or none of them. */
+  private jobsToShare(life: Life): Job[] {
+    const others = this.turns.filter((turn) => turn.life === life && turn.job);
+    if (others.length === 0 || this.dice.chance(0.3)) return [];
+    this.turns = this.turns.filter((turn) => !others.includes(turn));
+    return others.flatMap(({ job }) => job ?? []);
+  }
+
+  /** Jobs that reach the real write queue together share its transaction. One may throw when all its work is done. */
+  private async commitGroup(jobs: Job[]): Promise<() => void> {
+    const failAll = (): void => jobs.forEach(({ fail }) => fail());
+    if (this.strikes("commit refused", 0.3)) return failAll;
+    const isShared = jobs.length > 1;
+    if (isShared) this.trace.reach("commit: shared", `by ${jobs.length}`);
+    const doomed = isShared && this.strikes("one job of a shared commit rolls back", 8) && this.dice.pick(jobs);
+    const tells = await Promise.all(jobs.map((job) => job.write(job === doomed)));
+    this.afterCommit();
+    return this.strikes("commit made, but reported failed", 0.3) ? failAll : () => tells.forEach((tell) => tell());
   }
 
   private wait(turn: Turn): void {

@@ -29,7 +29,8 @@ const TURNS_IN_A_ROUND = 20_000;
 const SCRATCH = existsSync("/dev/shm") ? "/dev/shm" : tmpdir();
 
 /** Lets the code under test run until all of it waits for a turn again, then checks. */
-async function endStep({ stage }: World): Promise<void> {
+async function endStep({ stage, timers }: World): Promise<void> {
+  timers.fireDue();
   await nextTurn();
   checkStep(stage);
 }

@@ -15,7 +15,11 @@ export type Seen = Pick<
   | "phase"
   | "plannedTier"
   | "details"
-> & { /** Its place in the order of arrival, such as "#3". */ name: string; reference: string | null };
+> & {
+  /** Its place in the order of arrival, such as "#3". */ name: string;
+  reference: string | null;
+  url: string | null;
+};
 
 export interface Change {
   event: string;
@@ -27,7 +31,8 @@ const NEWS = `
   SELECT e.seq, e.type, p.details, json_object(
     'id', p.id, 'createdAt', p.created_at, 'agentId', p.agent_id, 'kind', p.kind, 'payee', p.payee,
     'amountMicros', p.amount_micros, 'countedMicros', p.counted_micros, 'status', p.status, 'code', p.code,
-    'phase', p.phase, 'plannedTier', p.planned_tier, 'reference', p.intent ->> '$.invoice.reference')
+    'phase', p.phase, 'plannedTier', p.planned_tier, 'reference', p.intent ->> '$.invoice.reference',
+    'url', p.intent ->> '$.url')
   FROM ledger_events e LEFT JOIN payments p ON e.subject LIKE 'payments:%' AND p.id = substr(e.subject, 10)
   WHERE e.seq > ? ORDER BY e.seq`;
 

@@ -17,11 +17,13 @@ import { deriveKey } from "@/lib/system/keys";
 import { FakeBank } from "./bank";
 import { Books } from "./books";
 import { Dice } from "./dice";
+import { merchantsFor } from "./goods";
 import { Judges } from "./judges";
 import { randomPolicy, SUPPLIERS } from "./policies";
 import { type FakeRail, SignatureRail, WalletRail } from "./rails";
 import { INJECTED, type Life, Scheduler } from "./scheduler";
 import type { Stage } from "./stage";
+import { Timers } from "./timers";
 import type { Trace } from "./trace";
 import { Watcher } from "./watcher";
 
@@ -45,6 +47,7 @@ export class World {
   readonly servers: Server[];
   /** The owner's terminal. Its commits are made at once and meet no faults. */
   readonly terminal: Server;
+  readonly timers: Timers;
   private lives = 0;
 
   private constructor(
@@ -53,6 +56,7 @@ export class World {
     connections: [Database, ...Database[]],
   ) {
     this.rail = stage.dice.chance(0.5) ? new WalletRail(stage) : new SignatureRail(stage);
+    this.timers = new Timers(stage.clock);
     this.judges = new Judges(stage);
     this.bank = new FakeBank(stage, join(folder, "bank.db"));
     this.servers = connections.map((connection) => this.boot(connection));
@@ -102,6 +106,7 @@ export class World {
 
   async close(): Promise<void> {
     for (const { life } of this.servers) life.dead = true;
+    this.timers.restore();
     this.stage.watcher.close();
     this.bank.simulator.close();
     for (const { connection } of this.servers) await connection.close();
@@ -110,7 +115,7 @@ export class World {
   private boot(connection: Database, faultless = false): Server {
     const { clock, scheduler, trace } = this.stage;
     const life: Life = { name: `server ${++this.lives}`, dead: false, stalledUntil: 0 };
-    const write: Database["write"] = (job) => scheduler.commit(life, () => connection.write(job));
+    const write: Database["write"] = (job) => scheduler.commit(life, connection, job);
     const ignore = (): void => undefined;
     const error = (details: unknown): void => {
       const text = JSON.stringify(details);
@@ -127,6 +132,7 @@ export class World {
       haltFile: join(this.folder, "halt"),
       ports: {
         rail: this.rail.portFor(life),
+        merchants: merchantsFor(this.stage, life),
         checker: this.judges.checkerFor(life),
         panel: this.judges.panelFor(life),
         stepUp: this.rail instanceof WalletRail ? this.judges.stepUpFor(life) : undefined,
