@@ -4,10 +4,11 @@ import ts from "typescript";
 import { afterAll, describe, expect, test } from "vitest";
 import { makeCopy } from "./copy";
 import { FIREWALL } from "./firewall";
+import { GATEWAY } from "./gateway";
 import { type Edit, edited } from "./mutation";
 import { PAYOUTS } from "./payouts";
 
-const CATALOGUE = [...FIREWALL, ...PAYOUTS];
+const CATALOGUE = [...FIREWALL, ...GATEWAY, ...PAYOUTS];
 const UNKNOWN_NAME = [2304, 2552, 18004];
 
 /** Bad syntax, and names that the file neither declares nor imports. Either would fail a test for the wrong reason. */

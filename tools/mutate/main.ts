@@ -5,6 +5,7 @@ import { print } from "@/lib/cli/output";
 import { run } from "@/scripts/prepare-checkout.js";
 import { type Copy, makeCopy } from "./copy";
 import { FIREWALL } from "./firewall";
+import { GATEWAY } from "./gateway";
 import { PAYOUTS } from "./payouts";
 
 const options = new Command("npm run mutate --")
@@ -15,7 +16,9 @@ const options = new Command("npm run mutate --")
   .opts<{ list?: boolean; only?: string; pure?: boolean }>();
 
 const wanted = new RegExp(options.only ?? "", "i");
-const mutations = [...FIREWALL, ...PAYOUTS].filter(({ name, edits }) => wanted.test(`${name} ${edits[0]![0]}`));
+const mutations = [...FIREWALL, ...GATEWAY, ...PAYOUTS].filter(({ name, edits }) =>
+  wanted.test(`${name} ${edits[0]![0]}`),
+);
 
 /** Shares work between the copies, each taking the next piece when it is free. */
 async function shareOut<Piece>(copies: Copy[], pieces: Piece[], work: (copy: Copy, piece: Piece) => Promise<void>) {
