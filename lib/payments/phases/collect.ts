@@ -5,7 +5,7 @@ import { allDone } from "@/lib/db/sql";
 import { readPayee } from "@/lib/payees/records";
 import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import type { MerchantResponse } from "@/lib/payments/merchants";
-import { screenBody } from "@/lib/payments/receipts/screen-body";
+import { screenStored } from "@/lib/payments/receipts/screen-body";
 import { withoutSecrets } from "@/lib/payments/state/commit";
 import { isDelivered, type KeptResponse, type Payment, withDetails } from "@/lib/payments/state/payment";
 import { KB } from "@/lib/core/bytes";
@@ -54,7 +54,7 @@ async function store(
   const mode = trust.markOnly ? "mark" : "remove";
   const contentType = headers["content-type"]?.slice(0, 200) ?? "application/octet-stream";
   const open = () => decoded(original.data ? [original.data] : spool.read(), headers["content-encoding"]);
-  const { body, kinds, isWhole } = await screenBody(open, contentType, mode);
+  const { body, kinds, isWhole } = await screenStored(open, contentType, mode);
 
   let copy: SavedBody | undefined;
   if (kinds.length > 0) {
