@@ -1,3 +1,5 @@
+import { SECOND } from "@/lib/core/time";
+import type { Spool } from "@/lib/db/bodies/spool";
 import type { MerchantResponse } from "@/lib/payments/merchants";
 import type { CallEnding } from "@/lib/payments/open-calls";
 import type { Arrival } from "@/lib/payments/phases/collect";
@@ -6,9 +8,19 @@ import { isFinished, type Payment } from "@/lib/payments/state/payment";
 import type { Runtime } from "@/lib/runtime/runtime";
 import type { Chunks } from "@/lib/system/streams";
 import { addAbortSignal } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Call } from "./ask-merchant";
 
-type End = (ending: CallEnding) => void;
+/** How long after its last event a stream may take to end. */
+const LAST_EVENT_TO_END_MS = SECOND;
+
+/** A caller's hold on its payment. */
+export interface Hold {
+  /** Only the first ending counts. */
+  end(ending: CallEnding | Promise<CallEnding>): void;
+  /** Says how the call ends if the caller hangs up now. */
+  onLeaving: () => CallEnding | Promise<CallEnding>;
+}
 
 export function hasNoBody(method: string, status: number): boolean {
   return method === "HEAD" || [204, 205, 304].includes(status);
@@ -66,33 +78,40 @@ async function answerOf(
 }
 
 /** A client may hang up the moment it has the last byte, so the call ends as that byte is handed on. */
-async function* handedOver({ headers, body }: MerchantResponse, end: End): AsyncGenerator<Uint8Array> {
-  let left = Number(headers["content-length"] ?? Infinity);
+async function* handedOver({ headers, body }: MerchantResponse, hold: Hold, spool?: Spool): AsyncGenerator<Uint8Array> {
+  const length = Number(headers["content-length"] ?? Infinity);
+  let handed = 0;
+  // A client of an event stream hangs up at the last event, such as `[DONE]`, which can be before the stream ends.
+  if (spool && headers["content-type"]?.startsWith("text/event-stream")) {
+    hold.onLeaving = async () =>
+      (await Promise.race([spool.endsAt(handed), sleep(LAST_EVENT_TO_END_MS, false)])) ? "delivered" : "left";
+  }
   try {
     for await (const chunk of body) {
-      if ((left -= chunk.length) <= 0) end("delivered");
+      if ((handed += chunk.length) >= length) hold.end("delivered");
       yield chunk;
     }
-    end("delivered");
+    hold.end("delivered");
   } catch (error) {
-    end("failed");
+    hold.end("failed");
     throw error;
   } finally {
-    end("left");
+    hold.end(hold.onLeaving());
   }
 }
 
-/** Waits for a payment's answer, and tells `end` how handing it over went. */
+/** Waits for a payment's answer, and tells `hold` how handing it over went. */
 export async function awaitAnswer(
   runtime: Runtime,
   call: Call,
   known: Payment,
-  end: End,
+  hold: Hold,
 ): Promise<{ payment: Payment; response?: MerchantResponse }> {
   const payment = await waitForAnswer(runtime, call, known);
+  const spool = arrivalFor(runtime, payment)?.spool;
   const response = await answerOf(runtime, payment, call.signal);
-  if (!response) end(isFinished(payment) ? "failed" : "left");
-  else if (response.status >= 400) end("failed");
-  else if (hasNoBody(call.method, response.status)) end("delivered");
-  return { payment, response: response && { ...response, body: handedOver(response, end) } };
+  if (!response) hold.end(isFinished(payment) ? "failed" : "left");
+  else if (response.status >= 400) hold.end("failed");
+  else if (hasNoBody(call.method, response.status)) hold.end("delivered");
+  return { payment, response: response && { ...response, body: handedOver(response, hold, spool) } };
 }

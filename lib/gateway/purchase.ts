@@ -10,7 +10,7 @@ import { findMandate } from "@/lib/payments/limits/facts";
 import type { MerchantResponse } from "@/lib/payments/merchants";
 import type { CallEnding } from "@/lib/payments/open-calls";
 import type { Quote } from "@/lib/payments/rail";
-import { holdsKey, receiveBody, type RequestBody } from "@/lib/payments/request-body";
+import { carriesKey, receiveBody, type RequestBody } from "@/lib/payments/request-body";
 import type { Payment } from "@/lib/payments/state/payment";
 import { findByRequestKey } from "@/lib/payments/state/rows";
 import type { Runtime } from "@/lib/runtime/runtime";
@@ -18,7 +18,7 @@ import { formatBytes } from "@/lib/core/bytes";
 import { limited } from "@/lib/system/streams";
 import { checkTarget } from "./address";
 import { askMerchant, type Call, ceilingOf, withinRateLimit } from "./ask-merchant";
-import { awaitAnswer } from "./hand-over";
+import { awaitAnswer, type Hold } from "./hand-over";
 
 const MAX_PURPOSE_LENGTH = 500;
 
@@ -29,6 +29,8 @@ export interface Purchase {
   isRepeat?: boolean;
   /** Absent for a refusal, a wait, or an outcome with no answer to give. Reading it to its end completes the call. */
   response?: MerchantResponse;
+  /** Takes that back, where the caller turns out to have hung up with some of the answer unread. */
+  onUnread?: () => void;
 }
 
 type Requested = Pick<IntentFields, "url" | "method" | "body" | "content" | "mandateId">;
@@ -40,7 +42,7 @@ function requestDigestOf(request: Requested): string {
 /** Takes in a call's body, within the limit. */
 export async function takeBody(runtime: Runtime, { url, headers, body }: Call): Promise<RequestBody> {
   checkTarget(url, runtime.privateHosts);
-  if (holdsKey(runtime, url.href))
+  if (carriesKey(runtime, url.href))
     throw new TripwireError(
       "invalid_request",
       "The address holds one of Tripwire's own keys. Send it as Tripwire-Key.",
@@ -139,7 +141,8 @@ async function pay(
 }
 
 /** One caller's hold on a payment, from before that is committed until the caller has its answer or has left. */
-class OpenCall {
+class OpenCall implements Hold {
+  onLeaving: Hold["onLeaving"] = () => "left";
   private held: Promise<Payment | undefined> | undefined;
 
   constructor(
@@ -147,7 +150,7 @@ class OpenCall {
     private readonly call: Call,
     readonly fingerprint: string,
   ) {
-    call.signal.addEventListener("abort", () => this.end("left"));
+    call.signal.addEventListener("abort", () => this.end(this.onLeaving()));
   }
 
   hold(payment: Promise<Payment | undefined>): Promise<Payment | undefined> {
@@ -156,7 +159,7 @@ class OpenCall {
     return payment;
   }
 
-  end(ending: CallEnding): void {
+  end(ending: CallEnding | Promise<CallEnding>): void {
     if (this.held) this.runtime.calls.close(this.fingerprint, this.held, ending);
     this.held = undefined;
   }
@@ -180,9 +183,12 @@ export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> 
     },
     ({ payment }) => payment !== undefined,
   );
-  if (!made.payment) return made;
+  const { payment } = made;
+  if (!payment) return made;
+  const onUnread =
+    terms.requestKey === undefined ? () => runtime.calls.reopen(open.fingerprint, payment.id) : undefined;
   try {
-    return { ...made, ...(await awaitAnswer(runtime, call, made.payment, (ending) => open.end(ending))) };
+    return { ...made, onUnread, ...(await awaitAnswer(runtime, call, payment, open)) };
   } catch (error) {
     open.end("left");
     throw error;

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { request } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
@@ -192,6 +193,12 @@ describe("a merchant's head", () => {
     expect((await (await gateway()).call(url, { redirect: "manual" })).headers.get("location")).toBe(given);
   });
 
+  test("that has no body arrives even if it states a length", async () => {
+    const url = sells({ status: 304, headers: { "content-length": 500 } });
+    const asking = request((await gateway()).via(url), { headers: { "tripwire-key": AGENT_KEY } }).end();
+    expect((await once(asking, "response"))[0].statusCode).toBe(304);
+  });
+
   test("with a status that Next cannot send still hands over what was paid for", async () => {
     const { via, runtime } = await gateway();
     const request = new Request(via(sells({ status: 999, body: "goods" })), { headers: { "tripwire-key": AGENT_KEY } });
@@ -213,6 +220,18 @@ describe("what reaches the merchant", () => {
     const [seen] = merchant.requestsTo(url);
     expect(seen?.headers).toMatchObject({ cookie: "a=1", "x-trace": "7" });
     expect(JSON.stringify(seen)).not.toMatch(/gateway-|tripwire[-_]|mine/);
+  });
+
+  test("holds no key that a client has encoded", async () => {
+    const { call } = await gateway();
+    const url = merchant.route({ status: 200 });
+    await call(url, { headers: { authorization: `Basic ${btoa(`agent:${AGENT_KEY}`)}` } });
+    await call(url, { headers: { authorization: `Basic ${btoa("agent:theirs")}` } });
+    expect(merchant.requestsTo(url).map(({ headers }) => headers.authorization)).toEqual([
+      undefined,
+      `Basic ${btoa("agent:theirs")}`,
+    ]);
+    expect((await call(`${url}?key=${AGENT_KEY.replaceAll("-", "%2D")}`)).status).toBe(400);
   });
 
   test("keeps the merchant's own credential, but not across a redirect to another host", async () => {
@@ -322,6 +341,13 @@ describe("a merchant meets a limit", () => {
       status: "approved",
       response: { incomplete: true, error: expect.stringMatching(error) },
     });
+  });
+
+  test("of silence, but not while a slow caller holds it back", async () => {
+    const { call } = await gateway({ access: { ...merchant.access, silenceMs: 2000 } });
+    const response = await call(merchant.route({ status: 200, body: Buffer.alloc(30_000_000) }));
+    await sleep(3000);
+    expect((await response.arrayBuffer()).byteLength).toBe(30_000_000);
   });
 
   test("of what is inflated for screening", async () => {

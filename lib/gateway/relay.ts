@@ -7,13 +7,13 @@ import { errorReply, JsonReply } from "@/lib/http/reply";
 import { DEMO_AGENT } from "@/lib/http/routes/callers";
 import { findAgent } from "@/lib/identity/agent-keys";
 import type { MerchantResponse } from "@/lib/payments/merchants";
-import { holdsKey } from "@/lib/payments/request-body";
+import { carriesKey } from "@/lib/payments/request-body";
 import type { Payment } from "@/lib/payments/state/payment";
 import type { Runtime } from "@/lib/runtime/runtime";
 import type { Chunks } from "@/lib/system/streams";
 import { targetOf, throughGateway } from "./address";
 import { hasCredentials, type HeaderMap, headersForCaller, headersForMerchant } from "./headers";
-import { purchase, tooLarge } from "./purchase";
+import { type Purchase, purchase, tooLarge } from "./purchase";
 import { refusalOf } from "./refusal";
 import { termsOf } from "./terms";
 
@@ -26,6 +26,8 @@ export interface GatewayRequest {
   body: Chunks;
   signal: AbortSignal;
 }
+
+export type GatewayReply = MerchantResponse & Pick<Purchase, "onUnread">;
 
 /** The SDKs of OpenAI and Anthropic obey this. */
 const NO_RETRY = { "x-should-retry": "false" };
@@ -57,7 +59,7 @@ function written({ status, headers, text }: JsonReply): MerchantResponse {
   return { status, headers: { ...headers, "content-length": String(body.length) }, body: [body] };
 }
 
-async function answer(runtime: Runtime, request: GatewayRequest): Promise<MerchantResponse> {
+async function answer(runtime: Runtime, request: GatewayRequest): Promise<GatewayReply> {
   const { method, body, signal } = request;
   const source = { get: (name: string) => request.headers[name] ?? null };
   checkHost(source, runtime.config);
@@ -70,8 +72,8 @@ async function answer(runtime: Runtime, request: GatewayRequest): Promise<Mercha
     throw new TripwireError("invalid_request", "TRACE would echo a payment's signature. Use another method.");
   if (Number(request.headers["content-length"]) > runtime.config.limits.maxRequestBytes) throw tooLarge(runtime);
 
-  const headers = headersForMerchant(request.headers, (value) => holdsKey(runtime, value), target.hasCrossedHosts);
-  const { payment, response } = await purchase(runtime, {
+  const headers = headersForMerchant(request.headers, (value) => carriesKey(runtime, value), target.hasCrossedHosts);
+  const { payment, response, onUnread } = await purchase(runtime, {
     agentId,
     url: target.url,
     method,
@@ -86,11 +88,11 @@ async function answer(runtime: Runtime, request: GatewayRequest): Promise<Mercha
       new JsonReply(runtime, payment && refusalOf(payment), { status: 402, headers: { ...own, ...NO_RETRY } }),
     );
   const relocate = (location: string): string | undefined => throughGateway(location, target, hasCredentials(headers));
-  return { ...response, headers: { ...headersForCaller(response.headers, relocate), ...own } };
+  return { ...response, onUnread, headers: { ...headersForCaller(response.headers, relocate), ...own } };
 }
 
 /** The gateway, with its guards inside it. It never rejects, and the body of its reply throws where it breaks off. */
-export async function relay(runtime: Runtime, request: GatewayRequest): Promise<MerchantResponse> {
+export async function relay(runtime: Runtime, request: GatewayRequest): Promise<GatewayReply> {
   try {
     return await answer(runtime, request);
   } catch (error) {

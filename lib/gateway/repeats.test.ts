@@ -1,9 +1,11 @@
-import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
+import type { ServerResponse } from "node:http";
+import { connect } from "node:net";
+import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { settle } from "@/e2e/fakes/merchant/facilitator";
 import { offer, v2Quote } from "@/e2e/fakes/merchant/quotes";
-import { type Move, type Reply, startMerchant } from "@/e2e/fakes/merchant/server";
-import { testGateway, type TestGatewayOptions } from "@/e2e/support/gateway";
+import { type Move, type Reply, serveHttps, startMerchant } from "@/e2e/fakes/merchant/server";
+import { AGENT_KEY, testGateway, type TestGatewayOptions } from "@/e2e/support/gateway";
 import { gate } from "@/e2e/support/ports";
 import { HOUR, MINUTE } from "@/lib/core/time";
 import { openCalls } from "@/lib/db/schema/payments";
@@ -20,13 +22,16 @@ const NO_WAIT = { headers: { "tripwire-wait": "0" } };
 const cent = offer(0.01);
 
 /** Settles each payment, and numbers its answers. */
-function sells(reply: (sale: number) => Partial<Reply> | Promise<Partial<Reply>> = () => ({})) {
+function sells(
+  reply: (sale: number) => Partial<Reply> | Promise<Partial<Reply>> = () => ({}),
+  own: Reply["headers"] = {},
+) {
   let sales = 0;
   return merchant.route(async ({ payment }) => {
     if (!payment) return v2Quote([cent]);
     const { headers } = await settle(chain, payment, cent);
     const sale = ++sales;
-    return { status: 200, headers, body: `sale ${sale}`, ...(await reply(sale)) };
+    return { status: 200, headers: { ...headers, ...own }, body: `sale ${sale}`, ...(await reply(sale)) };
   });
 }
 
@@ -47,6 +52,26 @@ describe("the same request is a new purchase", () => {
     const second = gate();
     const url = sells(async (sale) => (sale === 1 ? await second.opened : second.open(), {}));
     expect((await Promise.all([textOf(call(url)), textOf(call(url))])).sort()).toEqual(["sale 1", "sale 2"]);
+  });
+
+  test("once a stream's last event has been read, even if its caller hangs up before the stream ends", async () => {
+    const { call, runtime } = await gateway();
+    const streams: ServerResponse[] = [];
+    const shop = await serveHttps(async ({ headers }, response) => {
+      const payment = headers["payment-signature"]?.toString();
+      if (!payment) return void response.writeHead(402, v2Quote([cent]).headers).end();
+      response.writeHead(200, { ...(await settle(chain, payment, cent)).headers, "content-type": "text/event-stream" });
+      response.write(`data: sale ${streams.push(response)}\n\n`);
+    });
+    onTestFinished(shop.close);
+    const closing = vi.spyOn(runtime.calls, "close");
+    for (const sale of [1, 2]) {
+      const events = (await call(shop.origin)).body!.getReader();
+      expect(Buffer.from((await events.read()).value!).toString()).toBe(`data: sale ${sale}\n\n`);
+      await events.cancel();
+      await expect.poll(() => closing.mock.calls, { interval: 5 }).toHaveLength(sale);
+      streams.at(-1)?.end();
+    }
   });
 
   test("after a refusal by the rules, which may have changed", async () => {
@@ -93,6 +118,19 @@ describe("the same request joins the first payment", () => {
     await runtime.worker.settled();
     clock.advance(laterMs);
     expect(await textOf(call(url))).toBe(answer);
+  });
+
+  test("after its caller gave up on an answer that was already written to its socket", async () => {
+    const { call, via, runtime } = await gateway();
+    const url = sells((sale) => ({ body: Buffer.alloc(100_000, String(sale)) }), { "content-length": 100_000 });
+    const [closing, reopening] = [vi.spyOn(runtime.calls, "close"), vi.spyOn(runtime.calls, "reopen")];
+    const { port, pathname } = new URL(via(url));
+    const caller = connect(Number(port), "127.0.0.1").pause();
+    caller.write(`GET ${pathname} HTTP/1.1\r\nHost: 127.0.0.1\r\nTripwire-Key: ${AGENT_KEY}\r\n\r\n`);
+    await expect.poll(() => closing.mock.lastCall?.[2]).toBe("delivered");
+    caller.destroy();
+    await expect.poll(() => reopening.mock.calls).toHaveLength(1);
+    expect([(await textOf(call(url)))[0], (await textOf(call(url)))[0]]).toEqual(["1", "2"]);
   });
 
   test("while the owner is asked, and collects its answer on another instance after a restart", async () => {

@@ -94,16 +94,22 @@ export class OpenCalls {
   }
 
   /** Does nothing for a payment that this process holds no call of. `payment` may still be on its way to the disk. */
-  close(fingerprint: string, payment: Promise<Payment | undefined>, ending: CallEnding): void {
-    const written = payment
-      .then((made) => (made && this.connected.has(made.id) ? this.write(made.id, ending) : undefined))
+  close(fingerprint: string, payment: Promise<Payment | undefined>, ending: CallEnding | Promise<CallEnding>): void {
+    const written = Promise.all([payment, ending])
+      .then(([made, how]) => (made && this.connected.has(made.id) ? this.write(made.id, how) : undefined))
       .catch(() => undefined);
     // A repeat of a delivered call is a new purchase, and need not wait for the disk to say so.
-    if (ending === "delivered") return;
-    const all = Promise.all([this.closing.get(fingerprint), written]).then(() => {
-      if (this.closing.get(fingerprint) === all) this.closing.delete(fingerprint);
-    });
-    this.closing.set(fingerprint, all);
+    if (ending !== "delivered") this.holdRepeatsFor(fingerprint, written);
+  }
+
+  /** For a call that was closed as delivered, whose caller turns out not to have read all of its answer. */
+  reopen(fingerprint: string, paymentId: string): void {
+    const call = { paymentId, fingerprint, holder: null, heldUntil: null, failedAt: null };
+    const written = this.store.db.write(async (tx) => tx.sql.insert(openCalls).values(call).onConflictDoNothing());
+    this.holdRepeatsFor(
+      fingerprint,
+      written.catch(() => undefined),
+    );
   }
 
   async renewLeases(): Promise<void> {
@@ -119,6 +125,13 @@ export class OpenCalls {
     const old = and(eq(payments.id, openCalls.paymentId), lt(payments.decidedAt, tx.now - DAY));
     const isOld = sql`exists ${tx.sql.select({ id: payments.id }).from(payments).where(old)}`;
     await tx.sql.delete(openCalls).where(and(isOld, notInArray(openCalls.paymentId, [...this.connected])));
+  }
+
+  private holdRepeatsFor(fingerprint: string, written: Promise<unknown>): void {
+    const all = Promise.all([this.closing.get(fingerprint), written]).then(() => {
+      if (this.closing.get(fingerprint) === all) this.closing.delete(fingerprint);
+    });
+    this.closing.set(fingerprint, all);
   }
 
   private lease({ now }: Tx): Pick<OpenCall, "holder" | "heldUntil"> {

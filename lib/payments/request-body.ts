@@ -6,6 +6,7 @@ import type { IntentFields, StoredContent } from "@/lib/ladder/intent";
 import { formatBytes, KB } from "@/lib/core/bytes";
 import { type Chunks, decoded, firstBytes } from "@/lib/system/streams";
 import { createHash } from "node:crypto";
+import { unescape } from "node:querystring";
 import type { PaymentEngine } from "./engine";
 
 /** A JSON body up to this long is shown, and matched by lessons, whole. */
@@ -90,6 +91,14 @@ export async function receiveBody(
 /** A configured secret, or an agent key that the dashboard issued. */
 export function holdsKey({ hideSecrets }: PaymentEngine, text: string): boolean {
   return /twk_[0-9a-f]{48}/.test(text) || hideSecrets(text) !== text;
+}
+
+/** As `holdsKey`, for an address or a header, where a client percent-encodes a key or wraps it in Basic credentials. */
+export function carriesKey(engine: PaymentEngine, text: string): boolean {
+  const basic = [...text.matchAll(/\bbasic +([\w+/]+)/gi)].map(([, token = ""]) =>
+    Buffer.from(token, "base64").toString(),
+  );
+  return [text, unescape(text), ...basic].some((reading) => holdsKey(engine, reading));
 }
 
 /** The bytes that a request written as JSON means. `isSmallValue` marks a JSON value that an intent can hold itself. */

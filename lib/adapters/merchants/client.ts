@@ -96,7 +96,11 @@ function exchange(
     }
 
     const quietMs = Math.min(Math.max(silenceMs, windowMs), totalMs);
-    const silence = setTimeout(() => end(new Error(`it was silent for ${quietMs / SECOND} s`)), quietMs);
+    // A merchant that is held back for a slow reader is not silent.
+    const silence: NodeJS.Timeout = setTimeout(
+      () => (call?.paused ? silence.refresh() : end(new Error(`it was silent for ${quietMs / SECOND} s`))),
+      quietMs,
+    );
     const deadline = setTimeout(() => end(new Error(`it had not finished after ${totalMs / SECOND} s`)), totalMs);
     const leave = (): void => (isOver ? undefined : end(new Error("the caller left")));
     signal?.addEventListener("abort", leave);

@@ -59,6 +59,12 @@ export class Spool {
     return Readable.from(this.follow(), { objectMode: false }).once("close", () => this.release());
   }
 
+  /** Whether the body ends whole at `bytes`, with nothing more arriving. */
+  async endsAt(bytes: number): Promise<boolean> {
+    while (this.bytes === bytes && !this.sha256) await once(this.progress, "progress");
+    return this.bytes === bytes && !this.fault;
+  }
+
   /** Up to `length` of the bytes that have arrived. */
   async slice(start: number, length: number): Promise<Buffer> {
     const end = Math.min(this.bytes, start + length);
