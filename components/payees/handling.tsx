@@ -1,5 +1,6 @@
 import { ActionButton } from "@/components/actions";
 import { Badge, Card, Mono } from "@/components/ui";
+import { formatUsd } from "@/lib/core/money/usd";
 import type { PayeeProfile } from "@/lib/reports/payees";
 import type { ReactNode } from "react";
 
@@ -62,6 +63,24 @@ export function Replies({ profile: { payee, trust }, canAct }: HandlingProps): R
       Suspicious passages are{" "}
       <strong className="font-semibold">{trust.markOnly ? "marked and left in" : "removed"}</strong>. The receipt always
       offers the original.
+    </Card>
+  );
+}
+
+export function DailyGrant({ profile: { payee, trust }, canAct }: HandlingProps): ReactNode {
+  if (trust.dailyGrantMicros === undefined) return null;
+  return (
+    <Card
+      title="Daily grant"
+      description="Your caps and budgets still hold, and a serious flag still goes to review."
+      actions={
+        canAct && (
+          <ActionButton label="End the grant" size="sm" path={`/api/payees/${payee.id}`} body={{ dailyGrantUsd: 0 }} />
+        )
+      }
+    >
+      It may be paid up to <strong className="font-semibold">{formatUsd(trust.dailyGrantMicros)} a day</strong> without
+      a check or a question.
     </Card>
   );
 }

@@ -3,7 +3,7 @@
 import { ExternalLink } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ActionButton, type Outcome, useAction } from "@/components/actions";
-import { Checkbox } from "@/components/form";
+import { Checkbox, Field } from "@/components/form";
 import { Button, LinkButton } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { Code } from "@/lib/ladder/codes";
@@ -21,7 +21,11 @@ interface AnswerButtonsProps {
   /** With a sign of a trick, the button that stands out is Decline. */
   alarming: boolean;
   size: "md" | "lg";
+  /** Offers a daily grant for the payee along with the approval. */
+  mayGrant?: boolean;
 }
+
+const GRANTS_USD = [1, 5, 10, 25, 50, 100];
 
 /** An approval is judged again before it is paid, so it can still end blocked. */
 function afterApproval({ status }: Receipt): Outcome {
@@ -29,22 +33,45 @@ function afterApproval({ status }: Receipt): Outcome {
   return { message: "Approved." };
 }
 
-export function AnswerButtons({ id, payee, approval, terms, flags, alarming, size }: AnswerButtonsProps): ReactNode {
+export function AnswerButtons({
+  id,
+  payee,
+  approval,
+  terms,
+  flags,
+  alarming,
+  size,
+  mayGrant,
+}: AnswerButtonsProps): ReactNode {
   const { run, pending } = useAction();
   const [chosen, setChosen] = useState<"approved" | "declined">();
   const [rotating, setRotating] = useState(false);
+  const [dailyGrantUsd, setDailyGrantUsd] = useState<number>();
+  const grants = GRANTS_USD.filter((dollars) => dollars > approval.amountUsd).map((dollars) => [
+    dollars,
+    `Up to $${dollars} a day`,
+  ]);
   const inWallet = approval.via === "wallet";
   const approveLook = { size, variant: alarming ? "secondary" : "primary" } as const;
 
   function answer(choice: "approved" | "declined"): void {
     setChosen(choice);
     if (choice === "declined") return run({ path: `/api/receipts/${id}/decline`, done: "Declined. Nothing was paid." });
-    const body = { answer: choice, terms, rotating: rotating || undefined };
+    const body = { answer: choice, terms, rotating: rotating || undefined, dailyGrantUsd };
     run({ path: `/api/stepup/${id}`, body, done: afterApproval });
   }
 
   return (
     <div className="grid grid-cols-[1fr_1fr] gap-2">
+      {mayGrant && !alarming && !inWallet && grants.length > 0 && (
+        <Field
+          name="dailyGrantUsd"
+          label="Let this payee be paid without asking"
+          className="col-span-2 mb-1"
+          options={Object.fromEntries([[0, "No, approve only this payment"], ...grants])}
+          onChange={(event) => setDailyGrantUsd(Number(event.target.value) || undefined)}
+        />
+      )}
       {size === "lg" && flags.includes("pay_to_changed") && !inWallet && (
         <div className="col-span-2 mb-1">
           <Checkbox

@@ -82,6 +82,7 @@ export function Approval({ receipt, terms, isStranger, canAct }: ApprovalProps):
             flags={flags}
             alarming={flags.some(isAlarming)}
             size="lg"
+            mayGrant={!intent.invoice}
           />
           {isStranger && <p className="mt-2 text-xs text-muted">Approving also makes it a known payee.</p>}
         </div>

@@ -1,4 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -22,7 +24,7 @@ import { requirePayment } from "@/lib/payments/state/rows";
 import { parseMail } from "@/lib/payouts/suppliers/inbox/mail";
 import { offlineCompiler } from "@/lib/policy/english/offline-compiler";
 import { splitSentences } from "@/lib/policy/english/sentences";
-import { decryptChunks, encryptChunks } from "@/lib/ops/backup/archive";
+import { decryptArchive, encryptArchive } from "@/lib/ops/backup/archive";
 import { parseJsonText } from "@/lib/system/json-file";
 import { damagedJson, damagedText, fuzz, unlessRefused } from "./damage";
 
@@ -149,13 +151,12 @@ test("damaged mail is read or refused", () => {
 });
 
 test("a backup with any byte changed, or cut anywhere, never opens", async () => {
-  const parts: Buffer[] = [];
-  for await (const part of encryptChunks([Buffer.from("one"), Buffer.from("two")], "a long enough passphrase"))
-    parts.push(part);
-  const whole = Buffer.concat(parts);
+  const whole = await buffer(
+    await encryptArchive({}, Readable.from([Buffer.from("data")]), "a long enough passphrase"),
+  );
   const path = join(scratchFolder(), "backup");
   const open = async () => {
-    for await (const chunk of decryptChunks(path, "a long enough passphrase")) void chunk;
+    for await (const chunk of decryptArchive(path, "a long enough passphrase")) void chunk;
     return "opened";
   };
   // Each try derives a key, which is slow on purpose.

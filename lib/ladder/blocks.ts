@@ -1,5 +1,5 @@
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
-import { isoTime } from "@/lib/core/time";
+import { isoTime, spanOf } from "@/lib/core/time";
 import { sameAgent } from "./agent-id";
 import type { Candidate } from "./candidate";
 import type { Code, CodeTable, Finding } from "./codes";
@@ -15,6 +15,7 @@ export const codes = {
   payee_denied_for_agent: { effect: "block", label: "Payee blocked for this agent" },
   over_new_payee_cap: { effect: "block", label: "Over the new-payee cap" },
   over_budget: { effect: "block", label: "Over a budget" },
+  over_budget_ask: { effect: "owner", label: "Past a budget" },
   outside_mandate: { effect: "block", label: "Outside its mandate" },
   url_not_payee: { effect: "block", label: "URL is not the payee's" },
 } satisfies CodeTable;
@@ -69,10 +70,13 @@ function excessOver({ label, maxMicros, maxCount }: Limit, used: Total, micros: 
   return undefined;
 }
 
-const runningLimits: Rule = ({ candidate, facts }) =>
+export const runningLimits: Rule = ({ candidate, facts }) =>
   facts.limits.flatMap(({ limit, used }) => {
-    const reason = excessOver(limit, used, candidate.amountMicros);
-    return reason ? [{ code: limit.code, reason, evidence: { limit: limit.label, endsAt: limit.scope.endsAt } }] : [];
+    const excess = excessOver(limit, used, candidate.amountMicros);
+    if (!excess) return [];
+    const { endsAt } = limit.scope;
+    const reason = endsAt < spanOf("ever", 0).endsAt ? `${excess} It resets at ${isoTime(endsAt)}.` : excess;
+    return [{ code: limit.code, reason, evidence: { limit: limit.label, endsAt } }];
   });
 
 function mandateProblem({

@@ -19,17 +19,20 @@ export interface PayeeTrust {
   rotating?: boolean;
   /** Suspicious passages in its replies are marked for the agent instead of removed. */
   markOnly?: boolean;
+  /** The owner lets it be paid this much a day without a check or a question. An incident ends that. */
+  dailyGrantMicros?: Micros;
 }
 
 export type TrustSignal =
   | { type: "clean" | "incident" | "reported" | "overcharged" | "forgiven" }
   | { type: "wallets_accepted"; wallets: string[] }
+  | { type: "granted"; dailyMicros: Micros }
   | { type: "preferences"; rotating?: boolean; markOnly?: boolean };
 
 export const NO_TRUST: PayeeTrust = { cleanSignals: 0, incidents: 0, wallets: [] };
 
 export function applyTrustSignal(trust: PayeeTrust, signal: TrustSignal, at: number): PayeeTrust {
-  const withIncident = { ...trust, incidents: trust.incidents + 1, lastIncidentAt: at };
+  const withIncident = { ...trust, incidents: trust.incidents + 1, lastIncidentAt: at, dailyGrantMicros: undefined };
   switch (signal.type) {
     case "clean":
       return { ...trust, cleanSignals: trust.cleanSignals + 1 };
@@ -43,6 +46,8 @@ export function applyTrustSignal(trust: PayeeTrust, signal: TrustSignal, at: num
       return { ...trust, reportedAt: undefined, overchargedAt: undefined };
     case "wallets_accepted":
       return { ...trust, wallets: [...new Set([...signal.wallets, ...trust.wallets])].slice(0, WALLETS_TRUSTED) };
+    case "granted":
+      return { ...trust, dailyGrantMicros: signal.dailyMicros || undefined };
     case "preferences":
       return { ...trust, rotating: signal.rotating ?? trust.rotating, markOnly: signal.markOnly ?? trust.markOnly };
   }

@@ -46,3 +46,7 @@ export function referenceKeyOf(reference: string): string {
 export function invoiceKeyOf({ intent, payee }: Candidate): string | undefined {
   return intent.invoice && `${payee.group} ${referenceKeyOf(intent.invoice.reference)}`;
 }
+
+export function isUnderMandate({ kind, intent }: Pick<Candidate, "kind" | "intent">): boolean {
+  return kind === "purchase" && intent.mandateId !== undefined;
+}

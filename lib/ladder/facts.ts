@@ -1,5 +1,7 @@
+import { fingerprintOf } from "@/lib/core/json";
+import type { Micros } from "@/lib/core/money/usd";
 import type { PayeeTrust } from "./calibration";
-import type { Candidate } from "./candidate";
+import { bodyKeyOf, type Candidate } from "./candidate";
 import type { CodeTable, Finding } from "./codes";
 import type { PayeeHistory } from "./history";
 import type { Intent } from "./intent";
@@ -11,6 +13,12 @@ import type { Rules } from "./rules";
 export interface Facts {
   /** Payees that the owner made known by approving a payment. */
   approved: KnownPayees;
+  /** Payees that are not known, and have been paid small change. Absent when the payee being judged is known. */
+  acquainted?: KnownPayees;
+  /** What others have used today of `smallChangeScope` and `grantScope`. Each is read only where it can matter. */
+  usedToday?: { smallChange?: Micros; payee?: Micros };
+  /** The rail has yet to read the price, so the amount is only a ceiling. */
+  awaitsQuote?: boolean;
   history: PayeeHistory;
   trust: PayeeTrust;
   agentReportedAt: number | null;
@@ -18,7 +26,7 @@ export interface Facts {
   mandate?: Mandate;
   /** From `limitsOn`, each with what other payments have used of it. */
   limits: { limit: Limit; used: Total }[];
-  /** A payment of this amount to this payee in the duplicate window, paid or in flight. */
+  /** The same charge, by `chargeOf`, in the duplicate window, paid or in flight. */
   sameCharge?: { id: string; createdAt: number };
   /** Payments to this payee whose outcome is unknown. */
   unconfirmed: { id: string; intent: Intent }[];
@@ -46,12 +54,19 @@ export function isListed({ payee }: Candidate, rules: Rules, approved: KnownPaye
   return (rules.known.entryFor(payee) ?? approved.entryFor(payee)) !== undefined;
 }
 
-/** Neither listed nor paid before. */
+/** Neither listed nor paid before. Small change does not count, since nobody checked it. */
 export function isNewPayee({ candidate, rules, facts }: RuleInput): boolean {
-  return facts.history.paidCount === 0 && !isListed(candidate, rules, facts.approved);
+  return (
+    facts.history.paidCount === (facts.history.smallChangeCount ?? 0) && !isListed(candidate, rules, facts.approved)
+  );
 }
 
 /** Most calls cost cents and repeat, and a flag costs more than they do. An invoice has a duplicate check of its own. */
 export function repeatIsSuspect({ kind, payee }: Candidate, rules: Rules, micros: number): boolean {
   return kind === "purchase" && micros >= rules.flagFloorMicros && !rules.known.entryFor(payee)?.metered;
+}
+
+/** What two charges of one amount to one payee must share to be duplicates. A fixed price is no duplicate, so a small one must be for the same request. */
+export function chargeOf(intent: Intent, rules: Rules, micros: Micros): string {
+  return micros < rules.tier2Micros ? fingerprintOf([intent.method, intent.url, bodyKeyOf(intent)]) : "";
 }

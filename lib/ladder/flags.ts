@@ -73,12 +73,15 @@ const unfamiliarPayee: Rule = (input) => {
   if (isListed(candidate, rules, facts.approved)) return [];
   const { payee, intent } = candidate;
   const lookalike =
-    rules.known.lookalikeOf(payee, intent.payeeName) ?? facts.approved.lookalikeOf(payee, intent.payeeName);
+    rules.known.lookalikeOf(payee, intent.payeeName) ??
+    facts.approved.lookalikeOf(payee, intent.payeeName) ??
+    facts.acquainted?.lookalikeOf(payee, "");
   if (lookalike) {
     const { reason, ...evidence } = lookalike;
     return [{ code: "lookalike_payee", reason, evidence }];
   }
-  return isNewPayee(input) ? [{ code: "new_payee", reason: `${payee.id} is not listed and has never been paid.` }] : [];
+  const past = facts.history.paidCount === 0 ? "has never been paid" : "has been paid only small change";
+  return isNewPayee(input) ? [{ code: "new_payee", reason: `${payee.id} is not listed and ${past}.` }] : [];
 };
 
 /** Also run once the price is known, which a padded amount would otherwise hide. */
@@ -110,6 +113,7 @@ export function isPart({ candidate, rules, facts, now }: RuleInput): boolean {
 
 export const splitPayment: Rule = (input) => {
   const { candidate, rules, facts, now } = input;
+  if (facts.awaitsQuote) return [];
   const earlier = unreviewedSince(facts.history, now - rules.windowMs);
   // A trusted payee gets larger single payments unreviewed, never larger sums.
   const line = Math.min(rules.tier2Micros, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now).tier2Micros);

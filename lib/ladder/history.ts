@@ -11,6 +11,8 @@ type Slice = [from: number, to: number, micros: Micros, count: number];
 export interface PayeeHistory {
   name: string;
   paidCount: number;
+  /** How many of those were small change. */
+  smallChangeCount?: number;
   paidMicros: Micros;
   largestMicros: Micros;
   recentMicros: Micros[];
@@ -38,7 +40,7 @@ export type HistoryChange =
   | { type: "review_opened" | "review_closed"; paymentId: string }
   | { type: "review_passed" }
   | { type: "unconfirmed"; by: 1 | -1 }
-  | { type: "paid"; micros: Micros; at: number; name: string; wallets: string[] };
+  | { type: "paid"; micros: Micros; at: number; name: string; wallets: string[]; isSmallChange?: boolean };
 
 export const NO_HISTORY: PayeeHistory = {
   name: "",
@@ -86,6 +88,7 @@ export function applyHistoryChange(history: PayeeHistory, change: HistoryChange)
         ...history,
         name: change.name,
         paidCount: history.paidCount + 1,
+        ...(change.isSmallChange && { smallChangeCount: (history.smallChangeCount ?? 0) + 1 }),
         paidMicros: history.paidMicros + change.micros,
         largestMicros: Math.max(history.largestMicros, change.micros),
         recentMicros: [...history.recentMicros, change.micros].slice(-AMOUNTS_KEPT),

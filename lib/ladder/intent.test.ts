@@ -32,7 +32,7 @@ test.each([
   [{ url: "http://searchapi.example" }, /url: must be an https/],
   [{ url: "https://searchapi.example@thief.example/" }, /url: .*no user name/],
   [{ method: "TRACE" }, /method/],
-  [{ body: { text: "x".repeat(8000) } }, /body: must be at most 8000/],
+  [{ bodyBase64: "not base64" }, /bodyBase64: must be base64/],
   [{ vendorText: "x".repeat(8001) }, /vendorText/],
   [{ headers: { a: "x".repeat(2000) } }, /headers: must be at most 2000/],
   [{ headers: { "a b": "x" } }, /is not a header name/],

@@ -4,6 +4,8 @@ import { type Code, effectOf, type Finding, type Outcome } from "./codes";
 import type { Rule, RuleFile, RuleInput } from "./facts";
 import * as registry from "./registry";
 import { type Plan, planFor } from "./routing";
+import { isUnderMandate } from "./candidate";
+import { type Waiver, waiverFor, describeWaiver } from "./waivers";
 
 export interface Judgement extends Plan {
   outcome: Outcome;
@@ -11,6 +13,10 @@ export interface Judgement extends Plan {
   codes: Code[];
   reasons: string[];
   thresholds: Thresholds;
+  /** What spares it the checks that its size or a new payee would call for. */
+  waiver?: Waiver;
+  /** Only its mandate calls for the task check, so a verdict on a like purchase may stand for it. */
+  mayReuseVerdict?: boolean;
 }
 
 /** A code that blocks, or that only the owner can pass, must still hold at the moment of paying. */
@@ -43,17 +49,28 @@ function whyNothingObjects(
 }
 
 /** Sums up findings. When any blocks, only those that block are kept: flags on a dead payment are noise. */
-function conclude(amountMicros: Micros, found: Finding[], thresholds: Thresholds): Judgement {
+function conclude(input: RuleInput, found: Finding[], thresholds: Thresholds): Judgement {
+  const { amountMicros } = input.candidate;
   const blocks = blocksAmong(found);
   const findings = blocks.length > 0 ? blocks : found;
   const codes = [...new Set(findings.map(({ code }) => code))];
-  const plan = planFor(amountMicros, codes, thresholds);
-  if (findings.length === 0) {
-    const reasons = [whyNothingObjects(amountMicros, plan, thresholds)];
-    return { ...plan, outcome: "pass", findings, codes, reasons, thresholds };
-  }
   const reasons = findings.map(({ reason }) => reason);
-  return { ...plan, outcome: blocks.length > 0 ? "block" : "escalate", findings, codes, reasons, thresholds };
+  const waiver = codes.every((code) => effectOf(code) === "flag") ? waiverFor(input) : undefined;
+  const plan = planFor(amountMicros, codes, thresholds, { waiver, isUnderMandate: isUnderMandate(input.candidate) });
+  const judged = { ...plan, findings, codes, thresholds, ...(waiver && { waiver }) };
+  if (blocks.length > 0) return { ...judged, outcome: "block", reasons };
+
+  const passes = (reason: string): Judgement => ({
+    ...judged,
+    outcome: "pass",
+    reasons: [[...reasons, reason].join(" ")],
+  });
+  if (plan.plannedTier === 1 && planFor(amountMicros, codes, thresholds, { waiver }).plannedTier === 0)
+    return { ...passes("Under a mandate, a payment of any size must pass the task check."), mayReuseVerdict: true };
+  if (waiver) return passes(describeWaiver(waiver, input));
+  return findings.length > 0
+    ? { ...judged, outcome: "escalate", reasons }
+    : passes(whyNothingObjects(amountMicros, plan, thresholds));
 }
 
 /** The rules that must still hold at the moment of paying: the hard ones, and those only the owner can pass. */
@@ -63,9 +80,9 @@ export function standingFindings(input: RuleInput): Finding[] {
 
 /** Tier 0. Live traffic, the dry run, the backtest, the shadow policy and the replay all call this. */
 export function judge(input: RuleInput): Judgement {
-  const { candidate, rules, facts, now } = input;
+  const { rules, facts, now } = input;
   const standing = standingFindings(input);
   const flags = blocksAmong(standing).length > 0 ? [] : apply(FLAG_RULES, input);
   const thresholds = thresholdsFor(rules, facts.trust, facts.agentReportedAt, now);
-  return conclude(candidate.amountMicros, [...flags, ...standing], thresholds);
+  return conclude(input, [...flags, ...standing], thresholds);
 }

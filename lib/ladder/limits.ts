@@ -6,7 +6,7 @@ import type { Budget, Policy } from "./policy";
 import type { Rules } from "./rules";
 
 /** A kind of spend that a limit can watch. */
-export type Target = "purchases" | "invoices" | "unlisted" | `payee:${string}` | `mandate:${string}`;
+export type Target = "purchases" | "invoices" | "unlisted" | "small_change" | `payee:${string}` | `mandate:${string}`;
 
 /** The payments that one running total adds up: those reserved in the span, by the agent ("" for all), on the target. */
 export interface Scope extends Span {
@@ -20,7 +20,7 @@ export interface Total {
 }
 
 export interface Limit {
-  code: "over_allowance" | "over_budget" | "outside_mandate";
+  code: "over_allowance" | "over_budget" | "over_budget_ask" | "outside_mandate";
   /** As in "more than is left of …". */
   label: string;
   scope: Scope;
@@ -63,6 +63,16 @@ export function allowanceLimit(rules: Rules, kind: Candidate["kind"], at: number
   return { code: "over_allowance", label, scope: { agent: "", target, ...span }, maxMicros };
 }
 
+/** Today's small change to payees that are not known. */
+export function smallChangeScope(at: number): Scope {
+  return { agent: "", target: "small_change", ...spanOf("day", at) };
+}
+
+/** Today's spend on a payee, which the owner's daily grant is held to. */
+export function grantScope({ payee }: Candidate, at: number): Scope {
+  return { agent: "", target: `payee:${payee.group}`, ...spanOf("day", at) };
+}
+
 export function mandateLimit({ id, maxMicros }: Mandate): Limit {
   const scope: Scope = { agent: "", target: `mandate:${id}`, ...spanOf("ever", 0) };
   return { code: "outside_mandate", label: `mandate ${id}`, scope, maxMicros };
@@ -78,7 +88,7 @@ export function budgetLimit(budget: Budget, agentId: string, payee: string | und
   const target: Target = payee === undefined ? "purchases" : payee === "unlisted" ? payee : `payee:${payee}`;
   const purpose = payee === undefined ? "" : ` for ${payee === "unlisted" ? "unlisted payees" : payee}`;
   return {
-    code: "over_budget",
+    code: budget.whenOver === "ask" ? "over_budget_ask" : "over_budget",
     label: `${agent ? `${agent}'s` : "the"} ${EVERY[budget.per]} budget${purpose}`,
     scope: { agent: foldAgentId(agent), target, ...spanOf(budget.per, at) },
     maxMicros: budget.maxUsd === undefined ? undefined : usd(budget.maxUsd),

@@ -5,6 +5,7 @@ import type { CodeTable } from "./codes";
 import { repeatIsSuspect, type Rule } from "./facts";
 import type { Intent } from "./intent";
 import { bodyKeyOf } from "./candidate";
+import { isGranted } from "./waivers";
 
 export const codes = {
   above_owner_threshold: { effect: "owner", label: "Above your threshold" },
@@ -17,8 +18,9 @@ export const codes = {
   },
 } satisfies CodeTable;
 
-const ownerThreshold: Rule = ({ candidate: { amountMicros }, rules: { ownerMicros } }) => {
-  if (ownerMicros === undefined || amountMicros < ownerMicros) return [];
+const ownerThreshold: Rule = (input) => {
+  const { ownerMicros } = input.rules;
+  if (ownerMicros === undefined || input.candidate.amountMicros < ownerMicros || isGranted(input)) return [];
   return [
     { code: "above_owner_threshold", reason: `The owner decides every payment from ${formatUsd(ownerMicros)} up.` },
   ];

@@ -1,5 +1,5 @@
 import { usdSchema } from "@/lib/core/money/schema";
-import { parseInput, strictObject } from "@/lib/core/validation";
+import { optional, parseInput, strictObject } from "@/lib/core/validation";
 import { type BareHosts, parsePayee, payeeOf } from "@/lib/screening/payee";
 import { z } from "zod";
 import { sameAgent } from "./agent-id";
@@ -34,6 +34,8 @@ export interface Budget {
   per: (typeof BUDGET_PERIODS)[number];
   maxUsd?: number;
   maxCount?: number;
+  /** What happens to a payment past it. "block" unless given. */
+  whenOver?: "block" | "ask";
 }
 
 /** The owner's policy as files and routes hold it: in dollars, with defaults filled in and payees canonical. */
@@ -45,6 +47,12 @@ export interface Policy {
   tier2MinUsd: number;
   ownerMinUsd: number | null;
   newPayeeCapUsd: number | null;
+  /** Payments under `underUsd` need no check. Those to payees that are not known get `perDayUsd` a day together. */
+  smallChange?: { underUsd: number; perDayUsd: number };
+  /** Every agent needs a mandate, those that the policy does not name too. */
+  requireMandate?: boolean;
+  /** Kinds of thing that no agent may buy. */
+  deniedPurchases?: string[];
   duplicateWindowMinutes: number;
   flagFloorUsd: number;
   checkBudgetUsdPerDay: number;
@@ -137,6 +145,7 @@ export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
     per: choice(BUDGET_PERIODS),
     maxUsd: usdSchema.optional(),
     maxCount: z.int().min(0).optional(),
+    whenOver: choice(["block", "ask"]).optional(),
   }).refine(({ maxUsd, maxCount }) => maxUsd !== undefined || maxCount !== undefined, "needs maxUsd or maxCount");
   const autoPause = strictObject({
     blocksPerHour: z.int().min(1).default(50),
@@ -152,6 +161,9 @@ export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
     tier2MinUsd: usdSchema.default(20),
     ownerMinUsd: usdSchema.nullable().default(null),
     newPayeeCapUsd: usdSchema.nullable().default(null),
+    smallChange: optional(strictObject({ underUsd: usdSchema, perDayUsd: usdSchema.default(5) })),
+    requireMandate: z.boolean().optional(),
+    deniedPurchases: z.array(z.string().trim().min(1).max(100)).max(200).optional(),
     duplicateWindowMinutes: z.number().min(0).max(527_040).default(60),
     flagFloorUsd: usdSchema.default(0.25),
     checkBudgetUsdPerDay: usdSchema.default(10),

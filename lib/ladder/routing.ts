@@ -1,6 +1,7 @@
 import type { Micros } from "@/lib/core/money/usd";
 import type { Thresholds } from "./calibration";
 import { type Code, effectOf, type Outcome, type Tier } from "./codes";
+import type { Waiver } from "./waivers";
 
 export interface Plan {
   /** The highest check that the amount and the flags call for. */
@@ -9,11 +10,19 @@ export interface Plan {
   plannedTier: Tier;
 }
 
-export function planFor(amountMicros: Micros, codes: Code[], { tier1Micros, tier2Micros }: Thresholds): Plan {
+interface Standing {
+  waiver?: Waiver;
+  /** A purchase under a mandate is checked against the mandate's task, however small it is. */
+  isUnderMandate?: boolean;
+}
+
+export function planFor(amountMicros: Micros, codes: Code[], thresholds: Thresholds, standing: Standing = {}): Plan {
   const effects = new Set(codes.map(effectOf));
   if (effects.has("block")) return { checkTier: 0, plannedTier: 0 };
-  const needsPanel = effects.has("serious") || amountMicros >= tier2Micros;
-  const needsCheck = effects.has("flag") || amountMicros >= tier1Micros;
+  const isWaived = standing.waiver !== undefined && !effects.has("owner");
+  const needsPanel = effects.has("serious") || (!isWaived && amountMicros >= thresholds.tier2Micros);
+  const needsCheck =
+    standing.isUnderMandate || (!isWaived && (effects.has("flag") || amountMicros >= thresholds.tier1Micros));
   const checkTier = needsPanel ? 2 : needsCheck ? 1 : 0;
   return { checkTier, plannedTier: effects.has("owner") ? 3 : checkTier };
 }

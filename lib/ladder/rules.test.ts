@@ -12,13 +12,14 @@ test.each([
   expect(deniedBy(new Set(["mixer.example", "hosting.example"]), name)).toBe(entry);
 });
 
-test("the demo lists four payees and three agents, and an agent without rules has no limits of its own", () => {
+test("the demo lists five payees and three agents, and an agent without rules has no limits of its own", () => {
   const rules = compileRules(demoPolicy(), 1);
   expect(rules.known.names()).toEqual([
     "searchapi.example",
     "transcribe.example",
     "acme-billing.example",
     "cloudhost.example",
+    "demo.example",
   ]);
   expect(Object.keys(rules.policy.agents)).toEqual(["research-agent", "meetings-agent", "ops-agent"]);
   expect(rules.agent("stranger")).toEqual({ denied: new Set(), allowedPurchases: [], requireMandate: false });

@@ -24,6 +24,7 @@ export interface Rules {
   tier2Micros: Micros;
   ownerMicros?: Micros;
   newPayeeCapMicros?: Micros;
+  smallChange?: { underMicros: Micros; perDayMicros: Micros };
   flagFloorMicros: Micros;
   windowMs: number;
   known: KnownPayees;
@@ -38,9 +39,16 @@ function optionalUsd(dollars: number | null | undefined): Micros | undefined {
 }
 
 export function compileRules(policy: Policy, version: number): Rules {
+  const { smallChange, requireMandate = false } = policy;
+  const unnamed = { ...NO_AGENT_LIMITS, requireMandate };
   const agents = new Map<string, AgentLimits>();
   for (const [agentId, { perPaymentCapUsd, denyList, ...rest }] of Object.entries(policy.agents)) {
-    agents.set(foldAgentId(agentId), { ...rest, capMicros: optionalUsd(perPaymentCapUsd), denied: new Set(denyList) });
+    agents.set(foldAgentId(agentId), {
+      ...rest,
+      requireMandate: requireMandate || rest.requireMandate,
+      capMicros: optionalUsd(perPaymentCapUsd),
+      denied: new Set(denyList),
+    });
   }
   return {
     version,
@@ -53,11 +61,12 @@ export function compileRules(policy: Policy, version: number): Rules {
     tier2Micros: usd(policy.tier2MinUsd),
     ownerMicros: optionalUsd(policy.ownerMinUsd),
     newPayeeCapMicros: optionalUsd(policy.newPayeeCapUsd),
+    smallChange: smallChange && { underMicros: usd(smallChange.underUsd), perDayMicros: usd(smallChange.perDayUsd) },
     flagFloorMicros: usd(policy.flagFloorUsd),
     windowMs: policy.duplicateWindowMinutes * MINUTE,
     known: new KnownPayees(policy.knownPayees.map(knownPayeeOf)),
     denied: new Set(policy.denyList),
-    agent: (agentId) => agents.get(foldAgentId(agentId)) ?? NO_AGENT_LIMITS,
+    agent: (agentId) => agents.get(foldAgentId(agentId)) ?? unnamed,
   };
 }
 

@@ -20,6 +20,7 @@ import { codesOf, type Payment, withDetails } from "./state/payment";
 import { requirePayment } from "./state/rows";
 import { type PaymentEvent, savePayment } from "./state/save";
 import { codeStep } from "./state/steps";
+import { usd } from "@/lib/core/money/usd";
 
 const BARS_RESEND: Code[] = ["halted", "payee_denied", "payee_denied_for_agent", "rail_not_configured"];
 
@@ -69,7 +70,12 @@ export function assertAnswerable(payment: Payment, now: number): asserts payment
 export type StepUpReply = OwnerAnswer &
   (
     | { answer: "declined" }
-    | { answer: "approved"; terms: string; /** The payee issues a new wallet each time. */ rotating?: boolean }
+    | {
+        answer: "approved";
+        terms: string;
+        /** The payee issues a new wallet each time. */ rotating?: boolean;
+        /** It may be paid this much a day without a check or a question. */ dailyGrantUsd?: number;
+      }
   );
 
 export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpReply): Promise<Payment> {
@@ -88,6 +94,10 @@ export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpRep
         { type: "preferences", rotating: true },
         { actor, paymentId: id },
       );
+    }
+    if (reply.dailyGrantUsd !== undefined) {
+      const grant = { type: "granted", dailyMicros: usd(reply.dailyGrantUsd) } as const;
+      await signalTrust(engine, work.tx, payment.payeeGroup, grant, { actor, paymentId: id });
     }
     return approve(work, payment, reply);
   });

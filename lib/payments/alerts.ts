@@ -68,7 +68,7 @@ export async function alertOnLimits(work: Work, payment: Payment, findings: Find
       await alertAbout(work, payment, "allowance_pressure", reason, payment.kind);
     } else if (CAPS.includes(code)) {
       await alertAbout(work, payment, "limit_reached", blocked, `${code} ${payment.agentId}`);
-    } else if (typeof evidence.endsAt === "number") {
+    } else if (typeof evidence.endsAt === "number" && code !== "over_budget_ask") {
       const until = Math.min(evidence.endsAt, work.tx.now + DAY);
       await alertAbout(work, payment, "limit_reached", blocked, String(evidence.limit), until);
     }

@@ -8,6 +8,7 @@ import { OpenCalls } from "./open-calls";
 import type { Arrival } from "./phases/collect";
 import type { Payment } from "./state/payment";
 import { PaymentWorker } from "./worker";
+import { AcquaintedPayees } from "@/lib/payees/acquainted";
 
 type Options = Haltable &
   Pick<PaymentEngine, "ports"> &
@@ -33,6 +34,7 @@ export function createEngine<Given extends Options>(options: Given): Given & Pay
     calls: new OpenCalls(options),
     rules: new RulesInForce(),
     approvedPayees: new ApprovedPayees(),
+    acquaintedPayees: new AcquaintedPayees(),
     changes: new EventEmitter<Record<string, [Payment]>>().setMaxListeners(0),
     worker: new PaymentWorker(() => engine),
   };

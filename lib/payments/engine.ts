@@ -12,6 +12,7 @@ import type { Directory, LessonBook, Panel, StepUp, TaskChecker } from "./ports"
 import type { Rail } from "./rail";
 import type { Payment } from "./state/payment";
 import type { PaymentWorker } from "./worker";
+import type { AcquaintedPayees } from "@/lib/payees/acquainted";
 
 /** A port that is absent is not set up. Its check hands the payment to the owner; its rail pays nothing. */
 export interface Ports {
@@ -42,6 +43,7 @@ export interface PaymentEngine extends Haltable {
   calls: OpenCalls;
   rules: RulesInForce;
   approvedPayees: ApprovedPayees;
+  acquaintedPayees: AcquaintedPayees;
   /** Emits each payment that this process commits, under its id. */
   changes: EventEmitter<Record<string, [Payment]>>;
   worker: PaymentWorker;

@@ -20,7 +20,7 @@ import { askRail, FIRST_LOOKUP_MS } from "./phases/confirm";
 import { declineStep, newAsking, type OwnerAnswer, ownerStep, tellOwner, withApproval } from "./phases/owner";
 import { type CheckTier, noVerdict, reserveCheck, subjectOf, verdictStep } from "./phases/paid-check";
 import { hearFromPanel, learnFromPanel } from "./phases/panel";
-import { askMerchantAndDirectory, judgeAnswers, needsListing, needsQuote } from "./phases/quote";
+import { askMerchantAndDirectory, atQuotedPrice, judgeAnswers, needsListing, needsQuote } from "./phases/quote";
 import { bookPaid, bookUnknown, isNews, withResult } from "./phases/settle";
 import { asPartOfSum, rejudgePart, reviewToShare, sharedRefusal } from "./phases/split-review";
 import { objectionsNow, prepare, sign } from "./phases/start";
@@ -45,6 +45,9 @@ import {
 import { requirePayment } from "./state/rows";
 import { LeaseLost, savePayment } from "./state/save";
 import { codeStep, withStep } from "./state/steps";
+import { splitPayment } from "@/lib/ladder/flags";
+import { reuseVerdict, passUnchecked, givingVerdict } from "./phases/mandate-check";
+import { siblingsOf } from "./phases/siblings";
 
 /*
  * The life of a payment, from top to bottom. Each step makes at most one call to the outside world and then one commit,
@@ -126,7 +129,8 @@ export async function submitIntent(
   const { request, saved = brought?.body } = await withStoredBody(engine, fields);
   const draft = withDetails(newPayment(engine, request, agentId), { streams: brought && true });
   const priced = brought?.quote.state === "priced" ? brought.quote : undefined;
-  const mayStartAtOnce = brought ? priced !== undefined : !needsQuote(engine, draft);
+  const awaitsQuote = !brought && needsQuote(engine, draft);
+  const mayStartAtOnce = brought ? priced !== undefined : !awaitsQuote;
   const preparation = mayStartAtOnce ? await prepareAhead(engine, draft, priced, brought?.body) : undefined;
   const submission = await engine.db.write(async (tx): Promise<Submission> => {
     const work = { engine, tx };
@@ -137,7 +141,7 @@ export async function submitIntent(
     if (earlier) return { payment: earlier, duplicate: true };
     await spendAttempt(tx, requestsOf(engine, agentId));
 
-    const { payment, input, judgement } = await applyRules(work, draft);
+    const { payment, input, judgement } = await applyRules(work, draft, awaitsQuote);
     const { outcome, codes, plannedTier } = judgement;
     const judged =
       outcome === "block" || !brought
@@ -154,7 +158,13 @@ export async function submitIntent(
       ]);
     }
     const circumstances = input.facts.circumstances.map(({ code }) => code);
-    const data = { outcome, codes, plannedTier, ...(circumstances.length > 0 && { circumstances }) };
+    const data = {
+      outcome,
+      codes,
+      plannedTier,
+      ...(awaitsQuote && { awaitsQuote }),
+      ...(circumstances.length > 0 && { circumstances }),
+    };
     return {
       payment: await savePayment(work, undefined, next, { verb: "submitted", actor: `agent:${agentId}`, data }),
       duplicate: false,
@@ -164,18 +174,17 @@ export async function submitIntent(
   return submission;
 }
 
-/** A later part of a split waits for the open review. Any other payment goes to its quote, or straight up the ladder. */
+/** A payment goes to its quote first, since splits add up prices. A later part of a split then waits for the open review. */
 async function leaveTierZero(work: Work, payment: Payment, codes: Code[], input: RuleInput): Promise<Payment> {
   const { engine, tx } = work;
+  if (needsQuote(engine, payment)) return moveTo(payment, "quoting", tx.now);
   const leadId = reviewToShare(codes, input);
   if (leadId) {
     const sharing = moveTo(withDetails(payment, { sharesReviewOf: leadId }), "sharing_review", tx.now);
     return { ...sharing, dueAt: null, waitsOn: leadId };
   }
   const part = asPartOfSum(payment, codes, input);
-  return needsQuote(engine, part) || needsListing(engine, part)
-    ? moveTo(part, "quoting", tx.now)
-    : climb(work, part, 0, "pass");
+  return needsListing(engine, part) ? moveTo(part, "quoting", tx.now) : climb(work, part, 0, "pass");
 }
 
 function endSharedReview(engine: PaymentEngine, payment: Payment): Promise<Payment> {
@@ -204,9 +213,13 @@ async function quote(engine: PaymentEngine, payment: Payment, resumed: boolean):
       : undefined;
   return commit(engine, payment, "quoted", async (work) => {
     const input = await ruleInputAround(work, payment);
-    const judged = await judgeAnswers(work, payment, input, answers);
+    const priced = answers.quote && atQuotedPrice(input, answers.quote);
+    const judged = await judgeAnswers(work, payment, input, { ...answers, split: priced && splitPayment(priced) });
     if (judged.block) return block(judged.payment, judged.block, work.tx.now);
-    return startIfCleared(work, await climb(work, judged.payment, 0, "pass"), input, preparation);
+    const next = await (priced
+      ? leaveTierZero(work, judged.payment, codesOf(judged.payment), priced)
+      : climb(work, judged.payment, 0, "pass"));
+    return startIfCleared(work, next, input, preparation);
   });
 }
 
@@ -224,10 +237,16 @@ async function climb(work: Work, payment: Payment, tier: Tier, outcome: "pass" |
 function beginCheck(engine: PaymentEngine, payment: Payment, tier: CheckTier, costMicros?: Micros): Promise<Payment> {
   return commit(engine, payment, "checking", async (work) => {
     if (await haltWithin(engine, work.tx)) return parked(withDetails(payment, { check: undefined }));
+    const reused = tier === 1 ? await reuseVerdict(work, payment) : undefined;
+    if (reused && "waitFor" in reused) return { ...payment, dueAt: null, waitsOn: reused.waitFor };
+    if (reused) return climb(work, reused.passed, 1, "pass");
     const check = await reserveCheck(work, payment, tier, costMicros);
+    const unchecked = tier === 1 && "skipped" in check ? await passUnchecked(work, payment) : undefined;
+    if (unchecked) return climb(work, unchecked, 1, "pass");
     // A skipped check makes the plan the owner's. Counting it as a pass spares a panel that only the gap would call for.
-    if ("skipped" in check) return climb(work, withStep(payment, check.skipped), tier, "pass");
-    return held(withDetails(payment, { check }), work.tx.now);
+    if ("skipped" in check)
+      return climb(work, withStep(await givingVerdict(work, payment), check.skipped), tier, "pass");
+    return held(withDetails(await givingVerdict(work, payment), { check }), work.tx.now);
   });
 }
 
@@ -284,8 +303,15 @@ async function askOwner(work: Work, payment: Payment): Promise<Payment> {
   return asking.via === "wallet" ? asked : restingUntil(await tellOwner(work, asked), asking.expiresAt);
 }
 
+/** An approval also releases the payments to that payee which waited for nothing more than it answers. */
 export async function approve(work: Work, payment: Payment<"asking">, answer: OwnerAnswer): Promise<Payment> {
-  return climb(work, await withApproval(work, payment, answer), 3, "pass");
+  const approved = await withApproval(work, payment, answer);
+  for (const [waiting, passed] of await siblingsOf(work, payment, answer)) {
+    const event = { verb: "released", actor: answer.actor, data: { with: payment.id } };
+    const released = await savePayment(work, waiting, await climb(work, passed, 3, "pass"), event);
+    work.tx.afterCommit(() => work.engine.worker.drive(released));
+  }
+  return climb(work, approved, 3, "pass");
 }
 
 export async function decline(work: Work, payment: Payment<"asking">, answer: OwnerAnswer): Promise<Payment> {

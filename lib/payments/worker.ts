@@ -93,7 +93,11 @@ export class PaymentWorker {
     if (holds.length === 0) return;
     const stillOurs = ({ payment: { id, fence } }: Hold): SQL | undefined =>
       and(eq(payments.id, id), eq(payments.fence, fence), isNull(payments.waitsOn));
-    await this.engine.db.write((tx) => allDone(holds.map((hold) => leases.renew(tx, stillOurs(hold), lengthMs))));
+    await this.engine.db.write((tx) => {
+      // One that was let go while this write waited may since have been woken, and is due now.
+      const held = holds.filter(({ payment }) => isHeld(payment));
+      return allDone(held.map((hold) => leases.renew(tx, stillOurs(hold), lengthMs)));
+    });
   }
 
   /** Stopping between committing to a call and making it would leave the next worker unsure whether it was made. */

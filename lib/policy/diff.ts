@@ -31,6 +31,8 @@ function loosens(sense: Sense, before: Value, after: Value): boolean {
   switch (sense) {
     case "ceiling":
       return Number(after ?? Infinity) > Number(before ?? Infinity);
+    case "leeway":
+      return Number(after ?? 0) > Number(before ?? 0);
     case "floor":
       return Number(after ?? -Infinity) < Number(before ?? -Infinity);
     case "grant":

@@ -16,6 +16,8 @@ export const editSchema = z.union([
   z.strictObject({ kind: z.literal("agent_payee"), agent: z.string(), payee: z.string(), denied: z.boolean() }),
   z.strictObject({ kind: z.literal("agent_purchases"), agent: z.string(), keywords: z.array(z.string()) }),
   z.strictObject({ kind: z.literal("agent_mandate"), agent: z.string(), required: z.boolean() }),
+  z.strictObject({ kind: z.literal("denied_purchases"), keywords: z.array(z.string()), denied: z.boolean() }),
+  z.strictObject({ kind: z.literal("ask_new_payees") }),
   z.strictObject({
     kind: z.literal("budget"),
     agent: z.string().nullable(),
@@ -60,6 +62,15 @@ function editBudget(draft: Policy, edit: Extract<Edit, { kind: "budget" }>): voi
   else draft.budgets = draft.budgets.map((budget) => (sameScope(budget, scope) ? { ...budget, ...limits } : budget));
 }
 
+/** A budget of nothing for unlisted payees, which asks. An approval makes the payee known, so each is asked about once. */
+function askAboutNewPayees(draft: Policy): void {
+  const asking: Budget = { payee: "unlisted", per: "day", maxUsd: 0, whenOver: "ask" };
+  draft.budgets = [
+    ...draft.budgets.filter((budget) => !sameScope(budget, asking) || budget.whenOver !== "ask"),
+    asking,
+  ];
+}
+
 /** Expects real agents and canonical payees. The result still has to pass the policy's schema. */
 export function applyEdit(draft: Policy, edit: Edit): void {
   switch (edit.kind) {
@@ -78,7 +89,16 @@ export function applyEdit(draft: Policy, edit: Edit): void {
     case "agent_purchases":
       return refineAgent(draft, edit.agent, () => ({ allowedPurchases: edit.keywords }));
     case "agent_mandate":
+      if (edit.agent === "*") return void (draft.requireMandate = edit.required || undefined);
       return refineAgent(draft, edit.agent, () => ({ requireMandate: edit.required }));
+    case "denied_purchases":
+      draft.deniedPurchases = edit.keywords.reduce(
+        (kinds, kind) => withEntry(kinds, kind, edit.denied),
+        draft.deniedPurchases ?? [],
+      );
+      return;
+    case "ask_new_payees":
+      return askAboutNewPayees(draft);
     case "budget":
       return editBudget(draft, edit);
   }
@@ -110,6 +130,10 @@ export function claimsOf(edit: Edit): [string, unknown][] {
       return [[`buys ${edit.agent}`, edit.keywords.join("\n")]];
     case "agent_mandate":
       return [[`mandate ${edit.agent}`, edit.required]];
+    case "denied_purchases":
+      return edit.keywords.map((kind) => [`buying ${kind.toLowerCase()}`, edit.denied]);
+    case "ask_new_payees":
+      return [[edit.kind, true]];
     case "budget": {
       const removes = edit.maxUsd === null && edit.maxCount === null;
       return (["maxUsd", "maxCount"] as const)

@@ -52,6 +52,8 @@ export function whyNoEffect(edit: Edit, policy: Policy, approved?: KnownPayees):
     const { label, optional }: Setting = SETTINGS[edit.setting];
     if (!optional) return `The ${label.toLowerCase()} cannot be removed. Give it a value.`;
   }
+  if (edit.kind === "agent_mandate" && !edit.required && edit.agent !== "*" && policy.requireMandate)
+    return "Every agent needs a mandate, and that rule has no exceptions. Remove it under Rules in force.";
   if (edit.kind === "budget") return missedBudget(edit, policy);
   if (edit.kind === "agent_payee" && !edit.denied) return stillBlockedFor(edit.agent, edit.payee, policy);
   if (edit.kind !== "payee") return undefined;

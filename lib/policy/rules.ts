@@ -67,6 +67,20 @@ function resetRule({ resetPeriod }: Policy): Rule {
   };
 }
 
+function mandateRule({ requireMandate }: Policy): Rule[] {
+  if (!requireMandate) return [];
+  const remove = (draft: Policy): void => void (draft.requireMandate = undefined);
+  const said = { label: "Every agent: mandate", text: "required", value: "required" };
+  return [{ key: "requireMandate", group: "Agents", ...said, sense: "restriction", remove }];
+}
+
+function deniedPurchaseRule(kind: string): Rule {
+  const remove = (draft: Policy): void =>
+    void (draft.deniedPurchases = draft.deniedPurchases?.filter((other) => other !== kind));
+  const said = { label: `Buying ${kind}`, text: "blocked", value: kind };
+  return { key: keyOf("deniedPurchases", kind), group: "Agents", ...said, sense: "restriction", remove };
+}
+
 export function refinePayee(draft: Policy, payee: string, details: Partial<KnownPayee>): void {
   draft.knownPayees = draft.knownPayees.map((entry) =>
     knownPayeeOf(entry).payee === payee ? { ...knownPayeeOf(entry), ...details } : entry,
@@ -162,6 +176,8 @@ function agentRules(agent: string, rules: AgentRules): Rule[] {
   return found;
 }
 
+const asks = ({ whenOver }: Budget): boolean => whenOver === "ask";
+
 export function sameScope(a: Budget, b: Budget): boolean {
   return sameAgent(a.agent ?? "", b.agent ?? "") && a.payee === b.payee && a.per === b.per;
 }
@@ -174,22 +190,30 @@ function budgetLabel({ agent, payee }: Budget): string {
 
 /** A scope that is given twice is bound by its lower limit. */
 function budgetRules(budget: Budget, all: Budget[]): Rule[] {
+  const isLike = (other: Budget): boolean => sameScope(other, budget) && asks(other) === asks(budget);
   return (["maxUsd", "maxCount"] as const).flatMap((limit): Rule[] => {
     if (budget[limit] === undefined) return [];
-    const value = Math.min(...all.filter((other) => sameScope(other, budget)).map((other) => other[limit] ?? Infinity));
+    const value = Math.min(...all.filter(isLike).map((other) => other[limit] ?? Infinity));
     const amount = limit === "maxUsd" ? formatUsd(usd(value)) : plural(value, "payment");
     const remove = (draft: Policy): void => {
       draft.budgets = draft.budgets
-        .map((other) => (sameScope(other, budget) ? { ...other, [limit]: undefined } : other))
+        .map((other) => (isLike(other) ? { ...other, [limit]: undefined } : other))
         .filter(({ maxUsd, maxCount }) => maxUsd !== undefined || maxCount !== undefined);
     };
-    const key = keyOf("budgets", foldAgentId(budget.agent ?? ""), budget.payee ?? "", budget.per, limit);
+    const key = keyOf(
+      "budgets",
+      foldAgentId(budget.agent ?? ""),
+      budget.payee ?? "",
+      budget.per,
+      limit,
+      ...(asks(budget) ? ["ask"] : []),
+    );
     return [
       {
         key,
         group: "Budgets",
         label: budgetLabel(budget),
-        text: `${amount} per ${budget.per}`,
+        text: `${amount} per ${budget.per}${asks(budget) ? ", then ask" : ""}`,
         value,
         sense: "ceiling",
         remove,
@@ -211,6 +235,8 @@ export function rulesOf(policy: Policy): Map<string, Rule> {
   const rules = [
     ...settingRules(policy),
     resetRule(policy),
+    ...mandateRule(policy),
+    ...(policy.deniedPurchases ?? []).map(deniedPurchaseRule),
     ...mergedPayees(policy).flatMap(knownPayeeRules),
     ...policy.denyList.map(deniedRule),
     ...[...agents.values()].flatMap(([agent, its]) => agentRules(agent, its)),

@@ -4,6 +4,8 @@ import type { Policy } from "@/lib/ladder/policy";
 export type Sense =
   /** Higher is looser, and none is loosest. */
   | "ceiling"
+  /** Higher is looser, and none is strictest. */
+  | "leeway"
   /** Lower is looser, and none is loosest. */
   | "floor"
   /** Having it is looser. */
@@ -84,6 +86,19 @@ export const SETTINGS = {
     hint: "An unanswered request is blocked after this.",
     unit: "minutes",
     sense: "ceiling",
+  },
+  "smallChange.underUsd": {
+    label: "Small change",
+    hint: "A smaller payment needs no check, even to a new payee.",
+    unit: "usd",
+    sense: "leeway",
+    optional: true,
+  },
+  "smallChange.perDayUsd": {
+    label: "Small change a day",
+    hint: "For all payees that are not known, together.",
+    unit: "usd",
+    sense: "leeway",
   },
   "autoPause.blocksPerHour": {
     label: "Auto-pause: blocks an hour",
@@ -166,9 +181,10 @@ export function readSetting(policy: Policy, path: SettingPath): number | null {
   return typeof value === "number" ? value : null;
 }
 
-/** Leaves it to the schema to say whether the value is in range. No value for auto-pause turns it off. */
+/** Leaves it to the schema to say whether the value is in range. No value for auto-pause or small change turns it off. */
 export function writeSetting(draft: Policy, path: SettingPath, value: number | null): void {
   const [block = "", name] = path.split(".");
   if (block === "autoPause" && value === null) draft.autoPause = false;
+  else if (block === "smallChange" && value === null) draft.smallChange = undefined;
   else Reflect.set(draft, block, name ? { ...Reflect.get(draft, block), [name]: value } : value);
 }

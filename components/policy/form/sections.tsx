@@ -43,6 +43,9 @@ export function PolicySections(): ReactNode {
           />
         </Settings>
       </Card>
+      <Card title="Small change" description="It earns a payee no trust, and a lookalike is still stopped.">
+        <Settings block="smallChange." />
+      </Card>
       <Card
         title="Payees"
         description="A domain covers its subdomains. A metered payee may repeat a charge without being flagged."
@@ -62,6 +65,14 @@ export function PolicySections(): ReactNode {
         <Field name="denyList" label="Blocked payees" hint="One a line." kind="words" rows={3} />
       </Card>
       <Card title="Agents" description="Rules for one agent, on top of those for all. Lists take one entry a line.">
+        <Checkbox name="requireMandate" label="Every agent needs a mandate, those added later too" />
+        <Field
+          name="deniedPurchases"
+          label="No agent may buy"
+          hint="Such as gift cards. One a line."
+          kind="lines"
+          rows={2}
+        />
         <Rows name="agents" noun="agent">
           <Field name="id" label="Agent id" suggest="agents" required />
           <Field name="perPaymentCapUsd" label="Its cap ($)" kind="usd" placeholder="None" />
@@ -81,6 +92,7 @@ export function PolicySections(): ReactNode {
           <Field name="per" label="Per" options={BUDGET_PERIODS} />
           <Field name="maxUsd" label="Most dollars" kind="usd" />
           <Field name="maxCount" label="Most payments" kind="number" />
+          <Field name="whenOver" label="Past it" options={["block", "ask"]} />
         </Rows>
       </Card>
       <Card title="Auto-pause">

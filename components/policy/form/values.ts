@@ -1,5 +1,5 @@
 import type { Problems } from "@/components/form";
-import { type AgentRules, knownPayeeOf, type Policy } from "@/lib/ladder/policy";
+import { type AgentRules, type Budget, knownPayeeOf, type Policy } from "@/lib/ladder/policy";
 
 interface PayeeRow {
   payee: string;
@@ -12,6 +12,9 @@ interface PayeeRow {
 export interface FormValues {
   pauses: boolean;
   autoPause?: object;
+  smallChange?: { underUsd?: unknown };
+  requireMandate?: boolean;
+  budgets?: Pick<Budget, "whenOver">[];
   knownPayees?: PayeeRow[];
   agents?: ({ id: string } & Partial<AgentRules>)[];
   payouts?: { reserveFloors?: { currency: string; amount: string }[]; fundingSources?: string[] };
@@ -44,6 +47,9 @@ function payeeEntry({ payee, name, metered, payTo }: PayeeRow): unknown {
 export function policyFrom({
   pauses,
   autoPause = {},
+  smallChange,
+  requireMandate,
+  budgets,
   knownPayees,
   agents = [],
   payouts,
@@ -53,6 +59,9 @@ export function policyFrom({
   return {
     ...plain,
     autoPause: pauses && autoPause,
+    smallChange: smallChange?.underUsd === undefined ? undefined : smallChange,
+    requireMandate: requireMandate || undefined,
+    budgets: budgets?.map((budget) => ({ ...budget, whenOver: budget.whenOver === "ask" ? "ask" : undefined })),
     knownPayees: knownPayees?.map(payeeEntry),
     agents: Object.fromEntries(agents.map(({ id, ...rules }) => [id.trim(), rules])),
     payouts: {

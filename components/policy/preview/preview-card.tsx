@@ -1,4 +1,4 @@
-import { Amount, Card, MockLabel, Notice, formatDuration, plural } from "@/components/ui";
+import { Amount, Card, Notice, formatDuration, plural } from "@/components/ui";
 import type { Preview } from "@/lib/policy/previews";
 import type { ReactNode } from "react";
 import { PreviewActions } from "./actions";
@@ -8,12 +8,8 @@ import { ChangeList, Sentence } from "./change-list";
 function Origin({ preview }: { preview: Preview }): ReactNode {
   switch (preview.origin) {
     case "english":
-      if (preview.mode === "mock")
-        return (
-          <>
-            Read by the offline compiler <MockLabel mode="mock" />
-          </>
-        );
+      // The API has always called the offline compiler's mode "mock", though it is the real thing.
+      if (preview.mode === "mock") return "Read offline, without a model";
       return (
         <>
           Read by {preview.compiler} in {formatDuration(preview.latencyMs)} for <Amount usd={preview.costUsd} />

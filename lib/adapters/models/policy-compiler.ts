@@ -32,7 +32,9 @@ ${SETTING_LINES.join("\n")}
 - payee: trust, untrust, block, unblock, meter or unmeter a domain or wallet, for all agents.
 - agent_cap: one agent's limit for a single payment. agent_payee: a payee that one agent may not pay.
 - agent_purchases: the only kinds of thing an agent may buy, in the sentence's own words. An empty list lifts the limit.
-- agent_mandate: whether an agent may pay only under a mandate.
+- agent_mandate: whether an agent may pay only under a mandate. agent "*" is every agent, those added later too.
+- denied_purchases: kinds of thing that no agent may buy, or may buy again, in the sentence's own words.
+- ask_new_payees: the owner is asked before any payee that is not known is paid.
 - budget: dollars or a number of payments per hour, day, week or month. agent is an id, "*" for each agent separately, or null for all together. payee is a domain, "*" for each separately, "unlisted" for all new payees together, or null. With both limits null, the budget is removed.
 
 Rules:

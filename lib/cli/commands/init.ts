@@ -41,13 +41,16 @@ async function createWallet({ rail, x402, dataDir }: Config): Promise<void> {
   print(`Wrote ${walletPath(dataDir)}, the wallet ${address}`);
 }
 
-function nextSteps({ rail, port, publicUrl, hasPublicUrl }: Config): string[] {
+function nextSteps({ rail, port, publicUrl, hasPublicUrl, environment: { variables } }: Config): string[] {
   const local = `http://localhost:${port}`;
   const phone = hasPublicUrl
     ? `Have a proxy or tunnel forward ${publicUrl} to port ${port}, such as: caddy reverse-proxy --from ${publicUrl} --to :${port}`
     : `To approve from a phone, get an https address (such as with: tailscale serve --bg ${port}), then set PUBLIC_URL and TRIPWIRE_TRUST_PROXY=1 in .env. Do it before you enrol a passkey.`;
   return [
     ...(rail === "x402" ? ["Keep a copy of the wallet's key (tripwire wallet export), then send it USDC."] : []),
+    ...(variables.SERV_DIALECT && !variables.SERV_API_KEY
+      ? ["If the model needs a key, put it in .env as SERV_API_KEY."]
+      : []),
     phone,
     `Run tripwire start, open ${hasPublicUrl ? publicUrl : local} and sign in with TRIPWIRE_OWNER_TOKEN from .env.`,
     "Give each agent its key from TRIPWIRE_AGENT_KEYS. The Agents page has set-up to paste.",

@@ -3,10 +3,11 @@ import { z } from "zod";
 import { findPayableNetwork, payableNetworkIds } from "@/lib/adapters/x402/evm";
 import { warn } from "@/lib/cli/output";
 import { ask } from "@/lib/cli/prompt";
-import { oneOf } from "@/lib/config/setting";
+import { oneOf, webAddress } from "@/lib/config/setting";
 import { TripwireError } from "@/lib/core/errors";
 import { parseUsd } from "@/lib/core/money/usd";
 import { parsePayee } from "@/lib/screening/payee";
+import { DIALECTS } from "@/lib/config/models";
 
 const words = z.string().transform((text) => [...new Set(text.split(/[\s,;]+/).filter(Boolean))]);
 
@@ -91,6 +92,23 @@ export const QUESTIONS = {
     schema: dollars,
   },
   cap: { flag: "--cap <usd>", text: "Most that one payment may be, in dollars", schema: dollars },
+  askAbove: {
+    flag: "--ask-above <usd>",
+    text: "Above what amount shall I ask you? From it up, a payment needs the model below or you",
+    schema: dollars,
+  },
+  model: {
+    flag: "--model <kind>",
+    text: "A model to check that larger payments fit their task: none, openai (or any compatible server), anthropic, openrouter, ollama, llama.cpp or serv",
+    fallback: "none",
+    schema: oneOf(["none", ...DIALECTS]),
+  },
+  modelUrl: { flag: "--model-url <url>", text: "Its address", schema: webAddress },
+  modelName: {
+    flag: "--model-name <name>",
+    text: "The model's name",
+    schema: z.string().regex(/^[\w./:@+-]+$/, "must be a model's name, as its provider writes it"),
+  },
   payees: {
     flag: "--payees <domains>",
     text: "Services you already trust, with commas between (optional)",

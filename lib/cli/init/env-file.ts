@@ -1,12 +1,30 @@
 import { randomBytes } from "node:crypto";
 import type { PayableNetwork } from "@/lib/adapters/x402/evm";
 import { answer, type Flags, QUESTIONS } from "./answers";
+import { ANTHROPIC_URL, type Dialect } from "@/lib/config/models";
 
 interface EnvAnswers {
   /** Absent on the Kite rail. */
   x402?: { network: PayableNetwork; rpcUrl?: string };
   agents: string[];
+  model?: { dialect: Dialect; baseUrl: string; name: string };
   publicUrl?: string;
+}
+
+const USUALLY_AT: Record<Dialect, string> = {
+  serv: "https://inference-api.openserv.ai",
+  openai: "https://api.openai.com/v1",
+  openrouter: "https://openrouter.ai/api/v1",
+  anthropic: ANTHROPIC_URL,
+  ollama: "http://localhost:11434",
+  "llama.cpp": "http://localhost:8080",
+};
+
+async function askModel(flags: Flags, mayAsk: boolean): Promise<EnvAnswers["model"]> {
+  const dialect = await answer(QUESTIONS.model, flags.model, mayAsk);
+  if (dialect === "none") return undefined;
+  const baseUrl = await answer({ ...QUESTIONS.modelUrl, fallback: USUALLY_AT[dialect] }, flags.modelUrl, mayAsk);
+  return { dialect, baseUrl, name: await answer(QUESTIONS.modelName, flags.modelName, mayAsk) };
 }
 
 export async function askEnv(flags: Flags, mayAsk: boolean): Promise<EnvAnswers> {
@@ -19,6 +37,7 @@ export async function askEnv(flags: Flags, mayAsk: boolean): Promise<EnvAnswers>
           rpcUrl: await answer(QUESTIONS.rpcUrl, flags.rpcUrl, mayAsk),
         },
     agents: await answer(QUESTIONS.agents, flags.agents, mayAsk),
+    model: await askModel(flags, mayAsk),
     publicUrl: await answer(QUESTIONS.publicUrl, flags.publicUrl, mayAsk),
   };
 }
@@ -43,6 +62,21 @@ function railLines({ x402 }: EnvAnswers): string[] {
   ];
 }
 
+/** The key is left for the owner to paste in, so that it is never on a command line or a screen. */
+function modelLines({ model }: EnvAnswers): string[] {
+  if (!model) return [];
+  const isLocal = model.dialect === "ollama" || model.dialect === "llama.cpp";
+  return [
+    setting("SERV_DIALECT", model.dialect),
+    setting("SERV_BASE_URL", model.baseUrl),
+    setting("SERV_MODEL", model.name),
+    "# Dollars for a million tokens. They count against the daily check budget.",
+    setting("SERV_PRICE_IN", isLocal ? "0" : undefined),
+    setting("SERV_PRICE_OUT", isLocal ? "0" : undefined),
+    "# The model's key, if it needs one.",
+  ];
+}
+
 export function envFileText(answers: EnvAnswers): string {
   const { agents, publicUrl } = answers;
   return [
@@ -61,6 +95,7 @@ export function envFileText(answers: EnvAnswers): string {
     setting("TRIPWIRE_TRUST_PROXY", publicUrl && "1"),
     "",
     "# A check that is not set up hands its payments to you.",
+    ...modelLines(answers),
     ...["SERV_API_KEY", "REPPO_API_KEY", "NOTIFY_WEBHOOK_URL"].map((name) => setting(name)),
     "",
   ].join("\n");

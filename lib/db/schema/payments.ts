@@ -30,6 +30,9 @@ const STATE_NAMES = Object.values(PAYMENT_STATES).map(({ status, phase }) => `'$
 /** SQLite works it out from a sealed column, so it needs no seal of its own and cannot fall out of step. */
 const derived = (expression: string) => [sql.raw(expression), { mode: "virtual" }] as const;
 
+/** Queries spell it as its index does, so that SQLite knows the index applies. */
+export const IS_SMALL_CHANGE_TO_STRANGER = sql`waiver = 'small_change' and not listed`;
+
 export const payments = sqliteTable(
   "payments",
   {
@@ -74,6 +77,12 @@ export const payments = sqliteTable(
 
     url: text("url").generatedAlwaysAs(...derived("intent ->> '$.url'")),
     contentSha256: text("content_sha256").generatedAlwaysAs(...derived("intent ->> '$.content.sha256'")),
+    waiver: text("waiver").generatedAlwaysAs(...derived("details ->> '$.waiver'")),
+    verdictKind: text("verdict_kind").generatedAlwaysAs(
+      ...derived("iif(details ->> '$.verdict.of' = id, details ->> '$.verdict.kind', null)"),
+    ),
+    verdictRound: integer("verdict_round").generatedAlwaysAs(...derived("details ->> '$.verdict.round'")),
+    verdictOf: text("verdict_of").generatedAlwaysAs(...derived("details ->> '$.verdict.of'")),
     /** Why it waits for the owner, once they have been alerted to it. */
     alertedFor: text("alerted_for").generatedAlwaysAs(
       ...derived("iif(details ->> '$.asking.alerted', details ->> '$.asking.reason', null)"),
@@ -106,6 +115,9 @@ export const payments = sqliteTable(
       .on(sql`${table.agentId} collate nocase`, table.phase)
       .where(sql`${table.decidedAt} is null`),
     index("payments_by_mandate").on(table.mandateId).where(isNotNull(table.mandateId)),
+    index("payments_small_change").on(table.seq, table.payee).where(IS_SMALL_CHANGE_TO_STRANGER),
+    index("payments_giving_verdicts").on(table.verdictKind, table.verdictRound).where(isNotNull(table.verdictKind)),
+    index("payments_by_verdict").on(table.verdictOf, table.countedMicros).where(isNotNull(table.verdictOf)),
     index("payments_due").on(table.dueAt).where(isNotNull(table.dueAt)),
     index("payments_waiting").on(table.waitsOn).where(isNotNull(table.waitsOn)),
   ],

@@ -20,6 +20,7 @@ import { isHeld } from "@/lib/payments/state/lease";
 import type { Payment } from "@/lib/payments/state/payment";
 import { z } from "zod";
 import { onlyAgent, paymentFor } from "./callers";
+import { positiveUsdSchema } from "@/lib/core/money/schema";
 
 const RECHECK_WAIT_MS = 25 * SECOND;
 
@@ -38,6 +39,9 @@ export const stepUp = route(
     body: strictObject({
       answer: z.enum(["approved", "declined"]),
       rotating: optional(z.boolean()).describe("With an approval: this payee issues a new wallet each time."),
+      dailyGrantUsd: optional(positiveUsdSchema).describe(
+        "With an approval: this payee may be paid up to this much a day without a check or a question.",
+      ),
       terms: optional(z.string().max(100)).describe(
         "As the page drew them. An approval of changed terms is refused as stale.",
       ),

@@ -2,10 +2,10 @@ import { eq } from "drizzle-orm";
 import { mandates } from "@/lib/db/schema/policy";
 import { allDone, type Sql } from "@/lib/db/sql";
 import { thresholdsFor } from "@/lib/ladder/calibration";
-import { type Candidate, candidateOf } from "@/lib/ladder/candidate";
+import { type Candidate, candidateOf, isUnderMandate } from "@/lib/ladder/candidate";
 import type { Code, Finding } from "@/lib/ladder/codes";
 import { type Facts, isListed, repeatIsSuspect, type RuleInput } from "@/lib/ladder/facts";
-import { limitsOn, type Mandate } from "@/lib/ladder/limits";
+import { grantScope, limitsOn, smallChangeScope, type Mandate } from "@/lib/ladder/limits";
 import { type Plan, planFor } from "@/lib/ladder/routing";
 import { payeeWithin } from "@/lib/payees/records";
 import { railFor, type Work } from "@/lib/payments/engine";
@@ -66,20 +66,29 @@ async function read(work: Work, candidate: Candidate, own: Payment | undefined):
   ]);
   const listed = own?.listed ?? isListed(candidate, rules, approved);
   const ownMicros = own?.countedMicros ?? 0;
-  const charge = { payeeGroup: payee.group, micros: amountMicros, since: tx.now - rules.windowMs, except: "" };
+  const charge = { micros: amountMicros, since: tx.now - rules.windowMs, except: "" };
+  const reservedAt = own?.createdAt ?? tx.now;
+  const isStranger = !own && !listed && rules.smallChange !== undefined;
 
-  const [limits, sameCharge, unconfirmed] = await allDone([
+  const [limits, sameCharge, unconfirmed, acquainted, smallChange, payeeToday] = await allDone([
     allDone(
-      limitsOn(candidate, rules, listed, mandate, own?.createdAt ?? tx.now).map(async (limit) => {
+      limitsOn(candidate, rules, listed, mandate, reservedAt).map(async (limit) => {
         const { micros, count } = await totalWithin(tx, limit.scope);
         return { limit, used: { micros: micros - ownMicros, count: count - Math.sign(ownMicros) } };
       }),
     ),
-    !own && repeatIsSuspect(candidate, rules, amountMicros) ? findSameCharge(tx.sql, charge) : undefined,
+    !own && repeatIsSuspect(candidate, rules, amountMicros)
+      ? findSameCharge(tx.sql, candidate, rules, charge)
+      : undefined,
     history.unconfirmedCount > 0 ? findUnconfirmed(tx.sql, payee.group) : [],
+    isStranger ? engine.acquaintedPayees.within(tx) : undefined,
+    isStranger ? totalWithin(tx, smallChangeScope(reservedAt)) : undefined,
+    trust.dailyGrantMicros === undefined ? undefined : totalWithin(tx, grantScope(candidate, reservedAt)),
   ]);
   const facts: Facts = {
     approved,
+    acquainted,
+    usedToday: { smallChange: smallChange?.micros, payee: payeeToday && payeeToday.micros - ownMicros },
     history,
     trust,
     mandate,
@@ -103,6 +112,7 @@ export function ruleInputAround(work: Work, payment: Payment): Promise<LiveRuleI
 }
 
 /** The rungs that a payment's amount and these codes call for, as things stand. */
-export function planOf({ amountMicros }: Payment, codes: Code[], { rules, facts, now }: RuleInput): Plan {
-  return planFor(amountMicros, codes, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now));
+export function planOf(payment: Payment, codes: Code[], { rules, facts, now }: RuleInput): Plan {
+  const standing = { waiver: payment.details.waiver, isUnderMandate: isUnderMandate(payment) };
+  return planFor(payment.amountMicros, codes, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now), standing);
 }

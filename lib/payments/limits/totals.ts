@@ -1,7 +1,7 @@
 import { spanOf } from "@/lib/core/time";
 import { batchedPerCommit, cachedPerCommit } from "@/lib/db/commit-store";
 import { prepared } from "@/lib/db/prepared";
-import { payments, spendCounters } from "@/lib/db/schema/payments";
+import { IS_SMALL_CHANGE_TO_STRANGER, payments, spendCounters } from "@/lib/db/schema/payments";
 import { allDone, type Sql, type Tx, valueOf } from "@/lib/db/sql";
 import { isAgent } from "@/lib/identity/agent-match";
 import { foldAgentId } from "@/lib/ladder/agent-id";
@@ -62,6 +62,7 @@ function onTarget(target: Target): SQL | undefined {
   if (target === "purchases") return eq(payments.kind, "purchase");
   if (target === "invoices") return eq(payments.kind, "invoice");
   if (target === "unlisted") return and(eq(payments.kind, "purchase"), eq(payments.listed, false));
+  if (target === "small_change") return IS_SMALL_CHANGE_TO_STRANGER;
   const name = target.slice(target.indexOf(":") + 1);
   if (target.startsWith("mandate:")) return eq(payments.mandateId, name);
   const isSubdomain = sql`substr(${payments.payee}, ${-name.length - 1}) = ${`.${name}`}`;

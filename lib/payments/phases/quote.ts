@@ -29,12 +29,15 @@ export interface Answers {
   quote?: Quote;
   listing?: Listing;
   collected?: Collected;
+  /** What the split rule makes of the price, where it had to wait for one. */
+  split?: Finding[];
   latencyMs: number;
 }
 
 export function needsListing({ ports }: PaymentEngine, payment: Payment): boolean {
+  const wasAsked = payment.details.steps.some(({ detail }) => detail?.kiteDirectory !== undefined);
   const unfamiliar = codesOf(payment).some((code) => code === "new_payee" || code === "lookalike_payee");
-  return ports.directory !== undefined && payment.kind === "purchase" && unfamiliar;
+  return ports.directory !== undefined && payment.kind === "purchase" && unfamiliar && !wasAsked;
 }
 
 /** The rail's reading of what an order costs. It never throws. */
@@ -82,10 +85,10 @@ async function quoteFindings(
   if (quote.state === "unreadable") {
     return [...shared, { code: "price_unreadable", reason: `The price could not be read: ${quote.reason}` }];
   }
-  const { payeeGroup, createdAt, id } = payment;
-  const charge = { payeeGroup, micros: quote.priceMicros, since: createdAt - input.rules.windowMs, except: id };
+  const { createdAt, id } = payment;
+  const charge = { micros: quote.priceMicros, since: createdAt - input.rules.windowMs, except: id };
   const alreadyJudged = quote.priceMicros === payment.amountMicros || codesOf(payment).includes("duplicate_charge");
-  const earlier = alreadyJudged ? undefined : await findSameCharge(tx.sql, charge);
+  const earlier = alreadyJudged ? undefined : await findSameCharge(tx.sql, input.candidate, input.rules, charge);
   return [
     ...priceAboveAmount(input, quote.priceMicros),
     ...duplicateCharge(input, quote.priceMicros, earlier),
@@ -112,7 +115,7 @@ function joined(first: Step, added: Step): Step {
     ...first,
     outcome: agreed ? first.outcome : added.outcome,
     codes: [...new Set(codes)],
-    reasons: first.outcome === "pass" && !agreed ? added.reasons : [...first.reasons, ...added.reasons],
+    reasons: first.codes.length === 0 && !agreed ? added.reasons : [...first.reasons, ...added.reasons],
     reasonCodes: added.reasonCodes ? [...(first.reasonCodes ?? []), ...added.reasonCodes] : first.reasonCodes,
     latencyMs: first.latencyMs + added.latencyMs,
     detail: { ...added.detail, ...first.detail },
@@ -138,7 +141,11 @@ export async function judgeAnswers(
 ): Promise<{ payment: Payment; block?: Code }> {
   const { engine, tx } = work;
   const { quote, listing, collected, latencyMs } = answers;
-  const found = [...(await quoteFindings(work, payment, input, quote)), ...listingFindings(engine, payment, listing)];
+  const found = [
+    ...(await quoteFindings(work, payment, input, quote)),
+    ...listingFindings(engine, payment, listing),
+    ...(answers.split ?? []),
+  ];
   const isFinal = quote?.state === "unreadable" && quote.isFinal;
   const blocks = [...blocksAmong(found), ...found.filter(({ code }) => isFinal && code === "price_unreadable")];
   const [block] = blocks;
@@ -172,4 +179,10 @@ export function needsQuote(engine: PaymentEngine, payment: Payment): boolean {
   const rail = railFor(engine, payment.kind);
   if (!rail?.quote || payment.details.quote) return false;
   return rail.quotes?.(orderOf(payment, undefined)) ?? true;
+}
+
+/** A payment's input with its quoted price in place of its ceiling. */
+export function atQuotedPrice(input: RuleInput, quote: Quote | undefined): RuleInput {
+  if (quote?.state !== "priced") return input;
+  return { ...input, candidate: { ...input.candidate, amountMicros: quote.priceMicros } };
 }

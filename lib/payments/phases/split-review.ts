@@ -3,8 +3,9 @@ import type { RuleInput } from "@/lib/ladder/facts";
 import { isPart, splitPayment } from "@/lib/ladder/flags";
 import type { Work } from "@/lib/payments/engine";
 import { planOf } from "@/lib/payments/limits/facts";
+import { atQuotedPrice } from "./quote";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { codesOf, type Payment, withDetails } from "@/lib/payments/state/payment";
+import { codesOf, type Payment, priceOf, withDetails } from "@/lib/payments/state/payment";
 import { findPayment } from "@/lib/payments/state/rows";
 import { codeStep, SHARED_REVIEW, withStep } from "@/lib/payments/state/steps";
 
@@ -21,7 +22,7 @@ export function reviewToShare(codes: Code[], { facts }: RuleInput): string | und
 /** Adds a payment to its payee's unreviewed sum. The one that takes the sum over the line leads the review. */
 export function asPartOfSum(payment: Payment, codes: Code[], input: RuleInput): Payment {
   const { history } = input.facts;
-  const part = isPart(input) ? { round: history.round, at: input.now, micros: payment.amountMicros } : undefined;
+  const part = isPart(input) ? { round: history.round, at: input.now, micros: priceOf(payment) } : undefined;
   const leadsReview = (codes.includes("split_payment") && !history.openReview) || undefined;
   return withDetails(payment, { part, leadsReview, sharesReviewOf: undefined });
 }
@@ -36,7 +37,7 @@ export async function sharedRefusal({ tx }: Work, { details }: Payment): Promise
 
 /** A pass restarts the sum and does not wave the waiting parts through: each is judged again, and may open the next review. */
 export function rejudgePart(payment: Payment, input: RuleInput): { payment: Payment; codes: Code[] } {
-  const split = splitPayment(input);
+  const split = splitPayment(atQuotedPrice(input, payment.details.quote));
   const codes = [...codesOf(payment).filter((code) => code !== "split_payment"), ...split.map(({ code }) => code)];
   if (reviewToShare(codes, input)) return { payment, codes };
 

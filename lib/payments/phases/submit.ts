@@ -11,6 +11,7 @@ import { alertOnLimits } from "@/lib/payments/alerts";
 import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import { type LiveRuleInput, ruleInputFor } from "@/lib/payments/limits/facts";
 import { carriesKey } from "@/lib/payments/request-body";
+import { kindOfPurchase } from "./mandate-check";
 import { withoutSecrets } from "@/lib/payments/state/commit";
 import { type Payment, withDetails } from "@/lib/payments/state/payment";
 import { findByInvoice, findByRequestKey } from "@/lib/payments/state/rows";
@@ -109,18 +110,20 @@ export async function earlierPayment(
 export async function applyRules(
   work: Work,
   draft: Payment,
+  awaitsQuote: boolean,
 ): Promise<{ payment: Payment; input: LiveRuleInput; judgement: Judgement }> {
   const startedAt = performance.now();
   const input = await ruleInputFor(work, candidateOf(draft.intent));
-  const judgement = judge(input);
+  const judgement = judge({ ...input, facts: { ...input.facts, awaitsQuote } });
   const latencyMs = Math.round((performance.now() - startedAt) * 100) / 100;
 
   const { rules, listed, lessons, now } = input;
-  const { findings, reasons, checkTier, plannedTier } = judgement;
-  const step = { ...codeStep("Code rules", findings, now), reasons, latencyMs };
+  const { outcome, findings, reasons, checkTier, plannedTier, waiver } = judgement;
+  const step = { ...codeStep("Code rules", findings, now), outcome, reasons, latencyMs };
   const fired = lessons.length > 0 ? lessons.map(({ id, lesson }) => `${id}: ${lesson}`) : undefined;
   const intent = lessons.reduce((kept, { conceal }) => conceal?.(kept) ?? kept, draft.intent);
-  const judged = withDetails(draft, { checkTier, steps: [step], lessons: fired });
+  const verdict = judgement.mayReuseVerdict ? { kind: kindOfPurchase(draft) } : undefined;
+  const judged = withDetails(draft, { checkTier, steps: [step], lessons: fired, waiver, verdict });
   const payment = { ...judged, intent, createdAt: now, listed, plannedTier, policyVersion: rules.version };
   await alertOnLimits(work, payment, findings);
   return { payment, input, judgement };

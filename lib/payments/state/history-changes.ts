@@ -1,5 +1,5 @@
 import type { HistoryChange } from "@/lib/ladder/history";
-import type { Payment } from "./payment";
+import { codesOf, type Payment } from "./payment";
 
 /** What the move from one state of a payment to the next means for its payee's history. */
 export function historyChanges(
@@ -16,7 +16,10 @@ export function historyChanges(
   if (part && became(({ status }) => status === "blocked")) changes.push({ type: "part_removed", part });
   if (became(({ details }) => details.leadsReview)) changes.push({ type: "review_opened", paymentId: after.id });
   if (became(({ decidedTier }) => decidedTier !== null)) {
-    if (after.status !== "blocked" && (after.decidedTier ?? 0) >= 2) changes.push({ type: "review_passed" });
+    // A part that was reviewed for something else stays in the sum: nobody has looked at it as one of several.
+    const coversSum = !part || codesOf(after).includes("split_payment");
+    if (after.status !== "blocked" && (after.decidedTier ?? 0) >= 2 && coversSum)
+      changes.push({ type: "review_passed" });
     if (leadsReview) changes.push({ type: "review_closed", paymentId: after.id });
   }
   if (became(({ status }) => status === "payment_unknown")) changes.push({ type: "unconfirmed", by: 1 });
@@ -24,7 +27,8 @@ export function historyChanges(
     changes.push({ type: "unconfirmed", by: -1 });
   if (became(({ status }) => status === "approved")) {
     const paid = { micros: after.countedMicros, at: now, name: after.intent.payeeName, wallets: quote?.payTo ?? [] };
-    changes.push({ type: "paid", ...paid });
+    const isSmallChange = after.details.waiver === "small_change" && after.decidedTier === 0;
+    changes.push({ type: "paid", ...paid, ...(isSmallChange && { isSmallChange }) });
   }
   return changes;
 }

@@ -5,6 +5,7 @@ import type { StoredRow } from "@/lib/db/seal";
 import type { Code } from "@/lib/ladder/codes";
 import type { Part } from "@/lib/ladder/history";
 import type { Plan } from "@/lib/ladder/routing";
+import type { Waiver } from "@/lib/ladder/waivers";
 import type { Content } from "@/lib/payments/merchants";
 import type { Mode, StepUpTicket } from "@/lib/payments/ports";
 import type { Order, PreparedPayment, PricedQuote, RailEvidence, UnreadableQuote } from "@/lib/payments/rail";
@@ -52,6 +53,9 @@ export interface PaymentDetails {
   idempotencyKey: string;
   checkTier: Plan["checkTier"];
   steps: Step[];
+  waiver?: Waiver;
+  /** Set when only its mandate calls for a check. `of` is the payment whose verdict it takes, which may be itself. */
+  verdict?: { kind: string; of?: string; /** Counts the checks bought for this kind. */ round?: number };
   lessons?: string[];
   part?: Part;
   /** Later parts of a split are waiting for this payment's verdict. */
@@ -146,4 +150,9 @@ export function isFinished({ status, state }: Payment): boolean {
 
 export function isDelivered(response: KeptResponse | undefined): boolean {
   return response !== undefined && response.status < 400 && !response.incomplete;
+}
+
+/** Its own check, or the people above that, have yet to answer. */
+export function awaitsVerdict({ state }: Payment): boolean {
+  return state === "checking" || state === "at_panel" || state === "asking";
 }

@@ -5,15 +5,31 @@ import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import { agentGlob } from "@/lib/identity/agent-match";
 import { sameAgent } from "@/lib/ladder/agent-id";
-import type { Facts } from "@/lib/ladder/facts";
+import { chargeOf, type Facts } from "@/lib/ladder/facts";
 import { and, desc, eq, getTableColumns, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { asPayment, type Payment } from "./payment";
+import type { Micros } from "@/lib/core/money/usd";
+import type { Candidate } from "@/lib/ladder/candidate";
+import type { Rules } from "@/lib/ladder/rules";
 
 const { placeholder } = sql;
+const CHARGES_COMPARED = 50;
 const UNCONFIRMED_COMPARED = 200;
 
 /** Leaves out the generated columns, which cost a parse of the JSON each. */
-const { url, contentSha256, alertedFor, lastSentAt, resultState, txHash, ...STORED } = getTableColumns(payments);
+const {
+  url,
+  contentSha256,
+  waiver,
+  verdictKind,
+  verdictRound,
+  verdictOf,
+  alertedFor,
+  lastSentAt,
+  resultState,
+  txHash,
+  ...STORED
+} = getTableColumns(payments);
 
 function finder(
   where: SQL | undefined,
@@ -84,7 +100,7 @@ export const updateLease = updater([...LEASE]);
 
 const selectSameCharge = prepared((db) =>
   db
-    .select({ id: payments.id, createdAt: payments.createdAt })
+    .select({ id: payments.id, createdAt: payments.createdAt, intent: payments.intent })
     .from(payments)
     .where(
       and(
@@ -94,18 +110,25 @@ const selectSameCharge = prepared((db) =>
         sql`${payments.countedMicros} > 0`,
         gt(payments.createdAt, placeholder("since")),
         ne(payments.id, placeholder("except")),
+        sql`(${placeholder("anyUrl")} or ${payments.url} is ${placeholder("url")})`,
       ),
     )
     .orderBy(desc(payments.createdAt))
-    .limit(1)
+    .limit(CHARGES_COMPARED)
     .prepare(),
 );
 
-export function findSameCharge(
+export async function findSameCharge(
   db: Sql,
-  charge: { payeeGroup: string; micros: number; since: number; except: string },
+  { intent, payee }: Candidate,
+  rules: Rules,
+  charge: { micros: Micros; since: number; except: string },
 ): Promise<Facts["sameCharge"]> {
-  return selectSameCharge(db).get(charge);
+  const wanted = chargeOf(intent, rules, charge.micros);
+  const sameUrl = { anyUrl: Number(wanted === ""), url: intent.url ?? null };
+  const rows = await selectSameCharge(db).all({ ...charge, ...sameUrl, payeeGroup: payee.group });
+  const same = rows.find((row) => chargeOf(row.intent, rules, charge.micros) === wanted);
+  return same && { id: same.id, createdAt: same.createdAt };
 }
 
 export function findUnconfirmed(db: Sql, payeeGroup: string): Promise<Facts["unconfirmed"]> {

@@ -13,7 +13,7 @@ import { addToTotals } from "@/lib/payments/limits/totals";
 import { noteActivity } from "@/lib/safety/agent-standing";
 import { eq } from "drizzle-orm";
 import { historyChanges } from "./history-changes";
-import type { Payment } from "./payment";
+import { awaitsVerdict, type Payment } from "./payment";
 import { insertPayment, updatePayment } from "./rows";
 
 export interface PaymentEvent {
@@ -43,12 +43,13 @@ function moveTotals({ tx }: Work, before: Payment | undefined, after: Payment): 
   const was = before?.countedMicros ?? 0;
   if (after.countedMicros === was) return;
   const targets = targetsOf(candidateOf(after.intent), after.listed);
+  if (after.details.waiver === "small_change" && !after.listed) targets.push("small_change");
   const change = { micros: after.countedMicros - was, count: Math.sign(after.countedMicros) - Math.sign(was) };
   addToTotals(tx, { agentId: after.agentId, targets, reservedAt: after.createdAt }, change);
 }
 
-/** A free answer, such as a poll of a job, is no sign of an agent gone wrong. */
-const NO_FAULT: Code[] = ["cancelled", "nothing_to_pay"];
+/** A free answer is no sign of an agent gone wrong. Nor is a spent budget, which resets by itself where a pause does not. */
+const NO_FAULT: Code[] = ["cancelled", "nothing_to_pay", "over_budget", "over_allowance"];
 
 async function feedBreakers(work: Work, rules: Rules, before: Payment | undefined, after: Payment): Promise<void> {
   const { agentId, code, kind, details } = after;
@@ -98,7 +99,8 @@ export async function savePayment(
     feedBreakers(work, rules, before, after),
   ]);
   if (!written) throw new LeaseLost();
-  if (history.some(({ type }) => type === "review_closed")) await wake(tx, id);
+  const gaveVerdict = after.details.verdict?.of === id && before && awaitsVerdict(before) && !awaitsVerdict(after);
+  if (gaveVerdict || history.some(({ type }) => type === "review_closed")) await wake(tx, id);
   tx.afterCommit(() => engine.changes.emit(id, after));
   return after;
 }

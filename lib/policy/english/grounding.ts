@@ -71,7 +71,10 @@ export function inventionIn(edit: Edit, sentence: string, slotted: Slotted): str
   if (edit.kind === "budget" && !PERIOD_WORDS[edit.per].test(words)) return `a budget per ${edit.per}`;
   if (edit.kind === "reset_period" && !RESET_WORDS[edit.period].test(words)) return `a ${edit.period} reset`;
   if (edit.kind === "agent_mandate" && !words.includes("mandate")) return "a rule about mandates";
-  if (edit.kind === "agent_purchases") {
+  if (edit.kind === "ask_new_payees" && !/\b(?:ask|check|confirm|approv)/.test(words))
+    return "a question about new payees";
+  if (edit.kind === "denied_purchases" && !edit.denied && !LIFTS.test(words)) return "the removal of a limit";
+  if (edit.kind === "agent_purchases" || edit.kind === "denied_purchases") {
     if (edit.keywords.length === 0 && !LIFTS.test(words)) return "the removal of a limit";
     const invented = edit.keywords.find(
       (keyword) =>

@@ -42,7 +42,7 @@ const SUGGESTIONS: [RegExp, string][] = [
   [/\d|\b(?:limit|cap|budget|allowance)\b/i, 'Try one like "The ops agent can spend at most $20 a day"'],
   [
     /\b(?:buys?|buying|purchases?)\b/i,
-    'A rule lists what an agent may buy, not what it may not: try "The ops agent only buys hosting"',
+    'Try "The ops agent only buys hosting", or for all agents "Never buy gift cards"',
   ],
   [/\b(?:pay|paying|block|ban|trust)\b/i, 'Name a payee by its domain, as in "Block spam.example"'],
 ];

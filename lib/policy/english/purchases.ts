@@ -13,6 +13,12 @@ const FORMS = [
   `${AGENTS} (?:is|are) (?:limited|restricted) to (?:buying|purchasing|paying for) (.+)`,
 ].map((form) => new RegExp(`^(?:please )?${form}$`));
 
+const EVERYONE = "(?:(?:any|the|our|my) )?(?:agents?|anyone|anybody)";
+const FORBIDDING = new RegExp(
+  `^(?:please )?(?:(?:(?:don't|do not|never) (?:ever )?(?:let ${EVERYONE} )?|(?:no agent|nobody|no one) ${MAY}|(?:the |our |my )?agents (?:can't|cannot|(?:may|must|should) (?:not|never)) )(?:buy|purchase|spend money on)|(?:stop|no) buying) (?:any )?(.+)$`,
+);
+const ALLOWING_AGAIN = new RegExp(`^(?:(?:the |our |my )?agents ${MAY}buy|allow buying) (.+) again$`);
+
 /** A kind of purchase is a short noun phrase. Any of these words makes it a condition, a clause or a time. */
 const NOT_A_KIND = new Set(
   `a an the i me my we us our it its they them you that which what whatever who when whenever where while if unless except excluding
@@ -34,11 +40,19 @@ function isKind(phrase: string): boolean {
   );
 }
 
-/** "The research agent only buys data APIs and page scraping." The kinds keep the owner's own spelling. */
-export function readPurchases(slotted: Slotted, sentence: string): Understood {
-  const list = FORMS.map((form) => form.exec(slotted.text)?.[1]).find(Boolean);
+/** The kinds keep the owner's own spelling. */
+function kindsIn(list: string | undefined, sentence: string): string[] | undefined {
   const kinds = list?.split(/,? (?:and|or|&) |, ?/);
-  if (!kinds?.every(isKind)) return undefined;
-  const keywords = kinds.map((kind) => new RegExp(kind, "iu").exec(sentence)?.[0] ?? kind);
-  return valuesIn(slotted, "AGENT").map((agent) => ({ kind: "agent_purchases", agent: String(agent), keywords }));
+  return kinds?.every(isKind) ? kinds.map((kind) => new RegExp(kind, "iu").exec(sentence)?.[0] ?? kind) : undefined;
+}
+
+/** "The research agent only buys data APIs and page scraping." "Don't buy gift cards." */
+export function readPurchases(slotted: Slotted, sentence: string): Understood {
+  const forbidden = FORBIDDING.exec(slotted.text)?.[1];
+  const named = kindsIn(forbidden ?? ALLOWING_AGAIN.exec(slotted.text)?.[1], sentence);
+  if (named) return [{ kind: "denied_purchases", keywords: named, denied: forbidden !== undefined }];
+  const keywords = kindsIn(FORMS.map((form) => form.exec(slotted.text)?.[1]).find(Boolean), sentence);
+  return (
+    keywords && valuesIn(slotted, "AGENT").map((agent) => ({ kind: "agent_purchases", agent: String(agent), keywords }))
+  );
 }

@@ -10,6 +10,7 @@ const PAYMENTS = "(?:(?:an?|any|all|each|every) )?(?:single )?(?:payments?|anyth
 const FROM =
   "(?:(?:(?:that is|that are|that cost|cost|worth|of) )?(?:(?:over|at least|at or over|starting at|from) USD(?: (?:and )?up(?:wards?)?)?|USD (?:or more|(?:and|or) (?:up|over|higher))))";
 const LARGE = `${PAYMENTS} ${FROM}`;
+const SMALL = `${PAYMENTS} (?:(?:that is|that are|that cost|of) )?(?:under|cheaper than|smaller than) USD`;
 const MY_APPROVAL =
   "(?:(?:my|owner|the owner's|human|manual) (?:approval|sign off|ok|okay|permission|passkey|confirmation)|approval(?: from me)?)";
 const PANEL = "(?:reppo|the (?:reppo |review )?panel)";
@@ -67,6 +68,24 @@ const SETTERS: [SettingPath, RegExp][] = [
       `use an? ${DURATION} duplicate window`,
     ),
   ],
+  [
+    "smallChange.underUsd",
+    wholly(
+      assigning("small change(?: (?:limit|threshold))?", DOLLARS),
+      `(?:never|no need to) (?:ask|bother|interrupt|check with) me (?:about|for|with|on) ${SMALL}`,
+      `stop (?:asking|bothering) me (?:about|for|with) ${SMALL}`,
+      `(?:auto ?approve|automatically approve|never check|skip (?:the )?checks (?:for|on)) ${SMALL}`,
+      `(?:just |may )?(?:approve|pay|allow) ${SMALL} (?:automatically|without asking(?: me)?)`,
+      `${SMALL} (?:(?:never need|do not need|need no) (?:${MY_APPROVAL}|(?:a )?checks?)|(?:is|are) (?:small change|fine|ok|okay))`,
+    ),
+  ],
+  [
+    "smallChange.perDayUsd",
+    wholly(
+      "(?:cap|limit) small change (?:at|to) USD (?:a|per) day",
+      "(?:allow|spend) at most USD (?:a|per) day (?:in|of|on) small change",
+    ),
+  ],
   ["flagFloorUsd", wholly(assigning("flag floor", DOLLARS))],
   [
     "checkBudgetUsdPerDay",
@@ -105,7 +124,16 @@ const SETTERS: [SettingPath, RegExp][] = [
   ],
 ];
 
+const NEW_VENDOR = "(?:an? |any |all |each |every )?new vendors?";
+const ASKS_ABOUT_NEW_PAYEES = wholly(
+  `(?:always )?(?:ask me|check with me|confirm with me|(?:ask for|get|require) ${MY_APPROVAL})(?: first)? (?:about|for|before|before (?:you )?(?:pay|buy from|using|use)|(?:about|for|before) ${PAYMENTS} to) ${NEW_VENDOR}(?: first)?`,
+  `(?:${PAYMENTS} to )?${NEW_VENDOR} (?:always )?(?:need|require) ${MY_APPROVAL}`,
+  `(?:i (?:want to|need to|must)|let me) approve ${NEW_VENDOR}(?: first| myself)?`,
+  `never pay ${NEW_VENDOR} without (?:${MY_APPROVAL}|asking(?: me)?(?: first)?)`,
+);
+
 const REMOVERS: [SettingPath, RegExp][] = [
+  ["smallChange.underUsd", wholly("(?:remove|turn off|switch off|disable) small change")],
   ["ownerMinUsd", wholly(`(?:remove|drop|clear|turn off) ${THE}(?:owner approval|owner|approval) threshold`)],
   ["autoPause.blocksPerHour", wholly("(?:turn off|switch off|disable) auto ?pause", "(?:turn|switch) auto ?pause off")],
 ];
@@ -145,6 +173,7 @@ export function readSettingClause({ text, who, quantity }: Clause): Understood {
   if (setting) return [{ kind: "set", setting, value: quantity ?? spokenMinutes(text) }];
   const removed = REMOVERS.find(([, pattern]) => pattern.test(text))?.[0];
   if (removed) return [{ kind: "set", setting: removed, value: null }];
+  if (ASKS_ABOUT_NEW_PAYEES.test(text)) return [{ kind: "ask_new_payees" }];
   if (NEVER_RESETS.test(text)) return [{ kind: "reset_period", period: "never" }];
   if (RESETS.test(text)) return [resetEdit(text)];
   if (quantity === undefined || !RENEWING_ALLOWANCE.test(text)) return undefined;

@@ -41,9 +41,11 @@ function withRealNames(edit: Edit, { agents, bareHosts }: Context): Edit | strin
 }
 
 function forEveryAgent(edit: Edit, agents: string[]): Edit[] {
-  return edit.kind !== "budget" && "agent" in edit && edit.agent === "*"
-    ? agents.map((agent) => ({ ...edit, agent }))
-    : [edit];
+  if (edit.kind === "budget" || !("agent" in edit) || edit.agent !== "*") return [edit];
+  const named = agents.map((agent) => ({ ...edit, agent }));
+  // The policy can ask a mandate of agents that do not exist yet. Lifting it must also lift each agent's own.
+  if (edit.kind === "agent_mandate") return edit.required ? [edit] : [edit, ...named];
+  return named;
 }
 
 /** Holds whatever a compiler said about one sentence against the sentence itself and the real agents. */

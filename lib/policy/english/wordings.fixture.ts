@@ -221,10 +221,25 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
       "The ops agent cannot pay without a mandate.",
     ],
   ],
+  ["Every agent: mandate: required", ["Every agent needs a mandate."]],
   [
-    "meetings-agent: mandate: required | ops-agent: mandate: required | research-agent: mandate: required",
-    ["Every agent needs a mandate."],
+    "Small change: $0.10 ! | Small change a day: $5.00 !",
+    [
+      "Never ask me about payments under 10 cents.",
+      "Don't bother me with anything below $0.10.",
+      "Auto-approve purchases under $0.10.",
+      "Payments under 10 cents don't need my approval.",
+    ],
   ],
+  [
+    "All agents together, to all unlisted payees together: $0.00 per day, then ask",
+    [
+      "Ask me before paying any new vendor.",
+      "New vendors need my approval.",
+      "Never pay an unknown merchant without asking me.",
+    ],
+  ],
+  ["Buying gift cards: blocked", ["Don't buy gift cards.", "Never buy gift cards.", "No agent may buy gift cards."]],
   [
     "Panel review threshold: $20.00 → $10.00",
     [

@@ -3,11 +3,12 @@ import { foldAgentId } from "@/lib/ladder/agent-id";
 import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import type { Candidate } from "@/lib/ladder/candidate";
 import type { Finding } from "@/lib/ladder/codes";
-import { type Facts, isListed, type RuleInput } from "@/lib/ladder/facts";
+import { chargeOf, type Facts, isListed, type RuleInput } from "@/lib/ladder/facts";
 import { applyHistoryChange, type HistoryChange, NO_HISTORY, type Part, type PayeeHistory } from "@/lib/ladder/history";
 import { KnownPayees } from "@/lib/ladder/known-payees";
-import { limitsOn, type Mandate, type Scope, type Total } from "@/lib/ladder/limits";
+import { grantScope, limitsOn, smallChangeScope, type Mandate, type Scope, type Total } from "@/lib/ladder/limits";
 import type { Rules } from "@/lib/ladder/rules";
+import type { Waiver } from "@/lib/ladder/waivers";
 
 const SWEEP_FROM = 2000;
 
@@ -24,7 +25,6 @@ export interface Entry extends Charge {
 
 const counterKey = ({ agent, target, startsAt, endsAt }: Scope): string =>
   JSON.stringify([agent, target, startsAt, endsAt]);
-const chargeKey = ({ payee }: Candidate, micros: Micros): string => `${payee.group} ${micros}`;
 
 /** Entries by key, where a key with none takes no room. */
 class Index {
@@ -47,6 +47,7 @@ class Index {
  */
 export class Books {
   readonly approved = new KnownPayees();
+  private readonly acquainted = new KnownPayees();
   readonly agentsReported = new Map<string, number>();
   private readonly histories = new Map<string, PayeeHistory>();
   private readonly trusts = new Map<string, PayeeTrust>();
@@ -64,6 +65,11 @@ export class Books {
     const limits = limitsOn(candidate, rules, isListed(candidate, rules, approved), mandate, now);
     const facts: Facts = {
       approved,
+      acquainted: this.acquainted,
+      usedToday: {
+        smallChange: this.counters.get(counterKey(smallChangeScope(now)))?.micros,
+        payee: this.counters.get(counterKey(grantScope(candidate, now)))?.micros,
+      },
       mandate,
       circumstances,
       history: this.historyOf(group),
@@ -79,12 +85,17 @@ export class Books {
     return { candidate, rules, facts, now };
   }
 
-  open(charge: Charge, candidate: Candidate, listed: boolean, mandate: Mandate | undefined): Entry {
+  open(charge: Charge, candidate: Candidate, listed: boolean, mandate: Mandate | undefined, waiver?: Waiver): Entry {
     const scopesAs = (kind: Candidate["kind"]): Scope[] =>
       limitsOn({ ...candidate, kind }, this.rules, listed, mandate, charge.createdAt).map(({ scope }) => scope);
     // A budget for each payee does not hold an invoice back, but the invoice uses it up.
     const shared =
       candidate.kind === "invoice" ? scopesAs("purchase").filter(({ target }) => target.startsWith("payee:")) : [];
+    shared.push(grantScope(candidate, charge.createdAt));
+    if (waiver === "small_change" && !listed) {
+      shared.push(smallChangeScope(charge.createdAt));
+      this.acquainted.add({ payee: candidate.payee.id });
+    }
     const counters = new Set([...scopesAs(candidate.kind), ...shared].map((scope) => this.counterFor(scope)));
     return { ...charge, candidate, counters: [...counters], countedMicros: 0 };
   }
@@ -95,8 +106,8 @@ export class Books {
       counter.micros += micros - entry.countedMicros;
       counter.count += Math.sign(micros) - Math.sign(entry.countedMicros);
     }
-    this.openCharges.set(chargeKey(entry.candidate, entry.countedMicros), entry, false);
-    this.openCharges.set(chargeKey(entry.candidate, micros), entry, micros > 0);
+    this.openCharges.set(this.chargeKey(entry.candidate, entry.countedMicros), entry, false);
+    this.openCharges.set(this.chargeKey(entry.candidate, micros), entry, micros > 0);
     entry.countedMicros = micros;
   }
 
@@ -124,12 +135,16 @@ export class Books {
   /** Of the ended payments of one amount to one payee, only the latest can ever matter. */
   close(entry: Entry, now: number): void {
     const { id, createdAt, candidate, countedMicros } = entry;
-    const key = chargeKey(candidate, countedMicros);
+    const key = this.chargeKey(candidate, countedMicros);
     this.openCharges.set(key, entry, false);
     const matters = countedMicros > 0 && countedMicros >= this.rules.flagFloorMicros;
     if (matters && createdAt >= (this.lastCharges.get(key)?.createdAt ?? 0))
       this.lastCharges.set(key, { id, createdAt });
     if (this.counters.size + this.lastCharges.size >= this.sweepAt) this.sweep(now);
+  }
+
+  private chargeKey({ payee, intent }: Candidate, micros: Micros): string {
+    return `${payee.group} ${micros} ${micros >= this.rules.flagFloorMicros ? chargeOf(intent, this.rules, micros) : ""}`;
   }
 
   private historyOf(group: string): PayeeHistory {
@@ -144,7 +159,7 @@ export class Books {
   }
 
   private sameCharge(candidate: Candidate, now: number): Charge | undefined {
-    const key = chargeKey(candidate, candidate.amountMicros);
+    const key = this.chargeKey(candidate, candidate.amountMicros);
     const charges = [...this.openCharges.get(key), ...[this.lastCharges.get(key) ?? []].flat()];
     return charges
       .filter(({ createdAt }) => createdAt > now - this.rules.windowMs)

@@ -25,8 +25,9 @@ import {
   shiftBetween,
 } from "./report";
 import { quotedWalletFindings, withWallets } from "./wallets";
+import type { Waiver } from "@/lib/ladder/waivers";
 
-type Submitted = PaymentEventData & Decision & { circumstances?: Code[] };
+type Submitted = PaymentEventData & Decision & { circumstances?: Code[]; awaitsQuote?: boolean };
 
 /** A payment between its first event and its last. */
 interface Open {
@@ -136,8 +137,13 @@ export class Rerun {
     const mandate = row && (this.revoked.has(subjectOf(sealedMandates, row.id)) ? row : { ...row, revokedAt: null });
     const scored = payment.seq > this.options.compareAfterSeq;
     const listed = scored ? isListed(candidate, books.rules, books.approved) : payment.listed;
-    const open: Open = { entry: books.open({ id, createdAt }, candidate, listed, mandate), payment, phase, scored };
-    if (!scored) return open;
+    const opened = (waiver: Waiver | undefined): Open => ({
+      entry: books.open({ id, createdAt }, candidate, listed, mandate, waiver),
+      payment,
+      phase,
+      scored,
+    });
+    if (!scored) return opened(payment.details.waiver);
 
     const circumstances = (data.circumstances ?? []).map((code) => ({
       code,
@@ -145,7 +151,8 @@ export class Rerun {
     }));
     const input = books.input(candidate, mandate, circumstances, createdAt);
     const wallets = quotedWalletFindings(input, payment);
-    const judged = judge(input);
+    const judged = judge({ ...input, facts: { ...input.facts, awaitsQuote: data.awaitsQuote } });
+    const open = opened(judged.waiver);
     const now = withWallets(
       { ...judged, reasons: [...wallets.map(({ reason }) => reason), ...judged.reasons] },
       wallets,
@@ -158,23 +165,31 @@ export class Rerun {
 
     if (!takesSamePath(was, now, payment)) {
       open.departure = { was, now, route: routeUnder(payment, was, now, this.options.prices) };
-      this.bookRoute(open.entry, open.departure.route, input);
+      this.bookRoute(open.entry, open.departure.route, input, now);
     }
     this.score.addDecision(sameDecision(was, now), differenceOf(payment, was, now, open.departure?.route));
     return open;
   }
 
-  private bookRoute(entry: Entry, { paidMicros, rungs }: Route, input: RuleInput): void {
+  private bookRoute(entry: Entry, { paidMicros, rungs }: Route, input: RuleInput, { codes, waiver }: Judgement): void {
     if (paidMicros === 0) return;
     const { books } = this;
     const { now: at, candidate, facts } = input;
     books.count(entry, paidMicros);
-    if (rungs.some((tier) => tier >= 2)) books.changeHistory(entry, { type: "review_passed" });
+    const coversSum = !isPart(input) || codes.includes("split_payment");
+    if (coversSum && rungs.some((tier) => tier >= 2)) books.changeHistory(entry, { type: "review_passed" });
     else if (isPart(input)) {
       const part = { round: facts.history.round, at, micros: candidate.amountMicros };
       books.changeHistory(entry, { type: "part_added", part, windowMs: books.rules.windowMs });
     }
-    books.changeHistory(entry, { type: "paid", micros: paidMicros, at, name: candidate.intent.payeeName, wallets: [] });
+    books.changeHistory(entry, {
+      type: "paid",
+      micros: paidMicros,
+      at,
+      name: candidate.intent.payeeName,
+      wallets: [],
+      isSmallChange: waiver === "small_change",
+    });
   }
 
   private impactsOf({ payment, departure }: Open): [actual: Impact, draft: Impact] {

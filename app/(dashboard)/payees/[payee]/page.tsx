@@ -1,5 +1,5 @@
 import { ActionButton } from "@/components/actions";
-import { Replies, Wallets } from "@/components/payees/handling";
+import { DailyGrant, Replies, Wallets } from "@/components/payees/handling";
 import { signalsOf } from "@/components/payees/payees-table";
 import { PolicyChange } from "@/components/payees/policy-change";
 import { StandingBadge } from "@/components/payees/standing";
@@ -122,6 +122,7 @@ export default async function PayeePage({ params }: PageProps<"payee">): Promise
       </Card>
       <div className="grid gap-5 lg:grid-cols-2">
         <Wallets profile={profile} canAct={canAct} />
+        <DailyGrant profile={profile} canAct={canAct} />
         <Replies profile={profile} canAct={canAct} />
       </div>
     </Page>

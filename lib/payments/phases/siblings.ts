@@ -1,0 +1,62 @@
+import { and, eq, ne, sql } from "drizzle-orm";
+import { payments, sealedPayments } from "@/lib/db/schema/payments";
+import type { Code } from "@/lib/ladder/codes";
+import { isListed } from "@/lib/ladder/facts";
+import { isGranted, waiverFor } from "@/lib/ladder/waivers";
+import { isAsSealed } from "@/lib/ledger/seals";
+import type { Work } from "@/lib/payments/engine";
+import { planOf, ruleInputAround } from "@/lib/payments/limits/facts";
+import { codesOf, type Payment, withDetails } from "@/lib/payments/state/payment";
+import { findPayments } from "@/lib/payments/state/rows";
+import { withStep } from "@/lib/payments/state/steps";
+import { type OwnerAnswer, ownerStep } from "./owner";
+import { runningLimits } from "@/lib/ladder/blocks";
+
+const MAX_RELEASED = 200;
+
+/** A new payee, the checks that could not be bought for it, and a budget for unlisted payees that asks. */
+const ANSWERED_BY_APPROVAL: Code[] = ["new_payee", "check_not_configured", "check_budget_spent", "over_budget_ask"];
+
+/** Whether a waiting payment, sent now, would be paid with no check and no question. */
+async function needsNothingElse(work: Work, payment: Payment<"asking">): Promise<boolean> {
+  const { steps, asking } = payment.details;
+  const aCheckObjected = steps.some(({ tier, outcome, codes }) => tier > 0 && outcome !== "pass" && codes.length === 0);
+  if (aCheckObjected || work.tx.now >= asking.expiresAt) return false;
+  const input = await ruleInputAround(work, payment);
+  const answered = isGranted(input) ? [...ANSWERED_BY_APPROVAL, "above_owner_threshold"] : ANSWERED_BY_APPROVAL;
+  if (!codesOf(payment).every((code) => answered.includes(code))) return false;
+  const limits = input.facts.limits.filter(({ limit }) => limit.scope.target !== "unlisted");
+  if (runningLimits({ ...input, facts: { ...input.facts, limits } }).length > 0) return false;
+  const asKnown = withDetails(payment, { waiver: waiverFor(input) });
+  return isListed(input.candidate, input.rules, input.facts.approved) && planOf(asKnown, [], input).plannedTier === 0;
+}
+
+/** The payments that an approval has also answered, each as it was and with the owner's pass added. */
+export async function siblingsOf(
+  work: Work,
+  approved: Payment,
+  { actor, how }: OwnerAnswer,
+): Promise<[waiting: Payment, passed: Payment][]> {
+  const { engine, tx } = work;
+  const samePayee = and(eq(sql`+${payments.payeeGroup}`, approved.payeeGroup), ne(payments.id, approved.id));
+  const waiting = await tx.sql
+    .select({ id: payments.id })
+    .from(payments)
+    .where(and(eq(payments.status, "pending_human"), eq(payments.kind, "purchase"), samePayee))
+    .orderBy(payments.createdAt)
+    .limit(MAX_RELEASED);
+  const siblings: [Payment, Payment][] = [];
+  for (const payment of await findPayments(
+    tx.sql,
+    waiting.map(({ id }) => id),
+  )) {
+    if (payment.state !== "asking" || !(await needsNothingElse(work, payment))) continue;
+    if (!(await isAsSealed(engine, tx.sql, sealedPayments, payment.id))) continue;
+    const reasons = ["The owner approved another payment to this payee, and this one needed nothing else."];
+    const step = ownerStep(work, payment, { outcome: "pass", codes: [], reasons, detail: { by: actor, how } });
+    // What a grant covers is not approved for good: the final check holds it to the grant again.
+    const codes = codesOf(payment).filter((code) => ANSWERED_BY_APPROVAL.includes(code));
+    siblings.push([payment, withDetails(withStep(payment, step), { approval: { codes } })]);
+  }
+  return siblings;
+}
