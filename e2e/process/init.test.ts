@@ -39,7 +39,7 @@ test("init writes a live set-up that passes doctor, and a second run changes not
     resetPeriod: "monthly",
     budgets: [
       { agent: "*", per: "day", maxUsd: 200 },
-      { payee: "unlisted", per: "day", maxUsd: 5 },
+      { payee: "unlisted", per: "day", maxUsd: 10, whenOver: "ask" },
     ],
   });
   expect(FILES.map((file) => statSync(join(folder, file)).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);

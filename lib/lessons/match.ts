@@ -105,7 +105,9 @@ export function matchLessons(lessons: readonly Lesson[], call: ToolCall, patienc
     const answered = engines.some((engine) => finishesWithin(turnMs / engines.length, () => test(lesson, engine)));
     if (answered || readings.has(lesson)) continue;
     const sample = [sampleOf(textsFor(lesson))];
-    const copes = finishesWithin(Math.min(turnMs, FIRST_SLICE_MS), () => read(lesson, call, sample, engines[0]));
+    // A pattern that runs in linear time is never at fault, however busy the machine is.
+    const copes =
+      engines.includes(linear) || finishesWithin(Math.min(turnMs, FIRST_SLICE_MS), () => read(lesson, call, sample));
     (copes ? unchecked : runaway).push(lesson);
   }
 
