@@ -44,7 +44,7 @@ test.each<[code: string, reason: string, given: Given]>([
   ["over_allowance", "$0.10 is more than the $0.00 left of the allowance ($100.00).", { used: { usd: 120 } }],
   [
     "over_budget",
-    "All 3 payments of the hourly budget are used.",
+    "All 3 payments of the hourly budget are used. It resets at 2027-03-17T11:00:00.000Z.",
     { policy: { budgets: [{ per: "hour", maxCount: 3 }] }, used: { usd: 0, count: 3 } },
   ],
   [

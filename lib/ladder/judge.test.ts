@@ -127,7 +127,7 @@ table("blocks", [
   ["the unlisted budget spares a listed payee", budget({ payee: "unlisted", maxUsd: 0 }), [], 0],
   ["and holds a stranger", { intent: stranger, ...budget({ payee: "unlisted", maxUsd: 0 }) }, ["over_budget"], 0],
   ["a required mandate", agent({ requireMandate: true }), ["outside_mandate"], 0],
-  ["inside a mandate", underMandate({ payees: ["searchapi.example"] }), [], 0],
+  ["inside a mandate", underMandate({ payees: ["searchapi.example"] }), [], 1],
   ["a mandate that does not exist", { intent: { mandateId: "m9" } }, ["outside_mandate"], 0],
   ["another agent's mandate", underMandate({ agentId: "ops-agent" }), ["outside_mandate"], 0],
   ["an expired mandate", underMandate({ expiresAt: NOW }), ["outside_mandate"], 0],

@@ -40,10 +40,7 @@ const SUGGESTIONS: [RegExp, string][] = [
     'One threshold covers every agent and payee: try "Ask me before paying more than $20"',
   ],
   [/\d|\b(?:limit|cap|budget|allowance)\b/i, 'Try one like "The ops agent can spend at most $20 a day"'],
-  [
-    /\b(?:buys?|buying|purchases?)\b/i,
-    'Try "The ops agent only buys hosting", or for all agents "Never buy gift cards"',
-  ],
+  [/\b(?:buys?|buying|purchases?)\b/i, 'Name what no agent may buy, as in "Never buy gift cards"'],
   [/\b(?:pay|paying|block|ban|trust)\b/i, 'Name a payee by its domain, as in "Block spam.example"'],
 ];
 

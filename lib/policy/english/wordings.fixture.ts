@@ -235,6 +235,7 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
     "All agents together, to all unlisted payees together: $0.00 per day, then ask",
     [
       "Ask me before paying any new vendor.",
+      "Ask me before paying anyone new.",
       "New vendors need my approval.",
       "Never pay an unknown merchant without asking me.",
     ],
@@ -352,9 +353,9 @@ export const REFUSED: [reason: RegExp, wordings: string[]][] = [
   [/public suffix|not a domain/, ["Trust vercel.app.", "Trust billing@acme.example."]],
   [/task check must start first/, ["Set the SERV threshold to $50."]],
   [/question/, ["Block spam.example?"]],
-  [/One threshold covers/, ["Ask me before the ops agent pays more than $2.", "Ask me before paying anyone new."]],
+  [/One threshold covers/, ["Ask me before the ops agent pays more than $2."]],
   [/by its domain/, ["Don't pay LogoShop."]],
-  [/what an agent may buy/, ["No gambling or crypto purchases."]],
+  [/Never buy gift cards/, ["No gambling or crypto purchases."]],
   [
     /does not know this wording/,
     [
