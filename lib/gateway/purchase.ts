@@ -10,7 +10,7 @@ import { findMandate } from "@/lib/payments/limits/facts";
 import type { MerchantResponse } from "@/lib/payments/merchants";
 import type { CallEnding } from "@/lib/payments/open-calls";
 import type { Quote } from "@/lib/payments/rail";
-import { carriesKey, receiveBody, type RequestBody } from "@/lib/payments/request-body";
+import { holdsKey, receiveBody, type RequestBody } from "@/lib/payments/request-body";
 import type { Payment } from "@/lib/payments/state/payment";
 import { findByRequestKey } from "@/lib/payments/state/rows";
 import type { Runtime } from "@/lib/runtime/runtime";
@@ -42,7 +42,7 @@ function requestDigestOf(request: Requested): string {
 /** Takes in a call's body, within the limit. */
 export async function takeBody(runtime: Runtime, { url, headers, body }: Call): Promise<RequestBody> {
   checkTarget(url, runtime.privateHosts);
-  if (carriesKey(runtime, url.href))
+  if (holdsKey(runtime, url.href))
     throw new TripwireError(
       "invalid_request",
       "The address holds one of Tripwire's own keys. Send it as Tripwire-Key.",

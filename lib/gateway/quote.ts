@@ -6,7 +6,7 @@ import type { Finding } from "@/lib/ladder/codes";
 import type { Rules } from "@/lib/ladder/rules";
 import type { Quote } from "@/lib/payments/rail";
 import { screenText } from "@/lib/payments/receipts/screen-body";
-import { bytesMeantBy, carriesKey } from "@/lib/payments/request-body";
+import { bytesMeantBy, holdsKey } from "@/lib/payments/request-body";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { type Asked, askMerchant, type Call, ceilingOf, withinRateLimit } from "./ask-merchant";
 import { headersForMerchant } from "./headers";
@@ -26,7 +26,7 @@ export function callOf(
     ...caller,
     url: Object.assign(new URL(written.url), { hash: "" }),
     method: written.method ?? (meant ? "POST" : "GET"),
-    headers: headersForMerchant(headers, (value) => carriesKey(runtime, value), false),
+    headers: headersForMerchant(headers, (value) => holdsKey(runtime, value), false),
     body: meant ? [meant.bytes] : [],
   };
 }

@@ -7,7 +7,7 @@ import { errorReply, JsonReply } from "@/lib/http/reply";
 import { DEMO_AGENT } from "@/lib/http/routes/callers";
 import { findAgent } from "@/lib/identity/agent-keys";
 import type { MerchantResponse } from "@/lib/payments/merchants";
-import { carriesKey } from "@/lib/payments/request-body";
+import { holdsKey } from "@/lib/payments/request-body";
 import type { Payment } from "@/lib/payments/state/payment";
 import type { Runtime } from "@/lib/runtime/runtime";
 import type { Chunks } from "@/lib/system/streams";
@@ -72,7 +72,7 @@ async function answer(runtime: Runtime, request: GatewayRequest): Promise<Gatewa
     throw new TripwireError("invalid_request", "TRACE would echo a payment's signature. Use another method.");
   if (Number(request.headers["content-length"]) > runtime.config.limits.maxRequestBytes) throw tooLarge(runtime);
 
-  const headers = headersForMerchant(request.headers, (value) => carriesKey(runtime, value), target.hasCrossedHosts);
+  const headers = headersForMerchant(request.headers, (value) => holdsKey(runtime, value), target.hasCrossedHosts);
   const { payment, response, onUnread } = await purchase(runtime, {
     agentId,
     url: target.url,

@@ -72,7 +72,7 @@ export async function receiveBody(
   chunks: Chunks,
   headers: Record<string, string> = {},
 ): Promise<RequestBody> {
-  const spool = await engine.bodies.spool().fill(withoutKeys(chunks, (text) => holdsKey(engine, text)));
+  const spool = await engine.bodies.spool().fill(withoutKeys(chunks, (text) => showsKey(engine, text)));
   const { fault, sha256, bytes } = spool;
   if (fault) {
     spool.release();
@@ -89,16 +89,16 @@ export async function receiveBody(
 }
 
 /** A configured secret, or an agent key that the dashboard issued. */
-export function holdsKey({ hideSecrets }: PaymentEngine, text: string): boolean {
+function showsKey({ hideSecrets }: PaymentEngine, text: string): boolean {
   return /twk_[0-9a-f]{48}/.test(text) || hideSecrets(text) !== text;
 }
 
-/** As `holdsKey`, for an address or a header, where a client percent-encodes a key or wraps it in Basic credentials. */
-export function carriesKey(engine: PaymentEngine, text: string): boolean {
+/** As `showsKey`, for an address or a header, where a client percent-encodes a key or wraps it in Basic credentials. */
+export function holdsKey(engine: PaymentEngine, text: string): boolean {
   const basic = [...text.matchAll(/\bbasic +([\w+/]+)/gi)].map(([, token = ""]) =>
     Buffer.from(token, "base64").toString(),
   );
-  return [text, unescape(text), ...basic].some((reading) => holdsKey(engine, reading));
+  return [text, unescape(text), ...basic].some((reading) => showsKey(engine, reading));
 }
 
 /** The bytes that a request written as JSON means. `isSmallValue` marks a JSON value that an intent can hold itself. */

@@ -10,7 +10,7 @@ import { judge, type Judgement } from "@/lib/ladder/judge";
 import { alertOnLimits } from "@/lib/payments/alerts";
 import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import { type LiveRuleInput, ruleInputFor } from "@/lib/payments/limits/facts";
-import { carriesKey } from "@/lib/payments/request-body";
+import { holdsKey } from "@/lib/payments/request-body";
 import { kindOfPurchase } from "./mandate-check";
 import { withoutSecrets } from "@/lib/payments/state/commit";
 import { type Payment, withDetails } from "@/lib/payments/state/payment";
@@ -35,7 +35,7 @@ function intentOf(engine: PaymentEngine, request: IntentFields, agentId: string)
   }
   // Hiding a secret in these would change the purchase, and sending it would hand it to the merchant.
   const leaky = (["url", "headers", "body"] as const).find(
-    (field) => request[field] && carriesKey(engine, JSON.stringify(request[field])),
+    (field) => request[field] && holdsKey(engine, JSON.stringify(request[field])),
   );
   if (leaky) throw invalid(leaky, "holds one of Tripwire's own keys, which must not reach a merchant. Leave it out.");
   return { ...withoutSecrets(engine, request), agentId, payee: parsed.payee.id, method: request.method ?? "GET" };
