@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { decodePaymentSignatureHeader } from "@x402/core/http";
+import Database from "libsql";
 import { generatePrivateKey } from "viem/accounts";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { selling } from "@/e2e/fakes/merchant/facilitator";
@@ -17,12 +18,15 @@ import { type Server, startServer } from "@/e2e/support/server";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
 import { print, progress } from "@/lib/cli/output";
 import { buildWeb } from "@/scripts/prepare-checkout.js";
+import { startGatewayCalls } from "./gateway";
 
 const ROUNDS = Number(process.argv[2] ?? 100);
-const CLIENTS = 6;
+/** Of the intent API, and as many again of the gateway. */
+const CLIENTS = 4;
 
 buildWeb();
 const [chain, merchant] = await Promise.all([startChain(), startMerchant()]);
+const gateway = await startGatewayCalls(chain);
 const sell = selling(chain, offer(0.01, { maxTimeoutSeconds: 300 }));
 const options = {
   folder: mkdtempSync(join(tmpdir(), "tripwire-crash-")),
@@ -58,30 +62,45 @@ async function round(number: number) {
   const server = await startServer(options);
   const chargedBefore = chain.transfers.length;
   let killed = false;
-  const clients = Array.from({ length: CLIENTS }, async () => {
-    while (!killed) await buy(server);
-  });
+  const retries = gateway.retryAll(server);
+  const clients = [buy, gateway.tryOnce].flatMap((act) =>
+    Array.from({ length: CLIENTS }, async () => {
+      while (!killed) await act(server);
+    }),
+  );
   while (chain.transfers.length === chargedBefore) await sleep(5);
   await sleep((number * 37) % 400);
   killed = true;
-  await Promise.all([server.kill(), ...clients]);
+  await Promise.all([server.kill(), retries, ...clients]);
 }
 
 function nonceOf(payment: string) {
   return (decodePaymentSignatureHeader(payment).payload.authorization as { nonce: string }).nonce;
 }
 
+/** No receipt says how often a request was sent. */
+function sendsOf(id: string): number {
+  const database = new Database(join(options.folder, "data", "live.db"));
+  const query = database.prepare("SELECT details ->> '$.sending.attempts' AS sends FROM payments WHERE id = ?");
+  const { sends } = query.get(id) as { sends: number };
+  database.close();
+  return sends;
+}
+
 async function audit(server: Server) {
   while (unanswered.length > 0) await buy(server);
+  while (gateway.unanswered.length > 0) await gateway.retryAll(server);
   await untilQuiet(server);
   // Time for the look-ups that follow an interrupted send.
   await sleep(5000);
-  const receipts = await allReceipts(server);
+  const all = await allReceipts(server);
+  const receipts = all.filter(({ intent }) => !intent.url?.startsWith(`${gateway.origin}/`));
   const byUrl = new Map(receipts.map((receipt) => [receipt.intent.url, receipt]));
   const paid = receipts.filter(({ status }) => status === "approved");
   const unknown = receipts.filter(({ status }) => status === "payment_unknown");
   assert.equal(receipts.length, purchases.length, "one receipt for each purchase");
   const charged = new Set<unknown>(chain.transfers.map(({ nonce }) => nonce));
+  const takeCharge = (payment: string) => charged.delete(nonceOf(payment));
   for (const url of purchases) {
     const { id, status } = byUrl.get(url)!;
     const told = acknowledged.get(url)!;
@@ -89,15 +108,16 @@ async function audit(server: Server) {
     if (told.status === "approved") assert.equal(status, "approved", `what was answered as paid stays paid: ${url}`);
     const signed = new Set(merchant.requestsTo(url).flatMap(({ payment }) => payment ?? []));
     assert.ok(signed.size <= 1, `one authorization a purchase: ${url}`);
-    const wasCharged = [...signed].some((payment) => charged.delete(nonceOf(payment)));
+    const wasCharged = [...signed].some(takeCharge);
     const fitting = [wasCharged ? "approved" : "blocked", "payment_unknown"];
     assert.ok(fitting.includes(status), `${url} is ${status}, and was ${wasCharged ? "" : "not "}charged`);
   }
+  const ofGateway = gateway.audit(all, takeCharge, sendsOf);
   assert.equal(charged.size, 0, "every charge belongs to a purchase");
   assert.equal((await server.call("GET", "/api/ledger/verify")).body.ok, true, "the ledger verifies");
-  print(
-    `${ROUNDS} kills, ${purchases.length} purchases: ${paid.length} paid, ${unknown.length} unknown and counted, ${chain.transfers.length} charges on the chain.`,
-  );
+  print(`${ROUNDS} kills, ${chain.transfers.length} charges on the chain.`);
+  print(`${purchases.length} intents: ${paid.length} paid, ${unknown.length} unknown and counted.`);
+  print(ofGateway);
   print("Nothing acknowledged was lost, nothing was charged twice, and the ledger verifies.");
 }
 
@@ -108,5 +128,5 @@ for (let number = 1; number <= ROUNDS; number++) {
 }
 line.done();
 const last = await startServer(options);
-await audit(last).finally(() => Promise.all([last.stop(), chain.close(), merchant.close()]));
+await audit(last).finally(() => Promise.all([last.stop(), chain.close(), merchant.close(), gateway.close()]));
 rmSync(options.folder, { recursive: true });
