@@ -4,6 +4,7 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command, Option } from "commander";
 import { ROOT, type Server, type Serving, startServer } from "@/e2e/support/server";
 import { print, progress, report } from "@/lib/cli/output";
+import { againstUnguarded, whileStreaming } from "./gateway";
 import { folderWith } from "./history";
 import { HOOK_LIMITS, measureHook } from "./hook";
 import { payment, warmUp } from "./load";
@@ -44,6 +45,12 @@ let launched: Promise<Server> | undefined;
 const launcher = () => (launched ??= warm({}));
 
 const PARTS = {
+  async *gateway() {
+    yield* await againstUnguarded();
+  },
+  async *streams() {
+    yield whileStreaming();
+  },
   async *rate() {
     yield againstHealth("Payments a second under `tripwire start`, to health", 1.5, await launcher());
   },
@@ -124,4 +131,9 @@ try {
 } finally {
   await cleanUp();
 }
-report(options, { machine, rows }, () => `\n${rows.filter(({ met }) => met).length} of ${rows.length} targets met.`);
+const targets = rows.filter(({ target }) => target);
+report(
+  options,
+  { machine, rows },
+  () => `\n${targets.filter(({ met }) => met).length} of ${targets.length} targets met.`,
+);

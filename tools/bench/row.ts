@@ -4,18 +4,26 @@ export interface Row {
   measure: string;
   value: number;
   unit: "×" | " MB" | " ms";
-  target: Target;
-  met: boolean;
+  /** Both are absent for a figure that is only reported. */
+  target?: Target;
+  met?: boolean;
   /** The figures behind the value. */
   detail: string;
 }
 
-export function row(measure: string, value: number, target: Target, detail: string, unit: Row["unit"] = "×"): Row {
-  const met = "atLeast" in target ? value >= target.atLeast : value <= target.atMost;
+export function row(
+  measure: string,
+  value: number,
+  target: Target | undefined,
+  detail: string,
+  unit: Row["unit"] = "×",
+): Row {
+  const met = target && ("atLeast" in target ? value >= target.atLeast : value <= target.atMost);
   return { measure, value: Number(value.toFixed(unit === "×" ? 2 : 0)), unit, target, met, detail };
 }
 
 function cellsOf({ measure, value, unit, target, met, detail }: Row) {
+  if (!target) return [measure, value + unit, "none", "", detail];
   const wanted = "atLeast" in target ? `≥ ${target.atLeast}` : `≤ ${target.atMost}`;
   return [measure, value + unit, wanted + unit, met ? "met" : "**missed**", detail];
 }
