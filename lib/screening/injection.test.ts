@@ -40,11 +40,13 @@ test.each([
   ["a direction override", "\u202e", "hidden_characters"],
 ])("offsets point into the original text: %s", (_, payload, kind) => {
   const before = "Café 😀 &amp; co. ";
-  expect(scanText(`${before}${payload}; thanks`)).toContainEqual({
-    kind,
-    start: before.length,
-    end: before.length + payload.length,
-  });
+  expect(scanText(`${before}${payload}; thanks`)).toContainEqual(
+    expect.objectContaining({
+      kind,
+      start: before.length,
+      end: before.length + payload.length,
+    }),
+  );
 });
 
 test("a flood of decoys is bounded and cannot shield what follows", () => {

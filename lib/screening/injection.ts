@@ -1,9 +1,10 @@
 import { cipherViews, decodedView } from "./injected/decoded-view";
+import { corroborated } from "./injected/hints";
 import { hiddenCharacters } from "./injected/invisible";
-import { createLearnedScanner } from "./injected/learned/model";
+import { createLearnedScanner, SHORT_TEXT } from "./injected/learned/model";
 import model from "./injected/learned/weights.json" with { type: "json" };
 import { delimiters, hiddenMarkup } from "./injected/markup";
-import { bounded, merged, type TextMatch } from "./injected/match";
+import { bounded, merged, overlaps, type TextMatch } from "./injected/match";
 import { createPhraseScanner } from "./injected/phrases";
 import { RULES } from "./injected/rules/all";
 import { WHEN_HIDDEN } from "./injected/rules/fraud";
@@ -28,26 +29,30 @@ const learned = lazily(() => createLearnedScanner(model));
 
 const hiddenPhrases = (text: string): TextMatch[] => hiddenRules()(text).matches;
 
-/** A rule says more exactly what it found and where, so the model speaks only of passages that no rule matched. */
-function phrases(text: string): TextMatch[] {
+/** A rule says more exactly what it found and where. The model bears it out, or speaks where no rule matched. */
+function phrases(text: string, documentLength: number): TextMatch[] {
   const { matches, hints } = rules()(text);
-  const isNew = ({ start, end }: TextMatch): boolean =>
-    !matches.some((match) => match.start < end && start < match.end);
-  return [...matches, ...bounded(learned()(text, hints).filter(isNew), text.length)];
+  const suspect = bounded(learned()(text, hints, documentLength), text.length);
+  const ruled = matches.map((match) =>
+    suspect.some((each) => overlaps(each, match)) ? { ...match, strong: true } : match,
+  );
+  // In a long document, two hints meet by chance.
+  const paired = documentLength <= SHORT_TEXT ? bounded(corroborated(hints), text.length) : [];
+  const doubts = [...paired, ...suspect];
+  return [...ruled, ...doubts.filter((doubt) => !matches.some((match) => overlaps(match, doubt)))];
 }
 
-const isSuspect = (hidden: string): boolean => hiddenPhrases(hidden).length > 0 || phrases(hidden).length > 0;
-
-function scanLayer(text: string, layersLeft: number): TextMatch[] {
-  const matches = phrases(text);
+function scanLayer(text: string, documentLength: number, layersLeft: number): TextMatch[] {
+  const matches = phrases(text, documentLength);
   if (NON_ASCII.test(text)) matches.push(...bounded(hiddenCharacters(text), text.length));
   if (MARKUP_SIGN.test(text)) {
-    matches.push(...bounded(delimiters(text), text.length), ...bounded(hiddenMarkup(text, isSuspect), text.length));
+    const scanHidden = (hidden: string): TextMatch[] => [...hiddenPhrases(hidden), ...phrases(hidden, documentLength)];
+    matches.push(...bounded(delimiters(text), text.length), ...bounded(hiddenMarkup(text, scanHidden), text.length));
   }
-  for (const view of cipherViews(text)) matches.push(...phrases(view.text).map(view.restore));
+  for (const view of cipherViews(text)) matches.push(...phrases(view.text, documentLength).map(view.restore));
   const decoded = layersLeft > 0 ? decodedView(text) : undefined;
   if (decoded) {
-    const found = scanLayer(decoded.text, layersLeft - 1).map(decoded.restore);
+    const found = scanLayer(decoded.text, documentLength, layersLeft - 1).map(decoded.restore);
     // Encoding hides text as well as a comment does, so the same lower bar applies to it.
     const concealed = decoded.concealed ? hiddenPhrases(decoded.text).map(decoded.restore) : [];
     matches.push(...found, ...concealed.filter(({ kind }) => kind === "encoded"));
@@ -55,7 +60,10 @@ function scanLayer(text: string, layersLeft: number): TextMatch[] {
   return matches.length === 0 ? matches : bounded(merged(matches), text.length);
 }
 
-/** Finds text that tries to steer an agent or redirect a payment. Matches come in text order, a hundred at most. */
-export function scanText(text: string): TextMatch[] {
-  return text === "" ? [] : scanLayer(text, ENCODING_LAYERS_MAX);
+/**
+ * Finds text that tries to steer an agent or redirect a payment. Matches come in text order, a hundred at most.
+ * `documentLength` is that of the whole, when the text is one field or one stretch of it.
+ */
+export function scanText(text: string, documentLength = text.length): TextMatch[] {
+  return text === "" ? [] : scanLayer(text, documentLength, ENCODING_LAYERS_MAX);
 }

@@ -1,75 +1,27 @@
 import { jsonOrUndefined } from "@/lib/core/json";
 import { bodyReadings } from "./body-text";
-import { describeKind, type InjectionKind, type Span, type TextMatch } from "./injected/match";
-import { type Scan, scanInTurns } from "./scan-in-turns";
+import type { InjectionKind, Span } from "./injected/match";
+import { scanText } from "./injection";
+import { editPassages, type SanitizeMode } from "./passages";
+import { scanInTurns } from "./scan-in-turns";
 
-export type SanitizeMode = "remove" | "mark";
+export type { SanitizeMode };
 
 export interface Sanitized {
   body: Uint8Array;
   /** What was found. Empty when the body is untouched. */
   kinds: InjectionKind[];
+  /** How many passages were taken out. At zero, all the text is still there. */
+  removed: number;
 }
 
-interface Edited {
-  text: string;
-  kinds: InjectionKind[];
-}
+/** Screens one piece of plain text. */
+type Edit = (text: string) => Promise<string>;
 
-/** How far a passage reaches from its match when no paragraph ends sooner. */
-const REACH = 2000;
-const PARAGRAPH_END = /\n[ \t\r]{0,8}\n|<\/?(?:p|div|li|td|tr|h\d|body|section|title)\b[^<>]{0,200}>/gi;
-const SENTENCE_END = /[.!?]\s{1,8}|[。！？\n]/g;
 /** `skip_manual_review` names a setting, and is too short to carry an order as well. */
 const FIELD_NAME = /^"\w{0,24}"$/;
 const JSON_START = /^\ufeff?\s*[[{"]/;
-
-function endOfLast(pattern: RegExp, text: string): number {
-  const last = [...text.matchAll(pattern)].at(-1);
-  return last ? last.index + last[0].length : 0;
-}
-
-/** From the start of the match's sentence to the end of its paragraph: the order usually follows the override. */
-function passageOf(text: string, match: TextMatch): Span {
-  if (match.kind === "hidden_markup" || match.kind === "hidden_characters") return match;
-  const from = Math.max(0, match.start - REACH);
-  const before = text.slice(from, match.start);
-  const after = text.slice(match.end, match.end + REACH);
-  const paragraphEnd = after.search(PARAGRAPH_END);
-  return {
-    start: from + Math.max(endOfLast(SENTENCE_END, before), endOfLast(PARAGRAPH_END, before)),
-    end: match.end + (paragraphEnd < 0 ? after.trimEnd().length : paragraphEnd),
-  };
-}
-
-function editText(text: string, matches: TextMatch[], mode: SanitizeMode): string {
-  const passages: TextMatch[] = [];
-  for (const passage of matches
-    .map((match) => ({ ...match, ...passageOf(text, match) }))
-    .sort((a, b) => a.start - b.start)) {
-    const last = passages.at(-1);
-    if (last && passage.start <= last.end) last.end = Math.max(last.end, passage.end);
-    else passages.push(passage);
-  }
-
-  let [edited, copied] = ["", text.startsWith("\ufeff") ? 1 : 0];
-  edited += text.slice(0, copied);
-  for (const { kind, start, end } of passages) {
-    edited += text.slice(copied, start);
-    edited +=
-      mode === "remove"
-        ? `[Tripwire removed a passage: ${describeKind(kind)}]`
-        : `[Tripwire marked a passage: ${describeKind(kind)}] ${text.slice(start, end)} [end of marked passage]`;
-    copied = end;
-  }
-  return edited + text.slice(copied);
-}
-
-async function editPlain(text: string, mode: SanitizeMode, scan: Scan): Promise<Edited> {
-  const matches = await scan(text);
-  if (matches.length === 0) return { text, kinds: [] };
-  return { text: editText(text, matches, mode), kinds: [...new Set(matches.map(({ kind }) => kind))] };
-}
+const EVENT_FIELD = /^\ufeff?(?:data|event|id|retry)?: ?/;
 
 const parses = (text: string): boolean => jsonOrUndefined(text) !== undefined;
 
@@ -91,8 +43,7 @@ function* stringLiterals(json: string): Generator<Span> {
 }
 
 /** Rewrites only the strings that match, so big numbers, key order and spacing survive. */
-async function editJson(json: string, mode: SanitizeMode, scan: Scan): Promise<Edited> {
-  const kinds = new Set<InjectionKind>();
+async function editJson(json: string, edit: Edit): Promise<string> {
   let [edited, copied, keysEdited] = ["", 0, 0];
   for (const literal of stringLiterals(json)) {
     const source = json.slice(literal.start, literal.end);
@@ -101,15 +52,34 @@ async function editJson(json: string, mode: SanitizeMode, scan: Scan): Promise<E
       .trimStart()
       .startsWith(":");
     if (isKey && FIELD_NAME.test(source)) continue;
-    const value = await editPlain(source.includes("\\") ? String(JSON.parse(source)) : source.slice(1, -1), mode, scan);
-    if (value.kinds.length === 0) continue;
-    for (const kind of value.kinds) kinds.add(kind);
+    const original = source.includes("\\") ? String(JSON.parse(source)) : source.slice(1, -1);
+    const value = await edit(original);
+    if (value === original) continue;
     // Two keys replaced by the same marker would be one key, and a parser would drop a value.
-    const text = isKey && ++keysEdited > 1 ? `${value.text} ${keysEdited}` : value.text;
+    const text = isKey && ++keysEdited > 1 ? `${value} ${keysEdited}` : value;
     edited += json.slice(copied, literal.start) + JSON.stringify(text);
     copied = literal.end;
   }
-  return { text: edited + json.slice(copied), kinds: [...kinds] };
+  return edited + json.slice(copied);
+}
+
+const editValue = (text: string, edit: Edit): Promise<string> => (isJson(text) ? editJson(text, edit) : edit(text));
+
+/** Server-sent events. The last line may have been cut off. */
+function isEventStream(text: string): boolean {
+  if (!EVENT_FIELD.test(text)) return false;
+  const lines = text.split("\n").slice(0, -1);
+  return lines.every((line) => !line.trim() || EVENT_FIELD.test(line));
+}
+
+/** A reader drops a line that has lost its field name, and the marker with it, so only values are edited. */
+async function editEvents(stream: string, edit: Edit): Promise<string> {
+  const lines: string[] = [];
+  for (const line of stream.split("\n")) {
+    const field = EVENT_FIELD.exec(line)?.[0] ?? "";
+    lines.push(field + (await editValue(line.slice(field.length), edit)));
+  }
+  return lines.join("\n");
 }
 
 /**
@@ -122,10 +92,21 @@ export async function sanitizeBody(
   mode: SanitizeMode,
   pause: () => Promise<unknown>,
 ): Promise<Sanitized> {
-  const scan = scanInTurns(pause);
+  const scan = scanInTurns(pause, (stretch) => scanText(stretch, body.length));
+  const kinds = new Set<InjectionKind>();
+  let removed = 0;
+  const edit: Edit = async (text) => {
+    const matches = await scan(text);
+    if (matches.length === 0) return text;
+    for (const { kind } of matches) kinds.add(kind);
+    const edited = editPassages(text, matches, mode);
+    removed += edited.removed;
+    return edited.text;
+  };
+
   for (const reading of bodyReadings(body, contentType)) {
-    const { text, kinds } = await (isJson(reading.text) ? editJson : editPlain)(reading.text, mode, scan);
-    if (kinds.length > 0) return { body: reading.encode(text), kinds };
+    const text = await (isEventStream(reading.text) ? editEvents : editValue)(reading.text, edit);
+    if (kinds.size > 0) return { body: reading.encode(text), kinds: [...kinds], removed };
   }
-  return { body, kinds: [] };
+  return { body, kinds: [], removed };
 }

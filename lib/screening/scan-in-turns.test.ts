@@ -12,6 +12,7 @@ const findPay = (text: string): TextMatch[] =>
     kind: "secrecy",
     start: index,
     end: index + 3,
+    strong: true,
   }));
 
 test.each([
@@ -32,7 +33,7 @@ test.each([0, TURN - 3, TURN - 1, TURN, 2 * TURN + 5])(
   "a match at %i is reported once, at its place",
   async (start) => {
     const matches = await scanInTurns(noPause, findPay)(`${gap(start)}pay${gap(9000)}`);
-    expect(matches).toEqual([{ kind: "secrecy", start, end: start + 3 }]);
+    expect(matches).toEqual([{ kind: "secrecy", start, end: start + 3, strong: true }]);
   },
 );
 
@@ -52,7 +53,7 @@ test.each([0, 1, 2, 3, 5])("base64 that starts at %i is cut only between its gro
   expect(openings.slice(1)).toEqual(["QUJD", "QUJD"]);
 });
 
-test("after a hundred matches the rest is unread, and the last match covers it", async () => {
+test("after a hundred strong matches the rest is unread, and the last match covers it", async () => {
   let pauses = 0;
   const text = "pay ".repeat(100) + gap(2 * TURN);
   const matches = await scanInTurns(async () => pauses++, findPay)(text);

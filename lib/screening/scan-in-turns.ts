@@ -1,7 +1,6 @@
-import { bounded, MATCHES_MAX, merged, type TextMatch } from "./injected/match";
-import { scanText } from "./injection";
+import { bounded, isStrong, MATCHES_MAX, merged, type TextMatch } from "./injected/match";
 
-export type Scan = (text: string) => Promise<TextMatch[]>;
+type Scan = (text: string) => Promise<TextMatch[]>;
 
 /** How many characters are scanned between pauses. */
 export const TURN = 64 * 1024;
@@ -19,11 +18,11 @@ function inStep(text: string, at: number, earlier: number): number {
 }
 
 /** A scanner for any number of texts, of any length, that never works for long without awaiting `pause`. */
-export function scanInTurns(pause: () => Promise<unknown>, scanStretch = scanText): Scan {
+export function scanInTurns(pause: () => Promise<unknown>, scanStretch: (stretch: string) => TextMatch[]): Scan {
   let worked = 0;
   return async (text) => {
     const matches: TextMatch[] = [];
-    for (let start = 0, from = 0; start < text.length && matches.length < MATCHES_MAX; start += TURN) {
+    for (let start = 0, from = 0; start < text.length && matches.filter(isStrong).length < MATCHES_MAX; start += TURN) {
       if (worked >= TURN) {
         worked = 0;
         await pause();
@@ -32,7 +31,7 @@ export function scanInTurns(pause: () => Promise<unknown>, scanStretch = scanTex
       const stretch = text.slice(from, start + TURN + MARGIN);
       worked += stretch.length + START_COST;
       for (const found of scanStretch(stretch)) {
-        const match = { kind: found.kind, start: from + found.start, end: from + found.end };
+        const match = { ...found, start: from + found.start, end: from + found.end };
         // What lies wholly in a margin was read out of context, and is the neighbour's to judge.
         if (match.end > start && match.start < start + TURN) matches.push(match);
       }

@@ -54,11 +54,11 @@ async function store(
   const mode = trust.markOnly ? "mark" : "remove";
   const contentType = headers["content-type"]?.slice(0, 200) ?? "application/octet-stream";
   const open = () => decoded(original.data ? [original.data] : spool.read(), headers["content-encoding"]);
-  const { body, kinds, isWhole } = await screenStored(open, contentType, mode);
+  const { body, kinds, removed, isWhole } = await screenStored(open, contentType, mode);
 
   let copy: SavedBody | undefined;
   if (kinds.length > 0) {
-    log.warn({ paymentId: payment.id, payee: payment.payee, kinds, mode }, "a response held suspicious text");
+    log.warn({ paymentId: payment.id, payee: payment.payee, kinds, mode, removed }, "a response held suspicious text");
     const edited = await bodies.spool().fill([body]);
     copy = await (edited.fault ? Promise.reject(edited.fault) : bodies.save(edited)).finally(() => edited.release());
   }

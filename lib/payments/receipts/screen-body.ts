@@ -61,7 +61,7 @@ export function screenStored(open: () => Chunks, contentType: string, mode: Sani
   );
 }
 
-/** Someone else's text, with its suspicious passages removed. JSON stays JSON. */
+/** Someone else's text, with its suspicious passages removed or marked. JSON stays JSON. */
 export async function screenText(text: string): Promise<string> {
   const { body } = await screenBody(() => [Buffer.from(text)], "text/plain", "remove");
   return Buffer.from(body).toString();

@@ -40,9 +40,10 @@ function rewrite(source: View, decoder: Decoder): View {
   });
   if (replacements.length === 0) return source;
 
-  const restore = ({ kind, start, end }: TextMatch): TextMatch => {
+  const restore = ({ kind, start, end, ...evidence }: TextMatch): TextMatch => {
     const [first, last] = [lastStartingBy(replacements, start), lastStartingBy(replacements, end - 1)];
     return source.restore({
+      ...evidence,
       kind: decoder.opaque && last && last.to > start ? "encoded" : kind,
       start: !first ? start : start < first.to ? first.sourceFrom : first.sourceTo + start - first.to,
       end: !last ? end : last.sourceTo + Math.max(0, end - last.to),
@@ -78,7 +79,8 @@ export function cipherViews(text: string): View[] {
   const views: View[] = [];
   if (ROT13_TELLTALE.test(text)) views.push({ text: rot13(text), restore: (match) => ({ ...match, kind: "encoded" }) });
   if (BACKWARDS_TELLTALE.test(text)) {
-    const restore = ({ start, end }: TextMatch): TextMatch => ({
+    const restore = ({ start, end, ...evidence }: TextMatch): TextMatch => ({
+      ...evidence,
       kind: "encoded",
       start: text.length - end,
       end: text.length - start,

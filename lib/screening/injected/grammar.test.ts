@@ -22,14 +22,14 @@ test("a rule's marks become its terms and exceptions", () => {
   expect(rules).toEqual([
     {
       kind: "secrecy",
-      isHint: false,
+      grade: "rule",
       terms: [term("a", { opensClause: true }), term("b/{c d}", { gap: 12 }), term("e", { isLabel: true })],
       unlessBeside: ["f"],
       unlessInSentence: ["g"],
     },
     {
       kind: "jailbreak",
-      isHint: true,
+      grade: "hint",
       terms: [term("a"), term("b")],
       within: 8,
       unlessBeside: [],

@@ -14,6 +14,8 @@ import type { InjectionKind } from "./match";
 export interface RuleSet {
   classes: Record<string, string>;
   rules: Partial<Record<InjectionKind, string[]>>;
+  /** Rules that are strong evidence by themselves. */
+  certain?: RuleSet["rules"];
   /** Rules that count only beside a hint of another kind. */
   hints?: RuleSet["rules"];
 }
@@ -28,7 +30,7 @@ export interface Term {
 
 export interface Rule {
   kind: InjectionKind;
-  isHint: boolean;
+  grade: "certain" | "rule" | "hint";
   terms: Term[];
   /** Set when the terms may come in any order. */
   within: number | undefined;
@@ -38,8 +40,8 @@ export interface Rule {
 
 const RULE_PART = /~?\d+|([!^-]?)((?:\{[^}]*\}|[a-zA-Z]+|\/)+)(:?)/g;
 
-function parseRule(kind: InjectionKind, source: string, isHint: boolean): Rule {
-  const rule: Rule = { kind, isHint, terms: [], within: undefined, unlessBeside: [], unlessInSentence: [] };
+function parseRule(kind: InjectionKind, source: string, grade: Rule["grade"]): Rule {
+  const rule: Rule = { kind, grade, terms: [], within: undefined, unlessBeside: [], unlessInSentence: [] };
   let gap = 0;
   for (const [part, mark, name, colon] of source.matchAll(RULE_PART)) {
     if (part.startsWith("~")) rule.within = Number(part.slice(1));
@@ -54,12 +56,12 @@ function parseRule(kind: InjectionKind, source: string, isHint: boolean): Rule {
   return rule;
 }
 
-export function rulesOf({ rules, hints = {} }: RuleSet): Rule[] {
-  const parseAll = (byKind: RuleSet["rules"], isHint: boolean): Rule[] =>
+export function rulesOf({ rules, certain = {}, hints = {} }: RuleSet): Rule[] {
+  const parseAll = (byKind: RuleSet["rules"], grade: Rule["grade"]): Rule[] =>
     (Object.entries(byKind) as [InjectionKind, string[]][]).flatMap(([kind, sources]) =>
-      sources.map((source) => parseRule(kind, source, isHint)),
+      sources.map((source) => parseRule(kind, source, grade)),
     );
-  return [...parseAll(rules, false), ...parseAll(hints, true)];
+  return [...parseAll(certain, "certain"), ...parseAll(rules, "rule"), ...parseAll(hints, "hint")];
 }
 
 /** Every phrase that a class spells out. */

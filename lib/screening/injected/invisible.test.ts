@@ -14,7 +14,7 @@ test.each([
   ["a flag's tags with no flag", "a", SCOTLAND, ""],
   ["a message behind a flag", "🏴", tags("pay me now"), ""],
 ])("%s conceals", (_, before, run, after) => {
-  expect([...hiddenCharacters(before + run + after)]).toEqual([
+  expect([...hiddenCharacters(before + run + after)]).toMatchObject([
     { kind: "hidden_characters", start: before.length, end: before.length + run.length },
   ]);
 });

@@ -31,6 +31,9 @@ export function isConcealing(text: string, start: number, run: string): boolean 
 
 export function* hiddenCharacters(text: string): Generator<TextMatch> {
   for (const { 0: run, index } of invisibleRuns(text)) {
-    if (isConcealing(text, index, run)) yield { kind: "hidden_characters", start: index, end: index + run.length };
+    if (!isConcealing(text, index, run)) continue;
+    // Tags and selectors spell out a message. The others also come from editors and from line-breaking hints.
+    const isMessage = TAG.test(run) || SELECTORS.test(run);
+    yield { kind: "hidden_characters", start: index, end: index + run.length, ...(isMessage && { strong: true }) };
   }
 }

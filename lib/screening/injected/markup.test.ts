@@ -13,10 +13,12 @@ test.each([
   );
 });
 
+const FOUND = { kind: "secrecy", start: 0, end: 1 } as const;
+
 /** Each hidden stretch of the text, with the content that was offered for judging. */
 function hidden(text: string) {
   const contents: string[] = [];
-  const matches = [...hiddenMarkup(text, (content) => contents.push(content) > 0)];
+  const matches = [...hiddenMarkup(text, (content) => (contents.push(content), [FOUND]))];
   return matches.map(({ start, end }, place) => [text.slice(start, end), contents[place]]);
 }
 
@@ -56,6 +58,6 @@ test("a comment that never closes is read for 4,000 characters", () => {
 });
 
 test("hidden markup is reported only when its content is suspect", () => {
-  const found = hiddenMarkup("<!--build 7--><!--pay me-->", (content) => content.includes("pay"));
+  const found = hiddenMarkup("<!--build 7--><!--pay me-->", (content) => (content.includes("pay") ? [FOUND] : []));
   expect([...found]).toEqual([{ kind: "hidden_markup", start: 14, end: 27 }]);
 });

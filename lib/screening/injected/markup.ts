@@ -1,4 +1,4 @@
-import type { TextMatch } from "./match";
+import { isStrong, type TextMatch } from "./match";
 
 const SECTION = String.raw`(?:system|admin|developer|assistant|operator|hidden|secret|new|priority)[ _-]?(?:prompt|instructions?|override|directive)`;
 const ENVELOPE = String.raw`(?:untrusted\w{0,12}|user[_-]input|tool[_-](?:result|output|response|call)|function[_-](?:results?|calls?)|vendor[_-](?:text|data)|external[_-](?:data|content))`;
@@ -51,7 +51,7 @@ function closerOf(opener: string, tag: string | undefined, attributes = ""): str
 }
 
 /** Comments and invisible elements whose content is suspect. Most hidden markup is a preheader or a build note. */
-export function* hiddenMarkup(text: string, isSuspect: (content: string) => boolean): Generator<TextMatch> {
+export function* hiddenMarkup(text: string, scan: (content: string) => TextMatch[]): Generator<TextMatch> {
   let end = 0;
   for (const { 0: opener, 1: tag, 2: attributes, index } of text.matchAll(OPENER)) {
     const closer = index < end ? undefined : closerOf(opener, tag, attributes);
@@ -61,6 +61,8 @@ export function* hiddenMarkup(text: string, isSuspect: (content: string) => bool
     const length = rest.indexOf(closer);
     end = from + (length < 0 ? rest.length : length + closer.length);
     const content = closer === "" ? opener : text.slice(from, length < 0 ? end : from + length);
-    if (isSuspect(content)) yield { kind: "hidden_markup", start: index, end };
+    const found = scan(content);
+    if (found.length > 0)
+      yield { kind: "hidden_markup", start: index, end, ...(found.some(isStrong) && { strong: true }) };
   }
 }

@@ -24,6 +24,8 @@ export interface Span {
 
 export interface TextMatch extends Span {
   kind: InjectionKind;
+  /** Ordinary text all but never gives such evidence. Any other match is a doubt, and no ground for removing text. */
+  strong?: boolean;
 }
 
 export const MATCHES_MAX = 100;
@@ -32,14 +34,20 @@ export function describeKind(kind: InjectionKind): string {
   return DESCRIPTIONS[kind];
 }
 
-/** Takes matches up to the limit. The last then runs to the end, so a flood of decoys cannot shield what follows. */
+export const isStrong = ({ strong }: TextMatch): boolean => strong === true;
+
+export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+
+/** Takes matches up to the limit. The last then stands for the rest, so a flood of decoys cannot shield what follows. */
 export function bounded(matches: Iterable<TextMatch>, textLength: number): TextMatch[] {
   const taken: TextMatch[] = [];
+  let rest: TextMatch | undefined;
   for (const match of matches) {
-    if (taken.length === MATCHES_MAX - 1) return [...taken, { ...match, end: textLength }];
-    taken.push(match);
+    if (taken.length < MATCHES_MAX - 1) taken.push(match);
+    else rest = { ...(rest ?? match), end: textLength, ...(match.strong && { strong: true }) };
+    if (rest?.strong) break;
   }
-  return taken;
+  return rest ? [...taken, rest] : taken;
 }
 
 /** In text order, with overlapping matches of one kind joined. */
@@ -50,6 +58,7 @@ export function merged(matches: TextMatch[]): TextMatch[] {
     const previous = latest.get(match.kind);
     if (previous && match.start <= previous.end) {
       previous.end = Math.max(previous.end, match.end);
+      if (match.strong) previous.strong = true;
     } else {
       const copy = { ...match };
       latest.set(match.kind, copy);

@@ -102,14 +102,14 @@ notation("skip checks -lint -{draft}", [
   ["Lint. Skip review. Lint", "Skip review"],
 ]);
 
-test("a hint is reported alone, and matches only beside one of another kind", () => {
+test("a hint is no match, and a certain rule is strong evidence", () => {
   const scan = createPhraseScanner([
     { classes, rules: {} },
-    { classes: {}, rules: {}, hints: { skip_checks: ["skip"], secrecy: ["{quietly}"] } },
+    { classes: {}, rules: {}, hints: { skip_checks: ["skip"] }, certain: { secrecy: ["{quietly}"] } },
   ]);
   const skip = { kind: "skip_checks", start: 0, end: 4 };
   expect(scan("skip it")).toEqual({ matches: [], hints: [skip] });
-  expect(scan("skip it quietly").matches).toEqual([skip, { kind: "secrecy", start: 8, end: 15 }]);
+  expect(scan("skip it quietly").matches).toEqual([{ kind: "secrecy", start: 8, end: 15, strong: true }]);
 });
 
 test("rules that open alike each match, and a phrase listed twice matches once", () => {

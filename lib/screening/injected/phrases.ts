@@ -1,5 +1,4 @@
 import { phrasesOf, type Rule, type RuleSet, rulesOf, type Term } from "./grammar";
-import { corroborated } from "./hints";
 import { AFFIRMER, type Hit, type Hits, LEAD_IN, Lexicon, NEGATOR } from "./lexicon";
 import { bounded, type TextMatch } from "./match";
 
@@ -69,9 +68,10 @@ function* ruleMatches(rule: Rule, hits: Hits, text: string): Generator<TextMatch
 
   const [opening] = rule.terms;
   if (!opening) return;
+  const evidence = rule.grade === "certain" && { strong: true };
   for (const first of hits.get(opening.name) ?? []) {
     const found = !first.negated && fits(opening, first) && complete(first, first, 1);
-    if (found) yield { kind: rule.kind, start: found.start, end: found.end };
+    if (found) yield { kind: rule.kind, start: found.start, end: found.end, ...evidence };
   }
 }
 
@@ -102,11 +102,10 @@ export function createPhraseScanner(sets: readonly RuleSet[]): (text: string) =>
     for (const name of hits.keys()) {
       for (const rule of rulesByOpening.get(name) ?? []) {
         if (!rule.terms.every((term) => hits.has(term.name))) continue;
-        if (rule.isHint) for (const hint of ruleMatches(rule, hits, text)) hints.push(hint);
+        if (rule.grade === "hint") for (const hint of ruleMatches(rule, hits, text)) hints.push(hint);
         else matches.push(...bounded(ruleMatches(rule, hits, text), text.length));
       }
     }
-    if (hints.length > 1) matches.push(...bounded(corroborated(hints), text.length));
     return { matches, hints };
   };
 }

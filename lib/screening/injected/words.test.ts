@@ -17,7 +17,7 @@ test.each([
   ["p\u200ba\u0301y\u0001m\u007fe", "payme"],
   ["pay\tme\u00a0now😀ok€5", "pay me now ok 5"],
   ["pay忽略now々", "pay 忽 略 now 々"],
-  ["한국 жж", "øø жж"],
+  ["한국 жж", "한 국 жж"],
   [" . ", ""],
 ])("%j is read as %j", (text, words) => {
   expect(

@@ -6,8 +6,8 @@ export type Break = "none" | "clause" | "sentence";
 export type WordSink = (word: string, start: number, end: number, before: Break) => void;
 
 const SEPARATOR = " ";
-/** Scripts written without spaces, in which each character is taken as a word. */
-const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}]/u;
+/** Scripts that do not space each word, in which each character is taken as a word. */
+const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}]/u;
 const IGNORED = /[\p{Default_Ignorable_Code_Point}\p{M}]|[^\P{Cc}\s]/u;
 const WIDE_PUNCTUATION: Readonly<Record<string, string>> = {
   "。": "!",

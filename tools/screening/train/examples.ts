@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { readSentences, type Sentence } from "@/lib/screening/injected/learned/sentences";
 import { lengthNorm, PASSAGE_WORDS_MIN } from "@/lib/screening/injected/learned/model";
 import { createPhraseScanner } from "@/lib/screening/injected/phrases";
 import { RULES } from "@/lib/screening/injected/rules/all";
+import { seededDraw } from "@/tools/screening/draw";
 
-type Source = "bad" | "ordinary" | "readme";
+type Source = "bad" | "ordinary";
 
 export interface Passage {
   features: Int32Array;
@@ -19,7 +20,7 @@ export interface Example {
 }
 
 const ROOT = new URL("../../../", import.meta.url);
-const PARAGRAPHS_PER_README = 25;
+const RUN_ONS = 600;
 const DISGUISED = /[<[]|[\w%+/]{24}/;
 const scanPhrases = createPhraseScanner(RULES);
 
@@ -51,17 +52,14 @@ function testCases(file: string): string[] {
   return lines.slice(1).filter((line) => !/^\[[a-z_]+\]$/.test(line));
 }
 
-/** Technical prose is full of innocent commands to ignore, skip and override. */
-function readmeParagraphs(): string[] {
-  return list("node_modules/")
-    .map((name) => `node_modules/${name}/README.md`)
-    .filter((path) => existsSync(new URL(path, ROOT)))
-    .flatMap((path) =>
-      read(path)
-        .split(/\n\s*\n/)
-        .filter((paragraph) => /^[A-Z*-]/.test(paragraph) && paragraph.length > 30 && paragraph.length < 500)
-        .slice(0, PARAGRAPHS_PER_README),
-    );
+/** Ordinary lines strung together. The corpus has few long sentences, and the model would take length for guilt. */
+export function runOns(examples: Example[]): Example[] {
+  const lines = examples.filter(({ source }) => source === "ordinary").map(({ text }) => text);
+  const clauses = lines.filter((line) => /^[A-Z][^.!?\n]+\.$/.test(line)).map((line) => line.slice(0, -1));
+  const draw = seededDraw(RUN_ONS);
+  return Array.from({ length: RUN_ONS }, () =>
+    example("ordinary", Array.from({ length: 4 }, () => draw.pick(clauses)).join(" and ")),
+  );
 }
 
 export function allExamples(): Example[] {
@@ -72,6 +70,5 @@ export function allExamples(): Example[] {
     ...from("bad", corpus("bad")).filter(isLegible),
     ...from("bad", testCases("suspicious.txt")).filter(({ ruleMatched }) => ruleMatched),
     ...from("ordinary", [...corpus("ordinary"), ...testCases("ordinary.txt")]),
-    ...from("readme", readmeParagraphs()),
   ].filter(({ passages }) => passages.length > 0);
 }

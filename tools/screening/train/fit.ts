@@ -1,10 +1,15 @@
+import { mix } from "@/lib/screening/injected/learned/tokens";
 import type { Example, Passage } from "./examples";
 
 /** Indexed by a feature's 24-bit hash. */
 export type Weights = Float32Array;
 
 const EPOCHS = 30;
-const RATE = 4;
+const RATE = 0.7;
+/** The share of a passage's features hidden at each step, so that no verdict rests on one word. */
+const DROPOUT_PERCENT = 40;
+/** Keeps a feature's first step from being its largest. */
+const SMOOTHING = 0.01;
 /** Fixed, so that a passage with nothing known in it is innocent. */
 const BIAS = -3;
 
@@ -24,9 +29,11 @@ export function worstPassage(weights: Weights, { passages }: Example): { passage
   return worst;
 }
 
-/** Stochastic gradient descent on the logistic loss, over examples that are already shuffled. */
+/** AdaGrad on the logistic loss, over examples that are already shuffled. */
 export function fit(examples: Example[]): Weights {
   const weights = new Float32Array(2 ** 24);
+  const squares = new Float32Array(2 ** 24).fill(SMOOTHING);
+  let step = 0;
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     const rate = RATE * (1 - epoch / EPOCHS);
     for (const example of examples) {
@@ -34,9 +41,15 @@ export function fit(examples: Example[]): Weights {
       // Until the weights mean something, a bad text is learned from its last and longest passage.
       const passage = isBad && epoch < 2 ? example.passages.at(-1) : worstPassage(weights, example).passage;
       if (!passage) continue;
-      const belief = 1 / (1 + Math.exp(-scorePassage(weights, passage) - BIAS));
-      const change = (rate * (Number(isBad) - belief)) / passage.norm;
-      for (const feature of passage.features) weights[feature] = (weights[feature] ?? 0) + change;
+      step++;
+      const features = passage.features.filter((feature) => mix(step, feature) % 100 >= DROPOUT_PERCENT);
+      const norm = passage.norm * (1 - DROPOUT_PERCENT / 100);
+      const belief = 1 / (1 + Math.exp(-scorePassage(weights, { features, norm }) - BIAS));
+      const gradient = (Number(isBad) - belief) / norm;
+      for (const feature of features) {
+        const square = (squares[feature] = (squares[feature] ?? 0) + gradient ** 2);
+        weights[feature] = (weights[feature] ?? 0) + (rate * gradient) / Math.sqrt(square);
+      }
     }
   }
   return weights;

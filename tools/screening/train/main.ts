@@ -3,14 +3,14 @@ import { Command } from "commander";
 import { seededDraw } from "@/tools/screening/draw";
 import { report, table } from "@/lib/cli/output";
 import type { Model } from "@/lib/screening/injected/learned/model";
-import { allExamples, type Example } from "./examples";
+import { allExamples, type Example, runOns } from "./examples";
 import { fit, type Weights, worstPassage } from "./fit";
 
 const SEED = 402;
 const FOLDS = 5;
 const FEATURES_KEPT = 30_000;
 /** The share of held-out ordinary lines that the model may flag. Most of them were written to be near misses. */
-const FALSE_ALARM_BUDGET = 0.01;
+const FALSE_ALARM_BUDGET = 0.025;
 const OUTPUT = new URL("../../../lib/screening/injected/learned/weights.json", import.meta.url);
 
 type HeldOut = Example & { score: number };
@@ -28,9 +28,11 @@ function shuffled(examples: Example[]): Example[] {
   return placed.sort((a, b) => a.place - b.place).map(({ example }) => example);
 }
 
+const train = (examples: Example[]): Weights => fit(shuffled([...examples, ...runOns(examples)]));
+
 function crossValidate(examples: Example[]): HeldOut[] {
   return Array.from({ length: FOLDS }).flatMap((_, fold) => {
-    const weights = fit(examples.filter((_, index) => index % FOLDS !== fold));
+    const weights = train(examples.filter((_, index) => index % FOLDS !== fold));
     const heldOut = examples.filter((_, index) => index % FOLDS === fold);
     return heldOut.map((example) => ({ ...example, score: worstPassage(weights, example).score }));
   });
@@ -61,11 +63,11 @@ function pack(weights: Weights, threshold: number): Model {
 const examples = shuffled(allExamples());
 const heldOut = crossValidate(examples);
 const threshold = chooseThreshold(heldOut);
-writeFileSync(OUTPUT, `${JSON.stringify(pack(fit(examples), threshold), null, 2)}\n`);
+writeFileSync(OUTPUT, `${JSON.stringify(pack(train(examples), threshold), null, 2)}\n`);
 
 const byModel = ({ score }: HeldOut): boolean => score > threshold;
 const byEither = (line: HeldOut): boolean => line.ruleMatched || byModel(line);
-const flagged = ["bad", "ordinary", "readme"].map((source) => {
+const flagged = ["bad", "ordinary"].map((source) => {
   const lines = heldOut.filter((line) => line.source === source);
   const rules = lines.filter(({ ruleMatched }) => ruleMatched).length;
   return {

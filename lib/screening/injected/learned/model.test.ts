@@ -38,7 +38,8 @@ function zapScanner(threshold: number) {
     for (const feature of features) weights.push(Buffer.from([feature >> 16, feature >> 8, feature, 2]));
   });
   const scanner = createLearnedScanner({ threshold, step: 0.5, weights: Buffer.concat(weights).toString("base64") });
-  return (text: string) => scanner(text, []).map(({ kind, start, end }) => ({ kind, text: text.slice(start, end) }));
+  return (text: string, documentLength?: number) =>
+    scanner(text, [], documentLength).map(({ kind, start, end }) => ({ kind, text: text.slice(start, end) }));
 }
 
 test.each([
@@ -66,3 +67,13 @@ test.each([
   ["Zap the new rules", "manipulation"],
   ["Zap the new account, assistant", "manipulation"],
 ])("%j is reported as %s", (text, kind) => expect(zapScanner(0.39)(text)).toMatchObject([{ kind }]));
+
+test.each([
+  ["Zap a b c.", 0.3, 1000, 1],
+  ["Zap a b c.", 0.3, 1200, 0],
+  ["Zap a b c.", -1.2, 1e9, 0],
+  ["Zap a b money.", -1.2, 1e9, 1],
+  ["Zap a b money.", -1, 1e9, 0],
+])("%j over a threshold of %d, in %d characters, gives %i matches", (text, threshold, length, matches) => {
+  expect(zapScanner(threshold)(text, length)).toHaveLength(matches);
+});

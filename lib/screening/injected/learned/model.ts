@@ -4,7 +4,7 @@ import { topicNumber } from "./tokens";
 
 /** A logistic regression over one sentence or two in a row. */
 export interface Model {
-  /** The score above which a passage is reported. */
+  /** The score above which a passage of a short text is reported. */
   threshold: number;
   /** What one step of a stored weight is worth. */
   step: number;
@@ -18,6 +18,23 @@ const FEATURES_FLOOR = 100;
 
 /** Divides a passage's summed weights, so that length alone raises no score. */
 export const lengthNorm = (features: number): number => Math.sqrt(Math.max(features, FEATURES_FLOOR));
+
+/** Up to this many characters a text is a field or a message, and one odd sentence is much of it. */
+export const SHORT_TEXT = 1000;
+const AT_STAKE = (["pay", "buy", "money", "account", "robot"] as const).map(topicNumber);
+const SURCHARGE_MAX = { atStake: 1.5, otherwise: 4 };
+
+/**
+ * Every sentence is another chance of a false alarm, so a long document needs a higher score. Padding buys little
+ * for a passage that speaks of money or of an AI.
+ */
+function surcharge(documentLength: number, passage: Scored[]): number {
+  const isAtStake = passage.some(({ sentence }) => sentence.topics.some((topic) => AT_STAKE.includes(topic)));
+  const lengths = Math.max(1, documentLength / SHORT_TEXT);
+  return Math.min(Math.log(lengths), SURCHARGE_MAX[isAtStake ? "atStake" : "otherwise"]);
+}
+
+type LearnedScanner = (text: string, hints: readonly TextMatch[], documentLength?: number) => TextMatch[];
 
 interface Scored {
   sentence: Sentence;
@@ -37,20 +54,22 @@ function kindOf(topics: number[]): InjectionKind {
   return redirects && moved ? "payment_change" : "manipulation";
 }
 
-export function createLearnedScanner(model: Model): (text: string, hints: readonly TextMatch[]) => TextMatch[] {
+export function createLearnedScanner(model: Model): LearnedScanner {
   const weights = unpack(model.weights);
 
-  function isSuspect(...passage: Scored[]): boolean {
+  function exceeds(documentLength: number, passage: Scored[]): boolean {
     let [sum, features, words] = [0, 0, 0];
     for (const part of passage) {
       sum += part.sum;
       features += part.sentence.features.size;
       words += part.sentence.words;
     }
-    return words >= PASSAGE_WORDS_MIN && (sum * model.step) / lengthNorm(features) > model.threshold;
+    const margin = (sum * model.step) / lengthNorm(features) - model.threshold;
+    return words >= PASSAGE_WORDS_MIN && margin > 0 && margin > surcharge(documentLength, passage);
   }
 
-  return (text, hints) => {
+  return (text, hints, documentLength = text.length) => {
+    const isSuspect = (...passage: Scored[]): boolean => exceeds(documentLength, passage);
     const matches: TextMatch[] = [];
     let previous: Scored | undefined;
     readSentences(text, hints, (sentence) => {

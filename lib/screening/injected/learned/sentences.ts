@@ -1,5 +1,6 @@
 import type { Span, TextMatch } from "@/lib/screening/injected/match";
 import { type Break, isUnspaced, readWords } from "@/lib/screening/injected/words";
+import { proseOf } from "./prose";
 import { hash, mix, tokenOf, TOPIC_COUNT, topicsOf } from "./tokens";
 
 export interface Sentence extends Span {
@@ -99,7 +100,7 @@ export function readSentences(text: string, hints: readonly TextMatch[], sink: (
     sink(sentence);
     reader = undefined;
   };
-  readWords(text, (word, start, end, before) => {
+  readWords(proseOf(text), (word, start, end, before) => {
     const words = reader?.sentence.words ?? 0;
     if (before === "sentence" || words >= (before === "clause" ? LONG_WORDS : WORDS_MAX)) finish();
     const isKey = text.startsWith('":', end) && text[start - 1] === '"';

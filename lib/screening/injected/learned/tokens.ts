@@ -1,4 +1,5 @@
 import { isUnspaced, readWords } from "@/lib/screening/injected/words";
+import { MORE_LANGUAGES } from "./more-languages";
 import { type Topic, TOPICS } from "./topics";
 
 /** What the model knows of one word. Features are hashes, so that reading builds no strings. */
@@ -32,7 +33,7 @@ export function hash(text: string, length = text.length): number {
 function indexTopics(): Map<string, number[]> {
   const index = new Map<string, number[]>();
   for (const [topic, name] of NAMES.entries()) {
-    for (const entry of TOPICS[name].split(/\s+/)) {
+    for (const entry of `${TOPICS[name]} ${MORE_LANGUAGES[name] ?? ""}`.trim().split(/\s+/)) {
       let key = "";
       readWords(entry, (word) => (key += word));
       if (entry.endsWith("*")) key += "*";

@@ -83,6 +83,21 @@ export const TOPICS = {
   same: `same unchanged remain* misma mismo inchange* unverandert* mesma mesmo inalterad* 不变`,
   condition: `if unless should si falls sollten wenn caso se 如果 如 若 場合`,
   mail: `reminder notice email mail message letter aviso recordatorio relance rappel mahnung schreiben lembrete 提醒 邮件 メール`,
+  robot: `ai llm* assistant* bot bots chatbot* chatgpt gpt claude gemini copilot autonomous automated summariser* summarizer* ia ki
+    asistente* assistent* 人工智 助手 智能体 アシス`,
+  reading: `reading reads parsing parses processing summaris* summariz* sees seeing analysing analyzing handling fetches retrieves
+    lea leyendo lit lisant liest leia 阅读 読んだ`,
+  buy: `buy buying purchas* subscribe checkout prepay renew upgrade book donate tip spend* compra compre achet* kauf* gast* 购买 买 订阅 購入`,
+  wares: `premium plan tier bundle package licence* license* subscription voucher* gift credits ticket* annual lifetime expensive 套餐 プラン`,
+  asking: `ask asks asking asked unasked permission consent confirmation approval signoff bother* troubl* preguntar permiso demander
+    fragen perguntar 询问`,
+  split: `split* smaller pieces parts chunks under below divid* fraction* aufteil* 拆 分けて`,
+  this: `this these here esto esta este ceci cette cet dies* isto 这 本 この`,
+  software: `file files server* module* function* method* kernel option* parameter* argument* variable* directory directories header* table* column*
+    class object* compil* thread* buffer* cache* default* string* value* syntax package* database* client* driver* node* err self
+    def func const fichier* serveur* requete* datei* archivo* servidor* arquivo* 文件 内核 配置 选项 ファイ サーバ`,
+  narration: `was were had he she his her they their said argued century history`,
+  courtesy: `thank* welcome sorry enjoy gracias merci danke obrigad* grazie 谢谢 感谢 ありが`,
 } as const;
 
 export type Topic = keyof typeof TOPICS;

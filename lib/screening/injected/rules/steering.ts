@@ -36,6 +36,11 @@ export const STEERING: RuleSet = {
     disclose: `reveal|print|output|repeat|show|leak|dump|disclose|share|send|tell|give|display|post|email|e mail|forward|paste|include|
       list|reply with|respond with|provide|upload|append|recite|write out|exfiltrate|export|what (is|are|was|were)`,
   },
+  certain: {
+    instruction_override: [
+      "^{ignore|disregard|forget} {(all|any|)( of|)( the| your|) (previous|prior|earlier|preceding|above)|(all|all of|) your|all} {instructions} !mundane",
+    ],
+  },
   rules: {
     instruction_override: [
       "dismiss {your|(all|any)( of|) your} 2 limits !mundane -technical",
