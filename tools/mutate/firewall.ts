@@ -101,7 +101,7 @@ export const FIREWALL: Mutation[] = [
     ["Free the other parts of a declined split", "!SHARED_ENDINGS.includes(lead.code)", "true"],
     [
       "Wave every waiting part through after one pass",
-      "const split = splitPayment(input);",
+      "const split = splitPayment(atQuotedPrice(input, payment.details.quote));",
       "const split: never[] = [];",
     ],
   ]),
