@@ -19,8 +19,7 @@ const rungOf = ({ outcome, plannedTier }: Decision): string =>
   outcome === "block" ? "Blocked" : TIER_LABELS[plannedTier];
 
 function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
-  const { id, createdAt, agentId, payee, amountUsd, policyVersion, shift, was, now, unrecorded, stoppedAs } =
-    difference;
+  const { id, createdAt, agentId, payee, amountUsd, shift, was, now, unrecorded, stoppedAs } = difference;
   const labelOf = useCodeLabels();
   return (
     <li className="space-y-0.5 py-2">
@@ -34,7 +33,7 @@ function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
         </span>
       </p>
       <p className="note">
-        {rungOf(was)} under version {policyVersion} → {rungOf(now)}. {now.reasons.join(" ")}
+        {rungOf(was)} → {rungOf(now)}. {now.reasons.join(" ")}
       </p>
       {unrecorded.length > 0 && (
         <p className="note">
@@ -61,7 +60,7 @@ function Differences({ differences }: { differences: Difference[] }): ReactNode 
 }
 
 export function BacktestResult({ report }: { report: BacktestReport }): ReactNode {
-  const { payments, shifts, unrecorded, actual, draft, differences } = report;
+  const { payments, shifts, unrecorded, inForce, draft, differences } = report;
   const moved = SHIFTS.reduce((sum, shift) => sum + shifts[shift], 0);
   const more = differences.slice(SHOWN_AT_ONCE);
   return (
@@ -75,16 +74,16 @@ export function BacktestResult({ report }: { report: BacktestReport }): ReactNod
         .
       </p>
       <Stats>
-        <Stat label="Spent" value={dollars(draft.spentUsd)} hint={`In fact ${dollars(actual.spentUsd)}`} />
+        <Stat label="Spent" value={dollars(draft.spentUsd)} hint={`In force: ${dollars(inForce.spentUsd)}`} />
         <Stat
           label="Cost of checks"
           value={dollars(draft.checkCostUsd)}
-          hint={`In fact ${dollars(actual.checkCostUsd)}, at live prices`}
+          hint={`In force: ${dollars(inForce.checkCostUsd)}, at live prices`}
         />
         <Stat
           label="Interruptions"
           value={formatCount(draft.interruptions)}
-          hint={`In fact ${formatCount(actual.interruptions)}`}
+          hint={`In force: ${formatCount(inForce.interruptions)}`}
         />
       </Stats>
       {unrecorded > 0 && (

@@ -27,10 +27,10 @@ interface Comparison {
 }
 
 /** Checks that never ran are priced at their list prices. */
-async function backtest({ db }: OpenStore, policy: Policy): Promise<BacktestReport> {
+async function backtest({ db }: OpenStore, policy: Policy, baseVersion: number): Promise<BacktestReport> {
   const line = progress();
   for (;;) {
-    const result = await backtestPreview({ db, ports: mockPorts() }, { id: "command line", policy });
+    const result = await backtestPreview({ db, ports: mockPorts() }, { id: "command line", policy, baseVersion });
     line.update(`Backtest: ${result.payments} payments, ${Math.round(result.progress * 100)}%`);
     if (!result.done) continue;
     line.done();
@@ -41,7 +41,7 @@ async function backtest({ db }: OpenStore, policy: Policy): Promise<BacktestRepo
 async function compare(store: OpenStore | undefined, policy: Policy): Promise<Comparison> {
   const base = store && (await newestVersion(store.db.read));
   const changes = diffPolicies(base?.policy ?? demoPolicy(), policy);
-  const tested = store && changes.length > 0 ? await backtest(store, policy) : undefined;
+  const tested = store && base && changes.length > 0 ? await backtest(store, policy, base.version) : undefined;
   return {
     baseVersion: base?.version ?? null,
     changes,
@@ -50,16 +50,16 @@ async function compare(store: OpenStore | undefined, policy: Policy): Promise<Co
   };
 }
 
-function describeBacktest({ payments, shifts, unrecorded, actual, draft }: BacktestReport): string[] {
+function describeBacktest({ payments, shifts, unrecorded, inForce, draft }: BacktestReport): string[] {
   const dollars = (amount: number): string => formatUsd(usd(amount));
   return [
     "",
     `Of ${payments} past payments: ${SHIFTS.map((shift) => `${shifts[shift]} ${SHIFT_WORDS[shift]}`).join(", ")}.`,
     table([
-      ["", "In fact", "Under this file"],
-      ["Spent", dollars(actual.spentUsd), dollars(draft.spentUsd)],
-      ["Cost of checks", dollars(actual.checkCostUsd), dollars(draft.checkCostUsd)],
-      ["Interruptions", String(actual.interruptions), String(draft.interruptions)],
+      ["", "In force", "Under this file"],
+      ["Spent", dollars(inForce.spentUsd), dollars(draft.spentUsd)],
+      ["Cost of checks", dollars(inForce.checkCostUsd), dollars(draft.checkCostUsd)],
+      ["Interruptions", String(inForce.interruptions), String(draft.interruptions)],
     ]),
     ...(unrecorded > 0
       ? [`${unrecorded} would reach a rung that recorded no verdict, and are counted as passing it.`]

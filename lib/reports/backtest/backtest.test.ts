@@ -10,7 +10,7 @@ import { configure } from "@/lib/http/routes/payees";
 import { parsePolicy } from "@/lib/ladder/policy";
 import { readHead } from "@/lib/ledger/ledger";
 import { asPayment, codesOf } from "@/lib/payments/state/payment";
-import { currentVersion } from "@/lib/policy/versions";
+import { addVersion, currentVersion } from "@/lib/policy/versions";
 import { Backtest } from "./backtest";
 
 const PRICES = { 1: 800, 2: 220_000 };
@@ -152,6 +152,68 @@ describe("a draft", () => {
     expect((await backtest(world, { denyList: [WALLET] })).differences).toMatchObject([
       { shift: "blocked", now: { codes: ["payee_denied"] } },
     ]);
+  });
+});
+
+test("a draft is compared with the policy in force, not with the version that judged each payment", async () => {
+  const world = await testRuntime({ policy: ROOMY });
+  const [, middle] = await payEach(world, [3, 7, 12]);
+  const { runtime } = world;
+  const tighter = parsePolicy({ ...(await currentVersion(runtime.db.read)).policy, perPaymentCapUsd: 10 });
+  const { version: baseVersion } = await runtime.db.write((tx) =>
+    addVersion(tx, runtime.ledger, { source: "default", by: "owner", policy: tighter, sentences: {} }),
+  );
+  const under = (perPaymentCapUsd: number) =>
+    new Backtest(runtime.db.read, { policy: { ...tighter, perPaymentCapUsd }, prices: PRICES, baseVersion }).advance(
+      Infinity,
+    );
+
+  expect(await under(5)).toMatchObject({
+    differences: [{ id: middle!.id, shift: "blocked" }],
+    actual: { spentUsd: 22 },
+    inForce: { spentUsd: 10 },
+    draft: { spentUsd: 3 },
+  });
+  expect(await under(75)).toMatchObject({ identical: 3, differences: [{ shift: "freed", was: { outcome: "block" } }] });
+});
+
+describe("the rules that need the quoted price", () => {
+  const quoted = { url: "https://searchapi.example/buy", method: "POST" };
+  const quoting = (policy = {}) => testRuntime({ policy: { ...ROOMY, ...policy }, ports: { rail: obedientRail() } });
+
+  test("find a split that a lower line shows, and add up prices, not ceilings", async () => {
+    const world = await quoting({ flagFloorUsd: 5 });
+    const [, , third] = await payEach(world, [4, 4.1, 4.2], { ...quoted, body: "cheaper" }, MINUTE);
+    expect((await backtest(world, { tier2MinUsd: 7 })).shifts).toEqual(NO_SHIFTS);
+    expect((await backtest(world, { tier2MinUsd: 6 })).differences).toMatchObject([
+      { id: third!.id, shift: "higher", now: { plannedTier: 2, codes: ["split_payment"] } },
+    ]);
+  });
+
+  test("drop a split that a higher line allows", async () => {
+    const world = await quoting();
+    const [, second] = await payEach(world, [11, 12], quoted, MINUTE);
+    expect(await backtest(world, { tier2MinUsd: 30 })).toMatchObject({
+      differences: [{ id: second!.id, shift: "lower", was: { codes: ["split_payment"] }, now: { codes: [] } }],
+      draft: { interruptions: 0 },
+    });
+  });
+
+  test("find a duplicate under a padded ceiling", async () => {
+    const world = await quoting();
+    await payEach(world, [3, 4], { ...quoted, body: "cheaper" }, 90 * MINUTE);
+    expect((await backtest(world, { duplicateWindowMinutes: 120 })).differences).toMatchObject([
+      { shift: "higher", now: { codes: ["duplicate_charge"] } },
+    ]);
+  });
+});
+
+test("small change in a draft spares its payments the checks", async () => {
+  const world = await testRuntime({ policy: ROOMY });
+  await payEach(world, [1.5]);
+  expect(await backtest(world, { smallChange: { underUsd: 2 } })).toMatchObject({
+    actual: { checkCostUsd: 0.0008 },
+    draft: { spentUsd: 1.5, checkCostUsd: 0 },
   });
 });
 

@@ -158,7 +158,7 @@ export class Books {
     return counter;
   }
 
-  private sameCharge(candidate: Candidate, now: number): Charge | undefined {
+  sameCharge(candidate: Candidate, now: number): Charge | undefined {
     const key = this.chargeKey(candidate, candidate.amountMicros);
     const charges = [...this.openCharges.get(key), ...[this.lastCharges.get(key) ?? []].flat()];
     return charges

@@ -1,4 +1,5 @@
 import { type Code, effectOf, type Outcome, type Tier } from "@/lib/ladder/codes";
+import { isUnderMandate } from "@/lib/ladder/candidate";
 import type { Judgement } from "@/lib/ladder/judge";
 import { type Move, moveFrom, planFor } from "@/lib/ladder/routing";
 import { type Micros, usd } from "@/lib/core/money/usd";
@@ -8,6 +9,8 @@ import type { Decision, Impact } from "./report";
 
 /** What each check usually costs. Undefined when it is not set up, so that the owner would be asked. */
 export type CheckPrices = Record<1 | 2, Micros | undefined>;
+
+type Codes = Pick<Decision, "codes">;
 
 export interface Route extends Impact {
   rungs: Tier[];
@@ -21,7 +24,7 @@ function liveCostOf({ costUsd, detail }: Step): Micros {
   return usd(typeof detail?.liveCostUsd === "number" ? detail.liveCostUsd : costUsd);
 }
 
-export function isUnfamiliar({ codes }: Decision): boolean {
+export function isUnfamiliar({ codes }: Codes): boolean {
   return codes.includes("new_payee") || codes.includes("lookalike_payee");
 }
 
@@ -34,16 +37,17 @@ export function actualImpact({ status, countedMicros, details: { steps } }: Paym
   };
 }
 
-function quoteCodes({ details: { steps } }: Payment, was: Decision, now: Decision): Code[] {
+function quoteCodes({ details: { steps } }: Payment, was: Codes, now: Codes): Code[] {
   const later = (steps[0]?.codes ?? []).filter((code) => !was.codes.includes(code) && !REJUDGED.includes(code));
   return isUnfamiliar(now) ? later : later.filter((code) => code !== "not_in_directory");
 }
 
 /** Climbs the ladder as the draft plans it, on the verdicts that the payment really got. A rung without one passes. */
-export function routeUnder(payment: Payment, was: Decision, now: Judgement, prices: CheckPrices): Route {
+export function routeUnder(payment: Payment, was: Codes, now: Judgement, prices: CheckPrices): Route {
   const route: Route = { paidMicros: 0, costMicros: 0, interrupted: false, unrecorded: [], rungs: [] };
   const codes = [...now.codes, ...quoteCodes(payment, was, now)];
-  const plan = planFor(payment.amountMicros, codes, now.thresholds);
+  const standing = { waiver: now.waiver, isUnderMandate: isUnderMandate(payment) };
+  const plan = planFor(payment.amountMicros, codes, now.thresholds, standing);
 
   function verdictAt(tier: 1 | 2 | 3): Outcome {
     const step = payment.details.steps.findLast((candidate) => candidate.tier === tier);

@@ -22,6 +22,8 @@ export interface Impact {
   unrecorded: Tier[];
 }
 
+export type Impacts = Record<"actual" | "inForce" | "draft", Impact>;
+
 export interface Difference {
   id: string;
   createdAt: string;
@@ -31,6 +33,7 @@ export interface Difference {
   /** The version that really judged it. */
   policyVersion: number;
   shift: Shift;
+  /** Under the policy in force. For a shadow, as it was really decided. */
   was: Decision;
   now: Decision & { reasons: string[] };
   unrecorded: Tier[];
@@ -53,10 +56,14 @@ export interface BacktestReport {
   payments: number;
   /** Those with the same outcome, planned tier and codes as they really had. */
   identical: number;
+  /** How the draft differs from the policy in force. */
   shifts: Record<Shift, number>;
   /** Payments that were assumed to pass a rung, for want of a recorded verdict. */
   unrecorded: number;
+  /** What really happened, under whichever version judged each payment. */
   actual: Totals;
+  /** The same payments under the policy in force. For a shadow, what really happened. */
+  inForce: Totals;
   draft: Totals;
   /** The newest of each shift, newest first. */
   differences: Difference[];
@@ -91,6 +98,12 @@ function plus(sum: Sum, impact: Impact): Sum {
   };
 }
 
+type Sums = Record<keyof Impacts, Sum>;
+
+function plusEach(sums: Sums, { actual, inForce, draft }: Impacts): Sums {
+  return { actual: plus(sums.actual, actual), inForce: plus(sums.inForce, inForce), draft: plus(sums.draft, draft) };
+}
+
 function totalsOf({ paidMicros, costMicros, interruptions }: Sum): Totals {
   return { spentUsd: toUsd(paidMicros), checkCostUsd: toUsd(costMicros), interruptions };
 }
@@ -100,8 +113,7 @@ export class Scoreboard {
   private readonly counts = { payments: 0, identical: 0 };
   private readonly shifts: Record<Shift, number> = { blocked: 0, freed: 0, higher: 0, lower: 0 };
   private readonly examples: Record<Shift, Difference[]> = { blocked: [], freed: [], higher: [], lower: [] };
-  private actual = NOTHING;
-  private draft = NOTHING;
+  private sums: Sums = { actual: NOTHING, inForce: NOTHING, draft: NOTHING };
 
   addDecision(identical: boolean, difference: Difference | undefined): void {
     this.counts.payments += 1;
@@ -112,15 +124,13 @@ export class Scoreboard {
     if (kept.push(difference) > EXAMPLES_KEPT) kept.shift();
   }
 
-  addImpacts([actual, draft]: [Impact, Impact]): void {
-    this.actual = plus(this.actual, actual);
-    this.draft = plus(this.draft, draft);
+  addImpacts(impacts: Impacts): void {
+    this.sums = plusEach(this.sums, impacts);
   }
 
   /** `pending` are the impacts so far of payments that have not ended. */
-  report(progress: number, pending: [Impact, Impact][]): BacktestReport {
-    const actual = pending.reduce((sum, [impact]) => plus(sum, impact), this.actual);
-    const draft = pending.reduce((sum, [, impact]) => plus(sum, impact), this.draft);
+  report(progress: number, pending: Impacts[]): BacktestReport {
+    const { actual, inForce, draft } = pending.reduce(plusEach, this.sums);
     return {
       done: progress >= 1,
       progress,
@@ -128,6 +138,7 @@ export class Scoreboard {
       shifts: { ...this.shifts },
       unrecorded: draft.unrecorded,
       actual: totalsOf(actual),
+      inForce: totalsOf(inForce),
       draft: totalsOf(draft),
       differences: Object.values(this.examples)
         .flat()

@@ -1,42 +1,41 @@
-import { toUsd } from "@/lib/core/money/usd";
-import { isoTime } from "@/lib/core/time";
 import { sealedMandates } from "@/lib/db/schema/policy";
 import { foldAgentId } from "@/lib/ladder/agent-id";
 import { earnsTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import { candidateOf } from "@/lib/ladder/candidate";
-import type { Code } from "@/lib/ladder/codes";
+import { type Code, effectOf, type Finding } from "@/lib/ladder/codes";
 import { isListed, type RuleInput } from "@/lib/ladder/facts";
-import { isPart } from "@/lib/ladder/flags";
+import { duplicateCharge, isPart, splitPayment } from "@/lib/ladder/flags";
 import { judge, type Judgement } from "@/lib/ladder/judge";
 import type { Rules } from "@/lib/ladder/rules";
 import { subjectOf } from "@/lib/ledger/chain";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
 import type { PaymentEventData } from "@/lib/payments/state/save";
 import { Books, type Entry } from "./books";
-import { type BacktestEvent, type EventPage, paymentIdOf, type Recorded } from "./events";
+import type { BacktestEvent, Recorded } from "./events";
 import { actualImpact, type CheckPrices, isUnfamiliar, type Route, routeUnder } from "./impact";
-import {
-  type BacktestReport,
-  type Decision,
-  type Difference,
-  type Impact,
-  sameDecision,
-  Scoreboard,
-  shiftBetween,
-} from "./report";
-import { quotedWalletFindings, withWallets } from "./wallets";
+import { quotedPrice, quotedWalletFindings, recordedPriceCodes, withQuoteCodes } from "./quote";
+import { type Decision, type Impact, sameDecision } from "./report";
 import type { Waiver } from "@/lib/ladder/waivers";
 
-type Submitted = PaymentEventData & Decision & { circumstances?: Code[]; awaitsQuote?: boolean };
+export type Submitted = PaymentEventData & Decision & { circumstances?: Code[]; awaitsQuote?: boolean };
+
+/** What tier 0 really made of a payment, and what it makes of it under these rules. */
+interface Decided {
+  was: Decision;
+  now: Judgement;
+}
 
 /** A payment between its first event and its last. */
-interface Open {
+export interface Open {
   entry: Entry;
   payment: Payment;
   phase: Payment["phase"];
   scored: boolean;
-  /** Set when the draft sends it another way. It then ends at once, and its real events no longer apply. */
-  departure?: { was: Decision; now: Judgement; route: Route };
+  /** Tier 0 as far as it got at submit, while the rules that need the price wait for the quote. */
+  quoting?: Decided & { awaitsQuote?: boolean };
+  decided?: Decided;
+  /** Set when the rules send it another way. It then ends at once, and its real events no longer apply. */
+  departure?: Route;
 }
 
 export interface RerunOptions {
@@ -46,48 +45,33 @@ export interface RerunOptions {
   compareAfterSeq: number;
 }
 
+export function isLast({ seq }: BacktestEvent, { lastSeq }: Recorded, { phase }: Submitted): boolean {
+  return seq >= lastSeq && phase === "done";
+}
+
+function withFindings(judged: Judgement, findings: Finding[]): Judgement {
+  const added = findings.filter(({ code }) => !judged.codes.includes(code));
+  if (judged.outcome === "block" || added.length === 0) return judged;
+  const reasons = [...added.map(({ reason }) => reason), ...(judged.outcome === "pass" ? [] : judged.reasons)];
+  const checkTier = added.some(({ code }) => effectOf(code) === "serious") ? 2 : judged.checkTier;
+  return withQuoteCodes(
+    { ...judged, reasons, checkTier },
+    added.map(({ code }) => code),
+  );
+}
+
 function takesSamePath(was: Decision, now: Judgement, { details }: Payment): boolean {
   if (was.outcome === "block" || now.outcome === "block") return was.outcome === now.outcome;
   const sameChecks = now.plannedTier < 3 || details.checkTier >= now.checkTier || sameDecision(was, now);
   return was.plannedTier === now.plannedTier && sameChecks && isUnfamiliar(was) === isUnfamiliar(now);
 }
 
-function differenceOf(
-  payment: Payment,
-  was: Decision,
-  now: Judgement,
-  route: Route | undefined,
-): Difference | undefined {
-  const shift = shiftBetween(was, now);
-  if (!shift || !route) return undefined;
-  const { id, agentId, payee, policyVersion, code } = payment;
-  const { outcome, plannedTier, codes, reasons } = now;
-  const stoppedAs = shift === "lower" && route.paidMicros > 0 ? (code ?? undefined) : undefined;
-  const about = {
-    id,
-    createdAt: isoTime(payment.createdAt),
-    agentId,
-    payee,
-    amountUsd: toUsd(payment.amountMicros),
-    policyVersion,
-  };
-  return {
-    ...about,
-    shift,
-    was,
-    now: { outcome, plannedTier, codes, reasons },
-    unrecorded: route.unrecorded,
-    stoppedAs,
-  };
-}
-
 /**
- * Plays ledger events against a draft. A payment that the draft treats as it was really treated follows its real
+ * Plays ledger events against one policy. A payment that it treats as it was really treated follows its real
  * events, at their real times, so an unchanged policy meets exactly the facts that live traffic met.
  */
 export class Rerun {
   private readonly books: Books;
-  private readonly score = new Scoreboard();
   private readonly open = new Map<string, Open>();
   private readonly revoked = new Set<string | null>();
 
@@ -95,39 +79,41 @@ export class Rerun {
     this.books = new Books(options.rules);
   }
 
-  /** `versions` holds the rules that really judged the page's payments. */
-  play({ events, payments }: EventPage, versions: Map<number, Rules>): void {
-    for (const event of events) {
-      const recorded = payments.get(paymentIdOf(event) ?? "");
-      if (recorded) this.paymentEvent(event, recorded, versions);
-      else this.otherEvent(event);
-    }
-  }
-
-  report(progress: number): BacktestReport {
-    const pending = [...this.open.values()].filter(({ scored }) => scored);
-    return this.score.report(
-      progress,
-      pending.map((open) => this.impactsOf(open)),
-    );
-  }
-
-  private paymentEvent(event: BacktestEvent, recorded: Recorded, versions: Map<number, Rules>): void {
-    const { payment, lastSeq } = recorded;
-    const data = JSON.parse(event.data) as Submitted;
+  /** `versions` holds the rules that really judged the payment. Returns how it stands under these. */
+  paymentEvent(
+    event: BacktestEvent,
+    recorded: Recorded,
+    data: Submitted,
+    versions: Map<number, Rules>,
+  ): Open | undefined {
+    const { payment } = recorded;
     if (event.seq === payment.seq) this.open.set(payment.id, this.admit(recorded, data, versions));
     const open = this.open.get(payment.id);
-    if (!open) return;
+    if (!open) return undefined;
     Object.assign(open, { payment, phase: data.phase });
+    if (open.quoting) {
+      const { awaitsQuote, now } = open.quoting;
+      const stillWaits =
+        awaitsQuote && now.outcome !== "block" && data.phase === "quote" && event.type !== "payment.quoted";
+      if (!stillWaits) this.decide(open, open.quoting, event.at);
+    }
     if (!open.departure) {
       this.books.count(open.entry, data.countedMicros);
       this.books.markUnconfirmed(open.entry, data.status === "payment_unknown");
       for (const change of data.history ?? []) this.books.changeHistory(open.entry, change);
     }
-    if (event.seq < lastSeq || data.phase !== "done") return;
-    this.open.delete(payment.id);
-    this.books.close(open.entry, event.at);
-    if (open.scored) this.score.addImpacts(this.impactsOf(open));
+    if (isLast(event, recorded, data)) {
+      this.open.delete(payment.id);
+      this.books.close(open.entry, event.at);
+    }
+    return open;
+  }
+
+  impactOf({ payment, decided, departure }: Open): Impact {
+    // Routed again, since a payment that was in flight when it was judged may have had verdicts since.
+    return departure && decided
+      ? routeUnder(payment, decided.was, decided.now, this.options.prices)
+      : actualImpact(payment);
   }
 
   private admit({ payment, mandate: row }: Recorded, data: Submitted, versions: Map<number, Rules>): Open {
@@ -145,37 +131,43 @@ export class Rerun {
     });
     if (!scored) return opened(payment.details.waiver);
 
+    const { outcome, plannedTier, codes, awaitsQuote } = data;
     const circumstances = (data.circumstances ?? []).map((code) => ({
       code,
       reason: `At the time: ${code.replaceAll("_", " ")}.`,
     }));
     const input = books.input(candidate, mandate, circumstances, createdAt);
-    const wallets = quotedWalletFindings(input, payment);
-    const judged = judge({ ...input, facts: { ...input.facts, awaitsQuote: data.awaitsQuote } });
-    const open = opened(judged.waiver);
-    const now = withWallets(
-      { ...judged, reasons: [...wallets.map(({ reason }) => reason), ...judged.reasons] },
-      wallets,
-    );
-    const realWallets = quotedWalletFindings(
-      { ...input, rules: versions.get(payment.policyVersion) ?? books.rules },
-      payment,
-    );
-    const was = withWallets({ outcome: data.outcome, plannedTier: data.plannedTier, codes: data.codes }, realWallets);
+    const judged = judge({ ...input, facts: { ...input.facts, awaitsQuote } });
+    const realRules = versions.get(payment.policyVersion) ?? books.rules;
+    const realWallets = quotedWalletFindings({ ...input, rules: realRules }, payment).map(({ code }) => code);
+    const was = withQuoteCodes({ outcome, plannedTier, codes }, realWallets);
+    const now = withFindings(judged, quotedWalletFindings(input, payment));
+    return { ...opened(judged.waiver), quoting: { was, now, awaitsQuote } };
+  }
 
-    if (!takesSamePath(was, now, payment)) {
-      open.departure = { was, now, route: routeUnder(payment, was, now, this.options.prices) };
-      this.bookRoute(open.entry, open.departure.route, input, now);
-    }
-    this.score.addDecision(sameDecision(was, now), differenceOf(payment, was, now, open.departure?.route));
-    return open;
+  /** Ends tier 0 with the rules that need the price, on the books as they stand when the quote comes in. */
+  private decide(open: Open, atSubmit: NonNullable<Open["quoting"]>, at: number): void {
+    const { books } = this;
+    const { payment, entry } = open;
+    const price = quotedPrice(payment);
+    const input = books.input({ ...entry.candidate, amountMicros: price }, undefined, [], at);
+    // A quote that ends a payment whatever the policy leaves nothing to judge.
+    const hasPrice = payment.details.quote !== undefined || atSubmit.was.outcome === "block";
+    const earlier = price === payment.amountMicros ? undefined : books.sameCharge(input.candidate, payment.createdAt);
+    const found = [...duplicateCharge(input, price, earlier), ...(atSubmit.awaitsQuote ? splitPayment(input) : [])];
+    const was = withQuoteCodes(atSubmit.was, recordedPriceCodes(payment));
+    const now = withFindings(atSubmit.now, hasPrice ? found : []);
+    Object.assign(open, { quoting: undefined, decided: { was, now } });
+    if (takesSamePath(was, now, payment)) return;
+    open.departure = routeUnder(payment, was, now, this.options.prices);
+    this.bookRoute(entry, open.departure, input, now);
   }
 
   private bookRoute(entry: Entry, { paidMicros, rungs }: Route, input: RuleInput, { codes, waiver }: Judgement): void {
-    if (paidMicros === 0) return;
     const { books } = this;
     const { now: at, candidate, facts } = input;
     books.count(entry, paidMicros);
+    if (paidMicros === 0) return;
     const coversSum = !isPart(input) || codes.includes("split_payment");
     if (coversSum && rungs.some((tier) => tier >= 2)) books.changeHistory(entry, { type: "review_passed" });
     else if (isPart(input)) {
@@ -192,13 +184,7 @@ export class Rerun {
     });
   }
 
-  private impactsOf({ payment, departure }: Open): [actual: Impact, draft: Impact] {
-    const actual = actualImpact(payment);
-    // Routed again, since a payment that was in flight when it was judged may have had verdicts since.
-    return [actual, departure ? routeUnder(payment, departure.was, departure.now, this.options.prices) : actual];
-  }
-
-  private otherEvent({ type, at, actor, subject, data }: BacktestEvent): void {
+  otherEvent({ type, at, actor, subject, data }: BacktestEvent): void {
     if (type === "mandate.revoked") this.revoked.add(subject);
     if (type === "agent.reported")
       this.books.agentsReported.set(foldAgentId((JSON.parse(data) as { agentId: string }).agentId), at);
@@ -217,7 +203,7 @@ export class Rerun {
   /** An approval stands, unless it was the answer to a payment that the draft never shows to the owner. */
   private approve({ payee, name }: { payee: string; name: string }): void {
     const asked = [...this.open.values()].filter(({ phase, payment }) => phase === "owner" && payment.payee === payee);
-    const unasked = asked.length > 0 && asked.every(({ departure }) => departure && !departure.route.interrupted);
+    const unasked = asked.length > 0 && asked.every(({ departure }) => departure && !departure.interrupted);
     if (!unasked) this.books.approved.add({ payee, name });
   }
 
@@ -226,6 +212,6 @@ export class Rerun {
     if (!open?.scored || (type !== "clean" && type !== "incident")) return true;
     if (type === "clean" && !earnsTrust(this.books.rules, priceOf(open.payment))) return false;
     if (!open.departure || open.phase === "done") return true;
-    return open.departure.route.rungs.includes(actor === "panel" ? 2 : 3);
+    return open.departure.rungs.includes(actor === "panel" ? 2 : 3);
   }
 }

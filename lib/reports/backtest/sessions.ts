@@ -36,9 +36,9 @@ function advance({ db, ports }: Tester, id: string, plan: Omit<BacktestPlan, "pr
 /** One slice of a preview's backtest. No request runs long, and nothing runs once nobody is asking. */
 export function backtestPreview(
   tester: Tester,
-  { id, policy }: Pick<Preview, "id" | "policy">,
+  { id, policy, baseVersion }: Pick<Preview, "id" | "policy" | "baseVersion">,
 ): Promise<BacktestReport> {
-  return advance(tester, id, { policy });
+  return advance(tester, id, { policy, baseVersion });
 }
 
 /** A shadow is a backtest that starts from the real books of the moment it began, and follows the ledger. */
