@@ -55,7 +55,7 @@ export function Approval({ receipt, terms, isStranger, canAct }: ApprovalProps):
           <ScreenedText text={intent.purpose} />
         </p>
         <p className="line-clamp-1 text-muted">
-          Task: <ScreenedText text={intent.agentTask} />
+          Task: {intent.agentTask ? <ScreenedText text={intent.agentTask} /> : "none was stated"}
         </p>
       </div>
       <div className="min-w-0 space-y-2 max-md:border-t max-md:pt-3 md:row-span-2">
