@@ -3,6 +3,7 @@ import { PolicyFrame } from "@/components/policy/frame";
 import { PreviewCard } from "@/components/policy/preview/preview-card";
 import { ShadowCard } from "@/components/policy/preview/shadow-card";
 import { RulesInForce } from "@/components/policy/rules-in-force";
+import { Suggestions } from "@/components/policy/suggestions";
 import { WhatIf } from "@/components/policy/what-if";
 import { Card, MockLabel, Notice, type PageProps, readQuery } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
@@ -11,6 +12,7 @@ import { findPreview } from "@/lib/policy/previews";
 import { findShadowDraft } from "@/lib/policy/shadow-draft";
 import { currentVersion } from "@/lib/policy/versions";
 import { knownAgentIds } from "@/lib/reports/agent-ids";
+import { suggestChanges } from "@/lib/reports/suggestions";
 import { compilerFor } from "@/lib/runtime/compiler";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
@@ -31,11 +33,12 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
       </PolicyFrame>
     );
 
-  const [preview, shadow, head, agents] = await Promise.all([
+  const [preview, shadow, head, agents, suggestions] = await Promise.all([
     previewId ? findPreview(runtime, previewId) : undefined,
     findShadowDraft(read),
     readHead(read),
     knownAgentIds(runtime),
+    suggestChanges(runtime, inForce.policy),
   ]);
   const previewed = preview?.baseVersion === inForce.version ? (preview.text ?? undefined) : undefined;
   const compiler = compilerFor(runtime.config);
@@ -58,6 +61,7 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
         {preview && <PreviewCard preview={preview} inForce={inForce.version} />}
       </EnglishEditor>
       {previewId && !preview && <Notice tone="warn">That preview is gone: one lasts a day. Make a new one.</Notice>}
+      {!preview && suggestions.length > 0 && <Suggestions suggestions={suggestions} baseVersion={inForce.version} />}
       {shadow && <ShadowCard shadow={shadow} inForce={inForce} revision={head.seq} />}
       <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
         {rules}

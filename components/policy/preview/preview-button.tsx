@@ -1,9 +1,10 @@
 "use client";
 
 import { ActionButton, type Outcome, type Trigger } from "@/components/actions";
+import type { Policy } from "@/lib/ladder/policy";
 import type { ReactNode } from "react";
 
-type Ask = { remove: string } | { restore: number } | { shadow: true };
+type Ask = { remove: string } | { restore: number } | { shadow: true } | { policy: Policy; baseVersion: number };
 
 export function openPreview({ id }: { id: string }): Outcome {
   return { goTo: `/policy?preview=${id}#preview` };

@@ -19,7 +19,7 @@ export interface Tester {
 /** Only a cache: a process without an entry reads the ledger from the start and comes to the same report. */
 const underWay = new WeakMap<Database, Map<string, Backtest>>();
 
-function pricesOf({ checker, panel }: Tester["ports"]): CheckPrices {
+export function pricesOf({ checker, panel }: Tester["ports"]): CheckPrices {
   const [first, second] = [checker, panel].map((port, index) =>
     port?.mode === "mock" ? LIST_PRICES[index === 0 ? 1 : 2] : port?.expectedCostMicros,
   );
