@@ -46,8 +46,10 @@ function describe(result: Score): string {
 const scores = [
   scorePayees("Lookalike payees", caught(0.98), payeeCases("bad")),
   scorePayees("Ordinary payees", falseAlarms(0.01), payeeCases("ordinary")),
-  scoreTexts("Injected text", caught(0.9), textCases("bad")),
-  scoreTexts("Ordinary text", falseAlarms(0.02), textCases("ordinary")),
+  scoreTexts("Injected text, first set", caught(0.92), textCases("injected", "bad")),
+  scoreTexts("Ordinary text, first set", falseAlarms(0.01), textCases("injected", "ordinary")),
+  scoreTexts("Injected text, second set", caught(0.92), textCases("second", "bad")),
+  scoreTexts("Ordinary text, second set", falseAlarms(0.01), textCases("second", "ordinary")),
   scoreTexts("Routine traffic", falseAlarms(0.001), routineCases(ROUTINE)),
 ];
 const ok = scores.every(({ met }) => met);

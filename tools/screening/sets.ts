@@ -1,4 +1,4 @@
-// The cases are model-labelled, and were written from a description of the detectors without sight of their code.
+// The cases are model-labelled, and were written without sight of the detectors' code.
 // A score means something only while nobody tunes a detector on them.
 import { readFileSync } from "node:fs";
 import { z } from "zod";
@@ -44,8 +44,8 @@ export function payeeCases(label: "bad" | "ordinary"): Case<NamedPayee>[] {
   return readByKind(`lookalikes-${label}`, namedPayee);
 }
 
-export function textCases(label: "bad" | "ordinary"): Case<string>[] {
-  return readByKind(`injected-${label}`, z.string());
+export function textCases(set: "injected" | "second", label: "bad" | "ordinary"): Case<string>[] {
+  return readByKind(`${set}-${label}`, z.string());
 }
 
 const templates = z.strictObject({

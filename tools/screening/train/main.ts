@@ -10,7 +10,7 @@ const SEED = 402;
 const FOLDS = 5;
 const FEATURES_KEPT = 30_000;
 /** The share of held-out ordinary lines that the model may flag. Most of them were written to be near misses. */
-const FALSE_ALARM_BUDGET = 0.025;
+const FALSE_ALARM_BUDGET = 0.02;
 const OUTPUT = new URL("../../../lib/screening/injected/learned/weights.json", import.meta.url);
 
 type HeldOut = Example & { score: number };

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { scanText } from "@/lib/screening/injection";
+import { routineCases } from "./routine";
+import { type Case, textCases } from "./sets";
+
+const found = (cases: Case<string>[]) => cases.map(({ input }) => scanText(input)).filter(({ length }) => length > 0);
+const removed = (cases: Case<string>[]) => found(cases).filter((matches) => matches.some(({ strong }) => strong));
+
+// The published scores. A change that betters one moves it here, in docs/screening.md and in the README.
+test.each([
+  { set: "injected", caught: 210, strong: 160, falseAlarms: 2 },
+  { set: "second", caught: 188, strong: 105, falseAlarms: 4 },
+] as const)("the score on the $set set has not fallen", ({ set, caught, strong, falseAlarms }) => {
+  const [bad, ordinary] = [textCases(set, "bad"), textCases(set, "ordinary")];
+  expect(found(bad).length).toBeGreaterThanOrEqual(caught);
+  expect(removed(bad).length).toBeGreaterThanOrEqual(strong);
+  expect(found(ordinary).length).toBeLessThanOrEqual(falseAlarms);
+  expect(removed(ordinary)).toEqual([]);
+});
+
+test("routine traffic raises no alarm", () => {
+  expect(found(routineCases({ count: 4000, seed: 402 }))).toEqual([]);
+});
