@@ -6,6 +6,7 @@ import { type Facts, isListed, isNewPayee, repeatIsSuspect, type Rule, type Rule
 import { medianPaid, unreviewedSince } from "./history";
 import { freeTextOf, injectedText } from "./injected-text";
 import { keywordsOf } from "./keywords";
+import { isGranted } from "./waivers";
 
 export const codes = {
   new_payee: { effect: "flag", label: "New payee" },
@@ -113,7 +114,8 @@ export function isPart({ candidate, rules, facts, now }: RuleInput): boolean {
 
 export const splitPayment: Rule = (input) => {
   const { candidate, rules, facts, now } = input;
-  if (facts.awaitsQuote) return [];
+  // A grant is the owner's word on the day's sum, however it is divided.
+  if (facts.awaitsQuote || isGranted(input)) return [];
   const earlier = unreviewedSince(facts.history, now - rules.windowMs);
   // A trusted payee gets larger single payments unreviewed, never larger sums.
   const line = Math.min(rules.tier2Micros, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now).tier2Micros);

@@ -238,10 +238,11 @@ function beginCheck(engine: PaymentEngine, payment: Payment, tier: CheckTier, co
   return commit(engine, payment, "checking", async (work) => {
     if (await haltWithin(engine, work.tx)) return parked(withDetails(payment, { check: undefined }));
     const reused = tier === 1 ? await reuseVerdict(work, payment) : undefined;
-    if (reused && "waitFor" in reused) return { ...payment, dueAt: null, waitsOn: reused.waitFor };
+    if (reused && "waiting" in reused) return reused.waiting;
+    if (reused && "refusal" in reused) return blockWith(payment, reused.refusal, work.tx.now);
     if (reused) return climb(work, reused.passed, 1, "pass");
     const check = await reserveCheck(work, payment, tier, costMicros);
-    const unchecked = tier === 1 && "skipped" in check ? await passUnchecked(work, payment) : undefined;
+    const unchecked = tier === 1 && "skipped" in check ? await passUnchecked(work, payment, check.skipped) : undefined;
     if (unchecked) return climb(work, unchecked, 1, "pass");
     // A skipped check makes the plan the owner's. Counting it as a pass spares a panel that only the gap would call for.
     if ("skipped" in check)

@@ -3,7 +3,7 @@ import { priced, recordingNotifier, scriptedChecker, scriptedRail, verdict } fro
 import { type TestRuntime, testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
 import { policyFileText } from "@/lib/cli/init/policy-file";
 import { usd } from "@/lib/core/money/usd";
-import { DAY, HOUR } from "@/lib/core/time";
+import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import { issueMandate } from "@/lib/policy/mandates";
 import { verifyLedger } from "@/lib/reports/verify";
 import { answerStepUp, approvalTerms } from "./actions";
@@ -94,6 +94,12 @@ describe("under the policy that init writes, with no model", () => {
     });
   });
 
+  test("two hosts of one payee are no lookalikes", async () => {
+    const { pay } = await firstDay();
+    await pay(to("api.tidewatch.example", 0.01));
+    expect((await pay(to("app.tidewatch.example", 0.01))).status).toBe("approved");
+  });
+
   test("a budget that asks sends its excess to the owner, whose approval pays it", async () => {
     const { notifier, alerts } = recordingNotifier();
     const { pay, answer } = await firstDay({ budgets: [{ per: "day", maxUsd: 1, whenOver: "ask" }] }, { notifier });
@@ -173,6 +179,38 @@ describe("one answer", () => {
     expect([second?.status, (await world.receipt(second!.id)).status]).toEqual(["pending_human", "approved"]);
   });
 
+  test("releases those that the directory did not list, or that looked like another payee as it did", async () => {
+    const directory = { name: "Directory", mode: "live", find: async () => ({ state: "not_listed" }) } as const;
+    const world = await firstDay({ ...strict, knownPayees: ["geocoder.example"] }, { directory });
+    for (const payee of ["tidewatch.example", "geocoden.example"]) {
+      const [first, second] = await payAll(world, [to(payee, 0.01, "a"), to(payee, 0.01, "b")]);
+      await world.answer(first!.id, "approved");
+      expect([second?.status, (await world.receipt(second!.id)).status]).toEqual(["pending_human", "approved"]);
+    }
+  });
+
+  test("to a new payee's split is not asked for again by the parts that shared it", async () => {
+    const world = await firstDay({ budgets: [], tier2MinUsd: 3 });
+    const parts = await payAll(
+      world,
+      [1.5, 1.6, 0.5, 0.6].map((price) => to("tidewatch.example", price, price)),
+    );
+    await world.answer(parts[1]!.id, "approved");
+    await world.settle();
+    expect(countOf(await Promise.all(parts.map(({ id }) => world.receipt(id))), "approved")).toBe(4);
+  });
+
+  test("that grants a day's sum is not asked for again as a split", async () => {
+    const world = await firstDay({ ...strict, tier2MinUsd: 10 });
+    const { id } = await world.pay(to("tidewatch.example", 4, "a"));
+    const terms = approvalTerms(await requirePayment(world.runtime.db.read, id));
+    const reply = { answer: "approved", terms, dailyGrantUsd: 20, actor: "owner", how: "sign-in" } as const;
+    await answerStepUp(world.runtime, id, reply);
+    const later = [];
+    for (const item of "bcdef") later.push((await world.pay(to("tidewatch.example", 4, item))).status);
+    expect(later).toEqual([...Array(4).fill("approved"), "pending_human"]);
+  });
+
   test("can grant a payee so much a day, until an incident", async () => {
     const world = await firstDay({ ...strict, ownerMinUsd: 3 });
     const { id } = await world.pay(to("tidewatch.example", 4, "a"));
@@ -196,9 +234,15 @@ describe("one answer", () => {
 });
 
 describe("under a mandate", () => {
-  async function mandated(withModel = true) {
-    const { checker, seen } = scriptedChecker(({ purpose }) => verdict(/transcri/i.test(purpose) ? "pass" : "block"));
-    const world = await firstDay({ knownPayees: ["voicebox.example"], autoPause: false }, withModel ? { checker } : {});
+  async function mandated(withModel = true, policy = {}) {
+    const { checker, seen } = scriptedChecker(
+      ({ purpose }) => verdict(/transcri/i.test(purpose) ? "pass" : "block"),
+      0.001,
+    );
+    const world = await firstDay(
+      { knownPayees: ["voicebox.example"], autoPause: false, ...policy },
+      withModel ? { checker } : {},
+    );
     const terms = {
       agentId: "research-agent",
       task: "Transcribe this week's meetings",
@@ -230,6 +274,58 @@ describe("under a mandate", () => {
     expect((await world.pay(world.buy("Transcribe Monday", 0.01, 0))).status).toBe("approved");
     const waiting = await payAll(world, tickets(world.buy));
     expect([countOf(waiting, "approved"), countOf(waiting, "pending_human")]).toEqual([0, 1]);
+  });
+
+  test("a pass does not stand for something else at the same price", async () => {
+    const world = await mandated();
+    expect((await world.pay(world.buy("POST /v1/transcribe", 0.8, 0))).status).toBe("approved");
+    expect((await world.pay(world.buy("POST /v1/tickets", 0.8, 1))).code).toBe("checker_blocked");
+    expect((await payAll(world, tickets(world.buy))).map(({ code }) => code)).toEqual(Array(5).fill("checker_blocked"));
+    const checks = world.seen.length;
+    expect((await world.pay(world.buy("POST /v1/transcribe", 0.8, 2))).status).toBe("approved");
+    expect(world.seen).toHaveLength(checks);
+  });
+
+  test.each(["declined", "expired"])("those that waited for the owner end with the one that was %s", async (code) => {
+    const world = await mandated(false);
+    const waiting = await payAll(world, tickets(world.buy));
+    if (code === "declined") await world.answer(waiting[0]!.id, "declined");
+    else await world.settle((await world.runtime.rules.read(world.runtime.db.read)).policy.approvalTtlMinutes * MINUTE);
+    await world.settle();
+    const ended = await Promise.all(waiting.map(({ id }) => world.receipt(id)));
+    expect(ended.map((one) => one.code)).toEqual(Array(5).fill(code));
+  });
+
+  test("what the owner declined does not go through unchecked in smaller pieces", async () => {
+    const world = await mandated(false);
+    await world.answer((await world.pay(world.buy("Concert ticket", 0.85, 0))).id, "declined");
+    expect((await world.pay(world.buy("Concert ticket", 0.4, 1))).status).toBe("pending_human");
+  });
+
+  test("a spent check budget lets nothing past the model, so lowering it loosens nothing", async () => {
+    const world = await mandated(true, { checkBudgetUsdPerDay: 0 });
+    expect((await world.pay(world.buy("Concert ticket", 0.4, 0))).status).toBe("pending_human");
+  });
+
+  test("small change that nobody checked earns no trust", async () => {
+    const world = await mandated(false, { knownPayees: [], tier1MinUsd: 5 });
+    expect((await world.pay(world.buy("Transcribe Monday", 0.01, 0))).status).toBe("approved");
+    expect((await world.pay(to("voicebox.example", 3))).steps[0]?.codes).toEqual(["new_payee"]);
+  });
+
+  test("the parts that waited for a split's review share a verdict too", async () => {
+    const world = await mandated(true, { tier2MinUsd: 3, smallChange: undefined, tier1MinUsd: 1 });
+    for (const item of "abc") await world.pay(world.buy("Transcribe Monday", 0.9, item));
+    const lead = await world.pay(world.buy("Transcribe Monday", 0.9, "d"));
+    const parts = await payAll(
+      world,
+      Array.from({ length: 10 }, (_, item) => world.buy("Transcribe clip", 0.01, item)),
+    );
+    const checks = world.seen.length;
+    await world.answer(lead.id, "approved");
+    await world.settle();
+    expect(countOf(await Promise.all(parts.map(({ id }) => world.receipt(id))), "approved")).toBe(10);
+    expect(world.seen.length - checks).toBeLessThanOrEqual(1);
   });
 
   test("1,000 one-cent calls inside the task, sent at once, buy at most ten checks", { timeout: 180_000 }, async () => {

@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/core/errors";
 import { toUsd } from "@/lib/core/money/usd";
 import type { Code, Finding } from "@/lib/ladder/codes";
-import type { RuleInput } from "@/lib/ladder/facts";
+import { isListed, type RuleInput } from "@/lib/ladder/facts";
 import { duplicateCharge } from "@/lib/ladder/flags";
 import { injectedText } from "@/lib/ladder/injected-text";
 import { blocksAmong } from "@/lib/ladder/judge";
@@ -143,7 +143,8 @@ export async function judgeAnswers(
   const { quote, listing, collected, latencyMs } = answers;
   const found = [
     ...(await quoteFindings(work, payment, input, quote)),
-    ...listingFindings(engine, payment, listing),
+    // The owner may have made the payee known while this payment waited.
+    ...(isListed(input.candidate, input.rules, input.facts.approved) ? [] : listingFindings(engine, payment, listing)),
     ...(answers.split ?? []),
   ];
   const isFinal = quote?.state === "unreadable" && quote.isFinal;

@@ -15,15 +15,24 @@ import { runningLimits } from "@/lib/ladder/blocks";
 const MAX_RELEASED = 200;
 
 /** A new payee, the checks that could not be bought for it, and a budget for unlisted payees that asks. */
-const ANSWERED_BY_APPROVAL: Code[] = ["new_payee", "check_not_configured", "check_budget_spent", "over_budget_ask"];
+const ANSWERED_BY_APPROVAL: Code[] = [
+  "new_payee",
+  "not_in_directory",
+  "check_not_configured",
+  "check_budget_spent",
+  "over_budget_ask",
+];
 
 /** Whether a waiting payment, sent now, would be paid with no check and no question. */
-async function needsNothingElse(work: Work, payment: Payment<"asking">): Promise<boolean> {
+async function needsNothingElse(work: Work, payment: Payment<"asking">, approved: Payment): Promise<boolean> {
   const { steps, asking } = payment.details;
   const aCheckObjected = steps.some(({ tier, outcome, codes }) => tier > 0 && outcome !== "pass" && codes.length === 0);
   if (aCheckObjected || work.tx.now >= asking.expiresAt) return false;
   const input = await ruleInputAround(work, payment);
-  const answered = isGranted(input) ? [...ANSWERED_BY_APPROVAL, "above_owner_threshold"] : ANSWERED_BY_APPROVAL;
+  const answered = [...ANSWERED_BY_APPROVAL];
+  if (isGranted(input)) answered.push("above_owner_threshold");
+  if (payment.payee === approved.payee && codesOf(approved).includes("lookalike_payee"))
+    answered.push("lookalike_payee");
   if (!codesOf(payment).every((code) => answered.includes(code))) return false;
   const limits = input.facts.limits.filter(({ limit }) => limit.scope.target !== "unlisted");
   if (runningLimits({ ...input, facts: { ...input.facts, limits } }).length > 0) return false;
@@ -50,7 +59,7 @@ export async function siblingsOf(
     tx.sql,
     waiting.map(({ id }) => id),
   )) {
-    if (payment.state !== "asking" || !(await needsNothingElse(work, payment))) continue;
+    if (payment.state !== "asking" || !(await needsNothingElse(work, payment, approved))) continue;
     if (!(await isAsSealed(engine, tx.sql, sealedPayments, payment.id))) continue;
     const reasons = ["The owner approved another payment to this payee, and this one needed nothing else."];
     const step = ownerStep(work, payment, { outcome: "pass", codes: [], reasons, detail: { by: actor, how } });

@@ -1,8 +1,10 @@
 import { type Code, effectOf } from "@/lib/ladder/codes";
-import type { RuleInput } from "@/lib/ladder/facts";
+import { isListed, type RuleInput } from "@/lib/ladder/facts";
 import { isPart, splitPayment } from "@/lib/ladder/flags";
+import { waiverFor } from "@/lib/ladder/waivers";
 import type { Work } from "@/lib/payments/engine";
 import { planOf } from "@/lib/payments/limits/facts";
+import { kindOfPurchase } from "./mandate-check";
 import { atQuotedPrice } from "./quote";
 import type { Step } from "@/lib/payments/receipts/schema";
 import { codesOf, type Payment, priceOf, withDetails } from "@/lib/payments/state/payment";
@@ -38,14 +40,20 @@ export async function sharedRefusal({ tx }: Work, { details }: Payment): Promise
 /** A pass restarts the sum and does not wave the waiting parts through: each is judged again, and may open the next review. */
 export function rejudgePart(payment: Payment, input: RuleInput): { payment: Payment; codes: Code[] } {
   const split = splitPayment(atQuotedPrice(input, payment.details.quote));
-  const codes = [...codesOf(payment).filter((code) => code !== "split_payment"), ...split.map(({ code }) => code)];
+  const isKnown = isListed(input.candidate, input.rules, input.facts.approved);
+  const settled: Code[] = isKnown ? ["split_payment", "new_payee", "not_in_directory"] : ["split_payment"];
+  const codes = [...codesOf(payment).filter((code) => !settled.includes(code)), ...split.map(({ code }) => code)];
   if (reviewToShare(codes, input)) return { payment, codes };
 
-  const { checkTier, plannedTier } = planOf(payment, codes, input);
+  // A stranger's small change is counted from its submission or not at all, so only a known payee's is waived late.
+  const waived = isKnown ? withDetails(payment, { waiver: waiverFor(input) }) : payment;
+  const { checkTier, plannedTier } = planOf(waived, codes, input);
+  const unmandated = planOf({ ...waived, intent: { ...payment.intent, mandateId: undefined } }, codes, input);
+  const verdict = plannedTier === 1 && unmandated.plannedTier === 0 ? { kind: kindOfPurchase(payment) } : undefined;
   const step = codeStep(SHARED_REVIEW, split, input.now);
   if (split.length === 0)
     step.reasons = [
       `The review of ${payment.details.sharesReviewOf} is over, and the unreviewed sum is under the line again.`,
     ];
-  return { payment: { ...withDetails(withStep(payment, step), { checkTier }), plannedTier }, codes };
+  return { payment: { ...withDetails(withStep(payment, step), { checkTier, verdict }), plannedTier }, codes };
 }

@@ -9,7 +9,7 @@ export function historyChanges(
   now: number,
 ): HistoryChange[] {
   const became = (holds: (payment: Payment) => unknown): boolean => Boolean(holds(after)) && !(before && holds(before));
-  const { part, leadsReview, quote } = after.details;
+  const { part, leadsReview, quote, verdict, waiver } = after.details;
   const changes: HistoryChange[] = [];
 
   if (part && became(({ details }) => details.part)) changes.push({ type: "part_added", part, windowMs });
@@ -27,7 +27,9 @@ export function historyChanges(
     changes.push({ type: "unconfirmed", by: -1 });
   if (became(({ status }) => status === "approved")) {
     const paid = { micros: after.countedMicros, at: now, name: after.intent.payeeName, wallets: quote?.payTo ?? [] };
-    const isSmallChange = after.details.waiver === "small_change" && after.decidedTier === 0;
+    // Under a mandate, tier 1 can be passed on another payment's verdict, or on none.
+    const unchecked = after.decidedTier === 0 || (after.decidedTier === 1 && (verdict?.of ?? after.id) !== after.id);
+    const isSmallChange = waiver === "small_change" && unchecked;
     changes.push({ type: "paid", ...paid, ...(isSmallChange && { isSmallChange }) });
   }
   return changes;

@@ -55,7 +55,12 @@ export interface PaymentDetails {
   steps: Step[];
   waiver?: Waiver;
   /** Set when only its mandate calls for a check. `of` is the payment whose verdict it takes, which may be itself. */
-  verdict?: { kind: string; of?: string; /** Counts the checks bought for this kind. */ round?: number };
+  verdict?: {
+    kind: string;
+    of?: string;
+    waitedFor?: string;
+    /** Counts the checks bought for this kind. */ round?: number;
+  };
   lessons?: string[];
   part?: Part;
   /** Later parts of a split are waiting for this payment's verdict. */
