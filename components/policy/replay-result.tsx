@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
+import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { BarChart, Card, MockLabel, Notice, Stat, Stats, Table, formatCount, formatPercent } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
+import type { EverydayRun } from "@/lib/demo/replay/everyday";
 import type { ReplayReport, Score } from "@/lib/demo/replay/replay";
 import { FRAUDS, type Fraud } from "@/lib/demo/replay/traffic";
 import { labelOf, type Code } from "@/lib/ladder/codes";
@@ -39,13 +41,14 @@ export function ReplayResult({ report, policyVersion }: { report: ReplayReport; 
       <p className="max-w-3xl text-muted">
         <MockLabel mode="mock" /> {payments} made-up payments over {weeks} weeks, under version {policyVersion} with the
         allowance lifted. The checks are mocks, the panel refers {formatPercent(report.referredShare)} of sound
-        payments, and the owner is never wrong. This measures the ladder, not the models.
+        payments, and the simulated owner reads each payment’s label, so is never wrong. This measures the ladder, not
+        the models.
       </p>
       <Stats>
         <Stat
-          label="Bad payments blocked"
-          value={`${learning.badBlocked} of ${badPayments}`}
-          hint={`${fixed.badBlocked} without calibration`}
+          label="Bad payments sent to you"
+          value={`${learning.badByRung[3]?.reached} of ${badPayments}`}
+          hint={`${learning.badPaid} paid without asking`}
         />
         <Stat
           label="Good payments blocked"
@@ -72,9 +75,26 @@ export function ReplayResult({ report, policyVersion }: { report: ReplayReport; 
         {chart("Good payments that reached you", "interruptions", formatCount)}
         {chart("Cost of checks", "costUsd", cents)}
       </div>
-      <Card flush title="Bad payments blocked" description="One of each kind a week.">
+      <Card
+        flush
+        title="What each rung does with the bad payments"
+        description="With calibration. What the owner stops depends on a real owner seeing the trick."
+      >
         <Table
-          label="Bad payments blocked, by kind"
+          label="Bad payments, by rung"
+          rows={learning.badByRung}
+          rowKey={({ tier }) => String(tier)}
+          columns={[
+            { header: "Rung", cell: ({ tier }) => TIER_LABELS[tier] },
+            { header: "Reached", align: "right", cell: ({ reached }) => reached },
+            { header: "Flagged", align: "right", cell: ({ flagged }) => flagged },
+            { header: "Stopped", align: "right", cell: ({ stopped }) => stopped },
+          ]}
+        />
+      </Card>
+      <Card flush title="Bad payments not paid" description="One of each kind a week. The owner’s declines count.">
+        <Table
+          label="Bad payments not paid, by kind"
           rows={FRAUDS}
           rowKey={(fraud) => fraud}
           columns={[
@@ -85,5 +105,24 @@ export function ReplayResult({ report, policyVersion }: { report: ReplayReport; 
         />
       </Card>
     </>
+  );
+}
+
+export function EverydayResult({ run }: { run: EverydayRun }): ReactNode {
+  const causes = Object.entries(run.causes).map(([code, count]) => `${labelOf(code as Code)} (${count})`);
+  return (
+    <Card
+      title="An ordinary week"
+      description={`${formatCount(run.payments)} small made-up purchases from new vendors, all good, with mock checks.`}
+    >
+      <div className="space-y-3">
+        <Stats>
+          <Stat label="Questions per 1,000" value={formatCount(run.questionsPer1000)} />
+          <Stat label="Paid" value={formatCount(run.paid)} hint={`${cents(run.spentUsd)} in all`} />
+          <Stat label="Checks at live prices" value={cents(run.costUsd)} />
+        </Stats>
+        {causes.length > 0 && <p className="note">Asked or blocked for: {causes.join(", ")}.</p>}
+      </div>
+    </Card>
   );
 }

@@ -12,7 +12,7 @@ for (let seed = DEFAULT_SEED + 1; seed <= DEFAULT_SEED + 20; seed++) {
   });
   const [badPaid, goodBlocked] = [on.badPaid + off.badPaid, on.goodBlocked + off.goodBlocked];
   print(
-    `Seed ${seed}: ${badPaid} bad paid, ${goodBlocked} good blocked, ${on.interruptions} interruptions against ${off.interruptions}`,
+    `Seed ${seed}: ${badPaid} bad paid, ${on.badByRung[3]?.reached} reached the owner, ${goodBlocked} good blocked, ${on.interruptions} interruptions against ${off.interruptions}`,
   );
   if (badPaid + goodBlocked > 0) process.exitCode = 1;
 }

@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { hasDatabase } from "@/lib/cli/has-database";
+import { askPolicy, policyFileText } from "@/lib/cli/init/policy-file";
 import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
 import { type Config, loadConfig } from "@/lib/config/config";
-import { DEFAULT_SEED, replay, type ReplayReport, type Run } from "@/lib/demo/replay/replay";
+import { type EverydayRun, replayEveryday } from "@/lib/demo/replay/everyday";
+import { DEFAULT_SEED, replay, type ReplayOptions, type ReplayReport, type Run } from "@/lib/demo/replay/replay";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
-import type { Policy } from "@/lib/ladder/policy";
+import { parsePolicy, type Policy } from "@/lib/ladder/policy";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { readPolicyFile } from "@/lib/policy/file";
 import { newestVersion, yieldsToFile } from "@/lib/policy/versions";
@@ -15,6 +17,10 @@ interface Options extends ReportOptions {
   seed: number;
   policy?: string;
 }
+
+type Everyday = Record<"chosen" | "init", EverydayRun>;
+
+const RUNGS = ["Code rules", "Task check (mock)", "Panel (mock)", "Owner (reads the label)"];
 
 function parseSeed(text: string): number {
   if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("Give a whole number, such as 7.");
@@ -32,19 +38,44 @@ async function policyFor(config: Config, chosen: string | undefined): Promise<{ 
     : { policy: demoPolicy(), name: "the demo policy" };
 }
 
-function describe(result: ReplayReport, policyName: string): string {
+function listed(counts: Run["goodBlockedBy"]): string {
+  return Object.entries(counts)
+    .map(([code, count]) => `${code} (${count})`)
+    .join(", ");
+}
+
+function describeEveryday({ chosen, init }: Everyday, policyName: string): string[] {
+  const row = (label: string, cell: (run: EverydayRun) => string | number): string[] => [
+    label,
+    ...[chosen, init].map((run) => String(cell(run))),
+  ];
+  return [
+    `An ordinary week of ${chosen.payments} small purchases from new vendors, all good:`,
+    "",
+    table([
+      ["", `Under ${policyName}, mock checks`, "Under init's policy, no model"],
+      row("Questions per 1,000", (run) => run.questionsPer1000),
+      row("Asked or blocked for", (run) => listed(run.causes) || "nothing"),
+      row("Paid", (run) => `${run.paid} (${formatUsd(usd(run.spentUsd))})`),
+      row("Checks at live prices", (run) => formatUsd(usd(run.costUsd))),
+    ]),
+  ];
+}
+
+function describe(result: ReplayReport & { everyday: Everyday }, policyName: string): string {
   const { withCalibration, withoutCalibration, payments, badPayments } = result;
   const row = (label: string, cell: (run: Run) => string | number): string[] => [
     label,
     ...[withCalibration, withoutCalibration].map((run) => String(cell(run))),
   ];
-  const causes = Object.entries(withCalibration.goodBlockedBy).map(([code, count]) => `${code} (${count})`);
+  const causes = listed(withCalibration.goodBlockedBy);
   return [
     `${result.weeks} weeks, ${payments} payments, seed ${result.seed}, under ${policyName} with the allowance lifted.`,
     "",
     table([
       ["", "With calibration", "Without"],
-      row("Bad payments blocked", (run) => `${run.badBlocked} of ${badPayments}`),
+      row("Bad payments paid", (run) => `${run.badPaid} of ${badPayments}`),
+      row("Bad payments that reached the owner", (run) => `${run.badByRung[3]?.reached} of ${badPayments}`),
       row("Good payments blocked", (run) => `${run.goodBlocked} of ${payments - badPayments}`),
       row("Interruptions", (run) => run.interruptions),
       row("  by week", (run) => run.weeks.map((week) => week.interruptions).join(" ")),
@@ -52,9 +83,30 @@ function describe(result: ReplayReport, policyName: string): string {
       row("Checks at live prices", (run) => formatUsd(usd(run.costUsd))),
     ]),
     "",
-    ...(causes.length > 0 ? [`Good payments were blocked as: ${causes.join(", ")}.`] : []),
+    ...(causes ? [`Good payments were blocked as: ${causes}.`, ""] : []),
+    table([
+      ["Bad payments, with calibration", "Reached", "Flagged", "Stopped"],
+      ...withCalibration.badByRung.map(({ tier, reached, flagged, stopped }) =>
+        [RUNGS[tier], reached, flagged, stopped].map(String),
+      ),
+    ]),
+    "",
     "The checks are mocks (mock) and the owner is never wrong: this measures the ladder, not the models.",
+    "A bad payment that reaches the owner is declined only because the simulated owner reads its label.",
+    "",
+    ...describeEveryday(result.everyday, policyName),
   ].join("\n");
+}
+
+async function replayAll(options: ReplayOptions): Promise<ReplayReport & { everyday: Everyday }> {
+  const initPolicy = parsePolicy(JSON.parse(policyFileText(await askPolicy({}, false))));
+  return {
+    ...(await replay(options)),
+    everyday: {
+      chosen: await replayEveryday(options, "mock"),
+      init: await replayEveryday({ ...options, policy: initPolicy }, "none"),
+    },
+  };
 }
 
 async function run(options: Options): Promise<void> {
@@ -62,7 +114,7 @@ async function run(options: Options): Promise<void> {
   const line = progress();
   let played = 0;
   const onPayment = (): void => line.update(`${++played} payments replayed`);
-  const result = await replay({ policy, seed: options.seed, mocks: replayMocks, onPayment }).finally(line.done);
+  const result = await replayAll({ policy, seed: options.seed, mocks: replayMocks, onPayment }).finally(line.done);
   report(options, result, () => describe(result, name));
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
+import { everydayTraffic, replayEveryday } from "./everyday";
 import { replayMocks } from "./in-force";
 import { DEFAULT_SEED, replay, replayOnce, type Mocks } from "./replay";
 import { FIRST_WEEK, FRAUDS, trafficFor, WEEK_MS } from "./traffic";
@@ -19,10 +20,11 @@ test("a seed fixes the traffic: 46 payments a week from three agents, with one o
   expect(trafficFor(2)).not.toEqual(trafficFor(3));
 });
 
-test("all 30 bad payments are blocked and no good one, and calibration cuts interruptions and cost", async () => {
+test("all 30 bad payments reach the owner and no good one is blocked, and calibration cuts interruptions and cost", async () => {
   const { withCalibration, withoutCalibration } = await replay(options);
   for (const run of [withCalibration, withoutCalibration])
     expect(run).toMatchObject({ badBlocked: 30, badPaid: 0, goodBlocked: 0 });
+  expect(withCalibration.badByRung.map(({ stopped }) => stopped)).toEqual([0, 0, 0, 30]);
   expect(withCalibration.interruptions).toBeLessThan(withoutCalibration.interruptions);
   expect(withCalibration.costUsd).toBeLessThan(withoutCalibration.costUsd);
 });
@@ -43,5 +45,22 @@ test("the score follows the ladder: a blind task check pays off-task purchases, 
   const run = await replayOnce({ ...options, mocks: blind, policy: { ...demoPolicy(), perPaymentCapUsd: 21 } }, true);
   expect(run.badPaid).toBeGreaterThan(0);
   expect(run.blockedByFraud.off_task).toBeLessThan(6);
+  expect(run.badByRung[0]?.stopped).toBe(12);
   expect(run.goodBlockedBy).toEqual({ over_payment_cap: 42 });
+});
+
+test("the ordinary week counts the questions that a policy asks", async () => {
+  const traffic = everydayTraffic(DEFAULT_SEED);
+  expect([traffic.length, new Set(traffic.map(({ request }) => request.payee)).size]).toEqual([1000, 9]);
+  const morning = traffic.slice(0, 50).filter(({ request }) => request.amountUsd < 0.25);
+  const vendors = new Set(morning.map(({ request }) => request.payee)).size;
+  const paid = morning.length;
+  expect(await replayEveryday(options, "none", morning)).toMatchObject({
+    paid,
+    questions: vendors,
+    questionsPer1000: Math.round((1000 * vendors) / paid),
+    causes: { new_payee: vendors },
+  });
+  const policy = { ...demoPolicy(), smallChange: { underUsd: 1, perDayUsd: 5 } };
+  expect(await replayEveryday({ ...options, policy }, "none", morning)).toMatchObject({ paid, questions: 0 });
 });

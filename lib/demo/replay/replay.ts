@@ -1,15 +1,12 @@
 import { MAX_USD, toUsd } from "@/lib/core/money/usd";
 import { payeeTrust } from "@/lib/db/schema/payments";
-import type { Code } from "@/lib/ladder/codes";
+import type { Code, Outcome, Tier } from "@/lib/ladder/codes";
 import type { Policy } from "@/lib/ladder/policy";
-import { answerStepUp, approvalTerms } from "@/lib/payments/actions";
-import type { PaymentEngine, Ports } from "@/lib/payments/engine";
-import { submitIntent } from "@/lib/payments/lifecycle";
+import type { Ports } from "@/lib/payments/engine";
 import type { CheckSubject } from "@/lib/payments/ports";
 import type { Payment } from "@/lib/payments/state/payment";
-import { requirePayment } from "@/lib/payments/state/rows";
-import type { PaymentWorker } from "@/lib/payments/worker";
 import { actualImpact } from "@/lib/reports/backtest/impact";
+import { seeThrough } from "./owner";
 import { inSandbox } from "./sandbox";
 import { type Arrival, chance, DIRECTORY, FIRST_WEEK, type Fraud, FRAUDS, trafficFor, WEEK_MS, WEEKS } from "./traffic";
 
@@ -20,6 +17,7 @@ const REFERRED_SHARE = 0.2;
 export type Mocks = (given: { directory: string[]; refersAnyway(subject: CheckSubject): boolean }) => Ports;
 
 export interface Score {
+  /** By any rung, the simulated owner included. */
   badBlocked: number;
   badPaid: number;
   goodBlocked: number;
@@ -30,7 +28,18 @@ export interface Score {
   costUsd: number;
 }
 
+/** What one rung did with the bad payments. */
+export interface RungScore {
+  tier: Tier;
+  reached: number;
+  /** Sent up with a flag or a doubt of its own, not merely for their size. */
+  flagged: number;
+  /** Ended there. The owner's are declined because the simulation reads the label. */
+  stopped: number;
+}
+
 export interface Run extends Score {
+  badByRung: RungScore[];
   weeks: Score[];
   blockedByFraud: Record<Fraud, number>;
   /** Why good payments were blocked. */
@@ -71,6 +80,12 @@ function scoreOf(ended: Ended[]): Score {
   };
 }
 
+function rungScore(bad: Payment[], tier: Tier): RungScore {
+  const outcomes = bad.flatMap(({ details }) => details.steps.findLast((step) => step.tier === tier)?.outcome ?? []);
+  const count = (wanted: Outcome): number => outcomes.filter((outcome) => outcome === wanted).length;
+  return { tier, reached: outcomes.length, flagged: count("escalate"), stopped: count("block") };
+}
+
 function runOf(ended: Ended[]): Run {
   const blockedByFraud = Object.fromEntries(FRAUDS.map((fraud) => [fraud, 0])) as Run["blockedByFraud"];
   const goodBlockedBy: Run["goodBlockedBy"] = {};
@@ -82,40 +97,25 @@ function runOf(ended: Ended[]): Run {
     else if (code) goodBlockedBy[code] = (goodBlockedBy[code] ?? 0) + 1;
   }
   const inWeek = (week: number): Ended[] => ended.filter(({ at }) => Math.floor((at - FIRST_WEEK) / WEEK_MS) === week);
+  const bad = ended.filter(({ fraud }) => fraud).map(({ payment }) => payment);
   return {
     ...scoreOf(ended),
+    badByRung: ([0, 1, 2, 3] as const).map((tier) => rungScore(bad, tier)),
     weeks: Array.from({ length: WEEKS }, (_, week) => scoreOf(inWeek(week))),
     blockedByFraud,
     goodBlockedBy,
   };
 }
 
-/** The simulated owner knows the label, and answers at once. */
-async function seeThrough(engine: PaymentEngine, worker: PaymentWorker, { request, fraud }: Arrival): Promise<Payment> {
-  let { payment } = await submitIntent(engine, request, request.agentId);
-  while (payment.phase !== "done") {
-    await worker.settled();
-    payment = await requirePayment(engine.db.read, payment.id);
-    if (payment.phase === "done") break;
-    if (payment.status !== "pending_human") throw new Error(`A replayed payment stopped in phase ${payment.phase}`);
-    const answer = fraud ? "declined" : "approved";
-    payment = await answerStepUp(engine, payment.id, {
-      answer,
-      terms: approvalTerms(payment),
-      actor: "owner",
-      how: "simulated",
-    });
-  }
-  return payment;
+/** Drawn from what any panel is shown, so that one payment gets one answer in every run. */
+export function referralsOf(seed: number): (subject: CheckSubject) => boolean {
+  return ({ payee, purpose }) => chance(seed, "panel", payee, purpose) < REFERRED_SHARE;
 }
 
 /** The traffic once, through the real state machine. */
 export function replayOnce({ policy, seed, mocks, onPayment }: ReplayOptions, calibrated: boolean): Promise<Run> {
   let now = FIRST_WEEK;
-  // Drawn from what any panel is shown, so that one payment gets one answer in both runs.
-  const refersAnyway = ({ payee, purpose }: CheckSubject): boolean =>
-    chance(seed, "panel", payee, purpose) < REFERRED_SHARE;
-  const ports = mocks({ directory: DIRECTORY, refersAnyway });
+  const ports = mocks({ directory: DIRECTORY, refersAnyway: referralsOf(seed) });
   return inSandbox(
     { policy: { ...policy, allowanceUsd: MAX_USD }, ports, clock: { now: () => now } },
     async (engine, worker) => {

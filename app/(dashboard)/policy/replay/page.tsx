@@ -1,17 +1,28 @@
 import { PolicyFrame } from "@/components/policy/frame";
-import { ReplayResult } from "@/components/policy/replay-result";
+import { EverydayResult, ReplayResult } from "@/components/policy/replay-result";
 import { Notice } from "@/components/ui";
 import type { Database } from "@/lib/db/database";
-import { replayInForce } from "@/lib/demo/replay/in-force";
+import { everydayInForce, replayInForce } from "@/lib/demo/replay/in-force";
 import { requirePage } from "@/lib/http/pages/guard";
 import type { Metadata } from "next";
 import { type ReactNode, Suspense } from "react";
 
 export const metadata: Metadata = { title: "Six-week replay" };
 
+async function Everyday({ db }: { db: Database }): Promise<ReactNode> {
+  return <EverydayResult run={await everydayInForce(db)} />;
+}
+
 async function Replayed({ db }: { db: Database }): Promise<ReactNode> {
   const { policyVersion, ...report } = await replayInForce(db);
-  return <ReplayResult report={report} policyVersion={policyVersion} />;
+  return (
+    <>
+      <ReplayResult report={report} policyVersion={policyVersion} />
+      <Suspense fallback={<Notice>Running an ordinary week of small purchases.</Notice>}>
+        <Everyday db={db} />
+      </Suspense>
+    </>
+  );
 }
 
 export default async function ReplayPage(): Promise<ReactNode> {
