@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BUDGET_PERIODS, type Budget, knownPayeeOf, type Policy, RESET_PERIODS } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
-import { refineAgent, refinePayee, sameScope } from "./rules";
+import { asks, refineAgent, refinePayee, sameScope } from "./rules";
 import { SETTING_PATHS, writeSetting } from "./settings";
 
 export const PAYEE_ACTIONS = ["trust", "untrust", "block", "unblock", "meter", "unmeter"] as const;
@@ -18,6 +18,13 @@ export const editSchema = z.union([
   z.strictObject({ kind: z.literal("agent_mandate"), agent: z.string(), required: z.boolean() }),
   z.strictObject({ kind: z.literal("denied_purchases"), keywords: z.array(z.string()), denied: z.boolean() }),
   z.strictObject({ kind: z.literal("ask_new_payees") }),
+  z.strictObject({
+    kind: z.literal("asking_budget"),
+    agent: z.string().nullable(),
+    payee: z.string().nullable(),
+    per: z.enum(BUDGET_PERIODS),
+    maxUsd: z.number(),
+  }),
   z.strictObject({
     kind: z.literal("budget"),
     agent: z.string().nullable(),
@@ -49,26 +56,26 @@ function editPayee(draft: Policy, action: PayeeAction, payee: string): void {
   }
 }
 
-/** With neither limit, the budget is removed. With one, the other stays as it was. */
+/** With neither limit, the budget is removed. With one, the other stays as it was. A limit blocks, so it leaves a budget that asks alone. */
 function editBudget(draft: Policy, edit: Extract<Edit, { kind: "budget" }>): void {
   const scope: Budget = { agent: edit.agent ?? undefined, payee: edit.payee ?? undefined, per: edit.per };
   const limits = {
     ...(edit.maxUsd === null ? {} : { maxUsd: edit.maxUsd }),
     ...(edit.maxCount === null ? {} : { maxCount: edit.maxCount }),
   };
-  const others = draft.budgets.filter((budget) => !sameScope(budget, scope));
-  if (Object.keys(limits).length === 0) draft.budgets = others;
-  else if (others.length === draft.budgets.length) draft.budgets.push({ ...scope, ...limits });
-  else draft.budgets = draft.budgets.map((budget) => (sameScope(budget, scope) ? { ...budget, ...limits } : budget));
+  const isEdited = (budget: Budget): boolean => sameScope(budget, scope) && !asks(budget);
+  if (Object.keys(limits).length === 0) draft.budgets = draft.budgets.filter((budget) => !sameScope(budget, scope));
+  else if (!draft.budgets.some(isEdited)) draft.budgets.push({ ...scope, ...limits });
+  else draft.budgets = draft.budgets.map((budget) => (isEdited(budget) ? { ...budget, ...limits } : budget));
 }
 
-/** A budget of nothing for unlisted payees, which asks. An approval makes the payee known, so each is asked about once. */
-function askAboutNewPayees(draft: Policy): void {
-  const asking: Budget = { payee: "unlisted", per: "day", maxUsd: 0, whenOver: "ask" };
-  draft.budgets = [
-    ...draft.budgets.filter((budget) => !sameScope(budget, asking) || budget.whenOver !== "ask"),
-    asking,
-  ];
+/** A budget of nothing for unlisted payees. An approval makes the payee known, so each is asked about once. */
+const NEW_PAYEES_ASK: Budget = { payee: "unlisted", per: "day", maxUsd: 0 };
+
+function askPast(draft: Policy, budget: Budget): void {
+  const isEdited = (other: Budget): boolean => sameScope(other, budget) && asks(other);
+  if (!draft.budgets.some(isEdited)) draft.budgets.push({ ...budget, whenOver: "ask" });
+  else draft.budgets = draft.budgets.map((other) => (isEdited(other) ? { ...other, maxUsd: budget.maxUsd } : other));
 }
 
 /** Expects real agents and canonical payees. The result still has to pass the policy's schema. */
@@ -98,7 +105,14 @@ export function applyEdit(draft: Policy, edit: Edit): void {
       );
       return;
     case "ask_new_payees":
-      return askAboutNewPayees(draft);
+      return askPast(draft, NEW_PAYEES_ASK);
+    case "asking_budget":
+      return askPast(draft, {
+        agent: edit.agent ?? undefined,
+        payee: edit.payee ?? undefined,
+        per: edit.per,
+        maxUsd: edit.maxUsd,
+      });
     case "budget":
       return editBudget(draft, edit);
   }
@@ -133,7 +147,9 @@ export function claimsOf(edit: Edit): [string, unknown][] {
     case "denied_purchases":
       return edit.keywords.map((kind) => [`buying ${kind.toLowerCase()}`, edit.denied]);
     case "ask_new_payees":
-      return [[edit.kind, true]];
+      return [["asks null unlisted day", 0]];
+    case "asking_budget":
+      return [[`asks ${edit.agent} ${edit.payee} ${edit.per}`, edit.maxUsd]];
     case "budget": {
       const removes = edit.maxUsd === null && edit.maxCount === null;
       return (["maxUsd", "maxCount"] as const)

@@ -176,7 +176,7 @@ function agentRules(agent: string, rules: AgentRules): Rule[] {
   return found;
 }
 
-const asks = ({ whenOver }: Budget): boolean => whenOver === "ask";
+export const asks = ({ whenOver }: Budget): boolean => whenOver === "ask";
 
 export function sameScope(a: Budget, b: Budget): boolean {
   return sameAgent(a.agent ?? "", b.agent ?? "") && a.payee === b.payee && a.per === b.per;

@@ -36,6 +36,7 @@ ${SETTING_LINES.join("\n")}
 - denied_purchases: kinds of thing that no agent may buy, or may buy again, in the sentence's own words.
 - ask_new_payees: the owner is asked before any payee that is not known is paid.
 - budget: dollars or a number of payments per hour, day, week or month. agent is an id, "*" for each agent separately, or null for all together. payee is a domain, "*" for each separately, "unlisted" for all new payees together, or null. With both limits null, the budget is removed.
+- asking_budget: like a budget in dollars, but past it the owner is asked instead of the payment being blocked.
 
 Rules:
 1. A sentence is expressed whole or not at all. A condition, exception, time of day or date that no edit can hold means no edits.

@@ -65,7 +65,7 @@ const GROUPS: [RegExp, Who][] = [
   [/\b(?:(?:all )?(?:the |our |my )?agents (?:together|combined)|together (?:all |the )?agents)\b/, "together"],
   [/\b(?:(?:each|every|any)(?: one| single)? agent|an agent|anyone|anybody|everyone|(?<=\bper )agent)\b/, "each"],
   [/\b(?:all )?(?:the |our |my )?agents\b/, "agents"],
-  [/^we\b/, "together"],
+  [/(?<=^|\b(?:if|when|whenever|once|before) )we\b/, "together"],
 ];
 
 const MODAL = "(?:can|may|must|should|will|shall)";

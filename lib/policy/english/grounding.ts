@@ -8,8 +8,9 @@ import { type Slotted, valuesIn } from "./slots";
 const LIFTS =
   /\b(?:remove|drop|lift|delete|clear|rid|off|disable|no|not|never|stop|without|unlimited|any|anything|again|unblock|unban|allow|let|may|can)\b|n t\b/;
 const FORBIDS = /\b(?:no|not|never|nothing|block|only|stop|ban|forbid|refuse)\b|n t\b/;
+const ASKS = /\b(?:ask|check|confirm|approv)/;
 const EVERYONE =
-  /\b(?:each|every|any|all|no|per|an) (?:\w+ )?agents?\b|\b(?:agents|nobody|no one|anyone|anybody|everyone|we)\b/;
+  /\b(?:each|every|any|all|no|per|an) (?:\w+ )?agents?\b|\b(?:all|every) (?:payment|purchase)s?\b|\b(?:agents|nobody|no one|anyone|anybody|everyone|we)\b/;
 const PERIOD_WORDS = { hour: /hour/, day: /day|daily|24 h/, week: /week|monday|7 days/, month: /month/ };
 const RESET_WORDS = { never: FORBIDS, daily: PERIOD_WORDS.day, weekly: PERIOD_WORDS.week, monthly: PERIOD_WORDS.month };
 /** Numbers that English can say without a numeral. */
@@ -27,7 +28,7 @@ const UNSPOKEN_MINUTES: [RegExp, number][] = [
 
 function amountsOf(edit: Edit): (number | null)[] {
   if (edit.kind === "set") return [edit.value];
-  if (edit.kind === "agent_cap") return [edit.maxUsd];
+  if (edit.kind === "agent_cap" || edit.kind === "asking_budget") return [edit.maxUsd];
   if (edit.kind !== "budget") return [];
   const limits = [edit.maxUsd, edit.maxCount].filter((limit) => limit !== null);
   return limits.length > 0 ? limits : [null];
@@ -68,11 +69,11 @@ export function inventionIn(edit: Edit, sentence: string, slotted: Slotted): str
   if ("payee" in edit && edit.payee !== null && edit.payee !== "*" && edit.payee !== "unlisted") {
     if (!namesPayee(slotted, edit.payee) && !says(edit.payee)) return `the payee ${edit.payee}`;
   }
-  if (edit.kind === "budget" && !PERIOD_WORDS[edit.per].test(words)) return `a budget per ${edit.per}`;
+  if ("per" in edit && !PERIOD_WORDS[edit.per].test(words)) return `a budget per ${edit.per}`;
   if (edit.kind === "reset_period" && !RESET_WORDS[edit.period].test(words)) return `a ${edit.period} reset`;
   if (edit.kind === "agent_mandate" && !words.includes("mandate")) return "a rule about mandates";
-  if (edit.kind === "ask_new_payees" && !/\b(?:ask|check|confirm|approv)/.test(words))
-    return "a question about new payees";
+  if (edit.kind === "ask_new_payees" && !ASKS.test(words)) return "a question about new payees";
+  if (edit.kind === "asking_budget" && !ASKS.test(words)) return "a question in place of a limit";
   if (edit.kind === "denied_purchases" && !edit.denied && !LIFTS.test(words)) return "the removal of a limit";
   if (edit.kind === "agent_purchases" || edit.kind === "denied_purchases") {
     if (edit.keywords.length === 0 && !LIFTS.test(words)) return "the removal of a limit";

@@ -62,6 +62,10 @@ const NEEDS_MANDATE = wholly(
   `never (?:pay|spend|buy|make payments)(?: anything)? without ${MANDATE}`,
   `(?:may only|WHO (?:must )?only) (?:pay|spend|buy) (?:with|under) ${MANDATE}`,
 );
+const ALL_NEED_MANDATES = wholly(
+  `require ${MANDATE} for (?:all|every) payments?`,
+  `(?:all|every) payments? (?:need|require|must have) ${MANDATE}`,
+);
 const NEEDS_NO_MANDATE = wholly(
   `(?:WHO no longer|never) (?:need|require) ${MANDATE}(?: any ?more)?`,
   `WHO need no mandate`,
@@ -89,6 +93,7 @@ export function readListClause(clause: Clause): Understood {
   const action = PAYEE_FORMS.find(([, pattern]) => pattern.test(text))?.[0];
   if (action) return payeeEdits(action, clause);
   if (who !== "named" && NO_NEW_PAYEES.test(text)) return [{ kind: "set", setting: "newPayeeCapUsd", value: 0 }];
+  if (ALL_NEED_MANDATES.test(text)) return [{ kind: "agent_mandate", agent: "*", required: true }];
   if (who === "nobody") return undefined;
 
   const agents = who === "named" ? clause.agents : ["*"];

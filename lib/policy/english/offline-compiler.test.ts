@@ -32,6 +32,30 @@ describe.each(REFUSED)("not expressed: %s", (reason, wordings) => {
   });
 });
 
+describe("over small change and a budget that asks", () => {
+  const unlisted = { payee: "unlisted", per: "day" };
+  const policy = parsePolicy({
+    allowanceUsd: 100,
+    perPaymentCapUsd: 10,
+    smallChange: { underUsd: 2 },
+    budgets: [{ ...unlisted, maxUsd: 10, whenOver: "ask" }],
+  });
+
+  test("a wish for fewer questions never brings more", async () => {
+    const text = "Never ask me about payments under 10 cents.";
+    expect(await compile(text, policy)).toMatchObject({ shown: [], alreadyInForce: [text] });
+    expect((await compile("Set small change to 10 cents.", policy)).shown).toEqual(["Small change: $2.00 → $0.10"]);
+  });
+
+  const [ask, limit] = ["Ask me before paying any new vendor.", "Spend at most $5 a day on new vendors."];
+  test.each([`${ask} ${limit}`, `${limit} ${ask}`])("both hold in: %s", async (text) => {
+    expect((await compile(text, policy)).policy.budgets).toEqual([
+      { ...unlisted, maxUsd: 0, whenOver: "ask" },
+      { ...unlisted, maxUsd: 5 },
+    ]);
+  });
+});
+
 test.each(["Ask me first", "Spend 5", "Purchases are bad", "Block them", "Be careful"])(
   "the wording suggested for %j is one that works",
   async (text) => {

@@ -15,7 +15,7 @@ const FORMS = [
 
 const EVERYONE = "(?:(?:any|the|our|my) )?(?:agents?|anyone|anybody)";
 const FORBIDDING = new RegExp(
-  `^(?:please )?(?:(?:(?:don't|do not|never) (?:ever )?(?:let ${EVERYONE} )?|(?:no agent|nobody|no one) ${MAY}|(?:the |our |my )?agents (?:can't|cannot|(?:may|must|should) (?:not|never)) )(?:buy|purchase|spend money on)|(?:stop|no) buying) (?:any )?(.+)$`,
+  `^(?:please )?(?:(?:(?:don't|do not|never) (?:ever )?(?:let ${EVERYONE} )?|(?:no agent|nobody|no one) ${MAY}|(?:the |our |my )?agents (?:can't|cannot|(?:may|must|should) (?:not|never)) )(?:buy|purchase|pay for|spend money on)|(?:stop|no) buying) (?:any )?(.+)$`,
 );
 const ALLOWING_AGAIN = new RegExp(`^(?:(?:the |our |my )?agents ${MAY}buy|allow buying) (.+) again$`);
 
@@ -30,6 +30,15 @@ const NOT_A_KIND = new Set(
    avoid avoids avoiding barring besides excepting exclude excludes ignore ignores ignoring instead minus neither none rather sans
    skip skips skipping aside apart outside rarely seldom often always mostly maybe preferably ideally though although however
    because provided assuming mornings afternoons evenings nights`.split(/\s+/),
+);
+
+/** Opinions and manners. No description of a purchase holds them, so a rule that forbade them would forbid nothing. */
+const NO_DESCRIPTION = new Set(
+  `too much many again anymore twice duplicate duplicates repeats expensive pricey costly overpriced large big new unknown
+   suspicious risky shady sketchy dodgy bad junk useless unnecessary unneeded irrelevant unrelated random illegal personal
+   unapproved unauthorized unauthorised automatically manually blindly recklessly directly repeatedly yourself alone yet`.split(
+    /\s+/,
+  ),
 );
 
 function isKind(phrase: string): boolean {
@@ -50,6 +59,11 @@ function kindsIn(list: string | undefined, sentence: string): string[] | undefin
 export function readPurchases(slotted: Slotted, sentence: string): Understood {
   const forbidden = FORBIDDING.exec(slotted.text)?.[1];
   const named = kindsIn(forbidden ?? ALLOWING_AGAIN.exec(slotted.text)?.[1], sentence);
+  if (named?.some((kind) => kind.split(" ").some((word) => NO_DESCRIPTION.has(word.toLowerCase()))) && forbidden) {
+    return {
+      reason: 'A rule goes by the words that describe a purchase. Name the thing, as in "Never buy gift cards".',
+    };
+  }
   if (named) return [{ kind: "denied_purchases", keywords: named, denied: forbidden !== undefined }];
   const keywords = kindsIn(FORMS.map((form) => form.exec(slotted.text)?.[1]).find(Boolean), sentence);
   return (

@@ -1,4 +1,4 @@
-import type { Policy } from "@/lib/ladder/policy";
+import { BUDGET_PERIODS, type Policy } from "@/lib/ladder/policy";
 import type { Edit } from "@/lib/policy/edits";
 import type { SettingPath } from "@/lib/policy/settings";
 import { type Clause, type Understood, wholly } from "./clause";
@@ -124,13 +124,32 @@ const SETTERS: [SettingPath, RegExp][] = [
   ],
 ];
 
-const NEW_VENDOR = "(?:an? |any |all |each |every )?new vendors?";
+const NEW_VENDOR = "(?:an? |any |all |each |every )?new (?:vendor|service)s?";
 const ASKS_ABOUT_NEW_PAYEES = wholly(
   `(?:always )?(?:ask me|check with me|confirm with me|(?:ask for|get|require) ${MY_APPROVAL})(?: first)? (?:about|for|before|before (?:you )?(?:pay|buy from|using|use)|(?:about|for|before) ${PAYMENTS} to) ${NEW_VENDOR}(?: first)?`,
   `(?:${PAYMENTS} to )?${NEW_VENDOR} (?:always )?(?:need|require) ${MY_APPROVAL}`,
+  "(?:always )?(?:ask|check with) me (?:before )?the first time (?:you|WHO) (?:pay|use|buy from) (?:an?|any|each) (?:new )?(?:vendor|service)",
   `(?:i (?:want to|need to|must)|let me) approve ${NEW_VENDOR}(?: first| myself)?`,
   `never pay ${NEW_VENDOR} without (?:${MY_APPROVAL}|asking(?: me)?(?: first)?)`,
 );
+
+const ASK_IF = "(?:ask|check with) me(?: first)? (?:if|when|whenever|once|before)";
+const PAST = "(?:(?:go|goes|is|get) over|exceed)";
+const ON_NEW_VENDORS = "(?: (?:on|to) new vendors)?";
+const ASKS_PAST_BUDGET = wholly(
+  `${ASK_IF} (?:(?:WHO|you) (?:spend over|${PAST})|(?:total )?spend${ON_NEW_VENDORS} ${PAST}|spend over) USD (?:in )?(?:an?|per|one) (?:hour|day|week|month)${ON_NEW_VENDORS}`,
+  `${ASK_IF} (?:total )?(?:hourly|daily|weekly|monthly) spend${ON_NEW_VENDORS} ${PAST} USD`,
+);
+
+/** "Ask me if we spend more than $30 a day." */
+function askingBudget({ text, who, agents, quantity }: Clause): Understood {
+  if (quantity === undefined || !ASKS_PAST_BUDGET.test(text)) return undefined;
+  if (who === "agents") return { reason: 'Say "each agent" or "all agents together".' };
+  const per = BUDGET_PERIODS.find((period) => text.includes(period)) ?? "day";
+  const payee = text.includes("new vendors") ? "unlisted" : null;
+  const spenders = who === "named" ? agents : [who === "each" ? "*" : null];
+  return spenders.map((agent) => ({ kind: "asking_budget", agent, payee, per, maxUsd: quantity }));
+}
 
 const REMOVERS: [SettingPath, RegExp][] = [
   ["smallChange.underUsd", wholly("(?:remove|turn off|switch off|disable) small change")],
@@ -166,7 +185,10 @@ function spokenMinutes(text: string): number {
 }
 
 /** The values that hold for the whole policy. */
-export function readSettingClause({ text, who, quantity }: Clause): Understood {
+export function readSettingClause(clause: Clause): Understood {
+  const { text, who, quantity } = clause;
+  const asking = askingBudget(clause);
+  if (asking) return asking;
   const setting = SETTERS.find(([, pattern]) => pattern.test(text))?.[0];
   if (who === "named")
     return setting && { reason: "That setting is the same for all agents, so it cannot be set for one." };

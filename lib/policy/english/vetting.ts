@@ -32,7 +32,7 @@ function withRealNames(edit: Edit, { agents, bareHosts }: Context): Edit | strin
     if (!agent) return `${quoted(real.agent)} is an unknown agent. ${known}`;
     real = { ...real, agent };
   }
-  if ("payee" in real && real.payee !== null && !(real.kind === "budget" && ["*", "unlisted"].includes(real.payee))) {
+  if ("payee" in real && real.payee !== null && !("per" in real && ["*", "unlisted"].includes(real.payee))) {
     const parsed = parsePayee(real.payee, bareHosts);
     if ("problem" in parsed) return `${quoted(real.payee)} ${parsed.problem}`;
     real = { ...real, payee: parsed.payee.id };
@@ -41,11 +41,17 @@ function withRealNames(edit: Edit, { agents, bareHosts }: Context): Edit | strin
 }
 
 function forEveryAgent(edit: Edit, agents: string[]): Edit[] {
-  if (edit.kind === "budget" || !("agent" in edit) || edit.agent !== "*") return [edit];
+  if ("per" in edit || !("agent" in edit) || edit.agent !== "*") return [edit];
   const named = agents.map((agent) => ({ ...edit, agent }));
   // The policy can ask a mandate of agents that do not exist yet. Lifting it must also lift each agent's own.
   if (edit.kind === "agent_mandate") return edit.required ? [edit] : [edit, ...named];
   return named;
+}
+
+/** "Never ask me under 10 cents" already holds when small change reaches $2. Lowering it would bring more questions. */
+function isWithinSmallChange(edit: Edit, sentence: string, { policy }: Context): boolean {
+  if (edit.kind !== "set" || edit.setting !== "smallChange.underUsd" || edit.value === null) return false;
+  return edit.value <= (policy.smallChange?.underUsd ?? -1) && !/\b(?:small change|only)\b/i.test(sentence);
 }
 
 /** Holds whatever a compiler said about one sentence against the sentence itself and the real agents. */
@@ -69,5 +75,6 @@ export function vetReadings(sentence: string, readings: Reading[], context: Cont
     if (reason) return { reason };
     edits.push(...forEveryAgent(edit, context.agents));
   }
-  return edits.length > 0 ? { edits } : { reason: "There are no agents yet. Add one on the Agents page." };
+  if (edits.length === 0) return { reason: "There are no agents yet. Add one on the Agents page." };
+  return { edits: edits.filter((edit) => !isWithinSmallChange(edit, sentence, context)) };
 }

@@ -221,7 +221,17 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
       "The ops agent cannot pay without a mandate.",
     ],
   ],
-  ["Every agent: mandate: required", ["Every agent needs a mandate."]],
+  ["Every agent: mandate: required", ["Every agent needs a mandate.", "Require a mandate for all payments."]],
+  [
+    "All agents together: $30.00 per day, then ask",
+    [
+      "Ask me if we go over $30 a day.",
+      "Ask me when daily spending goes over $30.",
+      "Check with me before spending more than $30 in a day.",
+    ],
+  ],
+  ["ops-agent: $50.00 per week, then ask", ["Ask me if the ops agent spends more than $50 a week."]],
+  ["Each agent: $5.00 per hour, then ask", ["Ask me when any agent goes over $5 an hour."]],
   [
     "Small change: $0.10 ! | Small change a day: $5.00 !",
     [
@@ -237,10 +247,15 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
       "Ask me before paying any new vendor.",
       "Ask me before paying anyone new.",
       "New vendors need my approval.",
+      "Always check with me before using a new service.",
+      "Ask me the first time you pay a vendor.",
       "Never pay an unknown merchant without asking me.",
     ],
   ],
-  ["Buying gift cards: blocked", ["Don't buy gift cards.", "Never buy gift cards.", "No agent may buy gift cards."]],
+  [
+    "Buying gift cards: blocked",
+    ["Don't buy gift cards.", "Never buy gift cards.", "Don't pay for gift cards.", "No agent may buy gift cards."],
+  ],
   [
     "Panel review threshold: $20.00 → $10.00",
     [
@@ -355,6 +370,11 @@ export const REFUSED: [reason: RegExp, wordings: string[]][] = [
   [/question/, ["Block spam.example?"]],
   [/One threshold covers/, ["Ask me before the ops agent pays more than $2."]],
   [/by its domain/, ["Don't pay LogoShop."]],
+  [
+    /words that describe a purchase/,
+    ["Don't buy expensive items.", "Don't buy too much.", "Never buy duplicates.", "Never purchase automatically."],
+  ],
+  [/"each agent" or/, ["Ask me if agents spend more than $30 a day."]],
   [/Never buy gift cards/, ["No gambling or crypto purchases."]],
   [
     /does not know this wording/,
