@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { startMerchant } from "@/e2e/fakes/merchant/server";
 import { runTripwire } from "@/e2e/support/server";
 import { scratchFolder } from "@/e2e/support/store";
 import { loadConfig } from "@/lib/config/config";
@@ -68,4 +69,18 @@ test("init says what a kept .env lacks, in place of steps that would start the d
   const { code, stdout, stderr } = await runTripwire(["init", "--rail", "x402"], { folder });
   expect([code, stdout.includes("Next:")]).toEqual([1, false]);
   expect(stderr).toMatch(/\.env sets no rail.*Move it away/);
+});
+
+test("init sets up the model that it is given, and refuses to drop one silently", async () => {
+  const folder = scratchFolder();
+  const model = await startMerchant();
+  onTestFinished(() => model.close());
+  const flags = ["init", "--model-url", `${model.origin}/v1`, "--model-name", "small", "--ask-above", "0.50"];
+  expect(await runTripwire(flags, { folder })).toMatchObject({ stderr: expect.stringContaining("need --model") });
+  expect(readdirSync(folder)).toEqual([]);
+
+  const { stdout } = await runTripwire([...flags, "--model", "openai"], { folder });
+  expect(stdout).toContain("Tripwire-Task");
+  expect(loadConfig(readEnvironment(folder, {})).serv).toMatchObject({ dialect: "openai", model: "small" });
+  expect(readPolicyFile(join(folder, "policy.json"), []).tier1MinUsd).toBe(0.5);
 });

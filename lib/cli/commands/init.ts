@@ -51,6 +51,11 @@ function nextSteps({ rail, port, publicUrl, hasPublicUrl, environment: { variabl
     ...(variables.SERV_DIALECT && !variables.SERV_API_KEY
       ? ["If the model needs a key, put it in .env as SERV_API_KEY."]
       : []),
+    ...(variables.SERV_DIALECT
+      ? [
+          "Give each agent a task for the model to judge by: agents.<name>.task in policy.json, or the Tripwire-Task header. Without one, you are asked instead.",
+        ]
+      : []),
     phone,
     `Run tripwire start, open ${hasPublicUrl ? publicUrl : local} and sign in with TRIPWIRE_OWNER_TOKEN from .env.`,
     "Give each agent its key from TRIPWIRE_AGENT_KEYS. The Agents page has set-up to paste.",

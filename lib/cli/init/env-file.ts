@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { PayableNetwork } from "@/lib/adapters/x402/evm";
 import { answer, type Flags, QUESTIONS } from "./answers";
 import { ANTHROPIC_URL, type Dialect } from "@/lib/config/models";
+import { TripwireError } from "@/lib/core/errors";
 
 interface EnvAnswers {
   /** Absent on the Kite rail. */
@@ -22,6 +23,10 @@ const USUALLY_AT: Record<Dialect, string> = {
 
 async function askModel(flags: Flags, mayAsk: boolean): Promise<EnvAnswers["model"]> {
   const dialect = await answer(QUESTIONS.model, flags.model, mayAsk);
+  if (dialect === "none" && (flags.modelUrl ?? flags.modelName) !== undefined) {
+    const fix = "Say which kind it is, as in --model openai. Nothing was written.";
+    throw new TripwireError("invalid_request", `--model-url and --model-name need --model. ${fix}`);
+  }
   if (dialect === "none") return undefined;
   const baseUrl = await answer({ ...QUESTIONS.modelUrl, fallback: USUALLY_AT[dialect] }, flags.modelUrl, mayAsk);
   return { dialect, baseUrl, name: await answer(QUESTIONS.modelName, flags.modelName, mayAsk) };
