@@ -113,7 +113,7 @@ describe.each(["launcher", "next"] as const)("the API under %s", (serving) => {
     ["a wrong type", JSON.stringify(anIntent({ payee: 7 })), 400, /payee: .*expected string/],
     ["a public suffix", JSON.stringify(anIntent({ payee: "vercel.app" })), 400, /payee: is a public suffix/],
     ["deep nesting", `${"[".repeat(30_000)}${"]".repeat(30_000)}`, 400, /nested more than 32/],
-    ["10 MB", JSON.stringify(anIntent({ vendorText: "x".repeat(10e6) })), 413, /64 KB/],
+    ["10 MB", JSON.stringify(anIntent({ vendorText: "x".repeat(10e6) })), 413, /4 MB/],
   ])("%s is refused with its cause, and nothing is stored", async (_name, body, status, cause) => {
     const before = await events();
     const reply = await fetch(`${server.url}/api/intents`, {
