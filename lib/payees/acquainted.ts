@@ -15,7 +15,7 @@ export class AcquaintedPayees {
     const rows = await tx.sql
       .select({ payee: payments.payee, seq: max(payments.seq) })
       .from(payments)
-      .where(and(IS_SMALL_CHANGE_TO_STRANGER, gt(payments.seq, this.readUpTo)))
+      .where(and(IS_SMALL_CHANGE_TO_STRANGER, gt(payments.countedMicros, 0), gt(payments.seq, this.readUpTo)))
       .groupBy(payments.payee);
     for (const { payee } of rows) this.payees.add({ payee });
     // A payment whose commit fails leaves its number to the next.

@@ -5,6 +5,8 @@ import { approvedPayees, sealedApprovedPayees } from "@/lib/db/schema/payments";
 import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
 import { KnownPayees } from "@/lib/ladder/known-payees";
 import type { Store } from "@/lib/ledger/store";
+import { payeeOf } from "@/lib/screening/payee";
+import { payeeWithin, signalTrust } from "./records";
 
 const cached = cachedPerCommit<KnownPayees>("approved payees");
 const changed = cachedPerCommit<true>("approved payees changed");
@@ -56,10 +58,13 @@ export async function approvePayee(
   await ledger.seal(tx, sealedApprovedPayees, row, { type: "payee.approved", actor, data: { payee, name } });
 }
 
-/** Undoes `approvePayee`: the next payment to it is one to a payee that is not known. */
-export async function forgetPayee({ ledger }: Store, tx: Tx, payee: string, actor: string): Promise<void> {
+/** Undoes `approvePayee` and ends any grant: the next payment to it is one to a payee that is not known. */
+export async function forgetPayee(store: Store, tx: Tx, payee: string, actor: string): Promise<void> {
+  const { group } = payeeOf(payee);
+  if ((await payeeWithin(tx, group)).trust.dailyGrantMicros !== undefined)
+    await signalTrust(store, tx, group, { type: "granted", dailyMicros: 0 }, { actor });
   const { rowsAffected } = await tx.sql.delete(approvedPayees).where(eq(approvedPayees.payee, payee));
   if (rowsAffected === 0) return;
   noteChange(tx);
-  await ledger.sealRemoval(tx, sealedApprovedPayees, payee, { type: "payee.forgotten", actor, data: { payee } });
+  await store.ledger.sealRemoval(tx, sealedApprovedPayees, payee, { type: "payee.forgotten", actor, data: { payee } });
 }

@@ -4,6 +4,7 @@ import { type TestRuntime, testRuntime, type TestRuntimeOptions } from "@/e2e/su
 import { policyFileText } from "@/lib/cli/init/policy-file";
 import { usd } from "@/lib/core/money/usd";
 import { DAY, HOUR, MINUTE } from "@/lib/core/time";
+import { forgetPayee } from "@/lib/payees/approved";
 import { issueMandate } from "@/lib/policy/mandates";
 import { verifyLedger } from "@/lib/reports/verify";
 import { answerStepUp, approvalTerms } from "./actions";
@@ -94,6 +95,13 @@ describe("under the policy that init writes, with no model", () => {
     });
   });
 
+  test("a mistyped payee that was never paid makes no lookalike of the right one", async () => {
+    const prices = [0, 0.01];
+    const { pay } = await firstDay({}, { rail: scriptedRail({ quote: () => priced(prices.shift()!) }).rail });
+    expect((await pay(to("tidewatcb.example", 0.01))).status).toBe("blocked");
+    expect((await pay(to("tidewatch.example", 0.01))).status).toBe("approved");
+  });
+
   test("two hosts of one payee are no lookalikes", async () => {
     const { pay } = await firstDay();
     await pay(to("api.tidewatch.example", 0.01));
@@ -110,6 +118,29 @@ describe("under the policy that init writes, with no model", () => {
     ]);
     expect((await answer(id, "approved")).status).toBe("approved");
   });
+});
+
+test("two instances share the day's small change, and what a mandate may spend unchecked", async () => {
+  const one = await firstDay({
+    budgets: [],
+    smallChange: { underUsd: 2, perDayUsd: 1 },
+    knownPayees: ["voicebox.example"],
+  });
+  const two = await testRuntime({
+    folder: one.folder,
+    clock: one.clock,
+    env: { POLICY_FILE: "policy.json" },
+    ports: NO_CHECKS,
+  });
+  const terms = { agentId: "research-agent", task: "Transcribe", maxMicros: usd(20), payees: null };
+  const { id: mandateId } = await issueMandate(one.runtime, { ...terms, expiresAt: one.clock.now() + HOUR });
+  async function paidOfTwenty(payee: string, fields = {}) {
+    const intents = (at: number) =>
+      Array.from({ length: 10 }, (_, item) => ({ ...to(payee, 0.1, `${at}/${item}`), ...fields }));
+    return countOf((await Promise.all([one, two].map((world, at) => payAll(world, intents(at))))).flat(), "approved");
+  }
+  expect(await paidOfTwenty("tidewatch.example")).toBe(10);
+  expect(await paidOfTwenty("voicebox.example", { agentId: terms.agentId, mandateId })).toBe(5);
 });
 
 test("a kind of purchase that the policy forbids is blocked", async () => {
@@ -209,6 +240,22 @@ describe("one answer", () => {
     const later = [];
     for (const item of "bcdef") later.push((await world.pay(to("tidewatch.example", 4, item))).status);
     expect(later).toEqual([...Array(4).fill("approved"), "pending_human"]);
+  });
+
+  test("that granted a day's sum is taken back when the payee is no longer trusted", async () => {
+    const world = await firstDay(strict);
+    const { id } = await world.pay(to("tidewatch.example", 4, "a"));
+    const terms = approvalTerms(await requirePayment(world.runtime.db.read, id));
+    await answerStepUp(world.runtime, id, {
+      answer: "approved",
+      terms,
+      dailyGrantUsd: 20,
+      actor: "owner",
+      how: "sign-in",
+    });
+    await world.settle();
+    await world.runtime.db.write((tx) => forgetPayee(world.runtime, tx, "tidewatch.example", "owner"));
+    expect((await world.pay(to("tidewatch.example", 4, "b"))).status).toBe("pending_human");
   });
 
   test("can grant a payee so much a day, until an incident", async () => {

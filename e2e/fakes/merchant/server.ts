@@ -30,6 +30,18 @@ export interface SeenRequest {
 export type Move = Reply | "hang" | "reset";
 export type Script = Move | ((request: SeenRequest) => Move | Promise<Move>);
 
+/** More names that the certificate holds, for a test that resolves them to loopback itself. */
+export const VENDORS = [
+  "tidewatch",
+  "geocoder",
+  "newsfeed",
+  "pixelforge",
+  "stockquotes",
+  "webscraper",
+  "voicebox",
+  "translately",
+].map((name) => `${name}.example`);
+
 /** One for all servers in a process: of two trusted certificates with the same name, only the first is tried. */
 let certificate: ReturnType<typeof generate> | undefined;
 
@@ -40,7 +52,10 @@ export async function serveHttps(listener: RequestListener, port = 0) {
     algorithm: "sha256",
     extensions: [
       { name: "basicConstraints", cA: true },
-      { name: "subjectAltName", altNames: ["localhost", "shop.example"].map((value) => ({ type: 2, value })) },
+      {
+        name: "subjectAltName",
+        altNames: ["localhost", "shop.example", ...VENDORS].map((value) => ({ type: 2, value })),
+      },
     ],
   });
   const { private: key, cert } = await certificate;
