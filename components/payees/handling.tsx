@@ -61,8 +61,10 @@ export function Replies({ profile: { payee, trust }, canAct }: HandlingProps): R
       }
     >
       Suspicious passages are{" "}
-      <strong className="font-semibold">{trust.markOnly ? "marked and left in" : "removed"}</strong>. The receipt always
-      offers the original.
+      <strong className="font-semibold">
+        {trust.markOnly ? "marked and left in" : "removed on strong evidence, and marked on weak"}
+      </strong>
+      . The receipt always offers the original.
     </Card>
   );
 }

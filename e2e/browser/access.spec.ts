@@ -138,7 +138,7 @@ test("a viewer only reads, and the owner makes, rotates and revokes a key", asyn
   const takeKey = async () => {
     const dialog = page.getByRole("dialog", { name: `New key for ${agentId}` });
     const key = await dialog.getByText(/^twk_\w+$/).innerText();
-    await expect(dialog.getByText(/^claude mcp add/)).toContainText(key);
+    await expect(dialog.getByText(/^new OpenAI/)).toContainText(key);
     await page.keyboard.press("Escape");
     await press(page.getByRole("dialog", { name: "Close without the key?" }), "Go back");
     await dialog.getByRole("button", { name: "Done" }).click();

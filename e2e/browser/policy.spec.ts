@@ -28,7 +28,7 @@ test("four sentences become four rules that bind the next payment; one is remove
   await visit(page, "/policy");
   await page.getByLabel("Your rules").fill(`${SENTENCES.join(" ")} Only on weekdays.`);
   await page.getByRole("button", { name: "Preview" }).click();
-  await expect(card(page, "Preview")).toContainText("mock");
+  await expect(card(page, "Preview")).toContainText("Read offline");
   await expect(card(page, "What will change").getByRole("listitem")).toHaveCount(4);
   await expect(card(page, "Not expressed")).toContainText("Only on weekdays.");
   await page.getByLabel("Your rules").fill("Cap payments at $30.");
