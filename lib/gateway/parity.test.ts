@@ -108,7 +108,7 @@ test("a job that outlasts the limit on silence is delivered, since its offer ask
 test("quotes and payments share one kept-alive connection", async () => {
   const { via } = await testGateway({ access: shop.access });
   shop.sockets.clear();
-  for (const _sale of [1, 2, 3])
+  for (let sale = 0; sale < 3; sale++)
     await seen(await fetch(via(`${shop.origin}/paid/echo`), { headers: { "x-api-key": AGENT_KEY } }));
   expect([shop.sockets.size, chain.transfers.length]).toEqual([1, 3]);
 });
