@@ -54,7 +54,7 @@ async function store(
   const mode = trust.markOnly ? "mark" : "remove";
   const contentType = headers["content-type"]?.slice(0, 200) ?? "application/octet-stream";
   const open = () => decoded(original.data ? [original.data] : spool.read(), headers["content-encoding"]);
-  const { body, kinds, removed, isWhole } = await screenStored(open, contentType, mode);
+  const { body, kinds, removed, isWhole } = await screenStored(open, contentType, mode, spool.bytes);
 
   let copy: SavedBody | undefined;
   if (kinds.length > 0) {

@@ -6,7 +6,7 @@ import { type Chunks, decoded, firstBytes, limited, skipping } from "@/lib/syste
 import pLimit from "p-limit";
 import { type Audience, receiptOf } from "./receipt";
 import type { Receipt, ReceiptResponse } from "./schema";
-import { screenBody, SCREENED_BYTES } from "./screen-body";
+import { screenBody, screenedBytesOf } from "./screen-body";
 
 export const EXCERPT_BYTES = 64 * KB;
 
@@ -26,10 +26,11 @@ export async function openResponse(
     limited(decoded(stored(), response.headers?.["content-encoding"]), maxAnswerBytes, excess);
   if (version === "original" || !response.sanitized) return original();
 
+  const screenedBytes = screenedBytesOf(response.bytes);
   const copy = response.sanitizedSha256 && (await bodies.find(response.sanitizedSha256));
   return (async function* () {
-    yield* copy ? copy() : [(await screenBody(original, response.contentType, "remove")).body];
-    yield* skipping(original(), SCREENED_BYTES);
+    yield* copy ? copy() : [(await screenBody(original, response.contentType, "remove", screenedBytes)).body];
+    yield* skipping(original(), screenedBytes);
   })();
 }
 

@@ -61,7 +61,7 @@ const responseSchema = z.object({
   error: z.string().optional().describe("Why it is incomplete."),
   sanitized: z.boolean().describe("Suspicious passages were found. They are removed or marked in `body`."),
   sanitizedSha256: z.string().optional().describe("Of the edited copy."),
-  partlyScreened: z.literal(true).optional().describe("Only the first 10 MB were screened."),
+  partlyScreened: z.literal(true).optional().describe("It is over 10 MB, and only its start was screened."),
   sha256: z.string().describe("Of the whole body, as the merchant sent it."),
 });
 

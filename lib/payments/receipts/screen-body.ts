@@ -6,6 +6,7 @@ import pLimit from "p-limit";
 
 /** How much of an answer is screened. */
 export const SCREENED_BYTES = 10 * MB;
+const SAMPLE_BYTES = MB;
 const SMALL_BYTES = 64 * KB;
 /** Between stretches of a long scan: time enough for another payment to take several steps. */
 const PAUSE_MS = 10;
@@ -13,16 +14,24 @@ const PAUSE_MS = 10;
 /** Long scans take turns, so that the memory they hold does not grow with their number. */
 const inTurn = pLimit(1);
 
+/**
+ * How much of a stored answer is screened. One too long to be screened whole gets only its start done, which covers its
+ * excerpt: ten times the memory and seconds of CPU would still leave the rest unread.
+ */
+export function screenedBytesOf(storedBytes = 0): number {
+  return storedBytes > SCREENED_BYTES ? SAMPLE_BYTES : SCREENED_BYTES;
+}
+
 type Screened = Sanitized & { isWhole: boolean };
 
 /** The one buffer that long scans read into. A fresh one for each would pile up between garbage collections. */
 let shared: Buffer | undefined;
 
-async function readIntoShared(chunks: Chunks): Promise<{ bytes: Buffer; isWhole: boolean }> {
+async function readIntoShared(chunks: Chunks, maxBytes: number): Promise<{ bytes: Buffer; isWhole: boolean }> {
   shared ??= Buffer.allocUnsafeSlow(SCREENED_BYTES);
   let size = 0;
   try {
-    for await (const chunk of limited(chunks, SCREENED_BYTES, () => new RangeError("past the limit"))) {
+    for await (const chunk of limited(chunks, maxBytes, () => new RangeError("past the limit"))) {
       shared.set(chunk, size);
       size += chunk.length;
     }
@@ -37,26 +46,40 @@ async function screenStart<Result>(
   open: () => Chunks,
   contentType: string,
   mode: SanitizeMode,
+  maxBytes: number,
   take: (screened: Screened) => Result,
 ): Promise<Result> {
   const screen = async ({ bytes, isWhole }: { bytes: Buffer; isWhole: boolean }) =>
     take({
       ...(await sanitizeBody(bytes, contentType, mode, () => sleep(PAUSE_MS))),
-      isWhole: isWhole || bytes.length < SCREENED_BYTES,
+      isWhole: isWhole || bytes.length < maxBytes,
     });
   const start = await firstBytes(open(), SMALL_BYTES);
   if (start.bytes.length < SMALL_BYTES) return screen(start);
-  return inTurn(async () => screen(await readIntoShared(open())));
+  return inTurn(async () => screen(await readIntoShared(open(), maxBytes)));
 }
 
 /** Screens the start of a body. `isWhole` says whether that was all of it. */
-export function screenBody(open: () => Chunks, contentType: string, mode: SanitizeMode): Promise<Screened> {
-  return screenStart(open, contentType, mode, (screened) => ({ ...screened, body: Buffer.from(screened.body) }));
+export function screenBody(
+  open: () => Chunks,
+  contentType: string,
+  mode: SanitizeMode,
+  maxBytes = SCREENED_BYTES,
+): Promise<Screened> {
+  return screenStart(open, contentType, mode, maxBytes, (screened) => ({
+    ...screened,
+    body: Buffer.from(screened.body),
+  }));
 }
 
 /** The same for a body that is kept elsewhere: the result's own is empty unless something was found. */
-export function screenStored(open: () => Chunks, contentType: string, mode: SanitizeMode): Promise<Screened> {
-  return screenStart(open, contentType, mode, (screened) =>
+export function screenStored(
+  open: () => Chunks,
+  contentType: string,
+  mode: SanitizeMode,
+  storedBytes: number,
+): Promise<Screened> {
+  return screenStart(open, contentType, mode, screenedBytesOf(storedBytes), (screened) =>
     screened.kinds.length > 0 ? screened : { ...screened, body: new Uint8Array() },
   );
 }
