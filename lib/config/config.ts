@@ -18,7 +18,7 @@ export interface Config extends ServerConfig, ChecksConfig, RailsConfig {
 }
 
 const OUR_PREFIX = /^(TRIPWIRE|SERV|REPPO|AWX|ANTHROPIC|DATABASE|CRON|NOTIFY)_/;
-const SECRET_ENDING = /_(KEYS?|TOKEN|SECRET|PASSPHRASE|WEBHOOK_URL|RPC_URL)$/;
+const SECRET_ENDING = /_(KEYS?|TOKEN|SECRET|PASSPHRASE|WEBHOOK_URL|RPC_URLS?)$/;
 const SHORTEST_HIDDEN_SECRET = 8;
 
 export function isSecretSetting(name: string): boolean {
@@ -28,6 +28,7 @@ export function isSecretSetting(name: string): boolean {
 function secretsIn(variables: Variables, { agentKeys }: ServerConfig): string[] {
   const values = Object.entries(variables).flatMap(([name, value = ""]) => {
     if (!isSecretSetting(name) || name === "TRIPWIRE_AGENT_KEYS") return [];
+    if (name.endsWith("_RPC_URLS")) return value.split(",").map((pair) => pair.slice(pair.indexOf("=") + 1));
     return name.endsWith("_KEYS") ? value.split(",") : [value.replace(/^0x/, "")];
   });
   return [...values, ...agentKeys.map(({ key }) => key)]

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { defineRail } from "@/lib/adapters/rail-definition";
-import { list, text } from "@/lib/config/setting";
+import { text } from "@/lib/config/setting";
+import { endpointSetting, endpointsSetting, networksSetting } from "./endpoints";
 import type { Hex } from "./evm";
 
 export const WALLET_FILE = "wallet.json";
-
-const networks = list.pipe(z.array(z.string().regex(/^eip155:\d+$/, "must list networks such as eip155:8453")));
 
 const asHex = (key: string): Hex => `0x${key.replace(/^0x/i, "")}`;
 
@@ -15,14 +14,16 @@ export const x402 = defineRail({
       .string()
       .regex(/^(0x)?[0-9a-f]{64}$/i, "must be 64 hexadecimal digits")
       .optional(),
-    X402_NETWORKS: networks.default(["eip155:84532"]),
-    X402_RPC_URL: z.url({ protocol: /^https?$/, error: "must be the address of a JSON-RPC endpoint" }).optional(),
+    X402_NETWORKS: networksSetting.default(["eip155:84532"]),
+    X402_RPC_URLS: endpointsSetting.optional(),
+    X402_RPC_URL: endpointSetting.optional(),
     TRIPWIRE_WALLET_PASSPHRASE: text,
   },
 
   configure: (settings) => ({
     privateKey: settings.X402_PRIVATE_KEY ? asHex(settings.X402_PRIVATE_KEY) : undefined,
     networks: settings.X402_NETWORKS,
+    rpcUrls: settings.X402_RPC_URLS,
     rpcUrl: settings.X402_RPC_URL,
     walletPassphrase: settings.TRIPWIRE_WALLET_PASSPHRASE,
   }),

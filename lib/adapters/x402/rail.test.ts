@@ -21,12 +21,13 @@ import { firstBytes } from "@/lib/system/streams";
 import { usd } from "@/lib/core/money/usd";
 import type { Order } from "@/lib/payments/rail";
 import { systemClock } from "@/lib/system/clock";
-import { createX402Rail, type X402RailOptions } from "./rail";
+import { x402RailFrom, type X402Settings } from "./from-settings";
 
 const chain = await startChain();
 const merchant = await startMerchant();
 const official = await startOfficialMerchant(chain);
-const account = privateKeyToAccount(generatePrivateKey());
+const privateKey = generatePrivateKey();
+const account = privateKeyToAccount(privateKey);
 
 beforeEach(() => [chain, official].forEach((fake) => fake.reset()));
 afterAll(() => Promise.all([chain, merchant, official].map((fake) => fake.close())));
@@ -35,9 +36,10 @@ const WITH_RPC = { rpcUrl: chain.url };
 const TIDES = `${official.origin}/tides`;
 const CONTEXT = { firstSentAt: 0, evidence: {}, otherPayments: [] };
 
-function railWith(options: Partial<X402RailOptions & MerchantAccess> = {}) {
-  return createX402Rail({
-    account: async () => account,
+function railWith(options: Partial<X402Settings & MerchantAccess> = {}) {
+  return x402RailFrom({
+    privateKey,
+    dataDir: "unused",
     networks: [BASE.network],
     merchants: connectMerchants({ ...merchant.access, ...options }),
     clock: systemClock,
@@ -218,5 +220,15 @@ describe("once the signature has left", () => {
     const outcome = await railWith({ rpcUrl: `${chain.url}/secret-key` }).lookup(prepared, CONTEXT);
     expect(outcome.state).toBe(state);
     expect(JSON.stringify(outcome)).not.toContain("secret-key");
+  });
+
+  test("each network is asked through its own endpoint, whatever the others do", async () => {
+    const prepared = await signed(merchant.quoting(0.01));
+    chain.settings.aheadSeconds = 3600;
+    const broken = merchant.route(() => ({ status: 500 }));
+    const lookup = (rpcUrls: Record<string, string>, rpcUrl?: string) =>
+      railWith({ networks: [BASE.network, "eip155:137"], rpcUrls, rpcUrl }).lookup(prepared, CONTEXT);
+    expect((await lookup({ [BASE.network]: chain.url, "eip155:137": broken }, broken)).state).toBe("not_paid");
+    expect((await lookup({ "eip155:137": chain.url })).state).toBe("unknown");
   });
 });

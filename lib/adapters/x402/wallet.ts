@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { KeyPairSigner } from "@solana/kit";
 import type { LocalAccount } from "viem";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
@@ -9,6 +10,7 @@ import { deriveKey } from "@/lib/system/keys";
 import { CIPHER, IV_BYTES, keyFromPassphrase, SALT_BYTES, SCRYPT_COST, TAG_BYTES } from "@/lib/system/passphrase";
 import { WALLET_FILE } from "./definition";
 import { addressSchema, type Hex } from "./evm";
+import type { Addresses } from "./schemes/scheme";
 
 const MAX_FILE_BYTES = 16 * 1024;
 const MIN_PASSPHRASE_LENGTH = 12;
@@ -117,4 +119,13 @@ export async function decryptWallet(settings: WalletSettings): Promise<Hex> {
 /** The account that pays. */
 export async function unlockAccount(settings: WalletSettings): Promise<LocalAccount> {
   return accountOf(settings.privateKey ?? (await decryptWallet(settings)));
+}
+
+export async function unlockSolanaSigner({ dataDir }: WalletSettings): Promise<KeyPairSigner> {
+  throw new TripwireError("not_found", `The wallet at ${walletPath(dataDir)} has no Solana account.`);
+}
+
+export async function readAddresses({ privateKey, dataDir }: WalletSettings): Promise<Addresses> {
+  if (privateKey) return { evm: (await accountOf(privateKey)).address };
+  return hasWalletFile(dataDir) ? { evm: readWalletFile(dataDir).address } : {};
 }

@@ -1,4 +1,6 @@
+import type { KeyPairSigner } from "@solana/kit";
 import type { LocalAccount } from "viem";
+import type { Hex } from "@/lib/adapters/x402/evm";
 import type { ValuedOffer } from "@/lib/adapters/x402/offer";
 import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
 import type { Json } from "@/lib/core/json";
@@ -7,12 +9,23 @@ import type { RailOutcome } from "@/lib/payments/rail";
 /** A valued offer in x402's own form, on a network that Tripwire knows. */
 export type X402Offer = ValuedOffer & Required<Pick<ValuedOffer, "source" | "network">>;
 
+/** An address is absent when the wallet has no account of its kind. */
+export interface Addresses {
+  evm?: Hex;
+  solana?: string;
+}
+
 export interface Wallet {
-  /** Unlocks the wallet, or throws a `TripwireError` that says how to. */
+  /** The EVM account. Unlocks the wallet, or throws a `TripwireError` that says how to. */
   account: () => Promise<LocalAccount>;
+  /** Likewise for Solana. It also throws when the wallet has no Solana account. */
+  solanaSigner: () => Promise<KeyPairSigner>;
+  /** Read without unlocking, and so not proven: before asking anyone to fund one, take it from the account. */
+  addresses: () => Promise<Addresses>;
   /** CAIP-2 ids. No other network is paid on. */
   networks: readonly string[];
-  rpcUrl?: string;
+  /** A network's JSON-RPC address. Ask it which chain it serves before believing it. It may hold a key: never show it. */
+  endpoint: (network: string) => string | undefined;
 }
 
 export interface Signed {

@@ -8,15 +8,16 @@ import type { RailOutcome } from "@/lib/payments/rail";
 import { asPayable } from "./payable";
 
 /** viem is slow to load, so the modules that need it are imported on first use. */
-async function chainOf({ rpcUrl }: Wallet): Promise<Chain | undefined> {
+async function chainOf(wallet: Wallet, network: string): Promise<Chain | undefined> {
+  const rpcUrl = wallet.endpoint(network);
   return rpcUrl ? (await import("@/lib/adapters/x402/chain")).connectChain(rpcUrl) : undefined;
 }
 
 async function lookup({ authorization, amountMicros }: SignedRequest, wallet: Wallet): Promise<RailOutcome> {
   const chain = authorization.network;
   const unknown = (userMessage: string): RailOutcome => ({ state: "unknown", chain, userMessage });
-  const rpc = await chainOf(wallet);
-  if (!rpc) return unknown("Set X402_RPC_URL, and payments like this one settle themselves from the chain.");
+  const rpc = await chainOf(wallet, chain);
+  if (!rpc) return unknown(`Give ${chain} an endpoint in X402_RPC_URLS, and payments like this one settle themselves.`);
   const status = await rpc.statusOf(authorizationSchema.parse(authorization)).catch(() => undefined);
   const expiry = isoTime(authorization.validBefore * SECOND);
   switch (status?.state) {
@@ -32,9 +33,9 @@ async function lookup({ authorization, amountMicros }: SignedRequest, wallet: Wa
     case "open":
       return unknown(`The authorization is unused so far. It is released once a block after ${expiry} is final.`);
     case "other_network":
-      return unknown(`X402_RPC_URL does not serve ${chain}, so the chain could not be asked.`);
+      return unknown(`The endpoint for ${chain} serves another chain. Correct it in X402_RPC_URLS.`);
     case undefined:
-      return unknown("X402_RPC_URL gave no usable answer.");
+      return unknown(`The endpoint for ${chain} gave no usable answer.`);
   }
 }
 
@@ -53,7 +54,7 @@ export const exactEvm: Scheme = {
     const { network, priceMicros } = payable;
     const account = await wallet.account();
     // A merchant would refuse an empty wallet too, but only after taking a signature that then has to expire.
-    const balance = await (await chainOf(wallet))?.balance(network, account.address).catch(() => undefined);
+    const balance = await (await chainOf(wallet, network.id))?.balance(network, account.address).catch(() => undefined);
     if (balance !== undefined && balance < priceMicros) {
       const reason = `The wallet holds less than ${formatUsd(priceMicros)} of USDC on ${network.name}.`;
       return { errorCode: "insufficient_funds", reason };

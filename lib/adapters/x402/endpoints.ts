@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { list } from "@/lib/config/setting";
+
+const NETWORK_ID = /^(eip155:\d+|solana:[1-9A-HJ-NP-Za-km-z]{32})$/;
+const PAIRS = "must list pairs such as eip155:8453=https://mainnet.base.org, with commas between";
+
+export const isSolana = (network: string): boolean => network.startsWith("solana:");
+
+export const networksSetting = list.pipe(
+  z.array(z.string().regex(NETWORK_ID, "must list networks such as eip155:8453")),
+);
+
+export const endpointSetting = z.url({ protocol: /^https?$/, error: "must be the address of a JSON-RPC endpoint" });
+
+const pair = z
+  .string()
+  // An address may hold an equals sign of its own.
+  .transform((text) => text.split(/\s*=\s*(.*)/, 2))
+  .pipe(z.tuple([z.string().regex(NETWORK_ID, PAIRS), z.url({ protocol: /^https?$/, error: PAIRS })], PAIRS));
+
+export const endpointsSetting = list
+  .pipe(z.array(pair))
+  .refine((pairs) => new Map(pairs).size === pairs.length, "must give each network one endpoint")
+  .transform((pairs): Record<string, string> => Object.fromEntries(pairs));
+
+export interface EndpointSettings {
+  networks: readonly string[];
+  /** `X402_RPC_URLS`, by CAIP-2 id. */
+  rpcUrls?: Record<string, string>;
+  /** `X402_RPC_URL`, which names no network. */
+  rpcUrl?: string;
+}
+
+/** The unnamed endpoint is taken for an EVM one, unless only Solana is paid on. */
+export function endpointOf({ networks, rpcUrls, rpcUrl }: EndpointSettings, network: string): string | undefined {
+  const mayUseUnnamed = isSolana(network) === networks.every(isSolana);
+  return rpcUrls?.[network] ?? (mayUseUnnamed ? rpcUrl : undefined);
+}

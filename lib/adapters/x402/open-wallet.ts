@@ -1,0 +1,26 @@
+import { endpointOf, type EndpointSettings } from "./endpoints";
+import type { Wallet } from "./schemes/scheme";
+import { readAddresses, unlockAccount, unlockSolanaSigner, type WalletSettings } from "./wallet";
+
+export type OpenWalletSettings = WalletSettings & EndpointSettings;
+
+/** A failure is not remembered, so a wallet made later needs no restart. */
+function keptOnceOpen<T>(unlock: () => Promise<T>): () => Promise<T> {
+  let unlocking: Promise<T> | undefined;
+  return () =>
+    (unlocking ??= unlock().catch((error: unknown) => {
+      unlocking = undefined;
+      throw error;
+    }));
+}
+
+/** Each account is unlocked when it is first asked for. */
+export function openWallet(settings: OpenWalletSettings): Wallet {
+  return {
+    account: keptOnceOpen(() => unlockAccount(settings)),
+    solanaSigner: keptOnceOpen(() => unlockSolanaSigner(settings)),
+    addresses: () => readAddresses(settings),
+    networks: settings.networks,
+    endpoint: (network) => endpointOf(settings, network),
+  };
+}
