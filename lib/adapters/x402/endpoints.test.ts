@@ -5,7 +5,7 @@ import { endpointOf } from "./endpoints";
 const BASE = "eip155:8453";
 const SOLANA = "solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp";
 
-const read = (variables: Record<string, string>) => inspectConfig({ variables, problems: [], folder: "/" });
+const read = (variables: Record<string, string>) => inspectConfig({ variables, problems: [], cwd: "/" });
 
 test("each network gets its own endpoint, whose key is kept secret", () => {
   const X402_RPC_URLS = `${BASE}=https://base.example/?key=a1, ${SOLANA} = https://solana.example/b2`;
