@@ -5,27 +5,32 @@ import { generatePrivateKey } from "viem/accounts";
 import { onTestFinished } from "vitest";
 import { BASE } from "@/e2e/fakes/merchant/quotes";
 import { connectMerchants, type MerchantAccess } from "@/lib/adapters/merchants/client";
-import { x402RailFrom } from "@/lib/adapters/x402/from-settings";
+import { x402RailFrom, type X402Settings } from "@/lib/adapters/x402/from-settings";
 import { answerDirectly } from "@/lib/http/server/direct";
 import { manualClock } from "./clock";
 import { testRuntime, type TestRuntimeOptions } from "./runtime";
 
 export const AGENT_KEY = "gateway-agent-key-0123456789abcdef";
 export const OWNER_TOKEN = "gateway-owner-token-0123456789abcdef";
-const privateKey = generatePrivateKey();
+const sharedKey = generatePrivateKey();
 
 export interface TestGatewayOptions extends TestRuntimeOptions {
   /** A fake merchant's `access`, with any limits. */
   access: MerchantAccess;
   rpcUrl?: string;
+  /** Base, unless given. */
+  networks?: string[];
+  privateKey?: `0x${string}`;
+  /** Any other settings of the rail. */
+  rail?: Partial<X402Settings>;
 }
 
 /** The real runtime on the x402 rail, behind the launcher's own listener on loopback. `localhost` is a known payee. */
 export async function testGateway({ access, rpcUrl, policy, env, ports, ...options }: TestGatewayOptions) {
   // Signatures carry the real time.
-  const { clock = manualClock(Date.now()) } = options;
+  const { clock = manualClock(Date.now()), networks = [BASE.network], privateKey = sharedKey } = options;
   const merchants = connectMerchants(access);
-  const rail = x402RailFrom({ merchants, privateKey, dataDir: "unused", networks: [BASE.network], rpcUrl, clock });
+  const rail = x402RailFrom({ merchants, privateKey, dataDir: "unused", networks, rpcUrl, clock, ...options.rail });
   const world = await testRuntime({
     ...options,
     clock,
