@@ -2,6 +2,7 @@ import type { Json } from "@/lib/core/json";
 import type { Micros } from "@/lib/core/money/usd";
 import type { Finding } from "@/lib/ladder/codes";
 import type { InvoiceTerms } from "@/lib/ladder/intent";
+import type { Account } from "./accounts";
 import type { Challenge, Content, MerchantRequest, MerchantResponse } from "./merchants";
 import type { Integration } from "./ports";
 
@@ -70,6 +71,8 @@ export interface PreparedPayment {
   callLandsWithinMs: number;
   /** When a signed authorization dies. Until then its holder can settle it, whatever they answered. */
   validUntil?: number;
+  /** Where the payment will show, if it is made from one of the rail's accounts. `ref` is unique on that network. */
+  onChain?: { network: string; ref: string };
   /** The wallet session that pays. One may have room for a second charge, so no repeat is sent while a call could land. */
   sessionId?: string;
   /** The merchant keeps its answer under an identifier in the request, so a repeat collects an answer that was lost. */
@@ -126,6 +129,8 @@ export interface Rail extends Integration {
   send(prepared: PreparedPayment, attempt: "first" | "repeat", content?: Content): Promise<RailOutcome>;
   /** Read-only. Answers `unknown` when it proves nothing. */
   lookup(prepared: PreparedPayment, context: LookupContext): Promise<RailOutcome>;
+  /** For a rail with a wallet of its own, whose books Tripwire ties to the chain. It calls nothing outside. */
+  accounts?(): Promise<Account[]>;
 }
 
 export function notPublic(why: string): Quote {
