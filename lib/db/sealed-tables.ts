@@ -1,4 +1,4 @@
-import { sealedAgentKeys, sealedPasskeys } from "./schema/identity";
+import { sealedAgentKeys, sealedPasskeys, sealedPeople, sealedProposals } from "./schema/identity";
 import { sealedLessons } from "./schema/lessons";
 import { sealedApprovedPayees, sealedPayeeTrust, sealedPayments } from "./schema/payments";
 import { SEALED_PAYOUT_AGENT_TABLES } from "./schema/payout-agent";
@@ -12,6 +12,8 @@ export const SEALED_TABLES: readonly SealedTable[] = [
   sealedLessons,
   sealedAgentKeys,
   sealedPasskeys,
+  sealedPeople,
+  sealedProposals,
   sealedPayments,
   sealedPayeeTrust,
   sealedApprovedPayees,

@@ -28,8 +28,12 @@ describe("who may call", () => {
   test("in the open demo everyone is the owner, but a key still says who is paying", async () => {
     const { call } = await openDemo();
     const probe = whoAmI({ access: "agent" });
-    expect((await call(probe)).body).toEqual({ id: "owner", role: "owner" });
-    expect((await call(probe, { headers: { authorization: "Bearer " } })).body).toEqual({ id: "owner", role: "owner" });
+    expect((await call(probe)).body).toEqual({ id: "owner", name: "Owner", role: "owner" });
+    expect((await call(probe, { headers: { authorization: "Bearer " } })).body).toEqual({
+      id: "owner",
+      name: "Owner",
+      role: "owner",
+    });
     expect((await call(probe, { token: TOKENS.agent })).body).toEqual({
       id: "agent:ops-agent",
       role: "agent",

@@ -2,7 +2,7 @@ import { type Approval, bySignIn } from "@/lib/approvals/approval";
 import { askApproval } from "@/lib/approvals/ask";
 import { messageOf, TripwireError } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/validation";
-import type { Person, Principal } from "@/lib/identity/principal";
+import type { Person, Principal, Role } from "@/lib/identity/principal";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Runtime } from "@/lib/runtime/runtime";
 import type { z } from "zod";
@@ -17,6 +17,8 @@ interface CallerBy {
   open: undefined;
   agent: Principal;
   viewer: Person;
+  operator: Person;
+  approver: Person;
   owner: Person;
 }
 
@@ -76,7 +78,7 @@ export type RouteSpec<
 interface Granted<Who extends Access, Terms> {
   terms: Terms;
   /** Who stands behind the request, and how they showed it. Only a person can. */
-  approval: Who extends "owner" ? Approval : Approval | undefined;
+  approval: Who extends Role ? Approval : Approval | undefined;
   /** A reply with its own status or headers. Unlike `Response.json`, it hides secrets. */
   json(value: unknown, init?: ReplyInit): JsonReply;
 }
@@ -93,7 +95,7 @@ export interface Route {
 const NO_BYTES = Buffer.alloc(0);
 
 function splitAssertion(value: unknown, caller: Principal | undefined): { fields: unknown; assertion?: unknown } {
-  if (caller?.role !== "owner" || typeof value !== "object" || value === null || !("assertion" in value)) {
+  if (!caller || caller.role === "agent" || typeof value !== "object" || value === null || !("assertion" in value)) {
     return { fields: value };
   }
   const { assertion, ...fields } = value;
@@ -133,7 +135,7 @@ async function approvalOf(
   assertion: unknown,
 ): Promise<Approval | undefined> {
   const { request, runtime, caller, params, query, body, terms } = input;
-  const person = caller?.role === "owner" ? caller : undefined;
+  const person = caller?.role === "agent" ? undefined : caller;
   if (!loosens || loosens.when?.(input) === false) return person && bySignIn(person);
   if (!person) throw new TripwireError("forbidden", "Only the owner can do this.");
   const purpose = { action: loosens.action, binding: { method, path, params, query, body, terms } };

@@ -24,7 +24,17 @@ const environmentKeys = perGate((gate) => {
   const rows = gate.config.agentKeys.map(({ agentId, key }): KeyRow => {
     const digest = digestOf(gate, key);
     const id = `env_${digest.slice(0, 16)}`;
-    return { id, agentId, source: "environment", digest, hint: null, authority: null, createdAt: 0, revokedAt: null };
+    return {
+      id,
+      agentId,
+      source: "environment",
+      digest,
+      hint: null,
+      authority: null,
+      createdAt: 0,
+      revokedAt: null,
+      expiresAt: null,
+    };
   });
   return new Map(rows.map((row) => [row.digest, row]));
 });
@@ -154,6 +164,7 @@ async function issue(gate: Gate, tx: Tx, { agentId, authority }: KeyGrant, actor
     authority,
     createdAt: tx.now,
     revokedAt: null,
+    expiresAt: null,
   };
   return { ...(await save(gate, tx, row, "agent_key.created", actor)), key };
 }

@@ -108,7 +108,17 @@ export async function enrolPasskey(
     const purpose = await enrolling(tx.sql);
     if (!(await spendChallenge(gate, tx, invitation, purpose))) throw lapsed();
     if (purpose.binding.includes(id)) throw new TripwireError("wrong_state", "This passkey is enrolled already.");
-    const row = { id, name, origin, publicKey, transports, counter, createdAt: tx.now, lastUsedAt: null };
+    const row = {
+      id,
+      name,
+      origin,
+      publicKey,
+      transports,
+      counter,
+      createdAt: tx.now,
+      lastUsedAt: null,
+      personId: null,
+    };
     await tx.sql.insert(passkeys).values(row);
     await gate.ledger.seal(tx, sealedPasskeys, row, {
       type: "passkey.enrolled",

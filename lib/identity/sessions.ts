@@ -37,8 +37,8 @@ async function unseal(gate: Gate, sealed: string): Promise<Cookie | undefined> {
 }
 
 /** Returns the cookie's value. */
-export async function startSession(gate: Gate, { id, role }: Person, address: string): Promise<string> {
-  const cookie = { role, nonce: randomBytes(24).toString("base64url") };
+export async function startSession(gate: Gate, { id }: Person, address: string): Promise<string> {
+  const cookie: Cookie = { role: id === OWNER.id ? "owner" : "viewer", nonce: randomBytes(24).toString("base64url") };
   await gate.db.write(async (tx) => {
     await tx.sql.delete(sessions).where(lte(sessions.expiresAt, tx.now));
     await tx.sql.insert(sessions).values({ id: rowIdOf(gate, cookie), expiresAt: tx.now + SESSION_LIFETIME_MS });

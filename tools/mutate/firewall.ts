@@ -172,7 +172,7 @@ export const FIREWALL: Mutation[] = [
     ["lib/http/route.test.ts", ...attacks],
     [
       ["Let an agent act as the owner", 'caller.role === "agent" && access !== "agent"'],
-      ["Let a viewer write", 'caller.role === "viewer" &&', "false &&"],
+      ["Let a viewer write", "if (actsAs(caller, role)) return;", "return;"],
     ],
   ),
   ...guardsIn(

@@ -3,6 +3,51 @@ import { sealed } from "@/lib/db/seal";
 
 export const AUTHORITIES = ["triage", "operator"] as const;
 
+/** From the least power to the most. Each may do all that the ones before it may. */
+export const ROLES = ["viewer", "operator", "approver", "owner"] as const;
+
+/** The first owner has a row only once something about them has changed, so read people through `lib/identity/people`. */
+export const people = sqliteTable("people", {
+  id: text("id").primaryKey(),
+  name: text("name").notNull(),
+  role: text("role", { enum: ROLES }).notNull(),
+  /** The largest payment that an approver may approve. */
+  limitMicros: integer("limit_micros"),
+  /** Their passkey was enrolled under a quorum, which has yet to confirm that it is theirs. */
+  unconfirmed: integer("unconfirmed", { mode: "boolean" }).notNull(),
+  createdAt: integer("created_at").notNull(),
+  removedAt: integer("removed_at"),
+});
+
+export const sealedPeople = sealed(people, "id");
+
+/** Kept after its end, so that a late visitor can be told what became of it. */
+export const invitations = sqliteTable("invitations", {
+  digest: text("digest").primaryKey(),
+  personId: text("person_id").notNull(),
+  issuedBy: text("issued_by").notNull(),
+  expiresAt: integer("expires_at").notNull(),
+  ended: text("ended", { enum: ["used", "withdrawn"] }),
+});
+
+/** A change that waits for a quorum. `lib/approvals/proposals` gives the JSON its types. */
+export const proposals = sqliteTable(
+  "proposals",
+  {
+    id: text("id").primaryKey(),
+    fingerprint: text("fingerprint").notNull(),
+    change: text("change", { mode: "json" }).notNull(),
+    summary: text("summary").notNull(),
+    answers: text("answers", { mode: "json" }).notNull(),
+    createdAt: integer("created_at").notNull(),
+    expiresAt: integer("expires_at").notNull(),
+    outcome: text("outcome", { enum: ["approved", "declined"] }),
+  },
+  (table) => [index("proposals_open").on(table.outcome, table.expiresAt)],
+);
+
+export const sealedProposals = sealed(proposals, "id");
+
 export const rateLimits = sqliteTable("rate_limits", {
   key: text("key").primaryKey(),
   endsAt: integer("ends_at").notNull(),
@@ -23,6 +68,7 @@ export const agentKeys = sqliteTable(
     authority: text("authority", { enum: AUTHORITIES }),
     createdAt: integer("created_at").notNull(),
     revokedAt: integer("revoked_at"),
+    expiresAt: integer("expires_at"),
   },
   (table) => [index("agent_keys_in_force").on(table.revokedAt, table.agentId)],
 );
@@ -32,7 +78,12 @@ export const sealedAgentKeys = sealed(agentKeys, "id");
 /** A cookie counts only while its row is here. */
 export const sessions = sqliteTable(
   "sessions",
-  { id: text("id").primaryKey(), expiresAt: integer("expires_at").notNull() },
+  {
+    id: text("id").primaryKey(),
+    expiresAt: integer("expires_at").notNull(),
+    /** What it was signed in with, unless that was a token. */
+    passkeyId: text("passkey_id"),
+  },
   (table) => [index("sessions_by_expiry").on(table.expiresAt)],
 );
 
@@ -47,6 +98,8 @@ export const passkeys = sqliteTable("passkeys", {
   counter: integer("counter").notNull(),
   createdAt: integer("created_at").notNull(),
   lastUsedAt: integer("last_used_at"),
+  /** Null for the first owner's. */
+  personId: text("person_id"),
 });
 
 export const sealedPasskeys = sealed(passkeys, "id", ["counter", "lastUsedAt"]);

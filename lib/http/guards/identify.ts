@@ -1,5 +1,5 @@
 import { findAgent } from "@/lib/identity/agent-keys";
-import { OWNER, type Principal } from "@/lib/identity/principal";
+import { actsAs, OWNER, type Principal, type Role } from "@/lib/identity/principal";
 import type { Gate } from "@/lib/identity/gate";
 import { tryToken } from "@/lib/identity/guesses";
 import { findSession } from "@/lib/identity/sessions";
@@ -7,8 +7,15 @@ import { TripwireError } from "@/lib/core/errors";
 import { clientNetwork, type HeaderSource } from "./client-address";
 import { readSessionCookie } from "./session-cookie";
 
-/** Who may call. "agent" also admits the owner, and the viewer when reading; "viewer" also admits the owner. */
-export type Access = "open" | "agent" | "viewer" | "owner";
+/** Who may call. A role admits the roles above it too. "agent" also admits an owner, and any person when reading. */
+export type Access = "open" | "agent" | Role;
+
+const WHO_MAY: Record<Role, string> = {
+  viewer: "anyone who is signed in",
+  operator: "an operator, an approver or an owner",
+  approver: "an approver or an owner",
+  owner: "an owner",
+};
 
 export function bearerToken(headers: HeaderSource): string | undefined {
   return /^bearer(?:\s+|$)(.*)$/i.exec(headers.get("authorization") ?? "")?.[1];
@@ -18,7 +25,7 @@ export function bearerToken(headers: HeaderSource): string | undefined {
 async function identifyBearer(gate: Gate, headers: HeaderSource, token: string, access: Access): Promise<Principal> {
   const agent = await findAgent(gate, token);
   if (agent) return agent;
-  const entrance = access === "owner" || access === "viewer" ? "people" : "agents";
+  const entrance = access === "open" || access === "agent" ? "agents" : "people";
   const caller = await tryToken(gate, token, { address: clientNetwork(headers, gate.config), entrance });
   if (caller) return caller;
   const fix = gate.config.ownerToken ? "Check it for a typing mistake." : "The open demo needs none: leave it out.";
@@ -44,8 +51,12 @@ export function admit(caller: Principal | undefined, access: Exclude<Access, "op
   if (caller.role === "agent" && access !== "agent") {
     throw new TripwireError("forbidden", "An agent key cannot do this. Ask the owner.");
   }
-  if (caller.role === "viewer" && (access === "owner" || (access === "agent" && writes))) {
-    throw new TripwireError("forbidden", "This sign-in is read-only. Sign in with the owner token to do this.");
-  }
+  if (caller.role !== "agent") requireRole(caller, access === "agent" ? (writes ? "owner" : "viewer") : access);
   return caller;
+}
+
+export function requireRole(caller: Principal, role: Role): void {
+  if (actsAs(caller, role)) return;
+  const standing = caller.role === "viewer" ? "This sign-in is read-only." : `You are signed in as an ${caller.role}.`;
+  throw new TripwireError("forbidden", `${standing} Only ${WHO_MAY[role]} can do this.`);
 }

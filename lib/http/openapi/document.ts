@@ -21,8 +21,10 @@ const NAMED_SCHEMAS = new Map<unknown, string>([
 const CALLERS: Record<RouteSpec["access"], string> = {
   open: "Needs no sign-in.",
   agent: "For an agent, which sees only its own, or the owner.",
-  viewer: "For the owner or the read-only viewer.",
-  owner: "For the owner only.",
+  viewer: "For any person, the read-only viewer included.",
+  operator: "For an operator, an approver or an owner.",
+  approver: "For an approver or an owner.",
+  owner: "For an owner only.",
 };
 
 function jsonSchema(schema: z.ZodType, io: "input" | "output", defining = false): JsonSchema {

@@ -1,7 +1,7 @@
 import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
-import type { Principal, Person } from "@/lib/identity/principal";
+import { actsAs, type Person, type Principal } from "@/lib/identity/principal";
 import { isTripwireError } from "@/lib/core/errors";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Runtime } from "@/lib/runtime/runtime";
@@ -39,7 +39,7 @@ export const currentVisit = cache(async (): Promise<Visit> => {
  */
 export async function requirePage(access: "viewer" | "owner", returnTo = "/"): Promise<Visit & { caller: Person }> {
   const { caller, ...visit } = await currentVisit();
-  if (caller?.role === "owner" || caller?.role === access) return { ...visit, caller };
+  if (caller && caller.role !== "agent" && actsAs(caller, access)) return { ...visit, caller };
   const asked = returnPath((await headers()).get(PAGE_PATH_HEADER) ?? returnTo);
-  redirect(signInPath(asked, caller?.role === "viewer" ? "owner" : undefined));
+  redirect(signInPath(asked, actsAs(caller, "viewer") ? "owner" : undefined));
 }

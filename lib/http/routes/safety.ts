@@ -12,7 +12,7 @@ export const haltAll = route(
     method: "POST",
     path: "/api/halt",
     summary: "Stop every payment, transfer and paid check.",
-    access: "owner",
+    access: "operator",
     loosens: false,
     body: reasonSchema,
   },

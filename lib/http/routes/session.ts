@@ -4,7 +4,7 @@ import { OWNER } from "@/lib/identity/principal";
 import { endSession, startSession } from "@/lib/identity/sessions";
 import { TripwireError } from "@/lib/core/errors";
 import { strictObject } from "@/lib/core/validation";
-import { AUTHORITIES } from "@/lib/db/schema/identity";
+import { AUTHORITIES, ROLES } from "@/lib/db/schema/identity";
 import { clientAddress, clientNetwork } from "@/lib/http/guards/client-address";
 import { identify } from "@/lib/http/guards/identify";
 import { route } from "@/lib/http/route";
@@ -12,7 +12,11 @@ import { readSessionCookie, sessionCookie } from "@/lib/http/guards/session-cook
 
 const sessionSchema = z.object({
   id: z.string().optional().describe("As the ledger names them."),
-  role: z.enum(["owner", "viewer", "agent"]).nullable().describe("Null when nobody is signed in."),
+  name: z.string().optional(),
+  role: z
+    .enum([...ROLES, "agent"])
+    .nullable()
+    .describe("Null when nobody is signed in."),
   agentId: z.string().optional(),
   authority: z.enum(AUTHORITIES).optional(),
   authRequired: z.boolean().describe("False in the open demo, where everyone is the owner."),

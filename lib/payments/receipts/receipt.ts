@@ -1,3 +1,4 @@
+import type { Principal } from "@/lib/identity/principal";
 import { toUsd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
 import { type KeptResponse, type Payment, priceOf } from "@/lib/payments/state/payment";
@@ -5,7 +6,7 @@ import { stepsForAgent } from "./agent-view";
 import type { PaymentResult, Receipt } from "./schema";
 
 /** Only the owner may see a wallet's approval link. */
-export type Audience = "owner" | "agent" | "viewer";
+export type Audience = Principal["role"];
 
 const HIDDEN = "[hidden]";
 
