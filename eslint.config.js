@@ -18,6 +18,7 @@ const LAYERS = [
   ["payments"],
   ["payouts"],
   ["reports"],
+  ["proofs"],
   ["config", "adapters"],
   ["runtime"],
   ["ops", "demo"],

@@ -21,6 +21,7 @@ const COMMANDS = {
   lessons: "List and try lessons",
   hook: "Run or install the Claude Code hook",
   ledger: "Verify the ledger",
+  verify: "Check a signed proof, with no server",
   backup: "Write an encrypted snapshot",
   restore: "Restore a snapshot, halted",
   "security-check": "Audit this installation",

@@ -88,6 +88,7 @@ async function ownerWithPasskey() {
   ];
 
   const harmless: Attempt[] = [
+    ["POST /api/proof-keys"],
     ["POST /api/halt"],
     ["POST /api/stepup/:id", { id: declined, json: { answer: "declined" } }],
     ["POST /api/receipts/:id/decline", { id: approved }],

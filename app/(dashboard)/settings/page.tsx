@@ -1,4 +1,5 @@
 import { PasskeysSection } from "@/components/passkeys/passkeys-section";
+import { SigningKeys } from "@/components/proofs/signing-keys";
 import { Health } from "@/components/settings/health";
 import { Integrations } from "@/components/settings/integrations";
 import { Card, Detail, Details, Mono, Notice, Page } from "@/components/ui";
@@ -31,6 +32,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
       <Integrations ports={ports} live={live} />
       {seesServer && <Health />}
       <PasskeysSection />
+      <SigningKeys />
       {seesServer && (
         <Card title="This server">
           <Details>

@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, Download, FileText } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { ProofButton } from "@/components/proofs/proof-button";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Breakdown } from "@/components/statement/breakdown";
 import { Lines } from "@/components/statement/lines";
@@ -71,6 +72,10 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
             </LinkButton>
           )}
           <PrintButton />
+          <ProofButton
+            path={`/api/statements/${days.from.slice(0, 7)}/proof`}
+            of={`statement-${days.from.slice(0, 7)}`}
+          />
           <LinkButton download href={hrefWith("/api/receipts", { ...days, format: "csv" })}>
             <Download aria-hidden /> Export CSV
           </LinkButton>

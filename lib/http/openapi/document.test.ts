@@ -19,13 +19,13 @@ async function described() {
   return { ...world, document, accepts };
 }
 
-test("describes each handler under app/api, at its file's path, and nothing else", async () => {
-  const files = readdirSync(packagePath("app/api"), { recursive: true, encoding: "utf8" });
+test("describes each handler under app, at its file's path, and nothing else", async () => {
+  const files = readdirSync(packagePath("app"), { recursive: true, encoding: "utf8" });
   const served: string[] = [];
-  // A catch-all only answers for the paths that do not exist.
-  for (const file of files.filter((name) => name.endsWith("route.ts") && !name.startsWith("[..."))) {
-    const path = `/api/${dirname(file)}`.replace(/\[+\.*(\w+)\]+/g, "{$1}");
-    const handlers = Object.entries<Route>(await import(packagePath("app/api", file)));
+  // A catch-all only answers for the paths that do not exist, and a route group holds the pages' own helpers.
+  for (const file of files.filter((name) => name.endsWith("route.ts") && !/^(api\/\[\.{3}|\()/.test(name))) {
+    const path = `/${dirname(file)}`.replace(/\[+\.*(\w+)\]+/g, "{$1}");
+    const handlers = Object.entries<Route>(await import(packagePath("app", file)));
     served.push(
       ...handlers
         .filter(([, value]) => value === gateway || (typeof value === "function" && "spec" in value))

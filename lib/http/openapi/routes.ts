@@ -18,6 +18,7 @@ import * as payoutsIncidents from "@/lib/http/routes/payouts/incidents";
 import * as payoutsWebhook from "@/lib/http/routes/payouts/webhook";
 import * as policy from "@/lib/http/routes/policy";
 import * as policyShadow from "@/lib/http/routes/policy-shadow";
+import * as proofs from "@/lib/http/routes/proofs";
 import * as quote from "@/lib/http/routes/quote";
 import * as receipts from "@/lib/http/routes/receipts";
 import * as replay from "@/lib/http/routes/replay";
@@ -45,6 +46,7 @@ const MODULES: object[] = [
   payoutsWebhook,
   policy,
   policyShadow,
+  proofs,
   quote,
   receipts,
   replay,

@@ -76,6 +76,9 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
                   <a className="link" href={`/api/receipts/${id}`}>
                     JSON
                   </a>
+                  <a className="link" download={`${id}.proof.json`} href={`/api/receipts/${id}/proof`}>
+                    Signed proof
+                  </a>
                 </span>
               </Detail>
             </Details>

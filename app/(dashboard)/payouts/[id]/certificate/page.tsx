@@ -1,6 +1,7 @@
 import { WalletLines } from "@/components/payouts/incident/certificate";
 import { CertificateNotice } from "@/components/payouts/incident/incident-facts";
 import { NotSetUp } from "@/components/payouts/not-set-up";
+import { ProofButton } from "@/components/proofs/proof-button";
 import {
   Card,
   Detail,
@@ -34,7 +35,12 @@ export default async function CertificatePage({ params }: PageProps<"id">): Prom
     <Page
       title="Reconciliation certificate"
       back={{ href: `/payouts/${id}`, label: "Incident" }}
-      actions={<PrintButton />}
+      actions={
+        <>
+          <PrintButton />
+          <ProofButton path={`/api/payouts/incidents/${id}/certificate/proof`} of={certificate.id} />
+        </>
+      }
       description={
         <>
           Invoice <bdi>{body.reference}</bdi> from <bdi>{body.supplierName}</bdi> ({body.payee}), paid through{" "}

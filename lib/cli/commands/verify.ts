@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import { report, type ReportOptions } from "@/lib/cli/output";
+import { MB } from "@/lib/core/bytes";
+import { messageOf, TripwireError } from "@/lib/core/errors";
+import { verifyProof } from "@/lib/proofs/verify";
+import { readTextFile } from "@/lib/system/text-file";
+
+function read(path: string): string {
+  try {
+    return readTextFile(path, MB);
+  } catch (error) {
+    throw new TripwireError("invalid_request", `${path} cannot be read: ${messageOf(error)}.`);
+  }
+}
+
+async function verify(file: string, options: ReportOptions & { keys: string }): Promise<void> {
+  const verdict = await verifyProof(read(file), read(options.keys));
+  report(options, verdict, () => {
+    if (!verdict.ok) return `NOT VALID. ${verdict.problem}`;
+    const demo = verdict.claims.mode === "mock" ? " It comes from a demo: no real money moved." : "";
+    return `Valid, signed by key ${verdict.kid}.${demo}\n${JSON.stringify(verdict.claims, null, 2)}`;
+  });
+  if (!verdict.ok) process.exitCode = 1;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<file>", "the proof of a receipt, a statement, a certificate or a ledger head")
+    .requiredOption("--keys <file>", "the issuer's public keys, saved from /.well-known/jwks.json")
+    .option("--json", "print the result as JSON")
+    .action(verify);
+}
