@@ -88,6 +88,7 @@ export default defineConfig(
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
     },
   },
+  { files: ["public/sw.js"], languageOptions: { globals: globals.serviceworker } },
   { files: ["lib/config/**"], rules: { "no-restricted-properties": "off" } },
   LAYERS.flatMap((layer, index) => layer.map((folder) => layerRule(folder, LAYERS.slice(index + 1).flat()))),
   {

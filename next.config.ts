@@ -8,7 +8,17 @@ const config: NextConfig = {
   htmlLimitedBots: /.*/,
   // `npm test` checks types. Doing it again here would only slow every first start.
   typescript: { ignoreBuildErrors: true },
-  serverExternalPackages: ["@libsql/client", "libsql", "pino", "undici", "viem", "@x402/core", "@x402/evm"],
+  serverExternalPackages: [
+    "@libsql/client",
+    "libsql",
+    "nodemailer",
+    "pino",
+    "web-push",
+    "undici",
+    "viem",
+    "@x402/core",
+    "@x402/evm",
+  ],
   outputFileTracingIncludes: { "/**": ["./drizzle/**"] },
   turbopack: { root: import.meta.dirname },
 };

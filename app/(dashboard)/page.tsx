@@ -1,3 +1,4 @@
+import { FailingAlerts } from "@/components/alerts/alerts-section";
 import { NeedsYou } from "@/components/needs-you/queue";
 import { DemoBar } from "@/components/overview/demo-bar";
 import { Ladder } from "@/components/overview/ladder";
@@ -70,6 +71,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
       {demo && !demo.needsReset && <DemoBar status={demo} />}
       <NeedsYou queue={queue} canAct={canAct} />
       {demo?.needsReset && <DemoBar status={demo} />}
+      <FailingAlerts />
       <EnrolBanner />
       {isNew && checklist}
       <Totals allowance={allowance} days={days} paid={paid} stopped={stopped.total} checks={checks} />

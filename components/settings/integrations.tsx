@@ -32,12 +32,6 @@ function slotsOf(ports: Ports, live: boolean): Slot[] {
       otherwise: "No invoice can be paid",
       setting: "AWX_API_KEY",
     },
-    {
-      role: "Alerts",
-      integration: ports.notifier && { name: "Webhook", mode: "live" },
-      otherwise: "Nothing tells you when a payment waits",
-      setting: "NOTIFY_WEBHOOK_URL",
-    },
   ];
 }
 

@@ -1,22 +1,17 @@
-import { and, eq, lte, sql } from "drizzle-orm";
-import { messageOf } from "@/lib/core/errors";
-import { backoff } from "@/lib/core/retry";
-import { HOUR, MINUTE, SECOND } from "@/lib/core/time";
-import { leasesOn } from "@/lib/db/lease";
-import { outbox } from "@/lib/db/schema/payments";
+import { eq, lte, sql } from "drizzle-orm";
+import { MINUTE, SECOND } from "@/lib/core/time";
+import { alertQuiet, outbox } from "@/lib/db/schema/alerts";
 import type { Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
-import type { Alert, Alerting, Notifier } from "./alert";
+import { newId } from "@/lib/system/ids";
+import type { Alert, Alerting } from "./alert";
+import { type Channel, listChannels } from "./channels";
+import { describeKind } from "./topics";
 
-const BATCH = 10;
-const MAX_ATTEMPTS = 20;
-/** Longer than a send can take, so that two instances do not both deliver one alert. */
-const leases = leasesOn(outbox, "dueAt", MINUTE);
-
-interface Sender extends Alerting, Store {
-  hideSecrets(text: string): string;
-  closing: AbortSignal;
-}
+/** A message to a person waits this long for the rest of its burst. */
+const GATHER_MS = 2 * SECOND;
+/** What follows it from the same cause is held this long, and goes as one more. */
+export const BURST_MS = MINUTE;
 
 export interface Quiet {
   /** Alerts with one key are the same news. */
@@ -25,41 +20,43 @@ export interface Quiet {
   until: number;
 }
 
-/** Stages an alert in the transaction that gives cause for it. Without a webhook it does nothing. */
+/** A read, for a chore that would otherwise take the write lock each time to find that out. */
+export async function isQuiet({ db, clock }: Store, key: string): Promise<boolean> {
+  const told = await db.read.select().from(alertQuiet).where(eq(alertQuiet.key, key)).get();
+  return told !== undefined && told.until > clock.now();
+}
+
+async function isNews(tx: Tx, { key, until }: Quiet): Promise<boolean> {
+  const { rowsAffected } = await tx.sql
+    .insert(alertQuiet)
+    .values({ key, until })
+    .onConflictDoUpdate({ target: alertQuiet.key, set: { until }, setWhere: lte(alertQuiet.until, tx.now) });
+  return rowsAffected > 0;
+}
+
+/** Programs read the webhooks, so each alert reaches them by itself. */
+function messageFor(tx: Tx, channel: Channel, alert: Alert): typeof outbox.$inferInsert {
+  const common = { channelId: channel.id, alert, attempts: 0, quietUntil: tx.now };
+  if (!channel.personId) return { ...common, dedupeKey: newId("msg", tx.now), dueAt: tx.now };
+  const cause = `${alert.kind} ${alert.fields?.agentId ?? ""}`;
+  return { ...common, dedupeKey: `${channel.id} ${cause}`, dueAt: tx.now + GATHER_MS };
+}
+
+/** Stages an alert for each channel that wants it, in the transaction that gives cause for it. */
 export async function enqueueAlert({ ports }: Alerting, tx: Tx, alert: Alert, quiet: Quiet): Promise<void> {
-  if (!ports.notifier) return;
-  const fresh = { quietUntil: quiet.until, alert, attempts: 0, dueAt: tx.now, lastError: null };
+  if (!(await isNews(tx, quiet))) return;
+  const { topic } = describeKind(alert.kind);
+  const wanting = (await listChannels(tx.sql, ports)).filter(({ topics, goneAt }) => topics.includes(topic) && !goneAt);
+  if (wanting.length === 0) return;
   await tx.sql
     .insert(outbox)
-    .values({ dedupeKey: quiet.key, ...fresh })
-    .onConflictDoUpdate({ target: outbox.dedupeKey, set: fresh, setWhere: lte(outbox.quietUntil, tx.now) });
-}
-
-/** Returns whether the webhook took it. */
-async function deliver(sender: Sender, notifier: Notifier, row: typeof outbox.$inferSelect): Promise<boolean> {
-  let lastError: string | null = null;
-  try {
-    await notifier.send(JSON.parse(sender.hideSecrets(JSON.stringify(row.alert))) as Alert);
-  } catch (error) {
-    lastError = sender.hideSecrets(messageOf(error));
-    sender.log.warn({ attempts: row.attempts, error: lastError }, "an alert was not delivered");
-  }
-  await sender.db.write(async (tx) => {
-    const retry = lastError !== null && row.attempts < MAX_ATTEMPTS;
-    const dueAt = retry ? tx.now + backoff({ failures: row.attempts }, SECOND, HOUR) : null;
-    const sameAttempt = and(eq(outbox.seq, row.seq), eq(outbox.attempts, row.attempts));
-    await tx.sql.update(outbox).set({ dueAt, lastError }).where(sameAttempt);
-  });
-  return lastError === null;
-}
-
-export async function deliverDueAlerts(sender: Sender): Promise<void> {
-  const { notifier } = sender.ports;
-  if (!notifier) return;
-  const { db, clock } = sender;
-  if (!(await leases.anyDue(db.read, clock.now()))) return;
-  const claimed = await db.write((tx) => leases.claim(tx, BATCH, { attempts: sql`${outbox.attempts} + 1` }));
-  const taken = await Promise.all(claimed.map((row) => deliver(sender, notifier, row)));
-  // A tick may be the only call this minute. But while sends time out, their retries fall due and would keep it here.
-  if (taken.filter(Boolean).length === BATCH && !sender.closing.aborted) await deliverDueAlerts(sender);
+    .values(wanting.map((channel) => messageFor(tx, channel, alert)))
+    .onConflictDoUpdate({
+      target: outbox.dedupeKey,
+      set: {
+        alert,
+        count: sql`${outbox.count} + 1`,
+        dueAt: sql`coalesce(${outbox.dueAt}, max(${outbox.quietUntil}, excluded.due_at))`,
+      },
+    });
 }

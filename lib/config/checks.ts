@@ -56,7 +56,6 @@ const CHECK_SETTINGS = {
   TRIPWIRE_PANEL: panelMembers.optional(),
   TRIPWIRE_PANEL_KEYS: text,
   TRIPWIRE_PANEL_PRICES: panelPrices.optional(),
-  NOTIFY_WEBHOOK_URL: z.url({ protocol: /^https?$/, error: "must be the webhook's full address" }).optional(),
 };
 
 export interface ChecksConfig {
@@ -64,7 +63,6 @@ export interface ChecksConfig {
   reppo?: { baseUrl: string; kind: "api_key" | "credit_token"; secret: string; pollMs: number; deadlineMs: number };
   /** Wins over Reppo when both are set. */
   privatePanel?: ModelEndpoint[];
-  notifyUrl?: string;
 }
 
 type Settings = SettingsOf<typeof CHECK_SETTINGS>;
@@ -112,6 +110,5 @@ export function readChecksConfig(variables: Variables, problems: string[]): Chec
       ...settings.TRIPWIRE_PANEL_PRICES?.[at],
       apiKey: keys[at]?.trim() || undefined,
     })),
-    notifyUrl: settings.NOTIFY_WEBHOOK_URL,
   };
 }

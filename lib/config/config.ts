@@ -1,4 +1,5 @@
 import { TripwireError } from "@/lib/core/errors";
+import { type AlertsConfig, readAlertsConfig } from "./alerts";
 import { type ChecksConfig, readChecksConfig } from "./checks";
 import { type Environment, readEnvironment, type Variables } from "./environment";
 import { type PayoutAgentConfig, readPayoutAgentConfig } from "./payout-agent";
@@ -10,6 +11,7 @@ import { readServerConfig, type ServerConfig } from "./server";
 export interface Config extends ServerConfig, ChecksConfig, RailsConfig {
   /** Real money can move, and no mock runs. */
   live: boolean;
+  alerts: AlertsConfig;
   payouts: PayoutsConfig;
   payoutAgent: PayoutAgentConfig;
   /** Every value that must never be shown. */
@@ -18,7 +20,7 @@ export interface Config extends ServerConfig, ChecksConfig, RailsConfig {
 }
 
 const OUR_PREFIX = /^(TRIPWIRE|SERV|REPPO|AWX|ANTHROPIC|DATABASE|CRON|NOTIFY)_/;
-const SECRET_ENDING = /_(KEYS?|TOKEN|SECRET|PASSPHRASE|WEBHOOK_URL|RPC_URLS?)$/;
+const SECRET_ENDING = /_(KEYS?|TOKEN|SECRET|PASSPHRASE|WEBHOOK_URL|SMTP_URL|RPC_URLS?)$/;
 const SHORTEST_HIDDEN_SECRET = 8;
 
 export function isSecretSetting(name: string): boolean {
@@ -46,12 +48,16 @@ export function inspectConfig(environment = readEnvironment()): { config: Config
   const server = readServerConfig(environment, live, problems);
   // A stranger at a public demo must not be able to spend a key or post to a channel.
   const checks = server.publicDemo ? {} : readChecksConfig(variables, problems);
+  const alerts = readAlertsConfig(server.publicDemo ? {} : variables, problems);
   const payoutAgent = readPayoutAgentConfig(variables, { live, publicDemo: Boolean(server.publicDemo) }, problems);
   const named = (problem: string): string => problem.split(" ")[0] ?? "";
   const alreadyNamed = new Set(problems.map(named));
   problems.push(...missingSafetySettings(server, live).filter((problem) => !alreadyNamed.has(named(problem))));
   const secrets = secretsIn(variables, server);
-  return { config: { ...server, ...checks, ...rails, live, payouts, payoutAgent, secrets, environment }, problems };
+  return {
+    config: { ...server, ...checks, ...rails, live, alerts, payouts, payoutAgent, secrets, environment },
+    problems,
+  };
 }
 
 export function loadConfig(environment = readEnvironment()): Config {

@@ -1,8 +1,8 @@
+import { alertQuiet, outbox } from "@/lib/db/schema/alerts";
 import { meta } from "@/lib/db/schema/ledger";
 import { lessonRecords, sealedLessons } from "@/lib/db/schema/lessons";
 import {
   openCalls,
-  outbox,
   payeeHistories,
   sealedApprovedPayees,
   sealedPayeeTrust,
@@ -19,7 +19,7 @@ import { resetPayouts } from "./payouts/controls";
 import { PLAYED, requireDemo } from "./stage";
 
 const SEALED = [sealedPayments, sealedPayeeTrust, sealedApprovedPayees, sealedAgentStandings, sealedLessons];
-const DERIVED = [spendCounters, tallies, payeeHistories, openCalls, outbox, lessonRecords];
+const DERIVED = [spendCounters, tallies, payeeHistories, openCalls, outbox, alertQuiet, lessonRecords];
 
 /** Clears receipts, calibration and applied rules. The ledger stays whole and records the clearing. */
 export async function resetDemo(runtime: Runtime, actor: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { deliverDueAlerts } from "@/lib/alerts/outbox";
+import { deliverDueAlerts } from "@/lib/alerts/delivery";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { after } from "next/server";

@@ -23,7 +23,10 @@ const INCIDENT = "POST /api/payouts/incidents/:id";
 /** Something for every route to act on, a passkey, and an owner who shows only the token. */
 async function ownerWithPasskey() {
   const rail = scriptedRail({ send: () => ({ state: "unknown" }) }).rail;
-  const world = await payoutWorld({ env: { ...GUARDED, TRIPWIRE_LOG_LEVEL: "silent" }, ports: { rail } });
+  const world = await payoutWorld({
+    env: { ...GUARDED, TRIPWIRE_LOG_LEVEL: "silent" },
+    ports: { rail, mailer: { send: async () => undefined } },
+  });
   const asOwner = routeCaller(world.runtime, { token: TOKENS.owner });
   const send = ([name, call]: Attempt) => asOwner(WRITES.get(name)!, call);
   const make = async (name: string, json: object): Promise<string> => (await send([name, { json }])).body.id;
@@ -43,6 +46,8 @@ async function ownerWithPasskey() {
   const { incidentId } = await world.failed();
   const preview = (action: string) => make("POST /api/policy/preview", { payee: "shop.example", action });
   const [looser, tighter] = [await preview("trust"), await preview("block")];
+  const mail = { type: "email", address: "first@example.com", topics: ["approvals"] };
+  const channel = await make("POST /api/alert-channels", mail);
   await send(["POST /api/halt"]);
   const device = await enrol(asOwner);
 
@@ -53,6 +58,9 @@ async function ownerWithPasskey() {
 
   const loosening: Attempt[] = [
     ["POST /api/resume"],
+    ["POST /api/alert-channels", { json: { ...mail, address: "second@example.com" } }],
+    ["PATCH /api/alert-channels/:id", { id: channel, json: { topics: ["digest"] } }],
+    ["DELETE /api/alert-channels/:id", { id: channel }],
     ["POST /api/intents", { json: anIntent({ agentId: "made-up" }) }],
     ["POST /api/stepup/:id", { id: approved, json: { answer: "approved" } }],
     ["POST /api/receipts/:id/recheck", { id: resent }],
@@ -89,6 +97,7 @@ async function ownerWithPasskey() {
 
   const harmless: Attempt[] = [
     ["POST /api/proof-keys"],
+    ["POST /api/alert-channels/:id/test", { id: channel }],
     ["POST /api/halt"],
     ["POST /api/stepup/:id", { id: declined, json: { answer: "declined" } }],
     ["POST /api/receipts/:id/decline", { id: approved }],

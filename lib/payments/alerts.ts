@@ -1,4 +1,5 @@
-import { DAY } from "@/lib/core/time";
+import { plural } from "@/lib/core/text";
+import { DAY, MINUTE } from "@/lib/core/time";
 import type { Code, Finding } from "@/lib/ladder/codes";
 import { formatUsd } from "@/lib/core/money/usd";
 import type { Work } from "./engine";
@@ -31,6 +32,18 @@ export function alertOwnerNeeded(work: Work, payment: Payment): Promise<void> {
     .flatMap(({ reasons }) => reasons);
   const text = [`A payment needs you: ${describe(payment)}.`, ...objections.slice(0, 3)].join("\n");
   return alertAbout(work, payment, "needs_owner", text, `${payment.id} ${payment.details.steps.length}`);
+}
+
+export function reminderKeyOf({ payeeGroup, details }: Payment<"asking">): string {
+  return `${payeeGroup} ${details.asking.reason}`;
+}
+
+export function alertAboutToExpire(work: Work, payment: Payment<"asking">): Promise<void> {
+  const { expiresAt } = payment.details.asking;
+  const minutes = Math.ceil((expiresAt - work.tx.now) / MINUTE);
+  const left = minutes > 120 ? plural(Math.floor(minutes / 60), "hour") : plural(minutes, "minute");
+  const text = `A payment still waits for an answer, and expires unpaid in ${left}: ${describe(payment)}.`;
+  return alertAbout(work, payment, "reminder", text, reminderKeyOf(payment), expiresAt + MINUTE);
 }
 
 export function alertUnconfirmed(work: Work, payment: Payment): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Notifier } from "@/lib/alerts/alert";
+import type { AlertPorts } from "@/lib/alerts/alert";
 import type { BodyStore } from "@/lib/db/bodies/store";
 import type { Tx } from "@/lib/db/sql";
 import type { ApprovedPayees } from "@/lib/payees/approved";
@@ -15,7 +15,7 @@ import type { PaymentWorker } from "./worker";
 import type { AcquaintedPayees } from "@/lib/payees/acquainted";
 
 /** A port that is absent is not set up. Its check hands the payment to the owner; its rail pays nothing. */
-export interface Ports {
+export interface Ports extends AlertPorts {
   rail?: Rail;
   /** How the gateway reaches merchants. The rail shares it, so that a quote and its payment use one connection. */
   merchants?: Merchants;
@@ -25,7 +25,6 @@ export interface Ports {
   panel?: Panel;
   directory?: Directory;
   stepUp?: StepUp;
-  notifier?: Notifier;
   lessons?: LessonBook;
 }
 

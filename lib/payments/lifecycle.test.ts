@@ -6,7 +6,7 @@ import { readState } from "@/lib/reports/state";
 import { verifyLedger } from "@/lib/reports/verify";
 import { answerStepUp, cancelPayment, giveFeedback } from "@/lib/payments/actions";
 import { readPayee } from "@/lib/payees/records";
-import { deliverDueAlerts } from "@/lib/alerts/outbox";
+import { deliverDueAlerts } from "@/lib/alerts/delivery";
 import type { PanelVerdict, Verdict } from "@/lib/payments/ports";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 

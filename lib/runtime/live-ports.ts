@@ -1,10 +1,10 @@
 import { connectMerchants } from "@/lib/adapters/merchants/client";
 import { createPrivatePanel } from "@/lib/adapters/models/checks/private-panel";
 import { createTaskChecker } from "@/lib/adapters/models/checks/task-check";
-import { createWebhookNotifier } from "@/lib/adapters/notify/webhook";
 import { createReppoPanel } from "@/lib/adapters/reppo/panel";
 import { connectRail } from "@/lib/config/rails";
 import type { Ports } from "@/lib/payments/engine";
+import { connectAlerts } from "./alerts";
 import type { OpenStore } from "./store";
 
 export interface LivePorts {
@@ -16,7 +16,7 @@ export interface LivePorts {
 /** The real services that the settings name. Outside live mode, mocks fill the gaps. */
 export async function connectLivePorts(store: OpenStore): Promise<LivePorts> {
   const { config, secret, clock, log } = store;
-  const { serv, reppo, privatePanel, notifyUrl, publicUrl, dataDir, privateHosts } = config;
+  const { serv, reppo, privatePanel, dataDir, privateHosts } = config;
   const merchants = connectMerchants({ privateHosts, ...config.limits });
   const connected = await connectRail(config, { dataDir, secret, merchants, clock, log });
   const ports: Ports = config.live ? { merchants } : {};
@@ -26,6 +26,6 @@ export async function connectLivePorts(store: OpenStore): Promise<LivePorts> {
   if (serv) ports.checker = createTaskChecker(serv);
   if (privatePanel) ports.panel = createPrivatePanel({ members: privatePanel });
   else if (reppo) ports.panel = createReppoPanel(reppo);
-  if (notifyUrl) ports.notifier = createWebhookNotifier({ url: notifyUrl, publicUrl });
+  Object.assign(ports, await connectAlerts(store, merchants));
   return { ports, close: async () => void (await Promise.all([connected?.close?.(), merchants.close()])) };
 }

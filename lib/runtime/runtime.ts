@@ -1,4 +1,3 @@
-import { deliverDueAlerts } from "@/lib/alerts/outbox";
 import type { Config } from "@/lib/config/config";
 import { serverLessonsFile } from "@/lib/config/lessons";
 import { serverlessNoticeOf } from "@/lib/config/rails";
@@ -14,8 +13,8 @@ import { mirrorHalt } from "@/lib/safety/halt";
 import { scanText } from "@/lib/screening/injection";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { alertChores } from "./alerts";
 import { Background, type Chore } from "./chores/background";
-import { publishHead } from "./chores/head-alert";
 import { dropExpired } from "./chores/housekeeping";
 import { connectLivePorts, type LivePorts } from "./live-ports";
 import { mockPorts } from "./mock-ports";
@@ -48,11 +47,10 @@ export interface RuntimeOptions {
 
 function choresOf(runtime: Runtime): Chore[] {
   return [
-    { name: "alerts", everyMs: SECOND / 4, run: () => deliverDueAlerts(runtime) },
+    ...alertChores(runtime),
     { name: "halt mirror", everyMs: SECOND, run: () => mirrorHalt(runtime) },
     { name: "anchor", everyMs: SECOND, run: async () => runtime.anchor?.advance(runtime.db.read) },
     { name: "housekeeping", everyMs: MINUTE, run: () => dropExpired(runtime) },
-    { name: "published head", everyMs: MINUTE, run: () => publishHead(runtime) },
     ...payoutChores(runtime),
     ...listenForWakes(runtime),
   ];

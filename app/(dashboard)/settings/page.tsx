@@ -1,3 +1,4 @@
+import { AlertsSection } from "@/components/alerts/alerts-section";
 import { PasskeysSection } from "@/components/passkeys/passkeys-section";
 import { SigningKeys } from "@/components/proofs/signing-keys";
 import { Health } from "@/components/settings/health";
@@ -31,6 +32,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
         ))}
       <Integrations ports={ports} live={live} />
       {seesServer && <Health />}
+      <AlertsSection />
       <PasskeysSection />
       <SigningKeys />
       {seesServer && (

@@ -15,7 +15,7 @@ export interface WebhookOptions {
 
 /** An id, a code, a time or a payee. A program that reads the alert needs these exactly as they are. */
 const IDENTIFIER = /^[\w.:-]{1,260}$/;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+export const LOOPBACK = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
 function webLink(address: string | undefined): string | undefined {
   const url = address && URL.canParse(address) ? new URL(address) : undefined;

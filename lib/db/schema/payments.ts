@@ -198,19 +198,3 @@ export const openCalls = sqliteTable(
   },
   (table) => [index("open_calls_by_fingerprint").on(table.fingerprint)],
 );
-
-export const outbox = sqliteTable(
-  "outbox",
-  {
-    seq: integer("seq").primaryKey(),
-    /** Alerts with one key are sent once until `quietUntil`. */
-    dedupeKey: text("dedupe_key").notNull().unique(),
-    quietUntil: integer("quiet_until").notNull(),
-    alert: text("alert", { mode: "json" }).notNull(),
-    attempts: integer("attempts").notNull(),
-    /** Null once sent or given up. */
-    dueAt: integer("due_at"),
-    lastError: text("last_error"),
-  },
-  (table) => [index("outbox_due").on(table.dueAt).where(isNotNull(table.dueAt))],
-);

@@ -1,5 +1,6 @@
 import type { Route } from "@/lib/http/route";
 import * as agents from "@/lib/http/routes/agents";
+import * as alerts from "@/lib/http/routes/alerts";
 import * as decisions from "@/lib/http/routes/decisions";
 import * as demo from "@/lib/http/routes/demo";
 import * as doctor from "@/lib/http/routes/doctor";
@@ -28,6 +29,7 @@ import * as state from "@/lib/http/routes/state";
 
 const MODULES: object[] = [
   agents,
+  alerts,
   decisions,
   demo,
   doctor,

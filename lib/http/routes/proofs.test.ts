@@ -43,7 +43,7 @@ test("a proof verifies with the published keys alone, and binds the payment", as
     amountUsd: receipt.payment!.amountUsd,
     request: { method: "POST", urlSha256: sha256(receipt.intent.url!), bodySha256: sha256('{"q":"tides"}') },
     response: { sha256: sha256(receipt.response!.body) },
-    transaction: { state: "paid", txHash: receipt.payment!.txHash },
+    transaction: { state: "paid", rail: receipt.payment!.rail },
   });
   expect(payload.checks[0]).toMatchObject({ tier: 0, outcome: "pass" });
   expect(await holdsHead(runtime.db.read, `${payload.ledger.seq}:${payload.ledger.hash}`)).toBe(true);

@@ -68,8 +68,8 @@ const SERVICES: Service[] = [
     name: "Alerts",
     settings: /\b(NOTIFY_|PUBLIC_URL)/,
     check(config) {
-      if (config.notifyUrl) return checkWebhookHealth({ url: config.notifyUrl, publicUrl: config.publicUrl });
-      return config.live ? notSetUp(config, "Alerts", "only the dashboard tells you", "Set NOTIFY_WEBHOOK_URL") : [];
+      const { chat } = config.alerts;
+      return chat ? checkWebhookHealth({ url: chat.url, publicUrl: config.publicUrl }) : [];
     },
   },
 ];

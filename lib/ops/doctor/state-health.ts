@@ -23,6 +23,7 @@ import { deriveKey } from "@/lib/system/keys";
 import { packagePath } from "@/lib/system/package-path";
 import { findRootSecret, secretFileIn } from "@/lib/runtime/secret";
 import { anchorPathOf } from "@/lib/runtime/store";
+import { checkChannels } from "./alert-health";
 
 type Finding = Omit<HealthCheck, "name">;
 
@@ -30,6 +31,7 @@ interface Stored {
   database: Finding;
   inForce?: PolicyVersion;
   haltReason?: string;
+  alerts?: HealthCheck[];
 }
 
 const ELSEWHERE = "point DATABASE_URL at another database";
@@ -83,6 +85,7 @@ async function examine(read: ReturnType<typeof drizzle>, config: Config): Promis
     database: ok(pending > 0 ? `${name}, to be upgraded at the next start` : name),
     inForce: await currentVersion(read).catch(() => undefined),
     haltReason: (await read.select().from(halts).get())?.reason,
+    alerts: pending > 0 ? undefined : await checkChannels(config, read),
   };
 }
 
@@ -146,6 +149,7 @@ export async function checkState(config: Config): Promise<{ checks: HealthCheck[
   const checks: HealthCheck[] = [
     { name: "Database", ...stored.database },
     { name: "Policy", ...finding },
+    ...(stored.alerts ?? (await checkChannels(config, undefined))),
   ];
   const haltReason = stored.haltReason ?? readHaltFile(haltFileIn(config.dataDir))?.reason;
   if (haltReason !== undefined) {

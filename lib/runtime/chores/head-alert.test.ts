@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { testRuntime } from "@/e2e/support/runtime";
 import { DAY, MINUTE } from "@/lib/core/time";
 import { holdsHead } from "@/lib/ledger/published-head";
-import { deliverDueAlerts } from "@/lib/alerts/outbox";
+import { deliverDueAlerts } from "@/lib/alerts/delivery";
 import { publishHead } from "./head-alert";
 
 async function headsPublished(hasAnchor: boolean, waitsMs: number[]) {

@@ -5,9 +5,9 @@ import type { PaymentEngine } from "@/lib/payments/engine";
 import { enqueueAlert } from "@/lib/alerts/outbox";
 import type { OpenStore } from "@/lib/runtime/store";
 
-/** A host with no lasting disk cannot keep an anchor, so once a day its head goes to the alert webhook. */
+/** A host with no lasting disk cannot keep an anchor, so once a day its head goes out as an alert. */
 export async function publishHead(runtime: PaymentEngine & OpenStore): Promise<void> {
-  if (!runtime.ports.notifier || (runtime.anchor && !runtime.config.serverless)) return;
+  if (runtime.anchor && !runtime.config.serverless) return;
   await runtime.db.write(async (tx) => {
     const head = formatHead(await readHead(tx.sql));
     const text = `Keep this message. To check that the ledger has not been cut short, run: tripwire ledger verify --head ${head}`;

@@ -1,5 +1,6 @@
 import { DAY } from "@/lib/core/time";
-import { outbox, payments, spendCounters } from "@/lib/db/schema/payments";
+import { alertQuiet, outbox } from "@/lib/db/schema/alerts";
+import { payments, spendCounters } from "@/lib/db/schema/payments";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import { and, isNotNull, isNull, lt, or } from "drizzle-orm";
 
@@ -8,6 +9,7 @@ export async function dropExpired({ db, clock, bodies, calls }: PaymentEngine): 
   await db.write(async (tx) => {
     await tx.sql.delete(spendCounters).where(lt(spendCounters.endsAt, tx.now - DAY));
     await tx.sql.delete(outbox).where(and(isNull(outbox.dueAt), lt(outbox.quietUntil, tx.now)));
+    await tx.sql.delete(alertQuiet).where(lt(alertQuiet.until, tx.now));
     await calls.dropAbandoned(tx);
   });
   const isUnderWay = or(isNotNull(payments.dueAt), isNotNull(payments.waitsOn));
