@@ -90,6 +90,8 @@ export interface RailEvidence {
   ref?: string;
   txHash?: string;
   chain?: string;
+  /** On whose word a payment counts as paid. */
+  vouchedBy?: "merchant" | "chain";
   sessionId?: string;
   /** The payout incident that follows a bank transfer. */
   incidentId?: string;

@@ -5,7 +5,7 @@ import { readAddresses, unlockAccount, unlockSolanaSigner, type WalletSettings }
 export type OpenWalletSettings = WalletSettings & EndpointSettings;
 
 /** A failure is not remembered, so a wallet made later needs no restart. */
-function keptOnceOpen<T>(unlock: () => Promise<T>): () => Promise<T> {
+export function keptOnceOpen<T>(unlock: () => Promise<T>): () => Promise<T> {
   let unlocking: Promise<T> | undefined;
   return () =>
     (unlocking ??= unlock().catch((error: unknown) => {

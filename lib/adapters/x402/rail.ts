@@ -3,6 +3,8 @@ import { type Clock, HOUR, SECOND } from "@/lib/core/time";
 import type { Content, Merchants } from "@/lib/payments/merchants";
 import type { Clearance, Order, Preparation, PreparedPayment, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import { firstBytes } from "@/lib/system/streams";
+import { accountsOf } from "./accounts";
+import { keptOnceOpen } from "./open-wallet";
 import { type SignedRequest, signedRequestSchema } from "./signed-request";
 import { checkedOffer, priceCheapest, SCHEMES } from "./direct-quote";
 import { readPaidReply } from "./paid-reply";
@@ -60,6 +62,7 @@ async function prepare({ order, quote }: Clearance, options: X402RailOptions): P
       // The authorization's own end is the only bound on when the money can move.
       callLandsWithinMs: 0,
       validUntil: authorization.validBefore * SECOND,
+      onChain: { network: authorization.network, ref: authorization.nonce },
       ...(identifierIn(source.envelope) && { replaysAnswer: true }),
     };
   };
@@ -72,8 +75,9 @@ function schemeNamed(name: string): Scheme {
   return scheme;
 }
 
-function lookup(signed: SignedRequest, wallet: Wallet): Promise<RailOutcome> {
-  return schemeNamed(signed.scheme).lookup(signed, wallet);
+async function lookup(signed: SignedRequest, wallet: Wallet): Promise<RailOutcome> {
+  const proof = await schemeNamed(signed.scheme).lookup(signed, wallet);
+  return proof.state === "paid" ? { ...proof, vouchedBy: "chain" } : proof;
 }
 
 async function send(
@@ -100,7 +104,7 @@ async function send(
   }
 
   const { settled, evidence } = await readPaidReply(exchange.response);
-  if (settled) return { state: "paid", ...named, ...evidence, amountMicros };
+  if (settled) return { state: "paid", ...named, ...evidence, amountMicros, vouchedBy: "merchant" };
   const { response } = evidence;
   const proof = await lookup(signed, options);
   if (!isFirst && response.status >= 400) {
@@ -124,5 +128,6 @@ export function createX402Rail(options: X402RailOptions): Rail {
     send: ({ request }, attempt, content) =>
       send(signedRequestSchema.parse(request), attempt === "first", content, options),
     lookup: ({ request }) => lookup(signedRequestSchema.parse(request), options),
+    accounts: keptOnceOpen(() => accountsOf(options)),
   };
 }

@@ -6,7 +6,7 @@ import { withoutSecrets } from "@/lib/payments/state/commit";
 import { type Payment, priceOf, type Result, withDetails } from "@/lib/payments/state/payment";
 
 const REFERENCES = ["merchantStatus", "paymentId", "ref", "txHash", "chain", "sessionId", "incidentId"] as const;
-const REMARKS = ["errorCode", "userMessage", "error"] as const;
+const REMARKS = ["vouchedBy", "errorCode", "userMessage", "error"] as const;
 
 /** References add up across answers. Remarks are about one state, and go when the rail reports another. */
 function evidenceAfter(earlier: Result | undefined, outcome: RailOutcome): RailEvidence {

@@ -1,4 +1,5 @@
 import type { Principal } from "@/lib/identity/principal";
+import { explorerUrl } from "@/lib/core/explorers";
 import { toUsd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
 import { type KeptResponse, type Payment, priceOf } from "@/lib/payments/state/payment";
@@ -17,6 +18,7 @@ function paymentResultOf({ details: { result, idempotencyKey }, countedMicros }:
     executed: state === "paid",
     state: state === "in_transit" ? "held" : state,
     ...evidence,
+    explorerUrl: result.mode === "live" ? explorerUrl(result.chain, "tx", result.txHash) : undefined,
     idempotencyKey,
     amountUsd: state === "paid" || state === "returned" ? toUsd(countedMicros) : undefined,
     mayLandUntil: mayLandUntil === undefined ? undefined : isoTime(mayLandUntil),

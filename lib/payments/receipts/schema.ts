@@ -40,6 +40,8 @@ const paymentResultSchema = z.object({
   ref: z.string().optional(),
   txHash: z.string().optional(),
   chain: z.string().optional(),
+  vouchedBy: z.enum(["merchant", "chain"]).optional().describe("On whose word it counts as paid."),
+  explorerUrl: z.string().optional().describe("The transaction on a block explorer."),
   sessionId: z.string().optional(),
   incidentId: z.string().optional(),
   errorCode: z.string().optional(),

@@ -1,0 +1,135 @@
+import { BaseError, createPublicClient, erc20Abi, getAbiItem, http, HttpRequestError, parseAbiItem } from "viem";
+import { TripwireError } from "@/lib/core/errors";
+import { SECOND } from "@/lib/core/time";
+import type { ReadAccount, Transfer } from "@/lib/payments/accounts";
+import type { Hex } from "./evm";
+
+const RPC_TIMEOUT_MS = 5 * SECOND;
+/** Public endpoints refuse wider searches, and some allow only ten blocks. */
+const WIDEST_RANGE = 1000n;
+const NARROWEST_RANGE = 10n;
+/** One reading stops at the first of these, and the next carries on. */
+const MAX_RANGES = 10;
+const MAX_TRANSFERS = 2000;
+const MAX_READING_MS = 10 * SECOND;
+
+const TRANSFER = getAbiItem({ abi: erc20Abi, name: "Transfer" });
+const USED = parseAbiItem("event AuthorizationUsed(address indexed authorizer, bytes32 indexed nonce)");
+/** Tempo has no coin of its own, and takes its fees as transfers to this contract. */
+const FEE_MANAGER = "0xfeec000000000000000000000000000000000000";
+
+type Found = Omit<Transfer, "isFinal"> & { block: bigint };
+
+export interface EvmAccount {
+  network: string;
+  /** With six decimals, so that its units are micro-dollars. */
+  token: Hex;
+  address: Hex;
+}
+
+const isRateLimit = (error: unknown): boolean =>
+  error instanceof BaseError &&
+  error.walk((cause) => cause instanceof HttpRequestError && cause.status === 429) !== null;
+
+const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
+
+/** Reads a token's `Transfer` logs. The cursor is a block number. */
+export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmAccount): ReadAccount {
+  const client = createPublicClient({
+    transport: http(rpcUrl, { timeout: RPC_TIMEOUT_MS, retryCount: 0 }),
+    ccipRead: false,
+  });
+  let range = WIDEST_RANGE;
+  /** What lay past the last cursor. Finality can take thousands of blocks, too many to search at every reading. */
+  let recent: { after: bigint; through: bigint; hash: Hex; found: Found[] } | undefined;
+
+  async function search(fromBlock: bigint, toBlock: bigint): Promise<Found[]> {
+    const within = { address: token, fromBlock, toBlock, strict: true } as const;
+    const sent = await client.getLogs({ ...within, event: TRANSFER, args: { from: address } });
+    const received = await client.getLogs({ ...within, event: TRANSFER, args: { to: address } });
+    const used = sent.length > 0 ? await client.getLogs({ ...within, event: USED, args: { authorizer: address } }) : [];
+    // A token logs an authorization just before the transfer that it allows.
+    const nonces = new Map(used.map((log) => [`${log.transactionHash} ${log.logIndex + 1}`, log.args.nonce]));
+    // Anyone can log a transfer of nothing in another's name, to plant a lookalike address in their history.
+    const logs = [...sent, ...received]
+      .filter(({ args }) => args.value > 0n && args.from !== args.to)
+      .sort((a, b) => Number(a.blockNumber - b.blockNumber) || a.logIndex - b.logIndex);
+
+    const times = new Map<bigint, bigint>();
+    const counts = new Map<Hex, number>();
+    const found: Found[] = [];
+    for (const { args, blockNumber, blockTimestamp, logIndex, transactionHash: txHash } of logs) {
+      const seconds = blockTimestamp ?? times.get(blockNumber) ?? (await client.getBlock({ blockNumber })).timestamp;
+      times.set(blockNumber, seconds);
+      // Its place in the transaction survives a reorganisation. Its place in the block does not.
+      const place = counts.get(txHash) ?? 0;
+      counts.set(txHash, place + 1);
+      const isSent = args.from.toLowerCase() === address.toLowerCase();
+      const counterparty = isSent ? args.to : args.from;
+      found.push({
+        id: `${txHash}:${place}`,
+        txHash,
+        block: blockNumber,
+        at: Number(seconds) * SECOND,
+        micros: Number(isSent ? -args.value : args.value),
+        counterparty,
+        ref: isSent ? nonces.get(`${txHash} ${logIndex - 1}`) : undefined,
+        isFee: counterparty.toLowerCase() === FEE_MANAGER,
+      });
+    }
+    return found;
+  }
+
+  /** Searches on from `after`, as far towards `head` as the limits and the endpoint allow. */
+  async function searchOn(after: bigint, head: bigint): Promise<{ through: bigint; found: Found[] }> {
+    const endsAt = performance.now() + MAX_READING_MS;
+    let [through, found, wasRefused] = [after, [] as Found[], false];
+    for (let tries = 0; tries < MAX_RANGES && through < head; tries++) {
+      if (found.length >= MAX_TRANSFERS || performance.now() > endsAt) break;
+      const last = least(through + range, head);
+      try {
+        found = found.concat(await search(through + 1n, last));
+        through = last;
+      } catch (error) {
+        wasRefused = true;
+        if (last - through > NARROWEST_RANGE && !isRateLimit(error)) range /= 10n;
+        else if (through > after) break;
+        else throw error;
+      }
+    }
+    // What narrowed the range may have been a passing fault.
+    if (through < head && !wasRefused) range = least(range * 10n, WIDEST_RANGE);
+    return { through, found };
+  }
+
+  return async (cursor, afresh) => {
+    if (`eip155:${await client.getChainId()}` !== network)
+      throw new TripwireError("unavailable", "Its endpoint serves another chain. Correct it in X402_RPC_URLS.");
+    // In this order, because where blocks are final at once the later call sees the later block.
+    const final = await client.getBlock({ blockTag: "finalized" });
+    const head = await client.getBlock();
+    const after = cursor === undefined ? final.number : BigInt(cursor);
+    if (head.number < after) throw new TripwireError("unavailable", "Its endpoint is behind what it showed before.");
+    const blockAt = async (blockNumber: bigint) =>
+      [head, final].find(({ number }) => number === blockNumber) ?? client.getBlock({ blockNumber });
+
+    const kept = !afresh && recent?.after === after && recent.through <= head.number ? recent : undefined;
+    const known = kept && (await blockAt(kept.through)).hash === kept.hash ? kept : { through: after, found: [] };
+    const { through, found: added } = await searchOn(known.through, head.number);
+    const found = [...known.found, ...added];
+    const settled = await blockAt(final.number < after ? after : least(final.number, through));
+    const { hash } = await blockAt(through);
+    // Pinned by number: behind a load balancer, the next call's "latest" may be another block.
+    const balanceOf = { address: token, abi: erc20Abi, functionName: "balanceOf", args: [address] } as const;
+    const balance =
+      through === head.number ? await client.readContract({ ...balanceOf, blockNumber: through }) : undefined;
+
+    recent = { after: settled.number, through, hash, found: found.filter(({ block }) => block > settled.number) };
+    return {
+      transfers: found.map(({ block, ...transfer }) => ({ ...transfer, isFinal: block <= settled.number })),
+      cursor: String(settled.number),
+      finalAt: Number(settled.timestamp) * SECOND,
+      balanceMicros: balance === undefined ? undefined : Number(balance),
+    };
+  };
+}
