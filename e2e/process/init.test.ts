@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { startMerchant } from "@/e2e/fakes/merchant/server";
 import { runTripwire } from "@/e2e/support/server";
 import { scratchFolder } from "@/e2e/support/store";
+import { newPhrase, solanaSignerOf } from "@/lib/adapters/x402/wallet-keys";
 import { loadConfig } from "@/lib/config/config";
 import { readEnvironment } from "@/lib/config/environment";
 import { readPolicyFile } from "@/lib/policy/file";
@@ -31,9 +32,9 @@ test("init writes a live set-up that passes doctor, and a second run changes not
     publicUrl: "https://pay.example",
     trustProxy: 1,
     agentKeys: [{ agentId: "ops" }, { agentId: "research" }],
-    x402: { networks: ["eip155:84532"] },
+    x402: { networks: ["eip155:84532"], rpcUrls: { "eip155:84532": "https://sepolia.base.org" } },
   });
-  expect(config.secrets).toHaveLength(4);
+  expect(config.secrets).toHaveLength(5);
   expect(config.secrets.filter((secret) => stdout.includes(secret))).toEqual([]);
   expect(readPolicyFile(join(folder, "policy.json"), [])).toMatchObject({
     allowanceUsd: 1000,
@@ -56,6 +57,7 @@ test("init writes a live set-up that passes doctor, and a second run changes not
 test.each([
   ["--allowance", "1,5"],
   ["--cap", "101"],
+  ["--network", "base,solana-devnet"],
   ["--public-url", "https://127.0.0.1"],
 ])("init %s %s is refused before anything is written", async (flag, value) => {
   const folder = scratchFolder();
@@ -83,4 +85,18 @@ test("init sets up the model that it is given, and refuses to drop one silently"
   expect(stdout).toContain("Tripwire-Task");
   expect(loadConfig(readEnvironment(folder, {})).serv).toMatchObject({ dialect: "openai", model: "small" });
   expect(readPolicyFile(join(folder, "policy.json"), []).tier1MinUsd).toBe(0.5);
+});
+
+test("init imports a phrase for Base and Solana, and writes nothing for a mistyped one", async () => {
+  const folder = scratchFolder();
+  const flags = ["init", "--network", "Base, solana", "--import-wallet"];
+  const phrase = newPhrase();
+  const mistyped = await runTripwire(flags, { folder, input: `${phrase}x` });
+  expect([mistyped.stderr, readdirSync(folder)]).toEqual([expect.stringContaining("Word 12"), []]);
+
+  const { code, stdout } = await runTripwire(flags, { folder, input: phrase });
+  expect([code, stdout]).toEqual([0, expect.stringContaining((await solanaSignerOf(phrase)).address)]);
+  expect(stdout).not.toContain(phrase);
+  const { networks, rpcUrls } = loadConfig(readEnvironment(folder, {})).x402;
+  expect([networks.length, Object.keys(rpcUrls ?? {})]).toEqual([2, networks]);
 });

@@ -5,6 +5,7 @@ import { startChain } from "@/e2e/fakes/merchant/chain";
 import { BASE } from "@/e2e/fakes/merchant/quotes";
 import { runTripwire } from "@/e2e/support/server";
 import { scratchFolder } from "@/e2e/support/store";
+import { solanaSignerOf } from "@/lib/adapters/x402/wallet-keys";
 
 const key = generatePrivateKey();
 
@@ -25,12 +26,12 @@ test("a key piped in comes out again, and its balance is read", async () => {
   expect(imported).toMatchObject({ code: 0, stdout: expect.stringContaining(privateKeyToAddress(key)) });
   expect(await runTripwire(["wallet", "export"], options)).toMatchObject({ code: 0, stdout: `${key}\n` });
   const { stdout } = await runTripwire(["wallet", "balance", "--json"], options);
-  expect(JSON.parse(stdout)).toEqual({
-    address: privateKeyToAddress(key),
-    network: BASE.network,
-    testnet: false,
-    balanceUsd: 100,
-  });
+  const account = { address: privateKeyToAddress(key), network: BASE.network, testnet: false, balanceUsd: 100 };
+  expect(JSON.parse(stdout)).toEqual({ ...account, accounts: [account] });
+
+  const added = JSON.parse((await runTripwire(["wallet", "add-solana", "--json"], options)).stdout);
+  const phrase = (await runTripwire(["wallet", "export", "--phrase"], options)).stdout.trim();
+  expect(added).toMatchObject({ address: account.address, solanaAddress: (await solanaSignerOf(phrase)).address });
 });
 
 test.each([

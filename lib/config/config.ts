@@ -20,7 +20,7 @@ export interface Config extends ServerConfig, ChecksConfig, RailsConfig {
 }
 
 const OUR_PREFIX = /^(TRIPWIRE|SERV|REPPO|AWX|ANTHROPIC|DATABASE|CRON|NOTIFY)_/;
-const SECRET_ENDING = /_(KEYS?|TOKEN|SECRET|PASSPHRASE|WEBHOOK_URL|SMTP_URL|RPC_URLS?)$/;
+const SECRET_ENDING = /_(KEYS?|TOKEN|SECRET|(PASS)?PHRASE|WEBHOOK_URL|SMTP_URL|RPC_URLS?)$/;
 const SHORTEST_HIDDEN_SECRET = 8;
 
 export function isSecretSetting(name: string): boolean {

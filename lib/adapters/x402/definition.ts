@@ -14,6 +14,7 @@ export const x402 = defineRail({
       .string()
       .regex(/^(0x)?[0-9a-f]{64}$/i, "must be 64 hexadecimal digits")
       .optional(),
+    X402_RECOVERY_PHRASE: text,
     X402_NETWORKS: networksSetting.default(["eip155:84532"]),
     X402_RPC_URLS: endpointsSetting.optional(),
     X402_RPC_URL: endpointSetting.optional(),
@@ -22,6 +23,7 @@ export const x402 = defineRail({
 
   configure: (settings) => ({
     privateKey: settings.X402_PRIVATE_KEY ? asHex(settings.X402_PRIVATE_KEY) : undefined,
+    phrase: settings.X402_RECOVERY_PHRASE,
     networks: settings.X402_NETWORKS,
     rpcUrls: settings.X402_RPC_URLS,
     rpcUrl: settings.X402_RPC_URL,
@@ -37,6 +39,6 @@ export const x402 = defineRail({
   keyFile: {
     name: WALLET_FILE,
     read: async (options, folder) => (await import("./wallet")).decryptWallet({ ...options, ...folder }),
-    write: async (key, options, folder) => (await import("./wallet")).saveWallet(asHex(key), { ...options, ...folder }),
+    write: async (key, options, folder) => (await import("./wallet")).saveWallet(key, { ...options, ...folder }),
   },
 });

@@ -23,13 +23,14 @@ export interface PayableOffer extends X402Offer {
 function asPayable(offer: ValuedOffer, networks: readonly string[]): PayableOffer | string {
   const { source, network } = offer;
   if (!source || !network) return "is an MPP challenge, and this rail pays only x402";
-  const verdicts = Object.entries(SCHEMES)
+  const schemes = Object.entries(SCHEMES).filter(([, { family = "eip155" }]) => network.id.startsWith(family));
+  const verdicts = schemes
     .filter(([, { name }]) => name === offer.scheme)
     .map(([payWith, scheme]) => {
       const payable = { ...offer, source, network, payWith };
       return scheme.obstacle(payable, networks) ?? payable;
     });
-  const names = [...new Set(Object.values(SCHEMES).map(({ name }) => name))].join(" and ");
+  const names = [...new Set(schemes.map(([, { name }]) => name))].join(" and ");
   const unknown = `uses the ${offer.scheme} scheme, and this rail pays only ${names}`;
   return verdicts.find((verdict) => typeof verdict !== "string") ?? verdicts[0] ?? unknown;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Asset, findNetwork, type Network, NETWORKS } from "./assets";
+import { type Asset, findNetwork, type Network } from "./assets";
 
 export type Hex = `0x${string}`;
 export const hexSchema = z.templateLiteral(["0x", z.string().regex(/^[0-9a-fA-F]+$/)]);
@@ -17,10 +17,6 @@ export function findPayableNetwork(id: string): PayableNetwork | undefined {
   if (!network || !asset?.domain) return undefined;
   const usdc = { ...asset, domain: asset.domain, address: addressSchema.parse(asset.address) };
   return { ...network, usdc, chainId: Number(network.id.replace("eip155:", "")) };
-}
-
-export function payableNetworkIds(): string[] {
-  return NETWORKS.map(({ id }) => id).filter(findPayableNetwork);
 }
 
 /** What names one EIP-3009 authorization on a chain. */

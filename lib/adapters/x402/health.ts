@@ -1,40 +1,46 @@
 import { messageOf } from "@/lib/core/errors";
 import { formatUsd } from "@/lib/core/money/usd";
 import type { HealthCheck } from "@/lib/system/health";
-import { findPayableNetwork, type Hex, payableNetworkIds } from "./evm";
-import { hasWalletFile, readWalletFile, unlockAccount, type WalletSettings } from "./wallet";
+import type { Network } from "./assets";
+import { endpointOf, isSolana } from "./endpoints";
+import { findRailNetwork, probe, railNetworkIds } from "./networks";
+import type { OpenWalletSettings } from "./open-wallet";
+import { hasWalletFile, readWalletFile, unlockAccount, unlockSolanaSigner } from "./wallet";
 
-interface X402HealthOptions extends WalletSettings {
-  networks: readonly string[];
-  rpcUrl?: string;
+export const RPC_CHECK = "x402 RPC";
+
+interface AccountCheck {
+  check: HealthCheck;
+  address?: string;
 }
 
 function checkNetworks(ids: readonly string[]): HealthCheck {
   const name = "x402 network";
-  const networks = ids.flatMap((id) => findPayableNetwork(id) ?? []);
+  const networks = ids.flatMap((id) => findRailNetwork(id) ?? []);
   if (networks.length < ids.length || ids.length === 0) {
-    const detail = `The rail cannot pay on ${ids.filter((id) => !findPayableNetwork(id)).join(", ") || "an empty list"}.`;
-    return { name, state: "fail", detail, fix: `Set X402_NETWORKS to some of ${payableNetworkIds().join(", ")}` };
+    const detail = `The rail cannot pay on ${ids.filter((id) => !findRailNetwork(id)).join(", ") || "an empty list"}.`;
+    return { name, state: "fail", detail, fix: `Set X402_NETWORKS to some of ${railNetworkIds().join(", ")}` };
   }
   const detail = networks.map((network) => `${network.name} (${network.testnet ? "test tokens" : "real money"})`);
   return { name, state: "ok", detail: detail.join(", ") };
 }
 
-async function checkWallet(options: X402HealthOptions): Promise<{ check: HealthCheck; address?: Hex }> {
+async function checkWallet(settings: OpenWalletSettings): Promise<AccountCheck> {
   const name = "x402 wallet";
+  const plain = (settings.privateKey && "X402_PRIVATE_KEY") ?? (settings.phrase && "X402_RECOVERY_PHRASE");
   try {
-    const { address } = await unlockAccount(options);
-    if (options.privateKey) {
-      const detail = `${address}, from X402_PRIVATE_KEY, which is not encrypted.`;
+    const { address } = await unlockAccount(settings);
+    if (plain) {
+      const detail = `${address}, from ${plain}, which is not encrypted.`;
       return {
         address,
-        check: { name, state: "warn", detail, fix: "Run tripwire wallet import, then unset X402_PRIVATE_KEY" },
+        check: { name, state: "warn", detail, fix: `Run tripwire wallet import, then unset ${plain}` },
       };
     }
-    const lock = readWalletFile(options.dataDir).lockedBy === "passphrase" ? "its passphrase" : "the root secret";
+    const lock = readWalletFile(settings.dataDir).lockedBy === "passphrase" ? "its passphrase" : "the root secret";
     return { address, check: { name, state: "ok", detail: `${address}, unlocked by ${lock}` } };
   } catch (error) {
-    const isMissing = !options.privateKey && !hasWalletFile(options.dataDir);
+    const isMissing = !plain && !hasWalletFile(settings.dataDir);
     const fault = isMissing
       ? { detail: "There is no wallet.", fix: "Run tripwire wallet create" }
       : { detail: "It cannot be unlocked.", fix: messageOf(error) };
@@ -42,44 +48,47 @@ async function checkWallet(options: X402HealthOptions): Promise<{ check: HealthC
   }
 }
 
-async function checkChain({ rpcUrl, networks }: X402HealthOptions, address: Hex | undefined): Promise<HealthCheck[]> {
-  const name = "x402 RPC";
-  const fix = `Set X402_RPC_URL to a JSON-RPC endpoint of ${networks.join(" or ")}`;
-  if (!rpcUrl)
-    return [
-      { name, state: "warn", detail: "Not set: the balance is unknown, and unconfirmed payments wait for you.", fix },
-    ];
+function checkSolanaAccount(settings: OpenWalletSettings): Promise<AccountCheck> {
+  const name = "x402 Solana";
+  return unlockSolanaSigner(settings).then(
+    ({ address }) => ({ address, check: { name, state: "ok", detail: address } }),
+    (error: unknown) => ({ check: { name, state: "fail", detail: "Nothing can sign there.", fix: messageOf(error) } }),
+  );
+}
 
-  const chain = (await import("./chain")).connectChain(rpcUrl);
-  const served = await chain.networkId().catch(() => undefined);
-  if (!served) return [{ name, state: "fail", detail: "The endpoint gave no usable answer.", fix }];
-  const network = networks.includes(served) ? findPayableNetwork(served) : undefined;
-  if (!network) return [{ name, state: "fail", detail: `It serves ${served}, which the rail does not pay on.`, fix }];
+async function checkChain(settings: OpenWalletSettings, network: Network, address?: string): Promise<HealthCheck[]> {
+  const { id } = network;
+  const fix = `Add ${id}=<its JSON-RPC address> to X402_RPC_URLS`;
+  const fault = (state: "warn" | "fail", detail: string): HealthCheck[] => [{ name: RPC_CHECK, state, detail, fix }];
+  const unset = isSolana(id)
+    ? fault("fail", `${network.name} has no endpoint, and nothing can be paid there without one.`)
+    : fault("warn", `${network.name} has no endpoint: the balance is unknown, and unconfirmed payments wait for you.`);
+  const rpcUrl = endpointOf(settings, id);
+  if (!rpcUrl) return unset;
 
-  const others = networks.filter((id) => id !== served).join(", ");
-  const rpc: HealthCheck = others
-    ? {
-        name,
-        state: "warn",
-        detail: `It serves ${network.name}. Unconfirmed payments on ${others} wait for you.`,
-        fix: `Set X402_NETWORKS=${served}`,
-      }
-    : { name, state: "ok", detail: `It serves ${network.name}.` };
-  if (!address) return [rpc];
-
-  const balance = await chain.balance(network, address).catch(() => undefined);
-  if (balance === undefined)
-    return [rpc, { name: "x402 balance", state: "fail", detail: "It could not be read.", fix }];
-  const detail = `${formatUsd(balance)} of USDC on ${network.name}`;
+  const answer = await probe(rpcUrl, id, address);
+  if (answer.state === "no_answer") return fault("fail", `The endpoint for ${network.name} gave no usable answer.`);
+  if (answer.state !== "serves") {
+    // X402_RPC_URL can serve only one of several networks.
+    const isShared = !settings.rpcUrls?.[id] && settings.networks.length > 1;
+    return isShared ? unset : fault("fail", `The endpoint for ${network.name} serves another chain.`);
+  }
+  const rpc: HealthCheck = { name: RPC_CHECK, state: "ok", detail: `It serves ${network.name}.` };
+  if (answer.balance === undefined) return [rpc];
   const funding =
-    balance > 0
+    answer.balance > 0
       ? { state: "ok" as const }
       : { state: "warn" as const, fix: `Send USDC on ${network.name} to ${address}` };
-  return [rpc, { name: "x402 balance", detail, ...funding }];
+  return [rpc, { name: "x402 balance", detail: `${formatUsd(answer.balance)} of USDC on ${network.name}`, ...funding }];
 }
 
 /** Read-only: signs nothing. */
-export async function x402Health(options: X402HealthOptions): Promise<HealthCheck[]> {
-  const { check, address } = await checkWallet(options);
-  return [checkNetworks(options.networks), check, ...(await checkChain(options, address))];
+export async function x402Health(settings: OpenWalletSettings): Promise<HealthCheck[]> {
+  const networks = settings.networks.flatMap((id) => findRailNetwork(id) ?? []);
+  const evm = await checkWallet(settings);
+  const solana = evm.address && settings.networks.some(isSolana) ? await checkSolanaAccount(settings) : undefined;
+  const chains = await Promise.all(
+    networks.map((network) => checkChain(settings, network, (isSolana(network.id) ? solana : evm)?.address)),
+  );
+  return [checkNetworks(settings.networks), evm.check, ...(solana ? [solana.check] : []), ...chains.flat()];
 }

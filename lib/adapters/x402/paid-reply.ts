@@ -10,7 +10,8 @@ const receiptSchema = z.object({
   success: z.boolean(),
   transaction: z
     .string()
-    .regex(/^0x[0-9a-f]{64}$/i)
+    // A hash on an EVM chain, and a signature on Solana.
+    .regex(/^(0x[0-9a-fA-F]{64}|[1-9A-HJ-NP-Za-km-z]{64,88})$/)
     .optional()
     .catch(undefined),
   errorReason: nameSchema.optional().catch(undefined),

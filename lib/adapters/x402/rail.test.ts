@@ -135,7 +135,7 @@ describe("choosing and signing", () => {
 
   test.each<[string, Entry, RegExp]>([
     ["an unlisted network", BASE_SEPOLIA, /X402_NETWORKS does not list eip155:84532/],
-    ["Solana", SOLANA, /cannot pay/],
+    ["Solana", SOLANA, /does not list solana/],
     ["upto", { scheme: "upto" }, /only exact/],
     ["Permit2", { extra: { ...BASE.extra, assetTransferMethod: "permit2" } }, /assetTransferMethod/],
     ["an escrow", { extra: { ...BASE.extra, paymentFlow: "escrow" } }, /paymentFlow/],

@@ -6,14 +6,17 @@ import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { BASE, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { x402Health } from "./health";
-import { decryptWallet, saveWallet, walletPath } from "./wallet";
+import { openWallet } from "./open-wallet";
+import { addPhrase, decryptWallet, saveWallet, walletPath } from "./wallet";
+
+const SOLANA = "solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp";
 
 const root = mkdtempSync(join(tmpdir(), "tripwire-wallet-"));
 const emptyFolder = () => mkdtempSync(join(root, "data-"));
 const chain = await startChain();
 const key = generatePrivateKey();
 const settings = { dataDir: emptyFolder(), secret: "root secret", walletPassphrase: "caf\u00e9 horse battery" };
-const address = await saveWallet(key, settings);
+const { evm: address } = await saveWallet(key, settings);
 const fileText = () => readFileSync(walletPath(settings.dataDir), "utf8");
 
 beforeEach(() => chain.reset());
@@ -59,6 +62,50 @@ describe("wallet.json", () => {
   });
 });
 
+describe("a recovery phrase", () => {
+  // BIP-39's first test vector, with the addresses that other wallets publish for it.
+  const phrase = `${"abandon ".repeat(11)}about`;
+  const evm = "0x9858EfFD232B4033E47d90003D41EC34EcaEda94";
+  const solana = "HAgk14JpMQLgt6rVgv7cBQFJWFto5Dqxi472uT3DKpqk";
+  const fresh = () => ({ ...settings, dataDir: emptyFolder(), networks: [] });
+
+  async function signersOf(options: ReturnType<typeof fresh>) {
+    const wallet = openWallet(options);
+    return { evm: (await wallet.account()).address, solana: (await wallet.solanaSigner()).address };
+  }
+
+  test("gives the standard addresses, which can be read while it is locked but not edited", async () => {
+    const options = fresh();
+    await saveWallet(` "${phrase.toUpperCase().replaceAll(" ", "\r\n")}"`, options);
+    expect(await signersOf(options)).toEqual({ evm, solana });
+    expect(await openWallet({ dataDir: options.dataDir, networks: [] }).addresses()).toEqual({ evm, solana });
+
+    const path = walletPath(options.dataDir);
+    expect(readFileSync(path, "utf8")).not.toContain("abandon");
+    writeFileSync(path, readFileSync(path, "utf8").replace(solana, "1".repeat(32)));
+    await expect(decryptWallet(options)).rejects.toThrow(/does not open/);
+  });
+
+  test("joins a key once, leaves its address alone, and goes with it into a backup", async () => {
+    const [options, restored] = [fresh(), fresh()];
+    writeFileSync(walletPath(options.dataDir), fileText());
+    await addPhrase(phrase, options);
+    await expect(addPhrase(phrase, options)).rejects.toThrow(/has a Solana account/);
+    await saveWallet(await decryptWallet(options), restored);
+    expect(await signersOf(restored)).toEqual({ evm: address, solana });
+  });
+
+  test.each([
+    ["a word short", "abandon ".repeat(11), /12 to 24 words/],
+    ["a misspelt word", phrase.replace("about", "abuot"), /^Word 12 of/],
+    ["a wrong word", "abandon ".repeat(12), /checksum/],
+  ])("with %s is refused, and not repeated", async (_name, text, complaint) => {
+    const { message } = await saveWallet(text, fresh()).catch((error) => error);
+    expect(message).toMatch(complaint);
+    expect(message).not.toMatch(/abandon|abuot/);
+  });
+});
+
 test.each([
   ["a funded wallet", { privateKey: undefined }, {}, "ok ok ok ok"],
   ["no wallet", { privateKey: undefined, dataDir: emptyFolder() }, {}, "ok fail ok"],
@@ -66,7 +113,9 @@ test.each([
   ["no RPC", { rpcUrl: undefined }, {}, "ok warn warn"],
   ["an RPC of another chain", {}, { chainId: 1 }, "ok warn fail"],
   ["a broken RPC", {}, { fault: "garbage" }, "ok warn fail"],
-  ["a network that cannot be paid on", { networks: [BASE.network, "eip155:56"] }, {}, "fail warn warn ok"],
+  ["a network that cannot be paid on", { networks: [BASE.network, "eip155:56"] }, {}, "fail warn ok ok"],
+  ["a second network with no endpoint", { networks: [BASE.network, "eip155:137"] }, {}, "ok warn ok ok warn"],
+  ["Solana, with no account or endpoint", { networks: [BASE.network, SOLANA] }, {}, "ok warn fail ok ok fail"],
 ])("health of the network, wallet, RPC and balance with %s", async (_name, options, chainSettings, states) => {
   Object.assign(chain.settings, chainSettings);
   const rpcUrl = `${chain.url}/secret-key`;

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { KeyPairSigner } from "@solana/kit";
 import type { LocalAccount } from "viem";
@@ -11,6 +11,8 @@ import { CIPHER, IV_BYTES, keyFromPassphrase, SALT_BYTES, SCRYPT_COST, TAG_BYTES
 import { WALLET_FILE } from "./definition";
 import { addressSchema, type Hex } from "./evm";
 import type { Addresses } from "./schemes/scheme";
+import { solanaAddressSchema } from "./solana";
+import { evmAccountOf, keysText, parseKeys, parsePhrase, solanaSignerOf, type WalletKeys } from "./wallet-keys";
 
 const MAX_FILE_BYTES = 16 * 1024;
 const MIN_PASSPHRASE_LENGTH = 12;
@@ -19,14 +21,18 @@ export interface WalletSettings {
   dataDir: string;
   /** `X402_PRIVATE_KEY`, which wins over the file. */
   privateKey?: Hex;
+  /** `X402_RECOVERY_PHRASE`, which does too. */
+  phrase?: string;
   walletPassphrase?: string;
   /** The root secret, which locks a wallet that has no passphrase. */
   secret?: string;
 }
 
 const walletFileSchema = z.object({
-  version: z.literal(1),
+  /** 1 holds the bytes of a private key. 2 holds a phrase as text, after any key that came before it. */
+  version: z.literal([1, 2]),
   address: addressSchema,
+  solanaAddress: solanaAddressSchema.optional(),
   lockedBy: z.enum(["passphrase", "root_secret"]),
   salt: z.hex().length(2 * SALT_BYTES),
   iv: z.hex().length(2 * IV_BYTES),
@@ -46,7 +52,7 @@ export function hasWalletFile(dataDir: string): boolean {
 
 export function requireNoWallet(dataDir: string): void {
   if (!hasWalletFile(dataDir)) return;
-  const fix = "It may hold money, so it is never replaced: export its key, then move the file away.";
+  const fix = "It may hold money, so it is never replaced: export its keys, then move the file away.";
   throw new TripwireError("wrong_state", `There is already a wallet at ${walletPath(dataDir)}. ${fix}`);
 }
 
@@ -66,46 +72,70 @@ function passphraseFor(lockedBy: WalletFile["lockedBy"], { walletPassphrase, sec
   throw new TripwireError("unauthorized", `The wallet is locked with ${missing}`);
 }
 
-async function accountOf(privateKey: Hex): Promise<LocalAccount> {
-  const { privateKeyToAccount } = await import("viem/accounts");
-  try {
-    return privateKeyToAccount(privateKey);
-  } catch {
-    // The library's own message quotes the key.
-    throw new TripwireError("invalid_request", "The private key is not a valid secp256k1 key. Copy it again.");
-  }
+async function addressesOf(keys: WalletKeys): Promise<Addresses & { evm: Hex }> {
+  const evm = (await evmAccountOf(keys)).address;
+  return keys.phrase ? { evm, solana: (await solanaSignerOf(keys.phrase)).address } : { evm };
 }
 
-/** Encrypts the key into a new `wallet.json`, and returns its address. */
-export async function saveWallet(privateKey: Hex, settings: WalletSettings): Promise<Hex> {
+/** The addresses are authenticated with the keys, so an edited file cannot divert a deposit unnoticed. */
+const boundTo = (address: Hex, solanaAddress = ""): Buffer => Buffer.from(address + solanaAddress);
+
+async function writeSealed(
+  path: string,
+  keys: WalletKeys,
+  lockedBy: WalletFile["lockedBy"],
+  settings: WalletSettings,
+): Promise<Addresses & { evm: Hex }> {
+  const addresses = await addressesOf(keys);
+  const { evm: address, solana: solanaAddress } = addresses;
+  const [salt, iv] = [randomBytes(SALT_BYTES), randomBytes(IV_BYTES)];
+  const key = await keyFromPassphrase(passphraseFor(lockedBy, settings), salt);
+  const cipher = createCipheriv(CIPHER, key, iv).setAAD(boundTo(address, solanaAddress));
+  const plain = keys.phrase === undefined ? Buffer.from(keys.privateKey.slice(2), "hex") : Buffer.from(keysText(keys));
+  const encryptedKey = Buffer.concat([cipher.update(plain), cipher.final()]).toString("hex");
+  const sealed = { salt: salt.toString("hex"), iv: iv.toString("hex"), tag: cipher.getAuthTag().toString("hex") };
+  const named = { version: keys.phrase ? 2 : 1, address, solanaAddress, lockedBy };
+  const file = { ...named, cipher: CIPHER, scrypt: SCRYPT_COST, ...sealed, encryptedKey };
+  mkdirSync(settings.dataDir, { recursive: true, mode: 0o700 });
+  writeFileSync(path, `${JSON.stringify(file, null, 2)}\n`, { flag: "wx", mode: 0o600, flush: true });
+  return addresses;
+}
+
+/** Encrypts a key, a phrase or both into a new `wallet.json`, and returns the addresses. */
+export async function saveWallet(secretText: string, settings: WalletSettings): Promise<Addresses & { evm: Hex }> {
   const { dataDir, walletPassphrase } = settings;
   requireNoWallet(dataDir);
   if (walletPassphrase && walletPassphrase.length < MIN_PASSPHRASE_LENGTH) {
     const problem = `TRIPWIRE_WALLET_PASSPHRASE must be at least ${MIN_PASSPHRASE_LENGTH} characters.`;
     throw new TripwireError("invalid_request", `${problem} Make one with: openssl rand -hex 24`);
   }
-  const { address } = await accountOf(privateKey);
   const lockedBy = walletPassphrase ? "passphrase" : "root_secret";
-  const [salt, iv] = [randomBytes(SALT_BYTES), randomBytes(IV_BYTES)];
-  const key = await keyFromPassphrase(passphraseFor(lockedBy, settings), salt);
-  // The address is authenticated with the key, so an edited file cannot divert a deposit unnoticed.
-  const cipher = createCipheriv(CIPHER, key, iv).setAAD(Buffer.from(address));
-  const encryptedKey = cipher.update(privateKey.slice(2), "hex", "hex") + cipher.final("hex");
-  const sealed = { salt: salt.toString("hex"), iv: iv.toString("hex"), tag: cipher.getAuthTag().toString("hex") };
-  const file = { version: 1, address, lockedBy, cipher: CIPHER, scrypt: SCRYPT_COST, ...sealed, encryptedKey };
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  writeFileSync(walletPath(dataDir), `${JSON.stringify(file, null, 2)}\n`, { flag: "wx", mode: 0o600, flush: true });
-  return address;
+  return writeSealed(walletPath(dataDir), parseKeys(secretText), lockedBy, settings);
 }
 
-export async function decryptWallet(settings: WalletSettings): Promise<Hex> {
-  const { address, lockedBy, salt, iv, tag, encryptedKey } = readWalletFile(settings.dataDir);
+/** Gives a wallet that holds only a key a phrase for Solana. Its EVM address and its lock stay as they are. */
+export async function addPhrase(phrase: string, settings: WalletSettings): Promise<Addresses & { evm: Hex }> {
+  const { solanaAddress, lockedBy } = readWalletFile(settings.dataDir);
+  if (solanaAddress) throw new TripwireError("wrong_state", `The wallet has a Solana account: ${solanaAddress}.`);
+  const keys = { ...parseKeys(await decryptWallet(settings)), phrase: parsePhrase(phrase) };
+  const path = walletPath(settings.dataDir);
+  // The old file stays whole until the new one is.
+  const draft = `${path}.${randomBytes(4).toString("hex")}`;
+  const addresses = await writeSealed(draft, keys, lockedBy, settings);
+  renameSync(draft, path);
+  return addresses;
+}
+
+/** All that the file holds, as `saveWallet` takes it. */
+export async function decryptWallet(settings: WalletSettings): Promise<string> {
+  const { version, address, solanaAddress, lockedBy, salt, iv, tag, encryptedKey } = readWalletFile(settings.dataDir);
   const key = await keyFromPassphrase(passphraseFor(lockedBy, settings), Buffer.from(salt, "hex"));
   const decipher = createDecipheriv(CIPHER, key, Buffer.from(iv, "hex"))
-    .setAAD(Buffer.from(address))
+    .setAAD(boundTo(address, solanaAddress))
     .setAuthTag(Buffer.from(tag, "hex"));
   try {
-    return `0x${decipher.update(encryptedKey, "hex", "hex")}${decipher.final("hex")}`;
+    const plain = Buffer.concat([decipher.update(encryptedKey, "hex"), decipher.final()]);
+    return version === 1 ? `0x${plain.toString("hex")}` : plain.toString();
   } catch {
     const lock =
       lockedBy === "passphrase"
@@ -116,16 +146,27 @@ export async function decryptWallet(settings: WalletSettings): Promise<Hex> {
   }
 }
 
-/** The account that pays. */
+/** The keys that the environment gives, if any. */
+export function plainKeysOf({ privateKey, phrase }: WalletSettings): WalletKeys | undefined {
+  return phrase ? { privateKey, phrase: parsePhrase(phrase) } : privateKey && { privateKey };
+}
+
+/** The account that pays on EVM networks. */
 export async function unlockAccount(settings: WalletSettings): Promise<LocalAccount> {
-  return accountOf(settings.privateKey ?? (await decryptWallet(settings)));
+  return evmAccountOf(plainKeysOf(settings) ?? parseKeys(await decryptWallet(settings)));
 }
 
-export async function unlockSolanaSigner({ dataDir }: WalletSettings): Promise<KeyPairSigner> {
-  throw new TripwireError("not_found", `The wallet at ${walletPath(dataDir)} has no Solana account.`);
+export async function unlockSolanaSigner(settings: WalletSettings): Promise<KeyPairSigner> {
+  const stored = async (): Promise<string | undefined> =>
+    hasWalletFile(settings.dataDir) ? parseKeys(await decryptWallet(settings)).phrase : undefined;
+  const phrase = plainKeysOf(settings)?.phrase ?? (await stored());
+  if (phrase) return solanaSignerOf(phrase);
+  const fix = hasWalletFile(settings.dataDir) ? "Run `tripwire wallet add-solana`." : "Set X402_RECOVERY_PHRASE.";
+  throw new TripwireError("not_found", `The wallet has no Solana account. ${fix}`);
 }
 
-export async function readAddresses({ privateKey, dataDir }: WalletSettings): Promise<Addresses> {
-  if (privateKey) return { evm: (await accountOf(privateKey)).address };
-  return hasWalletFile(dataDir) ? { evm: readWalletFile(dataDir).address } : {};
+export async function readAddresses(settings: WalletSettings): Promise<Addresses> {
+  const file = hasWalletFile(settings.dataDir) ? readWalletFile(settings.dataDir) : undefined;
+  const plain = plainKeysOf(settings);
+  return { evm: file?.address, solana: file?.solanaAddress, ...(plain && (await addressesOf(plain))) };
 }

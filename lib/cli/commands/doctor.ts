@@ -3,7 +3,7 @@ import { reportChecks, type ReportOptions } from "@/lib/cli/output";
 import { inspectConfig } from "@/lib/config/config";
 import { checkHealth } from "@/lib/ops/doctor/health";
 
-export async function runDoctor(options: ReportOptions): Promise<void> {
+async function runDoctor(options: ReportOptions): Promise<void> {
   const { config, problems } = inspectConfig();
   reportChecks(options, await checkHealth(config, problems));
 }

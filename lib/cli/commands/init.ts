@@ -1,22 +1,24 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { generatePrivateKey } from "viem/accounts";
+import { RPC_CHECK } from "@/lib/adapters/x402/health";
 import { hasWalletFile, saveWallet, walletPath } from "@/lib/adapters/x402/wallet";
+import { keysText, newPhrase, parseKeys } from "@/lib/adapters/x402/wallet-keys";
 import { type Flags, QUESTIONS } from "@/lib/cli/init/answers";
 import { askEnv, envFileText } from "@/lib/cli/init/env-file";
 import { askPolicy, policyFileText } from "@/lib/cli/init/policy-file";
-import { print } from "@/lib/cli/output";
-import { isInteractive } from "@/lib/cli/prompt";
+import { print, reportChecks } from "@/lib/cli/output";
+import { askHidden, isInteractive } from "@/lib/cli/prompt";
 import { readWalletSettings } from "@/lib/cli/wallet-settings";
 import { TripwireError } from "@/lib/core/errors";
 import { type Config, inspectConfig } from "@/lib/config/config";
 import { readEnvironment } from "@/lib/config/environment";
-import { runDoctor } from "./doctor";
+import { checkHealth } from "@/lib/ops/doctor/health";
 
 interface InitOptions extends Flags {
   yes?: boolean;
   wallet: boolean;
+  importWallet?: boolean;
 }
 
 const SECRET_PATHS = [".env", "data/", ".kite-passport/"];
@@ -35,10 +37,23 @@ function keepOutOfGit(path: string): void {
   if (missing.length > 0) print(`Add ${missing.join(", ")} to ${path}: they hold secrets.`);
 }
 
-async function createWallet({ rail, x402, dataDir }: Config): Promise<void> {
-  if (rail !== "x402" || x402.privateKey || hasWalletFile(dataDir)) return;
-  const address = await saveWallet(generatePrivateKey(), readWalletSettings("save"));
-  print(`Wrote ${walletPath(dataDir)}, the wallet ${address}`);
+async function createWallet({ rail, x402, dataDir }: Config, imported: string | undefined): Promise<void> {
+  if (rail !== "x402" || x402.privateKey || x402.phrase || hasWalletFile(dataDir)) {
+    if (imported) print("The wallet was not imported: this set-up has one already, or does not use one.");
+    return;
+  }
+  const { evm, solana } = await saveWallet(imported ?? newPhrase(), readWalletSettings("save"));
+  print(`Wrote ${walletPath(dataDir)}, the wallet ${evm}${solana ? `, which is ${solana} on Solana` : ""}`);
+}
+
+/** As `doctor` does, but no chain is asked: setting up needs no network, and tells no public endpoint of the wallet. */
+async function checkSetUp(): Promise<void> {
+  const { config, problems } = inspectConfig();
+  const checks = await checkHealth({ ...config, x402: { ...config.x402, rpcUrls: {}, rpcUrl: undefined } }, problems);
+  reportChecks(
+    {},
+    checks.filter(({ name }) => name !== RPC_CHECK),
+  );
 }
 
 function nextSteps({ rail, port, publicUrl, hasPublicUrl, environment: { variables } }: Config): string[] {
@@ -47,7 +62,11 @@ function nextSteps({ rail, port, publicUrl, hasPublicUrl, environment: { variabl
     ? `Have a proxy or tunnel forward ${publicUrl} to port ${port}, such as: caddy reverse-proxy --from ${publicUrl} --to :${port}`
     : `To approve from a phone, get an https address (such as with: tailscale serve --bg ${port}), then set PUBLIC_URL and TRIPWIRE_TRUST_PROXY=1 in .env. Do it before you enrol a passkey.`;
   return [
-    ...(rail === "x402" ? ["Keep a copy of the wallet's key (tripwire wallet export), then send it USDC."] : []),
+    ...(rail === "x402"
+      ? [
+          "Keep a copy of the wallet's phrase (tripwire wallet export --phrase), then send it USDC. tripwire doctor checks the endpoints and the balance.",
+        ]
+      : []),
     ...(variables.SERV_DIALECT && !variables.SERV_API_KEY
       ? ["If the model needs a key, put it in .env as SERV_API_KEY."]
       : []),
@@ -69,6 +88,7 @@ async function init(options: InitOptions): Promise<void> {
   // Every answer is in before anything is written, so a bad flag or Ctrl-C leaves no half set-up.
   const envText = existsSync(envPath) ? undefined : envFileText(await askEnv(options, mayAsk));
   const policyText = existsSync(policyPath) ? undefined : policyFileText(await askPolicy(options, mayAsk));
+  const imported = options.importWallet && keysText(parseKeys(await askHidden("Recovery phrase or private key")));
   writeNew(envPath, envText);
   writeNew(policyPath, policyText);
   keepOutOfGit(join(cwd, ".gitignore"));
@@ -78,10 +98,10 @@ async function init(options: InitOptions): Promise<void> {
     const fix = "Move it away and run init again, or fill it in as docs/going-live.md shows.";
     throw new TripwireError("invalid_request", `${envPath} sets no rail, so Tripwire would start as the demo. ${fix}`);
   }
-  if (options.wallet && problems.length === 0) await createWallet(config);
+  if (options.wallet && problems.length === 0) await createWallet(config, imported || undefined);
   const steps = nextSteps(config).map((step, index) => `  ${index + 1}. ${step}`);
   print(`\nNext:\n${steps.join("\n")}\n`);
-  await runDoctor({});
+  await checkSetUp();
 }
 
 export function define(command: Command): void {
@@ -92,7 +112,8 @@ export function define(command: Command): void {
     );
   }
   command
-    .option("--no-wallet", "Make no wallet, to import one instead")
+    .option("--import-wallet", "Take a recovery phrase or a key from a hidden prompt or standard input")
+    .option("--no-wallet", "Make no wallet")
     .option("-y, --yes", "Ask nothing: take the default for whatever no flag gives")
     .action(init);
 }

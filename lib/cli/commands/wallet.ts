@@ -1,87 +1,130 @@
 import type { Command } from "commander";
-import { generatePrivateKey } from "viem/accounts";
-import { connectChain } from "@/lib/adapters/x402/chain";
-import { findPayableNetwork, type Hex } from "@/lib/adapters/x402/evm";
-import { decryptWallet, requireNoWallet, saveWallet, unlockAccount, walletPath } from "@/lib/adapters/x402/wallet";
+import { endpointOf, isSolana } from "@/lib/adapters/x402/endpoints";
+import { findRailNetwork, probe } from "@/lib/adapters/x402/networks";
+import type { OpenWalletSettings } from "@/lib/adapters/x402/open-wallet";
+import type { Addresses } from "@/lib/adapters/x402/schemes/scheme";
+import {
+  addPhrase,
+  decryptWallet,
+  readAddresses,
+  requireNoWallet,
+  saveWallet,
+  unlockAccount,
+  unlockSolanaSigner,
+  walletPath,
+  type WalletSettings,
+} from "@/lib/adapters/x402/wallet";
+import { evmKeyOf, newPhrase, parseKeys } from "@/lib/adapters/x402/wallet-keys";
 import { type ReportOptions, print, report, warn } from "@/lib/cli/output";
 import { ask, askHidden, isInteractive } from "@/lib/cli/prompt";
 import { readWalletSettings } from "@/lib/cli/wallet-settings";
 import { TripwireError } from "@/lib/core/errors";
 import { formatUsd, toUsd } from "@/lib/core/money/usd";
 
-const PRIVATE_KEY = /^["']?(?:0x)?([0-9a-f]{64})["']?$/i;
-
-async function askPrivateKey(): Promise<Hex> {
-  const [, digits] = PRIVATE_KEY.exec((await askHidden("Private key")).trim()) ?? [];
-  if (digits) return `0x${digits}`;
-  const advice =
-    "Give its 64 hexadecimal digits alone, at the prompt or on standard input. A seed phrase is not taken.";
-  throw new TripwireError("invalid_request", `That is not a private key. ${advice}`);
-}
-
-async function save(getKey: () => Hex | Promise<Hex>, options: ReportOptions): Promise<void> {
-  const settings = readWalletSettings("save");
-  requireNoWallet(settings.dataDir);
-  const address = await saveWallet(await getKey(), settings);
+function reportSaved(options: ReportOptions, { evm, solana }: Addresses, settings: WalletSettings): void {
   const path = walletPath(settings.dataDir);
-  const lock = settings.walletPassphrase ? "TRIPWIRE_WALLET_PASSPHRASE" : "the root secret";
-  report(options, { address, path }, () =>
+  const [kept, how] = solana ? ["recovery phrase", "export --phrase"] : ["key", "export"];
+  report(options, { address: evm, solanaAddress: solana, path }, () =>
     [
-      `Address: ${address}`,
-      `The key is in ${path}, encrypted with ${lock}.`,
-      "Before you fund it, keep a copy of the key somewhere else: tripwire wallet export",
+      `Address: ${evm}`,
+      ...(solana ? [`On Solana: ${solana}`] : []),
+      `The ${kept} is in ${path}, encrypted.`,
+      `Before you fund it, keep a copy of the ${kept} somewhere else: tripwire wallet ${how}`,
     ].join("\n"),
   );
   if (settings.privateKey) warn("X402_PRIVATE_KEY is set, and pays in place of this wallet until you unset it.");
+  if (settings.phrase) warn("X402_RECOVERY_PHRASE is set, and pays in place of this wallet until you unset it.");
 }
 
-async function exportKey(): Promise<void> {
-  const privateKey = await decryptWallet(readWalletSettings("read"));
-  warn("Whoever has this key can spend the wallet without Tripwire's checks. Never show it to an agent.");
+async function save(getKeys: () => string | Promise<string>, options: ReportOptions): Promise<void> {
+  const settings = readWalletSettings("save");
+  requireNoWallet(settings.dataDir);
+  reportSaved(options, await saveWallet(await getKeys(), settings), settings);
+  const lock = settings.walletPassphrase ? "TRIPWIRE_WALLET_PASSPHRASE" : "the root secret";
+  if (!options.json) print(`It is locked with ${lock}.`);
+}
+
+async function addSolana(options: ReportOptions & { import?: boolean }): Promise<void> {
+  const settings = readWalletSettings("read");
+  const phrase = options.import ? await askHidden("Recovery phrase") : newPhrase();
+  reportSaved(options, await addPhrase(phrase, settings), settings);
+  warn("The phrase restores only the Solana account, so keep your copy of the key too. Take a new backup.");
+}
+
+async function exportKeys(options: { phrase?: boolean }): Promise<void> {
+  const keys = parseKeys(await decryptWallet(readWalletSettings("read")));
+  const secret = options.phrase ? keys.phrase : await evmKeyOf(keys);
+  if (!secret)
+    throw new TripwireError("not_found", "This wallet has a key and no phrase. Run `tripwire wallet export` for it.");
+  warn("Whoever has this can spend the wallet without Tripwire's checks. Never show it to an agent.");
+  if (!options.phrase && keys.phrase) warn("This key does not restore the Solana account. For that, add --phrase.");
+  if (options.phrase && keys.privateKey) warn("This phrase does not restore the EVM key. For that, drop --phrase.");
   const isOnScreen = isInteractive() && process.stdout.isTTY;
   if (isOnScreen && !/^y(es)?$/i.test(await ask("Show it on this screen? (yes or no)", "no"))) return;
-  print(privateKey);
+  print(secret);
 }
 
-/** Derived from the key, never read off the file: money sent to a wallet that cannot be unlocked is lost. */
-async function showAddress(options: ReportOptions): Promise<void> {
-  const { address } = await unlockAccount(readWalletSettings("read"));
-  report(options, { address }, () => address);
+/** Derived from the keys, never read off the file: money sent to a wallet that cannot be unlocked is lost. */
+async function provenAddresses(settings: WalletSettings): Promise<{ address: string; solanaAddress?: string }> {
+  const { address } = await unlockAccount(settings);
+  const { solana } = await readAddresses(settings);
+  return { address, solanaAddress: solana && (await unlockSolanaSigner(settings)).address };
+}
+
+async function showAddress(options: ReportOptions & { solana?: boolean }): Promise<void> {
+  const settings = readWalletSettings("read");
+  const addresses = await provenAddresses(settings);
+  const { address } = options.solana ? await unlockSolanaSigner(settings) : addresses;
+  report(options, addresses, () => address);
+}
+
+/** One network's balance, or why there is none. */
+async function balanceOn(settings: OpenWalletSettings, id: string, address: string | undefined) {
+  const [network, rpcUrl] = [findRailNetwork(id), endpointOf(settings, id)];
+  if (!network) return `The rail cannot pay on ${id}. Take it out of X402_NETWORKS.`;
+  if (!address) return "The wallet has no Solana account. Run `tripwire wallet add-solana`.";
+  const answer = rpcUrl ? await probe(rpcUrl, id, address) : undefined;
+  if (answer?.state !== "serves" || answer.balance === undefined) {
+    const fault = answer?.state === "other_chain" ? "serves another chain" : "gave no usable answer";
+    const problem = answer ? `The endpoint for ${network.name} ${fault}.` : `${network.name} has no endpoint.`;
+    return `${problem} Add ${id}=<its JSON-RPC address> to X402_RPC_URLS.`;
+  }
+  const testnet = network.testnet ?? false;
+  const line = `${formatUsd(answer.balance)} of ${testnet ? "test " : ""}USDC on ${network.name}, at ${address}`;
+  return { line, account: { address, network: id, testnet, balanceUsd: toUsd(answer.balance) } };
 }
 
 async function showBalance(options: ReportOptions): Promise<void> {
   const settings = readWalletSettings("read");
-  const { address } = await unlockAccount(settings);
-  const refuse = (problem: string): never => {
-    throw new TripwireError(
-      "unavailable",
-      `${problem} Set X402_RPC_URL to a JSON-RPC endpoint of ${settings.networks.join(" or ")}.`,
-    );
-  };
-  const noAnswer = (): never => refuse("The RPC endpoint gave no usable answer.");
-  const chain = connectChain(settings.rpcUrl ?? refuse("The balance is read from the chain."));
-  const served = await chain.networkId().catch(noAnswer);
-  const listed = settings.networks.includes(served) ? findPayableNetwork(served) : undefined;
-  const network = listed ?? refuse(`The RPC endpoint serves ${served}, which the rail does not pay on.`);
-  const micros = (await chain.balance(network, address).catch(noAnswer)) ?? noAnswer();
-  const testnet = network.testnet ?? false;
-  report(
-    options,
-    { address, network: network.id, testnet, balanceUsd: toUsd(micros) },
-    () => `${formatUsd(micros)} of ${testnet ? "test " : ""}USDC on ${network.name}, at ${address}`,
+  const { address, solanaAddress } = await provenAddresses(settings);
+  const answers = await Promise.all(
+    settings.networks.map((id) => balanceOn(settings, id, isSolana(id) ? solanaAddress : address)),
   );
+  const problems = answers.filter((answer) => typeof answer === "string");
+  const balances = answers.filter((answer) => typeof answer !== "string");
+  if (balances.length === 0) throw new TripwireError("unavailable", problems.join("\n"));
+  for (const problem of problems) warn(problem);
+  const accounts = balances.map(({ account }) => account);
+  report(options, { ...accounts[0], accounts }, () => balances.map(({ line }) => line).join("\n"));
 }
 
 export function define(command: Command): void {
   const reporting = (name: string, description: string): Command =>
     command.command(name).description(description).option("--json", "print JSON");
-  reporting("create", "Make a new key and store it encrypted").action((options: ReportOptions) =>
-    save(generatePrivateKey, options),
+  reporting("create", "Make a recovery phrase for EVM and Solana, and store it encrypted").action(
+    (options: ReportOptions) => save(newPhrase, options),
   );
-  reporting("import", "Store a key from a hidden prompt or standard input, never from an argument").action(
-    (options: ReportOptions) => save(askPrivateKey, options),
+  reporting("import", "Store a phrase or key, never from an argument: it is asked for, or piped in").action(
+    (options: ReportOptions) => save(() => askHidden("Recovery phrase or private key"), options),
   );
-  command.command("export").description("Print the private key").action(exportKey);
-  reporting("address", "Print the address to fund").action(showAddress);
-  reporting("balance", "Read the USDC balance through X402_RPC_URL").action(showBalance);
+  reporting("add-solana", "Give a wallet that has only a key a Solana account, from a new phrase")
+    .option("--import", "take the phrase from a hidden prompt or standard input")
+    .action(addSolana);
+  command
+    .command("export")
+    .description("Print the EVM private key")
+    .option("--phrase", "print the recovery phrase instead")
+    .action(exportKeys);
+  reporting("address", "Print the address to fund").option("--solana", "print the Solana one").action(showAddress);
+  reporting("balance", "Read the USDC balance on each network").action(showBalance);
 }

@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import { z } from "zod";
-import { findPayableNetwork, payableNetworkIds } from "@/lib/adapters/x402/evm";
+import { findRailNetwork, railNetworkIds } from "@/lib/adapters/x402/networks";
 import { warn } from "@/lib/cli/output";
 import { ask } from "@/lib/cli/prompt";
 import { oneOf, webAddress } from "@/lib/config/setting";
@@ -18,11 +18,15 @@ const dollars = z.string().transform((text, context) => {
   return micros ?? z.NEVER;
 });
 
-const network = z.string().transform((text, context) => {
-  const name = text.toLowerCase().replaceAll(" ", "-");
-  const found = findPayableNetwork(name);
-  if (!found) context.addIssue(`must be base-sepolia, base or one of ${payableNetworkIds().join(", ")}`);
-  return found ?? z.NEVER;
+const networks = z.string().transform((text, context) => {
+  const names = text.split(",").map((name) => name.trim());
+  const found = names.map((name) => findRailNetwork(name) ?? findRailNetwork(name.toLowerCase().replaceAll(" ", "-")));
+  const known = found.filter((network) => network !== undefined);
+  if (known.length < found.length)
+    context.addIssue(`must be base-sepolia, base, solana or one of ${railNetworkIds().join(", ")}`);
+  // Limits count both alike, so test tokens would use up a real allowance.
+  else if (new Set(known.map(({ testnet }) => testnet)).size > 1) context.addIssue("must not mix test and real money");
+  return [...new Map(known.map((network) => [network.id, network])).values()];
 });
 
 const payee = z.string().transform((text, context) => {
@@ -49,7 +53,7 @@ const publicOrigin = z
 
 const rpcAddress = z
   .url({ protocol: /^https?$/, error: "must be the address of a JSON-RPC endpoint" })
-  .transform((text) => new URL(text).href);
+  .transform((text) => new URL(text).href.replaceAll(",", "%2C"));
 
 const orNone = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((text) => text || undefined, schema.optional());
@@ -70,13 +74,13 @@ export const QUESTIONS = {
   },
   network: {
     flag: "--network <name>",
-    text: "Network: base-sepolia for test tokens, base for real money",
+    text: "Networks: base-sepolia or solana-devnet for test tokens, base or solana for real money, with commas between",
     fallback: "base-sepolia",
-    schema: network,
+    schema: networks,
   },
   rpcUrl: {
     flag: "--rpc-url <url>",
-    text: "That network's JSON-RPC address, to read balances and confirm payments (optional)",
+    text: "The first network's JSON-RPC address, in place of its public one (optional)",
     schema: orNone(rpcAddress),
   },
   agents: {

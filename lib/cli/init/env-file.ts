@@ -1,12 +1,13 @@
 import { randomBytes } from "node:crypto";
-import type { PayableNetwork } from "@/lib/adapters/x402/evm";
+import type { Network } from "@/lib/adapters/x402/assets";
+import { PUBLIC_ENDPOINTS } from "@/lib/adapters/x402/networks";
 import { answer, type Flags, QUESTIONS } from "./answers";
 import { ANTHROPIC_URL, type Dialect } from "@/lib/config/models";
 import { TripwireError } from "@/lib/core/errors";
 
 interface EnvAnswers {
   /** Absent on the Kite rail. */
-  x402?: { network: PayableNetwork; rpcUrl?: string };
+  x402?: { networks: Network[]; rpcUrl?: string };
   agents: string[];
   model?: { dialect: Dialect; baseUrl: string; name: string };
   publicUrl?: string;
@@ -38,7 +39,7 @@ export async function askEnv(flags: Flags, mayAsk: boolean): Promise<EnvAnswers>
     x402: onKite
       ? undefined
       : {
-          network: await answer(QUESTIONS.network, flags.network, mayAsk),
+          networks: await answer(QUESTIONS.network, flags.network, mayAsk),
           rpcUrl: await answer(QUESTIONS.rpcUrl, flags.rpcUrl, mayAsk),
         },
     agents: await answer(QUESTIONS.agents, flags.agents, mayAsk),
@@ -57,12 +58,18 @@ function setting(name: string, value?: string): string {
 
 function railLines({ x402 }: EnvAnswers): string[] {
   if (!x402) return ["TRIPWIRE_RAIL=kite", "KITE_MODE=kpass"];
+  const { networks, rpcUrl } = x402;
+  const endpoints = networks.flatMap(({ id }, index) => {
+    const url = (index === 0 && rpcUrl) || PUBLIC_ENDPOINTS[id];
+    return url ? [`${id}=${url}`] : [];
+  });
   return [
     "TRIPWIRE_RAIL=x402",
-    `# ${x402.network.name}: ${x402.network.testnet ? "test tokens" : "real money"}.`,
-    setting("X402_NETWORKS", x402.network.id),
-    setting("X402_RPC_URL", x402.rpcUrl),
-    "# Unlocks wallet.json. Without it, or an exported key, the wallet's money is lost.",
+    `# ${networks.map(({ name }) => name).join(", ")}: ${networks[0]?.testnet ? "test tokens" : "real money"}.`,
+    setting("X402_NETWORKS", networks.map(({ id }) => id).join(",")),
+    "# Where balances are read and payments confirmed. A public endpoint is slow under load.",
+    setting("X402_RPC_URLS", endpoints.join(",") || undefined),
+    "# Unlocks wallet.json. Without it, or an exported phrase, the wallet's money is lost.",
     setting("TRIPWIRE_WALLET_PASSPHRASE", freshSecret()),
   ];
 }

@@ -6,7 +6,8 @@ import type { DatabaseLocation } from "@/lib/db/database";
 
 export function localPathOf(database: DatabaseLocation): string {
   if (database.kind === "file") return database.path;
-  const fix = "Use its host's snapshots, and keep TRIPWIRE_SECRET and `tripwire wallet export` somewhere safe.";
+  const fix =
+    "Use its host's snapshots, and keep TRIPWIRE_SECRET and what `tripwire wallet export` prints, with `--phrase` too, somewhere safe.";
   throw new TripwireError(
     "invalid_request",
     `Backup and restore work on a local database, and DATABASE_URL names a remote one. ${fix}`,

@@ -41,6 +41,8 @@ export type Signer = (extensions: Json | undefined) => Promise<Signed>;
 export interface Scheme {
   /** The offer's `scheme`. */
   name: string;
+  /** The CAIP-2 namespace of its networks, if that is not `eip155`. */
+  family?: "solana";
   /** Why it cannot pay this offer, worded to follow "The merchant's offer …". */
   obstacle(offer: X402Offer, networks: readonly string[]): string | undefined;
   /** Called only for an offer with no obstacle. It may read a chain, and changes nothing. */

@@ -1,0 +1,82 @@
+import type { Scheme, Wallet } from "@/lib/adapters/x402/schemes/scheme";
+import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
+import { findSolanaNetwork, signedTransferSchema } from "@/lib/adapters/x402/solana";
+import type { SolanaChain } from "@/lib/adapters/x402/solana-chain";
+import { isTripwireError } from "@/lib/core/errors";
+import { formatUsd } from "@/lib/core/money/usd";
+import type { RailOutcome } from "@/lib/payments/rail";
+import { asPayable } from "./payable";
+
+const noAnswer = (id: string): string => `The endpoint for ${id} gave no usable answer.`;
+
+/** The cluster, or why it cannot be asked. Solana's library is slow to load, so it is imported on first use. */
+async function chainOf(wallet: Wallet, id: string): Promise<SolanaChain | string> {
+  const [rpcUrl, network] = [wallet.endpoint(id), findSolanaNetwork(id)];
+  if (!rpcUrl || !network) return `Solana needs an endpoint. Give ${id} one in X402_RPC_URLS.`;
+  const chain = new (await import("@/lib/adapters/x402/solana-chain")).SolanaChain(rpcUrl, network);
+  return chain.servesNetwork().then(
+    (serves) => (serves ? chain : `The endpoint for ${id} serves another chain. Correct it in X402_RPC_URLS.`),
+    () => noAnswer(id),
+  );
+}
+
+async function lookup({ authorization, amountMicros }: SignedRequest, wallet: Wallet): Promise<RailOutcome> {
+  const chain = authorization.network;
+  const unknown = (userMessage: string): RailOutcome => ({ state: "unknown", chain, userMessage });
+  const rpc = await chainOf(wallet, chain);
+  if (typeof rpc === "string") return unknown(rpc);
+  const status = await rpc.statusOf(signedTransferSchema.parse(authorization)).catch(() => undefined);
+  switch (status?.state) {
+    case "used":
+      return { state: "paid", chain, amountMicros, txHash: status.txHash };
+    case "dead":
+      return { state: "not_paid", chain, errorCode: "expired_unused", userMessage: "The transfer expired unsent." };
+    case "open":
+      return unknown(
+        "The transfer is not on the chain so far. It is released once its blockhash has expired for good.",
+      );
+    case "forgotten":
+      return unknown(`The endpoint for ${chain} no longer holds that day's history. Use one that keeps more.`);
+    case undefined:
+      return unknown(noAnswer(chain));
+  }
+}
+
+/** An exact price in USDC on Solana, by a transfer that the facilitator co-signs. It dies with its blockhash. */
+export const exactSolana: Scheme = {
+  name: "exact",
+  family: "solana",
+
+  obstacle(offer, networks) {
+    const payable = asPayable(offer, networks);
+    return typeof payable === "string" ? payable : undefined;
+  },
+
+  async prepare(offer, wallet) {
+    const payable = asPayable(offer, wallet.networks);
+    if (typeof payable === "string") throw new Error(`The merchant's offer ${payable}`);
+    const { network, priceMicros, units, feePayer, recipient } = payable;
+    const unfit = (why: string) => ({ errorCode: "offer_not_payable", reason: `The merchant's offer ${why}.` });
+    const owner = await wallet.solanaSigner().catch((error: unknown) => {
+      if (isTripwireError(error)) return error.message;
+      throw error;
+    });
+    if (typeof owner === "string") return { errorCode: "no_account", reason: owner };
+    // As fee payer, the wallet would spend SOL that no limit counts.
+    if ([feePayer, recipient].includes(owner.address)) return unfit("names this wallet as its fee payer or recipient");
+
+    const chain = await chainOf(wallet, network.id);
+    if (typeof chain === "string") return { errorCode: "no_endpoint", reason: chain };
+    const read = await Promise.all([chain.balance(owner.address), chain.lifetime()]).catch(() => undefined);
+    if (!read) return { errorCode: "no_endpoint", reason: noAnswer(network.id) };
+    const [balance, lifetime] = read;
+    if (balance.units < BigInt(units)) {
+      const reason = `The wallet holds less than ${formatUsd(priceMicros)} of USDC on ${network.name}.`;
+      return { errorCode: "insufficient_funds", reason };
+    }
+    const { signerFor } = await import("./sign");
+    return signerFor(owner, payable, lifetime).catch(() => unfit("names an address that no transfer can carry"));
+  },
+
+  lookup,
+};
