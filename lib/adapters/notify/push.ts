@@ -1,5 +1,5 @@
 import { createECDH } from "node:crypto";
-import webPush from "web-push";
+import { generateRequestDetails } from "web-push";
 import type { Alert, Pusher } from "@/lib/alerts/alert";
 import { describeKind } from "@/lib/alerts/topics";
 import { TripwireError } from "@/lib/core/errors";
@@ -39,7 +39,7 @@ export function createPusher({ secret, publicUrl, guarded }: PushOptions): Pushe
     publicKey,
     async send(alert, to) {
       const urgency = describeKind(alert.kind).topic === "digest" ? "low" : "high";
-      const { headers, body } = webPush.generateRequestDetails(to, payloadOf(alert), {
+      const { headers, body } = generateRequestDetails(to, payloadOf(alert), {
         vapidDetails,
         urgency,
         TTL: DAY / SECOND,
