@@ -3,7 +3,7 @@ import type { Sql } from "@/lib/db/sql";
 import type { Purpose } from "@/lib/identity/challenges";
 import type { Gate } from "@/lib/identity/gate";
 import { hasPasskey, listPasskeys, siteOf } from "@/lib/identity/passkeys";
-import type { Person } from "@/lib/identity/principal";
+import { OWNER, type Person } from "@/lib/identity/principal";
 import { type Approval, bySignIn } from "./approval";
 import { acceptAnswer, challengeFor } from "./passkey";
 
@@ -17,16 +17,18 @@ interface Question {
 }
 
 /**
- * The one way to ask a person. Being signed in is enough until a passkey is enrolled. After that the first call is
+ * The one way to ask a person. The token is enough until the first owner has a passkey. Otherwise the first call is
  * refused with a challenge, and the second must bring its answer for the same purpose. Call it outside any write.
  */
 export async function askApproval(gate: Gate, { person, purpose, origin, answer }: Question): Promise<Approval> {
-  const enrolled = await listPasskeys(gate.db.read);
+  const enrolled = await listPasskeys(gate.db.read, person.id);
   const nearest = enrolled.find((passkey) => siteOf(passkey.origin) === siteOf(origin)) ?? enrolled[0];
+  if (!nearest && person.id !== OWNER.id)
+    throw new TripwireError("forbidden", "This needs a passkey, and you have none.");
   if (!nearest) return bySignIn(person);
   if ((answer ?? null) === null) throw await challengeFor(gate, purpose, nearest, enrolled);
-  const { name } = await acceptAnswer(gate, { actor: person.id, purpose, answer }, enrolled);
-  return { actor: person.id, how: "passkey", passkey: name };
+  const { name } = await acceptAnswer(gate, { purpose, answer }, enrolled);
+  return { actor: person.id, name: person.name, how: "passkey", passkey: name };
 }
 
 /** For a way in that cannot carry a passkey's answer, such as MCP or the command line. `refusal` says where to go. */

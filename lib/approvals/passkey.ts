@@ -5,12 +5,12 @@ import { parseInput } from "@/lib/core/validation";
 import { passkeys } from "@/lib/db/schema/identity";
 import { issueChallenge, type Purpose, spendChallenge } from "@/lib/identity/challenges";
 import type { Gate } from "@/lib/identity/gate";
-import { type Passkey, siteOf } from "@/lib/identity/passkeys";
+import { holderOf, type Passkey, siteOf } from "@/lib/identity/passkeys";
 import { type Assertion, assertionSchema, transportsSchema } from "@/lib/identity/webauthn-schema";
 import { generateAuthenticationOptions, verifyAuthenticationResponse } from "@simplewebauthn/server";
 import { eq, sql } from "drizzle-orm";
 
-const CHALLENGE_LIFETIME_MS = 2 * MINUTE;
+export const CHALLENGE_LIFETIME_MS = 2 * MINUTE;
 
 function refusal(reason: string): TripwireError {
   return new TripwireError("forbidden", `The passkey's answer was refused: ${reason}. Nothing changed. Try again.`);
@@ -68,12 +68,12 @@ async function verify(
 /** The passkey that has just signed for this very purpose. Its challenge is spent, and the ledger says so. */
 export async function acceptAnswer(
   gate: Gate,
-  { actor, purpose, answer }: { actor: string; purpose: Purpose; answer: unknown },
+  { purpose, answer }: { purpose: Purpose; answer: unknown },
   enrolled: Passkey[],
 ): Promise<Passkey> {
   const assertion = parseInput(assertionSchema, answer, "The assertion");
   const passkey = enrolled.find(({ id }) => id === assertion.id);
-  if (!passkey) throw refusal("that passkey is not enrolled here");
+  if (!passkey) throw refusal("that passkey is not enrolled here, or is someone else's");
   const { challenge, counter } = await verify(gate, passkey, assertion);
 
   await gate.db.write(async (tx) => {
@@ -86,7 +86,7 @@ export async function acceptAnswer(
       .where(eq(passkeys.id, passkey.id));
     if (rowsAffected === 0) throw refusal("that passkey has just been removed");
     const data = { action: purpose.action, binding: fingerprintOf(purpose.binding), passkey: passkey.name };
-    await gate.ledger.note(tx, { type: "passkey.confirmed", actor, data });
+    await gate.ledger.note(tx, { type: "passkey.confirmed", actor: holderOf(passkey), data });
   });
   return passkey;
 }

@@ -16,6 +16,7 @@ const COMMANDS = {
   policy: "Check or apply a policy file",
   replay: "Run six weeks of seeded traffic through the ladder",
   wallet: "Manage the x402 rail's wallet",
+  people: "List people, and recover from a quorum that cannot be met",
   passkeys: "Reset lost passkeys",
   payouts: "Set up and work supplier payouts",
   lessons: "List and try lessons",

@@ -35,6 +35,6 @@ export async function resetDemo(runtime: Runtime, actor: string): Promise<void> 
     await tx.sql.delete(meta).where(eq(meta.name, PLAYED));
     await clearAgentRecords(tx, runtime, actor);
     await resetPayouts(tx, runtime.payouts);
-    await resetToStartingPolicy(tx, ledger);
+    await resetToStartingPolicy(tx, ledger, { keepsQuorum: runtime.config.ownerToken !== undefined });
   });
 }

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, count, eq, inArray, isNull, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
+import { isoTime } from "@/lib/core/time";
 import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/identity";
 import { prepared } from "@/lib/db/prepared";
 import type { Sql, Tx } from "@/lib/db/sql";
@@ -46,6 +47,7 @@ const selectByDigest = prepared((db) =>
       source: agentKeys.source,
       authority: agentKeys.authority,
       revokedAt: agentKeys.revokedAt,
+      expiresAt: agentKeys.expiresAt,
     })
     .from(agentKeys)
     .where(eq(agentKeys.digest, sql.placeholder("digest")))
@@ -58,7 +60,7 @@ function shown({ digest, createdAt, ...row }: KeyRow): AgentKey {
   return { ...row, createdAt: row.source === "dashboard" ? createdAt : null };
 }
 
-type Standing = Pick<KeyRow, "agentId" | "source" | "authority" | "revokedAt">;
+type Standing = Pick<KeyRow, "agentId" | "source" | "authority" | "revokedAt" | "expiresAt">;
 
 const waitingReads = perGate(() => new Map<string, Promise<Standing | undefined>>());
 
@@ -78,12 +80,17 @@ function readStanding(gate: Gate, digest: string): Promise<Standing | undefined>
   return read;
 }
 
-/** Undefined for what is no agent's key. A revoked one is refused. */
+/** Undefined for what is no agent's key. A revoked or expired one is refused. */
 export async function findAgent(gate: Gate, key: string): Promise<Agent | undefined> {
   const digest = digestOf(gate, key);
   const row = await readStanding(gate, digest);
   if (row && row.revokedAt !== null)
     throw new TripwireError("unauthorized", "This key was revoked. Ask the owner for a new one.");
+  if (row?.expiresAt && row.expiresAt <= gate.clock.now())
+    throw new TripwireError(
+      "unauthorized",
+      `This key expired at ${isoTime(row.expiresAt)}. Ask the owner for a new one.`,
+    );
   const agentId = row?.source === "dashboard" ? row.agentId : environmentKeys(gate).get(digest)?.agentId;
   return agentId === undefined ? undefined : agentPrincipal(agentId, row?.authority ?? undefined);
 }
@@ -147,9 +154,11 @@ async function save(gate: Gate, tx: Tx, row: KeyRow, type: string, actor: string
 export interface KeyGrant {
   agentId: string;
   authority: Authority | null;
+  expiresAt?: number | null;
 }
 
-async function issue(gate: Gate, tx: Tx, { agentId, authority }: KeyGrant, actor: string): Promise<IssuedKey> {
+async function issue(gate: Gate, tx: Tx, grant: KeyGrant, actor: string): Promise<IssuedKey> {
+  const { agentId, authority, expiresAt = null } = grant;
   const inForce = await tx.sql.select({ keys: count() }).from(agentKeys).where(issuedAndInForce).get();
   if ((inForce?.keys ?? 0) >= MAX_KEYS_IN_FORCE) {
     throw new TripwireError("wrong_state", `${MAX_KEYS_IN_FORCE} agent keys are in force already. Revoke one first.`);
@@ -164,7 +173,7 @@ async function issue(gate: Gate, tx: Tx, { agentId, authority }: KeyGrant, actor
     authority,
     createdAt: tx.now,
     revokedAt: null,
-    expiresAt: null,
+    expiresAt,
   };
   return { ...(await save(gate, tx, row, "agent_key.created", actor)), key };
 }
@@ -173,12 +182,12 @@ export function createAgentKey(gate: Gate, grant: KeyGrant, actor: string): Prom
   return gate.db.write((tx) => issue(gate, tx, grant, actor));
 }
 
-/** The old key stops in the commit that makes the new one. */
+/** The old key stops in the commit that makes the new one, which is given as long a life. */
 export function rotateAgentKey(gate: Gate, id: string, actor: string): Promise<IssuedKey> {
   return gate.db.write(async (tx) => {
     const old = await requireInForce(gate, tx.sql, id);
     await save(gate, tx, { ...old, revokedAt: tx.now }, "agent_key.revoked", actor);
-    return issue(gate, tx, old, actor);
+    return issue(gate, tx, { ...old, expiresAt: old.expiresAt && tx.now + old.expiresAt - old.createdAt }, actor);
   });
 }
 

@@ -1,7 +1,8 @@
-import { isTripwireError } from "@/lib/core/errors";
+import { isTripwireError, TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import type { Tx } from "@/lib/db/sql";
 import { sameSecret } from "@/lib/system/keys";
+import { findPerson } from "./people";
 import { OWNER, type Person, VIEWER } from "./principal";
 import { digestOf, type Gate } from "./gate";
 import { forgetLapsedWindows, hasAttemptLeft, type RateLimit, requireAttemptLeft, spendAttempt } from "./rate-limit";
@@ -54,5 +55,11 @@ export async function tryToken(gate: Gate, token: string, attempt: Attempt): Pro
     if (!holder || !isTripwireError(error) || error.code !== "unavailable") throw error;
     await requireAttemptLeft(gate.db.read, gate.clock.now(), rule);
   }
-  return holder;
+  if (!holder) return undefined;
+  const person = await findPerson(gate.db.read, holder.id);
+  if (person) return person;
+  throw new TripwireError(
+    "unauthorized",
+    "The first owner was removed, so the owner token signs nobody in. Use a passkey.",
+  );
 }

@@ -1,4 +1,5 @@
 import { isIP } from "node:net";
+import { TripwireError } from "@/lib/core/errors";
 import type { AccessSettings } from "./gate";
 
 /** Browsers offer passkeys only under a host name, and over plain http only on localhost. */
@@ -16,4 +17,10 @@ export function passkeyOrigin(
   const published = new URL(publicUrl).origin;
   if (published.startsWith("https:") && allowsPasskeys(published)) return published;
   return allowsPasskeys(current) ? current : `http://localhost:${new URL(current).port || port}`;
+}
+
+export function requireUsable(settings: AccessSettings, origin: string): void {
+  if (allowsPasskeys(origin)) return;
+  const fix = `Open ${passkeyOrigin(settings, origin)} and do it there.`;
+  throw new TripwireError("invalid_request", `Browsers refuse passkeys on an IP address or over plain http. ${fix}`);
 }

@@ -1,7 +1,10 @@
 import { eq, sql } from "drizzle-orm";
+import { TripwireError } from "@/lib/core/errors";
+import { toUsd } from "@/lib/core/money/usd";
 import { prepared } from "@/lib/db/prepared";
-import { people } from "@/lib/db/schema/identity";
-import type { Sql } from "@/lib/db/sql";
+import { people, sealedPeople } from "@/lib/db/schema/identity";
+import type { Sql, Tx } from "@/lib/db/sql";
+import type { Store } from "@/lib/ledger/store";
 import { OWNER, type Person, VIEWER } from "./principal";
 
 export type PersonRow = typeof people.$inferSelect;
@@ -43,4 +46,30 @@ export async function findPerson(db: Sql, id: string): Promise<Person | undefine
   if (id === VIEWER.id) return VIEWER;
   const row = await findPersonRow(db, id);
   return row && principalOf(row);
+}
+
+export async function requirePersonRow(db: Sql, id: string): Promise<PersonRow> {
+  const row = await findPersonRow(db, id);
+  if (!row) throw new TripwireError("not_found", "There is nobody with this id. They may have been removed.");
+  return row;
+}
+
+/** Turns an actor of the ledger into a name. Whatever is no person's id, such as "system", stays as it is. */
+export async function namer(db: Sql): Promise<(actor: string) => string> {
+  const named = (await everyoneEver(db)).filter(({ name }) => name !== OWNER.name);
+  return (actor) => named.find(({ id }) => id === actor)?.name ?? actor;
+}
+
+export async function savePerson(
+  { ledger }: Store,
+  tx: Tx,
+  row: PersonRow,
+  verb: string,
+  actor: string,
+): Promise<PersonRow> {
+  const { id, name, role, limitMicros, unconfirmed } = row;
+  await tx.sql.insert(people).values(row).onConflictDoUpdate({ target: people.id, set: row });
+  const data = { id, name, role, limitUsd: limitMicros === null ? undefined : toUsd(limitMicros), unconfirmed };
+  await ledger.seal(tx, sealedPeople, row, { type: `person.${verb}`, actor, data });
+  return row;
 }

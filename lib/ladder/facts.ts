@@ -17,6 +17,8 @@ export interface Facts {
   acquainted?: KnownPayees;
   /** What others have used today of `smallChangeScope` and `grantScope`. Each is read only where it can matter. */
   usedToday?: { smallChange?: Micros; payee?: Micros };
+  /** Today's other payments to this payee that are a person's to decide. Read only under `approvals`. */
+  askedToday?: { micros: Micros; isSent: boolean }[];
   /** The rail has yet to read the price, so the amount is only a ceiling. */
   awaitsQuote?: boolean;
   history: PayeeHistory;

@@ -38,6 +38,12 @@ export interface Budget {
   whenOver?: "block" | "ask";
 }
 
+/** From this amount, that many different people must approve. */
+export interface ApprovalRule {
+  fromUsd: number;
+  count: number;
+}
+
 /** The owner's policy as files and routes hold it: in dollars, with defaults filled in and payees canonical. */
 export interface Policy {
   allowanceUsd: number;
@@ -46,6 +52,7 @@ export interface Policy {
   tier1MinUsd: number;
   tier2MinUsd: number;
   ownerMinUsd: number | null;
+  approvals?: ApprovalRule[];
   newPayeeCapUsd: number | null;
   /** Payments under `underUsd` need no check. Those to payees that are not known get `perDayUsd` a day together. */
   smallChange?: { underUsd: number; perDayUsd: number };
@@ -114,6 +121,10 @@ function checkConsistency(policy: Policy, context: z.RefinementCtx): void {
     const twin = agentIds.slice(0, place).find((other) => sameAgent(other, agentId));
     if (twin) refuse(["agents", agentId], `is the same agent as ${twin}; keep one of the two`);
   }
+  policy.approvals?.forEach(({ fromUsd }, index, all) => {
+    if (all.findIndex((other) => other.fromUsd === fromUsd) < index)
+      refuse(["approvals", index, "fromUsd"], `is $${fromUsd} in two rules; keep one of the two`);
+  });
   const denied = new Set(policy.denyList);
   policy.knownPayees.map(knownPayeeOf).forEach(({ payee }, index) => {
     if (payeeOf(payee).coveredBy.some((name) => denied.has(name))) {
@@ -160,6 +171,7 @@ export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
     tier1MinUsd: usdSchema.default(1),
     tier2MinUsd: usdSchema.default(20),
     ownerMinUsd: usdSchema.nullable().default(null),
+    approvals: optional(z.array(strictObject({ fromUsd: usdSchema, count: z.int().min(1).max(20) })).max(20)),
     newPayeeCapUsd: usdSchema.nullable().default(null),
     smallChange: optional(strictObject({ underUsd: usdSchema, perDayUsd: usdSchema.default(5) })),
     requireMandate: z.boolean().optional(),

@@ -3,3 +3,4 @@ export * as blocks from "./blocks";
 export * as deniedPurchases from "./denied-purchases";
 export * as flags from "./flags";
 export * as ownerRules from "./owner-rules";
+export * as quorum from "./quorum";

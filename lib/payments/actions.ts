@@ -1,30 +1,35 @@
 import { eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
-import { fingerprintOf } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/time";
 import { sealedPayments } from "@/lib/db/schema/payments";
 import { incidents } from "@/lib/db/schema/payouts";
-import { purchaseFingerprint } from "@/lib/ladder/candidate";
+import { findPerson } from "@/lib/identity/people";
 import type { Code } from "@/lib/ladder/codes";
 import { requireAsSealed } from "@/lib/ledger/seals";
 import { signalTrust } from "@/lib/payees/records";
 import { reportAgent } from "@/lib/safety/agent-standing";
 import type { PaymentEngine, Work } from "./engine";
-import { approve, blockWith, decline, resolve, sendAgain } from "./lifecycle";
+import { approveAs, blockWith, decline, resolve, sendAgain } from "./lifecycle";
 import { ruleInputAround } from "./limits/facts";
-import { type OwnerAnswer, ownerStep } from "./phases/owner";
+import { type OwnerAnswer, ownerStep, whoIs } from "./phases/owner";
+import { approvalTerms, quorumOf } from "./phases/quorum";
 import { objectionsNow } from "./phases/start";
 import { creditPayee } from "./phases/trust";
 import { held } from "./state/lease";
-import { codesOf, type Payment, withDetails } from "./state/payment";
+import { type Payment, withDetails } from "./state/payment";
 import { requirePayment } from "./state/rows";
 import { type PaymentEvent, savePayment } from "./state/save";
 import { codeStep } from "./state/steps";
 import { usd } from "@/lib/core/money/usd";
 
+export { approvalTerms };
+
+const DEEDS_KEPT = 20;
+
 const BARS_RESEND: Code[] = ["halted", "payee_denied", "payee_denied_for_agent", "rail_not_configured"];
 
-type Change = (work: Work, payment: Payment) => Promise<Payment> | Payment;
+/** `name` is that of the person who asks, if it is a person. */
+type Change = (work: Work, payment: Payment, name?: string) => Promise<Payment> | Payment;
 
 function wrongState({ id }: Payment, problem: string): TripwireError {
   return new TripwireError("wrong_state", `${id} ${problem}`);
@@ -34,23 +39,27 @@ function wrongState({ id }: Payment, problem: string): TripwireError {
 async function act(
   engine: PaymentEngine,
   target: { id: string; agentId?: string },
-  event: PaymentEvent,
+  { note, ...event }: PaymentEvent & { actor: string; note?: string },
   change: Change,
 ): Promise<Payment> {
   const payment = await engine.db.write(async (tx) => {
     const work = { engine, tx };
     const before = await requirePayment(tx.sql, target.id, target.agentId);
     await requireAsSealed(engine, tx.sql, sealedPayments, before.id);
-    return savePayment(work, before, await change(work, before), event);
+    const name = target.agentId ? undefined : (await findPerson(tx.sql, event.actor))?.name;
+    const after = await change(work, before, name);
+    const data = { ...event.data, name, note };
+    if (!name || after.details.answers !== before.details.answers) {
+      // An approval that leaves the payment waiting has not approved it yet.
+      const verb = after.state === "asking" ? "endorsed" : event.verb;
+      return savePayment(work, before, after, { ...event, verb, data });
+    }
+    const action = [event.verb, event.data?.answer].filter(Boolean).join(": ");
+    const deeds = [...(after.details.deeds ?? []), { action, personId: event.actor, name, at: tx.now, note }];
+    return savePayment(work, before, withDetails(after, { deeds: deeds.slice(-DEEDS_KEPT) }), { ...event, data });
   });
   engine.worker.drive(payment);
   return payment;
-}
-
-/** What an approval is an approval of. A new quote, a new code or a second asking changes it. */
-export function approvalTerms(payment: Payment): string {
-  const { id, intent, details } = payment;
-  return fingerprintOf([id, purchaseFingerprint(intent), details.quote, codesOf(payment), details.asking?.since]);
 }
 
 function assertWaiting(payment: Payment, now: number): asserts payment is Payment<"asking"> {
@@ -79,10 +88,10 @@ export type StepUpReply = OwnerAnswer &
   );
 
 export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpReply): Promise<Payment> {
-  const { actor } = reply;
-  return act(engine, { id }, { verb: reply.answer, actor, data: { how: reply.how } }, async (work, payment) => {
+  const { actor, how, note } = reply;
+  return act(engine, { id }, { verb: reply.answer, actor, note, data: { how } }, async (work, payment, name) => {
     assertAnswerable(payment, work.tx.now);
-    if (reply.answer === "declined") return decline(work, payment, reply);
+    if (reply.answer === "declined") return decline(work, payment, { ...reply, name });
     if (reply.terms !== approvalTerms(payment)) {
       throw new TripwireError("stale", `${id} has changed since you looked at it. Review it again.`);
     }
@@ -96,29 +105,37 @@ export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpRep
       );
     }
     if (reply.dailyGrantUsd !== undefined) {
+      if ((await quorumOf(work, payment)).count > 1)
+        throw wrongState(payment, "needs several people, so one answer to it cannot carry a grant. Leave it out.");
       const grant = { type: "granted", dailyMicros: usd(reply.dailyGrantUsd) } as const;
       await signalTrust(engine, work.tx, payment.payeeGroup, grant, { actor, paymentId: id });
     }
-    return approve(work, payment, reply);
+    return approveAs(work, payment, { ...reply, name });
   });
 }
 
 /** Saying no needs no passkey, so it is taken here even while the wallet is the one that asks. */
 export function declinePayment(engine: PaymentEngine, id: string, answer: OwnerAnswer): Promise<Payment> {
-  const { actor, how } = answer;
-  return act(engine, { id }, { verb: "declined", actor, data: { how } }, (work, payment) => {
+  const { actor, how, note } = answer;
+  return act(engine, { id }, { verb: "declined", actor, note, data: { how } }, (work, payment, name) => {
     assertWaiting(payment, work.tx.now);
-    return decline(work, payment, answer);
+    return decline(work, payment, { ...answer, name });
   });
 }
 
 /** `agentId` is set when an agent asks, which can cancel only its own. */
-export function cancelPayment(engine: PaymentEngine, id: string, actor: string, agentId?: string): Promise<Payment> {
-  return act(engine, { id, agentId }, { verb: "cancelled", actor }, (work, payment) => {
+export function cancelPayment(
+  engine: PaymentEngine,
+  id: string,
+  actor: string,
+  agentId?: string,
+  note?: string,
+): Promise<Payment> {
+  return act(engine, { id, agentId }, { verb: "cancelled", actor, note }, (work, payment, name) => {
     if (payment.status !== "pending_network" && payment.status !== "pending_human") {
       throw wrongState(payment, `is ${payment.status}, so it is too late to cancel it.`);
     }
-    const reason = `${agentId ?? "The owner"} cancelled it.`;
+    const reason = `${agentId ?? whoIs({ actor, name })} cancelled it.`;
     const step =
       payment.details.asking && !agentId
         ? ownerStep(work, payment, { outcome: "block", codes: ["cancelled"], reasons: [reason] })
@@ -138,8 +155,8 @@ function couldChargeTwice({ details: { result, sending } }: Payment, now: number
 }
 
 /** Sends the saved request again. That can be the call that pays, so where paying is barred it only looks the payment up. */
-export function recheckPayment(engine: PaymentEngine, id: string, actor: string): Promise<Payment> {
-  return act(engine, { id }, { verb: "rechecked", actor }, async (work, payment) => {
+export function recheckPayment(engine: PaymentEngine, id: string, actor: string, note?: string): Promise<Payment> {
+  return act(engine, { id }, { verb: "rechecked", actor, note }, async (work, payment) => {
     assertUnconfirmed(payment);
     const { sending, result } = payment.details;
     if (!sending)
@@ -178,8 +195,9 @@ export function resolvePayment(
   id: string,
   answer: "paid" | "not_paid",
   actor: string,
+  note?: string,
 ): Promise<Payment> {
-  return act(engine, { id }, { verb: "resolved", actor, data: { answer } }, async (work, payment) => {
+  return act(engine, { id }, { verb: "resolved", actor, note, data: { answer } }, async (work, payment) => {
     assertUnconfirmed(payment);
     await assertNotWithPayouts(work, payment);
     if (answer === "not_paid") assertCanBeMarkedNotPaid(payment, work.tx.now);
@@ -193,8 +211,9 @@ export function giveFeedback(
   id: string,
   answer: "problem" | "fine",
   actor: string,
+  note?: string,
 ): Promise<Payment> {
-  return act(engine, { id }, { verb: "feedback", actor, data: { answer } }, async (work, payment) => {
+  return act(engine, { id }, { verb: "feedback", actor, note, data: { answer } }, async (work, payment) => {
     const fits = answer === "problem" ? "approved" : "blocked";
     if (payment.status !== fits)
       throw wrongState(payment, `is ${payment.status}; "${answer}" is for a payment that is ${fits}.`);

@@ -3,6 +3,7 @@ import type { Micros } from "@/lib/core/money/usd";
 import type { SavedBody } from "@/lib/db/bodies/store";
 import { PAYMENT_STATES, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone, type Tx } from "@/lib/db/sql";
+import type { Person } from "@/lib/identity/principal";
 import { spendAttempt } from "@/lib/identity/rate-limit";
 import { type Code, effectOf, freesRequestKey, type Tier } from "@/lib/ladder/codes";
 import type { RuleInput } from "@/lib/ladder/facts";
@@ -17,7 +18,16 @@ import { ruleInputAround } from "./limits/facts";
 import type { Content } from "./merchants";
 import { type Collected, collectWhole, endArrival, keepResponse, receive } from "./phases/collect";
 import { askRail, FIRST_LOOKUP_MS } from "./phases/confirm";
-import { declineStep, newAsking, type OwnerAnswer, ownerStep, tellOwner, withApproval } from "./phases/owner";
+import {
+  declineStep,
+  newAsking,
+  type OwnerAnswer,
+  ownerStep,
+  tellOwner,
+  walletAsks,
+  withApproval,
+} from "./phases/owner";
+import { answerOf, approvalLapsed, approvalsWith, quorumOf } from "./phases/quorum";
 import { type CheckTier, noVerdict, reserveCheck, subjectOf, verdictStep } from "./phases/paid-check";
 import { hearFromPanel, learnFromPanel } from "./phases/panel";
 import { askMerchantAndDirectory, atQuotedPrice, judgeAnswers, needsListing, needsQuote } from "./phases/quote";
@@ -125,9 +135,11 @@ export async function submitIntent(
   fields: IntentFields,
   agentId: string,
   brought?: Brought,
+  by?: Person,
 ): Promise<Submission> {
   const { request, saved = brought?.body } = await withStoredBody(engine, fields);
-  const draft = withDetails(newPayment(engine, request, agentId), { streams: brought && true });
+  const deeds = by && [{ action: "submitted", personId: by.id, name: by.name, at: engine.clock.now() }];
+  const draft = withDetails(newPayment(engine, request, agentId), { streams: brought && true, deeds });
   const priced = brought?.quote.state === "priced" ? brought.quote : undefined;
   const awaitsQuote = !brought && needsQuote(engine, draft);
   const mayStartAtOnce = brought ? priced !== undefined : !awaitsQuote;
@@ -162,6 +174,7 @@ export async function submitIntent(
       outcome,
       codes,
       plannedTier,
+      ...(by && { by: by.id }),
       ...(awaitsQuote && { awaitsQuote }),
       ...(circumstances.length > 0 && { circumstances }),
     };
@@ -296,7 +309,7 @@ async function askOwner(work: Work, payment: Payment): Promise<Payment> {
   const asking = await newAsking(work, payment);
   if ("refusal" in asking) return blockWith(payment, asking.refusal, work.tx.now);
   const asked = moveTo(
-    { ...payment, decidedTier: null, details: { ...payment.details, asking, approval: undefined } },
+    { ...payment, decidedTier: null, details: { ...payment.details, asking, approval: undefined, answers: undefined } },
     "asking",
     work.tx.now,
   );
@@ -304,9 +317,25 @@ async function askOwner(work: Work, payment: Payment): Promise<Payment> {
   return asking.via === "wallet" ? asked : restingUntil(await tellOwner(work, asked), asking.expiresAt);
 }
 
+/** One person's yes. The payment waits on until enough people have said it, and then for a wallet that asks too. */
+export async function approveAs(work: Work, payment: Payment<"asking">, answer: OwnerAnswer): Promise<Payment> {
+  const quorum = await quorumOf(work, payment);
+  const answers = await approvalsWith(work, payment, answer, quorum);
+  const asking = { ...payment.details.asking, needed: quorum.count > 1 ? quorum.count : undefined };
+  const answered = withDetails(payment, { answers, asking });
+  if (answers.length < quorum.count) return answered;
+  if (!walletAsks(work, payment)) return approve(work, answered, answer);
+  const expiresAt = work.tx.now + asking.expiresAt - asking.since;
+  return held(
+    withDetails(answered, { asking: { ...asking, via: "wallet", expiresAt, alerted: undefined } }),
+    work.tx.now,
+  );
+}
+
 /** An approval also releases the payments to that payee which waited for nothing more than it answers. */
-export async function approve(work: Work, payment: Payment<"asking">, answer: OwnerAnswer): Promise<Payment> {
-  const approved = await withApproval(work, payment, answer);
+async function approve(work: Work, payment: Payment<"asking">, answer: OwnerAnswer): Promise<Payment> {
+  const { answers = [answerOf(work, answer, "approved")] } = payment.details;
+  const approved = await withApproval(work, withDetails(payment, { answers }), answer);
   for (const [waiting, passed] of await siblingsOf(work, payment, answer)) {
     const event = { verb: "released", actor: answer.actor, data: { with: payment.id } };
     const released = await savePayment(work, waiting, await climb(work, passed, 3, "pass"), event);
@@ -316,7 +345,8 @@ export async function approve(work: Work, payment: Payment<"asking">, answer: Ow
 }
 
 export async function decline(work: Work, payment: Payment<"asking">, answer: OwnerAnswer): Promise<Payment> {
-  return blockWith(payment, await declineStep(work, payment, answer), work.tx.now);
+  const answers = [...(payment.details.answers ?? []), answerOf(work, answer, "declined")];
+  return blockWith(withDetails(payment, { answers }), await declineStep(work, payment, answer), work.tx.now);
 }
 
 async function awaitOwner(engine: PaymentEngine, payment: Payment<"asking">): Promise<Payment> {
@@ -366,6 +396,7 @@ async function startIfCleared(
     return blockWith(payment, codeStep("Final check", blocks, now), now);
   }
   if (objections.length > 0) return askOwner(work, withStep(payment, codeStep("Final check", objections, now)));
+  if (await approvalLapsed(work, payment)) return askOwner(work, payment);
   if ((payment.decidedTier ?? -1) < payment.plannedTier)
     throw new Error(`${payment.id} has no pass at its planned tier`);
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BUDGET_PERIODS, type Budget, knownPayeeOf, type Policy, RESET_PERIODS } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
-import { asks, refineAgent, refinePayee, sameScope } from "./rules";
+import { asks, refineAgent, refinePayee, sameScope, setApprovals } from "./rules";
 import { SETTING_PATHS, writeSetting } from "./settings";
 
 export const PAYEE_ACTIONS = ["trust", "untrust", "block", "unblock", "meter", "unmeter"] as const;
@@ -18,6 +18,7 @@ export const editSchema = z.union([
   z.strictObject({ kind: z.literal("agent_mandate"), agent: z.string(), required: z.boolean() }),
   z.strictObject({ kind: z.literal("denied_purchases"), keywords: z.array(z.string()), denied: z.boolean() }),
   z.strictObject({ kind: z.literal("ask_new_payees") }),
+  z.strictObject({ kind: z.literal("approvals"), fromUsd: z.number(), count: amount }),
   z.strictObject({
     kind: z.literal("asking_budget"),
     agent: z.string().nullable(),
@@ -104,6 +105,8 @@ export function applyEdit(draft: Policy, edit: Edit): void {
         draft.deniedPurchases ?? [],
       );
       return;
+    case "approvals":
+      return setApprovals(draft, edit.fromUsd, edit.count);
     case "ask_new_payees":
       return askPast(draft, NEW_PAYEES_ASK);
     case "asking_budget":
@@ -146,6 +149,8 @@ export function claimsOf(edit: Edit): [string, unknown][] {
       return [[`mandate ${edit.agent}`, edit.required]];
     case "denied_purchases":
       return edit.keywords.map((kind) => [`buying ${kind.toLowerCase()}`, edit.denied]);
+    case "approvals":
+      return [[`approvals ${edit.fromUsd}`, edit.count]];
     case "ask_new_payees":
       return [["asks null unlisted day", 0]];
     case "asking_budget":

@@ -52,18 +52,18 @@ export function mandateTerms(
   return { agentId, task, maxMicros: usd(maxUsd), expiresAt, payees: payees ? [...new Set(payees)] : null };
 }
 
-export function issueMandate(store: Store, terms: MandateTerms): Promise<MandateRow> {
+export function issueMandate(store: Store, terms: MandateTerms, actor = "owner"): Promise<MandateRow> {
   return store.db.write(async (tx) => {
     const row: MandateRow = { ...terms, id: newId("md", tx.now), createdAt: tx.now, revokedAt: null };
     await tx.sql.insert(mandates).values(row);
     const data = { agentId: row.agentId, maxUsd: toUsd(row.maxMicros), expiresAt: isoTime(row.expiresAt) };
-    await store.ledger.seal(tx, sealedMandates, row, { type: "mandate.issued", actor: "owner", data });
+    await store.ledger.seal(tx, sealedMandates, row, { type: "mandate.issued", actor, data });
     return row;
   });
 }
 
 /** Also stops payments under it that have not started paying. Revoking twice is harmless. */
-export function revokeMandate(store: Store, id: string): Promise<MandateRow> {
+export function revokeMandate(store: Store, id: string, actor = "owner"): Promise<MandateRow> {
   return store.db.write(async (tx) => {
     const found = await tx.sql.select().from(mandates).where(eq(mandates.id, id)).get();
     if (!found) throw new TripwireError("not_found", "There is no mandate with that id.");
@@ -72,7 +72,7 @@ export function revokeMandate(store: Store, id: string): Promise<MandateRow> {
     await tx.sql.update(mandates).set({ revokedAt: tx.now }).where(eq(mandates.id, id));
     await store.ledger.seal(tx, sealedMandates, row, {
       type: "mandate.revoked",
-      actor: "owner",
+      actor,
       data: { agentId: row.agentId },
     });
     return row;

@@ -46,6 +46,15 @@ function missedBudget(edit: Extract<Edit, { kind: "budget" }>, { budgets }: Poli
   return "No budget has just that agent, payee and period. Name them, or remove it under Rules in force.";
 }
 
+function overruledApprovals(
+  { fromUsd, count }: Extract<Edit, { kind: "approvals" }>,
+  { approvals = [] }: Policy,
+): string | undefined {
+  const lower = approvals.find((rule) => rule.fromUsd < fromUsd && rule.count >= (count ?? 0));
+  if (!lower || approvals.some((rule) => rule.fromUsd === fromUsd)) return undefined;
+  return `The rule for payments from $${lower.fromUsd} would still apply. Change it in the form, or remove it under Rules in force.`;
+}
+
 /** Why an edit would pass the schema and still not do what the owner asks. */
 export function whyNoEffect(edit: Edit, policy: Policy, approved?: KnownPayees): string | undefined {
   if (edit.kind === "set" && edit.value === null && !edit.setting.startsWith("autoPause.")) {
@@ -54,6 +63,7 @@ export function whyNoEffect(edit: Edit, policy: Policy, approved?: KnownPayees):
   }
   if (edit.kind === "agent_mandate" && !edit.required && edit.agent !== "*" && policy.requireMandate)
     return "Every agent needs a mandate, and that rule has no exceptions. Remove it under Rules in force.";
+  if (edit.kind === "approvals") return overruledApprovals(edit, policy);
   if (edit.kind === "budget") return missedBudget(edit, policy);
   if (edit.kind === "agent_payee" && !edit.denied) return stillBlockedFor(edit.agent, edit.payee, policy);
   if (edit.kind !== "payee") return undefined;

@@ -4,13 +4,14 @@ import { DAY } from "@/lib/core/time";
 import { policyPreviews } from "@/lib/db/schema/policy";
 import type { Sql } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";
+import { weakenedBy } from "@/lib/ladder/quorum";
 import type { Store } from "@/lib/ledger/store";
 import { newId } from "@/lib/system/ids";
 import { type Change, diffPolicies, type Sentences, sentencesAfter } from "./diff";
 import type { Unsupported } from "./english/draft";
 import { findVersion } from "./history";
 import { endShadowOf } from "./shadow-draft";
-import { addVersion, currentVersion, type PolicyVersion } from "./versions";
+import { addVersion, currentVersion, NEEDS_QUORUM, type PolicyVersion } from "./versions";
 
 const PREVIEW_LIFETIME_MS = DAY;
 const PREVIEWS_KEPT = 200;
@@ -93,12 +94,19 @@ export async function requireBase(sql: Sql, baseVersion: number | undefined): Pr
 }
 
 /** The caller has had the owner confirm it, if it loosens anything. A preview that changes nothing adds no version. */
-export function applyPreview(store: Store, preview: Preview, by: string): Promise<PolicyVersion> {
+export function applyPreview(
+  store: Store,
+  preview: Preview,
+  by: string,
+  { actor, mayLowerQuorum = false }: { actor?: string; mayLowerQuorum?: boolean } = {},
+): Promise<PolicyVersion> {
   return store.db.write(async (tx) => {
     const { policy, changes, loosens, restores } = preview;
     const base = await requireBase(tx.sql, preview.baseVersion);
     if (changes.length === 0) return base;
-    await endShadowOf(tx, store.ledger, policy);
+    if (!mayLowerQuorum && weakenedBy(base.policy, policy).length > 0)
+      throw new TripwireError("forbidden", `Nothing changed. ${NEEDS_QUORUM}`);
+    await endShadowOf(tx, store.ledger, policy, actor);
     const sentences = sentencesAfter(base, policy, preview.sentences);
     const source = restores === undefined ? "applied" : "rollback";
     return addVersion(
@@ -106,6 +114,7 @@ export function applyPreview(store: Store, preview: Preview, by: string): Promis
       store.ledger,
       { by, source, policy, sentences },
       { by, changes: changes.length, loosens, restores },
+      actor,
     );
   });
 }

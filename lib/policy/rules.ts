@@ -3,12 +3,14 @@ import { formatUsd, usd } from "@/lib/core/money/usd";
 import { foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
 import {
   type AgentRules,
+  type ApprovalRule,
   type Budget,
   type KnownPayee,
   knownPayeeOf,
   parsePolicy,
   type Policy,
 } from "@/lib/ladder/policy";
+import { peopleIn } from "@/lib/ladder/quorum";
 import { payoutRules } from "./payout-rules";
 import type { Rule } from "./rule";
 import {
@@ -72,6 +74,23 @@ function mandateRule({ requireMandate }: Policy): Rule[] {
   const remove = (draft: Policy): void => void (draft.requireMandate = undefined);
   const said = { label: "Every agent: mandate", text: "required", value: "required" };
   return [{ key: "requireMandate", group: "Agents", ...said, sense: "restriction", remove }];
+}
+
+function approvalRule({ fromUsd, count }: ApprovalRule): Rule {
+  const remove = (draft: Policy): void => setApprovals(draft, fromUsd, null);
+  const said = {
+    label: `Payments from ${formatUsd(usd(fromUsd))}`,
+    text: `${peopleIn(count)} must approve`,
+    value: count,
+  };
+  return { key: keyOf("approvals", String(fromUsd)), group: "Limits", ...said, sense: "floor", remove };
+}
+
+/** With no count, the rule for that amount is removed. */
+export function setApprovals(draft: Policy, fromUsd: number, count: number | null): void {
+  const others = (draft.approvals ?? []).filter((rule) => rule.fromUsd !== fromUsd);
+  const rules = count === null ? others : [...others, { fromUsd, count }];
+  draft.approvals = rules.length > 0 ? rules : undefined;
 }
 
 function deniedPurchaseRule(kind: string): Rule {
@@ -235,6 +254,7 @@ export function rulesOf(policy: Policy): Map<string, Rule> {
   const rules = [
     ...settingRules(policy),
     resetRule(policy),
+    ...(policy.approvals ?? []).map(approvalRule),
     ...mandateRule(policy),
     ...(policy.deniedPurchases ?? []).map(deniedPurchaseRule),
     ...mergedPayees(policy).flatMap(knownPayeeRules),

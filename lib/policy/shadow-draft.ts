@@ -18,13 +18,14 @@ export async function findShadowDraft(sql: Sql): Promise<ShadowDraft | undefined
 export function startShadow(
   store: Store,
   draft: Pick<ShadowDraft, "baseVersion" | "policy" | "sentences">,
+  actor = "owner",
 ): Promise<ShadowDraft> {
   const { baseVersion, policy, sentences } = draft;
   return store.db.write(async (tx) => {
     const id = newId("sh", tx.now);
     const afterSeq = await store.ledger.note(tx, {
       type: "policy.shadow_started",
-      actor: "owner",
+      actor,
       data: { id, baseVersion },
     });
     await tx.sql.delete(policyShadow);
@@ -36,21 +37,21 @@ export function startShadow(
   });
 }
 
-async function end(tx: Tx, ledger: Ledger, { id }: ShadowDraft, promoted: boolean): Promise<void> {
+async function end(tx: Tx, ledger: Ledger, { id }: ShadowDraft, promoted: boolean, actor: string): Promise<void> {
   await tx.sql.delete(policyShadow);
-  await ledger.note(tx, { type: "policy.shadow_ended", actor: "owner", data: { id, promoted } });
+  await ledger.note(tx, { type: "policy.shadow_ended", actor, data: { id, promoted } });
 }
 
-export function stopShadow(store: Store): Promise<void> {
+export function stopShadow(store: Store, actor = "owner"): Promise<void> {
   return store.db.write(async (tx) => {
     const shadow = await findShadowDraft(tx.sql);
     if (!shadow) throw new TripwireError("not_found", "No draft is running as a shadow.");
-    await end(tx, store.ledger, shadow, false);
+    await end(tx, store.ledger, shadow, false, actor);
   });
 }
 
 /** A draft that goes into force has nothing left to be compared with. */
-export async function endShadowOf(tx: Tx, ledger: Ledger, policy: Policy): Promise<void> {
+export async function endShadowOf(tx: Tx, ledger: Ledger, policy: Policy, actor = "owner"): Promise<void> {
   const shadow = await findShadowDraft(tx.sql);
-  if (shadow && diffPolicies(shadow.policy, policy).length === 0) await end(tx, ledger, shadow, true);
+  if (shadow && diffPolicies(shadow.policy, policy).length === 0) await end(tx, ledger, shadow, true, actor);
 }

@@ -14,6 +14,7 @@ import {
 import type { Sql, Tx } from "@/lib/db/sql";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { parsePolicy } from "@/lib/ladder/policy";
+import { weakenedBy } from "@/lib/ladder/quorum";
 import type { Rules } from "@/lib/ladder/rules";
 import type { Ledger } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
@@ -27,7 +28,7 @@ export type PolicyVersion = typeof policyVersions.$inferSelect;
 const STARTING_SOURCES: PolicyVersion["source"][] = ["default", "file"];
 
 /** Whether a changed policy file would replace this version at the next start. */
-export function yieldsToFile({ source }: PolicyVersion): boolean {
+export function yieldsToFile({ source }: Pick<PolicyVersion, "source">): boolean {
   return STARTING_SOURCES.includes(source);
 }
 
@@ -53,6 +54,7 @@ export async function addVersion(
   ledger: Ledger,
   draft: Omit<PolicyVersion, "version" | "at">,
   data: Record<string, unknown> = {},
+  actor = yieldsToFile(draft) ? "system" : "owner",
 ): Promise<PolicyVersion> {
   const row = await tx.sql
     .insert(policyVersions)
@@ -62,7 +64,7 @@ export async function addVersion(
   cachedRules.forget(tx, "");
   await ledger.seal(tx, sealedPolicyVersions, row, {
     type: "policy.changed",
-    actor: yieldsToFile(row) ? "system" : "owner",
+    actor,
     data: { version: row.version, source: row.source, ...data },
   });
   return row;
@@ -75,6 +77,10 @@ function overriddenFileNotice(file: string, inForce: PolicyVersion): string {
     `To use the file, run: tripwire policy apply ${file}`
   );
 }
+
+/** Why a policy that would lower a quorum was not put in force. */
+export const NEEDS_QUORUM =
+  "Lowering a quorum takes that quorum, on the Policy page. If it cannot be met, run: tripwire people lift-quorum";
 
 /** The file is the starting point. Once the owner has applied rules, those win over it. */
 export async function adoptStartingPolicy(
@@ -92,6 +98,8 @@ export async function adoptStartingPolicy(
       if (!file && newest.source !== "default") return {};
       if (fingerprintOf(newest.policy) === fingerprintOf(policy)) return {};
       if (file && !yieldsToFile(newest)) return { notice: overriddenFileNotice(file, newest) };
+      if (weakenedBy(newest.policy, policy).length > 0)
+        return { notice: `${file ?? "The demo policy"} is not in force. ${NEEDS_QUORUM}` };
     }
     const origin = file
       ? ({ source: "file", by: "policy file" } as const)
@@ -102,7 +110,7 @@ export async function adoptStartingPolicy(
 }
 
 /** The demo's reset: applied rules, mandates and drafts go. Earlier versions stay, so no number is used twice. */
-export async function resetToStartingPolicy(tx: Tx, ledger: Ledger): Promise<void> {
+export async function resetToStartingPolicy(tx: Tx, ledger: Ledger, { keepsQuorum = false } = {}): Promise<void> {
   await tx.sql.delete(policyPreviews);
   await tx.sql.delete(policyShadow);
   const { rowsAffected } = await tx.sql.delete(mandates);
@@ -114,6 +122,23 @@ export async function resetToStartingPolicy(tx: Tx, ledger: Ledger): Promise<voi
     .where(inArray(policyVersions.source, STARTING_SOURCES))
     .orderBy(desc(policyVersions.version))
     .limit(1);
-  if (!starting || starting.version === (await newestVersion(tx.sql))?.version) return;
-  await addVersion(tx, ledger, { source: starting.source, by: "demo reset", policy: starting.policy, sentences: {} });
+  const newest = await currentVersion(tx.sql);
+  if (!starting || starting.version === newest.version) return;
+  const isKept = keepsQuorum && weakenedBy(newest.policy, starting.policy).length > 0;
+  const policy = isKept ? { ...starting.policy, approvals: newest.policy.approvals } : starting.policy;
+  await addVersion(tx, ledger, { source: starting.source, by: "demo reset", policy, sentences: {} });
+}
+
+/** The way out of a quorum that cannot be met, for whoever holds the server. Returns the version that is then in force. */
+export function liftQuorum({ db, ledger }: Store, by: string): Promise<PolicyVersion> {
+  return db.write(async (tx) => {
+    const {
+      source,
+      sentences,
+      policy: { approvals, ...policy },
+    } = await currentVersion(tx.sql);
+    if (!approvals?.length) throw new TripwireError("wrong_state", "The policy in force has no approvals rule.");
+    const draft = { source: source === "rollback" ? "applied" : source, by, policy, sentences } as const;
+    return addVersion(tx, ledger, draft, { by, lifted: approvals, loosens: true }, by);
+  });
 }

@@ -26,6 +26,14 @@ const dollars = (value: number | undefined): string => (value === undefined ? ""
 /** Spreadsheets read this form as a date, and ISO 8601 as text. */
 const moment = (iso: string | undefined): string => iso?.slice(0, 19).replace("T", " ") ?? "";
 
+function answeredBy({ approvals = [] }: Receipt, answer: string): string {
+  return text(approvals.flatMap((given) => (given.answer === answer ? given.name : [])).join("; "));
+}
+
+function notesOn({ approvals = [], actions = [] }: Receipt): string {
+  return text([...approvals, ...actions].flatMap(({ name, note }) => (note ? `${name}: ${note}` : [])).join("; "));
+}
+
 const COLUMNS: Record<string, (receipt: Receipt) => string | undefined> = {
   id: ({ id }) => id,
   created_utc: ({ createdAt }) => moment(createdAt),
@@ -50,6 +58,10 @@ const COLUMNS: Record<string, (receipt: Receipt) => string | undefined> = {
   mode: ({ payment }) => payment?.mode,
   rail_reference: ({ payment }) => text(payment?.ref ?? payment?.paymentId),
   transaction: ({ payment }) => text(payment?.txHash),
+  approved_by: (receipt) => answeredBy(receipt, "approved"),
+  declined_by: (receipt) => answeredBy(receipt, "declined"),
+  other_actions: ({ actions = [] }) => text(actions.map(({ name, action }) => `${name} (${action})`).join("; ")),
+  notes: notesOn,
 };
 
 // Text with a semicolon or a tab is quoted too, since some locales split cells on those.

@@ -70,7 +70,7 @@ export function toolboxOf(runtime: Host, grant: ToolGrant): Toolbox {
 }
 
 /** Claims the one run for the owner, or says why not. `driveRun` must follow. */
-export async function beginRun(runtime: Host, brief: Brief, incidentId?: string): Promise<Run> {
+export async function beginRun(runtime: Host, brief: Brief, incidentId?: string, by?: string): Promise<Run> {
   const payouts = requirePayouts(runtime);
   if (brief === "adversary" && !payouts.sandbox) {
     throw new TripwireError("forbidden", "A hostile run is allowed only on the simulator or Airwallex's sandbox.");
@@ -79,7 +79,7 @@ export async function beginRun(runtime: Host, brief: Brief, incidentId?: string)
   const halt = await readHalt(runtime);
   if (halt) throw haltedError(halt);
   if (incidentId !== undefined) await readCaseFile(payouts, incidentId);
-  return startRun(payouts, { brief, startedBy: "owner", incidentId: incidentId ?? null, actor });
+  return startRun(payouts, { brief, startedBy: "owner", incidentId: incidentId ?? null, actor }, by);
 }
 
 export function driveRun(

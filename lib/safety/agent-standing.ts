@@ -6,6 +6,7 @@ import { prepared } from "@/lib/db/prepared";
 import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
 import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
 import { agentGlob } from "@/lib/identity/agent-match";
+import type { Person } from "@/lib/identity/principal";
 import { foldAgentId } from "@/lib/ladder/agent-id";
 import type { Policy } from "@/lib/ladder/policy";
 import type { EventDraft } from "@/lib/ledger/ledger";
@@ -92,6 +93,17 @@ export async function noteActivity(
 export async function reportAgent(store: Store, tx: Tx, agentId: string, actor: string): Promise<void> {
   const standing = { ...(await standingOrNew(store, tx, agentId)), reportedAt: tx.now };
   await save(store, tx, standing, { type: "agent.reported", actor, data: { agentId } });
+}
+
+/** The agent reads its pause's reason, so the note goes only to the ledger. Pausing twice is harmless. */
+export function pauseAgent(store: Store, agentId: string, by: Person, note?: string): Promise<void> {
+  return store.db.write(async (tx) => {
+    const before = await standingOrNew(store, tx, agentId);
+    if (before.pausedAt !== null) return;
+    const reason = `${by.name} paused it`;
+    const event = { type: "agent.paused", actor: by.id, data: { agentId, reason, note } };
+    await save(store, tx, { ...before, pausedAt: tx.now, pauseReason: reason }, event);
+  });
 }
 
 export function unpauseAgent(store: Store, agentId: string, actor: string): Promise<void> {

@@ -36,7 +36,7 @@ export function define(command: Command): void {
   command.command("list").description("List the enrolled passkeys").option("--json", "print JSON").action(list);
   command
     .command("reset")
-    .description("Remove every passkey and sign every browser out")
+    .description("Remove the first owner's passkeys and sign every browser out")
     .option("--json", "print JSON")
     .action(reset);
 }

@@ -32,6 +32,7 @@ const derived = (expression: string) => [sql.raw(expression), { mode: "virtual" 
 
 /** Queries spell it as its index does, so that SQLite knows the index applies. */
 export const IS_SMALL_CHANGE_TO_STRANGER = sql`waiver = 'small_change' and not listed`;
+export const IS_ASKED_AND_COUNTED = sql`planned_tier = 3 and counted_micros > 0`;
 
 export const payments = sqliteTable(
   "payments",
@@ -116,6 +117,7 @@ export const payments = sqliteTable(
       .where(sql`${table.decidedAt} is null`),
     index("payments_by_mandate").on(table.mandateId).where(isNotNull(table.mandateId)),
     index("payments_small_change").on(table.seq, table.payee).where(IS_SMALL_CHANGE_TO_STRANGER),
+    index("payments_asked").on(table.payeeGroup, table.createdAt).where(IS_ASKED_AND_COUNTED),
     index("payments_giving_verdicts").on(table.verdictKind, table.verdictRound).where(isNotNull(table.verdictKind)),
     index("payments_by_verdict").on(table.verdictOf, table.countedMicros).where(isNotNull(table.verdictOf)),
     index("payments_due").on(table.dueAt).where(isNotNull(table.dueAt)),

@@ -55,7 +55,7 @@ export function admit(caller: Principal | undefined, access: Exclude<Access, "op
   return caller;
 }
 
-export function requireRole(caller: Principal, role: Role): void {
+export function requireRole(caller: Pick<Principal, "role">, role: Role): void {
   if (actsAs(caller, role)) return;
   const standing = caller.role === "viewer" ? "This sign-in is read-only." : `You are signed in as an ${caller.role}.`;
   throw new TripwireError("forbidden", `${standing} Only ${WHO_MAY[role]} can do this.`);

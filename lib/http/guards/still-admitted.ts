@@ -1,5 +1,6 @@
 import { isTripwireError } from "@/lib/core/errors";
 import { authenticateAgent } from "@/lib/identity/agent-keys";
+import { findPerson } from "@/lib/identity/people";
 import type { Principal } from "@/lib/identity/principal";
 import type { Gate } from "@/lib/identity/gate";
 import { bearerToken, identify } from "./identify";
@@ -10,7 +11,7 @@ export async function stillAdmitted(context: { request: Request; runtime: Gate; 
   const token = bearerToken(request.headers);
   if (!token) return (await identify(runtime, request.headers, caller.role)) !== undefined;
   // The owner's and the viewer's tokens change only with a restart.
-  if (caller.role !== "agent") return true;
+  if (caller.role !== "agent") return (await findPerson(runtime.db.read, caller.id)) !== undefined;
   try {
     await authenticateAgent(runtime, token);
     return true;

@@ -17,6 +17,8 @@ import * as payoutsAgent from "@/lib/http/routes/payouts/agent";
 import * as payoutsAgentMail from "@/lib/http/routes/payouts/mail";
 import * as payoutsIncidents from "@/lib/http/routes/payouts/incidents";
 import * as payoutsWebhook from "@/lib/http/routes/payouts/webhook";
+import * as people from "@/lib/http/routes/people";
+import * as proposals from "@/lib/http/routes/proposals";
 import * as policy from "@/lib/http/routes/policy";
 import * as policyShadow from "@/lib/http/routes/policy-shadow";
 import * as proofs from "@/lib/http/routes/proofs";
@@ -46,6 +48,8 @@ const MODULES: object[] = [
   payoutsAgentMail,
   payoutsIncidents,
   payoutsWebhook,
+  people,
+  proposals,
   policy,
   policyShadow,
   proofs,

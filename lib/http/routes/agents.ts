@@ -8,14 +8,18 @@ import {
   rotateAgentKey,
   widensAuthority,
 } from "@/lib/identity/agent-keys";
-import { isoTime } from "@/lib/core/time";
+import { DAY, isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { AUTHORITIES } from "@/lib/db/schema/identity";
 import { route } from "@/lib/http/route";
+import { knownAgentIds } from "@/lib/reports/agent-ids";
+import { sameAgent } from "@/lib/ladder/agent-id";
+import { TripwireError } from "@/lib/core/errors";
+import { noteSchema } from "./fields";
 import { type AgentSummary, listAgents } from "@/lib/reports/agents";
 import { agentIdSchema } from "@/lib/ladder/intent";
 import { toUsd } from "@/lib/core/money/usd";
-import { unpauseAgent } from "@/lib/safety/agent-standing";
+import { pauseAgent, unpauseAgent } from "@/lib/safety/agent-standing";
 
 const authority = z.enum(AUTHORITIES).describe("What the key may do about payout incidents.");
 const time = z.iso.datetime().nullable();
@@ -28,6 +32,7 @@ const keySchema = z.object({
   authority: authority.nullable(),
   createdAt: time,
   revokedAt: time,
+  expiresAt: time,
 });
 
 const issuedKeySchema = keySchema.extend({ key: z.string().describe("Shown this once. Only a hash is kept.") });
@@ -47,7 +52,12 @@ const agentSchema = z.object({
 const timeOrNull = (at: number | null): string | null => (at === null ? null : isoTime(at));
 
 function describeKey<Key extends AgentKey>(key: Key): z.infer<typeof keySchema> {
-  return { ...key, createdAt: timeOrNull(key.createdAt), revokedAt: timeOrNull(key.revokedAt) };
+  return {
+    ...key,
+    createdAt: timeOrNull(key.createdAt),
+    revokedAt: timeOrNull(key.revokedAt),
+    expiresAt: timeOrNull(key.expiresAt),
+  };
 }
 
 function describeAgent(agent: AgentSummary): z.infer<typeof agentSchema> {
@@ -87,12 +97,15 @@ export const postAgentKey = route(
     body: strictObject({
       agentId: agentIdSchema.describe("The agent that the key pays as."),
       authority: optional(authority),
+      expiresInDays: optional(z.number().positive().max(3650)).describe("Without it, the key does not expire."),
     }),
     response: issuedKeySchema,
     loosens: { action: "create an agent key" },
   },
-  async ({ runtime, caller, body: { agentId, authority = null } }) =>
-    describeKey(await createAgentKey(runtime, { agentId, authority }, caller.id)),
+  async ({ runtime, caller, body: { agentId, authority = null, expiresInDays } }) => {
+    const expiresAt = expiresInDays && runtime.clock.now() + Math.ceil(expiresInDays * DAY);
+    return describeKey(await createAgentKey(runtime, { agentId, authority, expiresAt }, caller.id));
+  },
 );
 
 export const postKeyRotation = route(
@@ -139,11 +152,29 @@ export const deleteAgentKey = route(
   async ({ runtime, params, caller }) => describeKey(await revokeAgentKey(runtime, params.id, caller.id)),
 );
 
+export const postPause = route(
+  {
+    method: "POST",
+    path: "/api/agents/:id/pause",
+    summary: "Refuse an agent's payments until an owner unpauses it",
+    access: "operator",
+    body: strictObject({ note: noteSchema }),
+    response: z.object({ ok: z.literal(true) }),
+    loosens: false,
+  },
+  async ({ runtime, params, caller, body }) => {
+    const agentId = (await knownAgentIds(runtime)).find((known) => sameAgent(known, params.id));
+    if (!agentId) throw new TripwireError("not_found", "There is no agent with this id. GET /api/agents lists them.");
+    await pauseAgent(runtime, agentId, caller, body.note);
+    return { ok: true };
+  },
+);
+
 export const postUnpause = route(
   {
     method: "POST",
     path: "/api/agents/:id/unpause",
-    summary: "Let an agent that a breaker paused pay again",
+    summary: "Let a paused agent pay again",
     access: "owner",
     response: z.object({ ok: z.literal(true) }),
     loosens: { action: "unpause an agent" },

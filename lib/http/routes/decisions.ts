@@ -20,9 +20,14 @@ import { isHeld } from "@/lib/payments/state/lease";
 import type { Payment } from "@/lib/payments/state/payment";
 import { z } from "zod";
 import { onlyAgent, paymentFor } from "./callers";
+import { noteSchema } from "./fields";
+import { requireRole } from "@/lib/http/guards/identify";
 import { positiveUsdSchema } from "@/lib/core/money/schema";
 
 const RECHECK_WAIT_MS = 25 * SECOND;
+
+/** Not strict: these routes have always let any body pass. */
+const withNote = z.object({ note: noteSchema }).optional();
 
 /** What the owner decides about an unconfirmed payment is void once it has been sent again. */
 function timesSent(payment: Payment): number {
@@ -34,8 +39,9 @@ export const stepUp = route(
   {
     method: "POST",
     path: "/api/stepup/:id",
-    summary: "Approve or decline a payment that waits for the owner.",
-    access: "owner",
+    summary:
+      "Approve or decline a payment that waits for a person. Under a quorum it waits on until enough have approved.",
+    access: "operator",
     body: strictObject({
       answer: z.enum(["approved", "declined"]),
       rotating: optional(z.boolean()).describe("With an approval: this payee issues a new wallet each time."),
@@ -45,17 +51,20 @@ export const stepUp = route(
       terms: optional(z.string().max(100)).describe(
         "As the page drew them. An approval of changed terms is refused as stale.",
       ),
+      note: noteSchema,
     }),
     response: receiptSchema,
     async terms({ runtime, caller, params, body }) {
+      // A grant and a rotating wallet reach beyond this payment, and so beyond an approver's limit.
+      if (body.answer === "approved") requireRole(caller, body.rotating || body.dailyGrantUsd ? "owner" : "approver");
       const payment = await paymentFor(runtime, caller, params.id);
       assertAnswerable(payment, runtime.clock.now());
       return body.terms ?? approvalTerms(payment);
     },
     loosens: { action: "approve this payment", when: ({ body }) => body.answer === "approved" },
   },
-  async ({ runtime, params, body, terms, approval }) =>
-    fullReceipt(runtime, await answerStepUp(runtime, params.id, { ...body, terms, ...approval }), "owner"),
+  async ({ runtime, caller, params, body, terms, approval }) =>
+    fullReceipt(runtime, await answerStepUp(runtime, params.id, { ...body, terms, ...approval }), caller.role),
 );
 
 export const decline = route(
@@ -63,12 +72,13 @@ export const decline = route(
     method: "POST",
     path: "/api/receipts/:id/decline",
     summary: "Decline a payment that waits for the owner, even at the wallet's link.",
-    access: "owner",
+    access: "operator",
+    body: withNote,
     loosens: false,
     response: receiptSchema,
   },
-  async ({ runtime, params, approval }) =>
-    fullReceipt(runtime, await declinePayment(runtime, params.id, approval), "owner"),
+  async ({ runtime, caller, params, body, approval }) =>
+    fullReceipt(runtime, await declinePayment(runtime, params.id, { ...approval, note: body?.note }), caller.role),
 );
 
 export const cancel = route(
@@ -77,11 +87,16 @@ export const cancel = route(
     path: "/api/receipts/:id/cancel",
     summary: "End a payment that has not started paying.",
     access: "agent",
+    body: withNote,
     loosens: false,
     response: receiptSchema,
   },
-  async ({ runtime, caller, params }) =>
-    fullReceipt(runtime, await cancelPayment(runtime, params.id, caller.id, onlyAgent(caller)), caller.role),
+  async ({ runtime, caller, params, body }) =>
+    fullReceipt(
+      runtime,
+      await cancelPayment(runtime, params.id, caller.id, onlyAgent(caller), body?.note),
+      caller.role,
+    ),
 );
 
 export const recheck = route(
@@ -90,12 +105,13 @@ export const recheck = route(
     path: "/api/receipts/:id/recheck",
     summary: "Ask the rail again about an unconfirmed payment, with the same key.",
     access: "owner",
+    body: withNote,
     response: receiptSchema,
     terms: async ({ runtime, caller, params }) => timesSent(await paymentFor(runtime, caller, params.id)),
     loosens: { action: "send this payment again" },
   },
-  async ({ runtime, caller, params }) => {
-    const asking = await recheckPayment(runtime, params.id, caller.id);
+  async ({ runtime, caller, params, body }) => {
+    const asking = await recheckPayment(runtime, params.id, caller.id, body?.note);
     return fullReceipt(
       runtime,
       await waitForPayment(runtime, asking, RECHECK_WAIT_MS, { until: (payment) => !isHeld(payment) }),
@@ -110,7 +126,7 @@ export const resolve = route(
     path: "/api/receipts/:id/resolve",
     summary: "Mark an unconfirmed payment paid or not paid.",
     access: "owner",
-    body: strictObject({ answer: z.enum(["paid", "not_paid"]) }),
+    body: strictObject({ answer: z.enum(["paid", "not_paid"]), note: noteSchema }),
     response: receiptSchema,
     async terms({ runtime, caller, params, body }) {
       const payment = await paymentFor(runtime, caller, params.id);
@@ -121,7 +137,7 @@ export const resolve = route(
     loosens: { action: "mark this payment paid or not paid" },
   },
   async ({ runtime, caller, params, body }) =>
-    fullReceipt(runtime, await resolvePayment(runtime, params.id, body.answer, caller.id), "owner"),
+    fullReceipt(runtime, await resolvePayment(runtime, params.id, body.answer, caller.id, body.note), "owner"),
 );
 
 export const feedback = route(
@@ -130,11 +146,11 @@ export const feedback = route(
     path: "/api/receipts/:id/feedback",
     summary: "Report a problem with a paid payment, or say that a blocked one was fine.",
     access: "owner",
-    body: strictObject({ answer: z.enum(["problem", "fine"]) }),
+    body: strictObject({ answer: z.enum(["problem", "fine"]), note: noteSchema }),
     response: receiptSchema,
     // A clean signal raises the payee's thresholds.
     loosens: { action: "vouch for this payment", when: ({ body }) => body.answer === "fine" },
   },
   async ({ runtime, caller, params, body }) =>
-    fullReceipt(runtime, await giveFeedback(runtime, params.id, body.answer, caller.id), "owner"),
+    fullReceipt(runtime, await giveFeedback(runtime, params.id, body.answer, caller.id, body.note), "owner"),
 );

@@ -28,8 +28,8 @@ export const postMandate = route(
     terms: ({ runtime, body }) => mandateTerms(body, runtime.privateHosts, runtime.clock.now()),
     loosens: { action: "mandate.issue" },
   },
-  async ({ runtime, terms }) =>
-    describeMandate(runtime.db.read, await issueMandate(runtime, terms), runtime.clock.now()),
+  async ({ runtime, caller, terms }) =>
+    describeMandate(runtime.db.read, await issueMandate(runtime, terms, caller.id), runtime.clock.now()),
 );
 
 export const deleteMandate = route(
@@ -41,6 +41,6 @@ export const deleteMandate = route(
     loosens: false,
     response: mandateSchema,
   },
-  async ({ runtime, params }) =>
-    describeMandate(runtime.db.read, await revokeMandate(runtime, params.id), runtime.clock.now()),
+  async ({ runtime, caller, params }) =>
+    describeMandate(runtime.db.read, await revokeMandate(runtime, params.id, caller.id), runtime.clock.now()),
 );

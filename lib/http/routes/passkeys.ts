@@ -1,11 +1,17 @@
 import { z } from "zod";
-import { enrolmentOptions, enrolPasskey, invite, roomForPasskey } from "@/lib/identity/enrolment";
+import { type Enrolment, enrolmentOptions, enrolPasskey, invite, roomForPasskey } from "@/lib/identity/enrolment";
 import { passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { listPasskeys, type Passkey, removePasskey } from "@/lib/identity/passkeys";
 import { attestationSchema } from "@/lib/identity/webauthn-schema";
 import { isoTime } from "@/lib/core/time";
 import { strictObject } from "@/lib/core/validation";
-import type { Tx } from "@/lib/db/sql";
+import { TripwireError } from "@/lib/core/errors";
+import { invitationUrl } from "@/lib/identity/invitations";
+import { principalOf } from "@/lib/identity/people";
+import { OWNER, type Person, VIEWER } from "@/lib/identity/principal";
+import type { Runtime } from "@/lib/runtime/runtime";
+import { nameSchema } from "./fields";
+import { sessionSchema, signedIn } from "./session";
 import { requestOrigin } from "@/lib/http/guards/client-address";
 import { route } from "@/lib/http/route";
 import { enqueueAlert } from "@/lib/alerts/outbox";
@@ -25,13 +31,31 @@ const invitationSchema = z.object({
 
 export type Invitation = z.infer<typeof invitationSchema>;
 
-const invitation = z.base64url().max(100);
-const name = z
-  .string()
-  .trim()
-  .min(1, "must not be empty")
-  .max(60, "must be at most 60 characters")
-  .regex(/^[^\p{Cc}\p{Surrogate}]*$/u, "must be one line of text");
+const invitation = z.string().max(200);
+const enrolmentSchema = strictObject({ invitation, name: nameSchema, credential: attestationSchema });
+
+/** The viewer token is shared, and stands for nobody who could hold a passkey. */
+function holder({ id }: Person): string {
+  if (id === VIEWER.id) throw new TripwireError("forbidden", "The viewer token is read-only, and has no passkeys.");
+  return id;
+}
+
+/** The first passkey takes only the token or a link, so whoever had one stolen must hear of it. */
+function enrol(runtime: Runtime, enrolment: Enrolment): ReturnType<typeof enrolPasskey> {
+  return enrolPasskey(runtime, enrolment, (tx, { id, name, unconfirmed }) => {
+    const added =
+      id === OWNER.id
+        ? `The passkey "${enrolment.name}" was added. If that was not you, change the owner token and run: tripwire passkeys reset`
+        : `${name} added the passkey "${enrolment.name}". If that was not them, remove them on the People page.`;
+    const text = unconfirmed ? `${added}\nIt counts toward a quorum once the others have confirmed it.` : added;
+    const alert = {
+      kind: "passkey_enrolled",
+      text,
+      path: id === OWNER.id && !unconfirmed ? "/passkeys" : "/people",
+    } as const;
+    return enqueueAlert(runtime, tx, alert, { key: `passkey ${enrolment.credential.id}`, until: tx.now });
+  });
+}
 
 function describe({ id, name, origin, createdAt, lastUsedAt }: Passkey): z.infer<typeof passkeySchema> {
   return {
@@ -47,11 +71,11 @@ export const getPasskeys = route(
   {
     method: "GET",
     path: "/api/passkeys",
-    summary: "List the enrolled passkeys",
-    access: "owner",
+    summary: "List your passkeys",
+    access: "viewer",
     response: z.object({ passkeys: z.array(passkeySchema) }),
   },
-  async ({ runtime }) => ({ passkeys: (await listPasskeys(runtime.db.read)).map(describe) }),
+  async ({ runtime, caller }) => ({ passkeys: (await listPasskeys(runtime.db.read, holder(caller))).map(describe) }),
 );
 
 export const postInvitation = route(
@@ -59,16 +83,18 @@ export const postInvitation = route(
     method: "POST",
     path: "/api/passkeys/invitations",
     summary: "Start adding a passkey; needs one that is already enrolled, if any is",
-    access: "owner",
+    access: "viewer",
     status: 201,
     response: invitationSchema,
-    terms: ({ runtime }) => roomForPasskey(runtime),
+    terms: ({ runtime, caller }) => roomForPasskey(runtime, holder(caller)),
     loosens: { action: "add a passkey" },
   },
-  async ({ request, runtime, terms }): Promise<Invitation> => {
-    const invitation = await invite(runtime, terms);
+  async ({ request, runtime, caller, terms }): Promise<Invitation> => {
+    const invitation = await invite(runtime, caller.id, terms);
     const origin = passkeyOrigin(runtime.config, requestOrigin(request.headers, runtime.config));
-    return { invitation, url: `${origin}/passkeys?invitation=${invitation}` };
+    const url =
+      caller.id === OWNER.id ? `${origin}/passkeys?invitation=${invitation}` : invitationUrl(origin, invitation);
+    return { invitation, url };
   },
 );
 
@@ -77,12 +103,16 @@ export const postEnrolmentOptions = route(
     method: "POST",
     path: "/api/passkeys/options",
     summary: "Get the WebAuthn creation options for an invitation",
-    access: "owner",
+    access: "viewer",
     loosens: false,
     body: strictObject({ invitation }),
   },
-  ({ request, runtime, body }) =>
-    enrolmentOptions(runtime, body.invitation, requestOrigin(request.headers, runtime.config)),
+  ({ request, runtime, caller, body }) =>
+    enrolmentOptions(runtime, {
+      ...body,
+      callerId: holder(caller),
+      origin: requestOrigin(request.headers, runtime.config),
+    }),
 );
 
 export const postPasskey = route(
@@ -90,21 +120,45 @@ export const postPasskey = route(
     method: "POST",
     path: "/api/passkeys",
     summary: "Enrol the passkey made for an invitation",
-    access: "owner",
+    access: "viewer",
     status: 201,
-    body: strictObject({ invitation, name, credential: attestationSchema }),
+    body: enrolmentSchema,
     response: passkeySchema,
     // The invitation is the proof: issuing it took the passkey.
     loosens: false,
   },
-  async ({ request, runtime, body }) => {
+  async ({ request, runtime, caller, body }) => {
     const origin = requestOrigin(request.headers, runtime.config);
-    // The first passkey takes only the token, so an owner whose token has leaked must hear of it.
-    const text = `The passkey "${body.name}" was added. If that was not you, change the owner token and run: tripwire passkeys reset`;
-    const alert = { kind: "passkey_enrolled", text, path: "/passkeys" };
-    const announce = (tx: Tx): Promise<void> =>
-      enqueueAlert(runtime, tx, alert, { key: `passkey ${body.credential.id}`, until: tx.now });
-    return describe(await enrolPasskey(runtime, { ...body, origin }, announce));
+    return describe((await enrol(runtime, { ...body, callerId: holder(caller), origin })).passkey);
+  },
+);
+
+export const postJoinOptions = route(
+  {
+    method: "POST",
+    path: "/api/join/options",
+    summary: "Get the WebAuthn creation options for an invitation link",
+    access: "open",
+    loosens: false,
+    body: strictObject({ invitation }),
+  },
+  ({ request, runtime, body }) =>
+    enrolmentOptions(runtime, { ...body, origin: requestOrigin(request.headers, runtime.config) }),
+);
+
+export const postJoin = route(
+  {
+    method: "POST",
+    path: "/api/join",
+    summary: "Enrol the passkey made for an invitation link, and sign in with it",
+    access: "open",
+    body: enrolmentSchema,
+    response: sessionSchema,
+    loosens: false,
+  },
+  async ({ request: { headers }, runtime, body }) => {
+    const { passkey, person } = await enrol(runtime, { ...body, origin: requestOrigin(headers, runtime.config) });
+    return signedIn(runtime, headers, principalOf(person), passkey.id);
   },
 );
 
@@ -112,9 +166,10 @@ export const deletePasskey = route(
   {
     method: "DELETE",
     path: "/api/passkeys/:id",
-    summary: "Remove a passkey; needs a passkey",
-    access: "owner",
+    summary: "Remove a passkey of your own; needs a passkey",
+    access: "viewer",
     response: z.object({ ok: z.literal(true) }),
+    terms: ({ caller }) => holder(caller),
     loosens: { action: "remove a passkey" },
   },
   async ({ runtime, params, caller }) => {

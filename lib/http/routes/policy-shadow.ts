@@ -16,10 +16,10 @@ export const postShadow = route(
     status: 201,
     body: previewIdSchema,
   },
-  async ({ runtime, body }) => {
+  async ({ runtime, caller, body }) => {
     const preview = await requirePreview(runtime, body.id);
     await requireBase(runtime.db.read, preview.baseVersion);
-    const { id, startedAt } = await startShadow(runtime, preview);
+    const { id, startedAt } = await startShadow(runtime, preview, caller.id);
     return { id, startedAt: isoTime(startedAt) };
   },
 );
@@ -41,8 +41,8 @@ export const getShadow = route(
 
 export const deleteShadow = route(
   { method: "DELETE", path: "/api/policy/shadow", summary: "Stop the shadow draft", access: "owner", loosens: false },
-  async ({ runtime }) => {
-    await stopShadow(runtime);
+  async ({ runtime, caller }) => {
+    await stopShadow(runtime, caller.id);
     return { ok: true };
   },
 );

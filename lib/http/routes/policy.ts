@@ -1,4 +1,4 @@
-import { approverOf } from "@/lib/approvals/approval";
+import { submitChange } from "@/lib/http/changes/submit";
 import { TripwireError } from "@/lib/core/errors";
 import { isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
@@ -9,7 +9,7 @@ import { testIntent } from "@/lib/payments/phases/submit";
 import { PAYEE_ACTIONS } from "@/lib/policy/edits";
 import { MAX_TEXT_LENGTH } from "@/lib/policy/english/sentences";
 import { listVersions } from "@/lib/policy/history";
-import { applyPreview, type Preview, requireBase, requirePreview } from "@/lib/policy/previews";
+import { type Preview, requireBase, requirePreview } from "@/lib/policy/previews";
 import {
   previewEnglish,
   previewPayeeAction,
@@ -167,7 +167,8 @@ export const postPolicyApply = route(
   {
     method: "POST",
     path: "/api/policy/apply",
-    summary: "Put a preview in force. One that loosens the policy needs the passkey",
+    summary:
+      "Put a preview in force. One that loosens the policy needs the passkey, and one that lowers a quorum waits for it (202)",
     access: "owner",
     body: previewIdSchema,
     response: z.object({ version: z.number(), changes: changesSchema, policy: z.looseObject({}) }),
@@ -178,10 +179,7 @@ export const postPolicyApply = route(
     },
     loosens: { action: "policy.apply", when: ({ terms }) => terms.loosens },
   },
-  async ({ runtime, terms: preview, approval }) => {
-    const { version, policy } = await applyPreview(runtime, preview, approverOf(approval));
-    return { version, changes: preview.changes, policy };
-  },
+  ({ runtime, body, approval }) => submitChange(runtime, { kind: "policy", previewId: body.id }, approval),
 );
 
 export const postPolicyTest = route(

@@ -1,28 +1,55 @@
 import { z } from "zod";
 import { tryToken } from "@/lib/identity/guesses";
-import { OWNER } from "@/lib/identity/principal";
+import { signInOptions, whoSigned } from "@/lib/approvals/sign-in";
+import { toUsd } from "@/lib/core/money/usd";
+import { JsonReply } from "@/lib/http/reply";
+import { OWNER, type Person, type Principal } from "@/lib/identity/principal";
+import { assertionSchema } from "@/lib/identity/webauthn-schema";
+import type { Runtime } from "@/lib/runtime/runtime";
 import { endSession, startSession } from "@/lib/identity/sessions";
 import { TripwireError } from "@/lib/core/errors";
 import { strictObject } from "@/lib/core/validation";
 import { AUTHORITIES, ROLES } from "@/lib/db/schema/identity";
-import { clientAddress, clientNetwork } from "@/lib/http/guards/client-address";
+import { clientAddress, clientNetwork, requestOrigin } from "@/lib/http/guards/client-address";
 import { identify } from "@/lib/http/guards/identify";
 import { route } from "@/lib/http/route";
 import { readSessionCookie, sessionCookie } from "@/lib/http/guards/session-cookie";
 
-const sessionSchema = z.object({
+export const sessionSchema = z.object({
   id: z.string().optional().describe("As the ledger names them."),
   name: z.string().optional(),
   role: z
     .enum([...ROLES, "agent"])
     .nullable()
     .describe("Null when nobody is signed in."),
+  limitUsd: z.number().optional().describe("The largest payment that an approver may approve."),
   agentId: z.string().optional(),
   authority: z.enum(AUTHORITIES).optional(),
   authRequired: z.boolean().describe("False in the open demo, where everyone is the owner."),
 });
 
 export type Session = z.infer<typeof sessionSchema>;
+
+function describe(caller: Principal): Omit<Session, "authRequired"> {
+  if (caller.role === "agent") return caller;
+  const { limitMicros, ...person } = caller;
+  return { ...person, limitUsd: limitMicros === undefined ? undefined : toUsd(limitMicros) };
+}
+
+/** Starts a session in place of any that the browser had, and answers with its cookie. */
+export async function signedIn(
+  runtime: Runtime,
+  headers: Headers,
+  person: Person,
+  passkeyId?: string,
+): Promise<JsonReply> {
+  const { config } = runtime;
+  const earlier = readSessionCookie(headers);
+  if (earlier) await endSession(runtime, earlier);
+  const sealed = await startSession(runtime, person, clientAddress(headers, config), passkeyId);
+  const session: Session = { ...describe(person), authRequired: true };
+  return new JsonReply(runtime, session, { headers: { "set-cookie": sessionCookie(headers, config, sealed) } });
+}
 
 export const login = route(
   {
@@ -34,7 +61,7 @@ export const login = route(
     body: strictObject({ token: z.string().trim().min(1, "must not be empty") }),
     response: sessionSchema,
   },
-  async ({ request: { headers }, runtime, body, json }) => {
+  async ({ request: { headers }, runtime, body }) => {
     const { config } = runtime;
     if (!config.ownerToken) return { ...OWNER, authRequired: false } satisfies Session;
     const person = await tryToken(runtime, body.token, { address: clientNetwork(headers, config), entrance: "people" });
@@ -44,11 +71,34 @@ export const login = route(
         "That token is not right. Copy TRIPWIRE_OWNER_TOKEN from the server's .env.",
       );
     }
-    const earlier = readSessionCookie(headers);
-    if (earlier) await endSession(runtime, earlier);
-    const cookie = sessionCookie(headers, config, await startSession(runtime, person, clientAddress(headers, config)));
-    return json({ ...person, authRequired: true } satisfies Session, { headers: { "set-cookie": cookie } });
+    return signedIn(runtime, headers, person);
   },
+);
+
+export const postSignInOptions = route(
+  {
+    method: "POST",
+    path: "/api/login/options",
+    summary: "Get the WebAuthn request options for signing in with a passkey",
+    access: "open",
+    loosens: false,
+  },
+  ({ request: { headers }, runtime }) =>
+    signInOptions(runtime, requestOrigin(headers, runtime.config), clientNetwork(headers, runtime.config)),
+);
+
+export const postSignInWithPasskey = route(
+  {
+    method: "POST",
+    path: "/api/login/passkey",
+    summary: "Sign in with a passkey alone",
+    access: "open",
+    loosens: false,
+    body: strictObject({ credential: assertionSchema }),
+    response: sessionSchema,
+  },
+  async ({ request, runtime, body: { credential } }) =>
+    signedIn(runtime, request.headers, await whoSigned(runtime, credential), credential.id),
 );
 
 export const logout = route(
@@ -71,6 +121,6 @@ export const getSession = route(
   { method: "GET", path: "/api/session", summary: "See who you are", access: "open", response: sessionSchema },
   async ({ request, runtime }): Promise<Session> => {
     const caller = await identify(runtime, request.headers, "open");
-    return { ...(caller ?? { role: null }), authRequired: runtime.config.ownerToken !== undefined };
+    return { ...(caller ? describe(caller) : { role: null }), authRequired: runtime.config.ownerToken !== undefined };
   },
 );

@@ -5,6 +5,8 @@ import { createClient } from "@libsql/client";
 import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/libsql";
 import { readMigrationFiles } from "drizzle-orm/migrator";
+import { shortfalls } from "@/lib/approvals/quorum";
+import { weakenedBy } from "@/lib/ladder/quorum";
 import { messageOf } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/time";
@@ -16,7 +18,7 @@ import type { Policy } from "@/lib/ladder/policy";
 import { readHead } from "@/lib/ledger/ledger";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { readPolicyFile } from "@/lib/policy/file";
-import { currentVersion, type PolicyVersion, yieldsToFile } from "@/lib/policy/versions";
+import { currentVersion, NEEDS_QUORUM, type PolicyVersion, yieldsToFile } from "@/lib/policy/versions";
 import { haltFileIn, readHaltFile } from "@/lib/safety/halt";
 import type { HealthCheck } from "@/lib/system/health";
 import { deriveKey } from "@/lib/system/keys";
@@ -32,6 +34,8 @@ interface Stored {
   inForce?: PolicyVersion;
   haltReason?: string;
   alerts?: HealthCheck[];
+  /** Quorums that too few people exist to meet. */
+  shortfalls?: string[];
 }
 
 const ELSEWHERE = "point DATABASE_URL at another database";
@@ -81,9 +85,11 @@ async function examine(read: ReturnType<typeof drizzle>, config: Config): Promis
     const fix = `Put back the TRIPWIRE_SECRET or the ${secretFileIn(config.dataDir)} it was made with`;
     return { database: fail(`${name} was written with another secret`, fix) };
   }
+  const inForce = await currentVersion(read).catch(() => undefined);
   return {
     database: ok(pending > 0 ? `${name}, to be upgraded at the next start` : name),
-    inForce: await currentVersion(read).catch(() => undefined),
+    inForce,
+    shortfalls: pending > 0 ? [] : await shortfalls(read, inForce?.policy.approvals),
     haltReason: (await read.select().from(halts).get())?.reason,
     alerts: pending > 0 ? undefined : await checkChannels(config, read),
   };
@@ -129,6 +135,10 @@ function policyAtStart(
   } catch (error) {
     return fail("the file cannot be used", messageOf(error));
   }
+  if (inForce && weakenedBy(inForce.policy, policy).length > 0) {
+    const detail = `${saved}, is in force: ${policyFile} would lower its quorum`;
+    return { state: "warn", detail, fix: NEEDS_QUORUM, policy: inForce.policy };
+  }
   const ownerApplied = inForce && !yieldsToFile(inForce);
   if (!ownerApplied || fingerprintOf(inForce.policy) === fingerprintOf(policy)) {
     const changed = inForce && fingerprintOf(inForce.policy) !== fingerprintOf(policy);
@@ -151,6 +161,10 @@ export async function checkState(config: Config): Promise<{ checks: HealthCheck[
     { name: "Policy", ...finding },
     ...(stored.alerts ?? (await checkChannels(config, undefined))),
   ];
+  if (stored.shortfalls?.length) {
+    const fix = "Run tripwire people invite, tripwire people confirm or tripwire people lift-quorum";
+    checks.push({ name: "Quorum", state: "warn", detail: stored.shortfalls.join(" "), fix });
+  }
   const haltReason = stored.haltReason ?? readHaltFile(haltFileIn(config.dataDir))?.reason;
   if (haltReason !== undefined) {
     checks.push({ name: "Halt", state: "warn", detail: `halted: ${haltReason}`, fix: "Run tripwire resume" });

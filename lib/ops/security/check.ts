@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { desc, eq } from "drizzle-orm";
+import { OWNER } from "@/lib/identity/principal";
 import { hasPasskey } from "@/lib/identity/passkeys";
 import { messageOf } from "@/lib/core/errors";
 import { DAY, isoTime } from "@/lib/core/time";
@@ -103,7 +104,7 @@ async function checkRecords(store: OpenStore): Promise<HealthCheck[]> {
   const unanchored =
     store.anchor?.read() === "missing" && `${store.anchor.path} is missing, so a cut-off end would not show`;
   const { problem, events } = await verifyLedger(store);
-  const tokenAlone = !(await hasPasskey(store.db.read)) && "the owner token alone can approve payments";
+  const tokenAlone = !(await hasPasskey(store.db.read, OWNER.id)) && "the owner token alone can approve payments";
   return [
     verdict(
       "Ledger",

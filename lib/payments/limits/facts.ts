@@ -11,7 +11,7 @@ import { payeeWithin } from "@/lib/payees/records";
 import { railFor, type Work } from "@/lib/payments/engine";
 import type { FiredLesson } from "@/lib/payments/ports";
 import type { Payment } from "@/lib/payments/state/payment";
-import { findSameCharge, findUnconfirmed } from "@/lib/payments/state/rows";
+import { findAsked, findSameCharge, findUnconfirmed } from "@/lib/payments/state/rows";
 import { type AgentStanding, standingWithin } from "@/lib/safety/agent-standing";
 import { type Halt, haltWithin } from "@/lib/safety/halt";
 import { totalWithin } from "./totals";
@@ -68,9 +68,11 @@ async function read(work: Work, candidate: Candidate, own: Payment | undefined):
   const ownMicros = own?.countedMicros ?? 0;
   const charge = { micros: amountMicros, since: tx.now - rules.windowMs, except: "" };
   const reservedAt = own?.createdAt ?? tx.now;
+  const today = grantScope(candidate, reservedAt);
+  const hasQuorum = Boolean(rules.policy.approvals?.length);
   const isStranger = !own && !listed && rules.smallChange !== undefined;
 
-  const [limits, sameCharge, unconfirmed, acquainted, smallChange, payeeToday] = await allDone([
+  const [limits, sameCharge, unconfirmed, acquainted, smallChange, payeeToday, askedToday] = await allDone([
     allDone(
       limitsOn(candidate, rules, listed, mandate, reservedAt).map(async (limit) => {
         const { micros, count } = await totalWithin(tx, limit.scope);
@@ -83,12 +85,14 @@ async function read(work: Work, candidate: Candidate, own: Payment | undefined):
     history.unconfirmedCount > 0 ? findUnconfirmed(tx.sql, payee.group) : [],
     isStranger ? engine.acquaintedPayees.within(tx) : undefined,
     isStranger ? totalWithin(tx, smallChangeScope(reservedAt)) : undefined,
-    trust.dailyGrantMicros === undefined ? undefined : totalWithin(tx, grantScope(candidate, reservedAt)),
+    trust.dailyGrantMicros !== undefined || hasQuorum ? totalWithin(tx, today) : undefined,
+    hasQuorum ? findAsked(tx.sql, payee.group, today, own?.id) : undefined,
   ]);
   const facts: Facts = {
     approved,
     acquainted,
     usedToday: { smallChange: smallChange?.micros, payee: payeeToday && payeeToday.micros - ownMicros },
+    askedToday,
     history,
     trust,
     mandate,

@@ -1,4 +1,5 @@
-import type { Approval } from "@/lib/approvals/approval";
+import { type Approval, isUnnamed } from "@/lib/approvals/approval";
+import { namesOf } from "@/lib/approvals/quorum";
 import { DAY, isoTime, MINUTE } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import { isAgent } from "@/lib/identity/agent-match";
@@ -10,16 +11,29 @@ import type { Step } from "@/lib/payments/receipts/schema";
 import { type Asking, codesOf, type Payment, withDetails } from "@/lib/payments/state/payment";
 import { codeStep, withStep } from "@/lib/payments/state/steps";
 import { and, count, eq, isNull, sql } from "drizzle-orm";
+import { quorumOf } from "./quorum";
 import { creditPayee } from "./trust";
 
 const INVOICE_APPROVAL_MS = 7 * DAY;
 
 export interface OwnerAnswer extends Approval {
   sessionId?: string;
+  note?: string;
+}
+
+/** To begin a sentence with. */
+export function whoIs(person: Pick<Approval, "actor" | "name">): string {
+  return isUnnamed(person) ? "The owner" : (person.name ?? person.actor);
+}
+
+/** A wallet that has a step-up of its own asks about every purchase that comes to a person. */
+export function walletAsks({ engine }: Work, { kind }: Payment): boolean {
+  return engine.ports.stepUp !== undefined && kind !== "invoice";
 }
 
 /** The terms on which the owner is asked, or the step that refuses an agent which has too many payments waiting. */
-export async function newAsking({ engine, tx }: Work, payment: Payment): Promise<Asking | { refusal: Step }> {
+export async function newAsking(work: Work, payment: Payment): Promise<Asking | { refusal: Step }> {
+  const { engine, tx } = work;
   const { policy } = await engine.rules.within(tx);
   const sameAgentWaiting = and(
     isAgent(payments.agentId, payment.agentId),
@@ -32,10 +46,13 @@ export async function newAsking({ engine, tx }: Work, payment: Payment): Promise
     return { refusal: codeStep("Owner's queue", [{ code: "too_many_waiting", reason }], tx.now) };
   }
   const isInvoice = payment.kind === "invoice";
+  const { count: needed } = await quorumOf(work, payment);
   return {
     since: tx.now,
     expiresAt: tx.now + (isInvoice ? INVOICE_APPROVAL_MS : Math.ceil(policy.approvalTtlMinutes * MINUTE)),
-    via: engine.ports.stepUp && !isInvoice ? "wallet" : "dashboard",
+    // A wallet cannot tell people apart, so a quorum is gathered here before it is asked.
+    via: walletAsks(work, payment) && needed === 1 ? "wallet" : "dashboard",
+    ...(needed > 1 && { needed }),
     reason: codesOf(payment).sort().join(" "),
   };
 }
@@ -65,27 +82,26 @@ export function ownerStep(
 }
 
 /** An approval makes the payee known, and covers the codes that the owner saw and no others. */
-export async function withApproval(
-  work: Work,
-  payment: Payment,
-  { actor, how, sessionId }: OwnerAnswer,
-): Promise<Payment> {
+export async function withApproval(work: Work, payment: Payment, answer: OwnerAnswer): Promise<Payment> {
+  const { actor, how, sessionId } = answer;
+  const people = (payment.details.answers ?? []).filter(({ terms }) => terms !== undefined);
   const { engine, tx } = work;
   if (!payment.listed) await approvePayee(engine, tx, { payee: payment.payee, name: payment.intent.payeeName }, actor);
   const detail = { by: actor, how, requestId: payment.details.asking?.ticket?.requestId };
   const step = ownerStep(work, payment, {
     outcome: "pass",
     codes: [],
-    reasons: [`The owner approved it (${how}).`],
+    reasons: [`${people.length > 1 ? namesOf(people) : whoIs(answer)} approved it (${how}).`],
     detail,
   });
   const passed = withStep(await creditPayee(work, payment, actor), step);
-  return withDetails(passed, { approval: { codes: codesOf(payment), sessionId } });
+  return withDetails(passed, { approval: { codes: codesOf(payment), sessionId, people: Math.max(1, people.length) } });
 }
 
 /** A decline counts against the payee. */
-export async function declineStep(work: Work, payment: Payment, { actor, how }: OwnerAnswer): Promise<Step> {
+export async function declineStep(work: Work, payment: Payment, answer: OwnerAnswer): Promise<Step> {
+  const { actor, how } = answer;
   await signalTrust(work.engine, work.tx, payment.payeeGroup, { type: "incident" }, { actor, paymentId: payment.id });
-  const reasons = ["The owner declined it."];
+  const reasons = [`${whoIs(answer)} declined it.`];
   return ownerStep(work, payment, { outcome: "block", codes: ["declined"], reasons, detail: { by: actor, how } });
 }

@@ -1,15 +1,17 @@
 import { and, eq, ne, sql } from "drizzle-orm";
 import { payments, sealedPayments } from "@/lib/db/schema/payments";
+import { findPersonRow } from "@/lib/identity/people";
 import type { Code } from "@/lib/ladder/codes";
 import { isListed } from "@/lib/ladder/facts";
 import { isGranted, waiverFor } from "@/lib/ladder/waivers";
 import { isAsSealed } from "@/lib/ledger/seals";
 import type { Work } from "@/lib/payments/engine";
 import { planOf, ruleInputAround } from "@/lib/payments/limits/facts";
-import { codesOf, type Payment, withDetails } from "@/lib/payments/state/payment";
+import { codesOf, type Payment, priceOf, withDetails } from "@/lib/payments/state/payment";
 import { findPayments } from "@/lib/payments/state/rows";
 import { withStep } from "@/lib/payments/state/steps";
-import { type OwnerAnswer, ownerStep } from "./owner";
+import { type OwnerAnswer, ownerStep, whoIs } from "./owner";
+import { answerOf, approvalTerms } from "./quorum";
 import { runningLimits } from "@/lib/ladder/blocks";
 
 const MAX_RELEASED = 200;
@@ -44,9 +46,11 @@ async function needsNothingElse(work: Work, payment: Payment<"asking">, approved
 export async function siblingsOf(
   work: Work,
   approved: Payment,
-  { actor, how }: OwnerAnswer,
+  answer: OwnerAnswer,
 ): Promise<[waiting: Payment, passed: Payment][]> {
   const { engine, tx } = work;
+  const { actor, how } = answer;
+  const limitMicros = (await findPersonRow(tx.sql, actor))?.limitMicros ?? Infinity;
   const samePayee = and(eq(sql`+${payments.payeeGroup}`, approved.payeeGroup), ne(payments.id, approved.id));
   const waiting = await tx.sql
     .select({ id: payments.id })
@@ -60,12 +64,16 @@ export async function siblingsOf(
     waiting.map(({ id }) => id),
   )) {
     if (payment.state !== "asking" || !(await needsNothingElse(work, payment, approved))) continue;
+    if (priceOf(payment) > limitMicros) continue;
     if (!(await isAsSealed(engine, tx.sql, sealedPayments, payment.id))) continue;
-    const reasons = ["The owner approved another payment to this payee, and this one needed nothing else."];
+    const reasons = [`${whoIs(answer)} approved another payment to this payee, and this one needed nothing else.`];
     const step = ownerStep(work, payment, { outcome: "pass", codes: [], reasons, detail: { by: actor, how } });
     // What a grant covers is not approved for good: the final check holds it to the grant again.
     const codes = codesOf(payment).filter((code) => ANSWERED_BY_APPROVAL.includes(code));
-    siblings.push([payment, withDetails(withStep(payment, step), { approval: { codes } })]);
+    const given = answerOf(work, { ...answer, note: `Released with ${approved.id}.` }, "approved");
+    // A wallet's answer is nobody's, so there is no person to hold it to.
+    const answers = [{ ...given, terms: answer.name && approvalTerms(payment) }];
+    siblings.push([payment, withDetails(withStep(payment, step), { approval: { codes }, answers })]);
   }
   return siblings;
 }

@@ -6,7 +6,7 @@ import { walletFindings } from "@/lib/ladder/quote-rules";
 import { type PaymentEngine, railFor } from "@/lib/payments/engine";
 import type { Content } from "@/lib/payments/merchants";
 import type { Preparation, PreparedPayment } from "@/lib/payments/rail";
-import { contentOf, orderOf, type Payment } from "@/lib/payments/state/payment";
+import { contentOf, orderOf, type Payment, type PaymentDetails } from "@/lib/payments/state/payment";
 
 function notPrepared(error: unknown): Preparation & { state: "refused" } {
   return {
@@ -54,9 +54,15 @@ export async function sign(preparation: Preparation): Promise<PreparedPayment | 
   }
 }
 
+/** A quorum is counted until the request is signed. After that, every send is of the request that it passed. */
+function isAccepted({ code, evidence }: Finding, { approval, sending }: PaymentDetails): boolean {
+  if (code === "needs_quorum") return sending !== undefined || (approval?.people ?? 0) >= Number(evidence?.count);
+  return approval?.codes.includes(code) ?? false;
+}
+
 /** What stands against paying now, less what the owner has already accepted. */
 export function objectionsNow(input: RuleInput, { details, countedMicros }: Payment): Finding[] {
   const reserved = { ...input, candidate: { ...input.candidate, amountMicros: countedMicros } };
   const findings = [...standingFindings(reserved), ...walletFindings(reserved, details.quote?.payTo ?? [])];
-  return findings.filter(({ code }) => effectOf(code) === "block" || !details.approval?.codes.includes(code));
+  return findings.filter((finding) => effectOf(finding.code) === "block" || !isAccepted(finding, details));
 }

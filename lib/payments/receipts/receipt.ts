@@ -2,7 +2,7 @@ import type { Principal } from "@/lib/identity/principal";
 import { explorerUrl } from "@/lib/core/explorers";
 import { toUsd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
-import { type KeptResponse, type Payment, priceOf } from "@/lib/payments/state/payment";
+import { type Deed, type KeptResponse, type Payment, priceOf } from "@/lib/payments/state/payment";
 import { stepsForAgent } from "./agent-view";
 import type { PaymentResult, Receipt } from "./schema";
 
@@ -29,7 +29,20 @@ function approvalOf(payment: Payment, audience: Audience): Receipt["approval"] {
   const { asking } = payment.details;
   if (!asking) return undefined;
   const approvalUrl = audience === "owner" ? asking.ticket?.approvalUrl : undefined;
-  return { expiresAt: isoTime(asking.expiresAt), amountUsd: toUsd(priceOf(payment)), via: asking.via, approvalUrl };
+  return {
+    expiresAt: isoTime(asking.expiresAt),
+    amountUsd: toUsd(priceOf(payment)),
+    via: asking.via,
+    needed: asking.needed,
+    approvalUrl,
+  };
+}
+
+function byPerson(
+  { personId, name, at, note }: Omit<Deed, "action">,
+  audience: Audience,
+): Omit<Deed, "action" | "at"> & { at: string } {
+  return { personId, name, at: isoTime(at), note: audience === "agent" ? undefined : note };
 }
 
 function shownResponse({ receivedAt, ...response }: KeptResponse): Receipt["response"] {
@@ -52,6 +65,8 @@ export function receiptOf(payment: Payment, audience: Audience): Receipt {
     policyVersion: payment.policyVersion,
     lessons: details.lessons,
     approval: approvalOf(payment, audience),
+    approvals: details.answers?.map((given) => ({ ...byPerson(given, audience), answer: given.answer })),
+    actions: details.deeds?.map((deed) => ({ ...byPerson(deed, audience), action: deed.action })),
     sharesReviewOf: audience === "agent" ? undefined : details.sharesReviewOf,
     payment: paymentResultOf(payment),
     response: details.response && shownResponse(details.response),

@@ -94,8 +94,16 @@ const approvalSchema = z.object({
   expiresAt: z.string(),
   amountUsd: z.number().describe("The most that approving can pay."),
   via: z.enum(["dashboard", "wallet"]),
+  needed: z.number().optional().describe("How many different people must approve, where that is more than one."),
   approvalUrl: z.string().optional().describe("Shown to the owner only."),
 });
+
+const byPerson = {
+  personId: z.string(),
+  name: z.string().describe("As it was at the time."),
+  at: z.string(),
+  note: z.string().optional().describe("Never shown to an agent."),
+};
 
 export const receiptSchema = z.object({
   id: z.string(),
@@ -109,6 +117,14 @@ export const receiptSchema = z.object({
   policyVersion: z.number(),
   lessons: z.array(z.string()).optional().describe("The owner's lessons that this intent matched."),
   approval: approvalSchema.optional().describe("Present while the owner is being asked."),
+  approvals: z
+    .array(z.object({ ...byPerson, answer: z.enum(["approved", "declined"]) }))
+    .optional()
+    .describe("Each person's answer, oldest first."),
+  actions: z
+    .array(z.object({ ...byPerson, action: z.string() }))
+    .optional()
+    .describe("What else people did to it: the latest 20."),
   sharesReviewOf: z.string().optional().describe("The payment whose review this one is waiting for."),
   payment: paymentResultSchema.optional(),
   response: responseSchema.optional(),

@@ -1,3 +1,4 @@
+import type { Answer } from "@/lib/approvals/quorum";
 import type { Micros } from "@/lib/core/money/usd";
 import type { BodyStore } from "@/lib/db/bodies/store";
 import { PAYMENT_STATES, type payments } from "@/lib/db/schema/payments";
@@ -24,9 +25,16 @@ export interface Asking {
   via: "dashboard" | "wallet";
   /** Payments to one payee with the same reason share an alert and a row in the queue. */
   reason: string;
+  /** How many people must approve, where that is more than one. */
+  needed?: number;
   alerted?: boolean;
   ticket?: StepUpTicket;
   failedOpens?: number;
+}
+
+/** What a person did to a payment, besides answering it. */
+export interface Deed extends Pick<Answer, "personId" | "name" | "at" | "note"> {
+  action: string;
 }
 
 export interface Sending {
@@ -73,7 +81,10 @@ export interface PaymentDetails {
   earnedTrust?: boolean;
   asking?: Asking;
   /** The owner passed the payment knowing of these codes, and no others. */
-  approval?: { codes: Code[]; sessionId?: string };
+  approval?: { codes: Code[]; sessionId?: string; /** How many people approved this very payment. */ people?: number };
+  /** To its latest asking. `terms` is what each was an answer to. */
+  answers?: (Answer & { terms?: string })[];
+  deeds?: Deed[];
   sending?: Sending;
   result?: Result;
   /** It came through the gateway, whose caller reads the answer as it arrives. */

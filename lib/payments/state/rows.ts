@@ -1,12 +1,13 @@
 import { TripwireError } from "@/lib/core/errors";
+import type { Span } from "@/lib/core/time";
 import { placeholdersFor } from "@/lib/db/placeholders";
 import { prepared } from "@/lib/db/prepared";
-import { payments } from "@/lib/db/schema/payments";
+import { IS_ASKED_AND_COUNTED, payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import { agentGlob } from "@/lib/identity/agent-match";
 import { sameAgent } from "@/lib/ladder/agent-id";
 import { chargeOf, type Facts } from "@/lib/ladder/facts";
-import { and, desc, eq, getTableColumns, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { and, between, desc, eq, getTableColumns, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { asPayment, type Payment } from "./payment";
 import type { Micros } from "@/lib/core/money/usd";
 import type { Candidate } from "@/lib/ladder/candidate";
@@ -158,4 +159,21 @@ export async function findPayments(db: Sql, ids: string[]): Promise<Payment[]> {
     );
   const found = new Map((await Promise.all(reads)).flat().map((row) => [row.id, asPayment(row)]));
   return ids.flatMap((id) => found.get(id) ?? []);
+}
+
+/** A payee's payments in the span that are a person's to decide, and still counted. */
+export async function findAsked(db: Sql, payeeGroup: string, span: Span, except = ""): Promise<Facts["askedToday"]> {
+  const rows = await db
+    .select({ id: payments.id, micros: payments.countedMicros, decidedAt: payments.decidedAt })
+    .from(payments)
+    .where(
+      and(
+        IS_ASKED_AND_COUNTED,
+        eq(payments.payeeGroup, payeeGroup),
+        between(payments.createdAt, span.startsAt, span.endsAt - 1),
+      ),
+    );
+  return rows
+    .filter(({ id }) => id !== except)
+    .map(({ micros, decidedAt }) => ({ micros, isSent: decidedAt !== null }));
 }

@@ -52,20 +52,25 @@ async function endRun(tx: Tx, { ledger }: Store, id: string, ending: Pick<Run, "
 }
 
 /** Takes the one place that all processes share, or returns nothing while another run holds it. */
-export async function claimRun(tx: Tx, store: Store, order: RunOrder, text: string): Promise<Run | undefined> {
+export async function claimRun(
+  tx: Tx,
+  store: Store,
+  order: RunOrder,
+  text: string,
+  actor = "system",
+): Promise<Run | undefined> {
   const [abandoned] = await leases.claim(tx, 1);
   if (abandoned) await endRun(tx, store, abandoned.id, { state: "failed", report: INTERRUPTED });
   if (await runningRun(tx.sql)) return undefined;
   const own = { id: newId("run", tx.now), startedAt: tx.now, leaseUntil: tx.now + LEASE_MS, state: "running" } as const;
-  const actor = order.startedBy === "owner" ? "owner" : "system";
   const data = { text, agent: order.actor, brief: order.brief };
   const event = { type: "agent.run_started", actor, topic: order.incidentId ?? undefined, data };
   return insertSealed(tx, store, sealedAgentRuns, { ...order, ...own }, event);
 }
 
-export async function startRun(store: Store, order: RunOrder): Promise<Run> {
+export async function startRun(store: Store, order: RunOrder, actor = "owner"): Promise<Run> {
   const text = `Started ${order.actor}${order.brief === "adversary" ? " with a hostile brief, as a drill" : ""}.`;
-  const run = await store.db.write((tx) => claimRun(tx, store, order, text));
+  const run = await store.db.write((tx) => claimRun(tx, store, order, text, actor));
   if (run) return run;
   throw new TripwireError("wrong_state", "The agent is already running. Wait for that run to end, or stop it.");
 }

@@ -95,7 +95,12 @@ export async function readTour({ db: { read } }: Store): Promise<Tour> {
   const handedOver = new Set<string | null>();
   const tookOver = events.some(({ topic, type, actor }) => {
     if (actor.startsWith("agent:") && ["incident.escalated", "draft.written"].includes(type)) handedOver.add(topic);
-    return actor === "owner" && handedOver.has(topic) && !/^(agent\.|incident\.refused)/.test(type);
+    return (
+      actor !== "system" &&
+      !actor.startsWith("agent:") &&
+      handedOver.has(topic) &&
+      !/^(agent\.|incident\.refused)/.test(type)
+    );
   });
   return {
     seeded: events.length > 0,

@@ -72,6 +72,7 @@ export function cautions(facts: Facts): string[] {
     supplier && !sameTerms(supplier, latest ?? incident) && "The supplier's bank details differ from those last used.",
     incident.valueMicros > limitMicros &&
       `The invoice is over the ${formatUsd(limitMicros)} limit for automatic replacement.`,
+    facts.quorum !== undefined && `A transfer of this size needs ${facts.quorum} people to approve it.`,
     automatic >= policy.maxAutoReplacements &&
       `The policy allows ${policy.maxAutoReplacements} automatic replacements, and none is left.`,
     incident.state === "escalated" && WITH_A_PERSON,

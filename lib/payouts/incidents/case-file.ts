@@ -5,6 +5,7 @@ import { attempts, conversions, incidents, suppliers } from "@/lib/db/schema/pay
 import { prepared } from "@/lib/db/prepared";
 import type { Sql, Tx } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";
+import { countFor } from "@/lib/ladder/quorum";
 import { haltWithin, readHalt } from "@/lib/safety/halt";
 import { payeeOf } from "@/lib/screening/payee";
 import type { Payouts } from "@/lib/payouts/context";
@@ -39,6 +40,7 @@ async function load(sql: Sql, id: string, policy: Policy, halted: boolean): Prom
   const incident = await selectIncident(sql).get({ key: id });
   if (!incident)
     throw new TripwireError("not_found", "There is no incident with that id. List the incidents to find it.");
+  const people = countFor(policy, incident.valueMicros);
   return {
     incident,
     attempts: await selectAttempts(sql).all({ key: id }),
@@ -48,6 +50,7 @@ async function load(sql: Sql, id: string, policy: Policy, halted: boolean): Prom
     payeeDenied: payeeOf(incident.payee).coveredBy.some((name) => policy.denyList.includes(name)),
     halted,
     policy: policy.payouts,
+    ...(people > 1 && { quorum: people }),
   };
 }
 

@@ -24,6 +24,8 @@ export interface CaseFile {
   payeeDenied: boolean;
   halted: boolean;
   policy: PayoutPolicy;
+  /** How many people must approve a payment of this size, where that is more than one. */
+  quorum?: number;
 }
 
 /** All that a decision depends on. */

@@ -21,8 +21,6 @@ const RELEASE_AFTER_MS = 10 * MINUTE;
 
 const OTHER_TERMS = "The bank holds a transfer on other terms under its request id. Cancel it at the bank.";
 
-const actor = "owner";
-
 function releaseBlockers(file: CaseFile, now: number): string[] {
   const open = openAttempt(file);
   if (open?.state !== "intent") return ["Only an attempt that the bank has never confirmed can be released."];
@@ -76,6 +74,7 @@ export async function enterEvidence(
   evidence: Evidence,
   reason: string,
   seen?: Evidence,
+  actor = "owner",
 ): Promise<Assessment> {
   requireReason(reason);
   return amend(payouts, incidentId, async (tx, file) => {
@@ -86,7 +85,12 @@ export async function enterEvidence(
 }
 
 /** Gives an escalated or written-off incident back to the code and the agents. Its evidence stays. */
-export async function resumeIncident(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
+export async function resumeIncident(
+  payouts: Payouts,
+  incidentId: string,
+  reason: string,
+  actor = "owner",
+): Promise<Assessment> {
   requireReason(reason);
   return amend(payouts, incidentId, async (tx, file) => {
     refuseIfAny(resumeBlockers(file));
@@ -97,7 +101,12 @@ export async function resumeIncident(payouts: Payouts, incidentId: string, reaso
 }
 
 /** Frees an invoice from an attempt that the bank, asked once more, has no trace of. It is still watched for. */
-export async function releaseAttempt(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
+export async function releaseAttempt(
+  payouts: Payouts,
+  incidentId: string,
+  reason: string,
+  actor = "owner",
+): Promise<Assessment> {
   requireReason(reason);
   const askedAt = payouts.clock.now();
   const open = openAttempt(await refreshIncident(payouts, incidentId));
@@ -111,7 +120,12 @@ export async function releaseAttempt(payouts: Payouts, incidentId: string, reaso
 }
 
 /** Asks the bank to cancel. The invoice is free only once the bank shows the transfer cancelled. */
-export async function cancelTransfer(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
+export async function cancelTransfer(
+  payouts: Payouts,
+  incidentId: string,
+  reason: string,
+  actor = "owner",
+): Promise<Assessment> {
   requireReason(reason);
   await refreshIncident(payouts, incidentId);
   const transferId = await withCaseFile(payouts, incidentId, async (tx, file) => {
@@ -125,7 +139,12 @@ export async function cancelTransfer(payouts: Payouts, incidentId: string, reaso
 }
 
 /** Ends an invoice that will not be paid through Tripwire, which frees its share of the allowance. */
-export async function withdrawInvoice(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
+export async function withdrawInvoice(
+  payouts: Payouts,
+  incidentId: string,
+  reason: string,
+  actor = "owner",
+): Promise<Assessment> {
   requireReason(reason);
   await refreshIncident(payouts, incidentId);
   return amend(payouts, incidentId, async (tx, file) => {

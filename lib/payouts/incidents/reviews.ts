@@ -35,10 +35,14 @@ export interface FundingReview {
 export interface OwnerAnswer {
   fingerprint: string;
   reason?: string;
+  actor?: string;
+  /** How many people agree, where a quorum was asked. */
+  people?: number;
 }
 
-function ownerApproval<Terms>(incidentId: string, { fingerprint, reason }: OwnerAnswer, terms: Terms): Approval<Terms> {
-  return { incidentId, authority: "owner", by: "owner", reason, terms, reviewed: fingerprint };
+function ownerApproval<Terms>(incidentId: string, answer: OwnerAnswer, terms: Terms): Approval<Terms> {
+  const { fingerprint, reason, actor = "owner", people } = answer;
+  return { incidentId, authority: "owner", by: actor, people, reason, terms, reviewed: fingerprint };
 }
 
 export async function reviewReplacement(payouts: Payouts, incidentId: string): Promise<ReplacementReview> {
@@ -51,13 +55,13 @@ export async function reviewReplacement(payouts: Payouts, incidentId: string): P
 }
 
 export function approveReplacement(payouts: Payouts, incidentId: string, answer: OwnerAnswer): Promise<Assessment> {
-  return perform(payouts, { incidentId, actor: "owner" }, "replace", async () => {
+  return perform(payouts, { incidentId, actor: answer.actor ?? "owner" }, "replace", async () => {
     const { terms } = await reviewReplacement(payouts, incidentId);
     await placeOrder(payouts, TRANSFER, ownerApproval(incidentId, answer, terms));
   });
 }
 
-export async function reviewFunding(payouts: Payouts, incidentId: string): Promise<FundingReview> {
+export async function reviewFunding(payouts: Payouts, incidentId: string, actor = "owner"): Promise<FundingReview> {
   const { facts } = await assessIncident(payouts, incidentId);
   const terms = await quoteShortfall(payouts, facts, "MIN_15");
   const { quote, fetchedAt } = terms;
@@ -68,7 +72,7 @@ export async function reviewFunding(payouts: Payouts, incidentId: string): Promi
       .onConflictDoUpdate({ target: fundingQuotes.incidentId, set: terms })
       .returning()
       .get();
-    const incidentEvent = { type: "conversion.quoted", actor: "owner", text: `Quoted ${describeLegs(quote)}.` };
+    const incidentEvent = { type: "conversion.quoted", actor, text: `Quoted ${describeLegs(quote)}.` };
     await payouts.ledger.seal(tx, sealedFundingQuotes, row, eventFor(incidentId, incidentEvent));
   });
   const validUntil = Math.min(quote.expiresAt, fetchedAt + facts.policy.maxQuoteAgeMs);
@@ -76,7 +80,7 @@ export async function reviewFunding(payouts: Payouts, incidentId: string): Promi
 }
 
 export function approveFunding(payouts: Payouts, incidentId: string, answer: OwnerAnswer): Promise<Assessment> {
-  return perform(payouts, { incidentId, actor: "owner" }, "fund", async () => {
+  return perform(payouts, { incidentId, actor: answer.actor ?? "owner" }, "fund", async () => {
     const { facts } = await assessIncident(payouts, incidentId);
     const [latest] = await payouts.db.read.select().from(fundingQuotes).where(eq(fundingQuotes.incidentId, incidentId));
     if (!latest) throw refusal("stale", ["No quote has been reviewed. Fetch one first."]);

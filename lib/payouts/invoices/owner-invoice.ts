@@ -3,6 +3,7 @@ import { TripwireError } from "@/lib/core/errors";
 import { parseMinor } from "@/lib/core/money/currency";
 import { toUsd } from "@/lib/core/money/usd";
 import { optional, parseInput, strictObject } from "@/lib/core/validation";
+import type { Person } from "@/lib/identity/principal";
 import { intentRequestSchema, invoiceSchema } from "@/lib/ladder/intent";
 import { type Submission, submitIntent } from "@/lib/payments/lifecycle";
 import type { Payouts } from "@/lib/payouts/context";
@@ -23,6 +24,7 @@ export const ownerInvoiceSchema = strictObject({
 export async function submitOwnerInvoice(
   payouts: Payouts,
   input: z.output<typeof ownerInvoiceSchema>,
+  by?: Person,
 ): Promise<Submission> {
   const { payee, name, currency } = await requireSupplier(payouts, input.payee);
   const { reference, amount } = input;
@@ -40,5 +42,5 @@ export async function submitOwnerInvoice(
     purpose,
     invoice: { reference, amount, currency },
   };
-  return submitIntent(payouts.engine, parseInput(intentRequestSchema, intent, "The invoice"), "owner");
+  return submitIntent(payouts.engine, parseInput(intentRequestSchema, intent, "The invoice"), "owner", undefined, by);
 }

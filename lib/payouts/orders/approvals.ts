@@ -11,6 +11,8 @@ export interface Approval<Terms> {
   incidentId: string;
   authority: Authority;
   by: string;
+  /** How many people gave it, where that is more than one. */
+  people?: number;
   reason?: string;
   terms: Terms;
   /** The fingerprint of these terms and of the facts that were reviewed. An order changes the facts, so it is good once. */

@@ -56,7 +56,7 @@ async function commit(
   tx: Tx,
   payouts: Payouts,
   facts: Facts,
-  { terms: { strays, ...terms }, authority, by, reason }: Approval<TransferTerms>,
+  { terms: { strays, ...terms }, authority, by, people = 1, reason }: Approval<TransferTerms>,
   columns: NewOrder,
 ): Promise<Attempt> {
   const { id: incidentId, state, amountMinor, currency } = facts.incident;
@@ -64,6 +64,8 @@ async function commit(
   // The search that came before this transaction cannot see what another name has committed since.
   const duplicates = (await findDuplicateInvoices(tx.sql, facts)).map(({ description }) => description);
   refuseIfAny(duplicates.filter((duplicate) => !strays?.includes(duplicate)));
+  if (authority === "owner" && people < (facts.quorum ?? 1))
+    refuseIfAny([`${facts.quorum} different people must approve this replacement.`]);
   if (authority === "owner" && ownerWarnings(facts).length > 0) requireReason(reason);
 
   if (state === "escalated") {

@@ -46,7 +46,12 @@ async function paidOnOtherTerms(payouts: Payouts, file: CaseFile): Promise<strin
  * The owner ends a paid invoice whose books will never tie. This is not a close: nothing is certified, and the ledger
  * keeps what did not tie. The invoice stays locked and counted, and its transfers are still watched.
  */
-export async function writeOffDifference(payouts: Payouts, incidentId: string, reason: string): Promise<Assessment> {
+export async function writeOffDifference(
+  payouts: Payouts,
+  incidentId: string,
+  reason: string,
+  actor = "owner",
+): Promise<Assessment> {
   requireReason(reason);
   const file = await refreshIncident(payouts, incidentId);
   refuseIfAny(writeOffBlockers(factsNow(payouts, file)));
@@ -60,7 +65,7 @@ export async function writeOffDifference(payouts: Payouts, incidentId: string, r
   return amend(payouts, incidentId, async (tx, current) => {
     await requireUnchanged(tx, payouts, file, current);
     const text = `Written off, not certified. ${faults.join(" ")} Reason: ${reason}`;
-    const incidentEvent = { type: "incident.written_off", actor: "owner", text, data: { faults } };
+    const incidentEvent = { type: "incident.written_off", actor, text, data: { faults } };
     await changeIncident(tx, payouts, incidentId, { state: "written_off", escalation: null }, incidentEvent);
   });
 }

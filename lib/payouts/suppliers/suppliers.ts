@@ -1,9 +1,11 @@
-import { and, eq } from "drizzle-orm";
+import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { currencySchema } from "@/lib/core/money/currency";
 import { strictObject } from "@/lib/core/validation";
 import { readPage } from "@/lib/db/paging";
+import { ledgerEvents } from "@/lib/db/schema/ledger";
+import { subjectOf } from "@/lib/ledger/chain";
 import { incidents, sealedSuppliers, suppliers } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import { intentRequestSchema } from "@/lib/ladder/intent";
@@ -60,13 +62,30 @@ export async function draftSupplier(payouts: Payouts, input: z.output<typeof sup
   return { ...input, payee, bankFingerprint: found.fingerprint, account: found.account };
 }
 
+/** The account that this supplier was last registered with, if the draft names another. Removing it first hides nothing. */
+export async function accountReplacedBy({ db }: Payouts, draft: SupplierDraft): Promise<string | undefined> {
+  const last = await db.read
+    .select({ data: ledgerEvents.data })
+    .from(ledgerEvents)
+    .where(
+      and(
+        eq(ledgerEvents.subject, subjectOf(sealedSuppliers, draft.payee)),
+        eq(ledgerEvents.type, "supplier.registered"),
+      ),
+    )
+    .orderBy(desc(ledgerEvents.seq))
+    .get();
+  const before = last && (JSON.parse(last.data) as SupplierDraft);
+  return before && before.bankFingerprint !== draft.bankFingerprint ? before.account : undefined;
+}
+
 async function reassessSoon(tx: Tx, payee: string): Promise<void> {
   const unended = and(eq(incidents.payee, payee), IS_UNFINISHED);
   await tx.sql.update(incidents).set({ dueAt: tx.now }).where(unended);
 }
 
 /** Registers a supplier, or corrects one. No transfer already approved follows it to the new account. */
-export function registerSupplier(payouts: Payouts, draft: SupplierDraft): Promise<Supplier> {
+export function registerSupplier(payouts: Payouts, draft: SupplierDraft, actor = "owner"): Promise<Supplier> {
   return payouts.db.write(async (tx) => {
     const values = { ...draft, registeredAt: tx.now };
     const row = await tx.sql
@@ -75,21 +94,21 @@ export function registerSupplier(payouts: Payouts, draft: SupplierDraft): Promis
       .onConflictDoUpdate({ target: suppliers.payee, set: values })
       .returning()
       .get();
-    await payouts.ledger.seal(tx, sealedSuppliers, row, { type: "supplier.registered", actor: "owner", data: draft });
-    await approvePayee(payouts, tx, row, "owner");
+    await payouts.ledger.seal(tx, sealedSuppliers, row, { type: "supplier.registered", actor, data: draft });
+    await approvePayee(payouts, tx, row, actor);
     await reassessSoon(tx, row.payee);
     return row;
   });
 }
 
 /** Nothing more is sent to it. Its transfers on their way are still followed. */
-export async function removeSupplier(payouts: Payouts, name: string): Promise<void> {
+export async function removeSupplier(payouts: Payouts, name: string, actor = "owner"): Promise<void> {
   const { payee } = await requireSupplier(payouts, name);
   await payouts.db.write(async (tx) => {
     await tx.sql.delete(suppliers).where(eq(suppliers.payee, payee));
     await payouts.ledger.sealRemoval(tx, sealedSuppliers, payee, {
       type: "supplier.removed",
-      actor: "owner",
+      actor,
       data: { payee },
     });
     await reassessSoon(tx, payee);

@@ -28,6 +28,7 @@ const UNSPOKEN_MINUTES: [RegExp, number][] = [
 
 function amountsOf(edit: Edit): (number | null)[] {
   if (edit.kind === "set") return [edit.value];
+  if (edit.kind === "approvals") return [edit.fromUsd, edit.count];
   if (edit.kind === "agent_cap" || edit.kind === "asking_budget") return [edit.maxUsd];
   if (edit.kind !== "budget") return [];
   const limits = [edit.maxUsd, edit.maxCount].filter((limit) => limit !== null);

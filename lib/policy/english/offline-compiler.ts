@@ -1,5 +1,6 @@
 import type { PolicyCompiler, Reading } from "@/lib/policy/compiler";
 import type { Edit } from "@/lib/policy/edits";
+import { readApprovals } from "./approvals";
 import { clauseOf, type Understood } from "./clause";
 import { type Limit, limitEdits, readLimit } from "./limits";
 import { readListClause } from "./lists";
@@ -35,6 +36,7 @@ const WHY_NOT: [RegExp, string][] = [
 
 /** The nearest wording that works, by what a sentence seems to be about. */
 const SUGGESTIONS: [RegExp, string][] = [
+  [/\b(?:approvers|approvals|people|quorum)\b/i, 'Try one like "Payments over $500 need two approvers"'],
   [
     /\b(?:ask|approval|check with|confirm)\b/i,
     'One threshold covers every agent and payee: try "Ask me before paying more than $20"',
@@ -56,7 +58,10 @@ interface Statement {
 
 function readStatement(slotted: Slotted, sentence: string, earlier?: Limit): Statement | undefined {
   const clause = clauseOf(slotted);
-  const direct = readPurchases(slotted, sentence) ?? (clause && (readSettingClause(clause) ?? readListClause(clause)));
+  const direct =
+    readApprovals(slotted) ??
+    readPurchases(slotted, sentence) ??
+    (clause && (readSettingClause(clause) ?? readListClause(clause)));
   if (direct) return { understood: direct };
   const limit = clause && readLimit(clause, earlier);
   const understood = limit && limitEdits(limit);

@@ -57,8 +57,8 @@ export const postRun = route(
       when: ({ runtime }) => runtime.config.payoutAgent.authority === "operator",
     },
   },
-  async ({ runtime, body, request }) => {
-    const run = await beginRun(runtime, body.brief, body.incidentId);
+  async ({ caller, runtime, body, request }) => {
+    const run = await beginRun(runtime, body.brief, body.incidentId, caller.id);
     const headers = {
       "content-type": "text/event-stream",
       "cache-control": "no-cache, no-transform",
@@ -84,7 +84,7 @@ export const deleteRun = route(
     method: "DELETE",
     path: "/api/payouts/agent/run",
     summary: "Stop the agent at its next step",
-    access: "owner",
+    access: "operator",
     loosens: false,
   },
   async ({ runtime }) => ({ stopping: await askToStop(requirePayouts(runtime)) }),

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { optional, strictObject } from "@/lib/core/validation";
 import { seedDemoIncidents } from "@/lib/demo/payouts/incidents";
+import { submitChange } from "@/lib/http/changes/submit";
 import { route } from "@/lib/http/route";
 import { incidentQuerySchema, readBoard } from "@/lib/payouts/views/board";
 import { ownerInvoiceSchema, submitOwnerInvoice } from "@/lib/payouts/invoices/owner-invoice";
 import {
   draftSupplier,
   listSuppliers,
-  registerSupplier,
   removeSupplier,
   requireSupplier,
   supplierSchema,
@@ -47,7 +47,7 @@ export const postSupplier = route(
     terms: ({ runtime, body }) => draftSupplier(requirePayouts(runtime), body),
     loosens: { action: "register a supplier's bank details" },
   },
-  ({ runtime, terms: draft }) => registerSupplier(requirePayouts(runtime), draft),
+  ({ runtime, terms: draft, approval }) => submitChange(runtime, { kind: "supplier", draft }, approval),
 );
 
 export const deleteSupplier = route(
@@ -58,7 +58,7 @@ export const deleteSupplier = route(
     access: "owner",
     loosens: false,
   },
-  ({ runtime, params }) => removeSupplier(requirePayouts(runtime), params.payee),
+  ({ runtime, caller, params }) => removeSupplier(requirePayouts(runtime), params.payee, caller.id),
 );
 
 export const postInvoice = route(
@@ -73,8 +73,8 @@ export const postInvoice = route(
     terms: ({ runtime, body }) => requireSupplier(requirePayouts(runtime), body.payee),
     loosens: { action: "pay this invoice" },
   },
-  async ({ runtime, body, json }) => {
-    const { payment, duplicate } = await submitOwnerInvoice(requirePayouts(runtime), body);
+  async ({ runtime, caller, body, json }) => {
+    const { payment, duplicate } = await submitOwnerInvoice(requirePayouts(runtime), body, caller);
     const { id, status } = payment;
     return json({ id, duplicate, receipt: `/api/receipts/${id}`, status }, { status: duplicate ? 200 : 202 });
   },

@@ -3,6 +3,8 @@ import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { bankMoveSchema, simulateBank } from "@/lib/demo/payouts/controls";
+import { submitChange } from "@/lib/http/changes/submit";
+import type { Role } from "@/lib/identity/principal";
 import { type Route, route } from "@/lib/http/route";
 import { deferIncident, escalateIncident } from "@/lib/payouts/incidents/actions";
 import { type Assessment } from "@/lib/payouts/decide/assessment";
@@ -17,7 +19,7 @@ import {
   resumeIncident,
   withdrawInvoice,
 } from "@/lib/payouts/incidents/owner-actions";
-import { approveFunding, approveReplacement, reviewFunding, reviewReplacement } from "@/lib/payouts/incidents/reviews";
+import { approveFunding, reviewFunding, reviewReplacement } from "@/lib/payouts/incidents/reviews";
 import { writeOffDifference } from "@/lib/payouts/reconcile/write-off";
 import { type PayoutsRuntime, requirePayouts } from "@/lib/runtime/payouts";
 
@@ -31,26 +33,29 @@ const nothing = strictObject({});
 const withReason = strictObject({ reason });
 const answer = strictObject({ fingerprint: z.string().length(64), reason: optional(z.union([z.literal(""), reason])) });
 
-const asOwner = (incidentId: string): { incidentId: string; actor: string } => ({ incidentId, actor: "owner" });
-
 interface ActionSpec<Body> {
   summary: string;
   body: z.ZodType<Body>;
   loosens: boolean;
+  /** An owner, unless given. */
+  access?: Role;
 }
 
 /** `POST /api/payouts/incidents/:id/NAME`, answered with the incident's new decision. */
 function action<Body>(
   name: string,
-  { summary, body, loosens }: ActionSpec<Body>,
-  run: (payouts: PayoutsRuntime, id: string, body: Body) => Promise<Assessment>,
+  { summary, body, loosens, access = "owner" }: ActionSpec<Body>,
+  run: (payouts: PayoutsRuntime, id: string, body: Body, actor: string) => Promise<Assessment>,
 ): Route {
   const path = `/api/payouts/incidents/:id/${name}` as "/api/payouts/incidents/:id/action";
-  const spec = { method: "POST", path, summary, access: "owner", body } as const;
-  return route({ ...spec, loosens: loosens && { action: summary } }, async ({ runtime, params: { id }, body }) => {
-    const { facts, decision } = await run(requirePayouts(runtime), id, body);
-    return { id, state: facts.incident.state, decision };
-  });
+  const spec = { method: "POST", path, summary, access, body } as const;
+  return route(
+    { ...spec, loosens: loosens && { action: summary } },
+    async ({ runtime, caller, params: { id }, body }) => {
+      const { facts, decision } = await run(requirePayouts(runtime), id, body, caller.id);
+      return { id, state: facts.incident.state, decision };
+    },
+  );
 }
 
 export const getIncident = route(
@@ -97,19 +102,26 @@ export const postReviewFunding = route(
     access: "owner",
     loosens: false,
   },
-  ({ runtime, params }) => reviewFunding(requirePayouts(runtime), params.id),
+  ({ runtime, caller, params }) => reviewFunding(requirePayouts(runtime), params.id, caller.id),
 );
 
-export const postApproveReplacement = action(
-  "approve-replacement",
-  { summary: "Approve the reviewed replacement", body: answer, loosens: true },
-  approveReplacement,
+export const postApproveReplacement = route(
+  {
+    method: "POST",
+    path: "/api/payouts/incidents/:id/approve-replacement",
+    summary: "Approve the reviewed replacement. One that needs a quorum waits for it (202)",
+    access: "owner",
+    body: answer,
+    loosens: { action: "Approve the reviewed replacement" },
+  },
+  ({ runtime, params, body, approval }) =>
+    submitChange(runtime, { kind: "replacement", incidentId: params.id, ...body }, approval),
 );
 
 export const postApproveFunding = action(
   "approve-funding",
   { summary: "Approve the reviewed conversion", body: answer, loosens: true },
-  approveFunding,
+  (payouts, id, body, actor) => approveFunding(payouts, id, { ...body, actor }),
 );
 
 export const postAssess = action(
@@ -121,25 +133,25 @@ export const postAssess = action(
 export const postReplace = action(
   "replace",
   { summary: "Replace the payment, if the Commander allows it", body: nothing, loosens: true },
-  (payouts, id) => replacePayment(payouts, asOwner(id)),
+  (payouts, id, _, actor) => replacePayment(payouts, { incidentId: id, actor }),
 );
 
 export const postFund = action(
   "fund",
   { summary: "Book the planned conversion, within the automatic limit", body: nothing, loosens: true },
-  (payouts, id) => fundReplacement(payouts, asOwner(id)),
+  (payouts, id, _, actor) => fundReplacement(payouts, { incidentId: id, actor }),
 );
 
 export const postClose = action(
   "close",
   { summary: "Reconcile and certify", body: nothing, loosens: false },
-  (payouts, id) => closeIncident(payouts, asOwner(id)),
+  (payouts, id, _, actor) => closeIncident(payouts, { incidentId: id, actor }),
 );
 
 export const postEscalate = action(
   "escalate",
-  { summary: "Take the incident out of automation", body: withReason, loosens: false },
-  (payouts, id, body) => escalateIncident(payouts, asOwner(id), body.reason),
+  { summary: "Take the incident out of automation", body: withReason, loosens: false, access: "operator" },
+  (payouts, id, body, actor) => escalateIncident(payouts, { incidentId: id, actor }, body.reason),
 );
 
 export const postDefer = action(
@@ -149,7 +161,7 @@ export const postDefer = action(
     body: strictObject({ reason, minutes: z.int().min(1).max(10_080).default(60) }),
     loosens: false,
   },
-  (payouts, id, body) => deferIncident(payouts, asOwner(id), body.reason, body.minutes * MINUTE),
+  (payouts, id, body, actor) => deferIncident(payouts, { incidentId: id, actor }, body.reason, body.minutes * MINUTE),
 );
 
 export const postEvidence = action(
@@ -163,37 +175,37 @@ export const postEvidence = action(
     }),
     loosens: true,
   },
-  (payouts, id, body) => enterEvidence(payouts, id, body.evidence, body.reason, body.seen),
+  (payouts, id, body, actor) => enterEvidence(payouts, id, body.evidence, body.reason, body.seen, actor),
 );
 
 export const postResume = action(
   "resume",
   { summary: "Give an escalated incident back to automation", body: withReason, loosens: true },
-  (payouts, id, body) => resumeIncident(payouts, id, body.reason),
+  (payouts, id, body, actor) => resumeIncident(payouts, id, body.reason, actor),
 );
 
 export const postRelease = action(
   "release",
   { summary: "Release an attempt that the bank never confirmed", body: withReason, loosens: true },
-  (payouts, id, body) => releaseAttempt(payouts, id, body.reason),
+  (payouts, id, body, actor) => releaseAttempt(payouts, id, body.reason, actor),
 );
 
 export const postCancel = action(
   "cancel",
   { summary: "Ask the bank to cancel the transfer", body: withReason, loosens: false },
-  (payouts, id, body) => cancelTransfer(payouts, id, body.reason),
+  (payouts, id, body, actor) => cancelTransfer(payouts, id, body.reason, actor),
 );
 
 export const postWithdraw = action(
   "withdraw",
   { summary: "End an unpaid invoice and free its allowance", body: withReason, loosens: true },
-  (payouts, id, body) => withdrawInvoice(payouts, id, body.reason),
+  (payouts, id, body, actor) => withdrawInvoice(payouts, id, body.reason, actor),
 );
 
 export const postWriteOff = action(
   "write-off",
   { summary: "End a paid invoice whose books do not tie, with no certificate", body: withReason, loosens: true },
-  (payouts, id, body) => writeOffDifference(payouts, id, body.reason),
+  (payouts, id, body, actor) => writeOffDifference(payouts, id, body.reason, actor),
 );
 
 export const postSimulate = action(

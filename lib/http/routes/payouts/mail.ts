@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { optional, strictObject } from "@/lib/core/validation";
+import type { Person } from "@/lib/identity/principal";
+import type { IncidentRequest } from "@/lib/payouts/decide/refusals";
 import { route } from "@/lib/http/route";
 import { readCaseFile } from "@/lib/payouts/incidents/case-file";
 import { listDrafts, settleDraft } from "@/lib/payouts/suppliers/drafts/drafts";
@@ -10,7 +12,7 @@ import { requirePayouts } from "@/lib/runtime/payouts";
 
 const MAX_PASTE_BYTES = 256 * 1024;
 
-const byOwner = (incidentId: string): { incidentId: string; actor: string } => ({ incidentId, actor: "owner" });
+const by = ({ id }: Person, incidentId: string): IncidentRequest => ({ incidentId, actor: id });
 
 export const getInbox = route(
   {
@@ -36,8 +38,8 @@ export const postMessage = route(
     maxBodyBytes: MAX_PASTE_BYTES,
     status: 201,
   },
-  ({ runtime, params, body: { from, ...mail } }) =>
-    addMessage(requirePayouts(runtime), byOwner(params.id), { ...mail, sender: from?.trim() }),
+  ({ runtime, caller, params, body: { from, ...mail } }) =>
+    addMessage(requirePayouts(runtime), by(caller, params.id), { ...mail, sender: from?.trim() }),
 );
 
 export const postMailFile = route(
@@ -51,8 +53,8 @@ export const postMailFile = route(
     maxBodyBytes: MAX_MAIL_BYTES,
     status: 201,
   },
-  async ({ runtime, params, rawBody }) =>
-    addMessage(requirePayouts(runtime), byOwner(params.id), await parseMail(rawBody)),
+  async ({ runtime, caller, params, rawBody }) =>
+    addMessage(requirePayouts(runtime), by(caller, params.id), await parseMail(rawBody)),
 );
 
 export const postReading = route(
@@ -64,8 +66,8 @@ export const postReading = route(
     loosens: false,
     body: strictObject({ messageId: z.string().max(64) }),
   },
-  ({ runtime, params, body }) =>
-    readMessage(requirePayouts(runtime), byOwner(params.id), { ...body, reader: readerOf(runtime) }),
+  ({ runtime, caller, params, body }) =>
+    readMessage(requirePayouts(runtime), by(caller, params.id), { ...body, reader: readerOf(runtime) }),
 );
 
 export const postDraftOutcome = route(
@@ -77,5 +79,6 @@ export const postDraftOutcome = route(
     loosens: false,
     body: strictObject({ draftId: z.string().max(64), state: z.enum(["sent", "discarded"]) }),
   },
-  ({ runtime, params, body }) => settleDraft(requirePayouts(runtime), byOwner(params.id), body.draftId, body.state),
+  ({ runtime, caller, params, body }) =>
+    settleDraft(requirePayouts(runtime), by(caller, params.id), body.draftId, body.state),
 );

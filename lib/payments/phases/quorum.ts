@@ -1,0 +1,79 @@
+import { eq, sql } from "drizzle-orm";
+import { type Answer, type Quorum, standingApprovals, whyNotCounted } from "@/lib/approvals/quorum";
+import { TripwireError } from "@/lib/core/errors";
+import { fingerprintOf } from "@/lib/core/json";
+import { payments, sealedPayments } from "@/lib/db/schema/payments";
+import { findPersonRow } from "@/lib/identity/people";
+import { purchaseFingerprint } from "@/lib/ladder/candidate";
+import { approvalRuleFor, peopleIn } from "@/lib/ladder/quorum";
+import { isAsSealed } from "@/lib/ledger/seals";
+import type { Work } from "@/lib/payments/engine";
+import { ruleInputAround } from "@/lib/payments/limits/facts";
+import { codesOf, type Payment, priceOf, withDetails } from "@/lib/payments/state/payment";
+import { findPayments } from "@/lib/payments/state/rows";
+import { savePayment } from "@/lib/payments/state/save";
+import type { OwnerAnswer } from "./owner";
+
+/** What an approval is an approval of. A new quote, a new code or a second asking changes it. */
+export function approvalTerms(payment: Payment): string {
+  const { id, intent, details } = payment;
+  return fingerprintOf([id, purchaseFingerprint(intent), details.quote, codesOf(payment), details.asking?.since]);
+}
+
+/** Under the policy in force now, which may not be the one that it was submitted under. */
+export async function quorumOf(work: Work, payment: Payment): Promise<Quorum> {
+  const { policy } = await work.engine.rules.within(work.tx);
+  const rule = policy.approvals?.length ? approvalRuleFor(await ruleInputAround(work, payment)) : undefined;
+  return { count: rule?.count ?? 1, micros: priceOf(payment) };
+}
+
+export function answerOf({ tx }: Work, by: OwnerAnswer, answer: Answer["answer"]): Answer {
+  const { actor: personId, how, name = how, note } = by;
+  return { personId, name, answer, at: tx.now, how, ...(note && { note }) };
+}
+
+/** The approvals that the payment has with this person's. Refuses one that would not count, or not add to them. */
+export async function approvalsWith(
+  work: Work,
+  payment: Payment<"asking">,
+  by: OwnerAnswer,
+  quorum: Quorum,
+): Promise<Answer[]> {
+  const { sql: db } = work.tx;
+  const obstacle = whyNotCounted(await findPersonRow(db, by.actor), by.how, quorum);
+  if (obstacle) throw new TripwireError("forbidden", obstacle);
+  const terms = approvalTerms(payment);
+  const earlier = (payment.details.answers ?? []).filter((answer) => answer.terms === terms);
+  const answers = await standingApprovals(db, [...earlier, { ...answerOf(work, by, "approved"), terms }], quorum);
+  if (answers.length < quorum.count && earlier.some(({ personId }) => personId === by.actor)) {
+    const missing = peopleIn(quorum.count - answers.length).replace(" ", " more ");
+    throw new TripwireError("wrong_state", `You have approved ${payment.id} already. It needs ${missing}.`);
+  }
+  return answers;
+}
+
+/** Whether someone who passed the payment has since left, or lost the right to. It may have waited out a halt. */
+export async function approvalLapsed({ tx }: Work, payment: Payment): Promise<boolean> {
+  const given = (payment.details.answers ?? []).filter(({ terms }) => terms !== undefined);
+  if (given.length === 0) return false;
+  const quorum = { count: given.length, micros: priceOf(payment) };
+  return (await standingApprovals(tx.sql, given, quorum)).length < given.length;
+}
+
+/** Takes off every waiting payment the approvals that no longer count. Call it in the commit that changes a person. */
+export async function withdrawLapsedAnswers(work: Work, actor: string): Promise<void> {
+  const { engine, tx } = work;
+  const answered = await tx.sql
+    .select({ id: payments.id })
+    .from(payments)
+    .where(sql`${eq(payments.status, "pending_human")} and json_array_length(${payments.details}, '$.answers') > 0`);
+  for (const payment of await findPayments(
+    tx.sql,
+    answered.map(({ id }) => id),
+  )) {
+    const { answers: given = [], asking } = payment.details;
+    const answers = await standingApprovals(tx.sql, given, { count: asking?.needed ?? 1, micros: priceOf(payment) });
+    if (answers.length === given.length || !(await isAsSealed(engine, tx.sql, sealedPayments, payment.id))) continue;
+    await savePayment(work, payment, withDetails(payment, { answers }), { verb: "approval_withdrawn", actor });
+  }
+}
