@@ -1,3 +1,4 @@
+import { Actor } from "@/components/people/actor";
 import { ActionButton } from "@/components/actions";
 import { HaltButton } from "@/components/shell/halt-button";
 import { LiveRefresh } from "@/components/shell/live-refresh";
@@ -8,6 +9,7 @@ import { parseTheme, THEME_COOKIE } from "@/components/shell/theme";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
 import { Badge, Notice, Time } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
+import { actsAs } from "@/lib/identity/principal";
 import { countNeedsYou, MOST_COUNTED } from "@/lib/reports/needs-you";
 import { readHalt } from "@/lib/safety/halt";
 import { cookies } from "next/headers";
@@ -40,7 +42,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
             <Badge label="Demo" tone="warn" title="Mocks answer, and no real money moves." />
           )
         }
-        halt={isOwner ? !halt && <HaltButton /> : <Badge label="Read-only" />}
+        halt={actsAs(caller, "operator") ? !halt && <HaltButton /> : <Badge label="Read-only" />}
         footer={
           <>
             <ThemeToggle initial={parseTheme(jar.get(THEME_COOKIE)?.value)} />
@@ -60,7 +62,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
               title="Tripwire is halted. No payment can start."
               actions={isOwner && <ActionButton label="Resume" size="sm" path="/api/resume" confirm={RESUME} />}
             >
-              By {halt.by}, <Time at={halt.at} format="relative" />: <bdi>{halt.reason}</bdi>
+              By <Actor id={halt.by} />, <Time at={halt.at} format="relative" />: <bdi>{halt.reason}</bdi>
             </Notice>
           )}
         </div>

@@ -8,6 +8,8 @@ import { Stopped } from "@/components/overview/stopped";
 import { Totals } from "@/components/overview/totals";
 import { EnrolBanner } from "@/components/passkeys/enrol-banner";
 import { PayeesTable } from "@/components/payees/payees-table";
+import { AwaitingConfirmation, TooFewPeople } from "@/components/people/quorum-notices";
+import { WaitingChanges } from "@/components/people/waiting-changes";
 import { PaymentsTable } from "@/components/payments/payments-table";
 import { Card, Checklist, EmptyState, Page, type PageProps, Tabs, readQuery } from "@/components/ui";
 import { spanOf } from "@/lib/core/time";
@@ -69,7 +71,10 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
   return (
     <Page title="Overview" actions={<Tabs label="Period" param="days" tabs={ranges} current={String(days)} />}>
       {demo && !demo.needsReset && <DemoBar status={demo} />}
-      <NeedsYou queue={queue} canAct={canAct} />
+      <AwaitingConfirmation />
+      <TooFewPeople />
+      <WaitingChanges />
+      <NeedsYou queue={queue} caller={caller} />
       {demo?.needsReset && <DemoBar status={demo} />}
       <FailingAlerts />
       <EnrolBanner />

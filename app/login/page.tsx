@@ -2,24 +2,33 @@ import { Logo } from "@/components/shell/logo";
 import { Card, Notice, type PageProps, readQuery } from "@/components/ui";
 import { currentVisit } from "@/lib/http/pages/guard";
 import { returnPath } from "@/lib/http/pages/return-path";
+import { allowsPasskeys } from "@/lib/identity/passkey-origin";
+import { hasPasskey } from "@/lib/identity/passkeys";
+import { actsAs } from "@/lib/identity/principal";
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { SignInForm } from "./sign-in-form";
+import { PasskeySignIn, SignInForm } from "./sign-in-form";
 
 export const metadata: Metadata = { title: "Sign in" };
 
 export default async function SignInPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const [{ caller }, { next, needs }] = await Promise.all([currentVisit(), readQuery(searchParams)]);
+  const [{ caller, runtime, origin }, { next, needs }] = await Promise.all([currentVisit(), readQuery(searchParams)]);
   const ownerOnly = needs === "owner";
-  if (caller?.role === "owner" || (caller?.role === "viewer" && !ownerOnly)) redirect(returnPath(next));
+  if (actsAs(caller, ownerOnly ? "owner" : "viewer")) redirect(returnPath(next));
+  const offersPasskey = allowsPasskeys(origin) && (await hasPasskey(runtime.db.read));
   return (
     <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-5 px-4 pb-24">
       <Logo />
       <Card>
         <div className="space-y-4 py-1">
           <h1 className="text-xl font-semibold tracking-tight">Sign in</h1>
-          {ownerOnly && <Notice>That page is the owner&rsquo;s, and your sign-in is read-only.</Notice>}
+          {ownerOnly && (
+            <Notice>
+              That page is an owner&rsquo;s{caller?.role === "viewer" && ", and your sign-in is read-only"}.
+            </Notice>
+          )}
+          {offersPasskey && <PasskeySignIn next={returnPath(next)} />}
           <SignInForm next={returnPath(next)} ownerOnly={ownerOnly} />
         </div>
       </Card>

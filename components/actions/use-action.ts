@@ -2,6 +2,7 @@
 
 import { type Confirmation, type Tone, askFirst, toast, useDialog } from "@/components/ui";
 import { messageOf } from "@/lib/core/errors";
+import type { Waiting } from "@/lib/http/changes/submit";
 import { useRouter } from "next/navigation";
 import { useState, useTransition } from "react";
 import { type Call, callApi } from "./api";
@@ -35,6 +36,12 @@ interface Runner {
   pending: boolean;
 }
 
+/** A change that needs a quorum has not been made, whatever its button would have said. */
+function ifWaiting(reply: unknown): Outcome | undefined {
+  const { proposal, message } = Object(reply) as Partial<Waiting>;
+  return proposal && { message, tone: "warn", goTo: "/people" };
+}
+
 export function toastError(error: unknown): void {
   toast(messageOf(error), "bad");
 }
@@ -50,7 +57,8 @@ export function useAction(): Runner {
     toast();
     const reply = await ("send" in work ? work.send() : callApi<Reply>(work));
     dialog?.finish();
-    const { message, tone, goTo, load }: Outcome = (typeof done === "string" ? { message: done } : done?.(reply)) ?? {};
+    const { message, tone, goTo, load }: Outcome =
+      ifWaiting(reply) ?? (typeof done === "string" ? { message: done } : done?.(reply)) ?? {};
     toast(message, tone);
     if (load) location.replace(load);
     else startRedraw(() => (goTo ? router.push(goTo) : router.refresh()));

@@ -1,5 +1,7 @@
 import { ActionButton } from "@/components/actions";
+import { Field, FormButton } from "@/components/form";
 import { Amount, Badge, type Column, EmptyState, Table, Time, hrefWith } from "@/components/ui";
+import { actsAs, type Person } from "@/lib/identity/principal";
 import type { AgentSummary } from "@/lib/reports/agents";
 import { Bot, Pause } from "lucide-react";
 import Link from "next/link";
@@ -22,7 +24,28 @@ function Paused({ agent, canAct }: { agent: AgentSummary; canAct: boolean }): Re
   );
 }
 
-function columnsFor(canAct: boolean): Column<AgentSummary>[] {
+const PAUSE_COLUMN: Column<AgentSummary> = {
+  header: "Actions",
+  quietHeader: true,
+  align: "right",
+  cell: ({ agentId, pausedAt }) =>
+    pausedAt === null && (
+      <FormButton
+        label="Pause"
+        size="sm"
+        name={`Pause ${agentId}`}
+        about="Its payments are refused until an owner unpauses it."
+        submit="Pause agent"
+        path={`/api/agents/${encodeURIComponent(agentId)}/pause`}
+        done="The agent is paused."
+      >
+        <Field name="note" label="Note (optional)" maxLength={500} />
+      </FormButton>
+    ),
+};
+
+function columnsFor(caller: Person): Column<AgentSummary>[] {
+  const canAct = caller.role === "owner";
   return [
     {
       header: "Agent",
@@ -48,16 +71,17 @@ function columnsFor(canAct: boolean): Column<AgentSummary>[] {
       cell: ({ lastSeenAt }) =>
         lastSeenAt === null ? <span className="text-muted">Never</span> : <Time at={lastSeenAt} />,
     },
+    ...(actsAs(caller, "operator") ? [PAUSE_COLUMN] : []),
   ];
 }
 
-export function AgentsTable({ agents, canAct }: { agents: AgentSummary[]; canAct: boolean }): ReactNode {
+export function AgentsTable({ agents, caller }: { agents: AgentSummary[]; caller: Person }): ReactNode {
   const empty = (
     <EmptyState icon={Bot} title="No agents yet">
       An agent shows here once it has a key or asks to pay.
     </EmptyState>
   );
   return (
-    <Table label="Agents" columns={columnsFor(canAct)} rows={agents} rowKey={({ agentId }) => agentId} empty={empty} />
+    <Table label="Agents" columns={columnsFor(caller)} rows={agents} rowKey={({ agentId }) => agentId} empty={empty} />
   );
 }

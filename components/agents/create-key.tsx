@@ -28,6 +28,7 @@ export function CreateKey({ server }: { server: Server }): ReactNode {
         required
       />
       <AuthorityField />
+      <Field name="expiresInDays" label="Expires after (days)" kind="number" placeholder="Never" />
     </FormButton>
   );
 }

@@ -6,13 +6,18 @@ import { AUTHORITY_LABELS } from "./authority";
 import type { Server } from "./issued-key";
 import { ManageKey } from "./manage-key";
 
-function KeyName({ agentId, hint, authority, revokedAt }: AgentKey): ReactNode {
+function KeyName({ agentId, hint, authority, revokedAt, expiresAt }: AgentKey): ReactNode {
   return (
     <>
       <bdi className="block truncate font-medium">{agentId}</bdi>
       <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
         <Mono>{hint ? `${hint}…` : "TRIPWIRE_AGENT_KEYS"}</Mono>
         {authority && revokedAt === null && <Badge label={AUTHORITY_LABELS[authority]} tone="accent" />}
+        {expiresAt !== null && (
+          <span>
+            Good until <Time at={expiresAt} format="full" />
+          </span>
+        )}
         {revokedAt !== null && "Remove it there when you next restart."}
       </span>
     </>

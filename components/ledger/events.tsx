@@ -1,3 +1,4 @@
+import { Actor } from "@/components/people/actor";
 import { CodeBlock, Detail, Details, Mono, TextLink, Time, hrefWith } from "@/components/ui";
 import type { LedgerEntry } from "@/lib/reports/ledger-page";
 import { ChevronRight } from "lucide-react";
@@ -32,7 +33,9 @@ export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
               <span className="min-w-0 flex-1 truncate font-mono text-xs text-muted max-xl:hidden">
                 {event.subject}
               </span>
-              <bdi className="w-44 truncate text-muted max-md:hidden">{event.actor}</bdi>
+              <span className="w-44 truncate text-muted max-md:hidden">
+                <Actor id={event.actor} />
+              </span>
               <span className="text-right text-muted">
                 <Time at={event.at} />
               </span>
@@ -45,7 +48,9 @@ export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
                 <Detail label="When">
                   <Time at={event.at} format="full" />
                 </Detail>
-                <Detail label="By">{event.actor}</Detail>
+                <Detail label="By">
+                  <Actor id={event.actor} />
+                </Detail>
                 <Detail label="Changed">{event.subject && <Subject subject={event.subject} />}</Detail>
                 <Detail label="Topic">{event.topic}</Detail>
                 <Detail label="Hash">

@@ -2,17 +2,21 @@ import type { ReactNode } from "react";
 import { BulkButton } from "@/components/payments/bulk-button";
 import { AnswerButtons } from "@/components/receipt/answer-buttons";
 import { Flags } from "@/components/receipt/flags";
+import { quorumProgress, whyNoApproval } from "@/components/receipt/powers";
 import { ScreenedText } from "@/components/receipt/screened-text";
 import { flagsOf, isAlarming } from "@/components/receipt/summary";
 import { Amount, Countdown, hrefWith, plural } from "@/components/ui";
 import { formatUsd } from "@/lib/core/money/usd";
+import { actsAs, type Person } from "@/lib/identity/principal";
 import { approvalTerms } from "@/lib/payments/actions";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
 import { QueueRow } from "./queue-row";
 
-function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
-  const inWallet = group.some(({ details }) => details.asking?.via === "wallet");
+function AnswerAll({ group, summary, caller }: { group: Payment[]; summary: string; caller: Person }): ReactNode {
+  const mayApprove = group.every(
+    (payment) => payment.details.asking?.via !== "wallet" && !whyNoApproval(caller, receiptOf(payment, caller.role)),
+  );
   const declines = group.map(({ id }) => ({ path: `/api/receipts/${id}/decline` }));
   const approvals = group.map((payment) => ({
     path: `/api/stepup/${payment.id}`,
@@ -29,7 +33,7 @@ function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): R
           action: "Decline all",
         }}
       />
-      {!inWallet && (
+      {mayApprove && (
         <BulkButton
           label="Approve all"
           calls={approvals}
@@ -44,9 +48,9 @@ function AnswerAll({ group, summary }: { group: Payment[]; summary: string }): R
   );
 }
 
-export function ApprovalRow({ group, canAct }: { group: [Payment, ...Payment[]]; canAct: boolean }): ReactNode {
+export function ApprovalRow({ group, caller }: { group: [Payment, ...Payment[]]; caller: Person }): ReactNode {
   const [first] = group;
-  const receipt = receiptOf(first, canAct ? "owner" : "viewer");
+  const receipt = receiptOf(first, caller.role);
   const { id, intent, approval } = receipt;
   const flags = flagsOf(receipt);
   const micros = group.reduce((total, payment) => total + priceOf(payment), 0);
@@ -55,6 +59,7 @@ export function ApprovalRow({ group, canAct }: { group: [Payment, ...Payment[]];
   const actions = several ? (
     <AnswerAll
       group={group}
+      caller={caller}
       summary={`${plural(group.length, "payment")} to ${first.payee}, ${formatUsd(micros)} in all`}
     />
   ) : (
@@ -66,6 +71,7 @@ export function ApprovalRow({ group, canAct }: { group: [Payment, ...Payment[]];
         flags={flags}
         alarming={flags.some(isAlarming)}
         size="md"
+        onlyDeclines={whyNoApproval(caller, receipt) !== undefined}
       />
     )
   );
@@ -82,6 +88,7 @@ export function ApprovalRow({ group, canAct }: { group: [Payment, ...Payment[]];
         <>
           <bdi className="font-mono text-xs text-ink">{first.payee}</bdi> ·{" "}
           <bdi>{agents.size > 1 ? plural(agents.size, "agent") : first.agentId}</bdi>
+          {!several && approval?.needed && <bdi> · {quorumProgress(receipt)}</bdi>}
           {approval && (
             <>
               {" "}
@@ -90,7 +97,7 @@ export function ApprovalRow({ group, canAct }: { group: [Payment, ...Payment[]];
           )}
         </>
       }
-      actions={canAct && actions}
+      actions={actsAs(caller, "operator") && actions}
     >
       {flags.length > 0 ? (
         <Flags codes={flags} />

@@ -2,6 +2,7 @@ import { ActionButton } from "@/components/actions";
 import { StatusBadge } from "@/components/receipt/status-badge";
 import { UnconfirmedActions } from "@/components/receipt/unconfirmed-actions";
 import { Amount, Badge, Card, TextLink, Time } from "@/components/ui";
+import type { Person } from "@/lib/identity/principal";
 import type { NeedsYou as Queue } from "@/lib/reports/needs-you";
 import { CircleCheck, CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
@@ -19,7 +20,8 @@ function More({ href, children }: { href: string; children: ReactNode }): ReactN
   );
 }
 
-export function NeedsYou({ queue, canAct }: { queue: Queue; canAct: boolean }): ReactNode {
+export function NeedsYou({ queue, caller }: { queue: Queue; caller: Person }): ReactNode {
+  const canAct = caller.role === "owner";
   const { approvals, unconfirmed, pausedAgents, payouts } = queue;
   if (approvals.length + unconfirmed.length + pausedAgents.length + payouts.length === 0) {
     return (
@@ -36,7 +38,7 @@ export function NeedsYou({ queue, canAct }: { queue: Queue; canAct: boolean }): 
     <Card title="Needs you" flush className="border-accent/40">
       <ul className="divide-y">
         {approvals.slice(0, APPROVALS_SHOWN).map((group) => (
-          <ApprovalRow key={group[0].id} group={group} canAct={canAct} />
+          <ApprovalRow key={group[0].id} group={group} caller={caller} />
         ))}
         {(queue.moreApprovals || approvals.length > APPROVALS_SHOWN) && (
           <More href="/payments?status=pending_human">See every payment that waits for you</More>

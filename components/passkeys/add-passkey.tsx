@@ -8,26 +8,32 @@ import type { PublicKeyCredentialCreationOptionsJSON as CreationOptions } from "
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 
+/** Has the browser make a passkey for the invitation, and enrols it. */
+export function enrolAt(
+  path: "/api/passkeys" | "/api/join",
+  invitation: string,
+): (values: { name?: string }) => Promise<void> {
+  return async ({ name = "My device" }) => {
+    const options = await callApi<CreationOptions>({ path: `${path}/options`, body: { invitation } });
+    await callApi({ path, body: { invitation, name, credential: await createCredential(options) } });
+  };
+}
+
+export function PasskeyName({ label = "Name" }: { label?: string }): ReactNode {
+  const hint = "The ledger records it beside all that this passkey confirms.";
+  return <Field name="name" label={label} hint={hint} placeholder="My device" maxLength={60} />;
+}
+
 export function EnrolForm({ invitation }: { invitation: string }): ReactNode {
   const inDialog = useDialog() !== undefined;
-  async function enrol({ name = "My device" }: { name?: string }): Promise<void> {
-    const options = await callApi<CreationOptions>({ path: "/api/passkeys/options", body: { invitation } });
-    await callApi({ path: "/api/passkeys", body: { invitation, name, credential: await createCredential(options) } });
-  }
   // A page that was opened by an invitation leaves it behind, since it works once.
   const done = (): Outcome => ({
     message: "Passkey added. Approvals now need it.",
     goTo: inDialog ? undefined : "/passkeys",
   });
   return (
-    <Form submit="Create on this device" send={enrol} done={done}>
-      <Field
-        name="name"
-        label="Name"
-        hint="The ledger records it beside all that this passkey confirms."
-        placeholder="My device"
-        maxLength={60}
-      />
+    <Form submit="Create on this device" send={enrolAt("/api/passkeys", invitation)} done={done}>
+      <PasskeyName />
     </Form>
   );
 }
@@ -38,7 +44,7 @@ function OtherDevice({ url }: { url: string }): ReactNode {
       <h3 className="font-medium">On another device</h3>
       {url.startsWith("https:") ? (
         <>
-          <p className="text-muted">Open this link there and sign in. It works once, for ten minutes.</p>
+          <p className="text-muted">Open this link there. It works once, for ten minutes.</p>
           <CodeBlock>{url}</CodeBlock>
           <CopyButton text={url} label="Copy link" />
         </>

@@ -1,12 +1,14 @@
 import { LinkButton, Notice } from "@/components/ui";
 import { currentVisit } from "@/lib/http/pages/guard";
 import { hasPasskey } from "@/lib/identity/passkeys";
+import { OWNER } from "@/lib/identity/principal";
 import type { ReactNode } from "react";
 
 /** Urges the owner to enrol. The open demo has no token to steal, so it is left in peace. */
 export async function EnrolBanner(): Promise<ReactNode> {
   const { runtime, caller } = await currentVisit();
-  if (caller?.role !== "owner" || !runtime.config.ownerToken || (await hasPasskey(runtime.db.read))) return null;
+  if (caller?.id !== OWNER.id || !runtime.config.ownerToken || (await hasPasskey(runtime.db.read, OWNER.id)))
+    return null;
   return (
     <Notice
       tone="warn"

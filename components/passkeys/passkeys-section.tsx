@@ -3,11 +3,14 @@ import { Card, type Column, EmptyState, LinkButton, Mono, Notice, Table, Time } 
 import { currentVisit } from "@/lib/http/pages/guard";
 import { allowsPasskeys, passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { listPasskeys, type Passkey } from "@/lib/identity/passkeys";
+import { OWNER, VIEWER } from "@/lib/identity/principal";
 import { Fingerprint } from "lucide-react";
 import type { ReactNode } from "react";
 import { AddPasskey } from "./add-passkey";
 
 function RemovePasskey({ passkey, last }: { passkey: Passkey; last: boolean }): ReactNode {
+  // Only the first owner has another way in.
+  if (last && passkey.personId !== null) return null;
   const description = last
     ? "It is the last one. Without it, the owner token alone can approve payments and loosen the policy."
     : "It will no longer confirm anything. Your other passkeys keep working.";
@@ -69,11 +72,11 @@ function WrongAddress({ usable }: { usable: string }): ReactNode {
   );
 }
 
-/** Shows nothing to a viewer. */
+/** Shows nothing to the viewer token. */
 export async function PasskeysSection(): Promise<ReactNode> {
   const { runtime, caller, origin } = await currentVisit();
-  if (caller?.role !== "owner") return null;
-  const passkeys = await listPasskeys(runtime.db.read);
+  if (!caller || caller.role === "agent" || caller.id === VIEWER.id) return null;
+  const passkeys = await listPasskeys(runtime.db.read, caller.id);
   const usableHere = allowsPasskeys(origin);
   return (
     <Card
@@ -97,7 +100,14 @@ export async function PasskeysSection(): Promise<ReactNode> {
       />
       {passkeys.length > 0 && (
         <p className="border-t gutter py-3 text-xs text-muted">
-          Lost every one? Run <Mono>tripwire passkeys reset</Mono> on the server.
+          Lost every one?{" "}
+          {caller.id === OWNER.id ? (
+            <>
+              Run <Mono>tripwire passkeys reset</Mono> on the server.
+            </>
+          ) : (
+            "Ask an owner for a new invitation."
+          )}
         </p>
       )}
     </Card>

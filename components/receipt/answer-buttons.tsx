@@ -11,7 +11,7 @@ import type { Receipt } from "@/lib/payments/receipts/schema";
 
 interface AnswerButtonsProps {
   id: string;
-  /** Given where there is room to mark it as rotating. */
+  /** Given where there is room, and the right, to mark it as rotating. */
   payee?: string;
   approval: NonNullable<Receipt["approval"]>;
   /** Fingerprints what is on screen. If the payment has changed since, the approval is refused. */
@@ -23,12 +23,17 @@ interface AnswerButtonsProps {
   size: "md" | "lg";
   /** Offers a daily grant for the payee along with the approval. */
   mayGrant?: boolean;
+  onlyDeclines?: boolean;
+  /** Offers a field for a note. */
+  takesNote?: boolean;
 }
 
 const GRANTS_USD = [1, 5, 10, 25, 50, 100];
 
 /** An approval is judged again before it is paid, so it can still end blocked. */
-function afterApproval({ status }: Receipt): Outcome {
+function afterApproval({ status, approval }: Receipt): Outcome {
+  if (approval?.via === "wallet") return { message: "The quorum is met. The wallet's holder is asked next." };
+  if (approval) return { message: "Your approval is recorded. The payment waits for someone else's." };
   if (status === "blocked") return { message: "Not paid. Its receipt says what stopped it.", tone: "warn" };
   return { message: "Approved." };
 }
@@ -42,11 +47,14 @@ export function AnswerButtons({
   alarming,
   size,
   mayGrant,
+  onlyDeclines,
+  takesNote,
 }: AnswerButtonsProps): ReactNode {
   const { run, pending } = useAction();
   const [chosen, setChosen] = useState<"approved" | "declined">();
   const [rotating, setRotating] = useState(false);
   const [dailyGrantUsd, setDailyGrantUsd] = useState<number>();
+  const [note, setNote] = useState<string>();
   const grants = GRANTS_USD.filter((dollars) => dollars > approval.amountUsd).map((dollars) => [
     dollars,
     `Up to $${dollars} a day`,
@@ -56,8 +64,9 @@ export function AnswerButtons({
 
   function answer(choice: "approved" | "declined"): void {
     setChosen(choice);
-    if (choice === "declined") return run({ path: `/api/receipts/${id}/decline`, done: "Declined. Nothing was paid." });
-    const body = { answer: choice, terms, rotating: rotating || undefined, dailyGrantUsd };
+    if (choice === "declined")
+      return run({ path: `/api/receipts/${id}/decline`, body: { note }, done: "Declined. Nothing was paid." });
+    const body = { answer: choice, terms, rotating: rotating || undefined, dailyGrantUsd, note };
     run({ path: `/api/stepup/${id}`, body, done: afterApproval });
   }
 
@@ -72,7 +81,7 @@ export function AnswerButtons({
           onChange={(event) => setDailyGrantUsd(Number(event.target.value) || undefined)}
         />
       )}
-      {size === "lg" && flags.includes("pay_to_changed") && !inWallet && (
+      {payee && flags.includes("pay_to_changed") && !inWallet && (
         <div className="col-span-2 mb-1">
           <Checkbox
             label="This payee uses a new wallet each time, so stop asking about that"
@@ -93,8 +102,18 @@ export function AnswerButtons({
           />
         </div>
       )}
+      {takesNote && (
+        <Field
+          name="note"
+          label="Note (optional)"
+          className="col-span-2 mb-1"
+          maxLength={500}
+          onChange={(event) => setNote(event.target.value || undefined)}
+        />
+      )}
       <Button
         size={size}
+        className={onlyDeclines ? "col-span-2" : undefined}
         variant={alarming ? "primary" : "secondary"}
         disabled={pending}
         pending={pending && chosen === "declined"}
@@ -102,7 +121,7 @@ export function AnswerButtons({
       >
         Decline
       </Button>
-      {!inWallet && (
+      {!inWallet && !onlyDeclines && (
         <Button
           {...approveLook}
           disabled={pending}

@@ -1,10 +1,12 @@
 import { Timer } from "lucide-react";
 import type { ReactNode } from "react";
 import { Amount, Countdown, Mono } from "@/components/ui";
+import { actsAs, type Person } from "@/lib/identity/principal";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { AnswerButtons } from "./answer-buttons";
 import { Flags } from "./flags";
 import { Lookalike } from "./lookalike";
+import { quorumProgress, whyNoApproval } from "./powers";
 import { ScreenedText } from "./screened-text";
 import { StatusBadge } from "./status-badge";
 import { amountOf, flagsOf, isAlarming, reasonsForAsking, resembledBy } from "./summary";
@@ -14,14 +16,18 @@ interface ApprovalProps {
   terms: string;
   /** The payee is neither listed nor approved. */
   isStranger: boolean;
-  canAct: boolean;
+  caller: Person;
+  /** With nobody else to read it, a note is only in the way. */
+  isTeam: boolean;
 }
 
 /** All that the owner needs to answer, on one screen of a phone. Long text is clipped here and whole below. */
-export function Approval({ receipt, terms, isStranger, canAct }: ApprovalProps): ReactNode {
+export function Approval({ receipt, terms, isStranger, caller, isTeam }: ApprovalProps): ReactNode {
   const { id, intent, approval } = receipt;
   const flags = flagsOf(receipt);
   const resembles = resembledBy(receipt);
+  const obstacle = whyNoApproval(caller, receipt);
+  const isOwner = caller.role === "owner";
   return (
     <section
       aria-label="Approval"
@@ -57,6 +63,7 @@ export function Approval({ receipt, terms, isStranger, canAct }: ApprovalProps):
         <p className="line-clamp-1 text-muted">
           Task: {intent.agentTask ? <ScreenedText text={intent.agentTask} /> : "none was stated"}
         </p>
+        {approval?.needed && <p className="mt-2 font-medium wrap-anywhere">{quorumProgress(receipt)}</p>}
       </div>
       <div className="min-w-0 space-y-2 max-md:border-t max-md:pt-3 md:row-span-2">
         <h2 className="font-semibold">Why it was stopped</h2>
@@ -72,19 +79,22 @@ export function Approval({ receipt, terms, isStranger, canAct }: ApprovalProps):
             ))}
         </ul>
       </div>
-      {canAct && approval && (
+      {actsAs(caller, "operator") && approval && (
         <div className="sticky bottom-0 self-end bg-surface py-1">
           <AnswerButtons
             id={id}
-            payee={intent.payee}
+            payee={isOwner ? intent.payee : undefined}
             approval={approval}
             terms={terms}
             flags={flags}
             alarming={flags.some(isAlarming)}
             size="lg"
-            mayGrant={!intent.invoice}
+            mayGrant={isOwner && !intent.invoice && !approval.needed}
+            onlyDeclines={obstacle !== undefined}
+            takesNote={isTeam}
           />
-          {isStranger && <p className="mt-2 text-xs text-muted">Approving also makes it a known payee.</p>}
+          {obstacle && <p className="mt-2 text-xs text-muted">{obstacle}</p>}
+          {isStranger && !obstacle && <p className="mt-2 text-xs text-muted">Approving also makes it a known payee.</p>}
         </div>
       )}
     </section>

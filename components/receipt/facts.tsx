@@ -1,3 +1,4 @@
+import { Actor } from "@/components/people/actor";
 import {
   Amount,
   Card,
@@ -93,7 +94,11 @@ export function PaymentCard({ payment }: { payment: PaymentResult }): ReactNode 
       <Details>
         <Detail label="Outcome">
           {PAYMENT_STATES[payment.state]}
-          {payment.resolvedBy && `, as marked by ${payment.resolvedBy}`}
+          {payment.resolvedBy && (
+            <>
+              , as marked by <Actor id={payment.resolvedBy} />
+            </>
+          )}
         </Detail>
         <Detail label="Amount">{payment.amountUsd !== undefined && <Amount usd={payment.amountUsd} />}</Detail>
         <Detail label="Rail">

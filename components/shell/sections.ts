@@ -10,6 +10,7 @@ import {
   Scale,
   Settings2,
   Store,
+  Users,
 } from "lucide-react";
 
 export interface Section {
@@ -31,6 +32,7 @@ export const SECTION_GROUPS: Section[][] = [
   [
     { href: "/policy", label: "Policy", icon: Scale, key: "y" },
     { href: "/agents", label: "Agents", icon: Bot, key: "a" },
+    { href: "/people", label: "People", icon: Users, key: "m" },
     { href: "/lessons", label: "Lessons", icon: BookOpen, key: "n" },
   ],
   [

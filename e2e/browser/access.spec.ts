@@ -2,7 +2,16 @@ import type { Page } from "@playwright/test";
 import { anIntent } from "@/e2e/support/intents";
 import { runTripwire, type Server } from "@/e2e/support/server";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
-import { card, enterToken, openIncident, press, submit, visit, whenInteractive } from "./actions";
+import {
+  addVirtualAuthenticator,
+  card,
+  enterToken,
+  openIncident,
+  press,
+  submit,
+  visit,
+  whenInteractive,
+} from "./actions";
 import { expect, test } from "./fixtures";
 
 const policy = { allowanceUsd: 100, perPaymentCapUsd: 75, ownerMinUsd: 0.5, knownPayees: ["searchapi.example"] };
@@ -10,20 +19,6 @@ const policy = { allowanceUsd: 100, perPaymentCapUsd: 75, ownerMinUsd: 0.5, know
 test.use({ serverOptions: { env: GUARDED, policy }, viewport: { width: 390, height: 844 } });
 
 const signIn = (page: Page, token = TOKENS.owner) => enterToken(page, token);
-
-async function addVirtualAuthenticator(page: Page) {
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("WebAuthn.enable");
-  await devtools.send("WebAuthn.addVirtualAuthenticator", {
-    options: {
-      protocol: "ctap2",
-      transport: "internal",
-      hasResidentKey: true,
-      hasUserVerification: true,
-      isUserVerified: true,
-    },
-  });
-}
 
 async function enrol(page: Page) {
   await addVirtualAuthenticator(page);

@@ -52,3 +52,17 @@ export async function openIncident(page: Page, reference: string) {
 }
 
 export const transfers = (page: Page) => card(page, "Transfers").getByRole("listitem");
+
+export async function addVirtualAuthenticator(page: Page) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("WebAuthn.enable");
+  await devtools.send("WebAuthn.addVirtualAuthenticator", {
+    options: {
+      protocol: "ctap2",
+      transport: "internal",
+      hasResidentKey: true,
+      hasUserVerification: true,
+      isUserVerified: true,
+    },
+  });
+}

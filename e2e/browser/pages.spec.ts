@@ -22,6 +22,7 @@ const PAGES: Record<string, (ids: BusyMonth) => string> = {
   "policy-replay": () => "/policy/replay",
   agents: () => "/agents",
   mandates: () => "/agents/mandates",
+  people: () => "/people",
   statement: () => "/statement",
   ledger: () => "/ledger",
   settings: () => "/settings",

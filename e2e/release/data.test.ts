@@ -162,6 +162,22 @@ describe.each(RELEASES)("what %s stored", (release) => {
     expect(await get("/api/ledger/verify")).toMatchObject({ ok: true });
   });
 
+  test("its passkey is the first owner's, who signs in with it or with the token, and approves alone", async () => {
+    const { call, get, post, passkey, ids, receipt } = await open(release, "live");
+    const device = softwareAuthenticator(ORIGIN, passkey);
+    const owner = { id: "owner", role: "owner" };
+
+    expect((await get("/api/people")).people).toMatchObject([{ ...owner, status: "active" }]);
+    expect(await post("/api/login", { token: TOKENS.owner })).toMatchObject(owner);
+    expect(await post("/api/login", { token: TOKENS.viewer })).toMatchObject({ role: "viewer" });
+    const credential = device.get((await call("/api/login/options", {})).body);
+    expect(await post("/api/login/passkey", { credential })).toMatchObject(owner);
+
+    expect(await call(`/api/stepup/${ids.waiting}`, { answer: "approved" })).toMatchObject({ status: 403 });
+    await post(`/api/stepup/${ids.waiting}`, { answer: "approved" });
+    expect(await receipt("waiting")).toMatchObject({ decidedTier: 3, approvals: [{ personId: "owner" }] });
+  });
+
   test("its transfers that were in flight reach the bank exactly once", async () => {
     const { services, post, get, settle } = await open(release, "live");
     await post("/api/resume");

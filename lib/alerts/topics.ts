@@ -21,6 +21,7 @@ const KINDS: Record<string, Kind> = {
   needs_owner: { topic: "approvals", title: "A payment needs an answer" },
   reminder: { topic: "approvals", title: "A payment is about to expire" },
   payout_needs_owner: { topic: "approvals", title: "An invoice needs you" },
+  change_needs_quorum: { topic: "approvals", title: "A change needs your approval" },
   unconfirmed: { topic: "problems", title: "A payment is unconfirmed" },
   overcharged: { topic: "problems", title: "A payee took too much" },
   paid_late: { topic: "problems", title: "A payment landed late" },

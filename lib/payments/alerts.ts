@@ -31,7 +31,15 @@ export function alertOwnerNeeded(work: Work, payment: Payment): Promise<void> {
     .filter(({ outcome }) => outcome === "escalate")
     .flatMap(({ reasons }) => reasons);
   const text = [`A payment needs you: ${describe(payment)}.`, ...objections.slice(0, 3)].join("\n");
-  return alertAbout(work, payment, "needs_owner", text, `${payment.id} ${payment.details.steps.length}`);
+  // After a quorum the wallet asks, which is news of its own.
+  const { steps, answers = [] } = payment.details;
+  return alertAbout(
+    work,
+    payment,
+    "needs_owner",
+    text,
+    `${payment.id} ${steps.length}${answers.length > 0 ? " wallet" : ""}`,
+  );
 }
 
 export function reminderKeyOf({ payeeGroup, details }: Payment<"asking">): string {

@@ -24,7 +24,7 @@ export default async function AgentsPage({ searchParams }: PageProps): Promise<R
 
   const spend = (
     <Card flush title="Spend" description="What each agent has paid, by UTC day and month.">
-      <AgentsTable agents={agents} canAct={isOwner} />
+      <AgentsTable agents={agents} caller={caller} />
       <Pager nextCursor={nextCursor} />
     </Card>
   );

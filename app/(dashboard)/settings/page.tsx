@@ -46,7 +46,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
             </Detail>
             <Detail label="Sign-in">
               {config.ownerToken ? (
-                "By the owner token"
+                "By the owner token, or a passkey"
               ) : (
                 <>
                   Open to anyone on this machine. Set <Mono>TRIPWIRE_OWNER_TOKEN</Mono> to require it.

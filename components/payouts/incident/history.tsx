@@ -1,3 +1,4 @@
+import { Actor } from "@/components/people/actor";
 import { ScreenedText } from "@/components/receipt/screened-text";
 import { Card, Pager, Time, Timeline, TimelineItem, type Tone } from "@/components/ui";
 import type { HistoryEntry } from "@/lib/payouts/views/history";
@@ -25,7 +26,7 @@ export function History({ view }: { view: IncidentView }): ReactNode {
               }
               meta={
                 <>
-                  {entry.actor} · <Time at={entry.at} />
+                  <Actor id={entry.actor} /> · <Time at={entry.at} />
                 </>
               }
             />

@@ -1,3 +1,4 @@
+import { Actor } from "@/components/people/actor";
 import { METHOD_LABELS } from "@/components/payouts/labels";
 import {
   Badge,
@@ -51,7 +52,17 @@ function Movement({
       <Details>
         {children}
         <Detail label="Allowed by">
-          {{ ladder: "The ladder", policy: `The policy, asked by ${of.approvedBy}`, owner: "The owner" }[of.authority]}
+          {
+            {
+              ladder: "The ladder",
+              policy: (
+                <>
+                  The policy, asked by <Actor id={of.approvedBy} />
+                </>
+              ),
+              owner: of.approvedBy === "owner" ? "The owner" : <Actor id={of.approvedBy} />,
+            }[of.authority]
+          }
         </Detail>
         <Detail label="Reason">{of.reason}</Detail>
         <Detail label="Ended because">{of.endedBecause}</Detail>

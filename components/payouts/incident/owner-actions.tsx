@@ -28,10 +28,17 @@ const ACTIONS = [
   },
 ] as const;
 
-export function OwnerActions({ view: { incident, decision, ownerBlockers } }: { view: IncidentView }): ReactNode {
+export function OwnerActions({
+  view: { incident, decision, ownerBlockers },
+  isOwner,
+}: {
+  view: IncidentView;
+  isOwner: boolean;
+}): ReactNode {
   const offered = ACTIONS.filter(({ name }) => {
-    if (name === "defer") return decision.allowed.includes("wait");
     if (name === "escalate") return incident.state === "open";
+    if (!isOwner) return false;
+    if (name === "defer") return decision.allowed.includes("wait");
     return ownerBlockers[name].length === 0;
   });
   if (offered.length === 0) return null;

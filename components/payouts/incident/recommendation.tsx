@@ -1,3 +1,4 @@
+import { Actor } from "@/components/people/actor";
 import { ActionButton } from "@/components/actions";
 import { SEVERITY_TONES, incidentPath } from "@/components/payouts/labels";
 import { ScreenedText } from "@/components/receipt/screened-text";
@@ -61,7 +62,7 @@ export function Recommendation({ view, canAct }: { view: IncidentView; canAct: b
         </Notice>
         {escalation && (
           <p>
-            Escalated by {escalation.by}: <ScreenedText text={escalation.reason} />
+            Escalated by <Actor id={escalation.by} />: <ScreenedText text={escalation.reason} />
           </p>
         )}
         {recommended === "escalate" && canAct && (

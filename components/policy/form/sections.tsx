@@ -43,6 +43,15 @@ export function PolicySections(): ReactNode {
           />
         </Settings>
       </Card>
+      <Card
+        title="Approvals"
+        description="From each amount up, that many different people must approve a payment or an invoice."
+      >
+        <Rows name="approvals" noun="approvals rule" blank={{ count: 2 }}>
+          <Field name="fromUsd" label="From ($)" kind="usd" required />
+          <Field name="count" label="People" kind="number" required />
+        </Rows>
+      </Card>
       <Card title="Small change" description="It earns a payee no trust, and a lookalike is still stopped.">
         <Settings block="smallChange." />
       </Card>

@@ -1,3 +1,4 @@
+import { TooFewPeople } from "@/components/people/quorum-notices";
 import { Amount, Card, Notice, formatDuration, plural } from "@/components/ui";
 import type { Preview } from "@/lib/policy/previews";
 import type { ReactNode } from "react";
@@ -51,6 +52,7 @@ export function PreviewCard({ preview, inForce }: { preview: Preview; inForce: n
             It was made against version {preview.baseVersion}, and version {inForce} is now in force. Make a new one.
           </Notice>
         )}
+        {usable && <TooFewPeople draft={preview.policy} />}
         <Part title="What will change">
           {changes.length > 0 ? <ChangeList changes={changes} /> : <p className="text-muted">Nothing.</p>}
         </Part>

@@ -58,6 +58,8 @@ export const submit = route(
       runtime,
       intent,
       agentIdFor(runtime, caller, body.agentId),
+      undefined,
+      caller.role !== "agent" && paysWithOwnerToken(runtime, caller) ? caller : undefined,
     );
     const payment = await waitForPayment(runtime, stored, (wait ?? 0) * SECOND);
     const { id, status } = payment;

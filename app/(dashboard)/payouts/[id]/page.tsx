@@ -13,6 +13,7 @@ import { NotSetUp } from "@/components/payouts/not-set-up";
 import { LinkButton, MockLabel, Page, readQuery } from "@/components/ui";
 import { isTripwireError } from "@/lib/core/errors";
 import { formatMoney } from "@/lib/core/money/currency";
+import { actsAs } from "@/lib/identity/principal";
 import { requirePage } from "@/lib/http/pages/guard";
 import { amountOf } from "@/lib/payouts/incidents/facts";
 import { incidentQuerySchema } from "@/lib/payouts/views/board";
@@ -77,7 +78,7 @@ export default async function IncidentPage({ params, searchParams }: PageProps<"
           <IncidentFacts view={view} />
           <Inbox canAct={canAct} incidentId={id} />
           <EvidenceCard view={view} canAct={canAct} />
-          {canAct && <OwnerActions view={view} />}
+          {actsAs(caller, "operator") && <OwnerActions view={view} isOwner={canAct} />}
           {canAct && payouts.sandbox && <Simulator view={view} mode={mode} />}
         </div>
         <History view={view} />

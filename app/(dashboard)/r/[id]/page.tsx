@@ -6,10 +6,13 @@ import { Approval } from "@/components/receipt/approval";
 import { IntentCard, PaymentCard, ResponseCard } from "@/components/receipt/facts";
 import { Heading } from "@/components/receipt/heading";
 import { Outcome } from "@/components/receipt/outcome";
+import { PeopleCard } from "@/components/receipt/people-card";
+import { TooFewPeople } from "@/components/people/quorum-notices";
 import { Steps } from "@/components/receipt/steps";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Amount, Card, Detail, Details, Mono, type PageProps, TextLink, Time, hrefWith } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
+import { listPeople } from "@/lib/identity/people";
 import { approvalTerms } from "@/lib/payments/actions";
 import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { findPayment } from "@/lib/payments/state/rows";
@@ -26,11 +29,18 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
   return (
     <div className="flex flex-col gap-5">
       {receipt.status === "pending_human" ? (
-        <Approval receipt={receipt} terms={approvalTerms(payment)} isStranger={!payment.listed} canAct={canAct} />
+        <Approval
+          receipt={receipt}
+          terms={approvalTerms(payment)}
+          isStranger={!payment.listed}
+          caller={caller}
+          isTeam={(await listPeople(runtime.db.read)).length > 1}
+        />
       ) : (
         <Heading receipt={receipt} canAct={canAct} />
       )}
       {receipt.status !== "pending_human" && <Outcome receipt={receipt} canAct={canAct} />}
+      {receipt.approval?.needed && <TooFewPeople />}
       <LessonOffer receipt={receipt} />
       <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
         <div className="grid min-w-0 gap-5">
@@ -40,6 +50,7 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
           {receipt.response && <ResponseCard id={id} response={receipt.response} />}
         </div>
         <div className="grid min-w-0 gap-5">
+          <PeopleCard receipt={receipt} />
           <IntentCard intent={receipt.intent} />
           {receipt.payment && <PaymentCard payment={receipt.payment} />}
           <Card title="Record">
