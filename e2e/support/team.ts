@@ -32,8 +32,6 @@ export function member(id: string, call: RouteCaller, device: SoftwareAuthentica
   return { id, call, device, signed, send, approve };
 }
 
-export type Member = ReturnType<typeof member>;
-
 export const invitationIn = (url: string) => new URL(url).searchParams.get("invitation")!;
 
 export const cookieIn = (headers: Headers) => ({ cookie: headers.get("set-cookie")!.split(";")[0]! });
@@ -44,13 +42,14 @@ export async function teamOn(runtime: Runtime) {
   const asOwner = routeCaller(runtime, { token: TOKENS.owner });
   const owner = member("owner", asOwner, await enrol(asOwner));
 
-  async function join(inviteUrl: string): Promise<Member> {
+  async function join(inviteUrl: string) {
     const [invitation, device] = [invitationIn(inviteUrl), softwareAuthenticator(ORIGIN)];
     const options = await stranger(postJoinOptions, { json: { invitation } });
     if (options.status !== 200) throw new Error(options.body.error);
     const json = { invitation, name: "Phone", credential: device.create(options.body) };
     const { body, headers } = await stranger(postJoin, { json });
-    return member(body.id, routeCaller(runtime, { headers: cookieIn(headers) }), device);
+    const session = { headers: cookieIn(headers) };
+    return { ...member(body.id, routeCaller(runtime, session), device), ...session };
   }
 
   const invite = async (name: string, role: Role, limitUsd?: number): Promise<{ id: string; inviteUrl: string }> =>

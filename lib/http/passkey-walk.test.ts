@@ -48,6 +48,7 @@ async function ownerWithPasskey() {
   const [looser, tighter] = [await preview("trust"), await preview("block")];
   const mail = { type: "email", address: "first@example.com", topics: ["approvals"] };
   const channel = await make("POST /api/alert-channels", mail);
+  const person = await make("POST /api/people", { name: "On call", role: "operator" });
   await send(["POST /api/halt"]);
   const device = await enrol(asOwner);
 
@@ -91,6 +92,10 @@ async function ownerWithPasskey() {
     incident("withdraw", reason),
     incident("write-off", reason),
     ["POST /api/payouts/agent/run", { json: { incidentId: "inc_none" } }],
+    ["POST /api/people", { json: { name: "Bookkeeper", role: "viewer" } }],
+    ["PATCH /api/people/:id", { id: person, json: { role: "approver" } }],
+    ["POST /api/people/:id/invitation", { id: person }],
+    ["DELETE /api/people/:id", { id: person }],
     ["POST /api/passkeys/invitations"],
     ["DELETE /api/passkeys/:id", { id: device.id }],
   ];
@@ -128,7 +133,10 @@ async function ownerWithPasskey() {
     ["DELETE /api/payouts/suppliers/:payee", { id: "werkzeug.example" }],
     ["DELETE /api/payouts/agent/run"],
     ["POST /api/login", { json: { token: TOKENS.owner } }],
+    ["POST /api/login/options"],
     ["POST /api/logout"],
+    ["POST /api/agents/:id/pause", { id: "buyer" }],
+    ["POST /api/proposals/:id/decline", { id: "pr_none" }],
     ["POST /api/doctor"],
     // These work only where no real money moves.
     incident("simulate", { status: "PAID" }),
@@ -143,6 +151,12 @@ async function ownerWithPasskey() {
 const OTHER_PROOF = [
   "POST /api/passkeys/options",
   "POST /api/passkeys",
+  "POST /api/join/options",
+  "POST /api/join",
+  "POST /api/login/passkey",
+  // These two act only under a quorum, where routes/quorum.test.ts shows that nothing but a passkey counts.
+  "POST /api/people/:id/confirm",
+  "POST /api/proposals/:id/approve",
   "POST /api/webhooks/airwallex",
   "POST /api/mcp",
   "POST /api/quote",

@@ -14,7 +14,7 @@ import { postAgentKey, postKeyRotation, postPause } from "./agents";
 import { decline, feedback, stepUp } from "./decisions";
 import { deletePasskey, getPasskeys, postInvitation, postJoin, postJoinOptions } from "./passkeys";
 import { deletePerson, getPeople, patchPerson, postNewInvitation, postPerson } from "./people";
-import { getReceipt } from "./receipts";
+import { read as getReceipt } from "./receipts";
 import { getSession, postSignInOptions, postSignInWithPasskey } from "./session";
 
 async function team() {

@@ -11,7 +11,7 @@ import type { Step } from "@/lib/payments/receipts/schema";
 import { type Asking, codesOf, type Payment, withDetails } from "@/lib/payments/state/payment";
 import { codeStep, withStep } from "@/lib/payments/state/steps";
 import { and, count, eq, isNull, sql } from "drizzle-orm";
-import { quorumOf } from "./quorum";
+import { countAskedFor } from "./quorum";
 import { creditPayee } from "./trust";
 
 const INVOICE_APPROVAL_MS = 7 * DAY;
@@ -46,7 +46,7 @@ export async function newAsking(work: Work, payment: Payment): Promise<Asking | 
     return { refusal: codeStep("Owner's queue", [{ code: "too_many_waiting", reason }], tx.now) };
   }
   const isInvoice = payment.kind === "invoice";
-  const { count: needed } = await quorumOf(work, payment);
+  const needed = countAskedFor(payment);
   return {
     since: tx.now,
     expiresAt: tx.now + (isInvoice ? INVOICE_APPROVAL_MS : Math.ceil(policy.approvalTtlMinutes * MINUTE)),

@@ -20,11 +20,19 @@ export function approvalTerms(payment: Payment): string {
   return fingerprintOf([id, purchaseFingerprint(intent), details.quote, codesOf(payment), details.asking?.since]);
 }
 
-/** Under the policy in force now, which may not be the one that it was submitted under. */
+/** How many people the rules last said that it needs. */
+export function countAskedFor({ details }: Payment): number {
+  const evidence = details.steps.findLast(({ detail }) => detail?.needs_quorum)?.detail?.needs_quorum;
+  return (evidence as { count: number } | undefined)?.count ?? 1;
+}
+
+/** What it was asked for, or more if the policy or the day's sum now calls for more. Its reserve must be saved. */
 export async function quorumOf(work: Work, payment: Payment): Promise<Quorum> {
-  const { policy } = await work.engine.rules.within(work.tx);
-  const rule = policy.approvals?.length ? approvalRuleFor(await ruleInputAround(work, payment)) : undefined;
-  return { count: rule?.count ?? 1, micros: priceOf(payment) };
+  const { approvals = [] } = (await work.engine.rules.within(work.tx)).policy;
+  const now = approvals.length > 0 ? approvalRuleFor(await ruleInputAround(work, payment)) : undefined;
+  // A quorum that has since been lifted may be one that nobody can meet.
+  const asked = Math.min(countAskedFor(payment), Math.max(1, ...approvals.map(({ count }) => count)));
+  return { count: Math.max(asked, now?.count ?? 1), micros: priceOf(payment) };
 }
 
 export function answerOf({ tx }: Work, by: OwnerAnswer, answer: Answer["answer"]): Answer {

@@ -13,7 +13,7 @@ import { approvePayee } from "@/lib/payees/approved";
 import { TRANSFER_METHODS } from "@/lib/payouts/bank";
 import type { Payouts } from "@/lib/payouts/context";
 import { findSupplier } from "@/lib/payouts/incidents/case-file";
-import type { Supplier } from "@/lib/payouts/incidents/facts";
+import { sameTerms, type Supplier } from "@/lib/payouts/incidents/facts";
 import { parsePayee } from "@/lib/screening/payee";
 import { IS_UNFINISHED } from "@/lib/payouts/incidents/records";
 
@@ -76,7 +76,7 @@ export async function accountReplacedBy({ db }: Payouts, draft: SupplierDraft): 
     .orderBy(desc(ledgerEvents.seq))
     .get();
   const before = last && (JSON.parse(last.data) as SupplierDraft);
-  return before && before.bankFingerprint !== draft.bankFingerprint ? before.account : undefined;
+  return before && !sameTerms(before, draft) ? before.account : undefined;
 }
 
 async function reassessSoon(tx: Tx, payee: string): Promise<void> {

@@ -1,0 +1,1 @@
+CREATE INDEX `payments_asked` ON `payments` (`payee_group`,`created_at`) WHERE planned_tier = 3 and counted_micros > 0;
