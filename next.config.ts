@@ -18,6 +18,7 @@ const config: NextConfig = {
     "viem",
     "@x402/core",
     "@x402/evm",
+    "mppx",
   ],
   outputFileTracingIncludes: { "/**": ["./drizzle/**"] },
   turbopack: { root: import.meta.dirname },

@@ -3,7 +3,10 @@ import type { SupportedResponse } from "@x402/core/types";
 import { toFacilitatorEvmSigner } from "@x402/evm";
 import { ExactEvmScheme as ExactSettler } from "@x402/evm/exact/facilitator";
 import { ExactEvmScheme as ExactPricer } from "@x402/evm/exact/server";
-import { paymentMiddleware, x402ResourceServer } from "@x402/express";
+import { UptoEvmScheme as UptoSettler } from "@x402/evm/upto/facilitator";
+import { UptoEvmScheme as UptoPricer } from "@x402/evm/upto/server";
+import { declareEip2612GasSponsoringExtension } from "@x402/extensions";
+import { paymentMiddleware, setSettlementOverrides, x402ResourceServer } from "@x402/express";
 import express from "express";
 import { WALLET_A } from "@/e2e/fakes/merchant/quotes";
 import { serveHttps } from "@/e2e/fakes/merchant/server";
@@ -19,10 +22,13 @@ export function evmFacilitator({ client, network }: EvmChain): x402Facilitator {
     writeContract: (call) => client.writeContract({ ...call, account: address }),
     sendTransaction: (call) => client.sendTransaction({ ...call, account: address }),
   });
-  return new x402Facilitator().register(network, new ExactSettler(signer));
+  return new x402Facilitator().register(network, new ExactSettler(signer)).register(network, new UptoSettler(signer));
 }
 
-/** The official middleware and facilitator. `/exact` costs one cent, paid to `payTo`. */
+/**
+ * The official middleware and facilitator, paying `payTo`. `/exact` costs one cent. `/upto` has a ceiling of five cents, takes a
+ * gasless approval and charges `?units=` (12,345). `/upto-approved` is the same for a buyer who has approved Permit2.
+ */
 export async function startX402Seller(chain: EvmChain) {
   const { network } = chain;
   const facilitator = evmFacilitator(chain);
@@ -31,12 +37,23 @@ export async function startX402Seller(chain: EvmChain) {
     getSupported: async () => facilitator.getSupported() as SupportedResponse,
     verify: (payment, requirements) => facilitator.verify(payment, requirements),
     settle: (payment, requirements) => facilitator.settle(payment, requirements),
-  }).register(network, new ExactPricer());
+  })
+    .register(network, new ExactPricer())
+    .register(network, new UptoPricer());
 
   const payTo = WALLET_A;
-  const routes = { "GET /exact": { accepts: { scheme: "exact", network, price: "$0.01", payTo } } };
+  const upto = { scheme: "upto", network, price: "$0.05", payTo };
+  const routes = {
+    "GET /exact": { accepts: { scheme: "exact", network, price: "$0.01", payTo } },
+    "GET /upto": { accepts: upto, extensions: declareEip2612GasSponsoringExtension() },
+    "GET /upto-approved": { accepts: upto },
+  };
   const app = express()
     .use(paymentMiddleware(routes, seller))
-    .get("/exact", (_request, response) => void response.json({ tide: "low" }));
+    .get("/exact", (_request, response) => void response.json({ tide: "low" }))
+    .get(["/upto", "/upto-approved"], (request, response) => {
+      setSettlementOverrides(response, { amount: String(request.query.units ?? 12_345) });
+      response.json({ tide: "low" });
+    });
   return { ...(await serveHttps(app)), app, payTo };
 }

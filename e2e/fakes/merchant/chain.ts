@@ -42,7 +42,9 @@ export async function startChain() {
   const topicsOf = ({ from, nonce }: Transfer) =>
     encodeEventTopics({ abi: TOKEN_ABI, eventName: "AuthorizationUsed", args: { authorizer: from, nonce } });
 
-  function call({ to, data }: { to: Hex; data: Hex }): Hex {
+  function call({ to, data }: { to?: Hex; data: Hex }): Hex {
+    // The only code that Tripwire runs without an address reads the chain's id.
+    if (!to) return pad(toHex(settings.chainId));
     if (!same(to, BASE.asset)) return "0x";
     const { functionName, args } = decodeFunctionData({ abi: TOKEN_ABI, data });
     return pad(toHex(functionName === "balanceOf" ? Math.max(0, balanceOf(args[0])) : isUsed(...args)));

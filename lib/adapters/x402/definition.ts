@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { defineRail } from "@/lib/adapters/rail-definition";
-import { text } from "@/lib/config/setting";
+import { price, text } from "@/lib/config/setting";
+import { parseUsd } from "@/lib/core/money/usd";
 import { endpointSetting, endpointsSetting, networksSetting } from "./endpoints";
 import type { Hex } from "./evm";
 
 export const WALLET_FILE = "wallet.json";
+
+const dollars = price.transform(parseUsd).pipe(z.number("must be an amount of dollars, such as 5"));
 
 const asHex = (key: string): Hex => `0x${key.replace(/^0x/i, "")}`;
 
@@ -18,6 +21,8 @@ export const x402 = defineRail({
     X402_NETWORKS: networksSetting.default(["eip155:84532"]),
     X402_RPC_URLS: endpointsSetting.optional(),
     X402_RPC_URL: endpointSetting.optional(),
+    X402_PERMIT2_USD: dollars.optional(),
+    X402_MAX_FEE_USD: dollars.optional(),
     TRIPWIRE_WALLET_PASSPHRASE: text,
   },
 
@@ -27,6 +32,8 @@ export const x402 = defineRail({
     networks: settings.X402_NETWORKS,
     rpcUrls: settings.X402_RPC_URLS,
     rpcUrl: settings.X402_RPC_URL,
+    permit2Micros: settings.X402_PERMIT2_USD,
+    maxFeeMicros: settings.X402_MAX_FEE_USD,
     walletPassphrase: settings.TRIPWIRE_WALLET_PASSPHRASE,
   }),
 

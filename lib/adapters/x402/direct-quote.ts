@@ -1,10 +1,11 @@
 import type { Json } from "@/lib/core/json";
-import type { Micros } from "@/lib/core/money/usd";
-import type { PricedQuote, Quote } from "@/lib/payments/rail";
+import type { Order, PricedQuote, Quote } from "@/lib/payments/rail";
+import { credentialHeader } from "./mpp-credential";
+import { readSavedChallenge } from "./mpp-offers";
 import { isJsonObject, isValued, type JsonObject, type ValuedOffer } from "./offer";
 import { identifierIn } from "./payment-identifier";
 import * as registry from "./schemes";
-import type { Scheme, X402Offer } from "./schemes/scheme";
+import type { Scheme, Wallet, X402Offer } from "./schemes/scheme";
 import { summaryOf, unreadableQuote } from "./price-check";
 import type { OfferSheet } from "./read-offers";
 import { readX402Offers } from "./x402-offers";
@@ -19,24 +20,36 @@ export interface PayableOffer extends X402Offer {
   payWith: string;
 }
 
+export function schemeNamed(name: string): Scheme {
+  const scheme = SCHEMES[name];
+  if (!scheme) throw new Error(`The scheme ${name} is not registered`);
+  return scheme;
+}
+
 /** The offer with the scheme that pays it, or what stands in the way, worded to follow "The merchant's offer …". */
-function asPayable(offer: ValuedOffer, networks: readonly string[]): PayableOffer | string {
+function asPayable(offer: ValuedOffer, { request }: Order, wallet: Wallet): PayableOffer | string {
   const { source, network } = offer;
-  if (!source || !network) return "is an MPP challenge, and this rail pays only x402";
-  const schemes = Object.entries(SCHEMES).filter(([, { family = "eip155" }]) => network.id.startsWith(family));
-  const verdicts = schemes
-    .filter(([, { name }]) => name === offer.scheme)
+  if (!source || !network) return "is in plain dollars, and this rail pays only in tokens";
+  const method = offer.protocol === "MPP" ? String(source.entry.method) : undefined;
+  if (
+    method &&
+    Object.keys(request?.headers ?? {}).some((name) => name.toLowerCase() === credentialHeader(source.entry))
+  )
+    return "is an MPP charge, whose credential would replace the request's own Authorization header";
+  const verdicts = Object.entries(SCHEMES)
+    .filter(([, { family = "eip155" }]) => network.id.startsWith(family))
+    .filter(([, scheme]) => scheme.name === offer.scheme && scheme.method === method)
     .map(([payWith, scheme]) => {
       const payable = { ...offer, source, network, payWith };
-      return scheme.obstacle(payable, networks) ?? payable;
+      return scheme.obstacle(payable, wallet.networks, wallet) ?? payable;
     });
-  const names = [...new Set(schemes.map(([, { name }]) => name))].join(" and ");
-  const unknown = `uses the ${offer.scheme} scheme, and this rail pays only ${names}`;
+  const unknown = `uses the ${method ? `MPP method ${method}` : `${offer.scheme} scheme`}, which this rail cannot pay on ${network.name}`;
   return verdicts.find((verdict) => typeof verdict !== "string") ?? verdicts[0] ?? unknown;
 }
 
 /** The quote, cut down to the one offer and what must be echoed with it. */
-function termsOf({ source: { entry, envelope } }: PayableOffer): JsonObject {
+function termsOf({ protocol, source: { entry, envelope } }: PayableOffer): JsonObject {
+  if (protocol === "MPP") return { mpp: entry };
   const { x402Version, resource, extensions } = envelope;
   const echoed = (parts: Record<string, Json | undefined>): JsonObject =>
     Object.fromEntries(
@@ -67,24 +80,61 @@ function priced(
   };
 }
 
-/** Tripwire signs, so it picks: the cheapest offer it can pay, whatever else is on the sheet. */
-export function priceCheapest(sheet: OfferSheet, networks: readonly string[], maxMicros: Micros): Quote {
+/**
+ * The first offer that an account is known to have the funds for; else the first whose balance is unknown; else the first.
+ * Where one offer is too dear for an account so are the rest, so a sheet costs one question for each way of paying.
+ */
+async function firstFunded(offers: PayableOffer[], order: Order, wallet: Wallet): Promise<PayableOffer | undefined> {
+  const wayOf = ({ payWith, network, asset }: PayableOffer): string => `${payWith} ${network.id} ${asset?.address}`;
+  const affordable = offers.filter(({ priceMicros }) => priceMicros <= order.maxMicros);
+  const candidates = affordable.filter((offer) => offer === affordable.find((first) => wayOf(first) === wayOf(offer)));
+  let unproven: PayableOffer | undefined;
+  for (const offer of candidates.length > 1 ? candidates : []) {
+    const answer = await schemeNamed(offer.payWith)
+      .prepare(offer, wallet, { paymentId: order.paymentId, needsProofOfFunds: true })
+      .catch(() => undefined);
+    if (typeof answer === "function") return offer;
+    if (answer?.errorCode === "funds_unknown") unproven ??= offer;
+  }
+  return unproven ?? offers[0];
+}
+
+/** Tripwire signs, so it picks: the cheapest offer that a funded account can pay, whatever else is on the sheet. */
+export async function priceCheapest(sheet: OfferSheet, order: Order, wallet: Wallet): Promise<Quote> {
   const valued = sheet.offers.filter(isValued).toSorted((a, b) => a.priceMicros - b.priceMicros);
-  const verdicts = valued.map((offer) => asPayable(offer, networks));
-  const chosen = verdicts.find((verdict) => typeof verdict !== "string");
+  const verdicts = valued.map((offer) => asPayable(offer, order, wallet));
+  const payable = verdicts.filter((verdict) => typeof verdict !== "string");
+  const chosen = await firstFunded(payable, order, wallet);
   if (chosen) return priced(chosen, sheet, termsOf(chosen));
 
   const [cheapest] = valued;
   if (!cheapest) return unreadableQuote(sheet);
   // That the agent understated the price matters more than that the rail could not have paid it.
-  if (cheapest.priceMicros > maxMicros) return priced(cheapest, sheet, null);
+  if (cheapest.priceMicros > order.maxMicros) return priced(cheapest, sheet, null);
   const reason = `The merchant's offer ${[...new Set(verdicts)].slice(0, 3).join("; another ")}.`;
   return { state: "refused", finding: { code: "rail_not_configured", reason } };
 }
 
 /** Reads the saved terms afresh: the listed networks may have changed while the payment waited. */
-export function checkedOffer({ terms, priceMicros }: PricedQuote, networks: readonly string[]): PayableOffer | string {
-  const [offer] = isJsonObject(terms) ? readX402Offers(terms).offers : [];
+export function checkedOffer({ terms, priceMicros }: PricedQuote, order: Order, wallet: Wallet): PayableOffer | string {
+  const saved = isJsonObject(terms) ? terms : {};
+  const [offer] = (isJsonObject(saved.mpp) ? readSavedChallenge(saved.mpp) : readX402Offers(saved)).offers;
   if (!offer || !isValued(offer) || offer.priceMicros !== priceMicros) return "was not saved as one this rail can sign";
-  return asPayable(offer, networks);
+  return asPayable(offer, order, wallet);
+}
+
+/** The offer on a newer sheet that asks exactly what the checked one did. */
+export function sameOfferOn(
+  sheet: OfferSheet,
+  checked: PayableOffer,
+  order: Order,
+  wallet: Wallet,
+): PayableOffer | undefined {
+  const essence = ({ payWith, network, asset, units, payTo }: PayableOffer): string =>
+    JSON.stringify([payWith, network.id, asset?.address, units, payTo]);
+  return sheet.offers
+    .filter(isValued)
+    .map((offer) => asPayable(offer, order, wallet))
+    .filter((offer) => typeof offer !== "string")
+    .find((offer) => essence(offer) === essence(checked));
 }

@@ -5,6 +5,9 @@ export type Hex = `0x${string}`;
 export const hexSchema = z.templateLiteral(["0x", z.string().regex(/^[0-9a-fA-F]+$/)]);
 export const addressSchema = hexSchema.refine((hex) => hex.length === 42, "must be an EVM address");
 
+/** Paid on by MPP alone, in any of their tokens. */
+export const TEMPO_NETWORKS: readonly string[] = ["eip155:4217", "eip155:42431"];
+
 /** A network that the direct rail can pay on, with its USDC. */
 export interface PayableNetwork extends Network {
   chainId: number;

@@ -1,7 +1,16 @@
 import { z } from "zod";
 import { canonicalWallet } from "@/lib/screening/payee";
 import { unitsToMicros } from "./assets";
-import { nameSchema, type Offer, type Offers, parseBase64Json, textsAmong, unitsSchema, valueTokens } from "./offer";
+import {
+  type JsonObject,
+  nameSchema,
+  type Offer,
+  type Offers,
+  parseBase64Json,
+  textsAmong,
+  unitsSchema,
+  valueTokens,
+} from "./offer";
 
 const TEMPO_CHAIN_ID = 4217;
 const CENT_DECIMALS = 2;
@@ -46,13 +55,23 @@ function readChallenge(challenge: Challenge): Offers {
 
   const read = (): Offer => {
     const repeatsParameter = Object.keys(parameters).length < challenge.length;
-    if (!request || !method || repeatsParameter) return { ...base, problem: "is not a well-formed MPP challenge" };
-    if (parameters.intent !== "charge") return { ...base, problem: "prices a unit or a period, not the purchase" };
+    if (!decoded || !request || !method || repeatsParameter)
+      return { ...base, problem: "is not a well-formed MPP challenge" };
+    if (parameters.intent !== "charge") {
+      const intent = nameSchema.safeParse(parameters.intent).data ?? "of no known kind";
+      return { ...base, problem: `is an MPP ${intent}, which prices a unit or a period, not the purchase` };
+    }
     const value =
       request.currency.toLowerCase() === "usd"
         ? { priceMicros: unitsToMicros(BigInt(request.amount), CENT_DECIMALS) }
         : valueTokens(networkOf(method, request.methodDetails), request.currency, request.amount);
-    return { ...base, scheme: "charge", units: request.amount, ...value };
+    return {
+      ...base,
+      scheme: "charge",
+      units: request.amount,
+      source: { entry: parameters, envelope: decoded },
+      ...value,
+    };
   };
   return { offers: [read()], prose: textsAmong([parameters.description, decoded?.description]) };
 }
@@ -60,4 +79,9 @@ function readChallenge(challenge: Challenge): Offers {
 /** Reads each `Payment` challenge of a `WWW-Authenticate` header, and passes over other schemes. */
 export function readMppOffers(header: string): Offers[] {
   return paymentChallenges(header).map(readChallenge);
+}
+
+/** Reads a challenge's parameters as they were saved with a quote. */
+export function readSavedChallenge(parameters: JsonObject): Offers {
+  return readChallenge(Object.entries(z.record(z.string(), z.string()).catch({}).parse(parameters)));
 }

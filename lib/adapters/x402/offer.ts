@@ -22,7 +22,7 @@ export interface ValuedOffer extends OfferBase {
   /** Both are absent for a price in plain dollars. */
   network?: Network;
   asset?: Asset;
-  /** For x402: the entry as the merchant wrote it, and the quote around it. */
+  /** The entry as the merchant wrote it, and the quote around it. For MPP, a challenge's parameters and its request. */
   source?: { entry: JsonObject; envelope: JsonObject };
 }
 

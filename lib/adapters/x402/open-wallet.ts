@@ -2,7 +2,7 @@ import { endpointOf, type EndpointSettings } from "./endpoints";
 import type { Wallet } from "./schemes/scheme";
 import { readAddresses, unlockAccount, unlockSolanaSigner, type WalletSettings } from "./wallet";
 
-export type OpenWalletSettings = WalletSettings & EndpointSettings;
+export type OpenWalletSettings = WalletSettings & EndpointSettings & Pick<Wallet, "permit2Micros" | "maxFeeMicros">;
 
 /** A failure is not remembered, so a wallet made later needs no restart. */
 export function keptOnceOpen<T>(unlock: () => Promise<T>): () => Promise<T> {
@@ -21,6 +21,8 @@ export function openWallet(settings: OpenWalletSettings): Wallet {
     solanaSigner: keptOnceOpen(() => unlockSolanaSigner(settings)),
     addresses: () => readAddresses(settings),
     networks: settings.networks,
+    permit2Micros: settings.permit2Micros,
+    maxFeeMicros: settings.maxFeeMicros,
     endpoint: (network) => endpointOf(settings, network),
   };
 }

@@ -2,7 +2,7 @@ import { MAX_QUOTE_BYTES, type MerchantResponse, readChallenge } from "@/lib/pay
 import type { RailEvidence } from "@/lib/payments/rail";
 import { peek } from "@/lib/system/streams";
 import { z } from "zod";
-import { nameSchema, parseBase64Json, parseJsonObject } from "./offer";
+import { nameSchema, parseBase64Json, parseJsonObject, unitsSchema } from "./offer";
 
 const MAX_ERROR_LENGTH = 300;
 
@@ -15,7 +15,15 @@ const receiptSchema = z.object({
     .optional()
     .catch(undefined),
   errorReason: nameSchema.optional().catch(undefined),
+  amount: unitsSchema.optional().catch(undefined),
 });
+
+function receiptIn(headers: MerchantResponse["headers"]): z.output<typeof receiptSchema> | undefined {
+  const mpp = parseBase64Json(headers["payment-receipt"] ?? "");
+  const x402 = parseBase64Json(headers["payment-response"] ?? headers["x-payment-response"] ?? "");
+  return receiptSchema.safeParse(x402 ?? (mpp && { success: mpp.status === "success", transaction: mpp.reference }))
+    .data;
+}
 
 const COUNTED = "It stays counted until the chain or the owner settles it; do not pay again.";
 
@@ -23,7 +31,9 @@ const COUNTED = "It stays counted until the chain or the owner settles it; do no
 async function complaintOf(response: MerchantResponse): Promise<{ error?: string; response: MerchantResponse }> {
   const { start, whole } = await peek(response.body, MAX_QUOTE_BYTES);
   const { headers, body } = await readChallenge({ ...response, body: [start] });
-  const { error } = parseBase64Json(headers["payment-required"] ?? "") ?? parseJsonObject(body) ?? {};
+  const said = parseBase64Json(headers["payment-required"] ?? "") ?? parseJsonObject(body) ?? {};
+  // MPP complains in the form of RFC 9457.
+  const error = said.error ?? said.detail;
   return {
     error: typeof error === "string" ? error.slice(0, MAX_ERROR_LENGTH) : undefined,
     response: { ...response, body: whole },
@@ -37,10 +47,12 @@ async function complaintOf(response: MerchantResponse): Promise<{ error?: string
 export async function readPaidReply(
   response: MerchantResponse,
 ): Promise<{ settled: boolean; evidence: RailEvidence & { response: MerchantResponse } }> {
-  const { headers } = response;
-  const header = headers["payment-response"] ?? headers["x-payment-response"] ?? "";
-  const receipt = receiptSchema.safeParse(parseBase64Json(header)).data;
+  const receipt = receiptIn(response.headers);
   const seen = { merchantStatus: response.status, txHash: receipt?.transaction, response };
+  if (receipt?.success && receipt.amount === "0") {
+    const userMessage = `The merchant says that it charged nothing, but holds a signature that it can still settle. ${COUNTED}`;
+    return { settled: false, evidence: { ...seen, errorCode: "nothing_charged", userMessage } };
+  }
   if (receipt?.success) return { settled: true, evidence: seen };
   if (response.status < 400) {
     const userMessage = `The merchant delivered, but sent no proof of payment. ${COUNTED}`;

@@ -26,7 +26,7 @@ export function summaryOf({ protocol, scheme, network, asset }: ValuedOffer): Re
 export async function checkPrice(
   { request, challenge }: Order,
   merchants: Merchants,
-  judge: (sheet: OfferSheet) => Quote,
+  judge: (sheet: OfferSheet) => Quote | Promise<Quote>,
 ): Promise<Quote> {
   if (challenge) return judge(readOffers(challenge));
   if (!request) return { state: "unreadable", reason: "The payment has no URL to ask for a price." };

@@ -136,7 +136,6 @@ describe("choosing and signing", () => {
   test.each<[string, Entry, RegExp]>([
     ["an unlisted network", BASE_SEPOLIA, /X402_NETWORKS does not list eip155:84532/],
     ["Solana", SOLANA, /does not list solana/],
-    ["upto", { scheme: "upto" }, /only exact/],
     ["Permit2", { extra: { ...BASE.extra, assetTransferMethod: "permit2" } }, /assetTransferMethod/],
     ["an escrow", { extra: { ...BASE.extra, paymentFlow: "escrow" } }, /paymentFlow/],
     ["a timeout given as text", { maxTimeoutSeconds: "60" }, /maxTimeoutSeconds/],

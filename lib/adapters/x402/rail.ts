@@ -1,16 +1,17 @@
 import { isTripwireError } from "@/lib/core/errors";
 import { type Clock, HOUR, SECOND } from "@/lib/core/time";
-import type { Content, Merchants } from "@/lib/payments/merchants";
+import { type Content, type Merchants, readChallenge } from "@/lib/payments/merchants";
 import type { Clearance, Order, Preparation, PreparedPayment, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import { firstBytes } from "@/lib/system/streams";
 import { accountsOf } from "./accounts";
 import { keptOnceOpen } from "./open-wallet";
 import { type SignedRequest, signedRequestSchema } from "./signed-request";
-import { checkedOffer, priceCheapest, SCHEMES } from "./direct-quote";
+import { checkedOffer, type PayableOffer, priceCheapest, sameOfferOn, schemeNamed } from "./direct-quote";
 import { readPaidReply } from "./paid-reply";
 import { extensionsWithId, identifierIn } from "./payment-identifier";
-import type { Scheme, Wallet } from "./schemes/scheme";
+import type { Refusal, Signer, Wallet } from "./schemes/scheme";
 import { checkPrice } from "./price-check";
+import { readOffers } from "./read-offers";
 
 export interface X402RailOptions extends Wallet {
   merchants: Merchants;
@@ -32,10 +33,23 @@ async function quote(order: Order, options: X402RailOptions): Promise<Quote> {
     const reason = "The x402 wallet is missing or locked. The owner can see why with `tripwire doctor`.";
     return { state: "refused", finding: { code: "rail_not_configured", reason } };
   }
-  const answer = await checkPrice(order, options.merchants, (sheet) =>
-    priceCheapest(sheet, options.networks, order.maxMicros),
-  );
+  const answer = await checkPrice(order, options.merchants, (sheet) => priceCheapest(sheet, order, options));
   return answer.state === "unreadable" ? { ...answer, isFinal: true } : answer;
+}
+
+/** An MPP challenge lives for minutes, and an approval may take longer. The same terms may then be signed under a new one. */
+async function signerFor(offer: PayableOffer, order: Order, options: X402RailOptions): Promise<Signer | Refusal> {
+  const prepareFor = (terms: PayableOffer): Promise<Signer | Refusal> =>
+    schemeNamed(terms.payWith).prepare(terms, options, { paymentId: order.paymentId });
+  const signer = await prepareFor(offer);
+  if (typeof signer === "function" || signer.errorCode !== "challenge_spent" || !order.request) return signer;
+
+  const exchange = await options.merchants.call(order.request);
+  const sheet = exchange.state === "answered" && readOffers(await readChallenge(exchange.response));
+  const renewed = sheet && sameOfferOn(sheet, offer, order, options);
+  return renewed
+    ? prepareFor(renewed)
+    : { ...signer, reason: `${signer.reason} The merchant did not offer the same terms again.` };
 }
 
 async function prepare({ order, quote }: Clearance, options: X402RailOptions): Promise<Preparation> {
@@ -45,18 +59,19 @@ async function prepare({ order, quote }: Clearance, options: X402RailOptions): P
       "This rail signs only a quote that it could read, even with the owner's approval.",
     );
   }
-  const offer = checkedOffer(quote, options.networks);
+  const offer = checkedOffer(quote, order, options);
   if (typeof offer === "string") return refused("offer_not_payable", `The merchant's offer ${offer}.`);
   const { priceMicros: amountMicros, payWith: scheme, source } = offer;
   if (amountMicros > order.maxMicros) return refused("price_above_amount", "The price is above the approved amount.");
-  const signer = await schemeNamed(scheme).prepare(offer, options);
+  const signer = await signerFor(offer, order, options);
   if (typeof signer !== "function") return refused(signer.errorCode, signer.reason);
 
   const unpaid = order.request;
   const sign = async (): Promise<PreparedPayment> => {
     const { headers, authorization } = await signer(extensionsWithId(source.envelope, order.idempotencyKey));
     const request = { ...unpaid, headers: { ...unpaid.headers, ...headers } };
-    const windowMs = Math.min(Number(source.entry.maxTimeoutSeconds) * SECOND, HOUR);
+    const windowMs =
+      offer.protocol === "MPP" ? undefined : Math.min(Number(source.entry.maxTimeoutSeconds) * SECOND, HOUR);
     return {
       request: signedRequestSchema.parse({ request, scheme, authorization, amountMicros, windowMs }),
       // The authorization's own end is the only bound on when the money can move.
@@ -69,14 +84,8 @@ async function prepare({ order, quote }: Clearance, options: X402RailOptions): P
   return { state: "ready", sign };
 }
 
-function schemeNamed(name: string): Scheme {
-  const scheme = SCHEMES[name];
-  if (!scheme) throw new Error(`The scheme ${name} is not registered`);
-  return scheme;
-}
-
-async function lookup(signed: SignedRequest, wallet: Wallet): Promise<RailOutcome> {
-  const proof = await schemeNamed(signed.scheme).lookup(signed, wallet);
+async function lookup(signed: SignedRequest, wallet: Wallet, claimedTx?: string): Promise<RailOutcome> {
+  const proof = await schemeNamed(signed.scheme).lookup(signed, wallet, claimedTx);
   return proof.state === "paid" ? { ...proof, vouchedBy: "chain" } : proof;
 }
 
@@ -104,7 +113,18 @@ async function send(
   }
 
   const { settled, evidence } = await readPaidReply(exchange.response);
-  if (settled) return { state: "paid", ...named, ...evidence, amountMicros, vouchedBy: "merchant" };
+  if (settled) {
+    // A figure below the ceiling is taken from the chain alone. Until the chain shows one, the ceiling is booked.
+    const shown = schemeNamed(signed.scheme).isMetered ? await lookup(signed, options, evidence.txHash) : undefined;
+    return {
+      state: "paid",
+      ...named,
+      ...evidence,
+      amountMicros,
+      vouchedBy: "merchant",
+      ...(shown?.state === "paid" && shown),
+    };
+  }
   const { response } = evidence;
   const proof = await lookup(signed, options);
   if (!isFirst && response.status >= 400) {
@@ -116,7 +136,7 @@ async function send(
   return { state: "unknown", ...named, ...evidence };
 }
 
-/** Pays x402 merchants in USDC from Tripwire's own wallet. */
+/** Pays x402 and MPP merchants from Tripwire's own wallet. */
 export function createX402Rail(options: X402RailOptions): Rail {
   return {
     name: "x402",
@@ -127,7 +147,7 @@ export function createX402Rail(options: X402RailOptions): Rail {
     prepare: (clearance) => prepare(clearance, options),
     send: ({ request }, attempt, content) =>
       send(signedRequestSchema.parse(request), attempt === "first", content, options),
-    lookup: ({ request }) => lookup(signedRequestSchema.parse(request), options),
+    lookup: ({ request }, { evidence }) => lookup(signedRequestSchema.parse(request), options, evidence.txHash),
     accounts: keptOnceOpen(() => accountsOf(options)),
   };
 }

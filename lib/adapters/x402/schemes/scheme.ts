@@ -4,9 +4,10 @@ import type { Hex } from "@/lib/adapters/x402/evm";
 import type { ValuedOffer } from "@/lib/adapters/x402/offer";
 import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
 import type { Json } from "@/lib/core/json";
+import type { Micros } from "@/lib/core/money/usd";
 import type { RailOutcome } from "@/lib/payments/rail";
 
-/** A valued offer in x402's own form, on a network that Tripwire knows. */
+/** A valued offer with the merchant's own terms, on a network that Tripwire knows. */
 export type X402Offer = ValuedOffer & Required<Pick<ValuedOffer, "source" | "network">>;
 
 /** An address is absent when the wallet has no account of its kind. */
@@ -26,6 +27,10 @@ export interface Wallet {
   networks: readonly string[];
   /** A network's JSON-RPC address. Ask it which chain it serves before believing it. It may hold a key: never show it. */
   endpoint: (network: string) => string | undefined;
+  /** The most that the owner lets Permit2 be approved for. */
+  permit2Micros?: Micros;
+  /** The most that the owner lets one payment cost in network fees. */
+  maxFeeMicros?: Micros;
 }
 
 export interface Signed {
@@ -37,15 +42,32 @@ export interface Signed {
 /** Calls nothing outside. `extensions` go back to the merchant with the payment. */
 export type Signer = (extensions: Json | undefined) => Promise<Signed>;
 
-/** One way of paying an x402 offer, with its own proof of "paid" and of "can never be paid". */
+export interface Occasion {
+  paymentId: string;
+  /** Set while choosing among offers. A scheme that would sign without knowing the balance then answers `funds_unknown`. */
+  needsProofOfFunds?: boolean;
+}
+
+/** `challenge_spent` makes the rail ask the merchant for the same terms under a new challenge. */
+export interface Refusal {
+  errorCode: string;
+  reason: string;
+}
+
+/** One way of paying an offer, with its own proof of "paid" and of "can never be paid". */
 export interface Scheme {
   /** The offer's `scheme`. */
   name: string;
   /** The CAIP-2 namespace of its networks, if that is not `eip155`. */
   family?: "solana";
+  /** For MPP, the challenge's `method`. */
+  method?: string;
+  /** The price is a ceiling, and only the chain says how much of it was taken. */
+  isMetered?: boolean;
   /** Why it cannot pay this offer, worded to follow "The merchant's offer …". */
-  obstacle(offer: X402Offer, networks: readonly string[]): string | undefined;
-  /** Called only for an offer with no obstacle. It may read a chain, and changes nothing. */
-  prepare(offer: X402Offer, wallet: Wallet): Promise<Signer | { errorCode: string; reason: string }>;
-  lookup(signed: SignedRequest, wallet: Wallet): Promise<RailOutcome>;
+  obstacle(offer: X402Offer, networks: readonly string[], wallet: Wallet): string | undefined;
+  /** Called only for an offer with no obstacle. It may read a chain, and changes nothing there. */
+  prepare(offer: X402Offer, wallet: Wallet, occasion: Occasion): Promise<Signer | Refusal>;
+  /** `claimedTx` is the merchant's word on where to look first. */
+  lookup(signed: SignedRequest, wallet: Wallet, claimedTx?: string): Promise<RailOutcome>;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { addressSchema, findPayableNetwork, type Hex, type PayableNetwork } from "@/lib/adapters/x402/evm";
+import { addressSchema, type Hex, type PayableNetwork } from "@/lib/adapters/x402/evm";
+import { signable, usdcNetworkOf } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { X402Offer } from "@/lib/adapters/x402/schemes/scheme";
 
 /** An offer that passed every check needed before a signature. */
@@ -24,18 +25,13 @@ const signingSchema = z.object({
 
 /** The offer, ready to sign, or what stands in the way, worded to follow "The merchant's offer …". */
 export function asPayable(offer: X402Offer, listedNetworks: readonly string[]): PayableOffer | string {
-  const network = findPayableNetwork(offer.network.id);
-  if (!network || offer.asset?.address !== network.usdc.address) {
-    return `is in ${offer.asset?.symbol} on ${offer.network.name}, which this rail cannot pay`;
-  }
-  if (!listedNetworks.includes(network.id))
-    return `is on ${network.name}, and X402_NETWORKS does not list ${network.id}`;
+  const network = usdcNetworkOf(offer, listedNetworks);
+  if (typeof network === "string") return network;
   if (offer.protocol === "x402 v1" && !network.v1Name) return `is in x402 v1, which has no name for ${network.name}`;
 
-  const parsed = signingSchema.safeParse(offer.source.entry);
-  if (!parsed.success)
-    return `has a value for ${parsed.error.issues[0]?.path.join(".")} that this rail does not sign for`;
-  const { payTo, maxTimeoutSeconds, extra } = parsed.data;
+  const terms = signable(signingSchema, offer.source.entry);
+  if (typeof terms === "string") return terms;
+  const { payTo, maxTimeoutSeconds, extra } = terms;
   const { name, version } = network.usdc.domain;
   if (extra.name !== name || extra.version !== version) return `misnames the signing domain of USDC on ${network.name}`;
   return { ...offer, network, recipient: payTo, timeoutSeconds: maxTimeoutSeconds };

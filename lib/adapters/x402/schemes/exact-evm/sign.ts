@@ -6,11 +6,9 @@ import { ExactEvmSchemeV1 } from "@x402/evm/exact/v1/client";
 import type { LocalAccount } from "viem";
 import { z } from "zod";
 import { hexSchema } from "@/lib/adapters/x402/evm";
+import { MAX_VALIDITY_SECONDS } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { Signed } from "@/lib/adapters/x402/schemes/scheme";
 import type { PayableOffer } from "./payable";
-
-/** A merchant may ask for a year. Until the signature dies, its amount cannot be released. */
-const MAX_VALIDITY_SECONDS = 3600;
 
 const signedSchema = z.object({ authorization: z.object({ nonce: hexSchema, validBefore: z.coerce.number() }) });
 

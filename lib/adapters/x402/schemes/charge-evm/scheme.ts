@@ -1,0 +1,49 @@
+import { askChain } from "@/lib/adapters/x402/schemes/evm/ask-chain";
+import { lapsed, spent } from "@/lib/adapters/x402/schemes/evm/challenge";
+import { lackOfFunds, lookUpAuthorization } from "@/lib/adapters/x402/schemes/evm/eip3009";
+import { obstacleIn, withoutObstacle } from "@/lib/adapters/x402/schemes/evm/terms";
+import type { Scheme } from "@/lib/adapters/x402/schemes/scheme";
+import { asPayable } from "./payable";
+
+const MAX_CLAIMS = 10_000;
+
+/** Which payment each recent nonce went to. Buyers who ask mppx in the same millisecond get the same challenge. */
+const claims = new Map<string, string>();
+
+function claim(nonce: string, paymentId: string): boolean {
+  if (!claims.has(nonce)) claims.set(nonce, paymentId);
+  const [oldest] = claims.keys();
+  if (oldest && claims.size > MAX_CLAIMS) claims.delete(oldest);
+  return claims.get(nonce) === paymentId;
+}
+
+/**
+ * An MPP charge in USDC on an EVM chain, by an EIP-3009 authorization. The challenge sets its nonce, and a nonce settles
+ * once, so a second payment under one challenge would be booked on the first one's transfer.
+ */
+export const chargeEvm: Scheme = {
+  name: "charge",
+  method: "evm",
+
+  obstacle: (offer, networks) => obstacleIn(asPayable(offer, networks)),
+
+  async prepare(offer, wallet, occasion) {
+    const payable = withoutObstacle(asPayable(offer, wallet.networks));
+    const { network, challenge } = payable;
+    const refusal = (await lackOfFunds(payable, wallet, occasion)) ?? lapsed(challenge);
+    if (refusal) return refusal;
+
+    const account = await wallet.account();
+    const { challengeHash, signCharge } = await import("./sign");
+    const { isAuthorizationUsed } = await import("@/lib/adapters/x402/schemes/evm/token");
+    const nonce = challengeHash(challenge);
+    if (!claim(nonce, occasion.paymentId)) return spent("is the one that it gave for another payment");
+    const state = await askChain(wallet, network.id, async (client) => ({
+      isUsed: await isAuthorizationUsed(client, network.usdc.address, account.address, nonce),
+    }));
+    if ("isUsed" in state && state.isUsed) return spent("has already been paid");
+    return () => signCharge(account, payable, nonce);
+  },
+
+  lookup: lookUpAuthorization,
+};

@@ -1,0 +1,47 @@
+import type { PublicClient } from "viem";
+import { authorizationSchema, findPayableNetwork, type Hex, type PayableNetwork } from "@/lib/adapters/x402/evm";
+import type { Occasion, Refusal, Scheme, Wallet, X402Offer } from "@/lib/adapters/x402/schemes/scheme";
+import { askChain, fateOf, lookUpOnChain, tooLittle, type Use } from "./ask-chain";
+import { LOG_SEARCH_BLOCKS } from "./logs";
+
+const token = () => import("./token");
+
+async function useOf(
+  client: PublicClient,
+  address: Hex,
+  authorizer: Hex,
+  nonce: Hex,
+  toBlock: bigint,
+): Promise<Use | undefined> {
+  const { isAuthorizationUsed, AUTHORIZATION_USED: event } = await token();
+  if (!(await isAuthorizationUsed(client, address, authorizer, nonce, toBlock))) return undefined;
+  const fromBlock = toBlock < LOG_SEARCH_BLOCKS ? 0n : toBlock - LOG_SEARCH_BLOCKS + 1n;
+  // The state alone proves payment, so a failed search costs only the link.
+  const [log] = await client
+    .getLogs({ address, event, args: { authorizer, nonce }, fromBlock, toBlock })
+    .catch(() => []);
+  return { txHash: log?.transactionHash };
+}
+
+/** The token keeps each EIP-3009 nonce that has been used. */
+export const lookUpAuthorization: Scheme["lookup"] = (signed, wallet) =>
+  lookUpOnChain(signed, wallet, (client) => {
+    const { network, from, nonce, validBefore } = authorizationSchema.parse(signed.authorization);
+    const usdc = findPayableNetwork(network)?.usdc;
+    if (!usdc) throw new Error(`${network} has no USDC`);
+    return fateOf(client, validBefore, (block) => useOf(client, usdc.address, from, nonce, block));
+  });
+
+/** An EIP-3009 authorization needs nothing from the chain, so it is signed even when the balance cannot be read. */
+export async function lackOfFunds(
+  offer: X402Offer & { network: PayableNetwork },
+  wallet: Wallet,
+  { needsProofOfFunds }: Occasion,
+): Promise<Refusal | undefined> {
+  const { address } = await wallet.account();
+  const funds = await askChain(wallet, offer.network.id, async (client) => ({
+    units: await (await token()).balanceOf(client, offer.network.usdc.address, address),
+  }));
+  if ("problem" in funds) return needsProofOfFunds ? { errorCode: "funds_unknown", reason: funds.problem } : undefined;
+  return funds.units < BigInt(offer.units) ? tooLittle(offer) : undefined;
+}

@@ -1,0 +1,28 @@
+import { erc20Abi, parseAbi, parseAbiItem, type PublicClient } from "viem";
+import type { Hex } from "@/lib/adapters/x402/evm";
+
+const STATE_ABI = parseAbi(["function authorizationState(address authorizer, bytes32 nonce) view returns (bool)"]);
+
+export const AUTHORIZATION_USED = parseAbiItem(
+  "event AuthorizationUsed(address indexed authorizer, bytes32 indexed nonce)",
+);
+
+export function balanceOf(client: PublicClient, address: Hex, owner: Hex): Promise<bigint> {
+  return client.readContract({ address, abi: erc20Abi, functionName: "balanceOf", args: [owner] });
+}
+
+export function isAuthorizationUsed(
+  client: PublicClient,
+  address: Hex,
+  from: Hex,
+  nonce: Hex,
+  blockNumber?: bigint,
+): Promise<boolean> {
+  return client.readContract({
+    address,
+    abi: STATE_ABI,
+    functionName: "authorizationState",
+    args: [from, nonce],
+    blockNumber,
+  });
+}
