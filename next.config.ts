@@ -13,6 +13,7 @@ const config: NextConfig = {
     "libsql",
     "nodemailer",
     "pino",
+    "secp256k1",
     "web-push",
     "undici",
     "viem",

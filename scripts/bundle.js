@@ -13,7 +13,11 @@ const shared = {
 };
 
 rmSync("dist", { recursive: true, force: true });
-const entryPoints = { cli: "lib/cli/main.ts", payouts: "lib/client/payouts.ts" };
+const entryPoints = {
+  cli: "lib/cli/main.ts",
+  "screening-thread": "lib/payments/receipts/screening-thread.ts",
+  payouts: "lib/client/payouts.ts",
+};
 await build({ ...shared, entryPoints, outdir: "dist", format: "esm", splitting: true });
 await build({ ...shared, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js", format: "esm" });
 // NODE_OPTIONS can preload only CommonJS on every Node that a program under `tripwire run` might use.

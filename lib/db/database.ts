@@ -15,6 +15,8 @@ export interface Database {
   readonly read: Sql;
   /** Resolves once the job's changes are on disk. A job must not wait for another `write`. */
   write<Result>(job: (tx: Tx) => Promise<Result>): Promise<Result>;
+  /** The same for book-keeping that nobody waits for. It shares the next commit, or makes its own after a moment. */
+  writeSoon<Result>(job: (tx: Tx) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
 
@@ -41,6 +43,7 @@ export async function openDatabase(location: DatabaseLocation, clock: Clock): Pr
     database = {
       read: sqlOver(reader),
       write: (job) => queue.write(job),
+      writeSoon: (job) => queue.writeSoon(job),
       close: () => queue.close().finally(() => reader.close()),
     };
     if (await needsMigrating(database.read)) await database.write(migrate);

@@ -10,6 +10,7 @@ const MAX_WAITING_JOBS = 20_000;
 /** Past this the lock is given up, so one busy process cannot starve another or outlast a server's patience. */
 const MAX_GROUP_MS = 50;
 const LOCK_PATIENCE_MS = 5000;
+const SOON_MS = 10;
 
 interface Job {
   run(tx: Tx): Promise<unknown>;
@@ -35,6 +36,7 @@ export class WriteQueue {
   private readonly waiting: Job[] = [];
   private readonly sql: Sql;
   private draining: Promise<void> | undefined;
+  private soon: NodeJS.Timeout | undefined;
   private closed = false;
 
   constructor(
@@ -45,18 +47,33 @@ export class WriteQueue {
   }
 
   write<Result>(run: (tx: Tx) => Promise<Result>): Promise<Result> {
-    if (this.closed) return Promise.reject(unavailable("the server is shutting down"));
-    if (this.waiting.length >= MAX_WAITING_JOBS) return Promise.reject(unavailable("too many writes are waiting"));
-    return new Promise<Result>((resolve, reject) => {
-      this.waiting.push({ run, resolve, reject });
-      this.draining ??= this.drain();
-    });
+    const written = this.add(run);
+    this.start();
+    return written;
+  }
+
+  writeSoon<Result>(run: (tx: Tx) => Promise<Result>): Promise<Result> {
+    this.soon ??= setTimeout(() => this.start(), SOON_MS);
+    return this.add(run);
   }
 
   async close(): Promise<void> {
     this.closed = true;
+    this.start();
     await this.draining;
     this.connection.close();
+  }
+
+  private add<Result>(run: (tx: Tx) => Promise<Result>): Promise<Result> {
+    if (this.closed) return Promise.reject(unavailable("the server is shutting down"));
+    if (this.waiting.length >= MAX_WAITING_JOBS) return Promise.reject(unavailable("too many writes are waiting"));
+    return new Promise<Result>((resolve, reject) => this.waiting.push({ run, resolve, reject }));
+  }
+
+  private start(): void {
+    clearTimeout(this.soon);
+    this.soon = undefined;
+    if (this.waiting.length > 0) this.draining ??= this.drain();
   }
 
   private async drain(): Promise<void> {
@@ -77,6 +94,7 @@ export class WriteQueue {
   }
 
   private async takeLock(): Promise<void> {
+    if (await this.connection.begin()) return;
     const patience = { forMs: LOCK_PATIENCE_MS, pauseMs: 1, maxPauseMs: 1, ifError: () => false };
     const locked = await retry(() => this.connection.begin(), { ...patience, ifResult: (began) => !began });
     if (!locked) throw new Error("another process keeps it locked");

@@ -57,7 +57,7 @@ export async function withinRateLimit<Result>(
     mustCount = !isCounted(result);
     return result;
   } finally {
-    const counting = mustCount ? engine.db.write((tx) => spendAttempt(tx, rule)) : Promise.resolve();
+    const counting = mustCount ? engine.db.writeSoon((tx) => spendAttempt(tx, rule)) : Promise.resolve();
     void counting.catch(() => undefined).then(() => change(-1));
   }
 }

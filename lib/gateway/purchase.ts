@@ -172,6 +172,7 @@ export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> 
     runtime,
     agentId,
     async () => {
+      await runtime.turnstiles.ask.pass(foldAgentId(agentId), url.hostname);
       const body = await takeBody(runtime, call);
       try {
         const request = { url: url.href, method, mandateId: terms.mandateId, ...(body.spool.bytes > 0 && body.fields) };

@@ -2,6 +2,7 @@ import { BodyStore } from "@/lib/db/bodies/store";
 import { ApprovedPayees } from "@/lib/payees/approved";
 import { RulesInForce } from "@/lib/policy/in-force";
 import type { Haltable } from "@/lib/safety/halt";
+import { Turnstile } from "@/lib/system/turnstile";
 import { EventEmitter } from "node:events";
 import type { PaymentEngine } from "./engine";
 import { OpenCalls } from "./open-calls";
@@ -32,6 +33,7 @@ export function createEngine<Given extends Options>(options: Given): Given & Pay
     ...options,
     arrivals: new Map<string, Arrival>(),
     calls: new OpenCalls(options),
+    turnstiles: { ask: new Turnstile(), submit: new Turnstile() },
     rules: new RulesInForce(),
     approvedPayees: new ApprovedPayees(),
     acquaintedPayees: new AcquaintedPayees(),

@@ -6,6 +6,7 @@ import type { RulesInForce } from "@/lib/policy/in-force";
 import type { Haltable } from "@/lib/safety/halt";
 import type { EventEmitter } from "node:events";
 import type { Merchants } from "./merchants";
+import type { Turnstile } from "@/lib/system/turnstile";
 import type { OpenCalls } from "./open-calls";
 import type { Arrival } from "./phases/collect";
 import type { Directory, LessonBook, Panel, StepUp, TaskChecker } from "./ports";
@@ -40,6 +41,8 @@ export interface PaymentEngine extends Haltable {
   /** The answers that this process is taking in for gateway calls, by payment. */
   arrivals: Map<string, Arrival>;
   calls: OpenCalls;
+  /** Before the unpaid request, and before the commit that makes a payment. */
+  turnstiles: { ask: Turnstile; submit: Turnstile };
   rules: RulesInForce;
   approvedPayees: ApprovedPayees;
   acquaintedPayees: AcquaintedPayees;

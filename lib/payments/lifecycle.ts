@@ -5,6 +5,7 @@ import { PAYMENT_STATES, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone, type Tx } from "@/lib/db/sql";
 import type { Person } from "@/lib/identity/principal";
 import { spendAttempt } from "@/lib/identity/rate-limit";
+import { foldAgentId } from "@/lib/ladder/agent-id";
 import { type Code, effectOf, freesRequestKey, type Tier } from "@/lib/ladder/codes";
 import type { RuleInput } from "@/lib/ladder/facts";
 import type { IntentFields } from "@/lib/ladder/intent";
@@ -137,6 +138,7 @@ export async function submitIntent(
   brought?: Brought,
   by?: Person,
 ): Promise<Submission> {
+  await engine.turnstiles.submit.pass(foldAgentId(agentId), fields.payee);
   const { request, saved = brought?.body } = await withStoredBody(engine, fields);
   const deeds = by && [{ action: "submitted", personId: by.id, name: by.name, at: engine.clock.now() }];
   const draft = withDetails(newPayment(engine, request, agentId), { streams: brought && true, deeds });

@@ -167,7 +167,8 @@ export class OpenCalls {
     };
     // If this fails the lease runs out, and a repeat joins: the mistake that pays nothing.
     this.ending.add(id);
-    await this.store.db.write(job).finally(() => {
+    const { db } = this.store;
+    await (ending === "delivered" ? db.writeSoon(job) : db.write(job)).finally(() => {
       this.connected.delete(id);
       this.ending.delete(id);
     });

@@ -122,7 +122,7 @@ export class World {
       trace.require(text.includes(INJECTED), `A step failed with an error that nobody meant: ${text}`);
     };
     const store = {
-      db: faultless ? connection : { ...connection, write },
+      db: faultless ? connection : { ...connection, write, writeSoon: write },
       ledger: new Ledger(KEY),
       clock,
       log: { debug: ignore, info: ignore, warn: ignore, error },

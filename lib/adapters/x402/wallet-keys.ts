@@ -60,8 +60,9 @@ export async function evmKeyOf(keys: WalletKeys): Promise<Hex> {
 
 export async function evmAccountOf(keys: WalletKeys): Promise<LocalAccount> {
   const [{ privateKeyToAccount }, privateKey] = await Promise.all([import("viem/accounts"), evmKeyOf(keys)]);
+  const { withNativeSigning } = await import("./native-signing");
   try {
-    return privateKeyToAccount(privateKey);
+    return withNativeSigning(privateKeyToAccount(privateKey), privateKey);
   } catch {
     // The library's own message quotes the key.
     throw new TripwireError("invalid_request", "The private key is not a valid secp256k1 key. Copy it again.");

@@ -19,6 +19,7 @@ export const COLLECT_WITHIN_MS = HOUR;
 /** Far below the 10 MB that a libSQL server will put in one reply. */
 const PIECE_BYTES = 512 * KB;
 const LEAST_FREE_BYTES = 64 * MB;
+const ROOM_TRUSTED_MS = 20;
 const PRUNED_A_COMMIT = 500;
 
 /** A body that is durable, or small enough to become so in the commit that names it. */
@@ -50,6 +51,7 @@ const upsertBody = prepared((db) =>
 /** Request and response bodies, outside the payment row and addressed by SHA-256. */
 export class BodyStore {
   private isOverLimit = false;
+  private hasRoomUntil = 0;
 
   constructor(
     private readonly db: Database,
@@ -103,9 +105,10 @@ export class BodyStore {
   /** Why an answer could not be stored now, if it could not. */
   shortage(): string | undefined {
     if (this.isOverLimit) return "The body store is full of recent answers. Raise TRIPWIRE_BODY_STORE_MB.";
+    if (performance.now() < this.hasRoomUntil) return undefined;
     mkdirSync(this.spoolFolder, { recursive: true, mode: 0o700 });
     const { bavail, bsize } = statfsSync(this.spoolFolder);
-    if (bavail * bsize >= LEAST_FREE_BYTES) return undefined;
+    if (bavail * bsize >= LEAST_FREE_BYTES) return void (this.hasRoomUntil = performance.now() + ROOM_TRUSTED_MS);
     return `Tripwire's disk has less than ${formatBytes(LEAST_FREE_BYTES)} free. Make room on it.`;
   }
 

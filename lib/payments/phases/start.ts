@@ -7,6 +7,7 @@ import { type PaymentEngine, railFor } from "@/lib/payments/engine";
 import type { Content } from "@/lib/payments/merchants";
 import type { Preparation, PreparedPayment } from "@/lib/payments/rail";
 import { contentOf, orderOf, type Payment, type PaymentDetails } from "@/lib/payments/state/payment";
+import { screeningBacklog } from "@/lib/payments/receipts/screen-body";
 
 function notPrepared(error: unknown): Preparation & { state: "refused" } {
   return {
@@ -24,7 +25,7 @@ async function whyNotCarried(
 ): Promise<string | undefined> {
   if (intent.content && !brought && !(await bodies.find(intent.content.sha256)))
     return "The request's body is no longer stored. Send the request again.";
-  return intent.url === undefined ? undefined : bodies.shortage();
+  return intent.url === undefined ? undefined : (bodies.shortage() ?? screeningBacklog());
 }
 
 export async function prepare(

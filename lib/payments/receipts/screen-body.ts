@@ -1,18 +1,23 @@
-import { sanitizeBody, type Sanitized, type SanitizeMode } from "@/lib/screening/sanitize";
+import type { Sanitized, SanitizeMode } from "@/lib/screening/sanitize";
 import { KB, MB } from "@/lib/core/bytes";
 import { type Chunks, firstBytes, limited } from "@/lib/system/streams";
-import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
+import { scanAside, scanHere } from "./long-scans";
 
 /** How much of an answer is screened. */
 export const SCREENED_BYTES = 10 * MB;
 const SAMPLE_BYTES = MB;
 const SMALL_BYTES = 64 * KB;
-/** Between stretches of a long scan: time enough for another payment to take several steps. */
-const PAUSE_MS = 10;
+const MAX_WAITING_SCANS = 200;
 
 /** Long scans take turns, so that the memory they hold does not grow with their number. */
 const inTurn = pLimit(1);
+
+/** Why another answer could not be screened in good time, if it could not. */
+export function screeningBacklog(): string | undefined {
+  if (inTurn.pendingCount < MAX_WAITING_SCANS) return undefined;
+  return `${MAX_WAITING_SCANS} long answers are waiting to be screened. Try again in a minute.`;
+}
 
 /**
  * How much of a stored answer is screened. One too long to be screened whole gets only its start done, which covers its
@@ -24,11 +29,11 @@ export function screenedBytesOf(storedBytes = 0): number {
 
 type Screened = Sanitized & { isWhole: boolean };
 
-/** The one buffer that long scans read into. A fresh one for each would pile up between garbage collections. */
+/** The one buffer that long scans read into, and their thread shares. A fresh one for each would pile up between garbage collections. */
 let shared: Buffer | undefined;
 
 async function readIntoShared(chunks: Chunks, maxBytes: number): Promise<{ bytes: Buffer; isWhole: boolean }> {
-  shared ??= Buffer.allocUnsafeSlow(SCREENED_BYTES);
+  shared ??= Buffer.from(new SharedArrayBuffer(SCREENED_BYTES));
   let size = 0;
   try {
     for await (const chunk of limited(chunks, maxBytes, () => new RangeError("past the limit"))) {
@@ -49,14 +54,11 @@ async function screenStart<Result>(
   maxBytes: number,
   take: (screened: Screened) => Result,
 ): Promise<Result> {
-  const screen = async ({ bytes, isWhole }: { bytes: Buffer; isWhole: boolean }) =>
-    take({
-      ...(await sanitizeBody(bytes, contentType, mode, () => sleep(PAUSE_MS))),
-      isWhole: isWhole || bytes.length < maxBytes,
-    });
+  const screen = async (scan: typeof scanHere, { bytes, isWhole }: { bytes: Buffer; isWhole: boolean }) =>
+    take({ ...(await scan({ bytes, contentType, mode })), isWhole: isWhole || bytes.length < maxBytes });
   const start = await firstBytes(open(), SMALL_BYTES);
-  if (start.bytes.length < SMALL_BYTES) return screen(start);
-  return inTurn(async () => screen(await readIntoShared(open(), maxBytes)));
+  if (start.bytes.length < SMALL_BYTES) return screen(scanHere, start);
+  return inTurn(async () => screen(scanAside, await readIntoShared(open(), maxBytes)));
 }
 
 /** Screens the start of a body. `isWhole` says whether that was all of it. */
