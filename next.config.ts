@@ -20,6 +20,8 @@ const config: NextConfig = {
     "@x402/core",
     "@x402/evm",
     "mppx",
+    "@x402/extensions",
+    "@solana/kit",
   ],
   outputFileTracingIncludes: { "/**": ["./drizzle/**"] },
   turbopack: { root: import.meta.dirname },

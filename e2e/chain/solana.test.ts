@@ -134,6 +134,54 @@ test.each([
   expect(JSON.stringify(receipt)).toMatch(reason);
 });
 
+describe("the account's transfers", () => {
+  async function watched() {
+    const gateway = await solanaGateway(chain, { access });
+    const [account] = await gateway.runtime.ports.rail!.accounts!();
+    chain.advance(FINALITY_BLOCKS);
+    return { ...gateway, read: (cursor?: string) => account!.read!(cursor, false) };
+  }
+
+  test("show a payment by its reference, a deposit and a withdrawal, until each is final", async () => {
+    const { read, call, receiptFor, address, signer } = await watched();
+    const { cursor, ...opening } = await read();
+    expect(opening).toMatchObject({ transfers: [], balanceMicros: FUNDS });
+    const { payment } = await receiptFor(await call(`${seller.origin}/exact`));
+    await chain.mint(address, 7);
+    chain.advance(FINALITY_BLOCKS);
+    await chain.transfer(signer, chain.treasury, 5);
+
+    const reading = await read(cursor);
+    expect(reading).toMatchObject({
+      balanceMicros: FUNDS - CENT + 2,
+      transfers: [
+        { micros: -CENT, counterparty: seller.payTo, ref: payment?.ref, txHash: payment?.txHash, isFinal: true },
+        { micros: 7, counterparty: chain.treasury, isFinal: true },
+        { micros: -5, counterparty: chain.treasury, isFinal: false },
+      ],
+    });
+    expect((await read(reading.cursor)).transfers).toEqual(reading.transfers.slice(2));
+  });
+
+  test("come in batches that miss none, and never from an endpoint that cannot give them all", async () => {
+    const { read, address } = await watched();
+    const { cursor } = await read();
+    const deposits = Array.from({ length: 30 }, (_, index) => index + 1);
+    for (const micros of deposits) await chain.mint(address, micros);
+    chain.advance(FINALITY_BLOCKS);
+    const first = await read(cursor);
+    const second = await read(first.cursor);
+    expect([...first.transfers, ...second.transfers].map(({ micros }) => micros)).toEqual(deposits);
+    expect([first.balanceMicros, second.balanceMicros]).toEqual([undefined, await chain.balanceOf(address)]);
+
+    for (const fault of [{ genesis: "1".repeat(44) }, { firstSlot: 10 ** 9 }, { indexLag: 1 }]) {
+      Object.assign(chain.settings, fault);
+      await expect(read(cursor)).rejects.toThrow();
+      chain.reset();
+    }
+  });
+});
+
 test("kill -9 before and after settlement leaves one transfer each, from a wallet that the command made", async () => {
   const options = {
     folder: scratchFolder(),

@@ -5,7 +5,8 @@ import { denials } from "@/lib/ladder/blocks";
 import type { Finding } from "@/lib/ladder/codes";
 import type { Rules } from "@/lib/ladder/rules";
 import type { PaymentEngine } from "@/lib/payments/engine";
-import { type Challenge, type Content, type MerchantResponse, readChallenge } from "@/lib/payments/merchants";
+import { maySignIn } from "@/lib/payments/may-sign-in";
+import { type Challenge, type Content, type MerchantResponse, readByStatus } from "@/lib/payments/merchants";
 import { askPrice } from "@/lib/payments/phases/quote";
 import { requestsOf } from "@/lib/payments/phases/submit";
 import { notPublic, type Quote } from "@/lib/payments/rail";
@@ -74,7 +75,7 @@ async function whyNothingMayLeave(engine: PaymentEngine, call: Call, rules: Rule
   return denials([payeeOf(call.url.hostname).id], call.agentId, rules)[0];
 }
 
-/** Sends the request unpaid. An answer that asks for no payment is handed back, and a 402 is priced by the rail. */
+/** Sends the request unpaid. An answer that asks for no payment is handed back, and a demand is priced by the rail. */
 export async function askMerchant(
   engine: PaymentEngine,
   call: Call,
@@ -95,9 +96,11 @@ export async function askMerchant(
       "merchant_unreachable",
       `${url.host} did not answer: ${exchange.reason}. Nothing was paid.`,
     );
-  if (exchange.response.status !== 402) return { response: exchange.response };
+  const unpaid = { request, signal, maySignIn: (host: string) => maySignIn(engine, agentId, host) };
+  const answer = await (rail?.readUnpaid?.(unpaid, exchange.response) ?? readByStatus(exchange.response));
+  if ("response" in answer) return answer;
 
-  const challenge = await readChallenge(exchange.response);
+  const { challenge } = answer;
   const order = { paymentId: "", idempotencyKey: "", agentId, payee: payeeOf(url.hostname).id, request, challenge };
   const quote = await askPrice(rail, { ...order, maxMicros: ceilingOf(call, rules) });
   const reason = "Nothing is set up to pay this. The owner must set TRIPWIRE_RAIL.";

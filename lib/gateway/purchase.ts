@@ -1,5 +1,5 @@
 import { TripwireError } from "@/lib/core/errors";
-import { fingerprintOf } from "@/lib/core/json";
+import { fingerprintOf, sha256 } from "@/lib/core/json";
 import { toUsd } from "@/lib/core/money/usd";
 import { foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
 import { bodyKeyOf } from "@/lib/ladder/candidate";
@@ -10,6 +10,7 @@ import { findMandate } from "@/lib/payments/limits/facts";
 import type { MerchantResponse } from "@/lib/payments/merchants";
 import type { CallEnding } from "@/lib/payments/open-calls";
 import type { Quote } from "@/lib/payments/rail";
+import { answering } from "@/lib/payments/remote-calls";
 import { holdsKey, receiveBody, type RequestBody } from "@/lib/payments/request-body";
 import type { Payment } from "@/lib/payments/state/payment";
 import { findByRequestKey } from "@/lib/payments/state/rows";
@@ -168,7 +169,7 @@ class OpenCall implements Hold {
 /** Makes a call, and pays for it if the merchant asks and the ladder agrees. */
 export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> {
   const { agentId, url, method, terms } = call;
-  const { open, ...made } = await withinRateLimit(
+  const { open, remoteCall, ...made } = await withinRateLimit(
     runtime,
     agentId,
     async () => {
@@ -177,7 +178,7 @@ export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> 
       try {
         const request = { url: url.href, method, mandateId: terms.mandateId, ...(body.spool.bytes > 0 && body.fields) };
         const open = new OpenCall(runtime, call, fingerprintOf([foldAgentId(agentId), requestDigestOf(request)]));
-        return { open, ...(await pay(runtime, call, request, body, open)) };
+        return { open, remoteCall: body.remoteCall, ...(await pay(runtime, call, request, body, open)) };
       } finally {
         body.spool.release();
       }
@@ -189,7 +190,10 @@ export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> 
   const onUnread =
     terms.requestKey === undefined ? () => runtime.calls.reopen(open.fingerprint, payment.id) : undefined;
   try {
-    return { ...made, onUnread, ...(await awaitAnswer(runtime, call, payment, open)) };
+    const answer = await awaitAnswer(runtime, call, payment, open);
+    const repeated = remoteCall && answer.payment.intent.content?.sha256 !== sha256(remoteCall.text);
+    const response = repeated && answer.response ? answering(remoteCall, answer.response) : answer.response;
+    return { ...made, onUnread, ...answer, response };
   } catch (error) {
     open.end("left");
     throw error;

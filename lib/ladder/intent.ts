@@ -106,7 +106,7 @@ export interface StoredContent {
   sha256: string;
   bytes: number;
   contentType?: string;
-  /** Of a multipart body without its boundary, which a client draws anew for each try. */
+  /** Of the body without what a client draws anew for each try: a multipart boundary, or the ids of a JSON-RPC call. */
   formSha256?: string;
 }
 

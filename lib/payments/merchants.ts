@@ -1,4 +1,5 @@
 import { KB } from "@/lib/core/bytes";
+import type { Json } from "@/lib/core/json";
 import { type Chunks, decoded, firstBytes } from "@/lib/system/streams";
 
 export const MAX_QUOTE_BYTES = 256 * KB;
@@ -55,9 +56,21 @@ export interface Challenge {
   headers: Record<string, string>;
   body: Buffer;
   isWhole: boolean;
+  /** For a quote that came inside an answer: what its rail needs to send the payment the same way. */
+  carrier?: Record<string, Json>;
+  /** Why a merchant that offered a sign-in did not get or take one. It ends a sentence. */
+  notSignedIn?: string;
 }
+
+/** The answer to an unpaid request: the goods, or a demand for payment. */
+export type Unpaid = { response: MerchantResponse } | { challenge: Challenge };
 
 export async function readChallenge({ headers, body }: MerchantResponse): Promise<Challenge> {
   const { bytes, isWhole } = await firstBytes(decoded(body, headers["content-encoding"]), MAX_QUOTE_BYTES);
   return { headers, body: bytes, isWhole };
+}
+
+/** Plain HTTP, where only a 402 asks for payment. */
+export async function readByStatus(response: MerchantResponse): Promise<Unpaid> {
+  return response.status === 402 ? { challenge: await readChallenge(response) } : { response };
 }

@@ -3,7 +3,7 @@ import type { Micros } from "@/lib/core/money/usd";
 import type { Finding } from "@/lib/ladder/codes";
 import type { InvoiceTerms } from "@/lib/ladder/intent";
 import type { Account } from "./accounts";
-import type { Challenge, Content, MerchantRequest, MerchantResponse } from "./merchants";
+import type { Challenge, Content, MerchantRequest, MerchantResponse, Unpaid } from "./merchants";
 import type { Integration } from "./ports";
 
 export interface Order {
@@ -18,6 +18,13 @@ export interface Order {
   /** The 402 that the gateway has just read for this request. The rail prices it, and asks the merchant for no other. */
   challenge?: Challenge;
   invoice?: InvoiceTerms;
+  /** Whether the wallet may prove who it is to this host. Without it, it may not. */
+  maySignIn?(host: string): Promise<boolean>;
+}
+
+export interface UnpaidCall extends Pick<Order, "maySignIn"> {
+  request: MerchantRequest;
+  signal?: AbortSignal;
 }
 
 export interface PricedQuote {
@@ -123,6 +130,8 @@ export interface Rail extends Integration {
   readonly resendIsSafe: boolean;
   /** Reads the price without paying. A throw counts as unreadable. */
   quote?(order: Order): Promise<Quote>;
+  /** For a rail that knows more ways of being asked than a 402. It may sign in and ask again, and never pays. */
+  readUnpaid?(call: UnpaidCall, response: MerchantResponse): Promise<Unpaid>;
   /** Whether `quote` applies to this order. It does unless this says otherwise. */
   quotes?(order: Order): boolean;
   /** Gathers what signing needs, such as a balance. It changes nothing, and may be called for a payment that is then refused. */

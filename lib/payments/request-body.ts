@@ -8,6 +8,7 @@ import { type Chunks, decoded, firstBytes } from "@/lib/system/streams";
 import { createHash } from "node:crypto";
 import { unescape } from "node:querystring";
 import type { PaymentEngine } from "./engine";
+import { carriesPayment, digestOfCall, type RemoteCall, remoteCallIn } from "./remote-calls";
 
 /** A JSON body up to this long is shown, and matched by lessons, whole. */
 const MAX_WHOLE_LENGTH = 8000;
@@ -23,6 +24,7 @@ export interface RequestBody {
   spool: Spool;
   /** How an intent holds it. */
   fields: { content: StoredContent; body: unknown };
+  remoteCall?: RemoteCall;
 }
 
 function contentTypeIn(headers: Record<string, string> = {}): string | undefined {
@@ -84,8 +86,18 @@ export async function receiveBody(
   }
   const contentType = contentTypeIn(headers)?.slice(0, 200);
   const boundary = BOUNDARY.exec(contentType ?? "")?.[1];
-  const content = { sha256, bytes, contentType, formSha256: boundary && (await digestWithout(boundary, spool)) };
-  return { spool, fields: { content, body: await previewOf(spool, headers["content-encoding"]) } };
+  const body = await previewOf(spool, headers["content-encoding"]);
+  const mayBeCall = typeof body === "string" ? /json/i.test(contentType ?? "") : "jsonrpc" in Object(body);
+  const remoteCall = mayBeCall ? await remoteCallIn({ content: { bytes, read: () => spool.read() } }) : undefined;
+  if (remoteCall && carriesPayment(remoteCall)) {
+    spool.release();
+    throw new TripwireError(
+      "invalid_request",
+      "The call holds a payment, and only Tripwire may send one. Leave it out.",
+    );
+  }
+  const formSha256 = remoteCall ? digestOfCall(remoteCall) : boundary && (await digestWithout(boundary, spool));
+  return { spool, fields: { content: { sha256, bytes, contentType, formSha256 }, body }, remoteCall };
 }
 
 /** A configured secret, or an agent key that the dashboard issued. */

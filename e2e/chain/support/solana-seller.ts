@@ -2,6 +2,11 @@ import { createSolanaRpcFromTransport, generateKeyPairSigner, type RpcTransport 
 import { x402Facilitator } from "@x402/core/facilitator";
 import type { SupportedResponse } from "@x402/core/types";
 import { paymentMiddleware, x402ResourceServer } from "@x402/express";
+import {
+  createSIWxResourceServerExtension,
+  declareSIWxExtension,
+  InMemorySIWxStorage,
+} from "@x402/extensions/sign-in-with-x";
 import { toFacilitatorSvmSigner, USDC_DEVNET_ADDRESS } from "@x402/svm";
 import { ExactSvmScheme as Settler } from "@x402/svm/exact/facilitator";
 import { ExactSvmScheme as Pricer } from "@x402/svm/exact/server";
@@ -13,7 +18,10 @@ import { newPhrase, solanaSignerOf } from "@/lib/adapters/x402/wallet-keys";
 import { FUNDS } from "./buyer";
 import type { SolanaTestChain } from "./solana-chain";
 
-/** The official middleware and facilitator. `/exact` and `/invoiced`, which has a memo, cost one cent. */
+/**
+ * The official middleware, facilitator and sign-in extension. `/exact` and `/invoiced`, which has a memo, cost one cent.
+ * So does `/job`, once for each wallet. `/members/…` ask only for a sign-in.
+ */
 export async function startSolanaSeller(chain: SolanaTestChain) {
   const { network } = chain;
   const feePayer = await chain.withLamports();
@@ -34,17 +42,27 @@ export async function startSolanaSeller(chain: SolanaTestChain) {
   const { address: payTo } = await generateKeyPairSigner();
   await chain.openAccount(payTo);
   const accepts = { scheme: "exact", network, price: "$0.01", payTo };
+  const app = express();
+  const server = await serveHttps(app);
+  seller.registerExtension(
+    createSIWxResourceServerExtension({ storage: new InMemorySIWxStorage(), origin: server.origin }),
+  );
+  const members = (on: `${string}:${string}`) => ({
+    accepts: [],
+    extensions: declareSIWxExtension({ network: on, statement: "Members only" }),
+  });
   const routes = {
+    "GET /job": { accepts, extensions: declareSIWxExtension() },
+    "GET /members/solana": members(network),
+    "GET /members/evm": members("eip155:8453"),
     "GET /exact": { accepts },
     "GET /invoiced": { accepts: { ...accepts, extra: { memo: "Facture n° 7 ".repeat(18) } } },
   };
-  const app = express()
-    .use(paymentMiddleware(routes, seller))
-    .use((_request, response) => void response.json({ tide: "low" }));
+  app.use(paymentMiddleware(routes, seller)).use((_request, response) => void response.json({ tide: "low" }));
   /** The same offer, for a merchant that a test scripts. */
   const terms = { asset: USDC_DEVNET_ADDRESS, amount: "10000", maxTimeoutSeconds: 60 };
   const offer = { scheme: "exact", network, payTo, ...terms, extra: { feePayer: feePayer.address } };
-  return { ...(await serveHttps(app)), facilitator, offer, payTo };
+  return { ...server, facilitator, offer, payTo };
 }
 
 /** A gateway with a recovery phrase of its own, whose Solana account holds `FUNDS`. */

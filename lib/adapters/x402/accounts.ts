@@ -3,6 +3,7 @@ import { type Asset, findNetwork, type Network } from "./assets";
 import { isSolana } from "./endpoints";
 import { addressSchema } from "./evm";
 import type { Wallet } from "./schemes/scheme";
+import { findSolanaNetwork } from "./solana";
 
 /** A network's USDC, or else its other dollars. With six decimals, a balance is a whole number of micro-dollars. */
 function assetsHeldOn({ assets }: Network): Asset[] {
@@ -24,9 +25,24 @@ async function evmAccounts(network: Network, wallet: Wallet): Promise<Account[]>
   });
 }
 
+async function solanaAccounts(id: string, wallet: Wallet): Promise<Account[]> {
+  const [network, rpcUrl] = [findSolanaNetwork(id), wallet.endpoint(id)];
+  if (!network || !(await wallet.addresses()).solana) return [];
+  const { address } = await wallet.solanaSigner();
+  const [{ SolanaChain }, { readSolanaAccount }] = await Promise.all([
+    import("./solana-chain"),
+    import("./solana-transfers"),
+  ]);
+  const chain = rpcUrl ? new SolanaChain(rpcUrl, network) : undefined;
+  const read = chain && ((cursor?: string) => readSolanaAccount(chain, address, cursor));
+  return [{ ...describe(network, network.usdc), address, read }];
+}
+
 /** Every token that the wallet pays with, on every network that it pays on. */
 export async function accountsOf(wallet: Wallet): Promise<Account[]> {
   const networks = wallet.networks.flatMap((id) => findNetwork(id) ?? []);
-  const accounts = networks.filter(({ id }) => !isSolana(id)).map((network) => evmAccounts(network, wallet));
+  const accounts = networks.map((network) =>
+    isSolana(network.id) ? solanaAccounts(network.id, wallet) : evmAccounts(network, wallet),
+  );
   return (await Promise.all(accounts)).flat();
 }

@@ -105,7 +105,7 @@ export async function priceCheapest(sheet: OfferSheet, order: Order, wallet: Wal
   const verdicts = valued.map((offer) => asPayable(offer, order, wallet));
   const payable = verdicts.filter((verdict) => typeof verdict !== "string");
   const chosen = await firstFunded(payable, order, wallet);
-  if (chosen) return priced(chosen, sheet, termsOf(chosen));
+  if (chosen) return priced(chosen, sheet, { ...termsOf(chosen), ...(sheet.carrier && { carrier: sheet.carrier }) });
 
   const [cheapest] = valued;
   if (!cheapest) return unreadableQuote(sheet);

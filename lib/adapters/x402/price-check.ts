@@ -1,14 +1,17 @@
-import { type Merchants, readChallenge } from "@/lib/payments/merchants";
-import { notPublic, type Order, type Quote, type UnreadableQuote } from "@/lib/payments/rail";
+import { type Merchants, readByStatus } from "@/lib/payments/merchants";
+import { notPublic, type Order, type Quote, type Rail, type UnreadableQuote } from "@/lib/payments/rail";
 import { payeeOf } from "@/lib/screening/payee";
 import { isValued, type Offer, type ValuedOffer } from "./offer";
 import { type OfferSheet, readOffers } from "./read-offers";
 
 const walletsOf = (offers: Offer[]): string[] => [...new Set(offers.flatMap(({ payTo }) => payTo))];
 
-export function unreadableQuote({ offers, merchantText }: OfferSheet): UnreadableQuote {
+export function unreadableQuote({ offers, merchantText, notSignedIn }: OfferSheet): UnreadableQuote {
   const [problem] = offers.flatMap((offer) => (isValued(offer) ? [] : [offer.problem]));
-  const reason = problem ? `The merchant's offer ${problem}.` : "The merchant asked for payment but gave no quote.";
+  const unquoted = notSignedIn
+    ? `The merchant asks for a sign-in, but ${notSignedIn}.`
+    : "The merchant asked for payment but gave no quote.";
+  const reason = problem ? `The merchant's offer ${problem}.` : unquoted;
   return { state: "unreadable", reason, payTo: walletsOf(offers), merchantText };
 }
 
@@ -24,9 +27,10 @@ export function summaryOf({ protocol, scheme, network, asset }: ValuedOffer): Re
 
 /** Sends the order's request unpaid, once, and has `judge` price the offers if the answer is a 402. */
 export async function checkPrice(
-  { request, challenge }: Order,
+  { request, challenge, maySignIn }: Order,
   merchants: Merchants,
   judge: (sheet: OfferSheet) => Quote | Promise<Quote>,
+  readUnpaid?: Rail["readUnpaid"],
 ): Promise<Quote> {
   if (challenge) return judge(readOffers(challenge));
   if (!request) return { state: "unreadable", reason: "The payment has no URL to ask for a price." };
@@ -35,8 +39,9 @@ export async function checkPrice(
   if (exchange.state === "failed") {
     return { state: "unreadable", reason: `The merchant could not be asked for its price: ${exchange.reason}.` };
   }
-  const { response } = exchange;
-  if (response.status === 402) return judge(readOffers(await readChallenge(response)));
+  const answer = await (readUnpaid?.({ request, maySignIn }, exchange.response) ?? readByStatus(exchange.response));
+  if ("challenge" in answer) return judge(readOffers(answer.challenge));
+  const { response } = answer;
   // A redirect is never followed. It is handed back, as it is how a merchant says where a finished job is.
   if (response.status < 400) return { state: "free", response };
   return {

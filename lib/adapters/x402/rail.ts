@@ -4,6 +4,8 @@ import { type Content, type Merchants, readChallenge } from "@/lib/payments/merc
 import type { Clearance, Order, Preparation, PreparedPayment, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import { firstBytes } from "@/lib/system/streams";
 import { accountsOf } from "./accounts";
+import { callWithCarriedPayment } from "./carriers/carried";
+import { isJsonObject } from "./offer";
 import { keptOnceOpen } from "./open-wallet";
 import { type SignedRequest, signedRequestSchema } from "./signed-request";
 import { checkedOffer, type PayableOffer, priceCheapest, sameOfferOn, schemeNamed } from "./direct-quote";
@@ -12,6 +14,7 @@ import { extensionsWithId, identifierIn } from "./payment-identifier";
 import type { Refusal, Signer, Wallet } from "./schemes/scheme";
 import { checkPrice } from "./price-check";
 import { readOffers } from "./read-offers";
+import { readUnpaid } from "./read-unpaid";
 
 export interface X402RailOptions extends Wallet {
   merchants: Merchants;
@@ -33,7 +36,12 @@ async function quote(order: Order, options: X402RailOptions): Promise<Quote> {
     const reason = "The x402 wallet is missing or locked. The owner can see why with `tripwire doctor`.";
     return { state: "refused", finding: { code: "rail_not_configured", reason } };
   }
-  const answer = await checkPrice(order, options.merchants, (sheet) => priceCheapest(sheet, order, options));
+  const answer = await checkPrice(
+    order,
+    options.merchants,
+    (sheet) => priceCheapest(sheet, order, options),
+    (call, response) => readUnpaid(call, response, options),
+  );
   return answer.state === "unreadable" ? { ...answer, isFinal: true } : answer;
 }
 
@@ -67,13 +75,14 @@ async function prepare({ order, quote }: Clearance, options: X402RailOptions): P
   if (typeof signer !== "function") return refused(signer.errorCode, signer.reason);
 
   const unpaid = order.request;
+  const carrier = isJsonObject(quote.terms) ? quote.terms.carrier : undefined;
   const sign = async (): Promise<PreparedPayment> => {
     const { headers, authorization } = await signer(extensionsWithId(source.envelope, order.idempotencyKey));
     const request = { ...unpaid, headers: { ...unpaid.headers, ...headers } };
     const windowMs =
       offer.protocol === "MPP" ? undefined : Math.min(Number(source.entry.maxTimeoutSeconds) * SECOND, HOUR);
     return {
-      request: signedRequestSchema.parse({ request, scheme, authorization, amountMicros, windowMs }),
+      request: signedRequestSchema.parse({ request, scheme, authorization, amountMicros, windowMs, carrier }),
       // The authorization's own end is the only bound on when the money can move.
       callLandsWithinMs: 0,
       validUntil: authorization.validBefore * SECOND,
@@ -95,10 +104,12 @@ async function send(
   content: Content | undefined,
   options: X402RailOptions,
 ): Promise<RailOutcome> {
-  const { request, authorization, amountMicros, windowMs } = signed;
+  const { request, authorization, amountMicros, windowMs, carrier } = signed;
   if (!isFirst && options.clock.now() >= authorization.validBefore * SECOND) return lookup(signed, options);
   const named = { chain: authorization.network, ref: authorization.nonce };
-  const exchange = await options.merchants.call({ ...request, content }, { windowMs });
+  const exchange = await (carrier
+    ? callWithCarriedPayment(options.merchants, { ...request, content }, carrier, { windowMs })
+    : options.merchants.call({ ...request, content }, { windowMs }));
 
   if (exchange.state !== "answered") {
     const error = exchange.reason;
@@ -144,6 +155,7 @@ export function createX402Rail(options: X402RailOptions): Rail {
     // One nonce settles once.
     resendIsSafe: true,
     quote: (order) => quote(order, options),
+    readUnpaid: (call, response) => readUnpaid(call, response, options),
     prepare: (clearance) => prepare(clearance, options),
     send: ({ request }, attempt, content) =>
       send(signedRequestSchema.parse(request), attempt === "first", content, options),

@@ -7,7 +7,7 @@ const MAX_OFFERS = 100;
 const MAX_DESCRIPTION = 300;
 const MAX_MERCHANT_TEXT = 8000;
 
-export interface OfferSheet {
+export interface OfferSheet extends Pick<Challenge, "carrier" | "notSignedIn"> {
   offers: Offer[];
   merchantText?: string;
   description?: string;
@@ -36,7 +36,7 @@ function fromBody({ headers, body, isWhole }: Challenge): Offers[] {
 
 /** Every offer in a 402, wherever it was put: the v2 header first, then the body, then MPP challenges. */
 export function readOffers(challenge: Challenge): OfferSheet {
-  const { headers } = challenge;
+  const { headers, carrier, notSignedIn } = challenge;
   const parts = [
     ...fromHeader(headers["payment-required"]),
     ...fromBody(challenge),
@@ -49,5 +49,7 @@ export function readOffers(challenge: Challenge): OfferSheet {
       offers.length > MAX_OFFERS ? spoiled("x402 v2", `lists more than ${MAX_OFFERS} ways to pay`).offers : offers,
     merchantText: prose.slice(0, MAX_MERCHANT_TEXT) || undefined,
     description: parts.find((part) => part.description)?.description?.slice(0, MAX_DESCRIPTION),
+    carrier,
+    notSignedIn,
   };
 }

@@ -13,6 +13,8 @@ export const signedRequestSchema = z.object({
   /** `validBefore` is in seconds. A scheme adds whatever else it needs to look the payment up. */
   authorization: z.object({ network: z.string(), nonce: z.string(), validBefore: z.int() }).catchall(z.json()),
   amountMicros: z.int(),
+  /** Present when the payment goes inside an MCP call or an A2A message, and not in its header. */
+  carrier: z.record(z.string(), z.json()).optional(),
   /** How long the merchant said it may take. */
   windowMs: z.int().optional(),
 });

@@ -1,6 +1,7 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { flushHead, lengthLast } from "@/lib/system/http-head";
+import type { Chunks } from "@/lib/system/streams";
 
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect)$/i;
 
@@ -25,7 +26,7 @@ export interface Answer {
   status: number;
   statusText?: string;
   headers: OutgoingHttpHeaders;
-  body: AsyncIterable<Buffer> | Buffer[];
+  body: Chunks;
 }
 
 export function answerOf(message: IncomingMessage, dropped?: RegExp): Answer {

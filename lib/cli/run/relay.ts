@@ -1,7 +1,10 @@
 import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { readCarriedQuote } from "@/lib/adapters/x402/carriers/carried";
 import { HTTP_STATUS, isTripwireError, messageOf } from "@/lib/core/errors";
+import { MAX_CALL_BYTES } from "@/lib/payments/remote-calls";
+import type { Chunks } from "@/lib/system/streams";
 import { type Answer, answerOf, deliver, errorAnswer, passedOn } from "./messages";
 import type { Payer } from "./payer";
 import type { ProxyHandlers, Target } from "./proxy";
@@ -44,6 +47,25 @@ async function copyBody(body: IncomingMessage, spool: Spool, direct?: ClientRequ
   direct?.end();
 }
 
+/** The answer's body, unless it asks for payment: by a 402, or inside the result of an MCP or A2A call. */
+async function freeBodyOf(
+  answer: IncomingMessage,
+  { method = "GET", headers: sent }: IncomingMessage,
+  copied: Promise<Spool>,
+): Promise<Chunks | undefined> {
+  const { statusCode: status = 502 } = answer;
+  if (status === 402) return undefined;
+  // Only a short request is waited for, since a long one may still be going out while its answer comes in.
+  const isShortJson = /json/i.test(sent["content-type"] ?? "") && Number(sent["content-length"]) <= MAX_CALL_BYTES;
+  const spool = isShortJson ? await copied : undefined;
+  if (!spool?.isWhole) return answer;
+  const content = { bytes: spool.size, read: () => spool.replay() };
+  const { "content-type": type = "", "content-encoding": encoding = "" } = answer.headers;
+  const headers = { "content-type": type, "content-encoding": encoding };
+  const unpaid = await readCarriedQuote({ method, content }, { status, headers, body: answer });
+  return "response" in unpaid ? unpaid.response.body : undefined;
+}
+
 function headOf({ statusCode, statusMessage }: IncomingMessage, headers: string[]): string {
   const lines = headers.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
   return `HTTP/1.1 ${statusCode} ${statusMessage}\r\n${lines.join("")}\r\n`;
@@ -73,8 +95,17 @@ export function createRelay({ upstream, pay, maxBodyMb, say }: RelayOptions): Pr
     const copied = copyBody(request, spool, direct).catch(() => left.abort());
 
     async function answer(): Promise<Answer> {
-      const free = direct && (await answerTo(direct));
-      if (free && !(free.statusCode === 402 && isPayable)) return answerOf(free, TRIPWIRE_HEADERS);
+      const unpaid = direct && (await answerTo(direct));
+      const body =
+        unpaid &&
+        (isPayable
+          ? await freeBodyOf(
+              unpaid,
+              request,
+              copied.then(() => spool),
+            )
+          : unpaid);
+      if (unpaid && body) return { ...answerOf(unpaid, TRIPWIRE_HEADERS), body };
       direct?.destroy();
       await copied;
       signal.throwIfAborted();

@@ -31,6 +31,10 @@ export class Spool {
     }
   }
 
+  get isWhole(): boolean {
+    return !this.failure;
+  }
+
   /** Throws unless the whole body was kept. */
   replay(): AsyncIterable<Buffer> {
     if (this.failure) throw this.failure;

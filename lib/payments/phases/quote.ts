@@ -22,6 +22,7 @@ import {
 } from "@/lib/payments/state/payment";
 import { findSameCharge } from "@/lib/payments/state/rows";
 import { codeStep } from "@/lib/payments/state/steps";
+import { maySignIn } from "@/lib/payments/may-sign-in";
 import { canonicalWallet } from "@/lib/screening/payee";
 import { type Collected, collectWhole, keepResponse } from "./collect";
 
@@ -125,7 +126,10 @@ function joined(first: Step, added: Step): Step {
 /** The price and the directory's word, asked for side by side. */
 export async function askMerchantAndDirectory(engine: PaymentEngine, payment: Payment): Promise<Answers> {
   const startedAt = engine.clock.now();
-  const order = orderOf(payment, contentOf(engine.bodies, payment));
+  const order: Order = {
+    ...orderOf(payment, contentOf(engine.bodies, payment)),
+    maySignIn: (host) => maySignIn(engine, payment.agentId, host),
+  };
   const rail = needsQuote(engine, payment) ? railFor(engine, payment.kind) : undefined;
   const [quote, listing] = await Promise.all([askPrice(rail, order), askDirectory(engine, payment)]);
   const collected = await collectWhole(engine, payment, quote && "response" in quote ? quote.response : undefined);
