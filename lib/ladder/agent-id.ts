@@ -6,6 +6,7 @@ function foldLetter(capital: string): string {
 
 /** An agent's id is kept as it was spelled and compared in this form, so `Ops-Agent` is `ops-agent` to every limit. */
 export function foldAgentId(agentId: string): string {
+  if (agentId === agentId.toLowerCase()) return agentId;
   return agentId.replace(/\p{Lu}/gu, foldLetter);
 }
 

@@ -82,15 +82,18 @@ export function budgetCoversAgent({ agent }: Budget, agentId: string): boolean {
   return agent === undefined || agent === "*" || sameAgent(agent, agentId);
 }
 
+function targetFor(payee: string | undefined): Target {
+  return payee === undefined ? "purchases" : payee === "unlisted" ? payee : `payee:${payee}`;
+}
+
 /** `payee` is the budget's own, or for "*" the one payee whose share is meant. */
 export function budgetLimit(budget: Budget, agentId: string, payee: string | undefined, at: number): Limit {
   const agent = budget.agent === undefined ? "" : agentId;
-  const target: Target = payee === undefined ? "purchases" : payee === "unlisted" ? payee : `payee:${payee}`;
   const purpose = payee === undefined ? "" : ` for ${payee === "unlisted" ? "unlisted payees" : payee}`;
   return {
     code: budget.whenOver === "ask" ? "over_budget_ask" : "over_budget",
     label: `${agent ? `${agent}'s` : "the"} ${EVERY[budget.per]} budget${purpose}`,
-    scope: { agent: foldAgentId(agent), target, ...spanOf(budget.per, at) },
+    scope: { agent: foldAgentId(agent), target: targetFor(payee), ...spanOf(budget.per, at) },
     maxMicros: budget.maxUsd === undefined ? undefined : usd(budget.maxUsd),
     maxCount: budget.maxCount,
   };
@@ -106,9 +109,10 @@ export function limitsOn(
 ): Limit[] {
   const { intent, payee, kind } = candidate;
   const targets = targetsOf(candidate, listed);
+  const payeeIn = (budget: Budget): string | undefined => (budget.payee === "*" ? payee.group : budget.payee);
   const budgets = rules.policy.budgets
-    .filter((budget) => budgetCoversAgent(budget, intent.agentId) && !(kind === "invoice" && budget.payee === "*"))
-    .map((budget) => budgetLimit(budget, intent.agentId, budget.payee === "*" ? payee.group : budget.payee, at))
-    .filter(({ scope }) => targets.includes(scope.target));
+    .filter((budget) => targets.includes(targetFor(payeeIn(budget))) && !(kind === "invoice" && budget.payee === "*"))
+    .filter((budget) => budgetCoversAgent(budget, intent.agentId))
+    .map((budget) => budgetLimit(budget, intent.agentId, payeeIn(budget), at));
   return [allowanceLimit(rules, kind, at), ...budgets, ...(mandate ? [mandateLimit(mandate)] : [])];
 }

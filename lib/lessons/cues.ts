@@ -3,14 +3,29 @@ import type { Lesson } from "./lesson";
 /** Plain characters at the start of a pattern, less a last one that a quantifier makes optional. */
 const OPENING = /^(?:\^|\\b)*([\w -]+)(?![?*{])/;
 
-function hasTopLevelChoice(pattern: string): boolean {
-  let depth = 0;
-  for (const token of pattern.match(/\\[^]|\[(?:\\[^]|[^\]\\])*\]|[()|]/g) ?? []) {
+function topLevelChoices(pattern: string): string[] {
+  const choices: string[] = [];
+  let [depth, start] = [0, 0];
+  for (const { 0: token, index } of pattern.matchAll(/\\[^]|\[(?:\\[^]|[^\]\\])*\]|[()|]/g)) {
     if (token === "(") depth++;
     else if (token === ")") depth--;
-    else if (token === "|" && depth === 0) return true;
+    else if (token === "|" && depth === 0) {
+      choices.push(pattern.slice(start, index));
+      start = index + 1;
+    }
   }
-  return false;
+  return [...choices, pattern.slice(start)];
+}
+
+const known = new WeakMap<Lesson, readonly string[]>();
+
+/** A match needs one of these. A choice with no plain opening gives the empty one, which every text holds. */
+function cuesOf(lesson: Lesson): readonly string[] {
+  const found = lesson.cues ?? known.get(lesson);
+  if (found) return found;
+  const cues = topLevelChoices(lesson.pattern).map((choice) => OPENING.exec(choice)?.[1]?.toLowerCase() ?? "");
+  known.set(lesson, cues);
+  return cues;
 }
 
 /**
@@ -18,8 +33,5 @@ function hasTopLevelChoice(pattern: string): boolean {
  * calls lack a word that it needs.
  */
 export function mayMatch(lesson: Lesson, lowerCaseText: string): boolean {
-  if (lesson.cues) return lesson.cues.some((cue) => lowerCaseText.includes(cue));
-  const { pattern } = lesson;
-  const opening = OPENING.exec(pattern)?.[1];
-  return opening === undefined || lowerCaseText.includes(opening.toLowerCase()) || hasTopLevelChoice(pattern);
+  return cuesOf(lesson).some((cue) => lowerCaseText.includes(cue));
 }

@@ -86,16 +86,20 @@ function sampleOf(texts: string[]): string {
 
 /** Tests one call against every lesson. Slow patterns go last and share `patienceMs`, so they silence no other. */
 export function matchLessons(lessons: readonly Lesson[], call: ToolCall, patienceMs = 250): Matches {
-  const ordered = lessons.toSorted(strictestFirst);
-  const fields = new Set(ordered.map(({ field }) => field));
-  const textsByField = new Map([...fields].map((field) => [field, textsOf(call.input, field)]));
-  const textsFor = ({ field }: Lesson): string[] => textsByField.get(field) ?? [];
-  const searchable = new Map([...textsByField].map(([field, texts]) => [field, texts.join("\n").toLowerCase()]));
+  const byField = new Map<Lesson["field"], { texts: string[]; searchable: string }>();
+  function inputFor({ field }: Lesson): { texts: string[]; searchable: string } {
+    const known = byField.get(field);
+    if (known) return known;
+    const texts = textsOf(call.input, field);
+    const input = { texts, searchable: texts.join("\n").toLowerCase() };
+    byField.set(field, input);
+    return input;
+  }
+  const textsFor = (lesson: Lesson): string[] => inputFor(lesson).texts;
+  const ordered = lessons.filter((lesson) => mayMatch(lesson, inputFor(lesson).searchable)).sort(strictestFirst);
   const readings = new Map<Lesson, Reading>();
-  const test = (lesson: Lesson, engine?: Engine): void => {
-    const possible = mayMatch(lesson, searchable.get(lesson.field) ?? "");
-    readings.set(lesson, possible ? read(lesson, call, textsFor(lesson), engine) : {});
-  };
+  const test = (lesson: Lesson, engine?: Engine): void =>
+    void readings.set(lesson, read(lesson, call, textsFor(lesson), engine));
 
   const slow = setSlowAside(ordered, test);
   const turnMs = Math.max(LEAST_SLICE_MS, patienceMs / slow.length);

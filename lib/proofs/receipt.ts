@@ -40,12 +40,14 @@ function claimsOf(payment: Payment): object {
       incomplete: response.incomplete,
     },
     checks: receipt.steps.map(({ tier, kind, outcome, mode }) => ({ tier, kind, outcome, mode })),
+    approvals: receipt.approvals?.map(({ personId, name, answer, at }) => ({ personId, name, answer, at })),
     transaction: result && {
       state: result.state,
       rail: result.rail,
       mode: result.mode,
       chain: result.chain,
       txHash: result.txHash,
+      vouchedBy: result.vouchedBy,
       resolvedBy: result.resolvedBy,
     },
   };

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, openSync, readFileSync, writeSync } from "node:fs";
+import { join } from "node:path";
 import { Pool } from "undici";
 import type { Server } from "@/e2e/support/server";
 import { keyOf, nthIntent, OWNER_TOKEN, PAYEES } from "./workload";
@@ -105,4 +106,23 @@ export function memoryOf(pid: number | undefined) {
   const status = readFileSync(`/proc/${pid}/status`, "utf8");
   const megabytes = (field: string) => Math.round(Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024);
   return { now: megabytes("VmRSS"), peak: megabytes("VmHWM") };
+}
+
+/** The median time to append a page to a file beside the database and make it durable. */
+export function fsyncMs(folder: string): number {
+  const file = openSync(join(folder, "fsync-probe"), "w");
+  const times = Array.from({ length: 200 }, () => {
+    const startedAt = performance.now();
+    writeSync(file, Buffer.alloc(4096, 1));
+    fsyncSync(file);
+    return performance.now() - startedAt;
+  });
+  closeSync(file);
+  return median(times);
+}
+
+/** The processor time that all of a process's threads have had. Linux only. */
+export function cpuMsOf(pid: number | undefined): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15);
+  return (Number(user) + Number(system)) * 10;
 }

@@ -4,9 +4,10 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command, Option } from "commander";
 import { ROOT, type Server, type Serving, startServer } from "@/e2e/support/server";
 import { print, progress, report } from "@/lib/cli/output";
-import { againstUnguarded, whileStreaming } from "./gateway";
+import { againstUnguarded, duringBurst, streamingRate, whileScreening, whileStreaming } from "./gateway";
 import { folderWith } from "./history";
 import { HOOK_LIMITS, measureHook } from "./hook";
+import { withLargePolicy } from "./large-policy";
 import { payment, warmUp } from "./load";
 import { againstHealth, load, oneClient, onePayee, rateRatio, withDashboards } from "./rates";
 import { HEADING, lineOf, type Row, row } from "./row";
@@ -49,7 +50,17 @@ const PARTS = {
     yield* await againstUnguarded();
   },
   async *streams() {
+    yield streamingRate();
     yield whileStreaming();
+  },
+  async *screening() {
+    yield* await whileScreening();
+  },
+  async *burst() {
+    yield duringBurst();
+  },
+  async *policy() {
+    yield withLargePolicy();
   },
   async *rate() {
     yield againstHealth("Payments a second under `tripwire start`, to health", 1.5, await launcher());

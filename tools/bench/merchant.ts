@@ -4,9 +4,11 @@ import type { ServerResponse } from "node:http";
 import { pipeline, Readable } from "node:stream";
 import { decodePaymentSignatureHeader } from "@x402/core/http";
 import { type Hex, keccak256 } from "viem";
+import { startChain } from "@/e2e/fakes/merchant/chain";
 import { BASE, base64Json, offer, v2Quote } from "@/e2e/fakes/merchant/quotes";
 import { serveHttps } from "@/e2e/fakes/merchant/server";
 import { MB } from "@/lib/core/bytes";
+import { usd } from "@/lib/core/money/usd";
 
 const QUOTE = v2Quote([offer(0.01)]);
 const GOODS = {
@@ -34,4 +36,8 @@ const { origin, access, env, close } = await serveHttps(({ url = "", headers }, 
   if (kind === "image" || kind === "text") sendLarge(response, GOODS[kind], Number(megabytes));
   else response.setHeader("content-type", "application/json").end(JSON.stringify({ tide: "low", url }));
 });
-process.once("disconnect", close).send?.({ origin, ca: access.ca, env });
+// It only answers for the wallet's balance, since this merchant settles nothing.
+const chain = await startChain();
+chain.settings.fundsMicros = usd(10_000);
+process.once("disconnect", () => Promise.all([close(), chain.close()]));
+process.send?.({ origin, ca: access.ca, env: { ...env, X402_RPC_URL: chain.url } });

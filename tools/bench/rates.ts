@@ -1,8 +1,6 @@
-import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
-import { join } from "node:path";
 import type { Server } from "@/e2e/support/server";
 import { openDashboards, openStalledStream } from "./dashboards";
-import { compare, CONNECTIONS, get, median, payment, type Trial, warmUp } from "./load";
+import { compare, CONNECTIONS, fsyncMs, get, payment, type Trial, warmUp } from "./load";
 import { type Row, row } from "./row";
 import { PAYEES } from "./workload";
 
@@ -32,19 +30,6 @@ export async function rateRatio(
 export async function againstHealth(measure: string, atLeast: number, server: Server): Promise<Row> {
   await warmUp(server, health);
   return rateRatio(measure, atLeast, load(server), { server, call: health, connections: CONNECTIONS });
-}
-
-/** The median time to append a page to a file beside the database and make it durable. */
-function fsyncMs(folder: string): number {
-  const file = openSync(join(folder, "fsync-probe"), "w");
-  const times = Array.from({ length: 200 }, () => {
-    const startedAt = performance.now();
-    writeSync(file, Buffer.alloc(4096, 1));
-    fsyncSync(file);
-    return performance.now() - startedAt;
-  });
-  closeSync(file);
-  return median(times);
 }
 
 export async function oneClient(server: Server): Promise<Row> {

@@ -50,6 +50,13 @@ test("a proof verifies with the published keys alone, and binds the payment", as
   expect((await keys()).keys[0]).not.toHaveProperty("d");
 });
 
+test("a proof names who approved the payment", async () => {
+  const { pay, answer, runtime } = await testRuntime({ ports: { checker: undefined, panel: undefined } });
+  const { id } = await answer((await pay({ payee: "stranger.example", amountUsd: 4 })).id, "approved");
+  const { approvals } = decodeJwt((await routeCaller(runtime)(getReceiptProof, { id })).body.jws);
+  expect(approvals).toEqual([{ personId: "owner", name: "Owner", answer: "approved", at: expect.any(String) }]);
+});
+
 test("a change to any claim fails", async () => {
   const { keys, proof } = await paidWorld();
   const [jws, keysText] = [await proof(), JSON.stringify(await keys())];

@@ -71,6 +71,7 @@ function watching(file: string | undefined, log: Log): () => Lesson[] {
 export function createLessonBook({ file, log }: { file: string | undefined; log: Log }): Book {
   const fromFile = watching(file, log);
   const restsUntil = new WeakMap<Lesson, number>();
+  let anyRestsUntil = 0;
   let saved: { revisions: string | null; lessons: Lesson[] } = { revisions: null, lessons: [] };
 
   async function inForce({ sql }: Tx): Promise<Lesson[]> {
@@ -80,7 +81,8 @@ export function createLessonBook({ file, log }: { file: string | undefined; log:
   }
 
   async function rest(tx: Tx, lesson: Lesson): Promise<void> {
-    restsUntil.set(lesson, tx.now + REST_MS);
+    anyRestsUntil = tx.now + REST_MS;
+    restsUntil.set(lesson, anyRestsUntil);
     log.warn({ lesson: lesson.id }, "a lesson's pattern ran out of time");
     const record = { id: lesson.id, stalledAt: tx.now };
     await tx.sql.insert(lessonRecords).values(record).onConflictDoUpdate({ target: lessonRecords.id, set: record });
@@ -90,7 +92,7 @@ export function createLessonBook({ file, log }: { file: string | undefined; log:
     async match(tx, intent, occasion) {
       const all = await cachedLessons.read(tx, "", () => inForce(tx));
       if (all.length === 0) return [];
-      const resting = (lesson: Lesson): boolean => tx.now < (restsUntil.get(lesson) ?? 0);
+      const resting = (lesson: Lesson): boolean => tx.now < anyRestsUntil && tx.now < (restsUntil.get(lesson) ?? 0);
       const { fired, runaway, unchecked } = matchIntent(
         all.filter((lesson) => !resting(lesson)),
         intent,

@@ -1,6 +1,7 @@
 import type { PublicClient } from "viem";
 import { authorizationSchema, findPayableNetwork, type Hex, type PayableNetwork } from "@/lib/adapters/x402/evm";
 import type { Occasion, Refusal, Scheme, Wallet, X402Offer } from "@/lib/adapters/x402/schemes/scheme";
+import { type Funds, TrackedBalance } from "@/lib/adapters/x402/tracked-balance";
 import { askChain, fateOf, lookUpOnChain, tooLittle, type Use } from "./ask-chain";
 import { LOG_SEARCH_BLOCKS } from "./logs";
 
@@ -32,16 +33,28 @@ export const lookUpAuthorization: Scheme["lookup"] = (signed, wallet) =>
     return fateOf(client, validBefore, (block) => useOf(client, usdc.address, from, nonce, block));
   });
 
+const balances = new WeakMap<Wallet, Map<string, TrackedBalance>>();
+
+function balanceOn({ id, usdc }: PayableNetwork, wallet: Wallet): TrackedBalance {
+  const read = async (): Promise<Funds> => {
+    const { address } = await wallet.account();
+    return askChain(wallet, id, async (client) => ({
+      units: await (await token()).balanceOf(client, usdc.address, address),
+    }));
+  };
+  const byNetwork = balances.get(wallet) ?? new Map<string, TrackedBalance>();
+  const balance = byNetwork.get(id) ?? new TrackedBalance(read);
+  balances.set(wallet, byNetwork.set(id, balance));
+  return balance;
+}
+
 /** An EIP-3009 authorization needs nothing from the chain, so it is signed even when the balance cannot be read. */
 export async function lackOfFunds(
   offer: X402Offer & { network: PayableNetwork },
   wallet: Wallet,
   { needsProofOfFunds }: Occasion,
 ): Promise<Refusal | undefined> {
-  const { address } = await wallet.account();
-  const funds = await askChain(wallet, offer.network.id, async (client) => ({
-    units: await (await token()).balanceOf(client, offer.network.usdc.address, address),
-  }));
+  const funds = await balanceOn(offer.network, wallet).fundsFor(BigInt(offer.units));
   if ("problem" in funds) return needsProofOfFunds ? { errorCode: "funds_unknown", reason: funds.problem } : undefined;
   return funds.units < BigInt(offer.units) ? tooLittle(offer) : undefined;
 }
