@@ -34,7 +34,7 @@ test("init writes a live set-up that passes doctor, and a second run changes not
     agentKeys: [{ agentId: "ops" }, { agentId: "research" }],
     x402: { networks: ["eip155:84532"], rpcUrls: { "eip155:84532": "https://sepolia.base.org" } },
   });
-  expect(config.secrets).toHaveLength(5);
+  expect(config.secrets).toHaveLength(4);
   expect(config.secrets.filter((secret) => stdout.includes(secret))).toEqual([]);
   expect(readPolicyFile(join(folder, "policy.json"), [])).toMatchObject({
     allowanceUsd: 1000,

@@ -1,3 +1,4 @@
+import { isPublicEndpoint } from "@/lib/adapters/x402/endpoints";
 import { TripwireError } from "@/lib/core/errors";
 import { type AlertsConfig, readAlertsConfig } from "./alerts";
 import { type ChecksConfig, readChecksConfig } from "./checks";
@@ -35,7 +36,7 @@ function secretsIn(variables: Variables, { agentKeys }: ServerConfig): string[] 
   });
   return [...values, ...agentKeys.map(({ key }) => key)]
     .map((value) => value.trim())
-    .filter((value) => value.length >= SHORTEST_HIDDEN_SECRET);
+    .filter((value) => value.length >= SHORTEST_HIDDEN_SECRET && !isPublicEndpoint(value));
 }
 
 /** Never throws: `doctor` reports the problems, and `halt` must work in spite of them. */

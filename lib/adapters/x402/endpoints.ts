@@ -4,6 +4,23 @@ import { list } from "@/lib/config/setting";
 const NETWORK_ID = /^(eip155:\d+|solana:[1-9A-HJ-NP-Za-km-z]{32})$/;
 const PAIRS = "must list pairs such as eip155:8453=https://mainnet.base.org, with commas between";
 
+/** Free, and slow under load. `init` starts with them. */
+export const PUBLIC_ENDPOINTS: Record<string, string> = {
+  "eip155:8453": "https://mainnet.base.org",
+  "eip155:84532": "https://sepolia.base.org",
+  "eip155:42161": "https://arb1.arbitrum.io/rpc",
+  "eip155:421614": "https://sepolia-rollup.arbitrum.io/rpc",
+  "eip155:43114": "https://api.avax.network/ext/bc/C/rpc",
+  "eip155:42220": "https://forno.celo.org",
+  "solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp": "https://api.mainnet-beta.solana.com",
+  "solana:EtWTRABZaYq6iMfeYKouRu166VU2xqa1": "https://api.devnet.solana.com",
+};
+
+/** It holds no key, and a request that merely mentions it must not be refused for holding one. */
+export function isPublicEndpoint(url: string): boolean {
+  return Object.values(PUBLIC_ENDPOINTS).includes(url.replace(/\/$/, ""));
+}
+
 export const isSolana = (network: string): boolean => network.startsWith("solana:");
 
 export const networksSetting = list.pipe(

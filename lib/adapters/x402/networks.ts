@@ -3,18 +3,6 @@ import { type Network, NETWORKS, unitsToMicros } from "./assets";
 import { addressSchema, findPayableNetwork } from "./evm";
 import { findSolanaNetwork } from "./solana";
 
-/** Free, and slow under load. `init` starts with them. */
-export const PUBLIC_ENDPOINTS: Record<string, string> = {
-  "eip155:8453": "https://mainnet.base.org",
-  "eip155:84532": "https://sepolia.base.org",
-  "eip155:42161": "https://arb1.arbitrum.io/rpc",
-  "eip155:421614": "https://sepolia-rollup.arbitrum.io/rpc",
-  "eip155:43114": "https://api.avax.network/ext/bc/C/rpc",
-  "eip155:42220": "https://forno.celo.org",
-  "solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp": "https://api.mainnet-beta.solana.com",
-  "solana:EtWTRABZaYq6iMfeYKouRu166VU2xqa1": "https://api.devnet.solana.com",
-};
-
 /** A network of any kind that the rail can pay on. */
 export function findRailNetwork(idOrV1Name: string): Network | undefined {
   return findPayableNetwork(idOrV1Name) ?? findSolanaNetwork(idOrV1Name);
