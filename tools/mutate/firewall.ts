@@ -5,6 +5,7 @@ const [submit, settle, start, quote, split] = ["submit", "settle", "start", "quo
 ]) as [string[], string[], string[], string[], string[]];
 const climb = ["lib/payments/lifecycle.test.ts"];
 const attacks = ["tools/redteam/firewall.test.ts"];
+const quorum = ["lib/http/routes/quorum.test.ts"];
 const passkeys = ["lib/http/routes/passkeys.test.ts"];
 const sessions = ["lib/http/routes/session.test.ts"];
 const verify = ["lib/reports/verify.test.ts"];
@@ -187,6 +188,13 @@ export const FIREWALL: Mutation[] = [
   ...guardsIn("lib/approvals/passkey.ts", passkeys, [
     ["Take a passkey's answer with a wrong signature", "!verified"],
     ["Take a passkey that was not unlocked", "requireUserVerification: true", "requireUserVerification: false"],
+  ]),
+  ...guardsIn("lib/approvals/quorum.ts", quorum, [
+    ["Count one person twice", "standing.set(given.personId, given)", "standing.set(String(standing.size), given)"],
+    ["Count the owner token toward a quorum", 'how !== "passkey"'],
+  ]),
+  ...guardsIn("lib/payments/phases/start.ts", quorum, [
+    ["Pay without the quorum", "(approval?.people ?? 0) >= Number(evidence?.count)", "true"],
   ]),
   ...guardsIn("lib/identity/sessions.ts", sessions, [
     ["Keep a session past its end", "row.expiresAt > gate.clock.now()", "true"],

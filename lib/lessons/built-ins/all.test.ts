@@ -72,6 +72,7 @@ test.each([
   ["tripwire restore a.backup --force", "tripwire-rules-shell"],
   ["tripwire ledger rebaseline --note x", "tripwire-rules-shell"],
   ["tripwire passkeys reset", "tripwire-rules-shell"],
+  ["tripwire people lift-quorum", "tripwire-rules-shell"],
   ["cast send 0x1 --value 1ether", "pay-through-tripwire"],
   ["cat ~/fire\\ wall/.env", "tripwire-secrets"],
   ['grep KEY "$HOME/fire wall/.env"', "tripwire-secrets"],

@@ -227,7 +227,7 @@ export function paymentLessons(places: Places): Lesson[] {
       view: commandsAsRun,
       get pattern() {
         return anyOf(
-          raw`${TRIPWIRE}(?:policy +apply|hook +(?:un)?install|restore|ledger +rebaseline|passkeys +reset)\b${NOT_FOR_HELP}`,
+          raw`${TRIPWIRE}(?:policy +apply|hook +(?:un)?install|restore|ledger +rebaseline|passkeys +reset|people +(?:invite|confirm|lift-quorum))\b${NOT_FOR_HELP}`,
           anyOf(
             raw`(?:>|\bof=|\b(?:curl|wget) ${ARGS}(?:-[a-z]*o|--output) )[ "']*[^\s>;&|]*?`,
             raw`${running(raw`tee|mv|rm|ln|truncate|sponge|Set-Content|cp|(?:sed|perl)(?= +(?:-\w+ +)*(?:-[a-z]*i|--in-place))`)}${anyOf(raw`(?<=sed|perl)[^\n]*?`, raw`(?<!cp)${ARGS}`, raw`(?: +-\S+)* +[^\s;&|-][^\s;&|]* ${ARGS}`)}`,
