@@ -1,9 +1,10 @@
 import { Actor } from "@/components/people/actor";
 import { ActionButton } from "@/components/actions";
 import { Card, Countdown } from "@/components/ui";
-import { openProposals, type Proposal } from "@/lib/approvals/proposals";
+import type { Proposal } from "@/lib/approvals/proposals";
 import { namesOf, whoCanApprove } from "@/lib/approvals/quorum";
 import { isoTime } from "@/lib/core/time";
+import { waitingChanges } from "@/lib/http/changes/submit";
 import { requirePage } from "@/lib/http/pages/guard";
 import { actsAs } from "@/lib/identity/principal";
 import type { ReactNode } from "react";
@@ -49,7 +50,7 @@ async function WaitingChange({ proposal }: { proposal: Proposal }): Promise<Reac
 /** Nothing, unless a change waits for a quorum. */
 export async function WaitingChanges(): Promise<ReactNode> {
   const { runtime } = await requirePage("viewer");
-  const proposals = await openProposals(runtime.db.read, runtime.clock.now());
+  const proposals = await waitingChanges(runtime);
   if (proposals.length === 0) return null;
   return (
     <Card title="Changes that wait for a quorum" flush className="border-accent/40">

@@ -18,7 +18,7 @@ const policy = {
 
 test.use({ serverOptions: { env: GUARDED, policy } });
 
-/** The scan is slow, so only the pages that no other test draws get it, unless pictures are wanted. */
+/** The scan is slow, so only the page that no other test draws gets it, unless pictures are wanted. */
 async function picture(page: Page, name: string) {
   if (process.env.SCREENSHOTS) await checkPage(page, name);
 }
@@ -68,7 +68,7 @@ test("two people, each with a device of their own, approve a payment above the l
     await press(owner, "Confirm Second <b>approver</b>");
     await submit(owner, "It is them", { "Their check code": checkCode });
     await expect(card(owner, "Changes that wait for a quorum")).toContainText("1 of 2 approvals");
-    await checkPage(owner, "people-waiting");
+    await picture(owner, "people-waiting");
     expect((await runTripwire(["doctor"], server)).stdout).toContain("only 1 can approve them");
     expect(await runTripwire(["people", "confirm", "Second <b>approver</b>"], server)).toMatchObject({ code: 0 });
   });

@@ -163,14 +163,18 @@ describe.each(RELEASES)("what %s stored", (release) => {
   });
 
   test("its passkey is the first owner's, who signs in with it or with the token, and approves alone", async () => {
-    const { call, get, post, passkey, ids, receipt } = await open(release, "live");
+    const { call, get, post, fetch, passkey, ids, receipt } = await open(release, "live");
     const device = softwareAuthenticator(ORIGIN, passkey);
     const owner = { id: "owner", role: "owner" };
 
     expect((await get("/api/people")).people).toMatchObject([{ ...owner, status: "active" }]);
     expect(await post("/api/login", { token: TOKENS.owner })).toMatchObject(owner);
     expect(await post("/api/login", { token: TOKENS.viewer })).toMatchObject({ role: "viewer" });
-    const credential = device.get((await call("/api/login/options", {})).body);
+    const options = await fetch(`${ORIGIN}/api/login/options`, {
+      method: "POST",
+      headers: { host: new URL(ORIGIN).host },
+    });
+    const credential = device.get(await options.json());
     expect(await post("/api/login/passkey", { credential })).toMatchObject(owner);
 
     expect(await call(`/api/stepup/${ids.waiting}`, { answer: "approved" })).toMatchObject({ status: 403 });

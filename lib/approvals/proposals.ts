@@ -67,7 +67,10 @@ export async function endorse(store: Store, tx: Tx, motion: Motion, by: Approval
   const earlier = open.find((proposal) => proposal.fingerprint === fingerprint);
   if (earlier) await requireAsSealed(store, tx.sql, sealedProposals, earlier.id);
   else if (open.length >= MAX_OPEN)
-    throw new TripwireError("wrong_state", `${MAX_OPEN} changes are waiting already. Decline one on the People page.`);
+    throw new TripwireError(
+      "wrong_state",
+      `${MAX_OPEN} changes were asked for in the last day and not decided. Decline one, or wait until it lapses.`,
+    );
 
   const person = await findPersonRow(tx.sql, by.actor);
   const obstacle = whyNotCounted(person, by.how, quorum);

@@ -1,6 +1,6 @@
 import { type Approval, approverOf } from "@/lib/approvals/approval";
 import { type Answer, namesOf, type Quorum, quorumOver } from "@/lib/approvals/quorum";
-import { TripwireError } from "@/lib/core/errors";
+import { isTripwireError, TripwireError } from "@/lib/core/errors";
 import { formatMoney } from "@/lib/core/money/currency";
 import { formatUsd } from "@/lib/core/money/usd";
 import { requireRole } from "@/lib/http/guards/identify";
@@ -16,6 +16,8 @@ import {
 } from "@/lib/identity/team";
 import { weakenedBy } from "@/lib/ladder/quorum";
 import { withdrawLapsedAnswers } from "@/lib/payments/phases/quorum";
+import { endedReason } from "@/lib/payouts/decide/blockers";
+import { openAttempt } from "@/lib/payouts/incidents/facts";
 import { readCaseFile } from "@/lib/payouts/incidents/case-file";
 import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/reviews";
 import { requireFresh, requireReason } from "@/lib/payouts/orders/approvals";
@@ -161,5 +163,17 @@ export function examine(runtime: Runtime, change: Change): Promise<Examined> {
       return supplier(runtime, change);
     case "replacement":
       return replacement(runtime, change);
+  }
+}
+
+/** Whether a change that was put to a quorum could still be made by it. Pages ask, so this never calls the bank. */
+export async function stillWaits(runtime: Runtime, change: Change): Promise<boolean> {
+  try {
+    if (change.kind !== "replacement") return (await examine(runtime, change)).needs !== undefined;
+    const file = await readCaseFile(requirePayouts(runtime), change.incidentId);
+    return file.quorum !== undefined && !openAttempt(file) && !endedReason(file);
+  } catch (error) {
+    if (isTripwireError(error)) return false;
+    throw error;
   }
 }

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { enqueueAlert } from "@/lib/alerts/outbox";
 import type { Approval } from "@/lib/approvals/approval";
-import { endorse, type Proposal } from "@/lib/approvals/proposals";
+import { endorse, openProposals, type Proposal } from "@/lib/approvals/proposals";
 import { fingerprintOf } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/time";
 import { JsonReply } from "@/lib/http/reply";
 import { peopleIn } from "@/lib/ladder/quorum";
 import type { Runtime } from "@/lib/runtime/runtime";
-import { type Change, examine } from "./kinds";
+import { type Change, examine, stillWaits } from "./kinds";
 
 export const proposalSchema = z.object({
   id: z.string(),
@@ -28,6 +28,13 @@ export function describeProposal({ id, summary, change, answers, expiresAt }: Pr
   const approvals = answers.map(({ personId, name, at, note }) => ({ personId, name, at: isoTime(at), note }));
   const { proposedBy, quorum } = change;
   return { id, summary, proposedBy, needed: quorum.count, approvals, expiresAt: isoTime(expiresAt) };
+}
+
+/** The open proposals, less those that another change has overtaken. */
+export async function waitingChanges(runtime: Runtime): Promise<Proposal[]> {
+  const open = await openProposals(runtime.db.read, runtime.clock.now());
+  const waits = await Promise.all(open.map(({ change }) => stillWaits(runtime, change.request as Change)));
+  return open.filter((_, index) => waits[index]);
 }
 
 /** Makes the change, unless it needs more people than have approved it. Then it adds this person, and answers 202. */

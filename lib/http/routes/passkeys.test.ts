@@ -36,7 +36,7 @@ async function enrolled(env: Record<string, string> = {}) {
 describe("confirming", () => {
   test("the owner's sign-in is enough until a passkey is enrolled, and an agent's key never is", async () => {
     const { asOwner, call } = await guardedRuntime();
-    expect((await asOwner(loosen)).body).toEqual({ actor: "owner", how: "sign-in" });
+    expect((await asOwner(loosen)).body).toEqual({ actor: "owner", name: "Owner", how: "sign-in" });
     expect((await call(loosen, { token: TOKENS.agent })).status).toBe(403);
     const device = await enrol(asOwner);
     expect(await asOwner(loosen)).toMatchObject({
@@ -45,6 +45,7 @@ describe("confirming", () => {
     });
     expect((await withPasskey(asOwner, device, loosen)).body).toEqual({
       actor: "owner",
+      name: "Owner",
       how: "passkey",
       passkey: "Test phone",
     });

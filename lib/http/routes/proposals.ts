@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { declineProposal, openProposals, requireProposal } from "@/lib/approvals/proposals";
+import { declineProposal, requireProposal } from "@/lib/approvals/proposals";
 import { TripwireError } from "@/lib/core/errors";
 import { strictObject } from "@/lib/core/validation";
 import { sealedProposals } from "@/lib/db/schema/identity";
 import { type Change, examine } from "@/lib/http/changes/kinds";
-import { describeProposal, proposalSchema, submitChange } from "@/lib/http/changes/submit";
+import { describeProposal, proposalSchema, submitChange, waitingChanges } from "@/lib/http/changes/submit";
 import { route } from "@/lib/http/route";
 import { requireAsSealed } from "@/lib/ledger/seals";
 import { noteSchema } from "./fields";
@@ -19,8 +19,8 @@ export const getProposals = route(
     access: "viewer",
     response: z.object({ proposals: z.array(proposalSchema) }),
   },
-  async ({ runtime: { db, clock } }) => ({
-    proposals: (await openProposals(db.read, clock.now())).map(describeProposal),
+  async ({ runtime }) => ({
+    proposals: (await waitingChanges(runtime)).map(describeProposal),
   }),
 );
 
@@ -37,10 +37,7 @@ export const postProposalApproval = route(
       const request = change.request as Change;
       // Otherwise an approver would be making, alone, a change that is an owner's.
       if ((await examine(runtime, request)).needs) return request;
-      throw new TripwireError(
-        "stale",
-        "This change no longer needs a quorum. Decline it here, and an owner can make it.",
-      );
+      throw new TripwireError("stale", "This change no longer needs a quorum. An owner can make it.");
     },
     loosens: { action: "approve a change" },
   },

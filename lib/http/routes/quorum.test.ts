@@ -184,6 +184,7 @@ describe("one person alone", () => {
     expect((await approver.send(postProposalApproval, raised)).status).toBe(200);
     expect((await policy()).approvals).toEqual([{ fromUsd: 500.01, count: 2 }]);
     expect((await approver.send(postProposalApproval, removed)).body.code).toBe("stale");
+    expect((await owner.call(getProposals)).body.proposals).toEqual([]);
     await resetDemo(runtime, "owner");
     expect((await policy()).approvals).toHaveLength(1);
     expect(await verifyLedger(runtime)).toMatchObject({ ok: true });
