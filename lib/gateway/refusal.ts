@@ -1,3 +1,4 @@
+import { SECOND } from "@/lib/core/time";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import type { Payment } from "@/lib/payments/state/payment";
@@ -26,5 +27,10 @@ function explain({ status, steps, payment, response }: Receipt): string {
 export function refusalOf(payment: Payment): Record<string, string> {
   const receipt = receiptOf(payment, "agent");
   const { id, status, code = status === "approved" ? "no_answer" : status } = receipt;
-  return { error: explain(receipt), code, status, id, receipt: `/api/receipts/${id}` };
+  const { retryAt } = receipt;
+  return { error: explain(receipt), code, status, id, receipt: `/api/receipts/${id}`, ...(retryAt && { retryAt }) };
+}
+
+export function secondsUntil(time: string, now: number): string {
+  return String(Math.max(1, Math.ceil((Date.parse(time) - now) / SECOND)));
 }

@@ -14,7 +14,7 @@ import type { Chunks } from "@/lib/system/streams";
 import { targetOf, throughGateway } from "./address";
 import { hasCredentials, type HeaderMap, headersForCaller, headersForMerchant } from "./headers";
 import { type Purchase, purchase, tooLarge } from "./purchase";
-import { refusalOf } from "./refusal";
+import { refusalOf, secondsUntil } from "./refusal";
 import { termsOf } from "./terms";
 
 /** A request to `/api/pay/…`, from Next or straight from the launcher. */
@@ -83,10 +83,11 @@ async function answer(runtime: Runtime, request: GatewayRequest): Promise<Gatewa
     signal,
   });
   const own = payment && receiptHeaders(payment);
-  if (!response)
-    return written(
-      new JsonReply(runtime, payment && refusalOf(payment), { status: 402, headers: { ...own, ...NO_RETRY } }),
-    );
+  if (!response) {
+    const refusal = payment && refusalOf(payment);
+    const retry = refusal?.retryAt && { "Retry-After": secondsUntil(refusal.retryAt, runtime.clock.now()) };
+    return written(new JsonReply(runtime, refusal, { status: 402, headers: { ...own, ...NO_RETRY, ...retry } }));
+  }
   const relocate = (location: string): string | undefined => throughGateway(location, target, hasCredentials(headers));
   return { ...response, onUnread, headers: { ...headersForCaller(response.headers, relocate), ...own } };
 }

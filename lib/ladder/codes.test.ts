@@ -7,6 +7,7 @@ test("only an ending that says nothing about the purchase frees its request key"
     "halted",
     "agent_paused",
     "too_many_waiting",
+    "merchant_failing",
     "expired",
   ]);
 });

@@ -37,6 +37,7 @@ const OTHER_CODES = {
   halted: { effect: "block", label: "Sent during a halt" },
   agent_paused: { effect: "block", label: "Agent is paused" },
   too_many_waiting: { effect: "block", label: "Too many waiting" },
+  merchant_failing: { effect: "block", label: "Merchant is failing" },
   lesson_block: { effect: "block", label: "Blocked by a lesson" },
   lesson_ask: { effect: "owner", label: "A lesson asks you" },
   check_not_configured: { effect: "owner", label: "A check is not set up" },
@@ -79,7 +80,9 @@ export const labelOf = (code: Code): string => meaningOf(code).label;
 
 /** These say nothing about the purchase, so the agent may send it again under the same request key. */
 export function freesRequestKey(code: Code): boolean {
-  return ["halted", "agent_paused", "too_many_waiting", "expired", "price_unreadable"].includes(code);
+  return ["halted", "agent_paused", "too_many_waiting", "merchant_failing", "expired", "price_unreadable"].includes(
+    code,
+  );
 }
 
 /** What a rule noticed. `reason` is for a person; `evidence` goes into the step's detail under the code. */

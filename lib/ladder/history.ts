@@ -1,4 +1,5 @@
 import type { Micros } from "@/lib/core/money/usd";
+import { afterFailure, afterTrial, type Failing } from "./merchant-breaker";
 
 const AMOUNTS_KEPT = 25;
 const WALLETS_KEPT = 10;
@@ -24,6 +25,8 @@ export interface PayeeHistory {
   round: number;
   /** The split payment under review, whose verdict later parts wait for. */
   openReview?: string;
+  /** Set while its latest paid requests have all failed. */
+  failing?: Failing;
 }
 
 /** A payment's place in the unreviewed sum. */
@@ -40,6 +43,10 @@ export type HistoryChange =
   | { type: "review_opened" | "review_closed"; paymentId: string }
   | { type: "review_passed" }
   | { type: "unconfirmed"; by: 1 | -1 }
+  | { type: "request_failed" | "trial_sent"; at: number }
+  | { type: "recovered" }
+  /** The chain showed that a payment was for another amount, or was never made. */
+  | { type: "corrected"; micros: Micros; count: 0 | -1; isSmallChange?: boolean }
   | { type: "paid"; micros: Micros; at: number; name: string; wallets: string[]; isSmallChange?: boolean };
 
 export const NO_HISTORY: PayeeHistory = {
@@ -83,6 +90,19 @@ export function applyHistoryChange(history: PayeeHistory, change: HistoryChange)
       return { ...history, unreviewed: [], round: history.round + 1 };
     case "unconfirmed":
       return { ...history, unconfirmedCount: history.unconfirmedCount + change.by };
+    case "request_failed":
+      return { ...history, failing: afterFailure(history.failing, change.at) };
+    case "trial_sent":
+      return { ...history, failing: history.failing && afterTrial(history.failing, change.at) };
+    case "recovered":
+      return { ...history, failing: undefined };
+    case "corrected":
+      return {
+        ...history,
+        paidCount: history.paidCount + change.count,
+        ...(change.isSmallChange && { smallChangeCount: (history.smallChangeCount ?? 0) + change.count }),
+        paidMicros: history.paidMicros + change.micros,
+      };
     case "paid":
       return {
         ...history,

@@ -1,6 +1,7 @@
 import { plural } from "@/lib/core/text";
-import { DAY, MINUTE } from "@/lib/core/time";
+import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import type { Code, Finding } from "@/lib/ladder/codes";
+import { FAILURES_TO_STOP } from "@/lib/ladder/merchant-breaker";
 import { formatUsd } from "@/lib/core/money/usd";
 import type { Work } from "./engine";
 import { enqueueAlert } from "@/lib/alerts/outbox";
@@ -57,6 +58,21 @@ export function alertAboutToExpire(work: Work, payment: Payment<"asking">): Prom
 export function alertUnconfirmed(work: Work, payment: Payment): Promise<void> {
   const text = `Check this payment: ${describe(payment)} may or may not have been paid. It stays counted until you know.`;
   return alertAbout(work, payment, "unconfirmed", text, payment.id);
+}
+
+export function alertMerchantFailing(work: Work, payment: Payment): Promise<void> {
+  const text = `${payment.payeeGroup} failed ${FAILURES_TO_STOP} paid requests in a row, so Tripwire has stopped signing for it. It lets one through now and then, and resumes by itself.`;
+  return alertAbout(work, payment, "merchant_failing", text, payment.payeeGroup, work.tx.now + HOUR);
+}
+
+export function alertFalseSuccess(work: Work, payment: Payment): Promise<void> {
+  const text = `The merchant said that ${describe(payment)} was paid, but the chain shows that it never was. The amount is released.`;
+  return alertAbout(work, payment, "false_success", text, payment.payeeGroup);
+}
+
+export function alertOutOfFunds(work: Work, payment: Payment): Promise<void> {
+  const text = `The wallet holds too little to pay ${describe(payment)}. Fund it.`;
+  return alertAbout(work, payment, "out_of_funds", text, "");
 }
 
 export function alertOvercharged(work: Work, payment: Payment): Promise<void> {

@@ -32,7 +32,7 @@ import { answerOf, approvalLapsed, approvalsWith, quorumOf } from "./phases/quor
 import { type CheckTier, noVerdict, reserveCheck, subjectOf, verdictStep } from "./phases/paid-check";
 import { hearFromPanel, learnFromPanel } from "./phases/panel";
 import { askMerchantAndDirectory, atQuotedPrice, judgeAnswers, needsListing, needsQuote } from "./phases/quote";
-import { bookPaid, bookUnknown, isNews, withResult } from "./phases/settle";
+import { bookNotPaid, bookPaid, bookUnknown, isBooked, isNews, withResult } from "./phases/settle";
 import { asPartOfSum, rejudgePart, reviewToShare, sharedRefusal } from "./phases/split-review";
 import { objectionsNow, prepare, sign } from "./phases/start";
 import { hearFromOwner } from "./phases/step-up";
@@ -79,7 +79,7 @@ const TRANSITIONS: Record<State, readonly State[]> = {
   unknown: ["resending", "paid", "at_bank", "blocked", "marked_not_paid"],
   resending: ["collecting", "paid", "at_bank", "blocked", "unknown"],
   collecting: ["collecting", "paid"],
-  // Only an invoice leaves `paid`: the bank sent it back, and the owner withdrew it.
+  // The chain disproved a purchase, or the bank sent an invoice back and the owner withdrew it.
   paid: ["blocked"],
   // Late proof of payment is always booked.
   marked_not_paid: ["paid", "blocked"],
@@ -551,7 +551,7 @@ export async function withOutcome(
     case "paid":
       return afterPaying(work, payment.state === "collecting" ? payment : await bookPaid(work, payment, outcome));
     case "not_paid":
-      return block(withResult(work, payment, outcome), "payment_failed", now);
+      return block(await bookNotPaid(work, payment, outcome), "payment_failed", now);
     case "unknown":
     case "held": {
       const unknown = moveTo(await bookUnknown(work, payment, outcome), "unknown", now);
@@ -587,6 +587,21 @@ export async function recordRailOutcome(
 async function confirm(engine: PaymentEngine, payment: Payment): Promise<Payment> {
   const news = await askRail(engine, payment);
   return "askAgainAt" in news ? rest(engine, payment, news.askAgainAt) : settle(engine, payment, news);
+}
+
+/** Books the chain's word, which outranks the merchant's and the owner's. False while the request or its answer is under way. */
+export async function recordProof(
+  work: Work,
+  paymentId: string,
+  proof: RailOutcome & { state: "paid" | "not_paid" },
+): Promise<boolean> {
+  const payment = await requirePayment(work.tx.sql, paymentId);
+  if (payment.phase === "send" || payment.phase === "collect") return false;
+  if (isBooked(payment, proof)) return true;
+  await requireAsSealed(work.engine, work.tx.sql, sealedPayments, paymentId);
+  const verb = proof.state === "paid" ? "confirmed" : "disproved";
+  await savePayment(work, payment, await withOutcome(work, payment, proof), { verb });
+  return true;
 }
 
 export async function resolve(

@@ -6,6 +6,7 @@ import { type Candidate, candidateOf, isUnderMandate } from "@/lib/ladder/candid
 import type { Code, Finding } from "@/lib/ladder/codes";
 import { type Facts, isListed, repeatIsSuspect, type RuleInput } from "@/lib/ladder/facts";
 import { grantScope, limitsOn, smallChangeScope, type Mandate } from "@/lib/ladder/limits";
+import { breakerFindings } from "@/lib/ladder/merchant-breaker";
 import { type Plan, planFor } from "@/lib/ladder/routing";
 import { payeeWithin } from "@/lib/payees/records";
 import { railFor, type Work } from "@/lib/payments/engine";
@@ -70,6 +71,7 @@ async function read(work: Work, candidate: Candidate, own: Payment | undefined):
   const reservedAt = own?.createdAt ?? tx.now;
   const today = grantScope(candidate, reservedAt);
   const hasQuorum = Boolean(rules.policy.approvals?.length);
+  const isUnsigned = candidate.kind === "purchase" && !own?.details.sending;
   const isStranger = !own && !listed && rules.smallChange !== undefined;
 
   const [limits, sameCharge, unconfirmed, acquainted, smallChange, payeeToday, askedToday] = await allDone([
@@ -100,7 +102,12 @@ async function read(work: Work, candidate: Candidate, own: Payment | undefined):
     sameCharge,
     unconfirmed: unconfirmed.filter(({ id }) => id !== own?.id),
     agentReportedAt: agent?.reportedAt ?? null,
-    circumstances: [...stoppages(halt, agent), ...missingRail(work, candidate), ...lessonFindings(lessons)],
+    circumstances: [
+      ...stoppages(halt, agent),
+      ...missingRail(work, candidate),
+      ...(isUnsigned ? breakerFindings(payee.group, history.failing, tx.now) : []),
+      ...lessonFindings(lessons),
+    ],
   };
   return { candidate, rules, facts, now: tx.now, listed, lessons };
 }

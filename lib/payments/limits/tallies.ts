@@ -13,6 +13,8 @@ export type TallyName =
   | "payee_day"
   | "payee_month"
   | "category_month"
+  /** Paid, by `name=value`. A payment counts once under each of its tags. */
+  | "tag_month"
   /** Blocked, by code, with the amount that was asked for. */
   | "blocked_day"
   /** What checks cost, by tier. */
@@ -104,6 +106,8 @@ function talliesOf(payment: Payment): Tally[] {
     add("payee_day", day, payment.payeeGroup, payment.countedMicros);
     add("payee_month", month, payment.payeeGroup, payment.countedMicros);
     add("category_month", month, payment.intent.category.toLowerCase(), payment.countedMicros);
+    for (const tag of Object.entries(payment.intent.tags ?? {}))
+      add("tag_month", month, tag.join("="), payment.countedMicros);
   }
   if (payment.code) add("blocked_day", day, payment.code, payment.amountMicros);
   if (payment.decidedTier !== null) add("decided", 0, payment.decidedTier, payment.amountMicros);

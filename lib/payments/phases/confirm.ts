@@ -37,7 +37,7 @@ async function otherPaymentsOf(
   return rows.length < MAX_OTHERS ? otherPayments : [...otherPayments, {}];
 }
 
-async function lookUp(engine: PaymentEngine, payment: Payment, sent: Sending): Promise<RailOutcome | undefined> {
+export async function lookUp(engine: PaymentEngine, payment: Payment, sent: Sending): Promise<RailOutcome | undefined> {
   const context = {
     firstSentAt: sent.firstSentAt,
     evidence: payment.details.result ?? {},

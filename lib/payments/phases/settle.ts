@@ -1,9 +1,16 @@
-import { signalTrust } from "@/lib/payees/records";
-import { alertLatePayment, alertOvercharged, alertUnconfirmed, alertUnexpectedPayer } from "@/lib/payments/alerts";
+import { payeeWithin, signalTrust } from "@/lib/payees/records";
+import {
+  alertFalseSuccess,
+  alertLatePayment,
+  alertOutOfFunds,
+  alertOvercharged,
+  alertUnconfirmed,
+  alertUnexpectedPayer,
+} from "@/lib/payments/alerts";
 import { railFor, type Work } from "@/lib/payments/engine";
 import type { RailEvidence, RailOutcome } from "@/lib/payments/rail";
 import { withoutSecrets } from "@/lib/payments/state/commit";
-import { type Payment, priceOf, type Result, withDetails } from "@/lib/payments/state/payment";
+import { merchantFailed, type Payment, priceOf, type Result, withDetails } from "@/lib/payments/state/payment";
 
 const REFERENCES = ["merchantStatus", "paymentId", "ref", "txHash", "chain", "sessionId", "incidentId"] as const;
 const REMARKS = ["vouchedBy", "errorCode", "userMessage", "error"] as const;
@@ -56,6 +63,26 @@ export async function bookPaid(
   return booked;
 }
 
+export async function bookNotPaid(
+  work: Work,
+  payment: Payment,
+  outcome: RailOutcome & { state: "not_paid" },
+): Promise<Payment> {
+  if (outcome.errorCode === "insufficient_funds") await alertOutOfFunds(work, payment);
+  if (payment.details.result?.vouchedBy !== "merchant") return withResult(work, payment, outcome);
+  const source = { actor: "system", paymentId: payment.id };
+  await signalTrust(work.engine, work.tx, payment.payeeGroup, { type: "incident" }, source);
+  await alertFalseSuccess(work, payment);
+  const userMessage = "The merchant said that it was paid, but the chain shows that it never was, and now cannot be.";
+  return withResult(work, payment, { ...outcome, errorCode: "false_success", userMessage });
+}
+
+/** The owner hears of the first failure in a run, and of the breaker. */
+async function failsAgain({ tx }: Work, { payeeGroup, details: { result } }: Payment): Promise<boolean> {
+  const { history } = await payeeWithin(tx, payeeGroup);
+  return history.failing !== undefined && result !== undefined && merchantFailed(result);
+}
+
 /** Notes until when the money could still move. The amount stays counted. */
 export async function bookUnknown(
   work: Work,
@@ -72,7 +99,7 @@ export async function bookUnknown(
   );
   const state = result?.state === "held" ? "held" : outcome.state;
   const booked = withResult(work, payment, outcome, { state, mayLandUntil: mayLandUntil || undefined });
-  if (payment.status !== "payment_unknown") await alertUnconfirmed(work, booked);
+  if (payment.status !== "payment_unknown" && !(await failsAgain(work, booked))) await alertUnconfirmed(work, booked);
   return { ...booked, decidedAt: payment.decidedAt ?? now };
 }
 
@@ -88,4 +115,11 @@ export function isNews({ details: { result } }: Payment, { state }: RailOutcome)
     default:
       return true;
   }
+}
+
+/** Whether the payment already says all that this proof does. */
+export function isBooked({ details: { result }, countedMicros }: Payment, proof: RailOutcome): boolean {
+  if (proof.state !== "paid") return result?.state === proof.state;
+  const { txHash = result?.txHash, amountMicros = countedMicros } = proof;
+  return result?.vouchedBy === "chain" && result.txHash === txHash && countedMicros === amountMicros;
 }

@@ -45,6 +45,11 @@ function byPerson(
   return { personId, name, at: isoTime(at), note: audience === "agent" ? undefined : note };
 }
 
+function retryAtOf({ code, details }: Payment): string | undefined {
+  if (code !== "merchant_failing") return undefined;
+  return (details.steps.at(-1)?.detail?.[code] as { retryAt?: string } | undefined)?.retryAt;
+}
+
 function shownResponse({ receivedAt, ...response }: KeptResponse): Receipt["response"] {
   return { body: "", truncated: response.bytes !== 0, ...response };
 }
@@ -58,6 +63,7 @@ export function receiptOf(payment: Payment, audience: Audience): Receipt {
     intent: { ...intent, headers },
     status: payment.status,
     code: payment.code ?? undefined,
+    retryAt: retryAtOf(payment),
     plannedTier: payment.plannedTier,
     decidedTier: payment.decidedTier ?? undefined,
     steps: audience === "agent" ? stepsForAgent(details.steps) : details.steps,

@@ -110,6 +110,7 @@ export const receiptSchema = z.object({
   intent: shownIntentSchema,
   status: z.enum(STATUSES),
   code: z.enum(CODES).optional().describe("Why it is blocked."),
+  retryAt: z.string().optional().describe("With `merchant_failing`: when the request may be sent again."),
   plannedTier: tier,
   decidedTier: tier.optional().describe("The rung that passed or blocked it."),
   steps: z.array(stepSchema),

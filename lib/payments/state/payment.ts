@@ -172,3 +172,9 @@ export function isDelivered(response: KeptResponse | undefined): boolean {
 export function awaitsVerdict({ state }: Payment): boolean {
   return state === "checking" || state === "at_panel" || state === "asking";
 }
+
+/** The merchant took a signature and gave nothing for it. An answer under 500 that was paid for is its answer. */
+export function merchantFailed({ state, merchantStatus = 0, errorCode }: Result): boolean {
+  if (state === "paid") return merchantStatus >= 500;
+  return state === "unknown" && (merchantStatus >= 400 || errorCode === "no_answer");
+}

@@ -4,15 +4,17 @@ import { candidateOf } from "@/lib/ladder/candidate";
 import { freesRequestKey, type Code } from "@/lib/ladder/codes";
 import type { HistoryChange } from "@/lib/ladder/history";
 import { targetsOf } from "@/lib/ladder/limits";
+import { FAILURES_TO_STOP } from "@/lib/ladder/merchant-breaker";
 import type { Rules } from "@/lib/ladder/rules";
 import { changeHistory, payeeWithin } from "@/lib/payees/records";
-import { alertAgentPaused } from "@/lib/payments/alerts";
+import { alertAgentPaused, alertMerchantFailing } from "@/lib/payments/alerts";
 import type { Work } from "@/lib/payments/engine";
 import { addTallies, tallyChanges } from "@/lib/payments/limits/tallies";
 import { addToTotals } from "@/lib/payments/limits/totals";
 import { noteActivity } from "@/lib/safety/agent-standing";
 import { eq } from "drizzle-orm";
-import { historyChanges } from "./history-changes";
+import { noteAuthorization } from "./authorizations";
+import { breakerChanges, historyChanges } from "./history-changes";
 import { awaitsVerdict, type Payment } from "./payment";
 import { insertPayment, updatePayment } from "./rows";
 
@@ -54,7 +56,8 @@ const NO_FAULT: Code[] = ["cancelled", "nothing_to_pay", "over_budget", "over_al
 async function feedBreakers(work: Work, rules: Rules, before: Payment | undefined, after: Payment): Promise<void> {
   const { agentId, code, kind, details } = after;
   const micros = kind === "purchase" && details.sending && !before?.details.sending ? after.countedMicros : 0;
-  const blocks = code && !before?.code && !freesRequestKey(code) && !NO_FAULT.includes(code) ? 1 : 0;
+  const wasUndecided = !before?.code && before?.status !== "approved";
+  const blocks = code && wasUndecided && !freesRequestKey(code) && !NO_FAULT.includes(code) ? 1 : 0;
   if (before && micros === 0 && blocks === 0) return;
   const reason = await noteActivity(work.engine, work.tx, { agentId, micros, blocks }, rules.policy.autoPause);
   if (reason) await alertAgentPaused(work, agentId, reason);
@@ -71,13 +74,18 @@ export async function savePayment(
   event: PaymentEvent,
 ): Promise<Payment> {
   const { engine, tx } = work;
-  const [rules, head] = await allDone([
-    engine.rules.within(tx),
-    engine.ledger.head(tx),
-    payeeWithin(tx, draft.payeeGroup),
-  ]);
+  const [
+    rules,
+    head,
+    {
+      history: { failing },
+    },
+  ] = await allDone([engine.rules.within(tx), engine.ledger.head(tx), payeeWithin(tx, draft.payeeGroup)]);
   const after = { ...draft, seq: before?.seq ?? head.seq + 1, fence: (before?.fence ?? 0) + 1 };
-  const history = historyChanges(before, after, rules.windowMs, tx.now);
+  const history = [
+    ...historyChanges(before, after, rules.windowMs, tx.now),
+    ...breakerChanges(before, after, failing, tx.now),
+  ];
   const { id, status, phase, countedMicros, code } = after;
   const facts: PaymentEventData = {
     id,
@@ -91,6 +99,7 @@ export async function savePayment(
 
   moveTotals(work, before, after);
   addTallies(tx, tallyChanges(before, after));
+  if (!before?.details.sending) noteAuthorization(work, after);
   // Issued together: on a remote database that makes them one round trip.
   const [written] = await allDone([
     before ? updatePayment(tx.sql, before, after) : insertPayment(tx.sql, after).then(() => true),
@@ -99,6 +108,8 @@ export async function savePayment(
     feedBreakers(work, rules, before, after),
   ]);
   if (!written) throw new LeaseLost();
+  if (failing?.count === FAILURES_TO_STOP - 1 && history.some(({ type }) => type === "request_failed"))
+    await alertMerchantFailing(work, after);
   const gaveVerdict = after.details.verdict?.of === id && before && awaitsVerdict(before) && !awaitsVerdict(after);
   if (gaveVerdict || history.some(({ type }) => type === "review_closed")) await wake(tx, id);
   tx.afterCommit(() => engine.changes.emit(id, after));

@@ -1,0 +1,23 @@
+import { batchedUpsertInto } from "@/lib/db/placeholders";
+import { authorizations } from "@/lib/db/schema/wallet";
+import { railFor, type Work } from "@/lib/payments/engine";
+import { type Payment, priceOf } from "./payment";
+
+const signed = batchedUpsertInto(authorizations, authorizations.paymentId);
+
+/** Committed with the signature, so that no transfer can reach the chain before the books expect it. */
+export function noteAuthorization({ engine, tx }: Work, payment: Payment): void {
+  const { sending, quote } = payment.details;
+  const { onChain, validUntil = tx.now } = sending?.prepared ?? {};
+  if (!onChain || !railFor(engine, payment.kind)?.accounts) return;
+  signed.add(tx, payment.id, {
+    ...onChain,
+    paymentId: payment.id,
+    payTo: quote?.payTo ?? [],
+    maxMicros: priceOf(payment),
+    signedAt: tx.now,
+    validUntil,
+    dueAt: tx.now,
+    bookedTxHash: null,
+  });
+}
