@@ -16,7 +16,7 @@ const LAYERS = [
   ["ledger"],
   ["policy", "payees", "safety", "lessons", "identity", "approvals", "alerts"],
   ["payments"],
-  ["payouts"],
+  ["payouts", "wallet"],
   ["reports"],
   ["proofs"],
   ["config", "adapters"],

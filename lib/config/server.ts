@@ -44,6 +44,7 @@ const SERVER_SETTINGS = {
   STATE_FILE: text,
   TRIPWIRE_PRIVATE_HOSTS: list.default([]),
   TRIPWIRE_RATE_LIMIT_PER_MIN: wholeNumber(0, 100_000_000).default(600),
+  TRIPWIRE_WALLET_POLL_SECONDS: wholeNumber(1, 3600).default(15),
   TRIPWIRE_MAX_REQUEST_MB: wholeNumber(1, 100_000).default(100),
   TRIPWIRE_MAX_ANSWER_MB: wholeNumber(1, 100_000).default(1024),
   TRIPWIRE_MAX_SILENCE_SECONDS: wholeNumber(1, 86_400).default(300),
@@ -84,6 +85,7 @@ export interface ServerConfig {
   database: DatabaseLocation;
   privateHosts: string[];
   rateLimitPerMin: number;
+  walletPollMs: number;
   /** What one call to a merchant may carry and take, and how much of it is kept. */
   limits: {
     maxRequestBytes: number;
@@ -141,6 +143,7 @@ export function readServerConfig({ cwd, variables }: Environment, live: boolean,
     database: databaseOf(settings, cwd, `${dataDir}/${live ? "live" : "demo"}.db`),
     privateHosts: lowerCase(settings.TRIPWIRE_PRIVATE_HOSTS),
     rateLimitPerMin: settings.TRIPWIRE_RATE_LIMIT_PER_MIN,
+    walletPollMs: settings.TRIPWIRE_WALLET_POLL_SECONDS * SECOND,
     limits: {
       maxRequestBytes: settings.TRIPWIRE_MAX_REQUEST_MB * MB,
       maxAnswerBytes: settings.TRIPWIRE_MAX_ANSWER_MB * MB,

@@ -8,6 +8,7 @@ import { type PayoutPolicy, payoutPolicySchema } from "./payout-policy";
 
 export const RESET_PERIODS = ["never", "daily", "weekly", "monthly"] as const;
 export const BUDGET_PERIODS = ["hour", "day", "week", "month"] as const;
+export const UNEXPLAINED_RESPONSES = ["alert", "halt"] as const;
 
 export interface KnownPayee {
   payee: string;
@@ -60,6 +61,10 @@ export interface Policy {
   requireMandate?: boolean;
   /** Kinds of thing that no agent may buy. */
   deniedPurchases?: string[];
+  /** The owner is told when one of the wallet's accounts holds less. */
+  lowBalanceUsd?: number | null;
+  /** What happens when money leaves the wallet without a receipt. "alert" unless given. */
+  onUnexplainedTransfer?: (typeof UNEXPLAINED_RESPONSES)[number];
   duplicateWindowMinutes: number;
   flagFloorUsd: number;
   checkBudgetUsdPerDay: number;
@@ -176,6 +181,8 @@ export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
     smallChange: optional(strictObject({ underUsd: usdSchema, perDayUsd: usdSchema.default(5) })),
     requireMandate: z.boolean().optional(),
     deniedPurchases: z.array(z.string().trim().min(1).max(100)).max(200).optional(),
+    lowBalanceUsd: optional(usdSchema),
+    onUnexplainedTransfer: choice(UNEXPLAINED_RESPONSES).optional(),
     duplicateWindowMinutes: z.number().min(0).max(527_040).default(60),
     flagFloorUsd: usdSchema.default(0.25),
     checkBudgetUsdPerDay: usdSchema.default(10),

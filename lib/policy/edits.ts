@@ -19,6 +19,7 @@ export const editSchema = z.union([
   z.strictObject({ kind: z.literal("denied_purchases"), keywords: z.array(z.string()), denied: z.boolean() }),
   z.strictObject({ kind: z.literal("ask_new_payees") }),
   z.strictObject({ kind: z.literal("approvals"), fromUsd: z.number(), count: amount }),
+  z.strictObject({ kind: z.literal("unexplained_transfer"), halts: z.boolean() }),
   z.strictObject({
     kind: z.literal("asking_budget"),
     agent: z.string().nullable(),
@@ -107,6 +108,8 @@ export function applyEdit(draft: Policy, edit: Edit): void {
       return;
     case "approvals":
       return setApprovals(draft, edit.fromUsd, edit.count);
+    case "unexplained_transfer":
+      return void (draft.onUnexplainedTransfer = edit.halts ? "halt" : undefined);
     case "ask_new_payees":
       return askPast(draft, NEW_PAYEES_ASK);
     case "asking_budget":
@@ -151,6 +154,8 @@ export function claimsOf(edit: Edit): [string, unknown][] {
       return edit.keywords.map((kind) => [`buying ${kind.toLowerCase()}`, edit.denied]);
     case "approvals":
       return [[`approvals ${edit.fromUsd}`, edit.count]];
+    case "unexplained_transfer":
+      return [[edit.kind, edit.halts]];
     case "ask_new_payees":
       return [["asks null unlisted day", 0]];
     case "asking_budget":

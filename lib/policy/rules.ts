@@ -93,6 +93,13 @@ export function setApprovals(draft: Policy, fromUsd: number, count: number | nul
   draft.approvals = rules.length > 0 ? rules : undefined;
 }
 
+function unexplainedTransferRule({ onUnexplainedTransfer }: Policy): Rule[] {
+  if (onUnexplainedTransfer !== "halt") return [];
+  const remove = (draft: Policy): void => void (draft.onUnexplainedTransfer = undefined);
+  const said = { label: "Money leaving without a receipt", text: "halts Tripwire", value: "halt" };
+  return [{ key: "onUnexplainedTransfer", group: "Limits", ...said, sense: "restriction", remove }];
+}
+
 function deniedPurchaseRule(kind: string): Rule {
   const remove = (draft: Policy): void =>
     void (draft.deniedPurchases = draft.deniedPurchases?.filter((other) => other !== kind));
@@ -255,6 +262,7 @@ export function rulesOf(policy: Policy): Map<string, Rule> {
     ...settingRules(policy),
     resetRule(policy),
     ...(policy.approvals ?? []).map(approvalRule),
+    ...unexplainedTransferRule(policy),
     ...mandateRule(policy),
     ...(policy.deniedPurchases ?? []).map(deniedPurchaseRule),
     ...mergedPayees(policy).flatMap(knownPayeeRules),

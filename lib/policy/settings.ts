@@ -87,6 +87,13 @@ export const SETTINGS = {
     unit: "minutes",
     sense: "ceiling",
   },
+  lowBalanceUsd: {
+    label: "Low balance alert",
+    hint: "You are told when the wallet holds less.",
+    unit: "usd",
+    sense: "neutral",
+    optional: true,
+  },
   "smallChange.underUsd": {
     label: "Small change",
     hint: "A smaller payment needs no check, even to a new payee.",

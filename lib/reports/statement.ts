@@ -1,23 +1,52 @@
-import { and, count, gt, gte, inArray, lt, ne, sql } from "drizzle-orm";
+import { and, count, desc, gt, gte, inArray, lt, ne, sql } from "drizzle-orm";
 import type { Span } from "@/lib/core/time";
-import { payments } from "@/lib/db/schema/payments";
+import { payments, tallies } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import type { Total } from "@/lib/ladder/limits";
 import { asPayment, type Payment } from "@/lib/payments/state/payment";
 import { UNRESOLVED } from "./allowance";
-import { rank, type Ranking, sumOf } from "./sums";
+import { rank, type Ranking, type Share, sumOf, talliedIn } from "./sums";
+import { readWalletStatement, type WalletStatement } from "./wallet";
 
 const ROWS_SHOWN = 50;
+const TAGS_SHOWN = 10;
 
 export interface Statement {
   byPayee: Ranking;
   byAgent: Ranking;
   byCategory: Ranking;
+  /** For each tag's name, by its value. */
+  byTag: { name: string; top: Share[] }[];
+  wallet?: WalletStatement;
   /** By tier. */
   fees: Ranking;
   blocked: Total;
   /** Counted against the allowance, but not known to be paid. */
   unresolved: Total & { oldest: Payment[] };
+}
+
+async function rankTags(db: Sql, month: Span): Promise<Statement["byTag"]> {
+  const name = sql<string>`substr(${tallies.key}, 1, instr(${tallies.key}, '=') - 1)`;
+  const tagged = talliedIn("tag_month", month);
+  const names = await db
+    .select({ name })
+    .from(tallies)
+    .where(tagged)
+    .groupBy(name)
+    .orderBy(desc(sql`sum(${tallies.micros})`), name)
+    .limit(TAGS_SHOWN);
+  const valuesOf = (tag: string): Promise<Share[]> =>
+    db
+      .select({
+        key: sql<string>`substr(${tallies.key}, ${tag.length + 2})`,
+        micros: tallies.micros,
+        count: tallies.count,
+      })
+      .from(tallies)
+      .where(and(tagged, sql`${name} = ${tag}`))
+      .orderBy(desc(tallies.micros), tallies.key)
+      .limit(ROWS_SHOWN);
+  return Promise.all(names.map(async (tag) => ({ ...tag, top: await valuesOf(tag.name) })));
 }
 
 /** A payment belongs to the month in which it was reserved, however much later it settled. */
@@ -32,7 +61,9 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
     gte(sql`+${payments.createdAt}`, month.startsAt),
     lt(sql`+${payments.createdAt}`, month.endsAt),
   );
-  const [byPayee, byAgent, byCategory, fees, blocked, open, oldest] = await Promise.all([
+  const [byTag, wallet, byPayee, byAgent, byCategory, fees, blocked, open, oldest] = await Promise.all([
+    rankTags(db, month),
+    readWalletStatement(db, month),
     rank(db, "payee_month", month, ROWS_SHOWN),
     rank(db, "agent_day", month, ROWS_SHOWN),
     rank(db, "category_month", month, ROWS_SHOWN),
@@ -52,5 +83,5 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
       .limit(ROWS_SHOWN),
   ]);
   const unresolved = { micros: open?.micros ?? 0, count: open?.count ?? 0, oldest: oldest.map(asPayment) };
-  return { byPayee, byAgent, byCategory, fees, blocked, unresolved };
+  return { byPayee, byAgent, byCategory, byTag, wallet, fees, blocked, unresolved };
 }

@@ -16,6 +16,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { alertChores } from "./alerts";
 import { Background, type Chore } from "./chores/background";
 import { dropExpired } from "./chores/housekeeping";
+import { walletChore } from "./chores/wallet";
 import { connectLivePorts, type LivePorts } from "./live-ports";
 import { mockPorts } from "./mock-ports";
 import { listenForWakes } from "./payout-agent";
@@ -51,6 +52,7 @@ function choresOf(runtime: Runtime): Chore[] {
     { name: "halt mirror", everyMs: SECOND, run: () => mirrorHalt(runtime) },
     { name: "anchor", everyMs: SECOND, run: async () => runtime.anchor?.advance(runtime.db.read) },
     { name: "housekeeping", everyMs: MINUTE, run: () => dropExpired(runtime) },
+    walletChore(runtime, runtime.config.walletPollMs),
     ...payoutChores(runtime),
     ...listenForWakes(runtime),
   ];

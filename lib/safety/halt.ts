@@ -66,15 +66,17 @@ export function haltedError({ reason }: Halt): TripwireError {
   return new TripwireError("wrong_state", `Tripwire is halted (${reason}). Only its owner can resume it.`);
 }
 
+/** Halts in the transaction that gives cause for it. The mirror follows within a second. */
+export async function startHalt({ ledger }: Store, tx: Tx, by: string, given?: string): Promise<void> {
+  if (await storedHalt(tx.sql)) return;
+  const row = { id: 1, reason: given?.trim().slice(0, MAX_REASON_LENGTH) || NO_REASON, by, at: tx.now };
+  await tx.sql.insert(halts).values(row);
+  cachedHalt.forget(tx, "");
+  await ledger.seal(tx, sealedHalts, row, { type: "halt.started", actor: by, data: { reason: row.reason } });
+}
+
 export async function halt(store: Haltable, by: string, given?: string): Promise<void> {
-  const { db, ledger } = store;
-  await db.write(async (tx) => {
-    if (await storedHalt(tx.sql)) return;
-    const row = { id: 1, reason: given?.trim().slice(0, MAX_REASON_LENGTH) || NO_REASON, by, at: tx.now };
-    await tx.sql.insert(halts).values(row);
-    cachedHalt.forget(tx, "");
-    await ledger.seal(tx, sealedHalts, row, { type: "halt.started", actor: by, data: { reason: row.reason } });
-  });
+  await store.db.write((tx) => startHalt(store, tx, by, given));
   await mirrorHalt(store);
 }
 

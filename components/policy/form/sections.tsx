@@ -1,7 +1,7 @@
 import { Checkbox, Field, Rows } from "@/components/form";
 import { Card } from "@/components/ui";
 import { CURRENCIES } from "@/lib/core/money/currency";
-import { BUDGET_PERIODS, RESET_PERIODS } from "@/lib/ladder/policy";
+import { BUDGET_PERIODS, RESET_PERIODS, UNEXPLAINED_RESPONSES } from "@/lib/ladder/policy";
 import { type Setting, SETTING_PATHS, SETTINGS } from "@/lib/policy/settings";
 import type { ReactNode } from "react";
 
@@ -40,6 +40,12 @@ export function PolicySections(): ReactNode {
             label="Allowance resets"
             hint="In UTC. A week starts on Monday."
             options={RESET_PERIODS}
+          />
+          <Field
+            name="onUnexplainedTransfer"
+            label="If money leaves without a receipt"
+            hint="Someone may have the wallet's key."
+            options={UNEXPLAINED_RESPONSES}
           />
         </Settings>
       </Card>

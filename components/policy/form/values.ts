@@ -14,6 +14,7 @@ export interface FormValues {
   autoPause?: object;
   smallChange?: { underUsd?: unknown };
   requireMandate?: boolean;
+  onUnexplainedTransfer?: Policy["onUnexplainedTransfer"];
   budgets?: Pick<Budget, "whenOver">[];
   knownPayees?: PayeeRow[];
   agents?: ({ id: string } & Partial<AgentRules>)[];
@@ -49,6 +50,7 @@ export function policyFrom({
   autoPause = {},
   smallChange,
   requireMandate,
+  onUnexplainedTransfer,
   budgets,
   knownPayees,
   agents = [],
@@ -61,6 +63,7 @@ export function policyFrom({
     autoPause: pauses && autoPause,
     smallChange: smallChange?.underUsd === undefined ? undefined : smallChange,
     requireMandate: requireMandate || undefined,
+    onUnexplainedTransfer: onUnexplainedTransfer === "halt" ? "halt" : undefined,
     budgets: budgets?.map((budget) => ({ ...budget, whenOver: budget.whenOver === "ask" ? "ask" : undefined })),
     knownPayees: knownPayees?.map(payeeEntry),
     agents: Object.fromEntries(agents.map(({ id, ...rules }) => [id.trim(), rules])),

@@ -34,6 +34,7 @@ ${SETTING_LINES.join("\n")}
 - agent_purchases: the only kinds of thing an agent may buy, in the sentence's own words. An empty list lifts the limit.
 - agent_mandate: whether an agent may pay only under a mandate. agent "*" is every agent, those added later too.
 - denied_purchases: kinds of thing that no agent may buy, or may buy again, in the sentence's own words.
+- unexplained_transfer: whether Tripwire halts, or only alerts, when money leaves the wallet without a receipt.
 - ask_new_payees: the owner is asked before any payee that is not known is paid.
 - approvals: from an amount in dollars, that many different people must approve a payment or an invoice. A null count removes the rule for that amount.
 - budget: dollars or a number of payments per hour, day, week or month. agent is an id, "*" for each agent separately, or null for all together. payee is a domain, "*" for each separately, "unlisted" for all new payees together, or null. With both limits null, the budget is removed.

@@ -43,6 +43,7 @@ export function policyFileText({ allowanceMicros, capMicros, askAboveMicros, pay
     tier1MinUsd: lineUsd,
     tier2MinUsd: Math.max(20, lineUsd),
     smallChange: { underUsd: lineUsd, perDayUsd: toUsd(unlistedDayMicros) },
+    onUnexplainedTransfer: "halt",
     knownPayees: [...new Set(payees)],
     denyList: [],
     budgets: [

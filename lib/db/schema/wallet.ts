@@ -38,6 +38,8 @@ export const walletAccounts = sqliteTable("wallet_accounts", {
   /** Where its books begin, by the chain's clock, and when that was first read, by ours. */
   openedAt: integer("opened_at"),
   watchedAt: integer("watched_at"),
+  /** The last transfer that the opening readings brought, which was made before anyone watched. */
+  openingSeq: integer("opening_seq"),
   /** The opening balance and every final transfer. Null until a reading has reached the present. */
   finalMicros: integer("final_micros"),
   balanceMicros: integer("balance_micros"),

@@ -28,6 +28,7 @@ import * as replay from "@/lib/http/routes/replay";
 import * as safety from "@/lib/http/routes/safety";
 import * as session from "@/lib/http/routes/session";
 import * as state from "@/lib/http/routes/state";
+import * as wallet from "@/lib/http/routes/wallet";
 
 const MODULES: object[] = [
   agents,
@@ -59,6 +60,7 @@ const MODULES: object[] = [
   safety,
   session,
   state,
+  wallet,
 ];
 
 function isRoute(exported: unknown): exported is Route {

@@ -1,3 +1,4 @@
+import { isTripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
@@ -18,6 +19,7 @@ import { receiptSchema } from "@/lib/payments/receipts/schema";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { isHeld } from "@/lib/payments/state/lease";
 import type { Payment } from "@/lib/payments/state/payment";
+import { findPayments } from "@/lib/payments/state/rows";
 import { z } from "zod";
 import { onlyAgent, paymentFor } from "./callers";
 import { noteSchema } from "./fields";
@@ -25,6 +27,7 @@ import { requireRole } from "@/lib/http/guards/identify";
 import { positiveUsdSchema } from "@/lib/core/money/schema";
 
 const RECHECK_WAIT_MS = 25 * SECOND;
+const MAX_RESOLVED_AT_ONCE = 500;
 
 /** Not strict: these routes have always let any body pass. */
 const withNote = z.object({ note: noteSchema }).optional();
@@ -138,6 +141,43 @@ export const resolve = route(
   },
   async ({ runtime, caller, params, body }) =>
     fullReceipt(runtime, await resolvePayment(runtime, params.id, body.answer, caller.id, body.note), "owner"),
+);
+
+export const resolveMany = route(
+  {
+    method: "POST",
+    path: "/api/receipts/resolve",
+    summary: "Mark many unconfirmed payments paid or not paid. One that is refused does not stop the rest.",
+    access: "owner",
+    body: strictObject({
+      ids: z.array(z.string().max(60)).min(1).max(MAX_RESOLVED_AT_ONCE),
+      answer: z.enum(["paid", "not_paid"]),
+    }),
+    response: z.object({
+      resolved: z.array(z.string()),
+      refused: z.array(z.object({ id: z.string(), error: z.string() })),
+    }),
+    terms: async ({ runtime, body }) =>
+      (await findPayments(runtime.db.read, body.ids)).map(({ id, details }) => [id, details.sending?.attempts ?? 0]),
+    loosens: { action: "mark these payments paid or not paid" },
+  },
+  async ({ runtime, caller, body }) => {
+    const outcomes = await Promise.all(
+      [...new Set(body.ids)].map((id) =>
+        resolvePayment(runtime, id, body.answer, caller.id).then(
+          () => ({ id, error: undefined }),
+          (error: unknown) => {
+            if (!isTripwireError(error)) throw error;
+            return { id, error: error.message };
+          },
+        ),
+      ),
+    );
+    return {
+      resolved: outcomes.filter(({ error }) => error === undefined).map(({ id }) => id),
+      refused: outcomes.flatMap(({ id, error }) => (error === undefined ? [] : [{ id, error }])),
+    };
+  },
 );
 
 export const feedback = route(

@@ -174,7 +174,7 @@ export function awaitsVerdict({ state }: Payment): boolean {
 }
 
 /** The merchant took a signature and gave nothing for it. An answer under 500 that was paid for is its answer. */
-export function merchantFailed({ state, merchantStatus = 0, errorCode }: Result): boolean {
-  if (state === "paid") return merchantStatus >= 500;
+export function merchantFailed({ state, merchantStatus = 0, errorCode, error }: Result): boolean {
+  if (state === "paid") return merchantStatus >= 500 || (merchantStatus === 0 && error !== undefined);
   return state === "unknown" && (merchantStatus >= 400 || errorCode === "no_answer");
 }

@@ -9,6 +9,8 @@ const LIFTS =
   /\b(?:remove|drop|lift|delete|clear|rid|off|disable|no|not|never|stop|without|unlimited|any|anything|again|unblock|unban|allow|let|may|can)\b|n t\b/;
 const FORBIDS = /\b(?:no|not|never|nothing|block|only|stop|ban|forbid|refuse)\b|n t\b/;
 const ASKS = /\b(?:ask|check|confirm|approv)/;
+const UNEXPLAINED = /\b(?:receipt|unexplained|transfer|wallet)/;
+const ONLY_ALERTS = /\b(?:only|just|not|never|without halting)\b|n t\b/;
 const EVERYONE =
   /\b(?:each|every|any|all|no|per|an) (?:\w+ )?agents?\b|\b(?:all|every) (?:payment|purchase)s?\b|\b(?:agents|nobody|no one|anyone|anybody|everyone|we)\b/;
 const PERIOD_WORDS = { hour: /hour/, day: /day|daily|24 h/, week: /week|monday|7 days/, month: /month/ };
@@ -74,6 +76,8 @@ export function inventionIn(edit: Edit, sentence: string, slotted: Slotted): str
   if (edit.kind === "reset_period" && !RESET_WORDS[edit.period].test(words)) return `a ${edit.period} reset`;
   if (edit.kind === "agent_mandate" && !words.includes("mandate")) return "a rule about mandates";
   if (edit.kind === "ask_new_payees" && !ASKS.test(words)) return "a question about new payees";
+  if (edit.kind === "unexplained_transfer" && !(UNEXPLAINED.test(words) && (edit.halts || ONLY_ALERTS.test(words))))
+    return "a rule about money that leaves without a receipt";
   if (edit.kind === "asking_budget" && !ASKS.test(words)) return "a question in place of a limit";
   if (edit.kind === "denied_purchases" && !edit.denied && !LIFTS.test(words)) return "the removal of a limit";
   if (edit.kind === "agent_purchases" || edit.kind === "denied_purchases") {

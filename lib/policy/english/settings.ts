@@ -18,6 +18,9 @@ const CHECKER = "(?:serv|the (?:model|task check))";
 const EVERY =
   "(?:(?:every|each|per|an?|at the start of (?:every|each|the)) (?:day|week|month)|(?:every|each) monday|daily|weekly|monthly)";
 const ALLOWANCE = "(?:(?:total|overall|shared|spend) )?allowance";
+const TELL_ME = "(?:(?:alert|tell|warn|notify) me|let me know)";
+const WHEN = "(?:if|when|whenever|once)";
+const LOW_BALANCE = "low balance(?: (?:alert|warning|threshold))?";
 
 function assigning(name: string, value: string): string {
   return `(?:set |make )?${THE}(?:${name}) (?:(?:to|at|of|is|is now|should be|:) )?${value}`;
@@ -86,6 +89,13 @@ const SETTERS: [SettingPath, RegExp][] = [
       "(?:allow|spend) at most USD (?:a|per) day (?:in|of|on) small change",
     ),
   ],
+  [
+    "lowBalanceUsd",
+    wholly(
+      assigning(LOW_BALANCE, DOLLARS),
+      `${TELL_ME} ${WHEN} ${THE}(?:wallet|balance|wallet balance|wallet's balance) (?:is|falls|drops|goes|gets|holds|has) under USD`,
+    ),
+  ],
   ["flagFloorUsd", wholly(assigning("flag floor", DOLLARS))],
   [
     "checkBudgetUsdPerDay",
@@ -151,7 +161,13 @@ function askingBudget({ text, who, agents, quantity }: Clause): Understood {
   return spenders.map((agent) => ({ kind: "asking_budget", agent, payee, per, maxUsd: quantity }));
 }
 
+const UNEXPLAINED = `(?:${WHEN} (?:any )?(?:money|funds) leaves?(?: ${THE}wallet)? (?:without a|with no) receipt|(?:on|after|for|about|${WHEN} there is) (?:an |any )?unexplained transfers?)`;
+const HALT = "(?:halt|stop|freeze)(?: (?:everything|all payments|tripwire))?";
+const HALTS = wholly(`${HALT} ${UNEXPLAINED}`, `${UNEXPLAINED} ${HALT}`);
+const ONLY_ALERTS = wholly(`(?:(?:only|just) ${TELL_ME}|never ${HALT}) ${UNEXPLAINED}`);
+
 const REMOVERS: [SettingPath, RegExp][] = [
+  ["lowBalanceUsd", wholly(`(?:remove|turn off|switch off|disable) ${THE}${LOW_BALANCE}s?`)],
   ["smallChange.underUsd", wholly("(?:remove|turn off|switch off|disable) small change")],
   ["ownerMinUsd", wholly(`(?:remove|drop|clear|turn off) ${THE}(?:owner approval|owner|approval) threshold`)],
   ["autoPause.blocksPerHour", wholly("(?:turn off|switch off|disable) auto ?pause", "(?:turn|switch) auto ?pause off")],
@@ -196,6 +212,7 @@ export function readSettingClause(clause: Clause): Understood {
   const removed = REMOVERS.find(([, pattern]) => pattern.test(text))?.[0];
   if (removed) return [{ kind: "set", setting: removed, value: null }];
   if (ASKS_ABOUT_NEW_PAYEES.test(text)) return [{ kind: "ask_new_payees" }];
+  if (HALTS.test(text) || ONLY_ALERTS.test(text)) return [{ kind: "unexplained_transfer", halts: HALTS.test(text) }];
   if (NEVER_RESETS.test(text)) return [{ kind: "reset_period", period: "never" }];
   if (RESETS.test(text)) return [resetEdit(text)];
   if (quantity === undefined || !RENEWING_ALLOWANCE.test(text)) return undefined;

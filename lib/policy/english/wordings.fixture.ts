@@ -1,6 +1,22 @@
 /** Model-labelled. Each wording is compiled alone against the demo policy. In a result, "!" marks loosening. */
 export const UNDERSTOOD: [result: string, wordings: string[]][] = [
   [
+    "Low balance alert: none → $10.00",
+    [
+      "Alert me when the wallet falls below $10.",
+      "Set the low balance alert to $10",
+      "Tell me if the balance is under $10.",
+    ],
+  ],
+  [
+    "Money leaving without a receipt: none → halts Tripwire",
+    [
+      "Halt if money leaves the wallet without a receipt.",
+      "Stop everything on an unexplained transfer.",
+      "If money leaves without a receipt, halt.",
+    ],
+  ],
+  [
     "Allowance: $100.00 → $1,500.00 !",
     [
       "Raise the allowance to $1,500.",
