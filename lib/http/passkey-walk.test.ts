@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { anIntent } from "@/e2e/support/intents";
 import { payoutWorld, REASON } from "@/e2e/support/payouts";
 import { scriptedRail } from "@/e2e/support/ports";
+import { scriptedAccount } from "@/e2e/support/scripted-account";
 import { type Call, enrol, ORIGIN, routeCaller } from "@/e2e/support/routes";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
 import { DAY } from "@/lib/core/time";
@@ -22,7 +23,8 @@ const INCIDENT = "POST /api/payouts/incidents/:id";
 
 /** Something for every route to act on, a passkey, and an owner who shows only the token. */
 async function ownerWithPasskey() {
-  const rail = scriptedRail({ send: () => ({ state: "unknown" }) }).rail;
+  const chain = scriptedAccount();
+  const rail = { ...scriptedRail({ send: () => ({ state: "unknown" }) }).rail, accounts: async () => [chain.account] };
   const world = await payoutWorld({
     env: { ...GUARDED, TRIPWIRE_LOG_LEVEL: "silent" },
     ports: { rail, mailer: { send: async () => undefined } },
@@ -33,6 +35,7 @@ async function ownerWithPasskey() {
 
   const unknown = async (amountUsd: number) => (await world.pay({ amountUsd })).id;
   const [resent, paid, notPaid] = [await unknown(0.01), await unknown(0.02), await unknown(0.03)];
+  chain.move(-1);
   await world.settle(DAY);
   const lesson = { pattern: "gift card", severity: "ask", lesson: "Ask before buying gift cards." };
   await make("POST /api/lessons", { id: "saved", ...lesson });
@@ -67,6 +70,8 @@ async function ownerWithPasskey() {
     ["POST /api/receipts/:id/recheck", { id: resent }],
     ["POST /api/receipts/:id/resolve", { id: paid, json: { answer: "paid" } }],
     ["POST /api/receipts/:id/resolve", { id: notPaid, json: { answer: "not_paid" } }],
+    ["POST /api/receipts/resolve", { json: { ids: [paid, notPaid], answer: "paid" } }],
+    ["POST /api/wallet/transfers/:id/own", { id: "1" }],
     ["POST /api/receipts/:id/feedback", { id: declined, json: { answer: "fine" } }],
     ["POST /api/payees/:payee", { id: "shop.example", json: { rotating: true } }],
     ["POST /api/payees/:payee", { id: "shop.example", json: { markOnly: true } }],

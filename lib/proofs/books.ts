@@ -10,11 +10,11 @@ import type { Ranking } from "@/lib/reports/sums";
 import { type Proof, type Prover, signProof } from "./sign";
 
 const inUsd = ({ micros, count }: Total): object => ({ amountUsd: toUsd(micros), count });
-const linesOf = ({ top }: Ranking): object[] => top.map((share) => ({ name: share.key, ...inUsd(share) }));
+const linesOf = ({ top }: Pick<Ranking, "top">): object[] => top.map((share) => ({ name: share.key, ...inUsd(share) }));
 
 export async function proveStatement(prover: Prover, month: Span): Promise<Proof> {
   const { read } = prover.db;
-  const { byPayee, byAgent, byCategory, fees, unresolved } = await readStatement(read, month);
+  const { byPayee, byAgent, byCategory, byTag, wallet, fees, unresolved } = await readStatement(read, month);
   return signProof(prover, "statement", {
     month: isoTime(month.startsAt).slice(0, 7),
     isOver: month.endsAt <= prover.clock.now(),
@@ -24,6 +24,13 @@ export async function proveStatement(prover: Prover, month: Span): Promise<Proof
     byPayee: linesOf(byPayee),
     byAgent: linesOf(byAgent),
     byCategory: linesOf(byCategory),
+    byTag: Object.fromEntries(byTag.map((tag) => [tag.name, linesOf(tag)])),
+    wallet: wallet && {
+      openingUsd: toUsd(wallet.openingMicros),
+      moved: Object.fromEntries(Object.entries(wallet.moved).map(([kind, total]) => [kind, inUsd(total)])),
+      closingUsd: toUsd(wallet.closingMicros),
+      ties: wallet.ties,
+    },
     ledger: await readHead(read),
   });
 }
