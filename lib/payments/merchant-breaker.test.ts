@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "vitest";
+import { offer, v2Quote } from "@/e2e/fakes/merchant/quotes";
 import { startMerchant } from "@/e2e/fakes/merchant/server";
 import { testGateway } from "@/e2e/support/gateway";
 import { gate, recordingNotifier, scriptedRail } from "@/e2e/support/ports";
@@ -14,7 +15,10 @@ const DELIVERED: RailOutcome = { state: "paid", merchantStatus: 200 };
 async function failingMerchant() {
   const scripted = scriptedRail({ send: () => FAILED });
   const { alerts, notifier } = recordingNotifier();
-  const world = await testRuntime({ policy: { autoPause: { blocksPerHour: 3 } }, ports: { rail: scripted.rail, notifier } });
+  const world = await testRuntime({
+    policy: { autoPause: { blocksPerHour: 3 } },
+    ports: { rail: scripted.rail, notifier },
+  });
   let asked = 0;
   const request = () => ({ amountUsd: 0.01, url: `https://searchapi.example/${++asked}` });
   async function buy(times = 1) {
@@ -30,7 +34,10 @@ test("signing stops after five failures in a row, the owner hears once, and no o
   const receipts = await buy(12);
   expect(sent).toHaveLength(5);
   expect(receipts.slice(5).map(({ code }) => code)).toEqual(Array(7).fill("merchant_failing"));
-  expect(alerts.map(({ kind }) => kind).filter((kind) => kind !== "ledger_head")).toEqual(["unconfirmed", "merchant_failing"]);
+  expect(alerts.map(({ kind }) => kind).filter((kind) => kind !== "ledger_head")).toEqual([
+    "unconfirmed",
+    "merchant_failing",
+  ]);
   expect((await pay({ payee: "weatherdata.example" })).code).not.toBe("merchant_failing");
 });
 
@@ -75,7 +82,10 @@ afterAll(() => merchant.close());
 test("the gateway says when to try again", async () => {
   const { call } = await testGateway({ access: merchant.access });
   const statuses = [];
-  for (let each = 0; each < 5; each++) statuses.push((await call(merchant.quoting(0.01, () => ({ status: 500 })))).status);
+  for (let each = 0; each < 5; each++)
+    statuses.push(
+      (await call(merchant.route(({ payment }) => (payment ? { status: 500 } : v2Quote([offer(0.01)]))))).status,
+    );
   const refusal = await call(merchant.quoting(0.01));
   expect([statuses, refusal.status, refusal.headers.get("retry-after")]).toEqual([Array(5).fill(500), 402, "60"]);
   expect(await refusal.json()).toMatchObject({ code: "merchant_failing", retryAt: expect.any(String) });

@@ -199,7 +199,10 @@ test("an endpoint that is down stops no other network, keeps its key, and loses 
   other.move(5);
   await poll(30 * DAY);
   const { accounts } = (await call(routes.wallet)).body;
-  expect(accounts).toMatchObject([{ balanceUsd: null, problem: "Its endpoint gave no usable answer." }, { balanceUsd: 15 }]);
+  expect(accounts).toMatchObject([
+    { balanceUsd: null, problem: "Its endpoint gave no usable answer." },
+    { balanceUsd: 15 },
+  ]);
   expect(told()).toEqual(["wallet_unread"]);
   chain.state.isDown = false;
   await poll();
@@ -237,7 +240,15 @@ test("each month opens on the last one's close, and refunds are linked where the
     ["deposit", null],
   ]);
   expect(await statement(then)).toMatchObject({
-    byTag: [{ name: "run", top: [{ key: "a=1", micros: usd(0.1) }, { key: "b", micros: usd(0.06) }] }],
+    byTag: [
+      {
+        name: "run",
+        top: [
+          { key: "a=1", micros: usd(0.1) },
+          { key: "b", micros: usd(0.06) },
+        ],
+      },
+    ],
     wallet: { openingMicros: usd(10), moved: { payment: { micros: -usd(0.16) } }, closingMicros: usd(9.84) },
   });
   const moved = { refund: { micros: usd(0.14) }, deposit: { micros: usd(5) } };
