@@ -33,7 +33,14 @@ export function scriptedAccount(network = "eip155:8453") {
     move(dollars: number, fields: Partial<Transfer> = {}) {
       const txHash = `0x${String(++made).padStart(64, "0")}`;
       const at = Date.UTC(2100, 0);
-      transfers.push({ id: txHash, txHash, at, micros: usd(dollars), counterparty: wallet("a"), ...fields });
+      transfers.push({
+        id: txHash,
+        txHash,
+        at,
+        micros: Math.sign(dollars) * usd(Math.abs(dollars)),
+        counterparty: wallet("a"),
+        ...fields,
+      });
       return txHash;
     },
     finalize: (finalAt = state.finalAt) => Object.assign(state, { finalBlocks: transfers.length, finalAt }),

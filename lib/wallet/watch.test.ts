@@ -16,7 +16,7 @@ import { readHalt, resume } from "@/lib/safety/halt";
 const POLL_MS = 15 * SECOND;
 const CLAIMED: RailOutcome = { state: "paid", vouchedBy: "merchant", merchantStatus: 200 };
 
-/** Each payment is for $0.10, which its merchant says was paid. Its `ref` is its id. */
+/** Two accounts of $10. Each payment is for $0.10, which its merchant says was paid. Its `ref` is its id. */
 async function watched(policy: object = {}, chain = scriptedAccount()) {
   const other = scriptedAccount("eip155:137");
   const { alerts, notifier } = recordingNotifier();
@@ -186,10 +186,10 @@ test("a lasting difference is shown and does not halt, and the books tie once th
   await poll(5 * MINUTE);
   const [difference] = await listed();
   expect([difference, await isHalted()]).toMatchObject([{ kind: "difference", amountUsd: -2 }, false]);
-  expect((await statement()).wallet).toMatchObject({ ties: false, closingMicros: usd(8) });
+  expect((await statement()).wallet).toMatchObject({ ties: false, closingMicros: usd(18) });
   await call(routes.own, { id: difference.id });
   await poll();
-  expect((await statement()).wallet).toMatchObject({ ties: true, openingMicros: usd(10), closingMicros: usd(8) });
+  expect((await statement()).wallet).toMatchObject({ ties: true, openingMicros: usd(20), closingMicros: usd(18) });
 });
 
 test("an endpoint that is down stops no other network, keeps its key, and loses no payment however long", async () => {
@@ -249,8 +249,8 @@ test("each month opens on the last one's close, and refunds are linked where the
         ],
       },
     ],
-    wallet: { openingMicros: usd(10), moved: { payment: { micros: -usd(0.16) } }, closingMicros: usd(9.84) },
+    wallet: { openingMicros: usd(20), moved: { payment: { micros: -usd(0.16) } }, closingMicros: usd(19.84) },
   });
   const moved = { refund: { micros: usd(0.14) }, deposit: { micros: usd(5) } };
-  expect((await statement()).wallet).toMatchObject({ openingMicros: usd(9.84), moved, closingMicros: usd(14.98) });
+  expect((await statement()).wallet).toMatchObject({ openingMicros: usd(19.84), moved, closingMicros: usd(24.98) });
 });

@@ -49,7 +49,7 @@ export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmA
     const received = await client.getLogs({ ...within, event: TRANSFER, args: { to: address } });
     const used = sent.length > 0 ? await client.getLogs({ ...within, event: USED, args: { authorizer: address } }) : [];
     // A token logs an authorization just before the transfer that it allows.
-    const nonces = new Map(used.map((log) => [`${log.transactionHash} ${log.logIndex + 1}`, log.args.nonce]));
+    const nonces = new Map(used.map((log) => [`${log.transactionHash} ${log.logIndex}`, log.args.nonce]));
     // Anyone can log a transfer of nothing in another's name, to plant a lookalike address in their history.
     const logs = [...sent, ...received]
       .filter(({ args }) => args.value > 0n && args.from !== args.to)
