@@ -1,6 +1,6 @@
 import { decodePaymentSignatureHeader, encodePaymentResponseHeader } from "@x402/core/http";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { v2Quote } from "@/e2e/fakes/merchant/quotes";
+import { BASE, offer as evmOffer, v2Quote } from "@/e2e/fakes/merchant/quotes";
 import { type Move, startMerchant } from "@/e2e/fakes/merchant/server";
 import { anIntent } from "@/e2e/support/intents";
 import { AGENT_KEY, OWNER_TOKEN } from "@/e2e/support/gateway";
@@ -56,6 +56,19 @@ test("pays an x402 v1 quote", async () => {
   );
   expect((await call(url)).headers.get("tripwire-status")).toBe("approved");
   expect(await chain.balanceOf(address)).toBe(FUNDS - CENT);
+});
+
+test("a cheaper offer on Solana is passed over while its endpoint is down, and Base is paid instead", async () => {
+  const url = merchant.route(({ payment }) =>
+    payment ? delivered({ success: true }) : v2Quote([evmOffer(0.02), seller.offer]),
+  );
+  async function paidOn() {
+    const { call, receiptFor } = await solanaGateway(chain, { access, networks: [BASE.network, chain.network] });
+    return (await receiptFor(await call(url))).payment?.chain;
+  }
+  expect(await paidOn()).toBe(chain.network);
+  chain.settings.isDown = true;
+  expect(await paidOn()).toBe(BASE.network);
 });
 
 test("a lost reply is booked from the chain", async () => {
