@@ -1,9 +1,11 @@
 import { PERMIT2_ADDRESS } from "@x402/evm";
 import { erc20Abi, type Hex } from "viem";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { BASE_SEPOLIA, offer, v2Quote } from "@/e2e/fakes/merchant/quotes";
+import { BASE_SEPOLIA, offer, v2Quote, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { serveHttps, startMerchant } from "@/e2e/fakes/merchant/server";
 import { testGateway, type TestGatewayOptions } from "@/e2e/support/gateway";
+import { runTripwire } from "@/e2e/support/server";
+import { scratchFolder } from "@/e2e/support/store";
 import { toUsd, usd } from "@/lib/core/money/usd";
 import { fundedGateway, FUNDS } from "./support/buyer";
 import { ALLOWED, startEngines } from "./support/engines";
@@ -50,11 +52,58 @@ test.each(ways)("$name buys through the gateway, and the token's balances match 
   expect(await way.chain.balanceOf(way.seller.payTo)).toBe(sellerHad + 2 * way.costMicros);
 });
 
+describe("exact", () => {
+  test.each([{ price: "$0.90" }, { payTo: WALLET_B }])(
+    "pays nothing on terms changed to %o after the check",
+    async (change) => {
+      const usual = { ...x402.changing };
+      onTestFinished(() => void Object.assign(x402.changing, usual));
+      const way = { ...ways[0]!, path: "/changing" };
+      const merchant = closing(
+        await startUnreliable(way, (_response, sell) => (Object.assign(x402.changing, change), sell())),
+      );
+      const { call, receiptFor, address } = await buyer();
+
+      expect((await receiptFor(await call(merchant.url))).payment).toMatchObject({
+        state: "unknown",
+        merchantStatus: 402,
+      });
+      const signed = merchant.payments.map((header) => JSON.parse(atob(header)).payload.authorization);
+      expect(signed).toMatchObject([{ to: usual.payTo, value: "10000" }]);
+      expect(await chain.transfersFrom(address)).toEqual([]);
+    },
+  );
+
+  test("books a payment that was settled up front and not delivered", async () => {
+    const { call, receiptFor, address } = await buyer();
+    const { payment } = await receiptFor(await call(`${x402.origin}/upfront`));
+    expect(payment).toMatchObject({ state: "paid", merchantStatus: 500 });
+    expect(await chain.transfersFrom(address)).toMatchObject([{ txHash: payment?.txHash }]);
+  });
+});
+
 describe("upto", () => {
   test("approves Permit2 for one ceiling at a time", async () => {
     const { call, address } = await buyer();
     await call(`${x402.origin}/upto?units=20000`);
     expect(await approvalOf(address)).toBe(usd(0.05 - 0.02));
+  });
+
+  test("`tripwire wallet approve` lets purchases run side by side, within the owner's bound, until it is revoked", async () => {
+    const { call, address, privateKey } = await buyer();
+    const env = { X402_PRIVATE_KEY: privateKey, X402_RPC_URL: chain.url, X402_PERMIT2_USD: "0.50" };
+    const approve = (...flags: string[]) =>
+      runTripwire(["wallet", "approve", ...flags], { folder: scratchFolder(), env });
+    expect(await approve()).toMatchObject({ code: 1, stderr: expect.stringContaining(`Send a little to ${address}`) });
+
+    await chain.client.setBalance({ address, value: 10n ** 18n });
+    expect((await approve()).stdout).toContain("$0.50");
+    const answers = await Promise.all([1, 2, 3].map((units) => call(`${x402.origin}/upto-approved?units=${units}`)));
+    expect(answers.map(({ headers }) => usd(headers.get("tripwire-paid-usd")!))).toEqual([1, 2, 3]);
+    expect(await approvalOf(address)).toBe(usd(0.5) - 6);
+
+    await approve("--revoke");
+    expect(await approvalOf(address)).toBe(0);
   });
 
   test("books the chain's figure when the merchant names a lower one, and a cheaper purchase's transaction", async () => {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseUsd } from "@/lib/core/money/usd";
 import type { Variables } from "./environment";
 
 /** Each schema reads one variable, and accepts its absence. */
@@ -31,6 +32,9 @@ export const price = z
   .string()
   .regex(/^\d*\.?\d+$/, "must be a plain decimal number, such as 0.75")
   .transform(Number);
+
+/** Gives micro-dollars. */
+export const dollars = price.transform(parseUsd).pipe(z.number("must be an amount of dollars, such as 5"));
 
 export function oneOf<const Values extends readonly [string, ...string[]]>(
   values: Values,

@@ -1,4 +1,5 @@
-import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import { Agent, request as send } from "undici";
 import type { Hex } from "viem";
 import { base64Json } from "@/e2e/fakes/merchant/quotes";
 import { serveHttps } from "@/e2e/fakes/merchant/server";
@@ -8,7 +9,7 @@ import type { EvmChain } from "./evm-chain";
 export interface Way {
   name: string;
   chain: Pick<EvmChain, "url" | "network" | "mint" | "balanceOf" | "transfersFrom" | "advance" | "checkpoint">;
-  seller: { app: RequestListener; payTo: Hex };
+  seller: { app: RequestListener; origin: string; access: { ca: string }; payTo: Hex };
   path: string;
   /** What an honest sale takes. */
   costMicros: number;
@@ -17,7 +18,8 @@ export interface Way {
 /** What a merchant does with a paid request. `sell` hands it to the honest seller. */
 export type Mishap = (response: ServerResponse, sell: () => void) => void;
 
-const paymentIn = ({ headers }: IncomingMessage) => headers["payment-signature"] ?? headers.authorization;
+export const paymentIn = ({ headers }: IncomingMessage) =>
+  headers["payment-signature"]?.toString() ?? headers.authorization;
 
 /** Sells, and calls `instead` where the answer would have been written. */
 export function settlingThen(instead: (response: ServerResponse) => void): Mishap {
@@ -52,8 +54,18 @@ export async function startUnreliable({ seller, path }: Way, mishap: Mishap) {
   const server = await serveHttps((request, response) => {
     const payment = paymentIn(request);
     if (!payment) return seller.app(request, response);
-    payments.push(String(payment));
+    payments.push(payment);
     mishap(response, () => seller.app(request, response));
   });
   return { ...server, url: server.origin + path, payments };
+}
+
+/** Hands the seller a paid request's headers, as anyone who kept them could. */
+export async function resend(
+  { seller, path }: Way,
+  { host, connection, ...headers }: IncomingHttpHeaders,
+): Promise<void> {
+  const dispatcher = new Agent({ connect: { ca: seller.access.ca } });
+  await (await send(seller.origin + path, { headers, dispatcher })).body.dump();
+  await dispatcher.close();
 }

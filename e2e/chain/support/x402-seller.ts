@@ -28,6 +28,7 @@ export function evmFacilitator({ client, network }: EvmChain): x402Facilitator {
 /**
  * The official middleware and facilitator, paying `payTo`. `/exact` costs one cent. `/upto` has a ceiling of five cents, takes a
  * gasless approval and charges `?units=` (12,345). `/upto-approved` is the same for a buyer who has approved Permit2.
+ * `/changing` asks what `changing` says, and `/upfront` settles and then fails.
  */
 export async function startX402Seller(chain: EvmChain) {
   const { network } = chain;
@@ -42,18 +43,23 @@ export async function startX402Seller(chain: EvmChain) {
     .register(network, new UptoPricer());
 
   const payTo = WALLET_A;
+  const exact = { scheme: "exact", network, price: "$0.01", payTo };
+  const changing = { price: exact.price, payTo };
   const upto = { scheme: "upto", network, price: "$0.05", payTo };
   const routes = {
-    "GET /exact": { accepts: { scheme: "exact", network, price: "$0.01", payTo } },
+    "GET /exact": { accepts: exact },
+    "GET /changing": { accepts: { ...exact, price: () => changing.price, payTo: () => changing.payTo } },
+    "GET /upfront": { accepts: { ...exact, extra: { paymentFlow: "upfront" } } },
     "GET /upto": { accepts: upto, extensions: declareEip2612GasSponsoringExtension() },
     "GET /upto-approved": { accepts: upto },
   };
   const app = express()
     .use(paymentMiddleware(routes, seller))
-    .get("/exact", (_request, response) => void response.json({ tide: "low" }))
+    .get(["/exact", "/changing"], (_request, response) => void response.json({ tide: "low" }))
+    .get("/upfront", (_request, response) => void response.status(500).json({ error: "out of tides" }))
     .get(["/upto", "/upto-approved"], (request, response) => {
       setSettlementOverrides(response, { amount: String(request.query.units ?? 12_345) });
       response.json({ tide: "low" });
     });
-  return { ...(await serveHttps(app)), app, payTo };
+  return { ...(await serveHttps(app)), app, payTo, changing };
 }

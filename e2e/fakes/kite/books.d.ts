@@ -7,6 +7,8 @@ export interface Charge {
   amount: string;
   txHash: string;
   at: number;
+  /** USDC, unless given. */
+  asset?: string;
   /** Set on an event that Kite logs as failed. */
   errorCode?: string;
 }

@@ -30,12 +30,12 @@ const executeFlags = (books) => ({
   ...(books.hasAmountFlag && { amount: string }),
 });
 
-function eventOf({ payer, url, amount, txHash, at, errorCode }) {
+function eventOf({ payer, url, amount, txHash, at, errorCode, asset = "USDC" }) {
   const transaction = {
     direction: "debit",
     chain_id: 8453,
     chain_name: "base",
-    asset_symbol: "USDC",
+    asset_symbol: asset,
     amount_raw: String(micros(amount)),
     decimals: 6,
     tx_hash: txHash,

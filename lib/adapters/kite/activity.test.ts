@@ -54,6 +54,10 @@ describe("a look-up", () => {
     return outcome;
   }
 
+  test("reads the amount of a charge in USDG", async () => {
+    expect(await lookUp([event({ asset: "USDG" })], {})).toMatchObject({ state: "paid", amountMicros: 9e6 });
+  });
+
   test("finds a charge on the second page", async () => {
     const paid = { state: "paid", amountMicros: 9e6, txHash: "0xa", chain: "eip155:8453" };
     expect(await lookUp([...crowd, event()], {})).toMatchObject(paid);

@@ -8,7 +8,7 @@ import { fieldsOf, instant, maybe, message, problemOf } from "./reply";
 
 const PAGE_SIZE = 100;
 const MAX_PAGES = 10;
-const DOLLAR_ASSET = /^(?:USDC(?:\.e)?|USDT|PYUSD)$/i;
+const DOLLAR_ASSET = /^(?:USDC(?:\.e)?|USDT|USDG|PYUSD)$/i;
 
 const transactionSchema = z.object({
   direction: message,

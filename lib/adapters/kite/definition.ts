@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { defineRail } from "@/lib/adapters/rail-definition";
 import type { Variables } from "@/lib/config/environment";
-import { oneOf, wholeNumber } from "@/lib/config/setting";
+import { dollars, oneOf, wholeNumber } from "@/lib/config/setting";
 
 const PASSED_TO_KITE =
   /^(PATH|HOME|USER|LANG|LC_ALL|TZ|TMPDIR|TEMP|TMP|USERPROFILE|APPDATA|SYSTEMROOT|XDG_\w+|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(HTTPS?|NO)_PROXY)$/i;
@@ -26,6 +26,7 @@ export const kite = defineRail({
       .regex(/^\w[\w.-]*$/, "must be a session id from kpass session list")
       .optional(),
     KITE_POLL_MS: wholeNumber(10, 60_000).default(2000),
+    KITE_ROUTING_USD: dollars.optional(),
     KPASS_BIN: z.string().default("kpass"),
     KSEARCH_BIN: z.string().default("ksearch"),
   },
@@ -43,6 +44,7 @@ export const kite = defineRail({
       cwd,
       env: kiteEnvironment(variables),
       payFrom: fromSession && sessionId ? ({ kind: "session", sessionId } as const) : ({ kind: "allowance" } as const),
+      routingMicros: settings.KITE_ROUTING_USD,
       pollMs: settings.KITE_POLL_MS,
     };
   },

@@ -51,15 +51,19 @@ const MEANINGS: (Meaning & { codes: string[] })[] = [
     advice: ALLOWANCE,
   },
   {
+    codes: ["route_unavailable", "routing_cost_exceeded"],
+    money: "refused",
+    advice:
+      "The funds are not on the merchant's chain. Move them there, or let a step-up pay for bridging with KITE_ROUTING_USD.",
+  },
+  {
     codes: [
       "provider_unavailable",
       "idempotency_key_required",
       "merchant_unsupported",
       "siwx_challenge_invalid",
       "siwx_chain_unsupported",
-      "route_unavailable",
       "route_uneconomical",
-      "routing_cost_exceeded",
       "slippage_exceeded",
       "unsupported_asset",
       "session_rule_exceeded",

@@ -167,3 +167,9 @@ describe("output", () => {
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
+
+test("funds on another chain are named as the cause", () => {
+  expect(outcomeOf(failed(2, "route_unavailable"), "first").error).toMatch(
+    /not on the merchant's chain.*KITE_ROUTING_USD/,
+  );
+});

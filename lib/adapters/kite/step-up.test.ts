@@ -6,6 +6,15 @@ import { readAnswer } from "./reply";
 import { stepUpAnswerOf } from "./step-up";
 
 describe("asking the owner", () => {
+  test("lets Kite bridge only up to the cost that the owner set", async () => {
+    const { fake, ask } = testKite({}, { routingMicros: 250_000 });
+    await ask("1");
+    expect(fake.books().requests[0]?.delegation).toMatchObject({
+      routing_enabled: true,
+      routing_cost_cap_usd_micros: 250_000,
+    });
+  });
+
   test("opens a session for exactly this amount, in none of the agent's words, and sees it approved", async () => {
     const { fake, ask, stepUp } = testKite();
     const ticket = await ask("0.001");

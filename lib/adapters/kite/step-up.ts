@@ -21,14 +21,15 @@ const askedSchema = z.object({
 
 const approvedSchema = z.object({ request_id: z.string(), session_id: maybe(z.string()), session: sessionSchema });
 
-function delegationFor({ paymentId, payee, amountMicros }: StepUpRequest): string {
+function delegationFor({ paymentId, payee, amountMicros }: StepUpRequest, routingMicros = 0): string {
   const cap = usdDecimal(amountMicros);
   return JSON.stringify({
     // This is what the owner reads at the passkey prompt, so none of it is the agent's own wording.
     task: { summary: `${formatUsd(amountMicros)} to ${payee}, once (Tripwire ${paymentId})` },
     payment_policy: { max_amount_per_tx: cap, max_total_amount: cap, ttl_seconds: SESSION_LIFE_MS / SECOND },
-    // Bridge and swap fees are no part of the price that was checked.
-    routing_enabled: false,
+    // Bridge and swap fees are no part of the price that was checked. To Kite, a cap of zero means no cap.
+    routing_enabled: routingMicros > 0,
+    ...(routingMicros > 0 && { routing_cost_cap_usd_micros: routingMicros }),
   });
 }
 
@@ -68,7 +69,7 @@ async function withSession(cli: Cli, answer: Answer): Promise<Answer> {
   return { ...answer, reply: { ...answer.reply, session: found.shown } };
 }
 
-export function createStepUp(cli: Cli, clock: Clock, pollIntervalMs: number): StepUp {
+export function createStepUp(cli: Cli, clock: Clock, pollIntervalMs: number, routingMicros?: number): StepUp {
   let watched = 0;
 
   /** A short `--wait` for the first few, and one look for the rest: a crowd must not hold a child each. */
@@ -87,7 +88,7 @@ export function createStepUp(cli: Cli, clock: Clock, pollIntervalMs: number): St
     pollIntervalMs,
 
     async open(request) {
-      const flags = ["--separate", "--no-reuse", "--no-browser", "--delegation", delegationFor(request)];
+      const flags = ["--separate", "--no-reuse", "--no-browser", "--delegation", delegationFor(request, routingMicros)];
       const answer = await cli.json("kpass", "ask", ["session", "create", ...flags]);
       const asked = fieldsOf(askedSchema, answer);
       if (!asked) {

@@ -1,8 +1,9 @@
-import { createPublicClient, erc20Abi, http, type PublicClient } from "viem";
+import { createPublicClient, http, type PublicClient } from "viem";
 import { SECOND } from "@/lib/core/time";
 import type { Micros } from "@/lib/core/money/usd";
-import { unitsToMicros } from "./assets";
-import type { Hex, PayableNetwork } from "./evm";
+import { type Asset, unitsToMicros } from "./assets";
+import { addressSchema, type Hex } from "./evm";
+import { balanceOf } from "./schemes/evm/token";
 
 const RPC_TIMEOUT_MS = 5 * SECOND;
 
@@ -11,8 +12,7 @@ export interface Chain {
   client: PublicClient;
   /** CAIP-2, as the endpoint itself says. */
   networkId(): Promise<string>;
-  /** Undefined when the endpoint serves another network. */
-  balance(network: PayableNetwork, owner: Hex): Promise<Micros | undefined>;
+  balance(asset: Asset, owner: Hex): Promise<Micros>;
 }
 
 export function connectChain(rpcUrl: string): Chain {
@@ -20,21 +20,10 @@ export function connectChain(rpcUrl: string): Chain {
     transport: http(rpcUrl, { timeout: RPC_TIMEOUT_MS, retryCount: 0 }),
     ccipRead: false,
   });
-  const networkId = async (): Promise<string> => `eip155:${await client.getChainId()}`;
-
   return {
     client,
-    networkId,
-
-    async balance({ id, usdc }, owner) {
-      if ((await networkId()) !== id) return undefined;
-      const units = await client.readContract({
-        address: usdc.address,
-        abi: erc20Abi,
-        functionName: "balanceOf",
-        args: [owner],
-      });
-      return unitsToMicros(units, usdc.decimals);
-    },
+    networkId: async () => `eip155:${await client.getChainId()}`,
+    balance: async ({ address, decimals }, owner) =>
+      unitsToMicros(await balanceOf(client, addressSchema.parse(address), owner), decimals),
   };
 }

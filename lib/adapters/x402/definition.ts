@@ -1,13 +1,10 @@
 import { z } from "zod";
 import { defineRail } from "@/lib/adapters/rail-definition";
-import { price, text } from "@/lib/config/setting";
-import { parseUsd } from "@/lib/core/money/usd";
+import { dollars, text } from "@/lib/config/setting";
 import { endpointSetting, endpointsSetting, networksSetting } from "./endpoints";
 import type { Hex } from "./evm";
 
 export const WALLET_FILE = "wallet.json";
-
-const dollars = price.transform(parseUsd).pipe(z.number("must be an amount of dollars, such as 5"));
 
 const asHex = (key: string): Hex => `0x${key.replace(/^0x/i, "")}`;
 

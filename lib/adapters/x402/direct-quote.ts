@@ -2,7 +2,7 @@ import type { Json } from "@/lib/core/json";
 import type { Order, PricedQuote, Quote } from "@/lib/payments/rail";
 import { credentialHeader } from "./mpp-credential";
 import { readSavedChallenge } from "./mpp-offers";
-import { isJsonObject, isValued, type JsonObject, type ValuedOffer } from "./offer";
+import { isJsonObject, isValued, type JsonObject, nameSchema, type ValuedOffer } from "./offer";
 import { identifierIn } from "./payment-identifier";
 import * as registry from "./schemes";
 import type { Scheme, Wallet, X402Offer } from "./schemes/scheme";
@@ -80,6 +80,17 @@ function priced(
   };
 }
 
+/** Names on the receipt the extensions that are too long to go back to the merchant. */
+function withWhatIsLeftOut(quote: PricedQuote, { protocol, source }: PayableOffer): PricedQuote {
+  const namesIn = (holder: Json): string[] =>
+    isJsonObject(holder) && isJsonObject(holder.extensions) ? Object.keys(holder.extensions) : [];
+  const echoed = namesIn(quote.terms);
+  const leftOut = protocol === "MPP" ? [] : namesIn(source.envelope).filter((name) => !echoed.includes(name));
+  if (leftOut.length === 0) return quote;
+  const names = leftOut.slice(0, 10).map((name) => nameSchema.safeParse(name).data ?? "(unnamed)");
+  return { ...quote, summary: { ...quote.summary, extensionsLeftOut: names.join(", ") } };
+}
+
 /**
  * The first offer that an account is known to have the funds for; else the first whose balance is unknown; else the first.
  * Where one offer is too dear for an account so are the rest, so a sheet costs one question for each way of paying.
@@ -105,7 +116,10 @@ export async function priceCheapest(sheet: OfferSheet, order: Order, wallet: Wal
   const verdicts = valued.map((offer) => asPayable(offer, order, wallet));
   const payable = verdicts.filter((verdict) => typeof verdict !== "string");
   const chosen = await firstFunded(payable, order, wallet);
-  if (chosen) return priced(chosen, sheet, { ...termsOf(chosen), ...(sheet.carrier && { carrier: sheet.carrier }) });
+  if (chosen) {
+    const terms = { ...termsOf(chosen), ...(sheet.carrier && { carrier: sheet.carrier }) };
+    return withWhatIsLeftOut(priced(chosen, sheet, terms), chosen);
+  }
 
   const [cheapest] = valued;
   if (!cheapest) return unreadableQuote(sheet);

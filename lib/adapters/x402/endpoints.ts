@@ -12,6 +12,8 @@ export const PUBLIC_ENDPOINTS: Record<string, string> = {
   "eip155:421614": "https://sepolia-rollup.arbitrum.io/rpc",
   "eip155:43114": "https://api.avax.network/ext/bc/C/rpc",
   "eip155:42220": "https://forno.celo.org",
+  "eip155:4217": "https://rpc.tempo.xyz",
+  "eip155:42431": "https://rpc.moderato.tempo.xyz",
   "solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp": "https://api.mainnet-beta.solana.com",
   "solana:EtWTRABZaYq6iMfeYKouRu166VU2xqa1": "https://api.devnet.solana.com",
 };

@@ -3,7 +3,8 @@ import { formatUsd } from "@/lib/core/money/usd";
 import type { HealthCheck } from "@/lib/system/health";
 import type { Network } from "./assets";
 import { endpointOf, isSolana } from "./endpoints";
-import { findRailNetwork, probe, railNetworkIds } from "./networks";
+import { TEMPO_NETWORKS } from "./evm";
+import { dollarsOn, findRailNetwork, probe, railNetworkIds } from "./networks";
 import type { OpenWalletSettings } from "./open-wallet";
 import { hasWalletFile, readWalletFile, unlockAccount, unlockSolanaSigner } from "./wallet";
 
@@ -60,9 +61,13 @@ async function checkChain(settings: OpenWalletSettings, network: Network, addres
   const { id } = network;
   const fix = `Add ${id}=<its JSON-RPC address> to X402_RPC_URLS`;
   const fault = (state: "warn" | "fail", detail: string): HealthCheck[] => [{ name: RPC_CHECK, state, detail, fix }];
-  const unset = isSolana(id)
-    ? fault("fail", `${network.name} has no endpoint, and nothing can be paid there without one.`)
-    : fault("warn", `${network.name} has no endpoint: the balance is unknown, and unconfirmed payments wait for you.`);
+  const unset =
+    isSolana(id) || TEMPO_NETWORKS.includes(id)
+      ? fault("fail", `${network.name} has no endpoint, and nothing can be paid there without one.`)
+      : fault(
+          "warn",
+          `${network.name} has no endpoint: the balance is unknown, and unconfirmed payments wait for you.`,
+        );
   const rpcUrl = endpointOf(settings, id);
   if (!rpcUrl) return unset;
 
@@ -78,8 +83,15 @@ async function checkChain(settings: OpenWalletSettings, network: Network, addres
   const funding =
     answer.balance > 0
       ? { state: "ok" as const }
-      : { state: "warn" as const, fix: `Send USDC on ${network.name} to ${address}` };
-  return [rpc, { name: "x402 balance", detail: `${formatUsd(answer.balance)} of USDC on ${network.name}`, ...funding }];
+      : { state: "warn" as const, fix: `Send ${dollarsOn(network)} on ${network.name} to ${address}` };
+  return [
+    rpc,
+    {
+      name: "x402 balance",
+      detail: `${formatUsd(answer.balance)} of ${dollarsOn(network)} on ${network.name}`,
+      ...funding,
+    },
+  ];
 }
 
 /** Read-only: signs nothing. */

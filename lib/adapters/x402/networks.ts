@@ -1,11 +1,23 @@
 import type { Micros } from "@/lib/core/money/usd";
-import { type Network, NETWORKS, unitsToMicros } from "./assets";
-import { addressSchema, findPayableNetwork } from "./evm";
+import { findNetwork, type Network, NETWORKS, unitsToMicros } from "./assets";
+import { addressSchema, findPayableNetwork, TEMPO_NETWORKS } from "./evm";
 import { findSolanaNetwork } from "./solana";
+
+const findTempoNetwork = (id: string): Network | undefined =>
+  TEMPO_NETWORKS.includes(id) ? findNetwork(id) : undefined;
+
+/** What the wallet pays with there. */
+export function dollarsOn({ id }: Network): string {
+  return (
+    findTempoNetwork(id)
+      ?.assets.map(({ symbol }) => symbol)
+      .join(" or ") ?? "USDC"
+  );
+}
 
 /** A network of any kind that the rail can pay on. */
 export function findRailNetwork(idOrV1Name: string): Network | undefined {
-  return findPayableNetwork(idOrV1Name) ?? findSolanaNetwork(idOrV1Name);
+  return findPayableNetwork(idOrV1Name) ?? findSolanaNetwork(idOrV1Name) ?? findTempoNetwork(idOrV1Name);
 }
 
 export function railNetworkIds(): string[] {
@@ -23,8 +35,11 @@ async function ask(rpcUrl: string, id: string, owner: string | undefined): Promi
     return { state: "serves", balance: unitsToMicros((await chain.balance(owner)).units, solana.usdc.decimals) };
   }
   const chain = (await import("./chain")).connectChain(rpcUrl);
-  if (!evm || (await chain.networkId()) !== id) return { state: "other_chain" };
-  return { state: "serves", balance: owner ? await chain.balance(evm, addressSchema.parse(owner)) : undefined };
+  const assets = evm ? [evm.usdc] : findTempoNetwork(id)?.assets;
+  if (!assets || (await chain.networkId()) !== id) return { state: "other_chain" };
+  if (!owner) return { state: "serves" };
+  const balances = await Promise.all(assets.map((asset) => chain.balance(asset, addressSchema.parse(owner))));
+  return { state: "serves", balance: balances.reduce((sum, micros) => sum + micros) };
 }
 
 /** Asks an endpoint whether it serves a network, and for an owner's USDC there. */

@@ -42,6 +42,7 @@ const challenged = (challenge: string | string[], reply: Reply = { status: 402 }
   ...reply,
   headers: { ...reply.headers, "www-authenticate": challenge },
 });
+const ROBINHOOD_USDG = { network: "eip155:4663", asset: "0x5fc5360D0400a0Fd4f2af552ADD042D716F1d168" };
 const MEGA_USD = { network: "eip155:4326", asset: "0xFAfDdbb3FC7688494971a79cc65DCa3EF82079E7" };
 
 describe("the price of a quote", () => {
@@ -54,6 +55,7 @@ describe("the price of a quote", () => {
     ["MPP among other challenges", challenged(`Basic realm="a, Payment", ${mppChallenge(1)}, ${mppChallenge(2)}`), 2],
     ["MPP on two header lines", challenged([mppChallenge(3), mppChallenge(2)]), 3],
     ["MPP beside Base and Solana", challenged(mppChallenge(0.01), v2Quote([offer(0.01), offer(0.01, SOLANA)])), 0.01],
+    ["Base beside USDG on Robinhood Chain", v2Quote([offer(0.01), offer(0.01, ROBINHOOD_USDG)]), 0.01],
     ["the dearest of several", v2Quote([offer(0.01), offer(0.9), offer(0.02)]), 0.9],
     ["a dearer body under a cheap header", { ...v1Quote([offer(5)]), headers: cent().headers }, 5],
     ["real money beside test tokens", v2Quote([offer(9, BASE_SEPOLIA), offer(0.01)]), 0.01],

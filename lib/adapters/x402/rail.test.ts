@@ -1,20 +1,8 @@
-import { FacilitatorResponseError } from "@x402/core/server";
 import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
 import { afterAll, assert, beforeEach, describe, expect, test } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { selling } from "@/e2e/fakes/merchant/facilitator";
-import { startOfficialMerchant } from "@/e2e/fakes/merchant/official";
-import {
-  BASE,
-  BASE_SEPOLIA,
-  type Entry,
-  offer,
-  SOLANA,
-  v1Quote,
-  v2Quote,
-  WALLET_A,
-  WALLET_B,
-} from "@/e2e/fakes/merchant/quotes";
+import { BASE, BASE_SEPOLIA, type Entry, offer, SOLANA, v1Quote, v2Quote } from "@/e2e/fakes/merchant/quotes";
 import { type Move, startMerchant } from "@/e2e/fakes/merchant/server";
 import { connectMerchants, type MerchantAccess } from "@/lib/adapters/merchants/client";
 import { firstBytes } from "@/lib/system/streams";
@@ -25,15 +13,14 @@ import { x402RailFrom, type X402Settings } from "./from-settings";
 
 const chain = await startChain();
 const merchant = await startMerchant();
-const official = await startOfficialMerchant(chain);
 const privateKey = generatePrivateKey();
 const account = privateKeyToAccount(privateKey);
 
-beforeEach(() => [chain, official].forEach((fake) => fake.reset()));
-afterAll(() => Promise.all([chain, merchant, official].map((fake) => fake.close())));
+beforeEach(() => chain.reset());
+afterAll(() => Promise.all([chain, merchant].map((fake) => fake.close())));
 
 const WITH_RPC = { rpcUrl: chain.url };
-const TIDES = `${official.origin}/tides`;
+const ELSEWHERE = merchant.route({ status: 200 });
 const CONTEXT = { firstSentAt: 0, evidence: {}, otherPayments: [] };
 
 function railWith(options: Partial<X402Settings & MerchantAccess> = {}) {
@@ -67,59 +54,6 @@ async function signed(url: string) {
 
 const answering = (move: Move) => merchant.route(({ payment }) => (payment ? move : v2Quote([offer(0.01)])));
 
-describe("against the official middleware", () => {
-  test("pays once, and a resend moves nothing more", async () => {
-    const prepared = await signed(TIDES);
-    expect(official.payments).toEqual([]);
-    const outcome = await railWith().send(prepared, "first");
-    expect(String((await firstBytes(outcome.response!.body, 100)).bytes)).toBe('{"tide":"low"}');
-    expect(outcome).toMatchObject({
-      state: "paid",
-      amountMicros: usd(0.01),
-      txHash: chain.transfers[0]?.txHash,
-      response: { status: 200 },
-    });
-    const again = await railWith().send(prepared, "repeat");
-    expect([again.state, again.response]).toEqual(["unknown", undefined]);
-    expect(chain.transfers).toMatchObject([{ from: account.address, to: WALLET_A, micros: usd(0.01) }]);
-  });
-
-  test.each([{ price: "$0.90" }, { payTo: WALLET_B }])("signs nothing for terms changed to %o", async (change) => {
-    const clearance = await checked(TIDES);
-    Object.assign(official.terms, change);
-    const prepared = await railWith().prepare(clearance);
-    assert(prepared.state === "ready");
-    expect(await railWith().send(await prepared.sign(), "first")).toMatchObject({
-      state: "unknown",
-      merchantStatus: 402,
-    });
-    expect(official.payments.map((header) => JSON.parse(atob(header)).payload.authorization)).toMatchObject([
-      { to: WALLET_A, value: "10000" },
-    ]);
-    expect(chain.transfers).toEqual([]);
-  });
-
-  test("books a payment that was settled up front and not delivered", async () => {
-    const outcome = await railWith().send(await signed(`${official.origin}/broken`), "first");
-    expect(outcome).toMatchObject({ state: "paid", merchantStatus: 500 });
-  });
-
-  test.each([
-    [402, new Error("lost")],
-    [502, new FacilitatorResponseError("unreadable")],
-  ])("finds on the chain a payment that was answered with %i", async (merchantStatus, fault) => {
-    official.terms.afterSettling = () => {
-      throw fault;
-    };
-    const prepared = await signed(TIDES);
-    expect(await railWith().send(prepared, "first")).toMatchObject({ state: "unknown", merchantStatus });
-    expect(await railWith(WITH_RPC).lookup(prepared, CONTEXT)).toMatchObject({
-      state: "paid",
-      txHash: chain.transfers[0]?.txHash,
-    });
-  });
-});
-
 describe("choosing and signing", () => {
   const cent = offer(0.01);
 
@@ -148,6 +82,12 @@ describe("choosing and signing", () => {
     });
   });
 
+  test("names the extensions that are too long to echo", async () => {
+    const extensions = { signed: "x".repeat(18_000), "payment-identifier": { info: {} } };
+    const { quote } = await checked(merchant.route(v2Quote([cent], { extensions })));
+    expect(quote).toMatchObject({ summary: { extensionsLeftOut: "signed" } });
+  });
+
   test("signs for an hour when asked for a year", async () => {
     const { validUntil } = await signed(merchant.route(v2Quote([offer(0.01, { maxTimeoutSeconds: 31_536_000 })])));
     expect(validUntil).toBeLessThanOrEqual(Date.now() + 3_600_000);
@@ -169,7 +109,7 @@ describe("once the signature has left", () => {
   test.each<[string, Move]>([
     ["a delivery with no receipt", { status: 200, body: "tides" }],
     ["a garbled receipt", { status: 200, headers: { "payment-response": "???" } }],
-    ["a redirect", { status: 302, headers: { location: TIDES } }],
+    ["a redirect", { status: 302, headers: { location: ELSEWHERE } }],
     ["429", { status: 429 }],
     ["500", { status: 500 }],
     ["a dropped connection", "reset"],
@@ -179,7 +119,7 @@ describe("once the signature has left", () => {
       "unknown",
       typeof move === "string" ? undefined : move.status,
     ]);
-    expect(official.payments).toEqual([]);
+    expect(merchant.requestsTo(ELSEWHERE)).toEqual([]);
   });
 
   test("silence is unknown", async () => {

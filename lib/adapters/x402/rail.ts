@@ -79,8 +79,12 @@ async function prepare({ order, quote }: Clearance, options: X402RailOptions): P
   const sign = async (): Promise<PreparedPayment> => {
     const { headers, authorization } = await signer(extensionsWithId(source.envelope, order.idempotencyKey));
     const request = { ...unpaid, headers: { ...unpaid.headers, ...headers } };
-    const windowMs =
-      offer.protocol === "MPP" ? undefined : Math.min(Number(source.entry.maxTimeoutSeconds) * SECOND, HOUR);
+    // An MPP offer names no time for its answer, so it is given as long as its signature lives.
+    const validForMs = Math.max(authorization.validBefore * SECOND - options.clock.now(), 0);
+    const windowMs = Math.min(
+      offer.protocol === "MPP" ? validForMs : Number(source.entry.maxTimeoutSeconds) * SECOND,
+      HOUR,
+    );
     return {
       request: signedRequestSchema.parse({ request, scheme, authorization, amountMicros, windowMs, carrier }),
       // The authorization's own end is the only bound on when the money can move.

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { endpointOf, isSolana } from "@/lib/adapters/x402/endpoints";
-import { findRailNetwork, probe } from "@/lib/adapters/x402/networks";
+import { dollarsOn, findRailNetwork, probe } from "@/lib/adapters/x402/networks";
 import type { OpenWalletSettings } from "@/lib/adapters/x402/open-wallet";
 import type { Addresses } from "@/lib/adapters/x402/schemes/scheme";
 import {
@@ -15,6 +15,7 @@ import {
   type WalletSettings,
 } from "@/lib/adapters/x402/wallet";
 import { evmKeyOf, newPhrase, parseKeys } from "@/lib/adapters/x402/wallet-keys";
+import { approve } from "@/lib/cli/approve-permit2";
 import { type ReportOptions, print, report, warn } from "@/lib/cli/output";
 import { ask, askHidden, isInteractive } from "@/lib/cli/prompt";
 import { readWalletSettings } from "@/lib/cli/wallet-settings";
@@ -90,7 +91,7 @@ async function balanceOn(settings: OpenWalletSettings, id: string, address: stri
     return `${problem} Add ${id}=<its JSON-RPC address> to X402_RPC_URLS.`;
   }
   const testnet = network.testnet ?? false;
-  const line = `${formatUsd(answer.balance)} of ${testnet ? "test " : ""}USDC on ${network.name}, at ${address}`;
+  const line = `${formatUsd(answer.balance)} of ${testnet ? "test " : ""}${dollarsOn(network)} on ${network.name}, at ${address}`;
   return { line, account: { address, network: id, testnet, balanceUsd: toUsd(answer.balance) } };
 }
 
@@ -126,5 +127,9 @@ export function define(command: Command): void {
     .option("--phrase", "print the recovery phrase instead")
     .action(exportKeys);
   reporting("address", "Print the address to fund").option("--solana", "print the Solana one").action(showAddress);
+  reporting("approve", "Approve Permit2 for X402_PERMIT2_USD, which upto payments draw on. It costs gas")
+    .option("--network <id>", "which of X402_NETWORKS, if there are several")
+    .option("--revoke", "set the approval to zero")
+    .action(approve);
   reporting("balance", "Read the USDC balance on each network").action(showBalance);
 }
