@@ -22,6 +22,7 @@ import { readNeedsYou } from "@/lib/reports/needs-you";
 import { lastDays, readDailySpend, readLadder, readPanelRecord } from "@/lib/reports/overview";
 import { newlyJudged } from "@/lib/reports/payees";
 import { rank, sumOf } from "@/lib/reports/sums";
+import { readWallet } from "@/lib/reports/wallet";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 
@@ -61,6 +62,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
       readPanelRecord(db),
       readFirstSteps(runtime, runtime.config.agentKeys.length),
     ]);
+  const wallet = await readWallet(runtime);
   const canAct = caller.role === "owner";
   const isNew = latest.receipts.length === 0;
   const ranges = Object.fromEntries(RANGES.map((range) => [range, `${range} days`]));
@@ -79,7 +81,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
       <FailingAlerts />
       <EnrolBanner />
       {isNew && checklist}
-      <Totals allowance={allowance} days={days} paid={paid} stopped={stopped.total} checks={checks} />
+      <Totals allowance={allowance} wallet={wallet} days={days} paid={paid} stopped={stopped.total} checks={checks} />
       <Card title="Latest payments" seeAll={isNew ? undefined : "/payments"} flush>
         <PaymentsTable
           receipts={latest.receipts}

@@ -1,7 +1,8 @@
-import { Amount, Meter, Stat, Stats, Time, formatPercent, plural } from "@/components/ui";
+import { Amount, Meter, Stat, Stats, TextLink, Time, formatPercent, plural } from "@/components/ui";
 import { pressureLine } from "@/lib/ladder/flags";
 import type { Total } from "@/lib/ladder/limits";
 import type { Allowance } from "@/lib/reports/allowance";
+import type { WalletView } from "@/lib/reports/wallet";
 import type { ReactNode } from "react";
 
 function AllowanceStat({ allowance }: { allowance: Allowance }): ReactNode {
@@ -40,7 +41,24 @@ function AllowanceStat({ allowance }: { allowance: Allowance }): ReactNode {
   );
 }
 
+function BalanceStat({ wallet: { accounts, balanceMicros } }: { wallet: WalletView }): ReactNode {
+  if (accounts.length === 0) return null;
+  const held = accounts.every(({ testnet }) => testnet) ? "Test tokens" : "On the chain";
+  return (
+    <Stat
+      label="Wallet balance"
+      value={balanceMicros === null ? "Unknown" : <Amount micros={balanceMicros} />}
+      hint={
+        <TextLink href="/wallet">
+          {accounts.some(({ isLow }) => isLow) ? "Running low" : balanceMicros === null ? "See why" : held}
+        </TextLink>
+      }
+    />
+  );
+}
+
 interface TotalsProps {
+  wallet: WalletView;
   allowance: Allowance;
   days: number;
   paid: Total;
@@ -48,11 +66,12 @@ interface TotalsProps {
   checks: Total;
 }
 
-export function Totals({ allowance, days, paid, stopped, checks }: TotalsProps): ReactNode {
+export function Totals({ allowance, wallet, days, paid, stopped, checks }: TotalsProps): ReactNode {
   const period = `in ${days} days`;
   return (
     <Stats>
       <AllowanceStat allowance={allowance} />
+      <BalanceStat wallet={wallet} />
       <Stat label="Paid" value={<Amount micros={paid.micros} />} hint={`${plural(paid.count, "payment")} ${period}`} />
       <Stat
         label="Stopped"

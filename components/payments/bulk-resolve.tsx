@@ -1,21 +1,23 @@
 "use client";
 
 import { createContext, type ReactNode, use, useState } from "react";
+import { ActionButton, type Outcome } from "@/components/actions";
 import { Checkbox } from "@/components/form";
 import { RESOLVE_WARNINGS } from "@/components/receipt/unconfirmed-actions";
 import { plural } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { BulkButton } from "./bulk-button";
 
-const ACTIONS = [
-  {
-    label: "Ask again",
-    route: "recheck",
-    description: "Each is asked about under its first idempotency key, so none can be paid twice.",
-  },
-  { label: "Mark paid", route: "resolve", body: { answer: "paid" }, description: RESOLVE_WARNINGS.paid },
-  { label: "Mark not paid", route: "resolve", body: { answer: "not_paid" }, description: RESOLVE_WARNINGS.not_paid },
-];
+const ANSWERS = [
+  ["paid", "Mark paid"],
+  ["not_paid", "Mark not paid"],
+] as const;
+
+function outcomeOf({ resolved, refused }: { resolved: string[]; refused: { error: string }[] }): Outcome {
+  if (refused.length === 0) return { message: `Done for ${plural(resolved.length, "payment")}.` };
+  const done = `Done for ${resolved.length} of ${plural(resolved.length + refused.length, "payment")}.`;
+  return { message: `${done} ${refused.at(-1)?.error}`, tone: "bad" };
+}
 
 const Ticked = createContext<[ids: string[], set: (ids: string[]) => void]>([[], () => undefined]);
 
@@ -41,13 +43,26 @@ export function BulkResolve({ payments, children }: BulkResolveProps): ReactNode
           />
         </div>
         <div className="flex flex-wrap gap-2">
-          {ACTIONS.map(({ label, route, body, description }) => (
-            <BulkButton
-              key={label}
+          <BulkButton
+            label="Ask again"
+            size="sm"
+            calls={chosen.map(({ id }) => ({ path: `/api/receipts/${id}/recheck` }))}
+            confirm={{
+              title: `Ask again: ${summary}?`,
+              description: "Each is asked about under its first idempotency key, so none can be paid twice.",
+              action: "Ask again",
+            }}
+          />
+          {ANSWERS.map(([answer, label]) => (
+            <ActionButton
+              key={answer}
               label={label}
               size="sm"
-              calls={chosen.map(({ id }) => ({ path: `/api/receipts/${id}/${route}`, body }))}
-              confirm={{ title: `${label}: ${summary}?`, description, action: label }}
+              disabled={chosen.length === 0}
+              path="/api/receipts/resolve"
+              body={{ ids: chosen.map(({ id }) => id), answer }}
+              done={outcomeOf}
+              confirm={{ title: `${label}: ${summary}?`, description: RESOLVE_WARNINGS[answer], action: label }}
             />
           ))}
         </div>

@@ -25,6 +25,8 @@ const PAYMENT_STATES: Record<PaymentResult["state"], string> = {
   returned: "Returned by the bank",
 };
 
+const VOUCHERS = { merchant: "The merchant alone", chain: "The chain" };
+
 function Reference({ label, value }: { label: string; value: string | undefined }): ReactNode {
   return (
     value && (
@@ -100,6 +102,7 @@ export function PaymentCard({ payment }: { payment: PaymentResult }): ReactNode 
             </>
           )}
         </Detail>
+        <Detail label="Vouched by">{payment.vouchedBy && VOUCHERS[payment.vouchedBy]}</Detail>
         <Detail label="Amount">{payment.amountUsd !== undefined && <Amount usd={payment.amountUsd} />}</Detail>
         <Detail label="Rail">
           {payment.rail} <MockLabel mode={payment.mode} />
@@ -110,7 +113,16 @@ export function PaymentCard({ payment }: { payment: PaymentResult }): ReactNode 
         <Detail label="Merchant said">{payment.merchantStatus && `HTTP ${payment.merchantStatus}`}</Detail>
         <Reference label="Reference" value={payment.ref} />
         <Reference label="Transaction" value={payment.txHash} />
-        <Detail label="Chain">{payment.chain}</Detail>
+        {payment.chain && (
+          <Detail label="Chain">
+            {payment.chain}{" "}
+            {payment.explorerUrl && (
+              <a href={payment.explorerUrl} target="_blank" rel="noreferrer" className="link">
+                Explorer
+              </a>
+            )}
+          </Detail>
+        )}
         <Reference label="Rail's id" value={payment.paymentId} />
         <Reference label="Session" value={payment.sessionId} />
         <Reference label="Idempotency" value={payment.idempotencyKey} />

@@ -11,6 +11,7 @@ import {
   Settings2,
   Store,
   Users,
+  Wallet,
 } from "lucide-react";
 
 export interface Section {
@@ -26,6 +27,7 @@ export const SECTION_GROUPS: Section[][] = [
   [
     { href: "/", label: "Overview", icon: LayoutGrid, key: "o" },
     { href: "/payments", label: "Payments", icon: ArrowLeftRight, key: "p" },
+    { href: "/wallet", label: "Wallet", icon: Wallet, key: "w" },
     { href: "/payouts", label: "Payouts", icon: Landmark, key: "u" },
     { href: "/payees", label: "Payees", icon: Store, key: "e" },
   ],

@@ -23,6 +23,7 @@ const PAGES: Record<string, (ids: BusyMonth) => string> = {
   agents: () => "/agents",
   mandates: () => "/agents/mandates",
   people: () => "/people",
+  wallet: () => "/wallet",
   statement: () => "/statement",
   ledger: () => "/ledger",
   settings: () => "/settings",

@@ -27,7 +27,6 @@ export interface AccountView extends Omit<Account, "read"> {
   balanceMicros: Micros | null;
   problem?: string;
   readAt?: number;
-  watchedAt?: number;
   isLow: boolean;
 }
 
@@ -46,11 +45,10 @@ export async function readWallet(engine: PaymentEngine): Promise<WalletView> {
     const books = all[place];
     if (!read || !books)
       return { ...account, balanceMicros: null, problem: read ? NOT_READ : NO_ENDPOINT, isLow: false };
-    const { problem, balanceMicros, readAt, watchedAt, isLow } = books;
-    const times = { readAt: readAt ?? undefined, watchedAt: watchedAt ?? undefined };
+    const { problem, balanceMicros, readAt, isLow } = books;
     return {
       ...account,
-      ...times,
+      readAt: readAt ?? undefined,
       isLow,
       ...(problem === null ? { balanceMicros } : { balanceMicros: null, problem }),
     };

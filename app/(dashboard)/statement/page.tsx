@@ -5,6 +5,7 @@ import { ProofButton } from "@/components/proofs/proof-button";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Breakdown } from "@/components/statement/breakdown";
 import { Lines } from "@/components/statement/lines";
+import { WalletLines } from "@/components/statement/wallet";
 import {
   Amount,
   Card,
@@ -41,7 +42,7 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
   const { month: asked } = await readQuery(searchParams);
   const now = runtime.clock.now();
   const month = spanOf("month", asked && MONTH.test(asked) ? Date.parse(asked) : now);
-  const [{ byPayee, byAgent, byCategory, fees, blocked, unresolved }, paid] = await Promise.all([
+  const [{ byPayee, byAgent, byCategory, byTag, wallet, fees, blocked, unresolved }, paid] = await Promise.all([
     readStatement(runtime.db.read, month),
     listReceipts(
       runtime.db.read,
@@ -103,6 +104,7 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
           hint={`${plural(blocked.count, "payment")}, never paid`}
         />
       </Stats>
+      {wallet && <WalletLines wallet={wallet} />}
       {unresolved.count > 0 && (
         <Card
           title="Unresolved"
@@ -128,6 +130,9 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
             <Breakdown title="By payee" header="Payee" ranking={byPayee} hrefOf={(payee) => paidTo({ payee })} />
             <Breakdown title="By category" header="Category" ranking={byCategory} />
             <Breakdown title="By agent" header="Agent" ranking={byAgent} hrefOf={(agent) => paidTo({ agent })} />
+            {byTag.map(({ name, top }) => (
+              <Breakdown key={name} title={`By tag: ${name}`} header="Value" ranking={{ top, total: byAgent.total }} />
+            ))}
             <Breakdown
               title="Fees"
               header="Check"

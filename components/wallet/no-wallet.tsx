@@ -1,0 +1,57 @@
+import { Wallet } from "lucide-react";
+import type { ReactNode } from "react";
+import { Amount, Card, EmptyState, MockLabel, Mono, plural, Stat, Stats } from "@/components/ui";
+import type { Total } from "@/lib/ladder/limits";
+import type { Integration } from "@/lib/payments/ports";
+
+interface NoWalletProps {
+  rail: Integration | undefined;
+  isLocked: boolean;
+  /** What the receipts say was paid in the last 30 days. */
+  paid: Total;
+}
+
+function Reason({ rail, isLocked }: Omit<NoWalletProps, "paid">): ReactNode {
+  if (isLocked) {
+    return (
+      <EmptyState icon={Wallet} title="The wallet is missing or locked">
+        Run <Mono>tripwire doctor</Mono> to see why.
+      </EmptyState>
+    );
+  }
+  if (rail?.mode === "live") {
+    return (
+      <EmptyState icon={Wallet} title={`${rail.name} holds the money`}>
+        Tripwire has no account of its own on this rail, so there is no balance for it to read.
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={Wallet} title={rail ? "The demo has no wallet" : "No wallet is set up"}>
+      {rail && "Its payments reach no chain, so there is no balance to show. "}
+      <Mono>tripwire init</Mono> makes one. This page then shows its balance and address, and matches every transfer to
+      a receipt.
+    </EmptyState>
+  );
+}
+
+export function NoWallet({ rail, isLocked, paid }: NoWalletProps): ReactNode {
+  return (
+    <>
+      <Card>
+        <Reason rail={rail} isLocked={isLocked} />
+      </Card>
+      <Stats>
+        <Stat
+          label="Paid in 30 days, by the receipts"
+          value={
+            <>
+              <Amount micros={paid.micros} /> <MockLabel mode={rail?.mode} />
+            </>
+          }
+          hint={plural(paid.count, "payment")}
+        />
+      </Stats>
+    </>
+  );
+}
