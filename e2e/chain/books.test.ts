@@ -1,4 +1,4 @@
-import { afterAll, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { BASE_SEPOLIA, base64Json, offer, v2Quote, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { usd } from "@/lib/core/money/usd";
 import { HOUR, SECOND, spanOf } from "@/lib/core/time";
@@ -7,16 +7,14 @@ import { readStatement } from "@/lib/reports/statement";
 import { listTransfers, readWallet, readWalletStatement } from "@/lib/reports/wallet";
 import { readHalt } from "@/lib/safety/halt";
 import { fundedGateway, FUNDS } from "./support/buyer";
+import { ALLOWED, startEngines } from "./support/engines";
 import { startEvmChain } from "./support/evm-chain";
 import { publicEndpoint } from "./support/public-endpoint";
-import { startX402Seller } from "./support/x402-seller";
 
 const PAYMENTS = Number(process.env.BOOKS_PAYMENTS ?? 30);
 const POLL_MS = 15 * SECOND;
 
-const chain = await startEvmChain();
-const seller = await startX402Seller(chain);
-afterAll(() => Promise.all([seller.close(), chain.close()]));
+const { chain, tempo, x402: seller, mpp } = await startEngines();
 beforeEach(() => chain.checkpoint());
 
 // Neither settles the signature that it takes.
@@ -31,19 +29,20 @@ seller.app.get(["/lies", "/fails"], ({ headers, path }, response) => {
   else response.status(500).end();
 });
 
-async function watchedGateway() {
-  const endpoint = await publicEndpoint(chain.url);
+async function watchedGateway(on: typeof tempo | typeof chain = chain) {
+  const endpoint = await publicEndpoint(on.url);
   const policy = { onUnexplainedTransfer: "halt", autoPause: false, tier2MinUsd: 1000, allowanceUsd: 1000 };
-  const gateway = await fundedGateway(chain, { access: seller.access, rpcUrl: endpoint.url, policy });
+  const gateway = await fundedGateway(on, { access: seller.access, rail: ALLOWED, rpcUrl: endpoint.url, policy });
   const { runtime } = gateway;
-  await chain.finalize();
+  await on.finalize();
   await gateway.settle();
   let bought = 0;
   return {
     ...gateway,
     endpoint,
     async buy(path = "/exact") {
-      const response = await gateway.call(`${seller.origin}${path}?n=${++bought}`, {
+      const { origin } = /^\/(evm|tempo)/.test(path) ? mpp : seller;
+      const response = await gateway.call(`${origin}${path}?n=${++bought}`, {
         headers: { "tripwire-tags": `route=${path}` },
       });
       await response.arrayBuffer();
@@ -63,7 +62,7 @@ test(
     const { buy, poll, address, runtime, receipt, isHalted, clock } = await watchedGateway();
     const month = spanOf("month", clock.now());
     await chain.mint(address, usd(25));
-    const paths = ["/exact", "/exact", "/lies", "/exact", "/exact", "/fails"];
+    const paths = ["/exact", "/upto", "/lies", "/evm", "/exact", "/fails"];
     const receipts = [];
     for (let each = 0; each < PAYMENTS; each++) {
       receipts.push(await buy(paths[each % paths.length]));
@@ -107,6 +106,17 @@ test(
     ]);
   },
 );
+
+test("on Tempo, a charge is known by its memo, and a fee is no theft", async () => {
+  const { buy, poll, address, isHalted, kinds, balance, receipt, endpoint } = await watchedGateway(tempo);
+  const { id } = await buy("/tempo");
+  await buy("/tempo-unsponsored");
+  endpoint.methods.length = 0;
+  await poll();
+  expect([(await kinds()).sort(), await isHalted()]).toEqual([["fee", "payment", "payment"], false]);
+  expect([await balance(), (await receipt(id)).payment?.vouchedBy]).toEqual([await tempo.balanceOf(address), "chain"]);
+  expect(endpoint.methods.filter((method) => method === "eth_getLogs")).toHaveLength(3);
+});
 
 test("a transfer made with the key outside Tripwire halts it within one polling period", async () => {
   const { buy, poll, address, isHalted, kinds } = await watchedGateway();

@@ -10,7 +10,7 @@ import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import { startHalt } from "@/lib/safety/halt";
 import { canonicalWallet } from "@/lib/screening/payee";
 import { alertUnexplained } from "./alerts";
-import { accountIdOf, addToFinal, type Books, booksOf, type Entry, nameOf, NOT_UNDONE } from "./books";
+import { accountIdOf, addToFinal, type Books, booksOf, type Entry, isTied, nameOf, NOT_UNDONE } from "./books";
 
 /** Each batch holds the write lock, which payments are waiting for. */
 const BATCH = 50;
@@ -36,14 +36,15 @@ function allows(signed: { payTo: string[]; maxMicros: number }, { counterparty, 
   return -micros <= signed.maxMicros && signed.payTo.some((wallet) => canonicalWallet(wallet) === counterparty);
 }
 
-async function paymentByRef(db: Sql, { network }: Books, entry: Entry, ref: string): Promise<Match | undefined> {
+async function paymentByRef(db: Sql, books: Books, entry: Entry, ref: string): Promise<Match | undefined> {
   const signed = await db
     .select()
     .from(authorizations)
-    .where(and(eq(authorizations.network, network), eq(authorizations.ref, ref), hasNoTransfer(db)))
+    .where(and(eq(authorizations.network, books.network), eq(authorizations.ref, ref), hasNoTransfer(db)))
     .get();
   if (signed && allows(signed, entry)) return { kind: "payment", paymentId: signed.paymentId };
-  // A nonce settles once. If it shows in a second transaction, the first was undone, however final it seemed.
+  // Where it shows twice and the balance does not bear out both, the first was undone, however final it seemed.
+  if (isTied(books)) return undefined;
   const others = await db.select().from(transfers).where(eq(transfers.ref, ref));
   const isSame = ({ kind, accountId, micros, counterparty }: Entry): boolean =>
     kind === "payment" &&

@@ -167,6 +167,15 @@ test("a payment that is undone and settled by another transaction stays one paym
   expect((await statement()).wallet).toMatchObject({ ties: true, moved: { payment: { count: 1 } } });
 });
 
+test("a second transfer under one payment's ref is unexplained", async () => {
+  const { buy, move, poll, listed } = await watched();
+  const ref = await buy();
+  move(-0.1, { ref });
+  move(-0.1, { ref });
+  await poll();
+  expect(await listed()).toMatchObject([{ kind: "payment" }, { kind: "unexplained" }]);
+});
+
 test("transfers that an endpoint left out of final blocks are found by reading again", async () => {
   const { buy, move, poll, chain, listed, balances, told } = await watched();
   move(-0.1, { ref: await buy() });

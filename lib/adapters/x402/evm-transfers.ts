@@ -15,6 +15,11 @@ const MAX_READING_MS = 10 * SECOND;
 
 const TRANSFER = getAbiItem({ abi: erc20Abi, name: "Transfer" });
 const USED = parseAbiItem("event AuthorizationUsed(address indexed authorizer, bytes32 indexed nonce)");
+const WITH_MEMO = parseAbiItem(
+  "event TransferWithMemo(address indexed from, address indexed to, uint256 amount, bytes32 indexed memo)",
+);
+/** How the address of each of Tempo's tokens begins. */
+const TEMPO_TOKENS = "0x20c000000000000000000000";
 /** Tempo has no coin of its own, and takes its fees as transfers to this contract. */
 const FEE_MANAGER = "0xfeec000000000000000000000000000000000000";
 
@@ -43,13 +48,22 @@ export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmA
   /** What lay past the last cursor. Finality can take thousands of blocks, too many to search at every reading. */
   let recent: { after: bigint; through: bigint; hash: Hex; found: Found[] } | undefined;
 
+  /** By the place of each transfer's log. A nonce is logged just before the transfer that it allows, and a memo just after. */
+  async function refsIn(fromBlock: bigint, toBlock: bigint): Promise<Map<string, Hex>> {
+    const within = { address: token, fromBlock, toBlock, strict: true } as const;
+    if (token.toLowerCase().startsWith(TEMPO_TOKENS)) {
+      const memos = await client.getLogs({ ...within, event: WITH_MEMO, args: { from: address } });
+      return new Map(memos.map((log) => [`${log.transactionHash} ${log.logIndex - 1}`, log.args.memo]));
+    }
+    const used = await client.getLogs({ ...within, event: USED, args: { authorizer: address } });
+    return new Map(used.map((log) => [`${log.transactionHash} ${log.logIndex + 1}`, log.args.nonce]));
+  }
+
   async function search(fromBlock: bigint, toBlock: bigint): Promise<Found[]> {
     const within = { address: token, fromBlock, toBlock, strict: true } as const;
     const sent = await client.getLogs({ ...within, event: TRANSFER, args: { from: address } });
     const received = await client.getLogs({ ...within, event: TRANSFER, args: { to: address } });
-    const used = sent.length > 0 ? await client.getLogs({ ...within, event: USED, args: { authorizer: address } }) : [];
-    // A token logs an authorization just before the transfer that it allows.
-    const nonces = new Map(used.map((log) => [`${log.transactionHash} ${log.logIndex}`, log.args.nonce]));
+    const refs = sent.length > 0 ? await refsIn(fromBlock, toBlock) : new Map<string, Hex>();
     // Anyone can log a transfer of nothing in another's name, to plant a lookalike address in their history.
     const logs = [...sent, ...received]
       .filter(({ args }) => args.value > 0n && args.from !== args.to)
@@ -73,7 +87,7 @@ export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmA
         at: Number(seconds) * SECOND,
         micros: Number(isSent ? -args.value : args.value),
         counterparty,
-        ref: isSent ? nonces.get(`${txHash} ${logIndex - 1}`) : undefined,
+        ref: isSent ? refs.get(`${txHash} ${logIndex}`) : undefined,
         isFee: counterparty.toLowerCase() === FEE_MANAGER,
       });
     }
