@@ -1,7 +1,11 @@
+import { readFileSync } from "node:fs";
+import { eq, sql } from "drizzle-orm";
 import { beforeEach, expect, test } from "vitest";
 import { BASE_SEPOLIA, base64Json, offer, v2Quote, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { usd } from "@/lib/core/money/usd";
 import { HOUR, SECOND, spanOf } from "@/lib/core/time";
+import { tallies } from "@/lib/db/schema/payments";
+import { authorizations } from "@/lib/db/schema/wallet";
 import { readAllowance } from "@/lib/reports/allowance";
 import { readStatement } from "@/lib/reports/statement";
 import { listTransfers, readWallet, readWalletStatement } from "@/lib/reports/wallet";
@@ -116,6 +120,23 @@ test("on Tempo, a charge is known by its memo, and a fee is no theft", async () 
   expect([(await kinds()).sort(), await isHalted()]).toEqual([["fee", "payment", "payment"], false]);
   expect([await balance(), (await receipt(id)).payment?.vouchedBy]).toEqual([await tempo.balanceOf(address), "chain"]);
   expect(endpoint.methods.filter((method) => method === "eth_getLogs")).toHaveLength(3);
+});
+
+test("a payment that was signed before an upgrade causes no halt, and its tags are totalled", async () => {
+  const { buy, poll, runtime, kinds, isHalted } = await watchedGateway();
+  await buy();
+  const tagTallies = () => runtime.db.read.select().from(tallies).where(eq(tallies.name, "tag_month"));
+  const tallied = await tagTallies();
+  const migration = readFileSync("drizzle/0010_wallet_books.sql", "utf8").split("--> statement-breakpoint");
+  await runtime.db.write(async (tx) => {
+    await tx.sql.delete(authorizations);
+    await tx.sql.delete(tallies);
+    for (const statement of migration.filter((text) => text.includes("INSERT INTO")))
+      await tx.sql.run(sql.raw(statement));
+  });
+  await poll();
+  expect([await kinds(), await isHalted(), await tagTallies()]).toEqual([["payment"], false, tallied]);
+  expect(tallied).toHaveLength(1);
 });
 
 test("a transfer made with the key outside Tripwire halts it within one polling period", async () => {

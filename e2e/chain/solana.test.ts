@@ -7,7 +7,8 @@ import { AGENT_KEY, OWNER_TOKEN } from "@/e2e/support/gateway";
 import { runTripwire, startServer } from "@/e2e/support/server";
 import { scratchFolder } from "@/e2e/support/store";
 import { usd } from "@/lib/core/money/usd";
-import { HOUR } from "@/lib/core/time";
+import { HOUR, spanOf } from "@/lib/core/time";
+import { readWalletStatement } from "@/lib/reports/wallet";
 import { FUNDS } from "./support/buyer";
 import { BLOCKHASH_BLOCKS, FINALITY_BLOCKS, startSolanaChain } from "./support/solana-chain";
 import { solanaGateway, startSolanaSeller } from "./support/solana-seller";
@@ -174,6 +175,24 @@ describe("the account's transfers", () => {
       ],
     });
     expect((await read(reading.cursor)).transfers).toEqual(reading.transfers.slice(2));
+  });
+
+  test("confirm a payment, release a false success and find a theft", async () => {
+    const { call, receiptFor, receipt, signer, runtime, settle: poll } = await watched();
+    await poll();
+    const paid = await receiptFor(await call(`${seller.origin}/exact`));
+    const claimed = await receiptFor(await call(selling(() => delivered({ success: true }))));
+    await chain.transfer(signer, chain.treasury, 5);
+    chain.advance(PAST_EXPIRY);
+    await poll(HOUR);
+
+    expect((await receipt(paid.id)).payment?.vouchedBy).toBe("chain");
+    expect((await receipt(claimed.id)).payment?.errorCode).toBe("false_success");
+    expect(await readWalletStatement(runtime.db.read, spanOf("ever", 0))).toMatchObject({
+      moved: { payment: { micros: -CENT }, unexplained: { micros: -5 } },
+      closingMicros: FUNDS - CENT - 5,
+      ties: true,
+    });
   });
 
   test("come in batches that miss none, and never from an endpoint that cannot give them all", async () => {
