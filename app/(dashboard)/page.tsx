@@ -11,7 +11,17 @@ import { PayeesTable } from "@/components/payees/payees-table";
 import { AwaitingConfirmation, TooFewPeople } from "@/components/people/quorum-notices";
 import { WaitingChanges } from "@/components/people/waiting-changes";
 import { PaymentsTable } from "@/components/payments/payments-table";
-import { Card, Checklist, EmptyState, Page, type PageProps, Tabs, readQuery } from "@/components/ui";
+import {
+  Card,
+  Checklist,
+  EmptyState,
+  LinkButton,
+  Notice,
+  Page,
+  type PageProps,
+  Tabs,
+  readQuery,
+} from "@/components/ui";
 import { spanOf } from "@/lib/core/time";
 import { demoStatus } from "@/lib/demo/stage";
 import { requirePage } from "@/lib/http/pages/guard";
@@ -22,7 +32,7 @@ import { readNeedsYou } from "@/lib/reports/needs-you";
 import { lastDays, readDailySpend, readLadder, readPanelRecord } from "@/lib/reports/overview";
 import { newlyJudged } from "@/lib/reports/payees";
 import { rank, sumOf } from "@/lib/reports/sums";
-import { readWallet } from "@/lib/reports/wallet";
+import { listTransfers, readWallet } from "@/lib/reports/wallet";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 
@@ -62,7 +72,10 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
       readPanelRecord(db),
       readFirstSteps(runtime, runtime.config.agentKeys.length),
     ]);
-  const wallet = await readWallet(runtime);
+  const [wallet, unexplained] = await Promise.all([
+    readWallet(runtime),
+    listTransfers(db, { unexplained: true, limit: 1 }),
+  ]);
   const canAct = caller.role === "owner";
   const isNew = latest.receipts.length === 0;
   const ranges = Object.fromEntries(RANGES.map((range) => [range, `${range} days`]));
@@ -76,6 +89,19 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
       <AwaitingConfirmation />
       <TooFewPeople />
       <WaitingChanges />
+      {unexplained.items.length > 0 && (
+        <Notice
+          tone="bad"
+          title="Money moved without a receipt"
+          actions={
+            <LinkButton size="sm" href="/wallet">
+              See the wallet
+            </LinkButton>
+          }
+        >
+          If you did not move it, someone may have the key.
+        </Notice>
+      )}
       <NeedsYou queue={queue} caller={caller} />
       {demo?.needsReset && <DemoBar status={demo} />}
       <FailingAlerts />

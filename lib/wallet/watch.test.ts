@@ -11,6 +11,7 @@ import type { Transfer } from "@/lib/payments/accounts";
 import type { Rail, RailOutcome } from "@/lib/payments/rail";
 import { readAllowance } from "@/lib/reports/allowance";
 import { readStatement } from "@/lib/reports/statement";
+import { listTransfers } from "@/lib/reports/wallet";
 import { readHalt, resume } from "@/lib/safety/halt";
 
 const POLL_MS = 15 * SECOND;
@@ -110,9 +111,12 @@ test.each<[string, (id: string) => Partial<Transfer>]>([
 });
 
 test("by default it only alerts", async () => {
-  const { move, poll, isHalted, told } = await watched({ onUnexplainedTransfer: undefined });
+  const { move, poll, isHalted, told, runtime } = await watched({ onUnexplainedTransfer: undefined });
   move(-1);
+  move(2, { counterparty: wallet("d") });
   await poll();
+  const { items } = await listTransfers(runtime.db.read, { unexplained: true, limit: 5 });
+  expect(items).toMatchObject([{ micros: -usd(1) }]);
   expect([await isHalted(), told()]).toEqual([false, ["unexplained_transfer"]]);
 });
 

@@ -110,5 +110,5 @@ export const walletTransfers = sqliteTable(
 );
 
 /** Queries spell these as the indexes do, so that SQLite knows that they apply. */
-export const IS_NO_PAYMENT = sql`kind <> 'payment'`;
-export const IS_RECENT = sql`state <> 'final' and state = 'recent'`;
+export const IS_NO_PAYMENT = sql`${walletTransfers.kind} <> 'payment'`;
+export const IS_RECENT = sql`${walletTransfers.state} <> 'final' and ${walletTransfers.state} = 'recent'`;
