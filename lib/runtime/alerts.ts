@@ -1,4 +1,3 @@
-import { createMailer } from "@/lib/adapters/notify/email";
 import { createEventSink } from "@/lib/adapters/notify/events";
 import { createPusher } from "@/lib/adapters/notify/push";
 import { createWebhookNotifier } from "@/lib/adapters/notify/webhook";
@@ -20,7 +19,7 @@ export async function connectAlerts(store: OpenStore, guarded: Merchants): Promi
   if (events) await openEventFeed(store);
   return {
     ...(chat && { notifier: { ...createWebhookNotifier({ url: chat.url, publicUrl }), topics: chat.topics } }),
-    ...(mail && { mailer: createMailer({ ...mail, publicUrl }) }),
+    ...(mail && { mailer: (await import("@/lib/adapters/notify/email")).createMailer({ ...mail, publicUrl }) }),
     ...(events && { eventSink: createEventSink(events) }),
     ...(!publicDemo && { pusher: createPusher({ secret: store.secret, publicUrl, guarded }) }),
   };

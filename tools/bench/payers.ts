@@ -40,7 +40,8 @@ export async function withGateway<Result>(
     const base = merchant.origin.replace("https://", `${server.url}/api/pay/`);
     const [guarded, neighbour] = AGENTS.map((agentId): Payer => {
       const headers = { "tripwire-key": keyOf(agentId), "tripwire-task": "Look up this week's tides" };
-      return (path, more) => fetch(base + path, { headers: { ...headers, ...more } });
+      const dispatcher = new Agent();
+      return (path, more) => fetch(base + path, { headers: { ...headers, ...more }, dispatcher } as RequestInit);
     }) as [Payer, Payer];
     return await measure({ server, merchant, guarded, neighbour });
   } finally {

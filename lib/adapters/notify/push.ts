@@ -1,5 +1,4 @@
 import { createECDH } from "node:crypto";
-import { generateRequestDetails } from "web-push";
 import type { Alert, Pusher } from "@/lib/alerts/alert";
 import { describeKind } from "@/lib/alerts/topics";
 import { TripwireError } from "@/lib/core/errors";
@@ -38,6 +37,7 @@ export function createPusher({ secret, publicUrl, guarded }: PushOptions): Pushe
   return {
     publicKey,
     async send(alert, to) {
+      const { generateRequestDetails } = await import("web-push");
       const urgency = describeKind(alert.kind).topic === "digest" ? "low" : "high";
       const { headers, body } = generateRequestDetails(to, payloadOf(alert), {
         vapidDetails,

@@ -34,7 +34,10 @@ export async function scanAside(scan: Scan): Promise<Sanitized> {
   if (!thread && !existsSync(entry)) return scanHere(scan);
   clearTimeout(retiring);
   // Not `new Worker`, which Next would try to bundle.
-  thread ??= Reflect.construct(Worker, [entry, { execArgv: [] }]) as Worker;
+  thread ??= Reflect.construct(Worker, [
+    entry,
+    { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 8 } },
+  ]) as Worker;
   thread.ref();
   thread.postMessage(scan);
   try {
