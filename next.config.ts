@@ -13,6 +13,7 @@ const config: NextConfig = {
     "libsql",
     "nodemailer",
     "pino",
+    "prom-client",
     "secp256k1",
     "web-push",
     "undici",
@@ -24,6 +25,8 @@ const config: NextConfig = {
     "@solana/kit",
   ],
   outputFileTracingIncludes: { "/**": ["./drizzle/**"] },
+  // A server that only agents call then holds no page in memory.
+  experimental: { preloadEntriesOnStart: false },
   turbopack: { root: import.meta.dirname },
 };
 

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { isTripwireError, messageOf } from "@/lib/core/errors";
+import manifest from "@/package.json";
 import { warn } from "./output";
 
 /** Each has a file of its name in `commands/`, loaded only when it runs. */
@@ -36,6 +37,8 @@ interface CommandModule {
 /** Every command by name, and the wanted one with its flags and subcommands. */
 export async function programFor(wanted: string | undefined): Promise<Command> {
   const program = new Command("tripwire").description("A firewall between AI agents and money.").showHelpAfterError();
+  // Only without a command, so that `tripwire run -- python --version` is the program's own.
+  if (!wanted || wanted.startsWith("-")) program.version(manifest.version);
   for (const [name, summary] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     if (name === wanted) ((await import(`./commands/${name}.ts`)) as CommandModule).define(command);

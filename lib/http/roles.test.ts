@@ -45,7 +45,7 @@ const TABLE: [admitted: Caller[], routes: string[]][] = [
     from("viewer token"),
     [
       ...lines(`
-        GET /api/state, GET /api/agents, GET /api/lessons, GET /api/mandates, GET /api/people, GET /api/proposals
+        GET /api/state, GET /api/metrics, GET /api/agents, GET /api/lessons, GET /api/mandates, GET /api/people, GET /api/proposals
         GET /api/policy, GET /api/policy/versions, GET /api/replay
         GET /api/ledger/verify, GET /api/ledger/proof, GET /api/statements/:month/proof
         GET /api/payouts, GET /api/payouts/suppliers, GET /api/payouts/agent/run, GET /api/payouts/incidents/:id

@@ -48,6 +48,8 @@ export interface PaymentEngine extends Haltable {
   acquaintedPayees: AcquaintedPayees;
   /** Emits each payment that this process commits, under its id. */
   changes: EventEmitter<Record<string, [Payment]>>;
+  /** Hears of each of those commits, for logs and metrics. */
+  onPaymentSaved?(before: Payment | undefined, after: Payment): void;
   worker: PaymentWorker;
   hideSecrets(text: string): string;
   /** Aborts when the process begins to shut down, so that streams and waits end. */

@@ -22,6 +22,7 @@ import { mockPorts } from "./mock-ports";
 import { listenForWakes } from "./payout-agent";
 import { connectPayouts, payoutChores, type PayoutsRuntime } from "./payouts";
 import { closeStore, type OpenStore, openStore } from "./store";
+import { createTelemetry, type Telemetry } from "./telemetry";
 
 /** How long a shutdown waits for calls in flight. What is still out then is recovered by the next start. */
 const SHUTDOWN_GRACE_MS = 5 * SECOND;
@@ -29,6 +30,7 @@ const CLAIM_EVERY_MS = 100;
 
 export interface Runtime extends PaymentEngine, OpenStore {
   feed: Feed;
+  telemetry: Telemetry;
   /** Absent in live mode without Airwallex credentials. */
   payouts?: PayoutsRuntime;
   /** What the owner should be told at start. */
@@ -85,7 +87,10 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
     await closeStore(store);
   }
 
+  const telemetry = createTelemetry(store);
   const runtime: Runtime = Object.assign(engine, {
+    telemetry,
+    onPaymentSaved: telemetry.onPaymentSaved,
     notices,
     payouts: connectPayouts(engine),
     feed: new Feed(engine),

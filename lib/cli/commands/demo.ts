@@ -50,7 +50,9 @@ export function define(command: Command): void {
   command.option("--json", "print the receipts as JSON").action(async (options: ReportOptions) => {
     const folder = mkdtempSync(join(tmpdir(), "tripwire-demo-"));
     // No setting is read, so this is the offline demo even beside a live installation.
-    const runtime = await createRuntime(loadConfig({ cwd: folder, variables: {}, problems: [] }));
+    const runtime = await createRuntime(
+      loadConfig({ cwd: folder, variables: { TRIPWIRE_LOG_LEVEL: "warn" }, problems: [] }),
+    );
     try {
       const receipts: Receipt[] = [];
       for (const scene of SCRIPT) receipts.push(await play(runtime, scene));

@@ -1,6 +1,7 @@
 import { TripwireError } from "@/lib/core/errors";
 import { bearerToken } from "@/lib/http/guards/identify";
 import { route } from "@/lib/http/route";
+import { METRICS_TYPE, readMetrics } from "@/lib/ops/metrics";
 import { sameSecret } from "@/lib/system/keys";
 
 /** One round claims a batch. A backlog gets more rounds, within what a host allows a request. */
@@ -17,6 +18,11 @@ export const ready = route(
     await runtime.db.write(async (tx) => runtime.ledger.head(tx));
     return { ok: true };
   },
+);
+
+export const metrics = route(
+  { method: "GET", path: "/api/metrics", summary: "Metrics, in Prometheus's text format.", access: "viewer" },
+  async ({ runtime }) => new Response(await readMetrics(runtime), { headers: { "content-type": METRICS_TYPE } }),
 );
 
 export const tick = route(

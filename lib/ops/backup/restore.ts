@@ -86,7 +86,7 @@ function filesInTheWay(config: Config, database: string, manifest: Manifest): st
 
 /** Halts the unpacked copy and doubts all that was unfinished, before any server can see it. */
 async function quarantine(staged: Config, takenAt: string): Promise<Doubts> {
-  const runtime = await createRuntime(staged);
+  const runtime = await createRuntime({ ...staged, logLevel: "warn" });
   const { operator: actor } = staged;
   try {
     const { problem: ledgerProblem } = await verifyLedger(runtime);

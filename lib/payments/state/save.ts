@@ -113,5 +113,6 @@ export async function savePayment(
   const gaveVerdict = after.details.verdict?.of === id && before && awaitsVerdict(before) && !awaitsVerdict(after);
   if (gaveVerdict || history.some(({ type }) => type === "review_closed")) await wake(tx, id);
   tx.afterCommit(() => engine.changes.emit(id, after));
+  tx.afterCommit(() => engine.onPaymentSaved?.(before, after));
   return after;
 }
