@@ -10,7 +10,7 @@ export const STATUS_LOOKS: Record<
   approved: { label: "Paid", tone: "good", icon: Check, meaning: "The money was paid." },
   blocked: { label: "Blocked", tone: "bad", icon: Ban, meaning: "No money was paid." },
   pending_network: { label: "Checking", tone: "neutral", icon: Ellipsis, meaning: "The checks are still running." },
-  pending_human: { label: "Needs you", tone: "accent", icon: Hand, meaning: "Waiting for the owner's answer." },
+  pending_human: { label: "Needs you", tone: "accent", icon: Hand, meaning: "Waiting for a person's answer." },
   paying: { label: "Paying", tone: "neutral", icon: MoveRight, meaning: "Approved, and being paid now." },
   payment_unknown: {
     label: "Check payment",
