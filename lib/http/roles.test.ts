@@ -46,7 +46,7 @@ const TABLE: [admitted: Caller[], routes: string[]][] = [
     [
       ...lines(`
         GET /api/state, GET /api/metrics, GET /api/agents, GET /api/lessons, GET /api/mandates, GET /api/people, GET /api/proposals
-        GET /api/policy, GET /api/policy/versions, GET /api/replay
+        GET /api/policy, GET /api/policy/versions, GET /api/replay, GET /api/wallet, GET /api/wallet/transfers
         GET /api/ledger/verify, GET /api/ledger/proof, GET /api/statements/:month/proof
         GET /api/payouts, GET /api/payouts/suppliers, GET /api/payouts/agent/run, GET /api/payouts/incidents/:id
         GET /api/alert-channels, PATCH /api/alert-channels/:id, DELETE /api/alert-channels/:id
@@ -78,7 +78,7 @@ const TABLE: [admitted: Caller[], routes: string[]][] = [
         POST /api/policy/apply, POST /api/policy/compile, POST /api/policy/preview, POST /api/policy/test
         GET /api/policy/previews/:id/backtest, GET /api/policy/shadow, POST /api/policy/shadow, DELETE /api/policy/shadow
         POST /api/lessons, PATCH /api/lessons/:id, DELETE /api/lessons/:id, POST /api/lesson-trials
-        POST /api/mandates, DELETE /api/mandates/:id, POST /api/payees/:payee
+        POST /api/mandates, DELETE /api/mandates/:id, POST /api/payees/:payee, POST /api/wallet/transfers/:id/own
         POST /api/payouts/invoices, POST /api/payouts/suppliers, DELETE /api/payouts/suppliers/:payee
         POST /api/payouts/agent/run, POST /api/payouts/demo, POST /api/demo/next, POST /api/demo/reset`),
       ...onIncident(
