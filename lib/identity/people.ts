@@ -20,7 +20,7 @@ const selectPerson = prepared((db) =>
 );
 
 /** Removed people too, since the record still names them. The first owner comes first. */
-export async function everyoneEver(db: Sql): Promise<PersonRow[]> {
+async function everyoneEver(db: Sql): Promise<PersonRow[]> {
   const rows = await db.select().from(people).orderBy(people.createdAt, people.id);
   return rows.some(({ id }) => id === OWNER.id) ? rows : [FIRST_OWNER, ...rows];
 }
