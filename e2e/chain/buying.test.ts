@@ -10,6 +10,8 @@ import { toUsd, usd } from "@/lib/core/money/usd";
 import { fundedGateway, FUNDS } from "./support/buyer";
 import { ALLOWED, startEngines } from "./support/engines";
 import { claimSuccess, settlingThen, startUnreliable } from "./support/mishaps";
+import { startSolanaChain } from "./support/solana-chain";
+import { solanaGateway, startSolanaSeller } from "./support/solana-seller";
 
 const { chain, tempo, x402, mpp, ways } = await startEngines();
 const { access } = x402;
@@ -167,6 +169,7 @@ describe("MPP", () => {
     mpp.terms.lifeSeconds = 1;
     const asked = await pay({ payee: "localhost", url: `${mpp.origin}/evm`, amountUsd: 0.05 });
     expect(asked.status).toBe("pending_human");
+    expect(JSON.stringify(asked.steps)).toContain("Today’s tides");
 
     Object.assign(mpp.terms, usual, { amount });
 
@@ -174,23 +177,30 @@ describe("MPP", () => {
     expect(await chain.transfersFrom(address)).toHaveLength(transfers);
   });
 
-  test("a challenge that is given twice is paid once, and booked once", async () => {
+  test.each([
+    ["it was settled", true],
+    ["it was signed by another instance, and is still open", false],
+  ])("a challenge that is given twice is not signed again when %s", async (_when, settles) => {
     let challenge: string | undefined;
+    let signatures = 0;
     const repeater = closing(
       await serveHttps((request, response) => {
-        if (challenge && !request.headers.authorization)
-          return void response.writeHead(402, { "www-authenticate": challenge }).end();
+        if (request.headers.authorization) {
+          signatures++;
+          if (!settles) return void response.writeHead(500).end();
+        } else if (challenge) return void response.writeHead(402, { "www-authenticate": challenge }).end();
         response.on("finish", () => (challenge ??= String(response.getHeader("www-authenticate"))));
         mpp.app(request, response);
       }),
     );
-    const { call, receiptFor, address } = await buyer();
-    expect((await call(`${repeater.origin}/evm`)).status).toBe(200);
-    expect((await receiptFor(await call(`${repeater.origin}/evm`))).payment).toMatchObject({
-      state: "not_paid",
-      errorCode: "challenge_spent",
-    });
-    expect(await chain.transfersFrom(address)).toHaveLength(1);
+    const first = await buyer();
+    await first.receiptFor(await first.call(`${repeater.origin}/evm`));
+    const second = await buyer(chain, { folder: settles ? undefined : first.folder, privateKey: first.privateKey });
+
+    const { payment } = await second.receiptFor(await second.call(`${repeater.origin}/evm?again`));
+
+    expect(payment).toMatchObject({ state: "not_paid", errorCode: "challenge_spent" });
+    expect(signatures).toBe(1);
   });
 
   test("a request that has an Authorization header of its own is refused", async () => {
@@ -227,6 +237,19 @@ describe("among several offers", () => {
     expect(await chosenBy(gateway)).toBe(chain.network);
     await tempo.mint(gateway.address, FUNDS);
     expect(await chosenBy(gateway)).toBe(tempo.network);
+  });
+
+  test("chooses between Solana and an EVM chain in the same way", async () => {
+    const solana = closing(await startSolanaChain());
+    const [seller, merchant] = [closing(await startSolanaSeller(solana)), closing(await startMerchant())];
+    const rail = { rpcUrls: { ...rpcUrls, [solana.network]: solana.url } };
+    const { call, receiptFor } = await solanaGateway(solana, {
+      access,
+      networks: [chain.network, solana.network],
+      rail,
+    });
+    const url = merchant.route(v2Quote([offer(0.001, BASE_SEPOLIA), seller.offer]));
+    expect((await receiptFor(await call(url))).payment?.chain).toBe(solana.network);
   });
 
   test("an endpoint that serves the wrong chain does not stop another network", async () => {

@@ -402,7 +402,7 @@ async function startIfCleared(
   if ((payment.decidedTier ?? -1) < payment.plannedTier)
     throw new Error(`${payment.id} has no pass at its planned tier`);
 
-  const prepared = await sign(preparation);
+  const prepared = await sign(work, preparation);
   if ("state" in prepared) return withOutcome(work, payment, { ...prepared, state: "not_paid" });
   await rememberWallets(work, payment, input);
   const sending = { prepared, firstSentAt: now, lastSentAt: now, attempts: 1 };

@@ -80,6 +80,8 @@ export interface PreparedPayment {
   validUntil?: number;
   /** Where the payment will show, if it is made from one of the rail's accounts. `ref` is unique on that network. */
   onChain?: { network: string; ref: string };
+  /** The merchant chose `ref`, so the payment is refused if another already has it. */
+  refMayRepeat?: boolean;
   /** The wallet session that pays. One may have room for a second charge, so no repeat is sent while a call could land. */
   sessionId?: string;
   /** The merchant keeps its answer under an identifier in the request, so a repeat collects an answer that was lost. */

@@ -53,6 +53,8 @@ export async function startMppSeller(chain: EvmChain, tempoChain: TempoChain) {
 
   const goods: RequestHandler = (_request, response) => void response.json({ tide: "low" });
   const app = express()
+    // Tempo makes two blocks a second, and judges an expiry against the newest. anvil makes one only when asked.
+    .get(/^\/tempo.*/, (_request, _response, next) => void tempoChain.mine().then(() => next(), next))
     .get("/evm", selling(onEvm), goods)
     .get("/tempo", selling(tempo.charge({ ...onTempo, store: Store.memory(), feePayer: devAccount(1) })), goods)
     .get("/tempo-unsponsored", selling(tempo.charge({ ...onTempo, store: Store.memory() })), goods);

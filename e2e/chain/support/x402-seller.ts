@@ -8,19 +8,23 @@ import { UptoEvmScheme as UptoPricer } from "@x402/evm/upto/server";
 import { declareEip2612GasSponsoringExtension } from "@x402/extensions";
 import { paymentMiddleware, setSettlementOverrides, x402ResourceServer } from "@x402/express";
 import express from "express";
+import pLimit from "p-limit";
 import { WALLET_A } from "@/e2e/fakes/merchant/quotes";
 import { serveHttps } from "@/e2e/fakes/merchant/server";
 import { devAccount, type EvmChain } from "./evm-chain";
 
-/** The official facilitator, sending real transactions. The node signs them, and so orders their nonces. */
+/** The node picks each nonce, and gives the same one to two transactions that arrive together. */
+const inTurn = pLimit(1);
+
+/** The official facilitator, sending real transactions. */
 export function evmFacilitator({ client, network }: EvmChain): x402Facilitator {
   const { address } = devAccount(1);
   const signer = toFacilitatorEvmSigner({
     ...client,
     address,
     readContract: (call) => client.readContract({ ...call, account: address }),
-    writeContract: (call) => client.writeContract({ ...call, account: address }),
-    sendTransaction: (call) => client.sendTransaction({ ...call, account: address }),
+    writeContract: (call) => inTurn(() => client.writeContract({ ...call, account: address })),
+    sendTransaction: (call) => inTurn(() => client.sendTransaction({ ...call, account: address })),
   });
   return new x402Facilitator().register(network, new ExactSettler(signer)).register(network, new UptoSettler(signer));
 }

@@ -27,11 +27,18 @@ const requestSchema = z.object({
 
 type Challenge = [name: string, value: string][];
 
+/** mppx writes what a header cannot hold as JSON does. */
+function unescaped(quoted: string): string {
+  return quoted.replace(/\\(?:u([\da-fA-F]{4})|(.))/g, (_escape, code?: string, plain = "") =>
+    code ? String.fromCharCode(parseInt(code, 16)) : plain,
+  );
+}
+
 function paymentChallenges(header: string): Challenge[] {
   const challenges: Challenge[] = [];
   let current: Challenge = [];
   for (const [, word = "", quoted, bare] of header.matchAll(CHALLENGE_PART)) {
-    const value = quoted?.replace(/\\(.)/g, "$1") ?? bare;
+    const value = quoted === undefined ? bare : unescaped(quoted);
     if (value === undefined) {
       current = [];
       if (word.toLowerCase() === "payment") challenges.push(current);

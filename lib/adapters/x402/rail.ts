@@ -91,6 +91,7 @@ async function prepare({ order, quote }: Clearance, options: X402RailOptions): P
       callLandsWithinMs: 0,
       validUntil: authorization.validBefore * SECOND,
       onChain: { network: authorization.network, ref: authorization.nonce },
+      ...(schemeNamed(scheme).merchantSetsNonce && { refMayRepeat: true }),
       ...(identifierIn(source.envelope) && { replaysAnswer: true }),
     };
   };

@@ -3,9 +3,10 @@ import { effectOf, type Finding } from "@/lib/ladder/codes";
 import type { RuleInput } from "@/lib/ladder/facts";
 import { standingFindings } from "@/lib/ladder/judge";
 import { walletFindings } from "@/lib/ladder/quote-rules";
-import { type PaymentEngine, railFor } from "@/lib/payments/engine";
+import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
 import type { Content } from "@/lib/payments/merchants";
 import type { Preparation, PreparedPayment } from "@/lib/payments/rail";
+import { isRefTaken } from "@/lib/payments/state/authorizations";
 import { contentOf, orderOf, type Payment, type PaymentDetails } from "@/lib/payments/state/payment";
 import { screeningBacklog } from "@/lib/payments/receipts/screen-body";
 
@@ -47,9 +48,16 @@ export async function prepare(
 }
 
 /** The request that every retry will send, or why there is none. */
-export async function sign(preparation: Preparation): Promise<PreparedPayment | (Preparation & { state: "refused" })> {
+export async function sign(
+  work: Work,
+  preparation: Preparation,
+): Promise<PreparedPayment | (Preparation & { state: "refused" })> {
   try {
-    return preparation.state === "ready" ? await preparation.sign() : preparation;
+    if (preparation.state !== "ready") return preparation;
+    const prepared = await preparation.sign();
+    if (!(await isRefTaken(work, prepared))) return prepared;
+    const userMessage = "The merchant's challenge is the one that it gave for another payment. Nothing was sent.";
+    return { state: "refused", errorCode: "challenge_spent", userMessage };
   } catch (error) {
     return notPrepared(error);
   }

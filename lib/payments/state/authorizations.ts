@@ -1,6 +1,8 @@
+import { and, eq } from "drizzle-orm";
 import { batchedUpsertInto } from "@/lib/db/placeholders";
 import { authorizations } from "@/lib/db/schema/wallet";
 import { railFor, type Work } from "@/lib/payments/engine";
+import type { PreparedPayment } from "@/lib/payments/rail";
 import { type Payment, priceOf } from "./payment";
 
 const signed = batchedUpsertInto(authorizations, authorizations.paymentId);
@@ -20,4 +22,11 @@ export function noteAuthorization({ engine, tx }: Work, payment: Payment): void 
     dueAt: tx.now,
     bookedTxHash: null,
   });
+}
+
+/** A `ref` settles once, so a second payment under it would be booked on the first one's transfer. */
+export async function isRefTaken({ tx }: Work, { onChain, refMayRepeat }: PreparedPayment): Promise<boolean> {
+  if (!onChain || !refMayRepeat) return false;
+  const same = and(eq(authorizations.network, onChain.network), eq(authorizations.ref, onChain.ref));
+  return (await tx.sql.select().from(authorizations).where(same).limit(1)).length > 0;
 }

@@ -64,6 +64,8 @@ export interface Scheme {
   method?: string;
   /** The price is a ceiling, and only the chain says how much of it was taken. */
   isMetered?: boolean;
+  /** Two payments could then be given the same one. */
+  merchantSetsNonce?: boolean;
   /** Why it cannot pay this offer, worded to follow "The merchant's offer …". */
   obstacle(offer: X402Offer, networks: readonly string[], wallet: Wallet): string | undefined;
   /** Called only for an offer with no obstacle. It may read a chain, and changes nothing there. */

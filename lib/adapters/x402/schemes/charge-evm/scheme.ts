@@ -2,15 +2,20 @@ import { askChain } from "@/lib/adapters/x402/schemes/evm/ask-chain";
 import { lapsed, spent } from "@/lib/adapters/x402/schemes/evm/challenge";
 import { lackOfFunds, lookUpAuthorization } from "@/lib/adapters/x402/schemes/evm/eip3009";
 import { obstacleIn, withoutObstacle } from "@/lib/adapters/x402/schemes/evm/terms";
-import type { Scheme } from "@/lib/adapters/x402/schemes/scheme";
+import type { Scheme, Wallet } from "@/lib/adapters/x402/schemes/scheme";
 import { asPayable } from "./payable";
 
 const MAX_CLAIMS = 10_000;
 
-/** Which payment each recent nonce went to. Buyers who ask mppx in the same millisecond get the same challenge. */
-const claims = new Map<string, string>();
+/**
+ * Which payment each recent nonce went to. Buyers who ask mppx in the same millisecond get the same challenge, and this
+ * notices in time to ask for another. What forbids a second signature is the database, when the payment starts.
+ */
+const claimsOf = new WeakMap<Wallet, Map<string, string>>();
 
-function claim(nonce: string, paymentId: string): boolean {
+function claim(wallet: Wallet, nonce: string, paymentId: string): boolean {
+  const claims = claimsOf.get(wallet) ?? new Map<string, string>();
+  claimsOf.set(wallet, claims);
   if (!claims.has(nonce)) claims.set(nonce, paymentId);
   const [oldest] = claims.keys();
   if (oldest && claims.size > MAX_CLAIMS) claims.delete(oldest);
@@ -24,6 +29,7 @@ function claim(nonce: string, paymentId: string): boolean {
 export const chargeEvm: Scheme = {
   name: "charge",
   method: "evm",
+  merchantSetsNonce: true,
 
   obstacle: (offer, networks) => obstacleIn(asPayable(offer, networks)),
 
@@ -37,7 +43,7 @@ export const chargeEvm: Scheme = {
     const { challengeHash, signCharge } = await import("./sign");
     const { isAuthorizationUsed } = await import("@/lib/adapters/x402/schemes/evm/token");
     const nonce = challengeHash(challenge);
-    if (!claim(nonce, occasion.paymentId)) return spent("is the one that it gave for another payment");
+    if (!claim(wallet, nonce, occasion.paymentId)) return spent("is the one that it gave for another payment");
     const state = await askChain(wallet, network.id, async (client) => ({
       isUsed: await isAuthorizationUsed(client, network.usdc.address, account.address, nonce),
     }));
