@@ -1,6 +1,6 @@
 import { and, desc, eq, gte, inArray, lte, notExists, type SQL, sql } from "drizzle-orm";
 import { formatUsd } from "@/lib/core/money/usd";
-import { MINUTE } from "@/lib/core/time";
+import { HOUR, MINUTE } from "@/lib/core/time";
 import { bySeq, walk } from "@/lib/db/paging";
 import { payments } from "@/lib/db/schema/payments";
 import { authorizations, IS_NO_PAYMENT, walletTransfers as transfers } from "@/lib/db/schema/wallet";
@@ -16,6 +16,7 @@ import { accountIdOf, addToFinal, type Books, booksOf, type Entry, isTied, nameO
 const BATCH = 50;
 /** How far a chain's clock may be from ours. */
 const SKEW_MS = 5 * MINUTE;
+const LONGEST_VALIDITY_MS = HOUR;
 
 type Match = Pick<Entry, "kind"> & { paymentId?: string | null };
 
@@ -72,7 +73,8 @@ async function paymentByLookup(db: Sql, { network }: Books, entry: Entry): Promi
     .where(
       and(
         eq(authorizations.network, network),
-        lte(authorizations.signedAt, entry.at + SKEW_MS),
+        // By its expiry, which the chain enforces, and not by when our own clock says it was signed.
+        lte(authorizations.validUntil, entry.at + LONGEST_VALIDITY_MS + SKEW_MS),
         gte(authorizations.validUntil, entry.at - SKEW_MS),
         hasNoTransfer(db),
       ),

@@ -147,10 +147,10 @@ test("what left before the first reading is history", async () => {
   expect([await listed(), await isHalted()]).toMatchObject([[{ kind: "earlier" }], false]);
 });
 
-test("a transfer with no nonce waits for its payment's lookup, and one more is unexplained", async () => {
-  const { buy, move, poll, listed, proofs, isHalted } = await watched();
+test("a transfer with no nonce waits for its payment's lookup, though the chain's clock is behind, and one more is unexplained", async () => {
+  const { buy, move, poll, listed, proofs, isHalted, clock } = await watched();
   const id = await buy();
-  const txHash = move(-0.03);
+  const txHash = move(-0.03, { at: clock.now() - 20 * MINUTE });
   await poll();
   expect([await listed(), await isHalted()]).toMatchObject([[{ kind: "unmatched" }], false]);
   move(-0.03);
