@@ -147,7 +147,7 @@ export async function decryptWallet(settings: WalletSettings): Promise<string> {
 }
 
 /** The keys that the environment gives, if any. */
-export function plainKeysOf({ privateKey, phrase }: WalletSettings): WalletKeys | undefined {
+function plainKeysOf({ privateKey, phrase }: WalletSettings): WalletKeys | undefined {
   return phrase ? { privateKey, phrase: parsePhrase(phrase) } : privateKey && { privateKey };
 }
 
