@@ -36,7 +36,7 @@ test.each(ways)("$name buys through the gateway, and the token's balances match 
   const sellerHad = await way.chain.balanceOf(way.seller.payTo);
 
   const receipts = [];
-  for (const _purchase of [1, 2]) {
+  while (receipts.length < 2) {
     const response = await call(way.seller.origin + way.path);
     expect(await response.json()).toEqual({ tide: "low" });
     expect(Number(response.headers.get("tripwire-paid-usd"))).toBe(toUsd(way.costMicros));

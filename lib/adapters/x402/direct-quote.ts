@@ -13,7 +13,7 @@ import { readX402Offers } from "./x402-offers";
 /** A paid request echoes parts of the quote, and more than this could pass the merchant's own limit on headers. */
 const MAX_ECHO_LENGTH = 4096;
 
-export const SCHEMES: Record<string, Scheme> = registry;
+const SCHEMES: Record<string, Scheme> = registry;
 
 export interface PayableOffer extends X402Offer {
   /** Its name in the registry. */

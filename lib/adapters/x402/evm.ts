@@ -30,5 +30,3 @@ export const authorizationSchema = z.object({
   /** In seconds, as the token contract reads it. */
   validBefore: z.int(),
 });
-
-export type Authorization = z.output<typeof authorizationSchema>;

@@ -1,4 +1,4 @@
-import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
+import { generatePrivateKey } from "viem/accounts";
 import { afterAll, assert, beforeEach, describe, expect, test } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { selling } from "@/e2e/fakes/merchant/facilitator";
@@ -14,7 +14,6 @@ import { x402RailFrom, type X402Settings } from "./from-settings";
 const chain = await startChain();
 const merchant = await startMerchant();
 const privateKey = generatePrivateKey();
-const account = privateKeyToAccount(privateKey);
 
 beforeEach(() => chain.reset());
 afterAll(() => Promise.all([chain, merchant].map((fake) => fake.close())));
