@@ -29,8 +29,8 @@ function Reason({ rail, isLocked }: Omit<NoWalletProps, "paid">): ReactNode {
   return (
     <EmptyState icon={Wallet} title={rail ? "The demo has no wallet" : "No wallet is set up"}>
       {rail && "Its payments reach no chain, so there is no balance to show. "}
-      <Mono>tripwire init</Mono> makes one. This page then shows its balance and address, and matches every transfer to
-      a receipt.
+      <Mono>tripwire init</Mono> makes a wallet. This page then shows its balance and address, and matches every
+      transfer to a receipt.
     </EmptyState>
   );
 }
