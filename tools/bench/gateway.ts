@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Server } from "@/e2e/support/server";
 import { MB } from "@/lib/core/bytes";
 import { compare, CONNECTIONS, fsyncMs, median, memoryOf, warmUp } from "./load";
-import { paid, type Payer, smallPayment, unguarded, withGateway } from "./payers";
+import { type Gateway, paid, type Payer, smallPayment, unguarded, withGateway } from "./payers";
 import { type Row, row } from "./row";
 
 const ROUND_MS = 2000;
@@ -41,6 +41,24 @@ export function againstUnguarded(): Promise<Row[]> {
       ),
     ];
   });
+}
+
+/** The other rows end before the wallet's next reading. This one pays for that reading too, and for booking each proof. */
+export function withConfirmation(): Promise<Row> {
+  async function measure({ server, guarded, merchant }: Gateway): Promise<Row> {
+    async function payAndConfirm(): Promise<void> {
+      await warmUp(server, smallPayment(guarded), WARMING_CALLS - 1);
+      const { receipt } = await readWhole(guarded, "tides", 0);
+      while ((await server.call("GET", receipt)).body.payment.vouchedBy !== "chain") await sleep(POLL_MS / 5);
+    }
+    const payUnguarded = () => warmUp(server, smallPayment(unguarded(merchant)), WARMING_CALLS);
+    for (const warm of [payAndConfirm, payUnguarded]) await warm();
+    const [ours, theirs] = [await timed(payAndConfirm), await timed(payUnguarded)];
+    const rate = (took: number) => Math.round((WARMING_CALLS * 1000) / took);
+    const detail = `${rate(ours)} against ${rate(theirs)} a second`;
+    return row("The same, until the chain has confirmed each payment", theirs / ours, undefined, detail);
+  }
+  return withGateway(measure, { env: { TRIPWIRE_WALLET_POLL_SECONDS: "1" } });
 }
 
 async function readWhole(payer: Payer, kind: string, megabytes: number) {

@@ -4,7 +4,14 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command, Option } from "commander";
 import { ROOT, type Server, type Serving, startServer } from "@/e2e/support/server";
 import { print, progress, report } from "@/lib/cli/output";
-import { againstUnguarded, duringBurst, streamingRate, whileScreening, whileStreaming } from "./gateway";
+import {
+  againstUnguarded,
+  duringBurst,
+  streamingRate,
+  whileScreening,
+  whileStreaming,
+  withConfirmation,
+} from "./gateway";
 import { folderWith } from "./history";
 import { HOOK_LIMITS, measureHook } from "./hook";
 import { withLargePolicy } from "./large-policy";
@@ -48,6 +55,9 @@ const launcher = () => (launched ??= warm({}));
 const PARTS = {
   async *gateway() {
     yield* await againstUnguarded();
+  },
+  async *confirmed() {
+    yield withConfirmation();
   },
   async *streams() {
     yield streamingRate();

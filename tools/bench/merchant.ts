@@ -3,13 +3,13 @@ import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import { pipeline, Readable } from "node:stream";
 import { decodePaymentSignatureHeader } from "@x402/core/http";
-import { type Hex, keccak256 } from "viem";
-import { startChain } from "@/e2e/fakes/merchant/chain";
+import { keccak256 } from "viem";
 import { BASE, base64Json, offer, v2Quote } from "@/e2e/fakes/merchant/quotes";
 import { serveHttps } from "@/e2e/fakes/merchant/server";
 import { MB } from "@/lib/core/bytes";
-import { usd } from "@/lib/core/money/usd";
+import { type Settled, startChain } from "./chain";
 
+const chain = await startChain();
 const QUOTE = v2Quote([offer(0.01)]);
 const GOODS = {
   image: { type: "image/png", megabyte: Buffer.alloc(MB, Buffer.from("89504e470d0a1a0a00ff", "hex")) },
@@ -18,8 +18,10 @@ const GOODS = {
 
 /** No signature is verified: that would cost more than either payer does, and hide the gap between them. */
 function receiptFor(payment: string): string {
-  const { from, nonce } = decodePaymentSignatureHeader(payment).payload.authorization as { from: Hex; nonce: Hex };
-  return base64Json({ success: true, transaction: keccak256(nonce), network: BASE.network, payer: from });
+  const signed = decodePaymentSignatureHeader(payment).payload.authorization as Settled;
+  const transaction = keccak256(signed.nonce);
+  chain.settle({ ...signed, transaction });
+  return base64Json({ success: true, transaction, network: BASE.network, payer: signed.from });
 }
 
 /** Each ends differently, so that the body store cannot keep them as one. */
@@ -36,8 +38,5 @@ const { origin, access, env, close } = await serveHttps(({ url = "", headers }, 
   if (kind === "image" || kind === "text") sendLarge(response, GOODS[kind], Number(megabytes));
   else response.setHeader("content-type", "application/json").end(JSON.stringify({ tide: "low", url }));
 });
-// It only answers for the wallet's balance, since this merchant settles nothing.
-const chain = await startChain();
-chain.settings.fundsMicros = usd(10_000);
 process.once("disconnect", () => Promise.all([close(), chain.close()]));
 process.send?.({ origin, ca: access.ca, env: { ...env, X402_RPC_URL: chain.url } });

@@ -32,7 +32,12 @@ export async function withGateway<Result>(
 ) {
   const child = fork(new URL("merchant.ts", import.meta.url));
   const [merchant] = (await once(child, "message")) as [Merchant];
-  const rail = { TRIPWIRE_RAIL: "x402", X402_PRIVATE_KEY: generatePrivateKey(), X402_NETWORKS: BASE.network };
+  const rail = {
+    TRIPWIRE_RAIL: "x402",
+    X402_PRIVATE_KEY: generatePrivateKey(),
+    X402_NETWORKS: BASE.network,
+    TRIPWIRE_WALLET_POLL_SECONDS: "3600",
+  };
   const policy = { ...POLICY, knownPayees: [{ payee: "localhost", metered: true }], ...extra.policy };
   let server: Server | undefined;
   try {
