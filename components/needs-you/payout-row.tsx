@@ -1,4 +1,4 @@
-import { reasonFor } from "@/components/payouts/reason";
+import { reasonFor } from "@/lib/payouts/views/reason";
 import { Badge, LinkButton } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
 import type { Summary } from "@/lib/payouts/decide/assessment";

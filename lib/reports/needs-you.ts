@@ -2,9 +2,9 @@ import { count, eq, inArray } from "drizzle-orm";
 import { payments } from "@/lib/db/schema/payments";
 import { incidents } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
-import { type Payment } from "@/lib/payments/state/payment";
+import type { Payment } from "@/lib/payments/state/payment";
 import { listPayments } from "@/lib/payments/receipts/search";
-import { countNeedingOwner } from "@/lib/payouts/views/board";
+import { countNeedingOwner, NEEDS_A_PERSON } from "@/lib/payouts/views/needs";
 import type { Incident } from "@/lib/payouts/incidents/facts";
 import { type AgentStanding, listStandings } from "@/lib/safety/agent-standing";
 import { findPayments } from "@/lib/payments/state/rows";
@@ -44,7 +44,7 @@ export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
     db
       .select()
       .from(incidents)
-      .where(eq(incidents.needsOwner, true))
+      .where(NEEDS_A_PERSON)
       .orderBy(incidents.seq)
       .limit(PAYOUTS_SHOWN + 1),
   ]);

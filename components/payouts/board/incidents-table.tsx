@@ -1,5 +1,5 @@
 import { SEVERITY_TONES, StateBadge } from "@/components/payouts/labels";
-import { reasonFor } from "@/components/payouts/reason";
+import { reasonFor } from "@/lib/payouts/views/reason";
 import { Badge, type Column, RowLink, Table, Time } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
 import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";

@@ -1,4 +1,4 @@
-import { isNotNull, sql } from "drizzle-orm";
+import { isNotNull, isNull, sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
 import { attempts, checkEnum, incidents } from "./payouts";
@@ -22,7 +22,10 @@ export const supplierMessages = sqliteTable(
     /** Null while unread. `lib/payouts/suppliers/inbox/reader.ts` owns the shape. */
     reading: text("reading", { mode: "json" }),
   },
-  (table) => [uniqueIndex("one_copy_of_a_message").on(table.incidentId, table.digest)],
+  (table) => [
+    uniqueIndex("one_copy_of_a_message").on(table.incidentId, table.digest),
+    index("unread_messages").on(table.incidentId).where(isNull(table.reading)),
+  ],
 );
 
 export const sealedSupplierMessages = sealed(supplierMessages, "id");

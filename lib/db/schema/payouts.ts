@@ -10,7 +10,7 @@ import {
   uniqueIndex,
 } from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
-import type { Currency } from "@/lib/core/money/currency";
+import type { Currency, Money } from "@/lib/core/money/currency";
 
 const currency = (name: string) => text(name).$type<Currency>().notNull();
 
@@ -56,9 +56,13 @@ export const suppliers = sqliteTable(
     name: text("name").notNull(),
     currency: currency("currency"),
     ...bankTerms(),
+    /** The same for every beneficiary id of one account. Null if it was registered by release 0.1.0. */
+    accountKey: text("account_key"),
+    /** What the bank is told that its transfers are for. Null means professional services. */
+    transferReason: text("transfer_reason"),
     registeredAt: integer("registered_at").notNull(),
   },
-  (table) => [checkEnum("supplier_method", table.method)],
+  (table) => [index("suppliers_by_account").on(table.accountKey), checkEnum("supplier_method", table.method)],
 );
 
 export const sealedSuppliers = sealed(suppliers, "payee");
@@ -109,6 +113,8 @@ export const incidents = sqliteTable(
     needsOwner: integer("needs_owner", { mode: "boolean" }).notNull().default(false),
     /** Whether a refused replacement has been counted in the money held back. */
     heldBack: integer("held_back", { mode: "boolean" }).notNull().default(false),
+    /** When an agent last assessed it, so that a run which is cut short is continued by the next. */
+    workedAt: integer("worked_at"),
     dueAt: integer("due_at"),
   },
   (table) => [
@@ -126,7 +132,15 @@ export const incidents = sqliteTable(
   ],
 );
 
-export const sealedIncidents = sealed(incidents, "id", ["summary", "needsOwner", "heldBack", "dueAt"]);
+export const sealedIncidents = sealed(incidents, "id", ["summary", "needsOwner", "heldBack", "workedAt", "dueAt"]);
+
+export interface OtherTerms {
+  shortReference: string;
+  status: string;
+  amount: Money;
+  valueMicros: number;
+  toOtherAccount: boolean;
+}
 
 /** One try at paying an invoice: one request id, and at most one transfer. */
 export const attempts = sqliteTable(
@@ -150,6 +164,11 @@ export const attempts = sqliteTable(
     statusSince: integer("status_since"),
     failureCode: text("failure_code"),
     feeMinor: integer("fee_minor").notNull().default(0),
+    /** Fixed with the request id, so that every send is the same request. */
+    transferReason: text("transfer_reason"),
+    swiftCharges: text("swift_charges").$type<"PAYER" | "SHARED">(),
+    /** What the bank holds under the request id, where that is not what was asked for. */
+    otherTerms: text("other_terms", { mode: "json" }).$type<OtherTerms[]>(),
   },
   (table) => [
     uniqueIndex("one_open_attempt")

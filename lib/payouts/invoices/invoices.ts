@@ -5,10 +5,10 @@ import { incidents, invoiceSightings, sealedInvoiceSightings } from "@/lib/db/sc
 import type { Sql, Tx } from "@/lib/db/sql";
 import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { Finding } from "@/lib/ladder/codes";
-import { formatMoney, type Money } from "@/lib/core/money/currency";
+import { formatMoney, isCurrency, type Money, parseMinor } from "@/lib/core/money/currency";
 import type { Micros } from "@/lib/core/money/usd";
 import type { Payouts } from "@/lib/payouts/context";
-import { type BankTerms } from "@/lib/payouts/incidents/facts";
+import type { BankTerms } from "@/lib/payouts/incidents/facts";
 import { insertSealed } from "@/lib/payouts/incidents/records";
 
 const SIMILAR_WITHIN_MS = 45 * DAY;
@@ -96,4 +96,10 @@ export function findSimilar(payouts: Payouts, invoice: Invoice): Promise<Finding
     const sameReference = await sameReferenceBefore(tx.sql, invoice);
     return sameReference.length > 0 ? sameReference : sameAmountBefore(tx, invoice, seq);
   });
+}
+
+/** An intent's invoice may name a currency or an amount that its quote will refuse. */
+export function describeAmount({ amount, currency }: { amount: string; currency: string }): string {
+  const minor = isCurrency(currency) ? parseMinor(amount, currency) : undefined;
+  return isCurrency(currency) && minor ? formatMoney({ minor, currency }) : `${currency} ${amount}`;
 }

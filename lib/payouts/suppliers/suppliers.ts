@@ -59,7 +59,14 @@ export async function draftSupplier(payouts: Payouts, input: z.output<typeof sup
     throw invalid("currency", `that account holds ${found.currency}`);
   if (!found.methods.includes(input.method))
     throw invalid("method", `that account takes ${found.methods.join(" or ")}`);
-  return { ...input, payee, bankFingerprint: found.fingerprint, account: found.account };
+  return {
+    ...input,
+    payee,
+    accountKey: null,
+    transferReason: null,
+    bankFingerprint: found.fingerprint,
+    account: found.account,
+  };
 }
 
 /** The account that this supplier was last registered with, if the draft names another. Removing it first hides nothing. */

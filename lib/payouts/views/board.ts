@@ -1,4 +1,4 @@
-import { count, desc, eq, like, type SQL } from "drizzle-orm";
+import { desc, eq, like, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { CURRENCIES, type Money } from "@/lib/core/money/currency";
 import type { Micros } from "@/lib/core/money/usd";
@@ -14,6 +14,7 @@ import type { Summary } from "@/lib/payouts/decide/assessment";
 import { amountOf, type Incident } from "@/lib/payouts/incidents/facts";
 import { type HistoryEntry, readHistory } from "./history";
 import { IS_UNFINISHED } from "@/lib/payouts/incidents/records";
+import { countNeedingOwner, NEEDS_A_PERSON } from "./needs";
 
 const MEDIAN_OF_LATEST = 201;
 
@@ -78,7 +79,7 @@ export interface Board extends IncidentPage {
 const FILTERS = {
   all: undefined,
   open: IS_UNFINISHED,
-  needs_owner: eq(incidents.needsOwner, true),
+  needs_owner: NEEDS_A_PERSON,
   closed: eq(incidents.state, "closed"),
 };
 
@@ -102,11 +103,6 @@ async function listIncidents({ db }: Payouts, { show, cursor, limit }: IncidentQ
   const keyset = { ...bySeq(incidents), descending: true, where: FILTERS[show], after: cursor, limit };
   const { items, nextCursor } = await readPage(db.read.select().from(incidents), keyset);
   return { incidents: await Promise.all(items.map((incident) => lineOf(db.read, incident))), nextCursor };
-}
-
-export async function countNeedingOwner(sql: Sql): Promise<number> {
-  const [row] = await sql.select({ count: count() }).from(incidents).where(FILTERS.needs_owner);
-  return row?.count ?? 0;
 }
 
 export async function readMetrics({ db }: Payouts): Promise<Metrics> {
