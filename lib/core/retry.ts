@@ -44,10 +44,12 @@ export async function retry<Value>(
   const { ifError = () => true, ifResult = () => false, wait } = options;
   const endsAt = performance.now() + forMs;
   let last = attempt(1);
+  let again = await last.then(ifResult, ifError);
+  // Nearly every first try is the last, and needs no schedule.
+  if (again === false) return last;
 
   const tryOnce = async (tryNumber: number): Promise<void> => {
-    if (tryNumber > 1) last = attempt(tryNumber);
-    const again = await last.then(ifResult, ifError);
+    if (tryNumber > 1) again = await (last = attempt(tryNumber)).then(ifResult, ifError);
     if (again === false || tryNumber > retries || signal?.aborted) return;
     const usualMs = backoff({ failures: tryNumber }, pauseMs, maxPauseMs);
     const waitMs = again === true ? usualMs : Math.max(again, usualMs);

@@ -94,7 +94,6 @@ export class WriteQueue {
   }
 
   private async takeLock(): Promise<void> {
-    if (await this.connection.begin()) return;
     const patience = { forMs: LOCK_PATIENCE_MS, pauseMs: 1, maxPauseMs: 1, ifError: () => false };
     const locked = await retry(() => this.connection.begin(), { ...patience, ifResult: (began) => !began });
     if (!locked) throw new Error("another process keeps it locked");

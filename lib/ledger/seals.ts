@@ -2,7 +2,7 @@ import { desc, eq, inArray, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { TripwireError } from "@/lib/core/errors";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
-import type { SealedTable } from "@/lib/db/seal";
+import { type SealedTable, storedColumns } from "@/lib/db/seal";
 import { prepared } from "@/lib/db/prepared";
 import { allDone, type Sql } from "@/lib/db/sql";
 import { digestRow, GENESIS, hashEvent, subjectOf } from "./chain";
@@ -22,6 +22,25 @@ const selectLatest = prepared((db) =>
     .prepare(),
 );
 
+const rowReaders = new WeakMap<SealedTable, ReturnType<typeof rowReaderFor>>();
+
+function rowReaderFor(sealed: SealedTable) {
+  const byKey = eq(keyColumnOf(sealed), sql.placeholder("key"));
+  return prepared((db) =>
+    db
+      .select(Object.fromEntries(storedColumns(sealed.table)))
+      .from(sealed.table)
+      .where(byKey)
+      .prepare(),
+  );
+}
+
+function selectRowOf(sealed: SealedTable): ReturnType<typeof rowReaderFor> {
+  const reader = rowReaders.get(sealed) ?? rowReaderFor(sealed);
+  rowReaders.set(sealed, reader);
+  return reader;
+}
+
 /**
  * Whether one row, or its absence, is what the latest event about it says, and that event is genuine. Ask before
  * changing a row that was read from the database: sealing it again would make an edit by hand look like ours.
@@ -30,10 +49,7 @@ export async function isAsSealed(store: Store, db: Sql, sealed: SealedTable, key
   const [baseline, latest, [row]] = await allDone([
     baselineOf(store, db),
     selectLatest(db).get({ row: subjectOf(sealed, key), table: subjectOf(sealed, "*") }),
-    db
-      .select()
-      .from(sealed.table)
-      .where(eq(keyColumnOf(sealed), key)),
+    selectRowOf(sealed)(db).all({ key }),
   ]);
   if (!latest || latest.seal.seq <= baseline.seq) return row === undefined;
   const { seal, previousHash } = latest;

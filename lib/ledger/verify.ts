@@ -17,6 +17,7 @@ import {
 } from "drizzle-orm";
 import { alias, type SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { bySeq, walk } from "@/lib/db/paging";
+import { prepared } from "@/lib/db/prepared";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { SealedTable } from "@/lib/db/seal";
 import { type Sql } from "@/lib/db/sql";
@@ -50,13 +51,13 @@ function linkedEvents(db: Sql, where: SQL | undefined): Promise<{ event: StoredE
     .orderBy(ledgerEvents.seq);
 }
 
+const selectRebaselines = prepared((db) =>
+  db.select().from(ledgerEvents).where(eq(ledgerEvents.topic, REBASELINED)).orderBy(desc(ledgerEvents.seq)).prepare(),
+);
+
 /** The event that verification starts after: the owner's latest genuine rebaseline, or none. */
 export async function baselineOf({ ledger }: Verifier, db: Sql): Promise<Head> {
-  const marks = await db
-    .select()
-    .from(ledgerEvents)
-    .where(eq(ledgerEvents.topic, REBASELINED))
-    .orderBy(desc(ledgerEvents.seq));
+  const marks = await selectRebaselines(db).all();
   // A rebaseline is chained to nothing, since what came before it is in doubt.
   return marks.find((event) => hashEvent(ledger.key, GENESIS.hash, event) === event.hash) ?? GENESIS;
 }

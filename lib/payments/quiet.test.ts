@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { describe, expect, test } from "vitest";
 import { priced, recordingNotifier, scriptedChecker, scriptedRail, verdict } from "@/e2e/support/ports";
 import { type TestRuntime, testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
@@ -25,8 +26,10 @@ const to = (payee: string, amountUsd: number, item: unknown = 0) => ({
   url: `https://${payee}/${item}`,
 });
 
+const inTurn = pLimit(32);
+
 async function payAll({ submit, settle, receipt }: TestRuntime, intents: Record<string, unknown>[]) {
-  const submitted = await Promise.all(intents.map((intent) => submit(intent)));
+  const submitted = await Promise.all(intents.map((intent) => inTurn(() => submit(intent))));
   await settle();
   return Promise.all(submitted.map(({ payment }) => receipt(payment.id)));
 }

@@ -2,6 +2,7 @@ import { and, desc, eq, gte, inArray, lte, notExists, type SQL, sql } from "driz
 import { formatUsd } from "@/lib/core/money/usd";
 import { HOUR, MINUTE } from "@/lib/core/time";
 import { bySeq, walk } from "@/lib/db/paging";
+import { prepared } from "@/lib/db/prepared";
 import { payments } from "@/lib/db/schema/payments";
 import { authorizations, IS_NO_PAYMENT, walletTransfers as transfers } from "@/lib/db/schema/wallet";
 import type { Sql } from "@/lib/db/sql";
@@ -32,17 +33,37 @@ export function hasNoTransfer(db: Sql): SQL {
   return notExists(db.select({ seq: transfers.seq }).from(transfers).where(made));
 }
 
+const { placeholder } = sql;
+
+const selectByRef = prepared((db) =>
+  db
+    .select()
+    .from(authorizations)
+    .where(
+      and(
+        eq(authorizations.network, placeholder("network")),
+        eq(authorizations.ref, placeholder("ref")),
+        hasNoTransfer(db),
+      ),
+    )
+    .prepare(),
+);
+
+const markAsPayment = prepared((db) =>
+  db
+    .update(transfers)
+    .set({ kind: "payment", paymentId: sql`${placeholder("paymentId")}` })
+    .where(eq(transfers.seq, placeholder("seq")))
+    .prepare(),
+);
+
 /** Whoever has the key can reuse a nonce, so the recipient and the amount must be those that were signed too. */
 function allows(signed: { payTo: string[]; maxMicros: number }, { counterparty, micros }: Entry): boolean {
   return -micros <= signed.maxMicros && signed.payTo.some((wallet) => canonicalWallet(wallet) === counterparty);
 }
 
 async function paymentByRef(db: Sql, books: Books, entry: Entry, ref: string): Promise<Match | undefined> {
-  const signed = await db
-    .select()
-    .from(authorizations)
-    .where(and(eq(authorizations.network, books.network), eq(authorizations.ref, ref), hasNoTransfer(db)))
-    .get();
+  const signed = await selectByRef(db).get({ network: books.network, ref });
   if (signed && allows(signed, entry)) return { kind: "payment", paymentId: signed.paymentId };
   // Where it shows twice and the balance does not bear out both, the first was undone, however final it seemed.
   if (isTied(books)) return undefined;
@@ -137,9 +158,12 @@ async function matchBatch(work: Work, account: Account, seqs: number[]): Promise
   for (const entry of await tx.sql.select().from(transfers).where(stillUnmatched).orderBy(transfers.seq)) {
     const match = await (entry.micros < 0 ? matchOutgoing(tx.sql, books, entry) : matchIncoming(tx.sql, entry));
     if (match.kind === "unmatched") continue;
-    await tx.sql.update(transfers).set(match).where(eq(transfers.seq, entry.seq));
     // A payment's own event records its transfer.
-    if (match.kind === "payment") continue;
+    if (match.kind === "payment") {
+      await markAsPayment(tx.sql).run({ seq: entry.seq, paymentId: match.paymentId });
+      continue;
+    }
+    await tx.sql.update(transfers).set(match).where(eq(transfers.seq, entry.seq));
     const { seq, txHash, micros, counterparty } = entry;
     const data = { transfer: seq, network: account.network, txHash, micros, counterparty, ...match };
     await engine.ledger.note(tx, { type: "wallet.transfer_seen", actor: "system", data });

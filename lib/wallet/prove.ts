@@ -3,6 +3,7 @@ import { messageOf } from "@/lib/core/errors";
 import { backoff } from "@/lib/core/retry";
 import { DAY, MINUTE, SECOND } from "@/lib/core/time";
 import { walk } from "@/lib/db/paging";
+import { prepared } from "@/lib/db/prepared";
 import { authorizations, walletTransfers as transfers } from "@/lib/db/schema/wallet";
 import type { Sql } from "@/lib/db/sql";
 import type { PaymentEngine } from "@/lib/payments/engine";
@@ -20,6 +21,16 @@ const LOOK_AGAIN_MS = [10 * SECOND, 10 * MINUTE] as const;
 const KEPT_MS = 7 * DAY;
 
 type Authorization = typeof authorizations.$inferSelect;
+
+const ofPayment = eq(authorizations.paymentId, sql.placeholder("paymentId"));
+const dropAuthorization = prepared((db) => db.delete(authorizations).where(ofPayment).prepare());
+const noteBooked = prepared((db) =>
+  db
+    .update(authorizations)
+    .set({ bookedTxHash: sql`${sql.placeholder("txHash")}` })
+    .where(ofPayment)
+    .prepare(),
+);
 
 const finalAtOf = (network: Books[]): number => Math.min(...network.map(({ finalAt }) => finalAt ?? Infinity));
 
@@ -45,9 +56,7 @@ export async function confirmFromTransfers(engine: PaymentEngine, books: Books):
         const { txHash, micros } = row;
         const proof = { state: "paid", vouchedBy: "chain", chain: books.network, amountMicros: -micros } as const;
         if (!(await recordProof({ engine, tx }, row.paymentId, { ...proof, txHash: txHash ?? undefined }))) return;
-        const its = eq(paymentId, row.paymentId);
-        if (row.isFinal) await tx.sql.delete(authorizations).where(its);
-        else await tx.sql.update(authorizations).set({ bookedTxHash: txHash }).where(its);
+        await (row.isFinal ? dropAuthorization : noteBooked)(tx.sql).run(row);
       }),
     );
     // One payment that cannot be booked must not hold up the others.

@@ -41,7 +41,8 @@ export async function lookUp(engine: PaymentEngine, payment: Payment, sent: Send
   const context = {
     firstSentAt: sent.firstSentAt,
     evidence: payment.details.result ?? {},
-    otherPayments: await otherPaymentsOf(engine, payment, sent),
+    // A signature is known on its chain by its own mark, and a busy payee has many payments to read through.
+    otherPayments: sent.prepared.onChain ? [] : await otherPaymentsOf(engine, payment, sent),
   };
   return railFor(engine, payment.kind)
     ?.lookup(sent.prepared, context)

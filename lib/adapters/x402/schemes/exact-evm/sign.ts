@@ -1,6 +1,5 @@
 import type { Json } from "@/lib/core/json";
-import { encodePaymentSignatureHeader } from "@x402/core/http";
-import type { PaymentPayload, PaymentRequirements } from "@x402/core/types";
+import type { PaymentRequirements } from "@x402/core/types";
 import { ExactEvmScheme } from "@x402/evm/exact/client";
 import { ExactEvmSchemeV1 } from "@x402/evm/exact/v1/client";
 import type { LocalAccount } from "viem";
@@ -49,7 +48,7 @@ export async function signOffer(
   const payment = await (isV1 ? signV1(account, offer) : signV2(account, offer, extensions));
   const { authorization } = signedSchema.parse(payment.payload);
   return {
-    headers: { [isV1 ? "x-payment" : "payment-signature"]: encodePaymentSignatureHeader(payment as PaymentPayload) },
+    headers: { [isV1 ? "x-payment" : "payment-signature"]: Buffer.from(JSON.stringify(payment)).toString("base64") },
     authorization: { ...authorization, network: offer.network.id, from: account.address },
   };
 }
