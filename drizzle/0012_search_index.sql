@@ -1,0 +1,1 @@
+CREATE VIRTUAL TABLE `search_index` USING fts5(`text`, content = '', contentless_delete = 1, detail = none, tokenize = 'trigram case_sensitive 1');
