@@ -15,6 +15,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { alertChores } from "./alerts";
 import { Background, type Chore } from "./chores/background";
+import { ledgerFollowers } from "./chores/followers";
 import { dropExpired } from "./chores/housekeeping";
 import { walletChore } from "./chores/wallet";
 import { connectLivePorts, type LivePorts } from "./live-ports";
@@ -54,6 +55,7 @@ function choresOf(runtime: Runtime): Chore[] {
     { name: "halt mirror", everyMs: SECOND, run: () => mirrorHalt(runtime) },
     { name: "anchor", everyMs: SECOND, run: async () => runtime.anchor?.advance(runtime.db.read) },
     { name: "housekeeping", everyMs: MINUTE, run: () => dropExpired(runtime) },
+    ...ledgerFollowers(runtime),
     walletChore(runtime, runtime.config.walletPollMs),
     ...payoutChores(runtime),
     ...listenForWakes(runtime),

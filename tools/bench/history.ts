@@ -9,6 +9,7 @@ import { loadConfig } from "@/lib/config/config";
 import { sha256 } from "@/lib/core/json";
 import { usd } from "@/lib/core/money/usd";
 import { DAY, isoTime } from "@/lib/core/time";
+import { openDatabase } from "@/lib/db/database";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { payeeHistories, payments, sealedPayments, tallies } from "@/lib/db/schema/payments";
 import { storedColumns } from "@/lib/db/seal";
@@ -17,10 +18,12 @@ import { digestRow, hashEvent, subjectOf } from "@/lib/ledger/chain";
 import { readHead } from "@/lib/ledger/ledger";
 import { submitIntent } from "@/lib/payments/lifecycle";
 import { type Tally, tallyChanges } from "@/lib/payments/limits/tallies";
+import { indexPayments } from "@/lib/payments/receipts/search-index";
 import { historyChanges } from "@/lib/payments/state/history-changes";
 import type { Payment } from "@/lib/payments/state/payment";
 import { requirePayment } from "@/lib/payments/state/rows";
 import { createRuntime } from "@/lib/runtime/runtime";
+import { systemClock } from "@/lib/system/clock";
 import { newId } from "@/lib/system/ids";
 import { packagePath } from "@/lib/system/package-path";
 import { ENV, nthIntent, POLICY } from "./workload";
@@ -161,7 +164,11 @@ async function writeHistory(folder: string, receipts: number, onProgress: (writt
   engine.exec("BEGIN");
   histories.forEach((history, payeeGroup) => addHistory({ payeeGroup, history }));
   // The server adds a counter up afresh when it finds none.
-  engine.exec("DELETE FROM spend_counters; COMMIT; PRAGMA wal_checkpoint(TRUNCATE)");
+  engine.exec("DELETE FROM spend_counters; COMMIT");
+  // By the server's own chore, so that the index is in as many segments as a real one.
+  const db = await openDatabase({ kind: "file", path }, systemClock);
+  await indexPayments(db).finally(() => db.close());
+  engine.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   engine.close();
 }
 

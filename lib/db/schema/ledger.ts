@@ -30,3 +30,6 @@ export const meta = sqliteTable("meta", {
   name: text("name").primaryKey(),
   value: text("value").notNull(),
 });
+
+/** The row of `meta` that says how far into the ledger `search_index` reaches. Without it, the index is built again. */
+export const SEARCH_PLACE = "search index";
