@@ -64,7 +64,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
       sumOf(db, "agent_day", span),
       sumOf(db, "agent_day", spanOf("ever", 0)),
       sumOf(db, "cost_day", span),
-      rank(db, "blocked_day", span, SHOWN.reasons),
+      rank(db, "stopped_day", span, SHOWN.reasons),
       listReceipts(db, { limit: SHOWN.payments }, caller.role),
       readLadder(db),
       runtime.rules.read(db),

@@ -3,3 +3,4 @@ export { Form, FormButton } from "./form";
 export { Rows } from "./rows";
 export { SearchForm } from "./search-form";
 export type { Problems } from "./values";
+export { CONTROL } from "./field";

@@ -17,13 +17,13 @@ export function Stopped({ reasons }: { reasons: Share[] }): ReactNode {
   return (
     <Card
       title="What Tripwire stopped"
-      description="By what ended the payment"
+      description="By the rule, check or person that refused it"
       seeAll={items.length > 0 ? "/payments?status=blocked" : undefined}
     >
       {items.length > 0 ? (
         <BarList items={items} tone="bad" />
       ) : (
-        <EmptyState title="Nothing was blocked">Blocked payments are counted here by reason.</EmptyState>
+        <EmptyState title="Nothing was stopped">Refused payments are counted here by reason.</EmptyState>
       )}
     </Card>
   );

@@ -1,6 +1,6 @@
 import { Rungs } from "@/components/receipt/rungs";
 import { StatusBadge } from "@/components/receipt/status-badge";
-import { amountOf, statusOf, whyOf } from "@/components/receipt/summary";
+import { statusOf, whyOf } from "@/components/receipt/summary";
 import { Amount, type Column, MockLabel, RowLink, Table, Time } from "@/components/ui";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import type { ReactNode } from "react";
@@ -65,7 +65,7 @@ const COLUMNS: Column<Receipt>[] = [
     cell: (receipt) => (
       <>
         <Amount
-          usd={amountOf(receipt)}
+          usd={receipt.amountUsd}
           className={receipt.status === "blocked" ? "text-muted line-through" : "font-medium"}
         />
         <div className="sm:hidden">

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { amountOf } from "@/components/receipt/summary";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { BulkResolve, SelectPayment } from "./bulk-resolve";
 import { PaymentsTable } from "./payments-table";
@@ -7,7 +6,7 @@ import { PaymentsTable } from "./payments-table";
 /** Unconfirmed payments, to be ticked and resolved together. */
 export function UnconfirmedTable({ receipts }: { receipts: Receipt[] }): ReactNode {
   return (
-    <BulkResolve payments={receipts.map((receipt) => ({ id: receipt.id, amountUsd: amountOf(receipt) }))}>
+    <BulkResolve payments={receipts.map((receipt) => ({ id: receipt.id, amountUsd: receipt.amountUsd }))}>
       <PaymentsTable
         receipts={receipts}
         lead={{

@@ -9,7 +9,7 @@ import { Lookalike } from "./lookalike";
 import { quorumProgress, whyNoApproval } from "./powers";
 import { ScreenedText } from "./screened-text";
 import { StatusBadge } from "./status-badge";
-import { amountOf, flagsOf, isAlarming, reasonsForAsking, resembledBy } from "./summary";
+import { flagsOf, isAlarming, reasonsForAsking, resembledBy } from "./summary";
 
 interface ApprovalProps {
   receipt: Receipt;
@@ -47,7 +47,7 @@ export function Approval({ receipt, terms, isStranger, caller, isTeam }: Approva
           <span className="shrink-0">asks to pay</span>
         </p>
         <h1>
-          <Amount usd={amountOf(receipt)} className="block text-4xl font-semibold tracking-tight" />{" "}
+          <Amount usd={receipt.amountUsd} className="block text-4xl font-semibold tracking-tight" />{" "}
           <span className="mt-1 line-clamp-1 text-base wrap-anywhere font-medium">
             to <ScreenedText text={intent.payeeName} />
           </span>

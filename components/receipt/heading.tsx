@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { OwnerActions } from "./outcome";
 import { ScreenedText } from "./screened-text";
 import { StatusBadge } from "./status-badge";
-import { amountOf, statusOf } from "./summary";
+import { statusOf } from "./summary";
 
 export function Heading({ receipt, canAct }: { receipt: Receipt; canAct: boolean }): ReactNode {
   const { id, intent, payment } = receipt;
@@ -15,7 +15,7 @@ export function Heading({ receipt, canAct }: { receipt: Receipt; canAct: boolean
         <BackLink href="/payments" label="Payments" />
         <h1>
           <span className="flex flex-wrap items-center gap-x-2">
-            <Amount usd={amountOf(receipt)} className="mr-1 text-4xl font-semibold tracking-tight" />{" "}
+            <Amount usd={receipt.amountUsd} className="mr-1 text-4xl font-semibold tracking-tight" />{" "}
             <StatusBadge status={statusOf(receipt)} /> <MockLabel mode={payment?.mode} />
           </span>{" "}
           <span className="mt-1 line-clamp-2 text-base font-medium">

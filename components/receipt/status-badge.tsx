@@ -1,16 +1,16 @@
 import { Badge, type Tone } from "@/components/ui";
 import type { Status } from "@/lib/payments/receipts/schema";
-import { Ban, Check, CircleHelp, Ellipsis, Hand, type LucideIcon, MoveRight, Undo2 } from "lucide-react";
+import { Ban, Check, CircleHelp, Ellipsis, Hand, type LucideIcon, MoveRight, Pause, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 
 export const STATUS_LOOKS: Record<
-  Status | "returned",
+  Status | "returned" | "parked",
   { label: string; tone: Tone; icon: LucideIcon; meaning: string }
 > = {
   approved: { label: "Paid", tone: "good", icon: Check, meaning: "The money was paid." },
   blocked: { label: "Blocked", tone: "bad", icon: Ban, meaning: "No money was paid." },
   pending_network: { label: "Checking", tone: "neutral", icon: Ellipsis, meaning: "The checks are still running." },
-  pending_human: { label: "Needs you", tone: "accent", icon: Hand, meaning: "Waiting for a person's answer." },
+  pending_human: { label: "Needs approval", tone: "accent", icon: Hand, meaning: "Waiting for a person's answer." },
   paying: { label: "Paying", tone: "neutral", icon: MoveRight, meaning: "Approved, and being paid now." },
   payment_unknown: {
     label: "Check payment",
@@ -18,7 +18,13 @@ export const STATUS_LOOKS: Record<
     icon: CircleHelp,
     meaning: "It may have been paid, so it counts as spent.",
   },
-  returned: { label: "Returned", tone: "warn", icon: Undo2, meaning: "It was paid, and the bank sent it back." },
+  parked: {
+    label: "Waits for Resume",
+    tone: "warn",
+    icon: Pause,
+    meaning: "The halt holds it. Nothing is paid until Resume.",
+  },
+  returned: { label: "Returned", tone: "warn", icon: Undo2, meaning: "The bank sent it back, so it is not paid." },
 };
 
 export function StatusBadge({ status }: { status: keyof typeof STATUS_LOOKS }): ReactNode {

@@ -5,13 +5,11 @@ import type { STATUS_LOOKS } from "./status-badge";
 
 const lookalikeEvidence = z.object({ lookalike_payee: z.object({ resembles: z.string() }) });
 
-/** What was paid or can be, which a lower quote makes less than what the agent asked for. */
-export function amountOf({ payment, approval, intent }: Receipt): number {
-  return payment?.amountUsd ?? approval?.amountUsd ?? intent.amountUsd;
-}
-
-export function statusOf({ status, payment }: Receipt): keyof typeof STATUS_LOOKS {
-  return payment?.state === "returned" ? "returned" : status;
+export function statusOf({ status, amounts, waitsForResume }: Receipt): keyof typeof STATUS_LOOKS {
+  if (amounts.returnedUsd !== undefined) return "returned";
+  if (waitsForResume && status === "pending_network") return "parked";
+  // An invoice stays approved while a replacement for its returned transfer is on its way.
+  return status === "approved" && amounts.paidUsd === undefined ? "paying" : status;
 }
 
 /** The codes that sent it up the ladder. */

@@ -1,5 +1,5 @@
 import { StatusBadge } from "@/components/receipt/status-badge";
-import { amountOf, statusOf } from "@/components/receipt/summary";
+import { statusOf } from "@/components/receipt/summary";
 import { Amount, type Column, RowLink, Table } from "@/components/ui";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import type { ReactNode } from "react";
@@ -39,7 +39,7 @@ const COLUMNS: Column<Receipt>[] = [
     cell: ({ intent }) => <bdi className="block max-w-36 truncate text-muted">{intent.agentId}</bdi>,
   },
   { header: "Status", from: "sm", cell: (receipt) => <StatusBadge status={statusOf(receipt)} /> },
-  { header: "Amount", align: "right", cell: (receipt) => <Amount usd={amountOf(receipt)} /> },
+  { header: "Amount", align: "right", cell: (receipt) => <Amount usd={receipt.amountUsd} /> },
 ];
 
 export function Lines({ label, receipts }: { label: string; receipts: Receipt[] }): ReactNode {

@@ -12,7 +12,10 @@ import { TOKENS } from "@/e2e/support/tokens";
 import { loadConfig } from "@/lib/config/config";
 import { usd } from "@/lib/core/money/usd";
 import { MINUTE, SECOND } from "@/lib/core/time";
+import { payments, tallies } from "@/lib/db/schema/payments";
 import { restoreBackup } from "@/lib/ops/backup/restore";
+import { tallyChanges } from "@/lib/payments/limits/tallies";
+import { asPayment } from "@/lib/payments/state/payment";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import {
   ACCESS,
@@ -91,7 +94,7 @@ async function open(release: string, mode: Mode, from: "folder" | "backup" = "fo
     for (let round = 0; round < 6; round++) await settle(15 * SECOND);
   }
 
-  return { ...recording, services: services!, fetch, call, get, post, receipt, statuses, settle, letTimePass };
+  return { ...recording, runtime, services: services!, fetch, call, get, post, receipt, statuses, settle, letTimePass };
 }
 
 describe.each(RELEASES)("what %s stored", (release) => {
@@ -116,6 +119,22 @@ describe.each(RELEASES)("what %s stored", (release) => {
     expect(await get("/api/session", cookie)).toMatchObject({ role: "owner" });
     expect(await get("/api/session", keys.issued)).toMatchObject({ role: "agent", authority: "operator" });
     expect(await call("/api/session", undefined, keys.revoked)).toMatchObject({ status: 401 });
+  });
+
+  test.each<Mode>(["demo", "live"])("the %s folder's tallies are what its payments add up to today", async (mode) => {
+    const db = (await open(release, mode)).runtime.db.read;
+    const sumsOf = (rows: { name: string; bucket: number; key: string; micros: number; count: number }[]) => {
+      const sums: Record<string, number[]> = {};
+      // What is set aside for checks is not read from a payment.
+      for (const { name, bucket, key, micros, count } of rows.filter((row) => row.name !== "check_budget_day")) {
+        const [earlierMicros = 0, earlierCount = 0] = sums[`${name} ${bucket} ${key}`] ?? [];
+        if (count !== 0) sums[`${name} ${bucket} ${key}`] = [earlierMicros + micros, earlierCount + count];
+      }
+      return sums;
+    };
+    const afresh = (await db.select().from(payments)).flatMap((row) => tallyChanges(undefined, asPayment(row)));
+    expect(afresh.map(({ name }) => name)).toContain("stopped_day");
+    expect(sumsOf(await db.select().from(tallies))).toEqual(sumsOf(afresh));
   });
 
   test("the demo's unfinished payments and invoices are finished", async () => {

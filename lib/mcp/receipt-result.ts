@@ -71,7 +71,7 @@ export async function receiptResult(runtime: Runtime, known: Payment, showing: S
     ...(answer ? adviceOn(answer, `tripwire_receipt with id ${id}`) : []),
     ...(isRepeat ? [REPEAT] : []),
   ].join(" ");
-  const amount = formatUsd(usd(payment?.amountUsd ?? intent.amountUsd));
+  const amount = formatUsd(usd(receipt.amountUsd));
   const railSaid = payment?.userMessage ?? payment?.error;
   const lines = [
     `${status.toUpperCase()}${code ? ` (${code})` : ""}: ${amount} to ${intent.payee}`,

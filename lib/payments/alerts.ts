@@ -2,7 +2,8 @@ import { plural } from "@/lib/core/text";
 import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import type { Code, Finding } from "@/lib/ladder/codes";
 import { FAILURES_TO_STOP } from "@/lib/ladder/merchant-breaker";
-import { formatUsd } from "@/lib/core/money/usd";
+import { formatUsd, toUsd } from "@/lib/core/money/usd";
+import { amountOf } from "./amounts";
 import type { Work } from "./engine";
 import { enqueueAlert } from "@/lib/alerts/outbox";
 import { type Payment, priceOf } from "./state/payment";
@@ -10,7 +11,7 @@ import { type Payment, priceOf } from "./state/payment";
 const CAPS: Code[] = ["over_payment_cap", "over_agent_cap", "over_new_payee_cap"];
 
 function describe(payment: Payment): string {
-  return `${formatUsd(priceOf(payment))} from ${payment.agentId} to ${payment.payee} (${payment.intent.payeeName})`;
+  return `${formatUsd(amountOf(payment))} from ${payment.agentId} to ${payment.payee} (${payment.intent.payeeName})`;
 }
 
 function alertAbout(
@@ -21,8 +22,8 @@ function alertAbout(
   key: string,
   until = tx.now + DAY,
 ): Promise<void> {
-  const { id, agentId, payee, intent, details } = payment;
-  const fields = { id, agentId, payee, amountUsd: intent.amountUsd };
+  const { id, agentId, payee, details } = payment;
+  const fields = { id, agentId, payee, amountUsd: toUsd(amountOf(payment)) };
   const alert = { kind, text, path: `/r/${id}`, approvalUrl: details.asking?.ticket?.approvalUrl, fields };
   return enqueueAlert(engine, tx, alert, { key: `${kind} ${key}`, until });
 }

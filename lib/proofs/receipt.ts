@@ -1,12 +1,11 @@
 import { desc, eq } from "drizzle-orm";
 import { sha256 } from "@/lib/core/json";
-import { toUsd } from "@/lib/core/money/usd";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { sealedPayments } from "@/lib/db/schema/payments";
 import { subjectOf } from "@/lib/ledger/chain";
 import { requireAsSealed } from "@/lib/ledger/seals";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
-import { type Payment, priceOf } from "@/lib/payments/state/payment";
+import type { Payment } from "@/lib/payments/state/payment";
 import { requirePayment } from "@/lib/payments/state/rows";
 import { type Proof, type Prover, signProof } from "./sign";
 
@@ -27,7 +26,7 @@ function claimsOf(payment: Payment): object {
     code,
     agentId: intent.agentId,
     payee: intent.payee,
-    amountUsd: result?.amountUsd ?? toUsd(priceOf(payment)),
+    amountUsd: receipt.amountUsd,
     invoice: intent.invoice,
     createdAt,
     decidedAt,

@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { stringify } from "csv-stringify/sync";
+import { isoTime, spanOf } from "@/lib/core/time";
 import type { Sql } from "@/lib/db/sql";
-import { usd, usdDecimal } from "@/lib/core/money/usd";
+import { type Micros, usd, usdDecimal } from "@/lib/core/money/usd";
+import { readRefunded } from "@/lib/payments/amounts";
 import type { Audience } from "@/lib/payments/receipts/receipt";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { listReceipts, MAX_PAGE, type ReceiptFilter } from "@/lib/payments/receipts/search";
@@ -34,7 +36,7 @@ function notesOn({ approvals = [], actions = [] }: Receipt): string {
   return text([...approvals, ...actions].flatMap(({ name, note }) => (note ? `${name}: ${note}` : [])).join("; "));
 }
 
-const COLUMNS: Record<string, (receipt: Receipt) => string | undefined> = {
+const COLUMNS: Record<string, (receipt: Receipt, refunded: Micros | undefined) => string | undefined> = {
   id: ({ id }) => id,
   created_utc: ({ createdAt }) => moment(createdAt),
   decided_utc: ({ decidedAt }) => moment(decidedAt),
@@ -47,8 +49,8 @@ const COLUMNS: Record<string, (receipt: Receipt) => string | undefined> = {
   category: ({ intent }) => text(intent.category),
   purpose: ({ intent }) => text(intent.purpose),
   task: ({ intent }) => text(intent.agentTask),
-  requested_usd: ({ intent }) => dollars(intent.amountUsd),
-  paid_usd: ({ payment }) => dollars(payment?.amountUsd),
+  requested_usd: ({ amounts }) => dollars(amounts.requestedUsd),
+  paid_usd: ({ amounts }) => dollars(amounts.paidUsd),
   check_fees_usd: ({ verificationCostUsd }) => dollars(verificationCostUsd),
   request_key: ({ intent }) => text(intent.requestKey),
   invoice_reference: ({ intent }) => text(intent.invoice?.reference),
@@ -62,6 +64,11 @@ const COLUMNS: Record<string, (receipt: Receipt) => string | undefined> = {
   declined_by: (receipt) => answeredBy(receipt, "declined"),
   other_actions: ({ actions = [] }) => text(actions.map(({ name, action }) => `${name} (${action})`).join("; ")),
   notes: notesOn,
+  quoted_usd: ({ amounts }) => dollars(amounts.quotedUsd),
+  unresolved_usd: ({ amounts }) => dollars(amounts.unresolvedUsd),
+  returned_usd: ({ amounts }) => dollars(amounts.returnedUsd),
+  refunded_usd: (_, refunded) => (refunded === undefined ? "" : usdDecimal(refunded)),
+  stopped_usd: ({ amounts }) => dollars(amounts.stoppedUsd),
 };
 
 // Text with a semicolon or a tab is quoted too, since some locales split cells on those.
@@ -78,10 +85,26 @@ export function receiptsCsv(db: Sql, filter: ReceiptFilter, audience: Audience):
       // The local driver answers without yielding, and an export must not hold up payments.
       await nextTurn();
       const { receipts, nextCursor } = await listReceipts(db, { ...filter, cursor, limit: MAX_PAGE }, audience);
-      const rows = receipts.map((receipt) => Object.values(COLUMNS).map((cell) => cell(receipt)));
+      const refunded = await readRefunded(
+        db,
+        receipts.map(({ id }) => id),
+      );
+      const rows = receipts.map((receipt) =>
+        Object.values(COLUMNS).map((cell) => cell(receipt, refunded.get(receipt.id))),
+      );
       stream.enqueue(encoder.encode(stringify(rows, FORMAT)));
       if (nextCursor === null) stream.close();
       cursor = nextCursor ?? undefined;
     },
   });
+}
+
+/** Names the month or the days that it holds, so that one export does not replace another. */
+export function csvName({ from, to }: ReceiptFilter, now: number): string {
+  const dayOf = (at: number): string => isoTime(at).slice(0, 10);
+  const until = `to-${dayOf(to ? to - 1 : now)}`;
+  if (from === undefined) return `tripwire-payments-${until}.csv`;
+  const month = spanOf("month", from);
+  const isMonth = month.startsAt === from && month.endsAt === to;
+  return `tripwire-payments-${isMonth ? dayOf(from).slice(0, 7) : `${dayOf(from)}-${until}`}.csv`;
 }

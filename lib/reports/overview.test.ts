@@ -79,7 +79,7 @@ test("a statement holds its own month, with what is unresolved kept out of what 
     byPayee: { top: [{ key: "searchapi.example", micros: usd(0.3), count: 2 }] },
     byAgent: { top: [{ key: "ops-agent" }, { key: "research-agent" }], total: { micros: usd(0.3), count: 2 } },
     byCategory: { top: [{ key: "search", count: 2 }] },
-    blocked: { micros: usd(3), count: 1 },
+    stopped: { micros: usd(3), count: 1 },
     unresolved: { micros: usd(0.6), count: 1, oldest: [{ id: late.id }] },
   });
 

@@ -3,12 +3,14 @@ import { DAY, type Span, spanOf } from "@/lib/core/time";
 import { tallies } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import type { Tier } from "@/lib/ladder/codes";
+import type { Total } from "@/lib/ladder/limits";
 import type { Micros } from "@/lib/core/money/usd";
 import { type PanelResult, readTallies } from "@/lib/payments/limits/tallies";
-import { SUMS, talliedIn } from "./sums";
+import { rank, type Ranking, sumOf, SUMS, talliedIn } from "./sums";
 
 const SERIES_NAMED = 4;
 const CANDIDATES_A_MONTH = 25;
+const REASONS_SHOWN = 5;
 const TIERS = [0, 1, 2, 3] as const;
 
 export interface DailySpend {
@@ -29,6 +31,22 @@ export interface Rung {
 export function lastDays(count: number, now: number): Span {
   const { endsAt } = spanOf("day", now);
   return { startsAt: endsAt - count * DAY, endsAt };
+}
+
+export interface Figures {
+  paid: Total;
+  checks: Total;
+  /** By code. */
+  stopped: Ranking;
+}
+
+export async function readFigures(db: Sql, span: Span): Promise<Figures> {
+  const [paid, checks, stopped] = await Promise.all([
+    sumOf(db, "agent_day", span),
+    sumOf(db, "cost_day", span),
+    rank(db, "stopped_day", span, REASONS_SHOWN),
+  ]);
+  return { paid, checks, stopped };
 }
 
 /** The biggest payees of each month that the days touch, so that the chart's cost does not grow with the number of payees. */

@@ -1,14 +1,19 @@
-import { and, count, desc, gt, gte, inArray, lt, ne, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, gte, inArray, lt, min, ne, sql } from "drizzle-orm";
+import type { Micros } from "@/lib/core/money/usd";
 import type { Span } from "@/lib/core/time";
 import { payments, tallies } from "@/lib/db/schema/payments";
+import { IS_NO_PAYMENT, walletTransfers as transfers } from "@/lib/db/schema/wallet";
 import type { Sql } from "@/lib/db/sql";
 import type { Total } from "@/lib/ladder/limits";
+import { IS_REFUND } from "@/lib/payments/amounts";
 import { asPayment, type Payment } from "@/lib/payments/state/payment";
+import { findPayments } from "@/lib/payments/state/rows";
 import { UNRESOLVED } from "./allowance";
 import { rank, type Ranking, type Share, sumOf, talliedIn } from "./sums";
 import { readWalletStatement, type WalletStatement } from "./wallet";
 
 const ROWS_SHOWN = 50;
+const LINES_SHOWN = 200;
 const TAGS_SHOWN = 10;
 
 export interface Statement {
@@ -20,7 +25,9 @@ export interface Statement {
   wallet?: WalletStatement;
   /** By tier. */
   fees: Ranking;
-  blocked: Total;
+  stopped: Total;
+  /** For this month's payments, whenever it came back. It is not taken off what was paid. */
+  refundedMicros: Micros;
   /** Counted against the allowance, but not known to be paid. */
   unresolved: Total & { oldest: Payment[] };
 }
@@ -49,6 +56,43 @@ async function rankTags(db: Sql, month: Span): Promise<Statement["byTag"]> {
   return Promise.all(names.map(async (tag) => ({ ...tag, top: await valuesOf(tag.name) })));
 }
 
+async function sumRefunded(db: Sql, { startsAt, endsAt }: Span): Promise<Micros> {
+  const inMonth = and(gte(sql`+${payments.createdAt}`, startsAt), lt(sql`+${payments.createdAt}`, endsAt));
+  const refunded = await db
+    .select({ micros: sql<number | null>`sum(${transfers.micros})` })
+    .from(transfers)
+    .crossJoin(payments)
+    .where(and(IS_NO_PAYMENT, IS_REFUND, eq(payments.id, transfers.paymentId), inMonth))
+    .get();
+  return refunded?.micros ?? 0;
+}
+
+/** The newest of the payments that make up the month's paid total. An invoice that came back is approved, but not among them. */
+export async function readPaidLines(db: Sql, { startsAt, endsAt }: Span): Promise<Payment[]> {
+  const isPaid = and(eq(payments.status, "approved"), eq(sql`+${payments.resultState}`, "paid"));
+  const rows = await db
+    .select({ id: payments.id })
+    .from(payments)
+    .where(and(isPaid, gte(payments.createdAt, startsAt), lt(payments.createdAt, endsAt)))
+    .orderBy(desc(payments.createdAt), desc(payments.seq))
+    .limit(LINES_SHOWN);
+  return findPayments(
+    db,
+    rows.map(({ id }) => id),
+  );
+}
+
+export async function firstPaymentAt(db: Sql): Promise<number | undefined> {
+  return (
+    (
+      await db
+        .select({ at: min(payments.createdAt) })
+        .from(payments)
+        .get()
+    )?.at ?? undefined
+  );
+}
+
 /** A payment belongs to the month in which it was reserved, however much later it settled. */
 export async function readStatement(db: Sql, month: Span): Promise<Statement> {
   const undecided = db.select({ seq: payments.seq }).from(payments).where(inArray(payments.status, UNRESOLVED));
@@ -61,14 +105,15 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
     gte(sql`+${payments.createdAt}`, month.startsAt),
     lt(sql`+${payments.createdAt}`, month.endsAt),
   );
-  const [byTag, wallet, byPayee, byAgent, byCategory, fees, blocked, open, oldest] = await Promise.all([
+  const [byTag, wallet, byPayee, byAgent, byCategory, fees, stopped, refundedMicros, open, oldest] = await Promise.all([
     rankTags(db, month),
     readWalletStatement(db, month),
     rank(db, "payee_month", month, ROWS_SHOWN),
     rank(db, "agent_day", month, ROWS_SHOWN),
     rank(db, "category_month", month, ROWS_SHOWN),
     rank(db, "cost_day", month, ROWS_SHOWN),
-    sumOf(db, "blocked_day", month),
+    sumOf(db, "stopped_day", month),
+    sumRefunded(db, month),
     db
       .select({ micros: sql<number | null>`sum(${payments.countedMicros})`, count: count() })
       .from(payments)
@@ -83,5 +128,5 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
       .limit(ROWS_SHOWN),
   ]);
   const unresolved = { micros: open?.micros ?? 0, count: open?.count ?? 0, oldest: oldest.map(asPayment) };
-  return { byPayee, byAgent, byCategory, byTag, wallet, fees, blocked, unresolved };
+  return { byPayee, byAgent, byCategory, byTag, wallet, fees, stopped, refundedMicros, unresolved };
 }

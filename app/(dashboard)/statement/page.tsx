@@ -1,10 +1,11 @@
-import { ChevronLeft, ChevronRight, Download, FileText } from "lucide-react";
+import { Download, FileText } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ProofButton } from "@/components/proofs/proof-button";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Breakdown } from "@/components/statement/breakdown";
 import { Lines } from "@/components/statement/lines";
+import { MonthPicker } from "@/components/statement/month-picker";
 import { WalletLines } from "@/components/statement/wallet";
 import {
   Amount,
@@ -22,12 +23,12 @@ import {
   Stat,
   Stats,
 } from "@/components/ui";
+import { formatUsd } from "@/lib/core/money/usd";
 import { isoTime, spanOf } from "@/lib/core/time";
 import { requirePage } from "@/lib/http/pages/guard";
 import type { Tier } from "@/lib/ladder/codes";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
-import { listReceipts, MAX_PAGE } from "@/lib/payments/receipts/search";
-import { readStatement } from "@/lib/reports/statement";
+import { firstPaymentAt, readPaidLines, readStatement } from "@/lib/reports/statement";
 
 export const metadata: Metadata = { title: "Statement" };
 
@@ -35,21 +36,27 @@ const MONTH = /^2\d{3}-(0[1-9]|1[0-2])$/;
 const MONTH_NAME = new Intl.DateTimeFormat("en-US", { month: "long", year: "numeric", timeZone: "UTC" });
 
 const dayOf = (at: number): string => isoTime(at).slice(0, 10);
-const statementOf = (at: number): string => hrefWith("/statement", { month: isoTime(at).slice(0, 7) });
+const monthOf = (at: number): string => isoTime(at).slice(0, 7);
+
+/** Every month since the first payment, and the one that is shown. Newest first. */
+function monthsToPick(shown: number, first: number, now: number): Record<string, string> {
+  const months = [shown];
+  for (let at = spanOf("month", first).startsAt; at <= now; at = spanOf("month", at).endsAt) months.push(at);
+  return Object.fromEntries(months.sort((a, b) => b - a).map((at) => [monthOf(at), MONTH_NAME.format(at)]));
+}
 
 export default async function StatementPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/statement");
   const { month: asked } = await readQuery(searchParams);
   const now = runtime.clock.now();
   const month = spanOf("month", asked && MONTH.test(asked) ? Date.parse(asked) : now);
-  const [{ byPayee, byAgent, byCategory, byTag, wallet, fees, blocked, unresolved }, paid] = await Promise.all([
-    readStatement(runtime.db.read, month),
-    listReceipts(
-      runtime.db.read,
-      { status: "approved", from: month.startsAt, to: month.endsAt, limit: MAX_PAGE },
-      caller.role,
-    ),
+  const db = runtime.db.read;
+  const [statement, paid, first = now] = await Promise.all([
+    readStatement(db, month),
+    readPaidLines(db, month),
+    firstPaymentAt(db),
   ]);
+  const { byPayee, byAgent, byCategory, byTag, wallet, fees, stopped, refundedMicros, unresolved } = statement;
   const days = { from: dayOf(month.startsAt), to: dayOf(month.endsAt - 1) };
   const paidTo = (filter: Record<string, string>): string =>
     hrefWith("/payments", { status: "approved", ...days, ...filter });
@@ -64,14 +71,7 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
       description={`${days.from} to ${days.to}, UTC, in US dollars.${isOver ? "" : " The month is not over."}${runtime.live ? "" : " Demo data: no real money moved."}`}
       actions={
         <>
-          <LinkButton href={statementOf(month.startsAt - 1)} aria-label="Previous month">
-            <ChevronLeft aria-hidden />
-          </LinkButton>
-          {isOver && (
-            <LinkButton href={statementOf(month.endsAt)} aria-label="Next month">
-              <ChevronRight aria-hidden />
-            </LinkButton>
-          )}
+          <MonthPicker months={monthsToPick(month.startsAt, first, now)} current={monthOf(month.startsAt)} />
           <PrintButton />
           <ProofButton
             path={`/api/statements/${days.from.slice(0, 7)}/proof`}
@@ -90,7 +90,7 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
         <Stat
           label="Paid"
           value={<Amount micros={byAgent.total.micros} />}
-          hint={plural(byAgent.total.count, "payment")}
+          hint={`${plural(byAgent.total.count, "payment")}${refundedMicros > 0 ? `, ${formatUsd(refundedMicros)} since refunded` : ""}`}
         />
         <Stat label="Cost of checks" value={<Amount micros={fees.total.micros} />} hint="On top of what was paid" />
         <Stat
@@ -100,15 +100,15 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
         />
         <Stat
           label="Stopped"
-          value={<Amount micros={blocked.micros} />}
-          hint={`${plural(blocked.count, "payment")}, never paid`}
+          value={<Amount micros={stopped.micros} />}
+          hint={`${plural(stopped.count, "payment")}, never paid`}
         />
       </Stats>
       {wallet && <WalletLines wallet={wallet} />}
       {unresolved.count > 0 && (
         <Card
           title="Unresolved"
-          description="Not in the totals below. Any of these may yet be paid, and would then belong to this month."
+          description={`Not in the totals below. Any of these may yet be paid, and would then belong to this month.${unresolved.oldest.length < unresolved.count ? ` These are the oldest ${unresolved.oldest.length}.` : ""}`}
           flush
           className="border-warn/40"
         >
@@ -143,12 +143,12 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
           <Card
             title="Paid"
             description={
-              paid.nextCursor &&
-              `The latest ${paid.receipts.length} of ${formatCount(byAgent.total.count)}. The CSV has them all.`
+              paid.length < byAgent.total.count &&
+              `The latest ${paid.length} of ${formatCount(byAgent.total.count)}. The CSV has them all.`
             }
             flush
           >
-            <Lines label="Paid payments" receipts={paid.receipts} />
+            <Lines label="Paid payments" receipts={paid.map((payment) => receiptOf(payment, caller.role))} />
           </Card>
         </>
       )}

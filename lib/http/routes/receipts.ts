@@ -6,7 +6,7 @@ import { fullReceipt, readResponse, withExcerpts } from "@/lib/payments/receipts
 import { receiptSchema } from "@/lib/payments/receipts/schema";
 import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
-import { receiptsCsv } from "@/lib/reports/csv";
+import { csvName, receiptsCsv } from "@/lib/reports/csv";
 import { streamOf } from "@/lib/system/streams";
 import { z } from "zod";
 import { onlyAgent, paymentFor } from "./callers";
@@ -35,7 +35,7 @@ export const list = route(
     return new Response(receiptsCsv(runtime.db.read, filter, caller.role), {
       headers: {
         "content-type": "text/csv; charset=utf-8",
-        "content-disposition": 'attachment; filename="tripwire-payments.csv"',
+        "content-disposition": `attachment; filename="${csvName(asked, runtime.clock.now())}"`,
       },
     });
   },

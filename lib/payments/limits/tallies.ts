@@ -5,6 +5,7 @@ import { batchedPerCommit } from "@/lib/db/commit-store";
 import { prepared } from "@/lib/db/prepared";
 import { tallies } from "@/lib/db/schema/payments";
 import { allDone, type Sql, type Tx } from "@/lib/db/sql";
+import { amountsOf } from "@/lib/payments/amounts";
 import type { Payment } from "@/lib/payments/state/payment";
 
 export type TallyName =
@@ -15,8 +16,8 @@ export type TallyName =
   | "category_month"
   /** Paid, by `name=value`. A payment counts once under each of its tags. */
   | "tag_month"
-  /** Blocked, by code, with the amount that was asked for. */
-  | "blocked_day"
+  /** Stopped, by code. */
+  | "stopped_day"
   /** What checks cost, by tier. */
   | "cost_day"
   /** All time, by tier: payments the rung decided; its runs and their cost; what they would cost live. */
@@ -99,17 +100,16 @@ function talliesOf(payment: Payment): Tally[] {
   const add = (name: TallyName, bucket: number, key: string | number, micros: Micros): void =>
     void added.push({ name, bucket, key: String(key), micros, count: 1 });
 
-  // An invoice that the bank sent back stays approved and counted, but is not paid.
-  if (payment.details.result?.state === "paid") {
+  const { paid, stopped } = amountsOf(payment);
+  if (paid !== undefined) {
     const month = spanOf("month", payment.createdAt).startsAt;
-    add("agent_day", day, payment.agentId, payment.countedMicros);
-    add("payee_day", day, payment.payeeGroup, payment.countedMicros);
-    add("payee_month", month, payment.payeeGroup, payment.countedMicros);
-    add("category_month", month, payment.intent.category.toLowerCase(), payment.countedMicros);
-    for (const tag of Object.entries(payment.intent.tags ?? {}))
-      add("tag_month", month, tag.join("="), payment.countedMicros);
+    add("agent_day", day, payment.agentId, paid);
+    add("payee_day", day, payment.payeeGroup, paid);
+    add("payee_month", month, payment.payeeGroup, paid);
+    add("category_month", month, payment.intent.category.toLowerCase(), paid);
+    for (const tag of Object.entries(payment.intent.tags ?? {})) add("tag_month", month, tag.join("="), paid);
   }
-  if (payment.code) add("blocked_day", day, payment.code, payment.amountMicros);
+  if (payment.code && stopped !== undefined) add("stopped_day", day, payment.code, stopped);
   if (payment.decidedTier !== null) add("decided", 0, payment.decidedTier, payment.amountMicros);
   for (const { tier, costUsd, detail } of payment.details.steps.filter((step) => step.tier > 0)) {
     add("cost_day", day, tier, usd(costUsd));

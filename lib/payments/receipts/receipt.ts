@@ -1,7 +1,8 @@
 import type { Principal } from "@/lib/identity/principal";
 import { explorerUrl } from "@/lib/core/explorers";
-import { toUsd } from "@/lib/core/money/usd";
+import { type Micros, toUsd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
+import { amountOf, amountsOf } from "@/lib/payments/amounts";
 import { type Deed, type KeptResponse, type Payment, priceOf } from "@/lib/payments/state/payment";
 import { stepsForAgent } from "./agent-view";
 import type { PaymentResult, Receipt } from "./schema";
@@ -22,6 +23,19 @@ function paymentResultOf({ details: { result, idempotencyKey }, countedMicros }:
     idempotencyKey,
     amountUsd: state === "paid" || state === "returned" ? toUsd(countedMicros) : undefined,
     mayLandUntil: mayLandUntil === undefined ? undefined : isoTime(mayLandUntil),
+  };
+}
+
+function amountsInUsd(payment: Payment): Receipt["amounts"] {
+  const { requested, quoted, paid, unresolved, returned, stopped } = amountsOf(payment);
+  const inUsd = (micros: Micros | undefined): number | undefined => (micros === undefined ? undefined : toUsd(micros));
+  return {
+    requestedUsd: toUsd(requested),
+    quotedUsd: inUsd(quoted),
+    paidUsd: inUsd(paid),
+    unresolvedUsd: inUsd(unresolved),
+    returnedUsd: inUsd(returned),
+    stoppedUsd: inUsd(stopped),
   };
 }
 
@@ -63,6 +77,9 @@ export function receiptOf(payment: Payment, audience: Audience): Receipt {
     intent: { ...intent, headers },
     status: payment.status,
     code: payment.code ?? undefined,
+    amountUsd: toUsd(amountOf(payment)),
+    amounts: amountsInUsd(payment),
+    waitsForResume: payment.waitsOn === "halt" || undefined,
     retryAt: retryAtOf(payment),
     plannedTier: payment.plannedTier,
     decidedTier: payment.decidedTier ?? undefined,

@@ -98,6 +98,15 @@ const approvalSchema = z.object({
   approvalUrl: z.string().optional().describe("Shown to the owner only."),
 });
 
+const amountsSchema = z.object({
+  requestedUsd: z.number().describe("The agent's ceiling."),
+  quotedUsd: z.number().optional().describe("The merchant's price, once it has been read."),
+  paidUsd: z.number().optional().describe("Known to have reached the payee."),
+  unresolvedUsd: z.number().optional().describe("Counted against the limits, but not known to be paid."),
+  returnedUsd: z.number().optional().describe("Sent back by the bank, and so also unresolved."),
+  stoppedUsd: z.number().optional().describe("Refused by a rule, a check or a person."),
+});
+
 const byPerson = {
   personId: z.string(),
   name: z.string().describe("As it was at the time."),
@@ -110,6 +119,9 @@ export const receiptSchema = z.object({
   intent: shownIntentSchema,
   status: z.enum(STATUSES),
   code: z.enum(CODES).optional().describe("Why it is blocked."),
+  amountUsd: z.number().describe("What was paid, or else what is or was at stake."),
+  amounts: amountsSchema,
+  waitsForResume: z.literal(true).optional().describe("A halt holds it where it is."),
   retryAt: z.string().optional().describe("With `merchant_failing`: when the request may be sent again."),
   plannedTier: tier,
   decidedTier: tier.optional().describe("The rung that passed or blocked it."),

@@ -16,7 +16,7 @@ async function digestOf(db: Sql, day: Span): Promise<string | undefined> {
     (await db.select({ count: count() }).from(payments).where(eq(payments.status, status)).get())?.count ?? 0;
   const [paid, stopped, waiting, unknown] = await Promise.all([
     rank(db, "agent_day", day, 3),
-    sumOf(db, "blocked_day", day),
+    sumOf(db, "stopped_day", day),
     countIn("pending_human"),
     countIn("payment_unknown"),
   ]);
