@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { eq, sql } from "drizzle-orm";
+import { erc20Abi } from "viem";
+import { privateKeyToAccount } from "viem/accounts";
 import { beforeEach, expect, test } from "vitest";
 import { BASE_SEPOLIA, base64Json, offer, v2Quote, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { usd } from "@/lib/core/money/usd";
@@ -17,6 +19,7 @@ import { publicEndpoint } from "./support/public-endpoint";
 
 const PAYMENTS = Number(process.env.BOOKS_PAYMENTS ?? 30);
 const POLL_MS = 15 * SECOND;
+const FEE_MANAGER = "0xfeec000000000000000000000000000000000000";
 
 const { chain, tempo, x402: seller, mpp } = await startEngines();
 beforeEach(() => chain.checkpoint());
@@ -120,6 +123,34 @@ test("on Tempo, a charge is known by its memo, and a fee is no theft", async () 
   expect([(await kinds()).sort(), await isHalted()]).toEqual([["fee", "payment", "payment"], false]);
   expect([await balance(), (await receipt(id)).payment?.vouchedBy]).toEqual([await tempo.balanceOf(address), "chain"]);
   expect(endpoint.methods.filter((method) => method === "eth_getLogs")).toHaveLength(3);
+});
+
+test.each([
+  ["on Tempo", tempo],
+  ["on another chain", chain],
+])("money sent to the address of Tempo's fee manager %s is no fee, and halts", async (_name, on) => {
+  const { poll, address, privateKey, isHalted } = await watchedGateway(on);
+  const account = privateKeyToAccount(privateKey);
+  const call = { address: on.token, abi: erc20Abi, functionName: "transfer", args: [FEE_MANAGER, 10n ** 6n] } as const;
+  await on.client.setBalance({ address, value: 10n ** 18n });
+  await on.mined(on.client.writeContract({ account, ...call }));
+  await poll();
+  expect(await isHalted()).toBe(true);
+});
+
+test("an endpoint that limits its rate is left alone at the first 429, and each round keeps what it read", async () => {
+  const { poll, address, endpoint, isHalted, balance } = await watchedGateway();
+  endpoint.settings.maxLogBlocks = 10;
+  await chain.mine(20);
+  await poll();
+  await chain.mine(60);
+  await chain.transfer(address, WALLET_B, usd(1));
+  for (let round = 0; round < 12 && (await balance()) !== FUNDS - usd(1); round++) {
+    endpoint.settings.callsLeft = 12;
+    await poll();
+    expect(endpoint.settings.callsLeft).toBeGreaterThanOrEqual(-1);
+  }
+  expect([await balance(), await isHalted()]).toEqual([FUNDS - usd(1), true]);
 });
 
 test("a payment that was signed before an upgrade causes no halt, and its tags are totalled", async () => {

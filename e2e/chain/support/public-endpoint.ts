@@ -12,8 +12,8 @@ interface Call {
 
 /** A node behind the limits and faults of a public endpoint. */
 export async function publicEndpoint(nodeUrl: string) {
-  /** `logsLag`: the server that answers for logs has yet to see the blocks. */
-  const settings = { nodeUrl, maxLogBlocks: 1000, logsLag: false };
+  /** `logsLag`: the server that answers for logs has yet to see the blocks. `callsLeft`: how many come before a 429. */
+  const settings = { nodeUrl, maxLogBlocks: 1000, logsLag: false, callsLeft: Infinity };
   const methods: string[] = [];
 
   async function answer(call: Call): Promise<object> {
@@ -29,8 +29,12 @@ export async function publicEndpoint(nodeUrl: string) {
   }
 
   const server = createServer(async (request, response) => {
-    const reply = await answer((await json(request)) as Call);
-    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(reply));
+    const call = (await json(request)) as Call;
+    const isOverRate = settings.callsLeft-- <= 0;
+    const reply = isOverRate
+      ? { id: call.id, error: { code: -32016, message: "over rate limit" } }
+      : await answer(call);
+    response.writeHead(isOverRate ? 429 : 200, { "content-type": "application/json" }).end(JSON.stringify(reply));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => void server.close().closeAllConnections());

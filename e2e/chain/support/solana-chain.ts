@@ -40,7 +40,14 @@ const RENT = 10_000_000n;
 const keys = getAddressCodec();
 const blockhashAt = (slot: number) => getBase58Decoder().decode(createHash("sha256").update(String(slot)).digest());
 const decode = (wire: string) => getTransactionDecoder().decode(Buffer.from(wire, "base64"));
-const defaults = () => ({ genesis: DEVNET_GENESIS, isDown: false, firstSlot: 0, indexLag: 0, pageSize: 1000 });
+const defaults = () => ({
+  genesis: DEVNET_GENESIS,
+  isDown: false,
+  firstSlot: 0,
+  indexLag: 0,
+  pageSize: 1000,
+  transactionsLeft: Infinity,
+});
 
 /**
  * litesvm runs the real token and memo programs and checks signatures. It has no blocks and no server, so slots,
@@ -153,6 +160,7 @@ export async function startSolanaChain() {
     const send = (answer: object) =>
       response.setHeader("content-type", "application/json").end(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
     if (settings.isDown) return void response.writeHead(503).end();
+    if (method === "getTransaction" && settings.transactionsLeft-- <= 0) return void response.writeHead(429).end();
     try {
       send({ result: (methods[method] as (...params: unknown[]) => unknown)(...params) });
     } catch (error) {

@@ -34,7 +34,7 @@ async function solanaAccounts(id: string, wallet: Wallet): Promise<Account[]> {
     import("./solana-transfers"),
   ]);
   const chain = rpcUrl ? new SolanaChain(rpcUrl, network) : undefined;
-  const read = chain && ((cursor?: string) => readSolanaAccount(chain, address, cursor));
+  const read = chain && readSolanaAccount(chain, address);
   return [{ ...describe(network, network.usdc), address, read }];
 }
 

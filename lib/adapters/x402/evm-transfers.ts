@@ -1,8 +1,10 @@
-import { BaseError, createPublicClient, erc20Abi, getAbiItem, http, HttpRequestError, parseAbiItem } from "viem";
+import { createPublicClient, erc20Abi, getAbiItem, http, parseAbiItem } from "viem";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import type { ReadAccount, Transfer } from "@/lib/payments/accounts";
-import type { Hex } from "./evm";
+import { unitsToMicros } from "./assets";
+import { GAS_PRICE_DECIMALS, type Hex } from "./evm";
+import { isRateLimit } from "./rate-limit";
 
 const RPC_TIMEOUT_MS = 5 * SECOND;
 /** Public endpoints refuse wider searches, and some allow only ten blocks. */
@@ -32,10 +34,6 @@ export interface EvmAccount {
   address: Hex;
 }
 
-const isRateLimit = (error: unknown): boolean =>
-  error instanceof BaseError &&
-  error.walk((cause) => cause instanceof HttpRequestError && cause.status === 429) !== null;
-
 const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
 
 /** Reads a token's `Transfer` logs. The cursor is a block number. */
@@ -44,6 +42,7 @@ export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmA
     transport: http(rpcUrl, { timeout: RPC_TIMEOUT_MS, retryCount: 0 }),
     ccipRead: false,
   });
+  const isTempo = token.toLowerCase().startsWith(TEMPO_TOKENS);
   let range = WIDEST_RANGE;
   /** What lay past the last cursor. Finality can take thousands of blocks, too many to search at every reading. */
   let recent: { after: bigint; through: bigint; hash: Hex; found: Found[] } | undefined;
@@ -51,12 +50,28 @@ export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmA
   /** By the place of each transfer's log. A nonce is logged just before the transfer that it allows, and a memo just after. */
   async function refsIn(fromBlock: bigint, toBlock: bigint): Promise<Map<string, Hex>> {
     const within = { address: token, fromBlock, toBlock, strict: true } as const;
-    if (token.toLowerCase().startsWith(TEMPO_TOKENS)) {
+    if (isTempo) {
       const memos = await client.getLogs({ ...within, event: WITH_MEMO, args: { from: address } });
       return new Map(memos.map((log) => [`${log.transactionHash} ${log.logIndex - 1}`, log.args.memo]));
     }
     const used = await client.getLogs({ ...within, event: USED, args: { authorizer: address } });
     return new Map(used.map((log) => [`${log.transactionHash} ${log.logIndex + 1}`, log.args.nonce]));
+  }
+
+  /** The fee manager also takes deposits, on anyone's behalf. So it is paid a fee only up to what the gas cost. */
+  async function withFees(found: Found[]): Promise<Found[]> {
+    const toManager = found.filter(
+      ({ micros, counterparty }) => micros < 0 && counterparty.toLowerCase() === FEE_MANAGER,
+    );
+    const fees = new Set<Found>();
+    for (const hash of new Set(toManager.map(({ txHash }) => txHash as Hex))) {
+      const { gasUsed, effectiveGasPrice } = await client.getTransactionReceipt({ hash });
+      const its = toManager.filter(({ txHash }) => txHash === hash);
+      const sentMicros = its.reduce((sum, { micros }) => sum - micros, 0);
+      if (sentMicros <= unitsToMicros(gasUsed * effectiveGasPrice, GAS_PRICE_DECIMALS))
+        its.forEach((fee) => fees.add(fee));
+    }
+    return found.map((transfer) => ({ ...transfer, isFee: fees.has(transfer) }));
   }
 
   async function search(fromBlock: bigint, toBlock: bigint): Promise<Found[]> {
@@ -88,32 +103,51 @@ export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmA
         micros: Number(isSent ? -args.value : args.value),
         counterparty,
         ref: isSent ? refs.get(`${txHash} ${logIndex}`) : undefined,
-        isFee: counterparty.toLowerCase() === FEE_MANAGER,
       });
     }
-    return found;
+    return isTempo ? withFees(found) : found;
   }
 
-  /** Searches on from `after`, as far towards `head` as the limits and the endpoint allow. */
-  async function searchOn(after: bigint, head: bigint): Promise<{ through: bigint; found: Found[] }> {
+  /** Searches on from `after`, as far towards `head` as the limits and the endpoint allow. A 429 ends it. */
+  async function searchOn(
+    after: bigint,
+    head: bigint,
+    blockAt: (block: bigint) => Promise<unknown>,
+  ): Promise<{ through: bigint; found: Found[] }> {
     const endsAt = performance.now() + MAX_READING_MS;
-    let [through, found, wasRefused] = [after, [] as Found[], false];
+    let [through, found, wasTooWide] = [after, [] as Found[], false];
     for (let tries = 0; tries < MAX_RANGES && through < head; tries++) {
       if (found.length >= MAX_TRANSFERS || performance.now() > endsAt) break;
       const last = least(through + range, head);
       try {
+        // First, so that a reading which is cut short needs no further call to keep what it has.
+        await blockAt(last);
         found = found.concat(await search(through + 1n, last));
         through = last;
       } catch (error) {
-        wasRefused = true;
-        if (last - through > NARROWEST_RANGE && !isRateLimit(error)) range /= 10n;
-        else if (through > after) break;
-        else throw error;
+        if (isRateLimit(error) && through > after) break;
+        wasTooWide = true;
+        const canNarrow = last - through > NARROWEST_RANGE;
+        // After a 429 too, since one range may take more calls than the endpoint allows at once.
+        if (canNarrow) range /= 10n;
+        if (canNarrow && !isRateLimit(error)) continue;
+        if (through > after) break;
+        throw error;
       }
     }
     // What narrowed the range may have been a passing fault.
-    if (through < head && !wasRefused) range = least(range * 10n, WIDEST_RANGE);
+    if (through < head && !wasTooWide) range = least(range * 10n, WIDEST_RANGE);
     return { through, found };
+  }
+
+  /** Pinned by number: behind a load balancer, the next call's "latest" may be another block. */
+  function balanceAt(blockNumber: bigint): Promise<bigint | undefined> {
+    return client
+      .readContract({ address: token, abi: erc20Abi, functionName: "balanceOf", args: [address], blockNumber })
+      .catch((error: unknown) => {
+        if (!isRateLimit(error)) throw error;
+        return undefined;
+      });
   }
 
   return async (cursor, afresh) => {
@@ -124,19 +158,21 @@ export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmA
     const head = await client.getBlock();
     const after = cursor === undefined ? final.number : BigInt(cursor);
     if (head.number < after) throw new TripwireError("unavailable", "Its endpoint is behind what it showed before.");
-    const blockAt = async (blockNumber: bigint) =>
-      [head, final].find(({ number }) => number === blockNumber) ?? client.getBlock({ blockNumber });
+    const blocks = new Map([final, head].map((block) => [block.number, block]));
+    async function blockAt(blockNumber: bigint) {
+      const block = blocks.get(blockNumber) ?? (await client.getBlock({ blockNumber }));
+      blocks.set(blockNumber, block);
+      return block;
+    }
+    const newestFinal = final.number < after ? await blockAt(after) : final;
 
     const kept = !afresh && recent?.after === after && recent.through <= head.number ? recent : undefined;
     const known = kept && (await blockAt(kept.through)).hash === kept.hash ? kept : { through: after, found: [] };
-    const { through, found: added } = await searchOn(known.through, head.number);
+    const { through, found: added } = await searchOn(known.through, head.number, blockAt);
     const found = [...known.found, ...added];
-    const settled = await blockAt(final.number < after ? after : least(final.number, through));
+    const settled = await blockAt(least(newestFinal.number, through));
     const { hash } = await blockAt(through);
-    // Pinned by number: behind a load balancer, the next call's "latest" may be another block.
-    const balanceOf = { address: token, abi: erc20Abi, functionName: "balanceOf", args: [address] } as const;
-    const balance =
-      through === head.number ? await client.readContract({ ...balanceOf, blockNumber: through }) : undefined;
+    const balance = through === head.number ? await balanceAt(through) : undefined;
 
     recent = { after: settled.number, through, hash, found: found.filter(({ block }) => block > settled.number) };
     return {

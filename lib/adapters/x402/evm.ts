@@ -30,3 +30,6 @@ export const authorizationSchema = z.object({
   /** In seconds, as the token contract reads it. */
   validBefore: z.int(),
 });
+
+/** Tempo prices gas in 10^-18 dollars. */
+export const GAS_PRICE_DECIMALS = 18;

@@ -52,7 +52,7 @@ const transactionSchema = z.object({
 });
 
 export type ChainTransaction = z.output<typeof transactionSchema>;
-type Entry = z.output<typeof entrySchema>;
+export type Entry = z.output<typeof entrySchema>;
 type TransferStatus = { state: "used"; txHash: string } | { state: "open" | "dead" | "forgotten" };
 
 export interface Lifetime extends Pick<SignedTransfer, "slot" | "lastValidBlockHeight"> {
@@ -73,12 +73,15 @@ export async function tokenAccountOf({ usdc }: SolanaNetwork, owner: string): Pr
 /** Read-only. Its errors may quote the RPC address, which often holds a key: never show them. */
 export class SolanaChain {
   private readonly transport;
+  /** One of the free endpoints that Solana itself runs. */
+  readonly isPublic: boolean;
 
   constructor(
     rpcUrl: string,
     readonly network: SolanaNetwork,
   ) {
     this.transport = http(rpcUrl, { timeout: RPC_TIMEOUT_MS, retryCount: 0 })({});
+    this.isPublic = new URL(rpcUrl).hostname.endsWith(".solana.com");
   }
 
   private async ask<Result>(schema: z.ZodType<Result>, method: string, ...params: unknown[]): Promise<Result> {

@@ -1,12 +1,18 @@
 import { getCompiledTransactionMessageDecoder } from "@solana/kit";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
-import type { Reading, Transfer } from "@/lib/payments/accounts";
+import type { ReadAccount, Transfer } from "@/lib/payments/accounts";
 import { unitsToMicros } from "./assets";
-import { type ChainTransaction, digestOf, type SolanaChain, tokenAccountOf } from "./solana-chain";
+import { type ChainTransaction, digestOf, type Entry, type SolanaChain, tokenAccountOf } from "./solana-chain";
 
-/** Each costs a call, and the public endpoints allow 40 of one kind in ten seconds. */
-const MAX_TRANSACTIONS = 25;
+/** One reading stops at the first of these, or at the endpoint's first refusal, and the next carries on. */
+const MAX_TRANSACTIONS = 2000;
+const MAX_READING_MS = 10 * SECOND;
+const CALLS_AT_ONCE = 5;
+/** Solana's own endpoints allow 40 calls of one kind in ten seconds, and payments need some of them. */
+const MAX_PUBLIC_TRANSACTIONS = 30;
+
+type Found = Omit<Transfer, "isFinal">;
 
 /** How each USDC account changed. Balances show a transfer however it was made, by a delegate or inside a program too. */
 function changesIn({ transaction, meta }: ChainTransaction, mint: string) {
@@ -25,11 +31,7 @@ function changesIn({ transaction, meta }: ChainTransaction, mint: string) {
   return [...changes.values()].toSorted((a, b) => Number(a.units - b.units));
 }
 
-async function transferIn(
-  chain: SolanaChain,
-  owner: string,
-  txHash: string,
-): Promise<Omit<Transfer, "isFinal"> | undefined> {
+async function transferIn(chain: SolanaChain, owner: string, txHash: string): Promise<Found | undefined> {
   const { usdc } = chain.network;
   const [found, own] = await Promise.all([chain.transaction(txHash), tokenAccountOf(chain.network, owner)]);
   const changes = changesIn(found, usdc.address);
@@ -48,33 +50,60 @@ async function transferIn(
   };
 }
 
-/** Reads an owner's USDC after `cursor`, which is a final slot. */
-export async function readSolanaAccount(chain: SolanaChain, owner: string, cursor?: string): Promise<Reading> {
+/** Reads an owner's USDC. The cursor is a final slot. */
+export function readSolanaAccount(chain: SolanaChain, owner: string): ReadAccount {
   const fault = (what: string): TripwireError =>
     new TripwireError("unavailable", `The endpoint for ${chain.network.name} ${what}.`);
-  if (!(await chain.servesNetwork())) throw fault("serves another chain. Correct it in X402_RPC_URLS");
-  const { absoluteSlot: finalSlot } = await chain.finalized();
-  const after = cursor === undefined ? finalSlot : Number(cursor);
-  const balance = await chain.balance(owner);
-  if (finalSlot < after || balance.slot < finalSlot) throw fault("is behind the chain");
-  if (!(await chain.remembers(after))) throw fault("has dropped the history since the last reading. Use a fuller one");
+  const most = chain.isPublic ? MAX_PUBLIC_TRANSACTIONS : MAX_TRANSACTIONS;
+  const keyOf = ({ slot, signature }: Entry): string => `${slot} ${signature}`;
+  /** What has been fetched past the cursor. Each transaction costs a call, and is listed until it is final. */
+  let known = new Map<string, Found | undefined>();
 
-  const entries = [];
-  for await (const entry of chain.history(owner, after + 1, balance.slot))
-    if (entry.slot <= balance.slot) entries.push(entry);
-  entries.reverse();
-  // The cursor cannot stop inside a slot.
-  const lastSlot = entries.length > MAX_TRANSACTIONS ? entries[MAX_TRANSACTIONS - 1]?.slot : undefined;
-  const transfers: Transfer[] = [];
-  for (const { signature, slot } of entries.filter(({ slot }) => slot <= (lastSlot ?? Infinity))) {
-    const transfer = await transferIn(chain, owner, signature);
-    if (transfer) transfers.push({ ...transfer, isFinal: slot <= finalSlot });
+  /** Oldest first. It throws only if it got nowhere. */
+  async function fetchSome(entries: Entry[]): Promise<void> {
+    const [endsAt, had] = [performance.now() + MAX_READING_MS, known.size];
+    const fetchOne = async (entry: Entry): Promise<void> => {
+      const transfer = await transferIn(chain, owner, entry.signature);
+      known.set(keyOf(entry), transfer);
+    };
+    for (let from = 0; from < entries.length && performance.now() < endsAt; from += CALLS_AT_ONCE) {
+      const calls = await Promise.allSettled(entries.slice(from, from + CALLS_AT_ONCE).map(fetchOne));
+      const refusal = calls.find((call) => call.status === "rejected");
+      if (refusal && known.size === had) throw refusal.reason;
+      if (refusal) return;
+    }
   }
-  const reached = Math.min(lastSlot ?? finalSlot, finalSlot);
-  return {
-    transfers,
-    cursor: String(reached),
-    finalAt: (await chain.timeOf(reached)) * SECOND,
-    ...(lastSlot === undefined && { balanceMicros: unitsToMicros(balance.units, chain.network.usdc.decimals) }),
+
+  return async (cursor, afresh) => {
+    if (!(await chain.servesNetwork())) throw fault("serves another chain. Correct it in X402_RPC_URLS");
+    const { absoluteSlot: finalSlot } = await chain.finalized();
+    const after = cursor === undefined ? finalSlot : Number(cursor);
+    const balance = await chain.balance(owner);
+    if (finalSlot < after || balance.slot < finalSlot) throw fault("is behind the chain");
+    if (!(await chain.remembers(after)))
+      throw fault("has dropped the history since the last reading. Use a fuller one");
+
+    const entries = [];
+    for await (const entry of chain.history(owner, after + 1, balance.slot))
+      if (entry.slot <= balance.slot) entries.push(entry);
+    entries.reverse();
+    const listed = new Set(afresh ? [] : entries.map(keyOf));
+    known = new Map([...known].filter(([key]) => listed.has(key)));
+    const isUnread = (entry: Entry): boolean => !known.has(keyOf(entry));
+    await fetchSome(entries.filter(isUnread).slice(0, most));
+
+    const firstUnread = entries.find(isUnread);
+    // The cursor cannot stop inside a slot.
+    const read = entries.filter(({ slot }) => slot < (firstUnread?.slot ?? Infinity));
+    const reached = firstUnread ? Math.min(read.at(-1)?.slot ?? after, finalSlot) : finalSlot;
+    return {
+      transfers: read.flatMap((entry) => {
+        const transfer = known.get(keyOf(entry));
+        return transfer ? { ...transfer, isFinal: entry.slot <= finalSlot } : [];
+      }),
+      cursor: String(reached),
+      finalAt: (await chain.timeOf(reached)) * SECOND,
+      ...(!firstUnread && { balanceMicros: unitsToMicros(balance.units, chain.network.usdc.decimals) }),
+    };
   };
 }
