@@ -106,7 +106,9 @@ async function paymentByLookup(db: Sql, { network }: Books, entry: Entry): Promi
   if (!named && fitting.some(({ signed, vouchedBy }) => vouchedBy !== "chain" && signed.dueAt !== null))
     return { kind: "unmatched" };
   const found = named ?? proven.find(({ paidMicros }) => paidMicros === -entry.micros) ?? proven[0];
-  return found && { kind: "payment", paymentId: found.signed.paymentId };
+  if (found) return { kind: "payment", paymentId: found.signed.paymentId };
+  // After a reorganisation, a ceiling may have been settled again for more than its first lookup showed.
+  return fitting.some(({ signed }) => signed.dueAt !== null) ? { kind: "unmatched" } : undefined;
 }
 
 async function matchOutgoing(db: Sql, books: Books, entry: Entry): Promise<Match> {

@@ -1,4 +1,4 @@
-import { and, eq, lt, lte, or, sql } from "drizzle-orm";
+import { and, eq, isNull, lt, lte, or, sql } from "drizzle-orm";
 import { messageOf } from "@/lib/core/errors";
 import { backoff } from "@/lib/core/retry";
 import { DAY, MINUTE, SECOND } from "@/lib/core/time";
@@ -19,6 +19,8 @@ const MAX_LOOKUPS = 20;
 const LOOK_AGAIN_MS = [10 * SECOND, 10 * MINUTE] as const;
 /** Until then a transfer still finds its payment, even one that was given up as not paid. */
 const KEPT_MS = 7 * DAY;
+/** One on which no lookup has had the last word. */
+const OPEN_KEPT_MS = 90 * DAY;
 
 type Authorization = typeof authorizations.$inferSelect;
 
@@ -69,10 +71,11 @@ async function lookUpOne(engine: PaymentEngine, signed: Authorization, network: 
   const payment = await findPayment(engine.db.read, signed.paymentId);
   const close = (db: Sql): Promise<unknown> =>
     db.update(authorizations).set({ dueAt: null }).where(eq(authorizations.paymentId, signed.paymentId));
-  if (!payment?.details.sending || payment.status === "blocked")
+  if (!payment?.details.sending || payment.state === "blocked")
     return void (await engine.db.write((tx) => close(tx.sql)));
-  // Until it has an outcome, its own worker does the asking.
-  if (payment.state !== "paid") return;
+  // While it is unknown its own worker does the asking, for a week. A transfer may be waiting for the answer.
+  const isGivenUp = payment.state === "marked_not_paid" || (payment.state === "unknown" && payment.dueAt === null);
+  if (payment.state !== "paid" && !isGivenUp) return;
   const hasExpired = finalAtOf(network) > signed.validUntil;
   if (payment.details.result?.vouchedBy === "chain" && !hasExpired) return;
 
@@ -87,7 +90,7 @@ async function lookUpOne(engine: PaymentEngine, signed: Authorization, network: 
   });
 }
 
-/** Asks about payments that count as paid but show in no transfer. `network` is the books of one network's accounts. */
+/** Asks about payments that count as paid, or were given up, and show in no transfer. `network` is the books of one network's accounts. */
 export async function lookUpUnseen(engine: PaymentEngine, networkId: string, network: Books[]): Promise<void> {
   const { db, clock, closing } = engine;
   const due = await db.read
@@ -110,8 +113,10 @@ export async function lookUpUnseen(engine: PaymentEngine, networkId: string, net
 
 /** Goes by how far the chain has been read, so that what was signed before a long outage is still expected after it. */
 export async function forgetExpired({ db, clock }: PaymentEngine, networkId: string, network: Books[]): Promise<void> {
-  const before = Math.min(clock.now(), finalAtOf(network)) - KEPT_MS;
-  const expired = and(eq(sql`+${authorizations.network}`, networkId), lt(authorizations.validUntil, before));
+  const readTo = Math.min(clock.now(), finalAtOf(network));
+  const expiredFor = (ms: number) => lt(authorizations.validUntil, readTo - ms);
+  const isDoneWith = network.length > 0 ? or(isNull(authorizations.dueAt), expiredFor(OPEN_KEPT_MS)) : undefined;
+  const expired = and(eq(sql`+${authorizations.network}`, networkId), expiredFor(KEPT_MS), isDoneWith);
   if (await db.read.select().from(authorizations).where(expired).limit(1).get())
     await db.write((tx) => tx.sql.delete(authorizations).where(expired));
 }

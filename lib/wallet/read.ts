@@ -56,7 +56,8 @@ export async function readAccount(
         ? await recordReading(work, account, rereads ? { ...books, rereadAt: null } : books, reading)
         : afterFault(books, reading, tx.now);
     await tx.sql.update(walletAccounts).set(changes).where(stillOurs);
-    if (typeof reading !== "object" && tx.now - (books.readAt ?? tx.now) >= UNREAD_ALERT_MS)
+    const isUnread = typeof reading !== "object" || reading.balanceMicros === undefined;
+    if (isUnread && tx.now - (books.readAt ?? books.watchedAt ?? tx.now) >= UNREAD_ALERT_MS)
       await alertUnread(work, account, changes.problem ?? "");
   });
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { priced, recordingNotifier, scriptedRail, wallet } from "@/e2e/support/ports";
 import { routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
@@ -8,6 +8,7 @@ import { DAY, HOUR, MINUTE, SECOND, spanOf } from "@/lib/core/time";
 import * as routes from "@/lib/http/routes/wallet";
 import { readPayee } from "@/lib/payees/records";
 import type { Transfer } from "@/lib/payments/accounts";
+import { resolvePayment } from "@/lib/payments/actions";
 import type { Rail, RailOutcome } from "@/lib/payments/rail";
 import { readAllowance } from "@/lib/reports/allowance";
 import { readStatement } from "@/lib/reports/statement";
@@ -22,15 +23,17 @@ async function watched(policy: object = {}, chain = scriptedAccount()) {
   const other = scriptedAccount("eip155:137");
   const { alerts, notifier } = recordingNotifier();
   const proofs = new Map<unknown, RailOutcome>();
+  const merchant: { answer: RailOutcome; ref?: string } = { answer: CLAIMED };
   const rail: Rail = {
-    ...scriptedRail({ quote: () => priced(0.1), send: () => CLAIMED }).rail,
+    ...scriptedRail({ quote: () => priced(0.1), send: () => merchant.answer }).rail,
     prepare: async ({ order: { paymentId: ref } }) => ({
       state: "ready",
       sign: () => ({
         request: ref,
         callLandsWithinMs: 0,
         validUntil: world.clock.now() + 5 * MINUTE,
-        onChain: { network: chain.account.network, ref },
+        onChain: { network: chain.account.network, ref: merchant.ref ?? ref },
+        refMayRepeat: merchant.ref !== undefined,
       }),
     }),
     lookup: async ({ request }) => proofs.get(request) ?? { state: "unknown" },
@@ -44,6 +47,7 @@ async function watched(policy: object = {}, chain = scriptedAccount()) {
     chain,
     other,
     proofs,
+    merchant,
     call,
     buy: async (fields = {}) => (await world.pay({ url: "https://searchapi.example/", ...fields })).id,
     move: (dollars: number, fields?: Partial<Transfer>) => chain.move(dollars, { at: world.clock.now(), ...fields }),
@@ -157,6 +161,77 @@ test("a transfer with no nonce waits for its payment's lookup, though the chain'
   proofs.set(id, { state: "paid", vouchedBy: "chain", amountMicros: usd(0.03), txHash });
   await poll();
   expect(await listed()).toMatchObject([{ kind: "payment", receiptId: id }, { kind: "unexplained" }]);
+});
+
+describe("a transfer with no nonce causes no halt", () => {
+  const proofOf = (txHash: string, dollars = 0.03): RailOutcome => ({
+    state: "paid",
+    vouchedBy: "chain",
+    amountMicros: usd(dollars),
+    txHash,
+  });
+
+  test.each([
+    ["the owner marked its payment not paid", 6 * HOUR, true],
+    ["its payment was no longer asked about", 8 * DAY, false],
+  ])("when, during an outage, %s", async (_name, outageMs, isMarked) => {
+    const { buy, move, poll, proofs, merchant, chain, runtime, receipt, isHalted } = await watched();
+    merchant.answer = { state: "unknown" };
+    const id = await buy();
+    const txHash = move(-0.03);
+    chain.state.isDown = true;
+    await poll(outageMs);
+    if (isMarked) await resolvePayment(runtime, id, "not_paid", "owner");
+    await poll(11 * MINUTE);
+    chain.state.isDown = false;
+    proofs.set(id, proofOf(txHash));
+    await poll();
+    expect([await isHalted(), (await receipt(id)).payment?.amountUsd]).toEqual([false, 0.03]);
+  });
+
+  test("when it is read a week late, and its first lookup fails", async () => {
+    const { buy, move, poll, proofs, chain, clock, listed } = await watched();
+    const id = await buy();
+    const txHash = move(-0.03);
+    chain.finalize(clock.now() + 8 * DAY);
+    await poll(8 * DAY);
+    proofs.set(id, proofOf(txHash));
+    await poll(HOUR);
+    expect(await listed()).toMatchObject([{ kind: "payment", receiptId: id }]);
+  });
+
+  test("when a reorganisation lets the merchant take more of its ceiling", async () => {
+    const { buy, move, poll, proofs, chain, clock, receipt, isHalted } = await watched();
+    const id = await buy();
+    proofs.set(id, proofOf(move(-0.03)));
+    await poll();
+    chain.transfers.pop();
+    proofs.set(id, proofOf(move(-0.08), 0.08));
+    await poll();
+    chain.finalize(clock.now() + HOUR);
+    await poll(HOUR);
+    expect([await isHalted(), (await receipt(id)).payment?.amountUsd]).toEqual([false, 0.08]);
+  });
+});
+
+test("a nonce that the merchant sets is signed once: in one commit, and after its transfer is final", async () => {
+  const { buy, move, poll, merchant, chain, receipt } = await watched();
+  merchant.ref = "0x07";
+  const ids = await Promise.all([buy({ amountUsd: 0.11 }), buy({ amountUsd: 0.12 })]);
+  move(-0.1, { ref: merchant.ref });
+  chain.finalize();
+  await poll(HOUR);
+  const receipts = await Promise.all([...ids, await buy()].map((id) => receipt(id)));
+  expect(receipts.map(({ status }) => status).sort()).toEqual(["approved", "blocked", "blocked"]);
+});
+
+test("the owner hears when reading has not caught up for an hour", async () => {
+  const { poll, chain, told } = await watched();
+  chain.account.read = async (cursor = "0") => ({ transfers: [], cursor, finalAt: 0 });
+  await poll();
+  expect(told()).toEqual([]);
+  await poll(HOUR);
+  expect(told()).toEqual(["wallet_unread"]);
 });
 
 test("a payment that is undone and settled by another transaction stays one payment", async () => {

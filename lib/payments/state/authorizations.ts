@@ -1,6 +1,6 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import { batchedUpsertInto } from "@/lib/db/placeholders";
-import { authorizations } from "@/lib/db/schema/wallet";
+import { authorizations, walletTransfers } from "@/lib/db/schema/wallet";
 import { railFor, type Work } from "@/lib/payments/engine";
 import type { PreparedPayment } from "@/lib/payments/rail";
 import { type Payment, priceOf } from "./payment";
@@ -27,6 +27,10 @@ export function noteAuthorization({ engine, tx }: Work, payment: Payment): void 
 /** A `ref` settles once, so a second payment under it would be booked on the first one's transfer. */
 export async function isRefTaken({ tx }: Work, { onChain, refMayRepeat }: PreparedPayment): Promise<boolean> {
   if (!onChain || !refMayRepeat) return false;
-  const same = and(eq(authorizations.network, onChain.network), eq(authorizations.ref, onChain.ref));
-  return (await tx.sql.select().from(authorizations).where(same).limit(1)).length > 0;
+  await signed.flush(tx);
+  const isOpen = and(eq(authorizations.network, onChain.network), eq(authorizations.ref, onChain.ref));
+  if (await tx.sql.select().from(authorizations).where(isOpen).limit(1).get()) return true;
+  // An authorization is forgotten once its transfer is final.
+  const isSettled = and(eq(walletTransfers.ref, onChain.ref), ne(walletTransfers.state, "undone"));
+  return (await tx.sql.select().from(walletTransfers).where(isSettled).limit(1).get()) !== undefined;
 }

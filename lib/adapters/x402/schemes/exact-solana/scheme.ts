@@ -46,6 +46,8 @@ async function lookup({ authorization, amountMicros }: SignedRequest, wallet: Wa
 export const exactSolana: Scheme = {
   name: "exact",
   family: "solana",
+  // Under a memo of the merchant's, two instances could build the very same transaction.
+  merchantSetsNonce: true,
 
   obstacle(offer, networks) {
     const payable = asPayable(offer, networks);
