@@ -1,8 +1,10 @@
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { recordingNotifier } from "@/e2e/support/ports";
 import { HOUR, SECOND } from "@/lib/core/time";
 import { walletTransfers } from "@/lib/db/schema/wallet";
 import { toUsd } from "@/lib/core/money/usd";
-import { toHex } from "viem";
+import { x402UptoPermit2ProxyABI as abi } from "@x402/evm";
+import { decodeFunctionData, encodeFunctionData, type Hex, isAddress, toHex } from "viem";
 import { startAnvil } from "./support/anvil";
 import { fundedGateway, FUNDS } from "./support/buyer";
 import { ALLOWED, startEngines } from "./support/engines";
@@ -31,7 +33,9 @@ async function buy(way: Way, mishap: Mishap, conduct?: RpcConduct) {
   const [merchant, endpoint] = [await startUnreliable(way, mishap), await startRpcFront(chain.url)];
   onTestFinished(merchant.close);
   endpoint.conduct = conduct ?? endpoint.honest;
-  const gateway = await fundedGateway(chain, { access: merchant.access, rpcUrl: endpoint.url, rail: ALLOWED });
+  const { alerts, notifier } = recordingNotifier();
+  const options = { access: merchant.access, rpcUrl: endpoint.url, rail: ALLOWED, ports: { notifier } };
+  const gateway = await fundedGateway(chain, options);
   // The wallet is watched from before the purchase, as it is on a running server.
   await gateway.settle();
   const response = await gateway.call(merchant.url);
@@ -60,7 +64,7 @@ async function buy(way: Way, mishap: Mishap, conduct?: RpcConduct) {
     expect(new Set(merchant.payments).size).toBe(1);
   }
 
-  return { first, later, transfersByKind, expectBooksToEnd, endpoint, expire: () => chain.advance(2 * 3600) };
+  return { first, alerts, later, transfersByKind, expectBooksToEnd, endpoint, expire: () => chain.advance(2 * 3600) };
 }
 
 /** Another chain behind the right id, on which every contract answers zero. */
@@ -134,6 +138,17 @@ describe.each(ways)("$name", (way) => {
   });
 });
 
+test("an expiry that is not yet in a final block releases nothing", async () => {
+  const { later, expire, expectBooksToEnd, endpoint } = await buy(ways[0]!, refuse);
+  const final = toHex(await evm.client.getBlockNumber());
+  await expire();
+  endpoint.conduct = (call, pass) =>
+    pass(evm.url, call.params?.[0] === "finalized" ? { ...call, params: [final, false] } : call);
+  expect((await later()).status).toBe("payment_unknown");
+  endpoint.conduct = endpoint.honest;
+  await expectBooksToEnd("blocked");
+});
+
 test("a chain whose newest block is always final releases too", async () => {
   const { expire, expectBooksToEnd, endpoint } = await buy(ways[0]!, refuse);
   await expire();
@@ -145,12 +160,24 @@ test("a chain whose newest block is always final releases too", async () => {
   await expectBooksToEnd("blocked");
 });
 
+test("on Tempo, an endpoint whose logs lag does not release a payment that was made", async () => {
+  const way = ways[3]!;
+  let lags = false;
+  const lagging: RpcConduct = (call, pass) => (lags && call.method === "eth_getLogs" ? [] : pass(way.chain.url, call));
+  const mishap = settlingThen((response) => ((lags = true), denyPayment(response)));
+  const { later, expire, expectBooksToEnd, endpoint } = await buy(way, mishap, lagging);
+  await expire();
+  expect((await later()).status).toBe("payment_unknown");
+  endpoint.conduct = endpoint.honest;
+  await expectBooksToEnd("approved");
+});
+
 describe("upto, when the merchant", () => {
   const upto = ways[1]!;
   const sell: Mishap = (_response, honestly) => honestly();
 
-  test("charges nothing, counts at its ceiling until the signature has expired", async () => {
-    const { first, expire, expectBooksToEnd } = await buy({ ...upto, path: "/upto?units=0" }, sell);
+  test("charges nothing, counts at its ceiling until the signature has expired, with no alert", async () => {
+    const { first, alerts, expire, expectBooksToEnd } = await buy({ ...upto, path: "/upto?units=0" }, sell);
     expect(first).toMatchObject({
       status: "payment_unknown",
       payment: { errorCode: "nothing_charged" },
@@ -158,6 +185,7 @@ describe("upto, when the merchant", () => {
     });
     await expire();
     await expectBooksToEnd("blocked");
+    expect(alerts.map(({ kind }) => kind)).not.toContain("unconfirmed");
   });
 
   test("is ahead of the endpoint, is booked at its ceiling and then at what the chain shows", async () => {
@@ -166,6 +194,17 @@ describe("upto, when the merchant", () => {
     expect(first.payment).toMatchObject({ amountUsd: 0.05, vouchedBy: "merchant" });
     endpoint.conduct = endpoint.honest;
     await expectBooksToEnd("approved");
+  });
+
+  test("shows its nonce in a call for another owner, is not booked at that call's transfer", async () => {
+    const forAnother: RpcConduct = async (call, pass) => {
+      const result = await pass(evm.url, call);
+      if (call.method !== "eth_getTransactionByHash") return result;
+      const { functionName, args } = decodeFunctionData({ abi, data: (result as { input: Hex }).input });
+      const swapped = args!.map((arg) => (isAddress(String(arg)) ? upto.seller.payTo : arg));
+      return { ...(result as object), input: encodeFunctionData({ abi, functionName, args: swapped } as never) };
+    };
+    expect((await buy(upto, sell, forAnother)).first.payment).toMatchObject({ amountUsd: 0.05 });
   });
 
   test("settles through another contract, is booked at its transfer once no other can come", async () => {

@@ -46,12 +46,14 @@ async function complaintOf(response: MerchantResponse): Promise<{ error?: string
  */
 export async function readPaidReply(
   response: MerchantResponse,
+  isMetered = false,
 ): Promise<{ settled: boolean; evidence: RailEvidence & { response: MerchantResponse } }> {
   const receipt = receiptIn(response.headers);
   const seen = { merchantStatus: response.status, txHash: receipt?.transaction, response };
   if (receipt?.success && receipt.amount === "0") {
     const userMessage = `The merchant says that it charged nothing, but holds a signature that it can still settle. ${COUNTED}`;
-    return { settled: false, evidence: { ...seen, errorCode: "nothing_charged", userMessage } };
+    const errorCode = isMetered ? "nothing_charged" : "no_receipt";
+    return { settled: false, evidence: { ...seen, errorCode, userMessage } };
   }
   if (receipt?.success) return { settled: true, evidence: seen };
   if (response.status < 400) {

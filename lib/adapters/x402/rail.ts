@@ -128,10 +128,11 @@ async function send(
     return { state: "unknown", ...named, errorCode: "no_answer", userMessage, error };
   }
 
-  const { settled, evidence } = await readPaidReply(exchange.response);
+  const { isMetered } = schemeNamed(signed.scheme);
+  const { settled, evidence } = await readPaidReply(exchange.response, isMetered);
   if (settled) {
     // A figure below the ceiling is taken from the chain alone. Until the chain shows one, the ceiling is booked.
-    const shown = schemeNamed(signed.scheme).isMetered ? await lookup(signed, options, evidence.txHash) : undefined;
+    const shown = isMetered ? await lookup(signed, options, evidence.txHash) : undefined;
     return {
       state: "paid",
       ...named,

@@ -99,7 +99,9 @@ export async function bookUnknown(
   );
   const state = result?.state === "held" ? "held" : outcome.state;
   const booked = withResult(work, payment, outcome, { state, mayLandUntil: mayLandUntil || undefined });
-  if (payment.status !== "payment_unknown" && !(await failsAgain(work, booked))) await alertUnconfirmed(work, booked);
+  // A metered call that cost nothing is ordinary, and is released when its signature expires.
+  const isWorthTelling = payment.status !== "payment_unknown" && outcome.errorCode !== "nothing_charged";
+  if (isWorthTelling && !(await failsAgain(work, booked))) await alertUnconfirmed(work, booked);
   return { ...booked, decidedAt: payment.decidedAt ?? now };
 }
 

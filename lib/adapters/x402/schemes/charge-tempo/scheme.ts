@@ -5,8 +5,6 @@ import type { Scheme } from "@/lib/adapters/x402/schemes/scheme";
 import { formatUsd } from "@/lib/core/money/usd";
 import { asPayable } from "./payable";
 
-const transactions = () => import("./transaction");
-
 /** An MPP charge on Tempo: a signed token transfer that the merchant broadcasts. It expires in seconds, and its memo names it. */
 export const chargeTempo: Scheme = {
   name: "charge",
@@ -17,7 +15,7 @@ export const chargeTempo: Scheme = {
   async prepare(offer, wallet) {
     const payable = withoutObstacle(asPayable(offer, wallet));
     const account = await wallet.account();
-    const { draftTransfer, signTransfer } = await transactions();
+    const { draftTransfer, signTransfer } = await import("./transaction");
     const draft = await askChain(wallet, offer.network.id, (client) => draftTransfer(client, payable, account.address));
     if ("problem" in draft) return { errorCode: "chain_unreadable", reason: draft.problem };
     if ("isUnfunded" in draft) return tooLittle(payable, draft.feeMicros);
@@ -29,5 +27,5 @@ export const chargeTempo: Scheme = {
   },
 
   lookup: (signed, wallet) =>
-    lookUpOnChain(signed, wallet, async (client) => (await transactions()).traceTransfer(client, signed)),
+    lookUpOnChain(signed, wallet, async (client) => (await import("./trace")).traceTransfer(client, signed)),
 };

@@ -1,25 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { Attribution } from "mppx/tempo";
-import {
-  encodeFunctionData,
-  type LocalAccount,
-  maxUint256,
-  parseAbi,
-  parseAbiItem,
-  type PublicClient,
-  toHex,
-} from "viem";
+import { encodeFunctionData, type LocalAccount, maxUint256, parseAbi, type PublicClient, toHex } from "viem";
 import { Transaction } from "viem/tempo";
-import { z } from "zod";
 import { unitsToMicros } from "@/lib/adapters/x402/assets";
-import { addressSchema, authorizationSchema, type Hex } from "@/lib/adapters/x402/evm";
+import { GAS_PRICE_DECIMALS, type Hex } from "@/lib/adapters/x402/evm";
 import { credentialFor, expiryOf } from "@/lib/adapters/x402/mpp-credential";
-import { type Fate, fateOf } from "@/lib/adapters/x402/schemes/evm/ask-chain";
-import { spansToSearch } from "@/lib/adapters/x402/schemes/evm/logs";
 import { nowInSeconds } from "@/lib/adapters/x402/schemes/evm/terms";
 import { balanceOf } from "@/lib/adapters/x402/schemes/evm/token";
 import type { Signed } from "@/lib/adapters/x402/schemes/scheme";
-import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
 import type { Micros } from "@/lib/core/money/usd";
 import type { PayableOffer } from "./payable";
 
@@ -29,15 +17,8 @@ const VALIDITY_SECONDS = 25;
 const EXPIRING_NONCE_KEY = maxUint256;
 /** Room for a sponsor's signature. */
 const EXTRA_GAS = 10_000n;
-/** Gas is priced in 10^-18 dollars. */
-const FEE_DECIMALS = 18;
 
 const TRANSFER_ABI = parseAbi(["function transferWithMemo(address to, uint256 amount, bytes32 memo)"]);
-const TRANSFERRED = parseAbiItem(
-  "event TransferWithMemo(address indexed from, address indexed to, uint256 amount, bytes32 indexed memo)",
-);
-
-const transferSchema = authorizationSchema.extend({ token: addressSchema, to: addressSchema, fromBlock: z.int() });
 
 interface Draft {
   block: bigint;
@@ -81,7 +62,7 @@ export async function draftTransfer(
   const data = encodeFunctionData({ abi: TRANSFER_ABI, args: [recipient, amount, memo] });
   const gas = (await estimateGas(client, account, { to: token, data }, head.timestamp)) + EXTRA_GAS;
   const maxFeePerGas = ((head.baseFeePerGas ?? 0n) * 5n) / 4n;
-  const feeMicros = isSponsored ? 0 : unitsToMicros(gas * maxFeePerGas, FEE_DECIMALS);
+  const feeMicros = isSponsored ? 0 : unitsToMicros(gas * maxFeePerGas, GAS_PRICE_DECIMALS);
   // Every token on Tempo has six decimals.
   if (balance < amount + BigInt(feeMicros)) return { isUnfunded: true, feeMicros };
   return { block: head.number, memo, data, gas, maxFeePerGas, feeMicros };
@@ -116,16 +97,4 @@ export async function signTransfer(account: LocalAccount, offer: PayableOffer, d
       fromBlock: Number(block),
     },
   };
-}
-
-/** A sponsor's signature changes the transaction's hash, so the transfer is found by its memo. */
-export function traceTransfer(client: PublicClient, { authorization }: SignedRequest): Promise<Fate> {
-  const { token: address, from, to, nonce: memo, validBefore, fromBlock } = transferSchema.parse(authorization);
-  return fateOf(client, validBefore, async (toBlock) => {
-    for await (const span of spansToSearch(client, { fromBlock: BigInt(fromBlock), toBlock }, validBefore)) {
-      const [log] = await client.getLogs({ address, event: TRANSFERRED, args: { from, to, memo }, ...span });
-      if (log) return { txHash: log.transactionHash };
-    }
-    return undefined;
-  });
 }

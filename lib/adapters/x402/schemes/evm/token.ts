@@ -7,8 +7,8 @@ export const AUTHORIZATION_USED = parseAbiItem(
   "event AuthorizationUsed(address indexed authorizer, bytes32 indexed nonce)",
 );
 
-export function balanceOf(client: PublicClient, address: Hex, owner: Hex): Promise<bigint> {
-  return client.readContract({ address, abi: erc20Abi, functionName: "balanceOf", args: [owner] });
+export function balanceOf(client: PublicClient, address: Hex, owner: Hex, blockNumber?: bigint): Promise<bigint> {
+  return client.readContract({ address, abi: erc20Abi, functionName: "balanceOf", args: [owner], blockNumber });
 }
 
 export function isAuthorizationUsed(

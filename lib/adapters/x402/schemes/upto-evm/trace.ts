@@ -23,13 +23,17 @@ async function isNonceUsed(client: PublicClient, owner: Hex, nonce: bigint, bloc
   return ((word >> (nonce & 255n)) & 1n) === 1n;
 }
 
-/** Permit2 logs nothing, so a transfer's nonce is read from its call. Undefined unless that went straight to x402's proxy. */
-async function nonceSettledBy(client: PublicClient, hash: Hex): Promise<bigint | undefined> {
+/**
+ * Permit2 logs nothing, so a transfer's nonce is read from its call. Undefined unless that went straight to x402's proxy,
+ * for this owner and token: any other call could bear the same nonce, and make some smaller transfer of ours inside it.
+ */
+async function nonceSettledBy(client: PublicClient, hash: Hex, from: Hex, token: Hex): Promise<bigint | undefined> {
   const { to, input: data } = await client.getTransaction({ hash });
   if (!to || !isAddressEqual(to, x402UptoPermit2ProxyAddress)) return undefined;
   const call = decodeFunctionData({ abi: x402UptoPermit2ProxyABI, data });
-  if (call.functionName === "settle") return call.args[0].nonce;
-  return call.functionName === "settleWithPermit" ? call.args[1].nonce : undefined;
+  if (call.functionName !== "settle" && call.functionName !== "settleWithPermit") return undefined;
+  const [permit, owner] = call.functionName === "settle" ? [call.args[0], call.args[2]] : [call.args[1], call.args[3]];
+  return isAddressEqual(owner, from) && isAddressEqual(permit.permitted.token, token) ? permit.nonce : undefined;
 }
 
 /** Whether the signature was used, and for how much. The merchant's `claimedTx` only decides which transfer is looked at first. */
@@ -52,7 +56,7 @@ export async function traceCeiling(client: PublicClient, signed: SignedRequest, 
       .filter(({ amountMicros }) => amountMicros <= signed.amountMicros)
       .toSorted((a, b) => Number(b.txHash === claimedTx) - Number(a.txHash === claimedTx));
     for (const transfer of transfers) {
-      const settled = await nonceSettledBy(client, transfer.txHash);
+      const settled = await nonceSettledBy(client, transfer.txHash, from, usdc.address);
       if (settled === BigInt(nonce)) return { state: "used", ...transfer };
       if (settled === undefined) indirect.push(transfer);
     }
