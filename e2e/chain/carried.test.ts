@@ -144,6 +144,27 @@ describe.each(["message/send", "message/stream"])("an A2A task by %s", (method) 
   });
 });
 
+describe.each([
+  ["an MCP tool", `${mcp.origin}/json`, toolCall("tides")],
+  [
+    "an A2A task",
+    `${a2a.origin}/`,
+    { jsonrpc: "2.0", id: 1, method: "message/send", params: { message: { parts: [{ text: "Brindle" }] } } },
+  ],
+])("%s whose paid reply is lost", (_name, url, message) => {
+  test.each(["whole", "body"])("(%s) is booked from the chain, and a retry pays nothing more", async (lost) => {
+    const { call, receiptFor, address } = await solanaGateway(chain, { access });
+    async function ask(id: number) {
+      const response = await call(`${url}?lost=${lost}`, post({ ...message, id }));
+      await response.arrayBuffer().catch(() => undefined);
+      return receiptFor(response);
+    }
+    const [first, second] = [await ask(1), await ask(2)];
+    expect(first).toMatchObject({ status: "approved", payment: { vouchedBy: "chain", amountUsd: 0.01 } });
+    expect([second.id, chain.sentBy(address)]).toEqual([first.id, [first.payment?.txHash]]);
+  });
+});
+
 test("tripwire mcp --remote and tripwire run front a paid server, and a model gets its words screened", async () => {
   const phrase = newPhrase();
   const { address } = await solanaSignerOf(phrase);

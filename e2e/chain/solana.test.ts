@@ -1,6 +1,6 @@
 import { decodePaymentSignatureHeader, encodePaymentResponseHeader } from "@x402/core/http";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { BASE, offer as evmOffer, v2Quote } from "@/e2e/fakes/merchant/quotes";
+import { BASE, offer as evmOffer, v2Quote, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { type Move, startMerchant } from "@/e2e/fakes/merchant/server";
 import { anIntent } from "@/e2e/support/intents";
 import { AGENT_KEY, OWNER_TOKEN } from "@/e2e/support/gateway";
@@ -60,16 +60,20 @@ test("pays an x402 v1 quote", async () => {
 });
 
 test("a cheaper offer on Solana is passed over while its endpoint is down, and Base is paid instead", async () => {
-  const url = merchant.route(({ payment }) =>
-    payment ? delivered({ success: true }) : v2Quote([evmOffer(0.02), seller.offer]),
-  );
-  async function paidOn() {
-    const { call, receiptFor } = await solanaGateway(chain, { access, networks: [BASE.network, chain.network] });
-    return (await receiptFor(await call(url))).payment?.chain;
-  }
-  expect(await paidOn()).toBe(chain.network);
+  const offers = [evmOffer(0.02), seller.offer];
+  const url = merchant.route(({ payment }) => (payment ? delivered({ success: true }) : v2Quote(offers)));
+  const { call, receiptFor } = await solanaGateway(chain, { access, networks: [BASE.network, chain.network] });
+  const buy = async (query: number) => receiptFor(await call(`${url}?${query}`, { headers: { "tripwire-wait": "0" } }));
+  expect((await buy(1)).payment?.chain).toBe(chain.network);
   chain.settings.isDown = true;
-  expect(await paidOn()).toBe(BASE.network);
+  expect((await buy(2)).payment?.chain).toBe(BASE.network);
+
+  // A wallet that is added later earns nothing by standing beside a known one.
+  offers[0] = { ...evmOffer(0.02), payTo: WALLET_B };
+  chain.reset();
+  expect((await buy(3)).status).toBe("approved");
+  chain.settings.isDown = true;
+  expect((await buy(4)).status).toBe("pending_human");
 });
 
 test("a lost reply is booked from the chain", async () => {
@@ -195,13 +199,25 @@ describe("the account's transfers", () => {
     });
   });
 
-  test("come in batches that miss none, and never from an endpoint that cannot give them all", async () => {
+  test("are read past any fixed batch, and once each while they are not final", async () => {
+    const { read, address } = await watched();
+    const { cursor } = await read();
+    for (let micros = 1; micros <= 30; micros++) await chain.mint(address, micros);
+    const first = await read(cursor);
+    expect([first.transfers.length, first.balanceMicros]).toEqual([30, await chain.balanceOf(address)]);
+    chain.settings.transactionsLeft = 0;
+    expect((await read(first.cursor)).transfers).toEqual(first.transfers);
+  });
+
+  test("come in batches that miss none under a rate limit, and never from an endpoint that cannot give them all", async () => {
     const { read, address } = await watched();
     const { cursor } = await read();
     const deposits = Array.from({ length: 30 }, (_, index) => index + 1);
     for (const micros of deposits) await chain.mint(address, micros);
     chain.advance(FINALITY_BLOCKS);
+    chain.settings.transactionsLeft = 17;
     const first = await read(cursor);
+    chain.settings.transactionsLeft = 17;
     const second = await read(first.cursor);
     expect([...first.transfers, ...second.transfers].map(({ micros }) => micros)).toEqual(deposits);
     expect([first.balanceMicros, second.balanceMicros]).toEqual([undefined, await chain.balanceOf(address)]);

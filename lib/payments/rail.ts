@@ -34,6 +34,8 @@ export interface PricedQuote {
   binding: boolean;
   /** Every wallet that the rail might pay. */
   payTo: string[];
+  /** The wallets at which the same quote offers to be paid on the rail's other networks. */
+  payToElsewhere?: string[];
   /** Shown on the receipt: protocol, network, asset. */
   summary: Record<string, string>;
   /** The merchant's own prose, to be screened. */

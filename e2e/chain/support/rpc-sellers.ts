@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { RequestListener } from "node:http";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
@@ -16,6 +16,15 @@ const quoteOf = ({ offer }: Seller, url: string, error = "Payment required") => 
   resource: { url, description: "A tide table" },
   accepts: [offer],
 });
+
+/** With `?lost=whole` or `?lost=body`, cuts the connection where a paid call's answer would come. */
+function losesReply({ url }: IncomingMessage, body: string, response: ServerResponse): boolean {
+  const lost = new URLSearchParams(url?.split("?")[1]).get("lost");
+  if (!lost || !/x402[/.]payment/.test(body)) return false;
+  if (lost === "whole") response.destroy();
+  else response.writeHead(200, { "content-type": "application/json" }).write('{"jsonrpc":', () => response.destroy());
+  return true;
+}
 
 /**
  * The official MCP server, at `/json` and `/sse`, with the x402 transport written to its specification and settled by
@@ -65,7 +74,8 @@ export async function startMcpSeller(seller: Seller) {
     const body = await text(request);
     bodies.push(body);
     const sent = new Request(`https://localhost${url}`, { method, headers: headers as never, body: body || undefined });
-    const answer = await handlers[url as keyof typeof handlers].fetch(sent);
+    const answer = await handlers[new URL(sent.url).pathname as keyof typeof handlers].fetch(sent);
+    if (losesReply(request, body, response)) return;
     response.writeHead(answer.status, Object.fromEntries(answer.headers));
     Readable.from(answer.body ?? []).pipe(response);
   };
@@ -95,9 +105,11 @@ export async function startA2aSeller(seller: Seller) {
   }
 
   return serveHttps(async (request, response) => {
-    const { id, method, params } = JSON.parse(await text(request));
+    const body = await text(request);
+    const { id, method, params } = JSON.parse(body);
     const { taskId = randomUUID() } = params.message;
     const status = await statusAfter(taskId, params.message);
+    if (losesReply(request, body, response)) return;
     const parts = [{ kind: "text", text: `Low at ${tasks.get(taskId)}` }];
     const artifacts = status.state === "completed" ? [{ artifactId: "1", parts }] : [];
     const answer = (result: object) => JSON.stringify({ jsonrpc: "2.0", id, result });

@@ -110,6 +110,15 @@ async function firstFunded(offers: PayableOffer[], order: Order, wallet: Wallet)
   return unproven ?? offers[0];
 }
 
+/** The wallet of the cheapest offer on each other network: the one that would be paid if this network could not be. */
+function elsewhere(offers: PayableOffer[], chosen: PayableOffer): Pick<PricedQuote, "payToElsewhere"> {
+  const wallets = offers
+    .filter((offer) => offer === offers.find(({ network }) => network.id === offer.network.id))
+    .flatMap(({ network, payTo }) => (network.id === chosen.network.id ? [] : payTo))
+    .filter((wallet) => !chosen.payTo.includes(wallet));
+  return wallets.length > 0 ? { payToElsewhere: wallets } : {};
+}
+
 /** Tripwire signs, so it picks: the cheapest offer that a funded account can pay, whatever else is on the sheet. */
 export async function priceCheapest(sheet: OfferSheet, order: Order, wallet: Wallet): Promise<Quote> {
   const valued = sheet.offers.filter(isValued).toSorted((a, b) => a.priceMicros - b.priceMicros);
@@ -118,7 +127,7 @@ export async function priceCheapest(sheet: OfferSheet, order: Order, wallet: Wal
   const chosen = await firstFunded(payable, order, wallet);
   if (chosen) {
     const terms = { ...termsOf(chosen), ...(sheet.carrier && { carrier: sheet.carrier }) };
-    return withWhatIsLeftOut(priced(chosen, sheet, terms), chosen);
+    return withWhatIsLeftOut({ ...priced(chosen, sheet, terms), ...elsewhere(payable, chosen) }, chosen);
   }
 
   const [cheapest] = valued;

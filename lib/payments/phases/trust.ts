@@ -17,7 +17,12 @@ export async function rememberWallets(
   payment: Payment,
   { candidate, rules, facts }: RuleInput,
 ): Promise<void> {
-  const wallets = (payment.details.quote?.payTo ?? []).filter((wallet) => !facts.trust.wallets.includes(wallet));
+  const { quote } = payment.details;
+  // Only at first, when any wallet would do. Later, a stranger must not become known by standing beside a known one.
+  const elsewhere = quote?.state === "priced" && facts.trust.wallets.length === 0 ? quote.payToElsewhere : undefined;
+  const wallets = [...(quote?.payTo ?? []), ...(elsewhere ?? [])].filter(
+    (wallet) => !facts.trust.wallets.includes(wallet),
+  );
   const rotates = facts.trust.rotating || rules.known.entryFor(candidate.payee)?.payTo === "rotating";
   if (wallets.length === 0 || rotates) return;
   const source = { actor: "system", paymentId: payment.id };
