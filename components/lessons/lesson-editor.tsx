@@ -8,7 +8,7 @@ import { SEVERITY_LOOKS } from "./severity";
 
 interface LessonEditorProps extends Trigger {
   label: string;
-  start?: Partial<Lesson>;
+  start?: Partial<Lesson> & { revision?: string };
   /** The id of the saved lesson that is being changed. */
   editing?: string;
 }
@@ -35,6 +35,7 @@ export function LessonEditor({ start, editing, ...trigger }: LessonEditorProps):
     title: "Edit lesson",
     method: "PATCH" as const,
     path: `/api/lessons/${encodeURIComponent(editing)}`,
+    body: { revision: start?.revision },
     toBody: (values: object) => ({ field: "", source: "", ...(!hidden && { unless: "" }), ...values }),
   };
   return (

@@ -1,5 +1,5 @@
 import { ActionButton } from "@/components/actions";
-import { Badge, EmptyState, Mono, Notice, Time } from "@/components/ui";
+import { Badge, EmptyState, hrefWith, Mono, Notice, Time } from "@/components/ui";
 import { ADVICE } from "@/lib/lessons/advice";
 import type { ListedLesson } from "@/lib/lessons/book/listing";
 import { BookOpen } from "lucide-react";
@@ -20,7 +20,7 @@ function Actions({ lesson }: { lesson: ListedLesson }): ReactNode {
         label="Delete"
         size="sm"
         method="DELETE"
-        path={`/api/lessons/${encodeURIComponent(lesson.id)}`}
+        path={hrefWith(`/api/lessons/${encodeURIComponent(lesson.id)}`, { revision: lesson.revision })}
         confirm={confirm}
         done="Lesson deleted."
       />

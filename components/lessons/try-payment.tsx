@@ -31,11 +31,15 @@ export function TryPayment(): ReactNode {
     <Form submit="Try it" path="/api/lesson-trials" show={(trial: LessonTrial) => <Result {...trial} />}>
       <div className="grid grid-cols-2 gap-3">
         <Field name="payee" label="Payee" suggest="payees" />
+        <Field name="payeeName" label="Its name" />
         <Field name="amountUsd" label="Amount ($)" kind="usd" />
         <Field name="agentId" label="Agent" suggest="agents" />
+        <Field name="agentTask" label="Task" />
         <Field name="category" label="Category" />
         <Field name="purpose" label="Purpose" />
         <Field name="vendorText" label="Vendor's text" />
+        <Field name="url" label="URL" code />
+        <Field name="method" label="Method" placeholder="GET" code />
       </div>
     </Form>
   );

@@ -138,3 +138,21 @@ test("a runaway block stalls the queue once, and the owner decides while it rest
   await settle(10 * MINUTE);
   expect((await pay({ purpose: "One web search" })).status).toBe("approved");
 });
+
+test("a second tab can neither replace nor delete an edit that it has not seen", async () => {
+  const { call, save, listed } = await setUp();
+  await save();
+  const [{ revision }] = (await listed()).lessons;
+  const edit = (lesson: string) => call(patchLesson, { id: "tidal", json: { lesson, revision } });
+  expect((await edit("From the first tab.")).status).toBe(200);
+  expect((await edit("From the second tab.")).body.code).toBe("stale");
+  expect((await call(deleteLesson, { id: "tidal", query: `?revision=${revision}` })).body.code).toBe("stale");
+  expect((await listed()).lessons).toMatchObject([{ lesson: "From the first tab." }]);
+});
+
+test("a trial sees the method that a real payment is given", async () => {
+  const { call, save, pay } = await setUp();
+  await save({ field: undefined, pattern: "get", severity: "ask" });
+  expect((await call(postLessonTrial, { json: { purpose: "Tides" } })).body.outcome).toBe("ask");
+  expect((await pay({ purpose: "Tides" })).status).toBe("pending_human");
+});

@@ -26,6 +26,8 @@ const fields = {
 };
 const lessonSchema = z.object({ id: z.string(), ...fields });
 
+const revision = optional(z.string().max(40)).describe("As it was listed. A lesson that has changed since is refused.");
+
 const trialSchema = z.object({
   outcome: z.enum([...SEVERITIES, "none"]),
   fired: z.array(
@@ -46,6 +48,7 @@ export const getLessons = route(
       lessons: z.array(
         lessonSchema.extend({
           origin: z.enum(["dashboard", "file"]),
+          revision: z.string().optional(),
           fired: z.number(),
           lastFiredAt: time,
           stalledAt: time,
@@ -92,10 +95,10 @@ export const patchLesson = route(
     path: "/api/lessons/:id",
     summary: "Change a saved lesson; an empty text clears a field",
     access: "owner",
-    body: strictObject(z.object(fields).partial().shape),
+    body: strictObject({ ...z.object(fields).partial().shape, revision }),
     response: lessonSchema,
-    async terms({ runtime, params, body }) {
-      const before = await requireLesson(runtime.db.read, params.id);
+    async terms({ runtime, params, body: { revision, ...body } }) {
+      const before = await requireLesson(runtime.db.read, params.id, revision);
       return { before, after: parsePaymentLesson({ ...before, ...body }) };
     },
     loosens: { action: "lesson.change" },
@@ -113,7 +116,8 @@ export const deleteLesson = route(
     summary: "Delete a saved lesson",
     access: "owner",
     status: 204,
-    terms: ({ runtime, params }) => requireLesson(runtime.db.read, params.id),
+    query: z.object({ revision }),
+    terms: ({ runtime, params, query }) => requireLesson(runtime.db.read, params.id, query.revision),
     loosens: { action: "lesson.remove" },
   },
   async ({ runtime, caller, terms: lesson }) => {
@@ -133,7 +137,8 @@ export const postLessonTrial = route(
   },
   async ({ runtime, body }): Promise<LessonTrial> => {
     const parsed = parsePayee(body.payee ?? "", runtime.privateHosts);
-    const intent = { ...body, payee: "payee" in parsed ? parsed.payee.id : body.payee };
+    // A real payment always has a method, and a pattern can match it.
+    const intent = { ...body, method: body.method ?? "GET", payee: "payee" in parsed ? parsed.payee.id : body.payee };
     const fired = await tryLessons(runtime, serverLessonsFile(runtime.config.environment), intent);
     return { outcome: fired[0]?.severity ?? "none", fired };
   },

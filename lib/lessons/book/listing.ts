@@ -12,6 +12,8 @@ import { savedLessons } from "./saved";
 export interface ListedLesson extends Lesson, TrackRecord {
   origin: "dashboard" | "file";
   advice: Advice | null;
+  /** Of a saved lesson. Each edit changes it. */
+  revision?: string;
 }
 
 export interface LessonPage {
@@ -28,7 +30,7 @@ const NEVER: TrackRecord = { fired: 0, lastFiredAt: null, stalledAt: null };
 export async function listLessons({ db, clock }: Store, file: string | undefined, offset = 0): Promise<LessonPage> {
   const { lessons: filed, problems } = paymentLessonsIn(file);
   const all = [
-    ...(await savedLessons(db.read)).map(({ revision, ...lesson }) => ({ ...lesson, origin: "dashboard" as const })),
+    ...(await savedLessons(db.read)).map((lesson) => ({ ...lesson, origin: "dashboard" as const })),
     ...filed.map((lesson) => ({ ...lesson, changedAt: clock.now(), origin: "file" as const })),
   ];
   const page = all.slice(offset, offset + PAGE_SIZE);

@@ -44,18 +44,16 @@ export async function findLesson(sql: Sql, id: string): Promise<SavedLesson | un
   return row && lessonOf(row);
 }
 
-export async function requireLesson(sql: Sql, id: string): Promise<SavedLesson> {
+/** With `revision`, it must still be as whoever names that saw it. */
+export async function requireLesson(sql: Sql, id: string, revision?: string): Promise<SavedLesson> {
   const lesson = await findLesson(sql, id);
+  if (lesson && revision !== undefined && lesson.revision !== revision)
+    throw new TripwireError("stale", "This lesson was changed since you opened it. Open it again to see the change.");
   if (lesson) return lesson;
   throw new TripwireError(
     "not_found",
     "No saved lesson has this id. One from the owner's file is changed in that file.",
   );
-}
-
-async function requireUnchanged({ sql }: Tx, { id, revision }: SavedLesson): Promise<void> {
-  if ((await requireLesson(sql, id)).revision === revision) return;
-  throw new TripwireError("stale", "This lesson was changed meanwhile. Reload, then try again.");
 }
 
 async function put({ ledger }: Store, tx: Tx, lesson: Lesson, type: string, actor: string): Promise<SavedLesson> {
@@ -85,7 +83,7 @@ export function addLesson(store: Store, lesson: Lesson, actor: string): Promise<
 
 export function replaceLesson(store: Store, before: SavedLesson, after: Lesson, actor: string): Promise<SavedLesson> {
   return store.db.write(async (tx) => {
-    await requireUnchanged(tx, before);
+    await requireLesson(tx.sql, before.id, before.revision);
     await tx.sql.update(lessonRecords).set({ stalledAt: null }).where(eq(lessonRecords.id, before.id));
     return put(store, tx, { ...after, id: before.id }, "lesson.changed", actor);
   });
@@ -94,7 +92,7 @@ export function replaceLesson(store: Store, before: SavedLesson, after: Lesson, 
 export function removeLesson({ db, ledger }: Store, lesson: SavedLesson, actor: string): Promise<void> {
   const { id } = lesson;
   return db.write(async (tx) => {
-    await requireUnchanged(tx, lesson);
+    await requireLesson(tx.sql, id, lesson.revision);
     await tx.sql.delete(lessons).where(eq(lessons.id, id));
     await tx.sql.delete(lessonRecords).where(eq(lessonRecords.id, id));
     cachedLessons.forget(tx, "");
