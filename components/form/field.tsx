@@ -28,6 +28,8 @@ interface FieldProps extends Omit<Native, "ref" | "defaultValue" | "onChange"> {
   /** Makes it a choice among these values, or these labels by value. `rows` makes it a box of several lines. */
   options?: readonly string[] | Record<string, string>;
   suggest?: Source;
+  /** It names an agent that should exist, so an unknown one is asked about before the form is sent. */
+  knownAgent?: boolean;
   /** For an id, an address or a pattern, which a phone must not correct. */
   code?: boolean;
 }
@@ -49,6 +51,7 @@ export function Field(props: FieldProps): ReactNode {
     currencyField,
     options,
     suggest,
+    knownAgent,
     code,
     className,
     ...native
@@ -62,6 +65,7 @@ export function Field(props: FieldProps): ReactNode {
     name: path,
     defaultValue: startsAs,
     "data-kind": kind,
+    "data-known-agent": knownAgent,
     "data-currency": currency,
     "data-currency-field": currencyField && path.replace(/[^.]*$/, currencyField),
     "aria-invalid": problem !== undefined,

@@ -8,6 +8,7 @@ import clsx from "clsx";
 import { type FormEvent, type ReactNode, useRef, useState } from "react";
 import { problemsFrom } from "./problems";
 import { Scope } from "./scope";
+import { unknownAgents } from "./unknown-agents";
 import { type Entry, type Problems, readValues } from "./values";
 
 type Control = HTMLInputElement;
@@ -37,6 +38,12 @@ interface FormProps<Values, Reply> extends Partial<Omit<Call, "signal">> {
   children?: ReactNode;
 }
 
+class Doubted extends Error {
+  constructor(readonly problems: Problems) {
+    super("Nothing was sent: the form names an agent that does not exist.");
+  }
+}
+
 function controlsOf(form: HTMLFormElement | null): Control[] {
   return [...(form?.querySelectorAll<Control>("[data-kind]:enabled") ?? [])];
 }
@@ -57,6 +64,7 @@ export function Form<Values extends object, Reply>(props: FormProps<Values, Repl
   const form = useRef<HTMLFormElement>(null);
   const [problems, setProblems] = useState<Problems>({});
   const [answer, setAnswer] = useState<ReactNode>();
+  const doubted = useRef(new Set<string>());
   const { run, pending } = useAction();
   const inDialog = useDialog() !== undefined;
 
@@ -79,6 +87,8 @@ export function Form<Values extends object, Reply>(props: FormProps<Values, Repl
     if (Object.keys(found).length > 0) return;
 
     async function post(): Promise<Reply> {
+      const doubts = await unknownAgents(controlsOf(form.current), doubted.current);
+      if (Object.keys(doubts).length > 0) throw new Doubted(doubts);
       const reply = await (send?.(values) ??
         callApi<Reply>({ method, path, body: { ...(toBody?.(values) ?? values), ...body } }));
       if (props.resets) form.current?.reset();
@@ -88,6 +98,7 @@ export function Form<Values extends object, Reply>(props: FormProps<Values, Repl
     function onError(error: unknown): void {
       // Its dialog may have been closed while the call was on its way.
       if (!form.current) return toastError(error);
+      if (error instanceof Doubted) return refuse(error.problems);
       const issues = error instanceof ApiError ? error.issues : [];
       if (issues.length === 0) return refuse({ "": messageOf(error) });
       refuse(problemsFrom(issues, entries, placeOf && ((steps) => placeOf(steps, values))));

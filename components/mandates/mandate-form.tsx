@@ -30,7 +30,7 @@ export function MandateForm(): ReactNode {
       toBody={withExpiry}
       done="Issued. The agent sees it among its limits."
     >
-      <Field name="agentId" label="Agent" suggest="agents" required />
+      <Field name="agentId" label="Agent" suggest="agents" knownAgent required />
       <Field
         name="task"
         label="Task"

@@ -61,8 +61,11 @@ test("a form suggests agents and payees, and keeps what was typed when it is ref
   await expect(page.getByLabel("Total")).toHaveAttribute("aria-invalid", "true");
   await checkPage(page, "mandate-refused");
 
-  await agent.fill("tide-agent");
+  await agent.fill("tide-agnet");
   await payees.clear();
   await submit(page, "Issue mandate", { Task: "Look up tide tables", Total: "25,00" });
+  await expect(agent).toHaveAccessibleDescription(/^No such agent\. Did you mean tide-agent\?/);
+  await agent.fill("tide-agent");
+  await submit(page, "Issue mandate");
   await expect(page.getByRole("listitem").filter({ hasText: "Look up tide tables" })).toContainText("of $25.00");
 });

@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import { listAgentKeys } from "@/lib/identity/agent-keys";
 import type { Gate } from "@/lib/identity/gate";
 import { agentsKnownTo } from "@/lib/policy/names";
@@ -12,4 +13,15 @@ export async function knownAgentIds(gate: Gate & { rules: RulesInForce }): Promi
     policy,
     [...keys, ...seen].map(({ agentId }) => agentId),
   );
+}
+
+const MOST_SLIPS = 3;
+
+/** The agents that hold what was typed. Where none does, those that it may be a slip for, the likeliest first. */
+export function agentsLike(typed: string, agents: string[]): string[] {
+  const text = typed.toLowerCase();
+  const slips = (agent: string): number => distance(agent.toLowerCase(), text);
+  const holding = agents.filter((agent) => agent.toLowerCase().includes(text));
+  const like = holding.length > 0 ? holding : agents.filter((agent) => slips(agent) <= MOST_SLIPS);
+  return like.sort((a, b) => slips(a) - slips(b));
 }

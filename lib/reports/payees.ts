@@ -1,13 +1,14 @@
-import { and, gt, sql } from "drizzle-orm";
+import { and, gt, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { pageOf } from "@/lib/db/paging";
 import { approvedPayees, payeeHistories, payeeTrust } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
+import { agentGlob } from "@/lib/identity/agent-match";
 import { stillCounts, type Thresholds, thresholdsFor } from "@/lib/ladder/calibration";
 import { deniedBy } from "@/lib/ladder/rules";
 import { type PayeeRecord, readPayee } from "@/lib/payees/records";
 import type { PaymentEngine } from "@/lib/payments/engine";
-import { type Payee, payeeOf } from "@/lib/screening/payee";
+import { parsePayee, type Payee, payeeOf } from "@/lib/screening/payee";
 
 const PAGE_SIZE = 50;
 
@@ -51,10 +52,25 @@ export async function readProfiles(engine: PaymentEngine, payees: Payee[]): Prom
   );
 }
 
-async function namesIn(db: Sql, column: SQLiteColumn, after: string, part: string, limit: number): Promise<string[]> {
-  const where = and(gt(column, after), sql`instr(lower(${column}), ${part}) > 0`);
-  const rows = await db.select({ name: column }).from(column.table).where(where).orderBy(column).limit(limit);
-  return rows.map(({ name }) => String(name));
+/** Where payees are stored, and the names that they go by there. */
+const STORED: [id: SQLiteColumn, name: SQL][] = [
+  [payeeHistories.payeeGroup, sql`${payeeHistories.history} ->> '$.name'`],
+  [approvedPayees.payee, sql`${approvedPayees.name}`],
+  [payeeTrust.payeeGroup, sql`''`],
+];
+
+async function storedMatches(db: Sql, words: string[], after: string, limit: number): Promise<string[]> {
+  const reads = STORED.map(([id, name]) => {
+    // GLOB, because SQLite's own lower() knows only ASCII.
+    const holds = words.map((word) => sql`${id} || ' ' || coalesce(${name}, '') glob ${`*${agentGlob(word)}*`}`);
+    return db
+      .select({ id })
+      .from(id.table)
+      .where(and(gt(id, after), ...holds))
+      .orderBy(id)
+      .limit(limit);
+  });
+  return (await Promise.all(reads)).flat().map(({ id }) => String(id));
 }
 
 /** In order of name: every payee that the policy names, the owner approved, or the checks have a record of. */
@@ -63,16 +79,27 @@ export async function listPayees(
   { cursor = "", q = "" }: { cursor?: string; q?: string },
 ): Promise<{ payees: PayeeProfile[]; nextCursor: string | undefined }> {
   const db = engine.db.read;
-  const part = q.trim().toLowerCase();
+  const words = q.slice(0, 200).toLowerCase().match(/\S+/g) ?? [];
   const rules = await engine.rules.read(db);
+  const matches = (id: string): boolean => {
+    const text = `${id} ${rules.known.entryFor(payeeOf(id))?.name ?? ""}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
   const inPolicy = [...rules.known.names(), ...rules.denied].filter(
-    (name) => name > cursor && name.toLowerCase().includes(part),
+    (id) => id > cursor && (words.length === 0 || matches(id)),
   );
-  const columns = [payeeHistories.payeeGroup, payeeTrust.payeeGroup, approvedPayees.payee];
-  const stored = await Promise.all(columns.map((column) => namesIn(db, column, cursor, part, PAGE_SIZE + 1)));
-  const names = [...new Set([...inPolicy, ...stored.flat()])].sort();
+  const names = [...new Set([...inPolicy, ...(await storedMatches(db, words, cursor, PAGE_SIZE + 1))])].sort();
   const { items, nextCursor } = pageOf(names, PAGE_SIZE, (name) => name);
   return { payees: await readProfiles(engine, items.map(payeeOf)), nextCursor: nextCursor ?? undefined };
+}
+
+/** The payee that someone means by a name such as "CloudHost". A domain, a wallet or an unclear name stays as typed. */
+export async function payeeMeantBy(engine: PaymentEngine, typed: string): Promise<string> {
+  if ("payee" in parsePayee(typed, engine.privateHosts)) return typed;
+  const { payees } = await listPayees(engine, { q: typed });
+  const named = payees.filter(({ name }) => name?.toLowerCase() === typed.trim().toLowerCase());
+  const [only, ...others] = named.length > 0 ? named : payees;
+  return only && others.length === 0 ? only.payee.id : typed;
 }
 
 /** The payees that most recently earned their first signal. */

@@ -33,7 +33,7 @@ export default async function PayeesPage({ searchParams }: PageProps): Promise<R
         <SearchForm
           path="/payees"
           key={q}
-          label="Search domains and wallets"
+          label="Search names, domains and wallets"
           query={{ q }}
           className="w-80 max-w-full"
         />

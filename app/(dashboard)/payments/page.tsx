@@ -5,6 +5,7 @@ import { STATUS_LOOKS } from "@/components/receipt/status-badge";
 import { Card, EmptyState, LinkButton, Page, type PageProps, Pager, Tabs, hrefWith, readQuery } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
+import { payeeMeantBy } from "@/lib/reports/payees";
 import { ArrowLeftRight, Download, SearchX } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
@@ -47,7 +48,7 @@ function Nothing({ problem, filtered, more }: { problem?: string; filtered: bool
 export default async function PaymentsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer", "/payments");
   const { status, agent, payee, q, from, to, cursor } = await readQuery(searchParams);
-  const filters = { status, agent, payee, q, from, to };
+  const filters = { status, agent, payee: payee && (await payeeMeantBy(runtime, payee)), q, from, to };
   const parsed = z.object(receiptFilterShape).safeParse({ ...filters, cursor });
   const { receipts, nextCursor } = parsed.success
     ? await listReceipts(runtime.db.read, parsed.data, caller.role)

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
-import { knownAgentIds } from "@/lib/reports/agent-ids";
+import { agentsLike, knownAgentIds } from "@/lib/reports/agent-ids";
 import { listPayees } from "@/lib/reports/payees";
 
 const MOST_AGENTS = 50;
@@ -20,7 +20,7 @@ export const GET = route(
       const { payees } = await listPayees(runtime, { q });
       return Object.fromEntries(payees.map(({ payee, name = "" }) => [payee.id, name]));
     }
-    const agents = (await knownAgentIds(runtime)).filter((agent) => agent.toLowerCase().includes(q));
+    const agents = agentsLike(q, await knownAgentIds(runtime));
     return Object.fromEntries(agents.slice(0, MOST_AGENTS).map((agent) => [agent, ""]));
   },
 );

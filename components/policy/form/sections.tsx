@@ -89,7 +89,7 @@ export function PolicySections(): ReactNode {
           rows={2}
         />
         <Rows name="agents" noun="agent">
-          <Field name="id" label="Agent id" suggest="agents" required />
+          <Field name="id" label="Agent id" suggest="agents" knownAgent required />
           <Field name="perPaymentCapUsd" label="Its cap ($)" kind="usd" placeholder="None" />
           <Field name="allowedPurchases" label="May only buy" kind="lines" rows={2} placeholder="Anything" />
           <Field name="denyList" label="May never pay" kind="words" rows={2} />
@@ -102,7 +102,7 @@ export function PolicySections(): ReactNode {
         description="* means each one separately, and the payee “unlisted” all unlisted payees together. Periods follow the UTC calendar."
       >
         <Rows name="budgets" noun="budget" blank={{ per: "day" }}>
-          <Field name="agent" label="Agent" suggest="agents" placeholder="All together" />
+          <Field name="agent" label="Agent" suggest="agents" knownAgent placeholder="All together" />
           <Field name="payee" label="Payee" suggest="payees" placeholder="All together" />
           <Field name="per" label="Per" options={BUDGET_PERIODS} />
           <Field name="maxUsd" label="Most dollars" kind="usd" />
