@@ -4,6 +4,7 @@ import { Notice } from "@/components/ui";
 import { SECOND } from "@/lib/core/time";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState, useTransition } from "react";
+import { patientFetch } from "./patient-fetch";
 
 const RETRY_MS = 2 * SECOND;
 
@@ -64,6 +65,11 @@ export function LiveRefresh(): ReactNode {
   const [refreshing, startRefresh] = useTransition();
   const drawn = useRef(0);
 
+  useEffect(() => {
+    const plain = window.fetch;
+    window.fetch = patientFetch(plain.bind(window), RETRY_MS);
+    return () => void (window.fetch = plain);
+  }, []);
   useEffect(() => watchChanges({ changed: () => setChanges((count) => count + 1), connected: setConnected }), []);
   useEffect(() => {
     // One refresh at a time, so a slow server is not buried under more of them.
