@@ -3,14 +3,15 @@ import { ActionButton } from "@/components/actions";
 import { HaltButton } from "@/components/shell/halt-button";
 import { LiveRefresh } from "@/components/shell/live-refresh";
 import { Navigation } from "@/components/shell/navigation";
+import { SectionTabs } from "@/components/shell/section-tabs";
 import { Shortcuts } from "@/components/shell/shortcuts";
 import { SignOut } from "@/components/shell/sign-out";
 import { parseTheme, THEME_COOKIE } from "@/components/shell/theme";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
 import { Badge, Notice, Time } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
+import { countInbox } from "@/lib/http/pages/inbox";
 import { actsAs } from "@/lib/identity/principal";
-import { countNeedsYou, MOST_COUNTED } from "@/lib/reports/needs-you";
 import { readHalt } from "@/lib/safety/halt";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
@@ -23,7 +24,11 @@ const RESUME = {
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer");
-  const [halt, waiting, jar] = await Promise.all([readHalt(runtime), countNeedsYou(runtime.db.read), cookies()]);
+  const [halt, waiting, jar] = await Promise.all([
+    readHalt(runtime),
+    actsAs(caller, "operator") ? countInbox(runtime, caller) : undefined,
+    cookies(),
+  ]);
   const isOwner = caller.role === "owner";
   return (
     <div className="lg:flex">
@@ -34,7 +39,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
         Skip to content
       </a>
       <Navigation
-        needsYou={waiting >= MOST_COUNTED ? `${MOST_COUNTED - 1}+` : waiting > 0 ? String(waiting) : undefined}
+        needsYou={waiting}
         mode={
           runtime.live ? (
             <Badge label="Live" tone="good" title="Payments move real money." />
@@ -54,6 +59,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
         }
       />
       <main id="content" className="mx-auto w-full max-w-304 min-w-0 px-4 pt-4 pb-16 sm:px-8 sm:pt-7 print:p-0">
+        <SectionTabs />
         <div className="mb-4 space-y-2 empty:hidden print:hidden">
           <LiveRefresh />
           {halt && (

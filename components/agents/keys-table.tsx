@@ -6,19 +6,24 @@ import { AUTHORITY_LABELS } from "./authority";
 import type { Server } from "./issued-key";
 import { ManageKey } from "./manage-key";
 
-function KeyName({ agentId, hint, authority, revokedAt, expiresAt }: AgentKey): ReactNode {
+function KeyName({ agentId, hint, authority, source, revokedAt, expiresAt }: AgentKey): ReactNode {
   return (
     <>
       <bdi className="block truncate font-medium">{agentId}</bdi>
       <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
         <Mono>{hint ? `${hint}…` : "TRIPWIRE_AGENT_KEYS"}</Mono>
         {authority && revokedAt === null && <Badge label={AUTHORITY_LABELS[authority]} tone="accent" />}
-        {expiresAt !== null && (
+        {expiresAt !== null && revokedAt === null && (
           <span>
             Good until <Time at={expiresAt} format="full" />
           </span>
         )}
-        {revokedAt !== null && "Remove it there when you next restart."}
+        {revokedAt !== null && (
+          <span>
+            Stopped <Time at={revokedAt} />
+          </span>
+        )}
+        {revokedAt !== null && source === "environment" && "Remove it there when you next restart."}
       </span>
     </>
   );

@@ -1,7 +1,7 @@
 import { BellOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, Card, EmptyState, LinkButton, Mono, Notice, Time } from "@/components/ui";
-import { failingChannels, listChannels } from "@/lib/alerts/channels";
+import { Badge, Card, EmptyState, Mono, Time } from "@/components/ui";
+import { listChannels } from "@/lib/alerts/channels";
 import { TOPIC_NAMES } from "@/lib/alerts/topics";
 import { type ChannelView, mayManage, viewOf } from "@/lib/alerts/view";
 import { requirePage } from "@/lib/http/pages/guard";
@@ -80,31 +80,5 @@ export async function AlertsSection(): Promise<ReactNode> {
         )}
       </div>
     </Card>
-  );
-}
-
-/** For the Overview: an alert cannot tell of its own failure. */
-export async function FailingAlerts(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
-  const failing = (await failingChannels(runtime.db.read, runtime.ports)).filter((channel) =>
-    mayManage(caller, channel),
-  );
-  if (failing.length === 0) return null;
-  return (
-    <Notice
-      tone="warn"
-      title="Alerts are not arriving"
-      actions={
-        <LinkButton size="sm" href="/settings#alerts">
-          Open Settings
-        </LinkButton>
-      }
-    >
-      {failing.map(({ id, label, lastError }) => (
-        <p key={id}>
-          <bdi>{label}</bdi>: {lastError}
-        </p>
-      ))}
-    </Notice>
   );
 }

@@ -13,7 +13,7 @@ interface Verdict {
 }
 
 /** Verifying reads the whole record, so it runs when asked and never on a refresh. */
-export function Verify({ summary }: { summary: string }): ReactNode {
+export function Verify({ events, hash }: { events: number; hash: string }): ReactNode {
   const [verdict, setVerdict] = useState<Verdict>();
   function verify(): Promise<Verdict> {
     setVerdict(undefined);
@@ -29,10 +29,17 @@ export function Verify({ summary }: { summary: string }): ReactNode {
   );
   if (!verdict)
     return (
-      <Notice title={summary} actions={actions}>
+      <Notice title={`${plural(events, "event")}, ending in ${hash.slice(0, 12)}.`} actions={actions}>
         Verifying checks every link, and every table against the events.
       </Notice>
     );
+  if (verdict.ok && events > verdict.events) {
+    return (
+      <Notice title={`${plural(events - verdict.events, "event")} not verified yet`} actions={actions}>
+        The {plural(verdict.events, "event")} before verified.
+      </Notice>
+    );
+  }
   if (verdict.ok) {
     return (
       <Notice tone="good" title="The ledger is intact" actions={actions}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { BulkButton } from "@/components/payments/bulk-button";
+import { ApproveAll, BulkButton } from "@/components/payments/bulk-button";
 import { AnswerButtons } from "@/components/receipt/answer-buttons";
 import { Flags } from "@/components/receipt/flags";
 import { quorumProgress, whyNoApproval } from "@/components/receipt/powers";
@@ -9,19 +9,34 @@ import { Amount, Countdown, hrefWith, plural } from "@/components/ui";
 import { formatUsd } from "@/lib/core/money/usd";
 import { actsAs, type Person } from "@/lib/identity/principal";
 import { approvalTerms } from "@/lib/payments/actions";
+import { amountOf } from "@/lib/payments/amounts";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
-import { type Payment, priceOf } from "@/lib/payments/state/payment";
+import type { Payment } from "@/lib/payments/state/payment";
 import { QueueRow } from "./queue-row";
+
+function Each({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
+  return (
+    <>
+      <span className="block">{summary}</span>
+      {group.map((payment) => (
+        <span key={payment.id} className="mt-2 flex justify-between gap-4 border-t pt-2 text-ink">
+          <span className="min-w-0 wrap-anywhere">
+            <ScreenedText text={payment.intent.purpose} />
+            <bdi className="block note">{payment.agentId}</bdi>
+          </span>
+          <Amount micros={amountOf(payment)} className="font-medium" />
+        </span>
+      ))}
+    </>
+  );
+}
 
 function AnswerAll({ group, summary, caller }: { group: Payment[]; summary: string; caller: Person }): ReactNode {
   const mayApprove = group.every(
     (payment) => payment.details.asking?.via !== "wallet" && !whyNoApproval(caller, receiptOf(payment, caller.role)),
   );
   const declines = group.map(({ id }) => ({ path: `/api/receipts/${id}/decline` }));
-  const approvals = group.map((payment) => ({
-    path: `/api/stepup/${payment.id}`,
-    body: { answer: "approved", terms: approvalTerms(payment) },
-  }));
+  const approvals = group.map((payment) => ({ id: payment.id, terms: approvalTerms(payment) }));
   return (
     <div className="grid auto-cols-fr grid-flow-col gap-2">
       <BulkButton
@@ -29,17 +44,16 @@ function AnswerAll({ group, summary, caller }: { group: Payment[]; summary: stri
         calls={declines}
         confirm={{
           title: "Decline them all?",
-          description: `${summary}. Nothing will be paid.`,
+          description: <Each group={group} summary={`${summary}. Nothing will be paid.`} />,
           action: "Decline all",
         }}
       />
       {mayApprove && (
-        <BulkButton
-          label="Approve all"
-          calls={approvals}
+        <ApproveAll
+          payments={approvals}
           confirm={{
             title: "Approve them all?",
-            description: `${summary}. With a passkey enrolled, each asks for it.`,
+            description: <Each group={group} summary={`${summary}.`} />,
             action: "Approve all",
           }}
         />
@@ -53,7 +67,7 @@ export function ApprovalRow({ group, caller }: { group: [Payment, ...Payment[]];
   const receipt = receiptOf(first, caller.role);
   const { id, intent, approval } = receipt;
   const flags = flagsOf(receipt);
-  const micros = group.reduce((total, payment) => total + priceOf(payment), 0);
+  const micros = group.reduce((total, payment) => total + amountOf(payment), 0);
   const agents = new Set(group.map(({ agentId }) => agentId));
   const several = group.length > 1;
   const actions = several ? (
@@ -87,6 +101,7 @@ export function ApprovalRow({ group, caller }: { group: [Payment, ...Payment[]];
       about={
         <>
           <bdi className="font-mono text-xs text-ink">{first.payee}</bdi> ·{" "}
+          {intent.invoice && !several && <bdi>Invoice {intent.invoice.reference} · </bdi>}
           <bdi>{agents.size > 1 ? plural(agents.size, "agent") : first.agentId}</bdi>
           {!several && approval?.needed && <bdi> · {quorumProgress(receipt)}</bdi>}
           {approval && (

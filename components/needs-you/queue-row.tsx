@@ -12,7 +12,7 @@ interface QueueRowProps {
 
 export function QueueRow({ href, title, about, actions, children }: QueueRowProps): ReactNode {
   return (
-    <li className="relative flex flex-wrap items-center gap-x-6 gap-y-3 gutter py-3 hover:bg-canvas">
+    <div className="relative flex flex-wrap items-center gap-x-6 gap-y-3 gutter py-3 hover:bg-canvas">
       <div className="min-w-0 grow basis-72">
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
           <p className="line-clamp-1 text-[0.9375rem] wrap-anywhere">
@@ -20,9 +20,9 @@ export function QueueRow({ href, title, about, actions, children }: QueueRowProp
           </p>
           {children}
         </div>
-        <p className="mt-1 note">{about}</p>
+        <p className="mt-1 note wrap-anywhere">{about}</p>
       </div>
       {actions && <div className="relative z-10 max-sm:w-full">{actions}</div>}
-    </li>
+    </div>
   );
 }

@@ -1,95 +1,68 @@
-import { ActionButton } from "@/components/actions";
-import { StatusBadge } from "@/components/receipt/status-badge";
-import { UnconfirmedActions } from "@/components/receipt/unconfirmed-actions";
-import { Amount, Badge, Card, TextLink, Time } from "@/components/ui";
-import type { Person } from "@/lib/identity/principal";
-import type { NeedsYou as Queue } from "@/lib/reports/needs-you";
-import { CircleCheck, CirclePause } from "lucide-react";
+import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
+import { WaitingChange } from "@/components/people/waiting-changes";
+import { Card, SteadyList, type SteadyRow, TextLink } from "@/components/ui";
+import type { Inbox } from "@/lib/http/pages/inbox";
+import { actsAs, type Person } from "@/lib/identity/principal";
+import { approvalTerms } from "@/lib/payments/actions";
 import { ApprovalRow } from "./approval-row";
-import { PayoutRow } from "./payout-row";
-import { QueueRow } from "./queue-row";
+import { FailingAlertsRow, LowFundsRow, PausedRow, PayoutRow, UnconfirmedRow, UnexplainedRow } from "./rows";
 
-const APPROVALS_SHOWN = 6;
+const APPROVALS_SHOWN = 25;
 
-function More({ href, children }: { href: string; children: ReactNode }): ReactNode {
-  return (
-    <li className="gutter py-2.5">
-      <TextLink href={href}>{children}</TextLink>
-    </li>
+const row = (key: string, content: ReactNode): SteadyRow => ({ key, content });
+
+function more(isCut: boolean, href: string, label: string): SteadyRow[] {
+  const link = (
+    <TextLink href={href} className="flex tap items-center gutter py-2.5 link">
+      {label}
+    </TextLink>
   );
+  return isCut ? [row(href, link)] : [];
 }
 
-export function NeedsYou({ queue, caller }: { queue: Queue; caller: Person }): ReactNode {
-  const canAct = caller.role === "owner";
-  const { approvals, unconfirmed, pausedAgents, payouts } = queue;
-  if (approvals.length + unconfirmed.length + pausedAgents.length + payouts.length === 0) {
-    return (
-      <section aria-label="Needs you" className="flex items-center gap-2.5 rounded-xl border gutter py-3">
-        <CircleCheck className="size-4 shrink-0 text-good" aria-hidden />
-        <p>
-          <span className="font-medium">Nothing needs you.</span>{" "}
-          <span className="text-muted">Approvals, unconfirmed payments, payouts and paused agents appear here.</span>
-        </p>
-      </section>
-    );
-  }
+/** A key that may be stolen comes first, then what expires, then what can wait. */
+function rowsOf(inbox: Inbox, caller: Person): SteadyRow[] {
+  const isOwner = caller.role === "owner";
+  const { approvals, moreApprovals, moreUnconfirmed, morePayouts } = inbox;
+  return [
+    ...inbox.unexplained.map((item) => row(`transfer ${item.seq}`, <UnexplainedRow item={item} />)),
+    ...approvals
+      .slice(0, APPROVALS_SHOWN)
+      .map((group) => row(approvalTerms(group[0]), <ApprovalRow group={group} caller={caller} />)),
+    ...more(
+      moreApprovals || approvals.length > APPROVALS_SHOWN,
+      "/payments?status=pending_human",
+      "See every payment that waits",
+    ),
+    ...inbox.changes.map((proposal) => row(proposal.id, <WaitingChange proposal={proposal} />)),
+    ...inbox.payouts.map((item) => row(item.id, <PayoutRow item={item} />)),
+    ...more(morePayouts, "/payouts", "See every payout that waits"),
+    ...inbox.lowAccounts.map((item) => row(`${item.network} ${item.token}`, <LowFundsRow item={item} />)),
+    ...inbox.unconfirmed.map((item) => row(item.id, <UnconfirmedRow item={item} isOwner={isOwner} />)),
+    ...more(moreUnconfirmed, "/payments?status=payment_unknown", "See every unconfirmed payment"),
+    ...inbox.pausedAgents.map((item) => row(`agent ${item.agentId}`, <PausedRow item={item} isOwner={isOwner} />)),
+    ...inbox.failingChannels.map((item) => row(`channel ${item.id}`, <FailingAlertsRow item={item} />)),
+  ];
+}
+
+/** The inbox, or with `first` only the top of it. */
+export function NeedsYou({ inbox, caller, first }: { inbox: Inbox; caller: Person; first?: number }): ReactNode {
+  const rows = rowsOf(inbox, caller);
+  const canAct = actsAs(caller, "operator");
+  const empty = (
+    <p className="flex items-center gap-2.5 gutter py-4 text-muted">
+      <CircleCheck className="size-4 shrink-0 text-good" aria-hidden /> Nothing is waiting.
+    </p>
+  );
   return (
-    <Card title="Needs you" flush className="border-accent/40">
-      <ul className="divide-y">
-        {approvals.slice(0, APPROVALS_SHOWN).map((group) => (
-          <ApprovalRow key={group[0].id} group={group} caller={caller} />
-        ))}
-        {(queue.moreApprovals || approvals.length > APPROVALS_SHOWN) && (
-          <More href="/payments?status=pending_human">See every payment that waits for you</More>
-        )}
-        {unconfirmed.map(({ id, intent, countedMicros, createdAt }) => (
-          <QueueRow
-            key={id}
-            href={`/r/${id}`}
-            title={
-              <>
-                <Amount micros={countedMicros} /> to <bdi>{intent.payeeName}</bdi>
-              </>
-            }
-            about={
-              <>
-                <bdi>{intent.payee}</bdi> · <Time at={createdAt} format="relative" /> · counted until you know
-              </>
-            }
-            actions={canAct && <UnconfirmedActions id={id} />}
-          >
-            <StatusBadge status="payment_unknown" />
-          </QueueRow>
-        ))}
-        {queue.moreUnconfirmed && (
-          <More href="/payments?status=payment_unknown">Resolve all unconfirmed payments together</More>
-        )}
-        {payouts.map((incident) => (
-          <PayoutRow key={incident.id} incident={incident} />
-        ))}
-        {queue.morePayouts && <More href="/payouts">See every payout that needs you</More>}
-        {pausedAgents.map(({ agentId, pauseReason }) => (
-          <QueueRow
-            key={agentId}
-            href="/agents"
-            title={<bdi>{agentId}</bdi>}
-            about={pauseReason}
-            actions={
-              canAct && (
-                <ActionButton
-                  label="Unpause"
-                  size="sm"
-                  path={`/api/agents/${encodeURIComponent(agentId)}/unpause`}
-                  done={`${agentId} can pay again.`}
-                />
-              )
-            }
-          >
-            <Badge label="Agent paused" tone="warn" icon={CirclePause} />
-          </QueueRow>
-        ))}
-      </ul>
+    <Card
+      title={canAct ? "Needs you" : "Waiting for others"}
+      seeAll={first === undefined ? undefined : "/inbox"}
+      flush
+      className={canAct && rows.length > 0 ? "border-accent/40" : undefined}
+    >
+      <SteadyList rows={rows.slice(0, first)} empty={empty} />
     </Card>
   );
 }

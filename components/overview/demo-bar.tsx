@@ -10,7 +10,8 @@ const RESET = {
   action: "Reset",
 };
 
-function describe({ next, waitingFor, needsReset }: DemoStatus): string {
+function describe({ next, waitingFor, needsReset, isHalted }: DemoStatus): string {
+  if (isHalted) return "It goes on after Resume.";
   if (needsReset)
     return "Your own payments have used part of the allowance. To play the rest as written, reset it first.";
   if (waitingFor) return "This payment must be decided before the next can run.";
@@ -18,7 +19,7 @@ function describe({ next, waitingFor, needsReset }: DemoStatus): string {
 }
 
 export function DemoBar({ status }: { status: DemoStatus }): ReactNode {
-  const { played, total, next, waitingFor, needsReset } = status;
+  const { played, total, next, waitingFor, needsReset, isHalted } = status;
   return (
     <section
       aria-label="Stage demo"
@@ -55,7 +56,7 @@ export function DemoBar({ status }: { status: DemoStatus }): ReactNode {
             icon={<Play aria-hidden />}
             path="/api/demo/next"
             variant={needsReset ? "secondary" : "primary"}
-            disabled={waitingFor !== undefined}
+            disabled={isHalted || waitingFor !== undefined}
           />
         )}
       </div>

@@ -3,6 +3,7 @@
 import { ActionButton, type Outcome, callApi, createCredential } from "@/components/actions";
 import { Field, Form } from "@/components/form";
 import { CodeBlock, CopyButton, Mono, openDialog, useDialog } from "@/components/ui";
+import { returnPath } from "@/lib/http/pages/return-path";
 import type { Invitation } from "@/lib/http/routes/passkeys";
 import type { PublicKeyCredentialCreationOptionsJSON as CreationOptions } from "@simplewebauthn/browser";
 import { Plus } from "lucide-react";
@@ -26,11 +27,12 @@ export function PasskeyName({ label = "Name" }: { label?: string }): ReactNode {
 
 export function EnrolForm({ invitation }: { invitation: string }): ReactNode {
   const inDialog = useDialog() !== undefined;
-  // A page that was opened by an invitation leaves it behind, since it works once.
-  const done = (): Outcome => ({
-    message: "Passkey added. Approvals now need it.",
-    goTo: inDialog ? undefined : "/passkeys",
-  });
+  function done(): Outcome {
+    const next = new URLSearchParams(location.search).get("next");
+    // A page that was opened by an invitation leaves it behind, since it works once.
+    const here = inDialog ? undefined : "/passkeys";
+    return { message: "Passkey added. Approvals now need it.", goTo: next ? returnPath(next) : here };
+  }
   return (
     <Form submit="Create on this device" send={enrolAt("/api/passkeys", invitation)} done={done}>
       <PasskeyName />

@@ -1,11 +1,11 @@
-import { LinkButton, Notice } from "@/components/ui";
+import { hrefWith, LinkButton, Notice } from "@/components/ui";
 import { currentVisit } from "@/lib/http/pages/guard";
 import { hasPasskey } from "@/lib/identity/passkeys";
 import { OWNER } from "@/lib/identity/principal";
 import type { ReactNode } from "react";
 
-/** Urges the owner to enrol. The open demo has no token to steal, so it is left in peace. */
-export async function EnrolBanner(): Promise<ReactNode> {
+/** Urges the owner to enrol. The open demo has no token to steal, so it is left in peace. `next` is where to return. */
+export async function EnrolBanner({ next }: { next?: string }): Promise<ReactNode> {
   const { runtime, caller } = await currentVisit();
   if (caller?.id !== OWNER.id || !runtime.config.ownerToken || (await hasPasskey(runtime.db.read, OWNER.id)))
     return null;
@@ -14,7 +14,7 @@ export async function EnrolBanner(): Promise<ReactNode> {
       tone="warn"
       title="Protect approvals with a passkey"
       actions={
-        <LinkButton size="sm" href="/passkeys">
+        <LinkButton size="sm" href={hrefWith("/passkeys", { next })}>
           Set one up
         </LinkButton>
       }

@@ -1,5 +1,5 @@
 import { ActionButton } from "@/components/actions";
-import { Card, type Column, EmptyState, LinkButton, Mono, Notice, Table, Time } from "@/components/ui";
+import { Card, type Column, EmptyState, hrefWith, LinkButton, Mono, Notice, Table, Time } from "@/components/ui";
 import { currentVisit } from "@/lib/http/pages/guard";
 import { allowsPasskeys, passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { listPasskeys, type Passkey } from "@/lib/identity/passkeys";
@@ -54,14 +54,14 @@ function columnsFor(passkeys: Passkey[]): Column<Passkey>[] {
   ];
 }
 
-function WrongAddress({ usable }: { usable: string }): ReactNode {
+function WrongAddress({ usable, next }: { usable: string; next?: string }): ReactNode {
   return (
     <div className="border-b p-4 sm:px-5">
       <Notice
         tone="warn"
         title="Passkeys do not work at this address"
         actions={
-          <LinkButton size="sm" target="_self" href={`${usable}/passkeys`}>
+          <LinkButton size="sm" target="_self" href={usable + hrefWith("/passkeys", { next })}>
             Open {new URL(usable).host}
           </LinkButton>
         }
@@ -73,7 +73,7 @@ function WrongAddress({ usable }: { usable: string }): ReactNode {
 }
 
 /** Shows nothing to the viewer token. */
-export async function PasskeysSection(): Promise<ReactNode> {
+export async function PasskeysSection({ next }: { next?: string }): Promise<ReactNode> {
   const { runtime, caller, origin } = await currentVisit();
   if (!caller || caller.role === "agent" || caller.id === VIEWER.id) return null;
   const passkeys = await listPasskeys(runtime.db.read, caller.id);
@@ -86,7 +86,7 @@ export async function PasskeysSection(): Promise<ReactNode> {
       description="Once you have one, all that loosens control needs it. Declining and halting never do."
       actions={usableHere && <AddPasskey first={passkeys.length === 0} />}
     >
-      {!usableHere && <WrongAddress usable={passkeyOrigin(runtime.config, origin)} />}
+      {!usableHere && <WrongAddress usable={passkeyOrigin(runtime.config, origin)} next={next} />}
       <Table
         label="Passkeys"
         columns={columnsFor(passkeys)}

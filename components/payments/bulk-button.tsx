@@ -1,28 +1,27 @@
 "use client";
 
 import { ActionButton, type Call, type Outcome, PasskeyError, type Trigger, callApi } from "@/components/actions";
-import { type Confirmation, plural } from "@/components/ui";
+import { whatHappenedToAll } from "@/components/receipt/what-happened";
+import type { Confirmation } from "@/components/ui";
 import { messageOf } from "@/lib/core/errors";
+import type { Refused } from "@/lib/http/routes/decisions";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import type { ReactNode } from "react";
 
 /** One call after another. One that fails does not stop the rest, unless the passkey was withheld. */
 async function callEach(calls: Call[]): Promise<Outcome> {
-  const failures: string[] = [];
-  const replies: Partial<Receipt>[] = [];
-  for (const call of calls) {
+  const receipts: Receipt[] = [];
+  const refusals: string[] = [];
+  for (const [place, call] of calls.entries()) {
     try {
-      replies.push(await callApi(call));
+      receipts.push(await callApi(call));
     } catch (error) {
-      failures.push(messageOf(error));
-      if (error instanceof PasskeyError) break;
+      if (error instanceof PasskeyError)
+        return whatHappenedToAll(receipts, [...refusals, ...calls.slice(place).map(() => error.message)]);
+      refusals.push(messageOf(error));
     }
   }
-  const done = `Done for ${replies.length} of ${plural(calls.length, "payment")}.`;
-  if (failures.length > 0) return { message: `${done} ${failures.at(-1)}`, tone: "bad" };
-  const unconfirmed = replies.filter(({ status }) => status === "payment_unknown").length;
-  if (unconfirmed > 0) return { message: `Still unconfirmed: ${plural(unconfirmed, "payment")}.`, tone: "warn" };
-  return { message: `Done for ${plural(calls.length, "payment")}.` };
+  return whatHappenedToAll(receipts, refusals);
 }
 
 export function BulkButton({ calls, ...button }: Trigger & { calls: Call[]; confirm: Confirmation }): ReactNode {
@@ -33,5 +32,21 @@ export function BulkButton({ calls, ...button }: Trigger & { calls: Call[]; conf
       send={() => callEach(calls)}
       done={(outcome: Outcome) => outcome}
     />
+  );
+}
+
+interface ApproveAllProps {
+  payments: { id: string; terms: string }[];
+  confirm: Confirmation;
+}
+
+export function ApproveAll({ payments, confirm }: ApproveAllProps): ReactNode {
+  const done = ({ receipts, refused }: { receipts: Receipt[]; refused: Refused }): Outcome =>
+    whatHappenedToAll(
+      receipts,
+      refused.map(({ error }) => error),
+    );
+  return (
+    <ActionButton label="Approve all" path="/api/stepup?wait=3" body={{ payments }} confirm={confirm} done={done} />
   );
 }

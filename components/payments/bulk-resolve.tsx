@@ -6,6 +6,7 @@ import { Checkbox } from "@/components/form";
 import { RESOLVE_WARNINGS } from "@/components/receipt/unconfirmed-actions";
 import { plural } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
+import type { Refused } from "@/lib/http/routes/decisions";
 import { BulkButton } from "./bulk-button";
 
 const ANSWERS = [
@@ -13,10 +14,18 @@ const ANSWERS = [
   ["not_paid", "Mark not paid"],
 ] as const;
 
-function outcomeOf({ resolved, refused }: { resolved: string[]; refused: { error: string }[] }): Outcome {
-  if (refused.length === 0) return { message: `Done for ${plural(resolved.length, "payment")}.` };
-  const done = `Done for ${resolved.length} of ${plural(resolved.length + refused.length, "payment")}.`;
-  return { message: `${done} ${refused.at(-1)?.error}`, tone: "bad" };
+interface Resolved {
+  resolved: string[];
+  refused: Refused;
+}
+
+function outcomeOf(answer: string, { resolved, refused }: Resolved): Outcome {
+  const marked = `Marked ${answer.replace("_", " ")}: ${plural(resolved.length, "payment")}.`;
+  if (refused.length === 0) return { message: marked };
+  return {
+    message: `${marked} Unchanged: ${plural(refused.length, "payment")}. ${refused.at(-1)?.error}`,
+    tone: "bad",
+  };
 }
 
 const Ticked = createContext<[ids: string[], set: (ids: string[]) => void]>([[], () => undefined]);
@@ -61,7 +70,7 @@ export function BulkResolve({ payments, children }: BulkResolveProps): ReactNode
               disabled={chosen.length === 0}
               path="/api/receipts/resolve"
               body={{ ids: chosen.map(({ id }) => id), answer }}
-              done={outcomeOf}
+              done={(reply: Resolved) => outcomeOf(answer, reply)}
               confirm={{ title: `${label}: ${summary}?`, description: RESOLVE_WARNINGS[answer], action: label }}
             />
           ))}

@@ -1,6 +1,6 @@
 import { Actor } from "@/components/people/actor";
 import { ActionButton } from "@/components/actions";
-import { Card, Countdown } from "@/components/ui";
+import { Card, Countdown, SteadyList } from "@/components/ui";
 import type { Proposal } from "@/lib/approvals/proposals";
 import { namesOf, whoCanApprove } from "@/lib/approvals/quorum";
 import { isoTime } from "@/lib/core/time";
@@ -9,7 +9,7 @@ import { requirePage } from "@/lib/http/pages/guard";
 import { actsAs } from "@/lib/identity/principal";
 import type { ReactNode } from "react";
 
-async function WaitingChange({ proposal }: { proposal: Proposal }): Promise<ReactNode> {
+export async function WaitingChange({ proposal }: { proposal: Proposal }): Promise<ReactNode> {
   const { runtime, caller } = await requirePage("viewer");
   const { id, summary, answers, change, expiresAt } = proposal;
   const [title, ...details] = summary.split("\n");
@@ -17,7 +17,7 @@ async function WaitingChange({ proposal }: { proposal: Proposal }): Promise<Reac
   const mayApprove =
     able.some((person) => person.id === caller.id) && !answers.some(({ personId }) => personId === caller.id);
   return (
-    <li className="flex flex-wrap items-center gap-x-6 gap-y-3 gutter py-3">
+    <div className="flex flex-wrap items-center gap-x-6 gap-y-3 gutter py-3">
       <div className="min-w-0 grow basis-72 space-y-1 wrap-anywhere">
         <p className="font-medium">{title}</p>
         {details.map((line, index) => (
@@ -43,7 +43,7 @@ async function WaitingChange({ proposal }: { proposal: Proposal }): Promise<Reac
           />
         )}
       </div>
-    </li>
+    </div>
   );
 }
 
@@ -54,11 +54,9 @@ export async function WaitingChanges(): Promise<ReactNode> {
   if (proposals.length === 0) return null;
   return (
     <Card title="Changes that wait for a quorum" flush className="border-accent/40">
-      <ul className="divide-y">
-        {proposals.map((proposal) => (
-          <WaitingChange key={proposal.id} proposal={proposal} />
-        ))}
-      </ul>
+      <SteadyList
+        rows={proposals.map((proposal) => ({ key: proposal.id, content: <WaitingChange proposal={proposal} /> }))}
+      />
     </Card>
   );
 }

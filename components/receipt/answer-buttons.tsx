@@ -2,12 +2,13 @@
 
 import { ExternalLink } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { ActionButton, type Outcome, useAction } from "@/components/actions";
+import { ActionButton, useAction } from "@/components/actions";
 import { Checkbox, Field } from "@/components/form";
 import { Button, LinkButton } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { Code } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import { whatHappened } from "./what-happened";
 
 interface AnswerButtonsProps {
   id: string;
@@ -29,14 +30,6 @@ interface AnswerButtonsProps {
 }
 
 const GRANTS_USD = [1, 5, 10, 25, 50, 100];
-
-/** An approval is judged again before it is paid, so it can still end blocked. */
-function afterApproval({ status, approval }: Receipt): Outcome {
-  if (approval?.via === "wallet") return { message: "The quorum is met. The wallet's holder is asked next." };
-  if (approval) return { message: "Your approval is recorded. The payment waits for someone else's." };
-  if (status === "blocked") return { message: "Not paid. Its receipt says what stopped it.", tone: "warn" };
-  return { message: "Approved." };
-}
 
 export function AnswerButtons({
   id,
@@ -64,10 +57,10 @@ export function AnswerButtons({
 
   function answer(choice: "approved" | "declined"): void {
     setChosen(choice);
-    if (choice === "declined")
-      return run({ path: `/api/receipts/${id}/decline`, body: { note }, done: "Declined. Nothing was paid." });
+    if (choice === "declined") return run({ path: `/api/receipts/${id}/decline`, body: { note }, done: whatHappened });
     const body = { answer: choice, terms, rotating: rotating || undefined, dailyGrantUsd, note };
-    run({ path: `/api/stepup/${id}`, body, done: afterApproval });
+    // An approval is judged again before it is paid, so the reply waits a moment for how that went.
+    run({ path: `/api/stepup/${id}?wait=3`, body, done: whatHappened });
   }
 
   return (

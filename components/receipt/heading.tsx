@@ -2,12 +2,11 @@ import { Amount, BackLink, CopyButton, MockLabel, Mono } from "@/components/ui";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { OwnerActions } from "./outcome";
 import { ScreenedText } from "./screened-text";
 import { StatusBadge } from "./status-badge";
 import { statusOf } from "./summary";
 
-export function Heading({ receipt, canAct }: { receipt: Receipt; canAct: boolean }): ReactNode {
+export function Heading({ receipt, actions }: { receipt: Receipt; actions: ReactNode }): ReactNode {
   const { id, intent, payment } = receipt;
   return (
     <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
@@ -28,7 +27,7 @@ export function Heading({ receipt, canAct }: { receipt: Receipt; canAct: boolean
       </div>
       <div className="flex flex-wrap items-center gap-2 print:hidden">
         <CopyButton text={id} label="Copy id" size="md" />
-        {canAct && <OwnerActions receipt={receipt} />}
+        {actions}
       </div>
     </header>
   );

@@ -1,36 +1,69 @@
 import type { ReactNode } from "react";
 import { ActionButton } from "@/components/actions";
 import { Notice, TextLink, Time } from "@/components/ui";
+import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import { labelOf } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import type { Payment } from "@/lib/payments/state/payment";
 import { Lookalike } from "./lookalike";
+import { offersOn } from "./powers";
 import { resembledBy } from "./summary";
 import { UnconfirmedActions } from "./unconfirmed-actions";
+import { whyBlocked } from "./what-happened";
+
+interface OutcomeProps {
+  payment: Payment;
+  receipt: Receipt;
+  canAct: boolean;
+  /** Today, every payment to the payee comes to a person. */
+  isWatched: boolean;
+  refundedMicros: Micros | undefined;
+}
 
 /** What the reader must know before the timeline: where the money stands, and what it waits for. */
-export function Outcome({ receipt, canAct }: { receipt: Receipt; canAct: boolean }): ReactNode {
-  const { id, status, code, payment, feedback, sharesReviewOf } = receipt;
+export function Outcome({ payment: stored, receipt, canAct, isWatched, refundedMicros }: OutcomeProps): ReactNode {
+  const { id, status, code, payment, feedback, sharesReviewOf, waitsForResume, amounts } = receipt;
   const resembles = resembledBy(receipt);
   return (
     <>
       {status === "payment_unknown" && (
-        <Notice tone="warn" title="This may have been paid" actions={canAct && <UnconfirmedActions id={id} />}>
+        <Notice
+          tone="warn"
+          title="This may have been paid"
+          actions={canAct && <UnconfirmedActions id={id} offers={offersOn(stored)} />}
+        >
           It counts as spent until the rail, or you, can say otherwise. Do not pay it another way.
           {payment?.mayLandUntil && (
             <>
               {" "}
-              It can still land until <Time at={payment.mayLandUntil} />.
+              It cannot be marked not paid before <Time at={payment.mayLandUntil} />, the last moment at which it can
+              land.
             </>
           )}
         </Notice>
       )}
       {code && (
         <Notice title={`${labelOf(code)}. Nothing was paid.`}>
-          <bdi>
-            {receipt.steps.findLast((step) => step.outcome === "block")?.reasons[0] ??
-              payment?.userMessage ??
-              payment?.error}
-          </bdi>
+          <bdi>{whyBlocked(receipt)}</bdi>
+        </Notice>
+      )}
+      {waitsForResume && status === "pending_network" && (
+        <Notice
+          tone="warn"
+          title={stored.state === "cleared" ? "Approved, and waiting for Resume" : "Waiting for Resume"}
+        >
+          Nothing is paid during a halt. It is judged again when the halt is lifted.
+        </Notice>
+      )}
+      {payment?.incidentId && status !== "payment_unknown" && amounts.unresolvedUsd !== undefined && (
+        <Notice tone={payment.errorCode || amounts.returnedUsd ? "warn" : "neutral"} title="Not paid yet">
+          <bdi>{payment.userMessage}</bdi>{" "}
+          <TextLink href={`/payouts/${payment.incidentId}`}>Follow the payout</TextLink>
+        </Notice>
+      )}
+      {refundedMicros !== undefined && (
+        <Notice title={`${formatUsd(refundedMicros)} was refunded`}>
+          It is back in the wallet. The payment still counts as paid.
         </Notice>
       )}
       {sharesReviewOf && (
@@ -41,12 +74,14 @@ export function Outcome({ receipt, canAct }: { receipt: Receipt; canAct: boolean
       )}
       {feedback === "problem" && (
         <Notice tone="warn" title="Reported as a problem">
-          For 30 days from the report, every payment to this payee comes to the owner.
+          {isWatched
+            ? "Every payment to this payee now needs approval."
+            : "Payments to this payee no longer need approval because of it."}
         </Notice>
       )}
       {feedback === "fine" && (
         <Notice tone="good" title="Marked as fine">
-          It counts as a clean signal for this payee.
+          {stored.details.earnedTrust && "It counts as a clean signal for this payee."}
         </Notice>
       )}
       {resembles && (
@@ -58,7 +93,7 @@ export function Outcome({ receipt, canAct }: { receipt: Receipt; canAct: boolean
   );
 }
 
-export function OwnerActions({ receipt }: { receipt: Receipt }): ReactNode {
+export function OwnerActions({ receipt, fineCounts }: { receipt: Receipt; fineCounts: boolean }): ReactNode {
   const path = `/api/receipts/${receipt.id}`;
   if (receipt.status === "pending_network") return <ActionButton label="Cancel payment" path={`${path}/cancel`} />;
   if (receipt.feedback) return null;
@@ -74,7 +109,7 @@ export function OwnerActions({ receipt }: { receipt: Receipt }): ReactNode {
       />
     );
   }
-  if (receipt.status !== "blocked") return null;
+  if (!fineCounts) return null;
   const description =
     "It counts as a clean signal for this payee. The payment stays blocked: the agent must ask again.";
   return (

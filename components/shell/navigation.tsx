@@ -7,10 +7,10 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Logo } from "./logo";
-import { isCurrent, SECTION_GROUPS } from "./sections";
+import { sectionOf, SECTIONS } from "./sections";
 
 interface NavigationProps {
-  /** How many things need the owner, as shown beside Overview. */
+  /** How many things need this person, as shown beside Inbox. */
   needsYou: string | undefined;
   mode: ReactNode;
   /** Always in reach, even while the menu is closed. */
@@ -42,42 +42,42 @@ export function Navigation({ needsYou, mode, halt, footer }: NavigationProps): R
         aria-label="Menu"
         aria-expanded={open}
         onClick={() => setOpenOn(open ? undefined : pathname)}
-        className="lg:hidden"
+        className="relative lg:hidden"
       >
+        {needsYou && !open && <span className="absolute top-2 right-2 size-2 rounded-full bg-accent" aria-hidden />}
         {open ? <X aria-hidden /> : <Menu aria-hidden />}
       </Button>
-      <nav aria-label="Main" className={clsx("col-span-3 grow space-y-4 py-3", !open && "max-lg:hidden")}>
-        {SECTION_GROUPS.map((sections, group) => (
-          <ul key={group} className="space-y-0.5">
-            {sections.map((section) => {
-              const current = isCurrent(section, pathname);
-              return (
-                <li key={section.href}>
-                  <Link
-                    href={section.href}
-                    prefetch={false}
-                    onClick={() => current && setOpenOn(undefined)}
-                    aria-current={current ? "page" : undefined}
-                    className={clsx(
-                      "flex h-11 items-center gap-2.5 rounded-lg px-2.5 font-medium lg:h-8",
-                      current ? "bg-surface shadow-card ring-1 ring-line" : "text-muted hover:bg-sunken hover:text-ink",
-                    )}
-                  >
-                    <section.icon className={clsx("size-4", current && "text-wire")} aria-hidden />
-                    <LinkProgress />
-                    {section.label}
-                    {section.href === "/" && needsYou && (
-                      <span className="ml-auto rounded-full bg-accent px-1.5 text-xs leading-4.5 text-surface tabular-nums">
-                        {needsYou}
-                        <span className="sr-only"> waiting for you</span>
-                      </span>
-                    )}
-                  </Link>
-                </li>
-              );
-            })}
-          </ul>
-        ))}
+      <nav aria-label="Main" className={clsx("col-span-3 grow py-3", !open && "max-lg:hidden")}>
+        <ul className="space-y-0.5">
+          {SECTIONS.map((section) => {
+            const [{ href }] = section.pages;
+            const current = section === sectionOf(pathname);
+            return (
+              <li key={href}>
+                <Link
+                  href={href}
+                  prefetch={false}
+                  onClick={() => current && setOpenOn(undefined)}
+                  aria-current={current ? "page" : undefined}
+                  className={clsx(
+                    "flex h-11 items-center gap-2.5 rounded-lg px-2.5 font-medium lg:h-9",
+                    current ? "bg-surface shadow-card ring-1 ring-line" : "text-muted hover:bg-sunken hover:text-ink",
+                  )}
+                >
+                  <section.icon className={clsx("size-4", current && "text-wire")} aria-hidden />
+                  <LinkProgress />
+                  {section.label}
+                  {href === "/inbox" && needsYou && (
+                    <span className="ml-auto rounded-full bg-accent px-1.5 text-xs leading-4.5 text-surface tabular-nums">
+                      {needsYou}
+                      <span className="sr-only"> waiting for you</span>
+                    </span>
+                  )}
+                </Link>
+              </li>
+            );
+          })}
+        </ul>
       </nav>
       <div
         className={clsx(

@@ -1,53 +1,68 @@
-import {
-  ArrowLeftRight,
-  BookOpen,
-  Bot,
-  FileText,
-  Landmark,
-  LayoutGrid,
-  Link2,
-  type LucideIcon,
-  Scale,
-  Settings2,
-  Store,
-  Users,
-  Wallet,
-} from "lucide-react";
+import { ArrowLeftRight, BookText, Inbox, LayoutGrid, type LucideIcon, Scale, Settings2 } from "lucide-react";
 
-export interface Section {
+export interface Destination {
   href: string;
   label: string;
-  icon: LucideIcon;
   /** Pressed after G. */
   key: string;
 }
 
-/** Money, then the rules on it, then the records. */
-export const SECTION_GROUPS: Section[][] = [
-  [
-    { href: "/", label: "Overview", icon: LayoutGrid, key: "o" },
-    { href: "/payments", label: "Payments", icon: ArrowLeftRight, key: "p" },
-    { href: "/wallet", label: "Wallet", icon: Wallet, key: "w" },
-    { href: "/payouts", label: "Payouts", icon: Landmark, key: "u" },
-    { href: "/payees", label: "Payees", icon: Store, key: "e" },
-  ],
-  [
-    { href: "/policy", label: "Policy", icon: Scale, key: "y" },
-    { href: "/agents", label: "Agents", icon: Bot, key: "a" },
-    { href: "/people", label: "People", icon: Users, key: "m" },
-    { href: "/lessons", label: "Lessons", icon: BookOpen, key: "n" },
-  ],
-  [
-    { href: "/statement", label: "Statement", icon: FileText, key: "t" },
-    { href: "/ledger", label: "Ledger", icon: Link2, key: "l" },
-    { href: "/settings", label: "Settings", icon: Settings2, key: "s" },
-  ],
+export interface Section {
+  label: string;
+  icon: LucideIcon;
+  /** The section opens on the first. */
+  pages: [Destination, ...Destination[]];
+}
+
+export const SECTIONS: Section[] = [
+  { label: "Overview", icon: LayoutGrid, pages: [{ href: "/", label: "Overview", key: "o" }] },
+  { label: "Inbox", icon: Inbox, pages: [{ href: "/inbox", label: "Inbox", key: "i" }] },
+  {
+    label: "Payments",
+    icon: ArrowLeftRight,
+    pages: [
+      { href: "/payments", label: "Payments", key: "p" },
+      { href: "/payouts", label: "Payouts", key: "u" },
+      { href: "/payees", label: "Payees", key: "e" },
+    ],
+  },
+  {
+    label: "Controls",
+    icon: Scale,
+    pages: [
+      { href: "/policy", label: "Policy", key: "y" },
+      { href: "/agents", label: "Agents", key: "a" },
+      { href: "/lessons", label: "Lessons", key: "n" },
+      { href: "/checks", label: "Checks", key: "c" },
+    ],
+  },
+  {
+    label: "Books",
+    icon: BookText,
+    pages: [
+      { href: "/statement", label: "Statement", key: "t" },
+      { href: "/wallet", label: "Wallet", key: "w" },
+      { href: "/ledger", label: "Ledger", key: "l" },
+    ],
+  },
+  {
+    label: "Settings",
+    icon: Settings2,
+    pages: [
+      { href: "/settings", label: "Settings", key: "s" },
+      { href: "/people", label: "People", key: "m" },
+    ],
+  },
 ];
 
 /** Pages whose address does not begin with their section's. */
 const HOMES: Record<string, string> = { r: "/payments", passkeys: "/settings" };
 
-export function isCurrent({ href }: Section, pathname: string): boolean {
+export function isWithin({ href }: Destination, pathname: string): boolean {
+  return pathname === href || pathname.startsWith(`${href}/`);
+}
+
+export function sectionOf(pathname: string): Section | undefined {
   const path = HOMES[pathname.split("/")[1] ?? ""] ?? pathname;
-  return path === href || path.startsWith(`${href}/`);
+  return SECTIONS.find(({ pages }) => pages.some((page) => isWithin(page, path)));
 }

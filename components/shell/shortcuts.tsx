@@ -4,13 +4,13 @@ import { Button, openDialog } from "@/components/ui";
 import { Keyboard } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
-import { SECTION_GROUPS } from "./sections";
+import { SECTIONS } from "./sections";
 
-const SECTIONS = SECTION_GROUPS.flat();
+const PAGES = SECTIONS.flatMap(({ pages }) => pages);
 const HELP = [
   { label: "Search", keys: ["/"] },
   { label: "Next or previous row", keys: ["j", "k"] },
-  ...SECTIONS.map(({ label, key }) => ({ label, keys: ["g", key] })),
+  ...PAGES.map(({ label, key }) => ({ label, keys: ["g", key] })),
 ];
 
 function isForThePage(event: KeyboardEvent): boolean {
@@ -53,9 +53,9 @@ export function Shortcuts(): ReactNode {
     let previous = "";
     function onKey(event: KeyboardEvent): void {
       if (!isForThePage(event)) return;
-      const section = previous === "g" ? SECTIONS.find(({ key }) => key === event.key) : undefined;
+      const page = previous === "g" ? PAGES.find(({ key }) => key === event.key) : undefined;
       previous = event.key;
-      if (section) router.push(section.href);
+      if (page) router.push(page.href);
       else if (event.key === "j" || event.key === "k") moveFocus(event.key === "j" ? 1 : -1);
       else if (event.key === "?") showHelp();
       else if (event.key === "/") {

@@ -46,7 +46,7 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
 }) => {
   const [first, second] = [await waitingPayment(server, 0.6), await waitingPayment(server, 0.7)];
   const approve = (id: string, assertion?: unknown) =>
-    server.call("POST", `/api/stepup/${id}`, { answer: "approved", assertion });
+    server.call("POST", `/api/stepup/${id}?wait=3`, { answer: "approved", assertion });
 
   await test.step("enrol", async () => {
     await enrol(page);
@@ -56,7 +56,7 @@ test("on a phone, the owner enrols a passkey and approves with it, and its answe
   await test.step("approve, while the answer is tried on another payment", async () => {
     let assertion: unknown;
     let whileUnspent: number | undefined;
-    await page.route(`**/api/stepup/${first}`, async (route) => {
+    await page.route(`**/api/stepup/${first}*`, async (route) => {
       assertion = route.request().postDataJSON().assertion;
       if (assertion) whileUnspent = (await approve(second, assertion)).status;
       await route.continue();
@@ -167,7 +167,7 @@ test("a viewer only reads, and the owner makes, rotates and revokes a key", asyn
   await manage(second);
   await press(page, "Revoke");
   await press(page.getByRole("dialog", { name: "Revoke this key?" }), "Revoke");
-  await expect(page.getByRole("table", { name: "Agent keys" })).not.toContainText(agentId);
+  await expect(page.getByRole("table", { name: "Agent keys" }).getByText("Revoked")).toHaveCount(2);
   expect(await holder(second)).toBeUndefined();
 });
 

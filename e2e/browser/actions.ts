@@ -1,4 +1,5 @@
 import { expect, type Locator, type Page } from "@playwright/test";
+import { SECTIONS } from "@/components/shell/sections";
 
 export const card = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 
@@ -41,7 +42,11 @@ export async function enterToken(page: Page, token: string) {
 
 /** Goes by the navigation, which unlike `visit` loads no script again. */
 export async function goToSection(page: Page, name: string) {
-  await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
+  const { label, pages } = SECTIONS.find((section) => section.pages.some((known) => known.label === name))!;
+  const tab = page.getByRole("navigation", { name: "Section" }).getByRole("link", { name });
+  if (!(await tab.isVisible()))
+    await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: label }).click();
+  if (pages.length > 1) await tab.click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
 }
 

@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { anIntent } from "@/e2e/support/intents";
+import { goToSection } from "./actions";
 import { expect, test } from "./fixtures";
 
 const PAYMENTS = [
@@ -43,10 +44,11 @@ test("the seven demo payments are each decided at their rung, for their reasons"
     for (const text of [payee, amount, status, rung]) await expect(rows.first()).toContainText(text);
   }
   await expect(page.getByRole("main")).toContainText("$79.40 of $100.00 used");
-  await expect(page.getByRole("region", { name: "What Tripwire has learned" })).toContainText("100% agreed with you");
   await expect(page.getByRole("button", { name: "Run next demo payment" })).toHaveCount(0);
 
   const receipts = await rows.getByRole("link").evaluateAll((links) => links.map((link) => link.getAttribute("href")!));
+  await goToSection(page, "Checks");
+  await expect(page.getByRole("region", { name: "What Tripwire has learned" })).toContainText("100% agreed with you");
   for (const [index, path] of receipts.reverse().entries()) {
     await page.goto(path);
     const shown = await page.getByRole("list", { name: "Findings" }).getByRole("listitem").allTextContents();
@@ -68,18 +70,11 @@ test("a spent allowance brings an offer to reset", async ({ page, server }) => {
 });
 
 test("a lost server brings a warning", async ({ page, server }) => {
-  // The page redraws once on connecting. Next answers a redraw that is cut off by loading the whole page again.
-  const redraw = page.waitForResponse((response) => {
-    const { rsc, "next-router-prefetch": prefetch } = response.request().headers();
-    return rsc === "1" && !prefetch && new URL(response.url()).pathname === "/";
-  });
+  // The page redraws once on connecting, and here that is cut off.
+  await page.route(/_rsc=/, (route) => route.abort());
+  const cutOff = page.waitForEvent("requestfailed", (request) => !request.headers()["next-router-prefetch"]);
   await page.goto("/");
-  await redraw;
-  // A resource is listed only once its whole body has arrived.
-  await page.waitForFunction(() =>
-    performance.getEntriesByType("resource").some(({ name }) => new URL(name).pathname === "/"),
-  );
-
+  await cutOff;
   await server.kill("SIGTERM");
   await expect(page.getByText("Not connected")).toBeVisible();
 });

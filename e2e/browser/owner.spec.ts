@@ -30,15 +30,22 @@ test("an alert's link survives sign-in, and the payment is approved and then rep
 });
 
 test("payments that wait for one reason are one row, and a paused agent is let go", async ({ page, busy }) => {
-  await open(page, "/");
+  await open(page, "/inbox");
   const queue = page.getByRole("region", { name: "Needs you" });
   await expect(queue.getByRole("link", { name: /GPU Rental/ })).toHaveText("$63.00 in 2 payments to GPU Rental");
-  await confirm(page, "Decline all", "Decline all");
+  const unpause = queue.getByRole("button", { name: "Unpause" });
+  const place = await unpause.boundingBox();
+  await press(page, "Decline all");
+  await expect(page.getByRole("dialog")).toContainText(/\$31\.00.*\$32\.00/);
+  await submit(page, "Decline all");
+  // The rows below stay where they were while the answered one is let go.
+  await page.waitForFunction(() => document.body.innerText.includes("No longer waiting"));
+  expect(await unpause.boundingBox()).toEqual(place);
   await expect(queue).not.toContainText("GPU Rental");
   const { body } = await busy.server.call("GET", "/api/receipts?payee=gpu-rental.example");
   expect(body.receipts).toMatchObject([{ code: "declined" }, { code: "declined" }]);
 
-  await queue.getByRole("button", { name: "Unpause" }).click();
+  await unpause.click();
   await expect(queue).not.toContainText("runaway-agent");
 });
 

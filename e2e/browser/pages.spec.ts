@@ -8,6 +8,8 @@ const test = withBusyServer();
 /** Add a line to have a page checked; payouts.spec.ts checks its own. SCREENSHOTS=folder also saves a picture of each. */
 const PAGES: Record<string, (ids: BusyMonth) => string> = {
   overview: () => "/",
+  inbox: () => "/inbox",
+  checks: () => "/checks",
   approval: (ids) => `/r/${ids.waiting}`,
   "paid-receipt": (ids) => `/r/${ids.paid}`,
   "unconfirmed-receipt": (ids) => `/r/${ids.unconfirmed[0]}`,
@@ -88,7 +90,7 @@ test("a phone shows all that an approval needs without scrolling", async ({ page
 test("a viewer sees the money and no action", async ({ page, busy: { ids } }) => {
   await signIn(page, "viewer");
   for (const path of [
-    "/",
+    "/inbox",
     `/r/${ids.waiting}`,
     `/r/${ids.paid}`,
     "/payments?status=payment_unknown",
@@ -96,6 +98,7 @@ test("a viewer sees the money and no action", async ({ page, busy: { ids } }) =>
   ]) {
     await page.goto(path);
     await expect(page.getByRole("main"), path).toContainText("$");
+    await expect(page.locator("body"), path).not.toContainText(/Needs you|waiting for you/);
     const actions = /Approve|Decline|Halt|Mark|Ask again|Unpause|Report|Block|trust|demo|passages/i;
     await expect(page.getByRole("button", { name: actions }), path).toHaveCount(0);
   }

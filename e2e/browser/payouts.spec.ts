@@ -103,7 +103,7 @@ test("a person works the seven demo incidents to their outcomes", async ({ page,
   await expect(card(page, "Needs you").getByRole("link")).toHaveText(["ACME-1045", "ACME-1044"]);
   await checkPage(page, "payouts");
 
-  await goToSection(page, "Overview");
+  await goToSection(page, "Inbox");
   await expect(card(page, "Needs you")).toContainText("ACME-1045 · Escalated: the bank took back a payment");
   await checkPage(page, "overview-with-a-payout");
   // The browser itself logs the two refusals above.

@@ -10,6 +10,7 @@ import { submitIntent } from "@/lib/payments/lifecycle";
 import { readTotal } from "@/lib/payments/limits/totals";
 import { isAnswered, type Payment } from "@/lib/payments/state/payment";
 import { findByRequestKey } from "@/lib/payments/state/rows";
+import { readHalt } from "@/lib/safety/halt";
 import { type Scene, SCRIPT } from "./script";
 
 export const PLAYED = "demo scenes played";
@@ -22,6 +23,8 @@ export interface DemoStatus {
   waitingFor?: string;
   /** Other payments have eaten so much of the allowance that the script would not play as written. */
   needsReset: boolean;
+  /** A scene would be refused for that alone, and be used up. */
+  isHalted: boolean;
 }
 
 export function requireDemo({ live }: Pick<PaymentEngine, "live">): void {
@@ -49,7 +52,8 @@ function stillNeeded(scenes: readonly Scene[]): number {
   return peak;
 }
 
-export async function demoStatus({ db, rules, clock }: PaymentEngine): Promise<DemoStatus> {
+export async function demoStatus(engine: PaymentEngine): Promise<DemoStatus> {
+  const { db, rules, clock } = engine;
   const played = await scenesPlayed(db.read);
   const previous = SCRIPT[played - 1];
   const last = previous && (await findByRequestKey(db.read, previous.intent.agentId, requestKeyOf(played - 1)));
@@ -62,6 +66,7 @@ export async function demoStatus({ db, rules, clock }: PaymentEngine): Promise<D
     total: SCRIPT.length,
     next: scene && { title: scene.title, advice: scene.advice },
     waitingFor: waiting?.id,
+    isHalted: (await readHalt(engine)) !== undefined,
     needsReset: scene !== undefined && used + stillNeeded(SCRIPT.slice(played)) > allowance.maxMicros,
   };
 }
@@ -69,8 +74,10 @@ export async function demoStatus({ db, rules, clock }: PaymentEngine): Promise<D
 /** Submits the next scene. Its request key makes two clicks at once one payment. */
 export async function playNext(engine: PaymentEngine): Promise<Payment> {
   requireDemo(engine);
-  const { played, waitingFor } = await demoStatus(engine);
+  const { played, waitingFor, isHalted } = await demoStatus(engine);
   const scene = SCRIPT[played];
+  if (isHalted)
+    throw new TripwireError("wrong_state", "Tripwire is halted. Resume it, then run the next demo payment.");
   if (waitingFor)
     throw new TripwireError("wrong_state", `The previous demo payment, ${waitingFor}, is undecided. Answer it first.`);
   if (!scene)

@@ -67,6 +67,7 @@ async function ownerWithPasskey() {
     ["DELETE /api/alert-channels/:id", { id: channel }],
     ["POST /api/intents", { json: anIntent({ agentId: "made-up" }) }],
     ["POST /api/stepup/:id", { id: approved, json: { answer: "approved" } }],
+    ["POST /api/stepup", { json: { payments: [{ id: approved }] } }],
     ["POST /api/receipts/:id/recheck", { id: resent }],
     ["POST /api/receipts/:id/resolve", { id: paid, json: { answer: "paid" } }],
     ["POST /api/receipts/:id/resolve", { id: notPaid, json: { answer: "not_paid" } }],

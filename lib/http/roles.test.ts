@@ -66,7 +66,10 @@ const TABLE: [admitted: Caller[], routes: string[]][] = [
       POST /api/halt, POST /api/agents/:id/pause, POST /api/receipts/:id/decline, POST /api/proposals/:id/decline
       POST /api/payouts/incidents/:id/escalate, DELETE /api/payouts/agent/run`),
   ],
-  [from("approver"), lines("POST /api/stepup/:id, POST /api/proposals/:id/approve, POST /api/people/:id/confirm")],
+  [
+    from("approver"),
+    lines("POST /api/stepup, POST /api/stepup/:id, POST /api/proposals/:id/approve, POST /api/people/:id/confirm"),
+  ],
   [
     from("owner"),
     [

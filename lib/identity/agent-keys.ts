@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { and, count, eq, inArray, isNull, sql } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNotNull, isNull, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { isoTime } from "@/lib/core/time";
 import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/identity";
@@ -119,6 +119,18 @@ export async function listAgentKeys(gate: Gate): Promise<AgentKey[]> {
     else fromEnvironment.set(row.digest, { ...row, agentId });
   }
   return [...fromEnvironment.values(), ...issued].map(shown);
+}
+
+/** The issued keys that were last revoked or rotated, newest first. The ledger has them all. */
+export async function listRevokedKeys(gate: Gate, limit: number): Promise<AgentKey[]> {
+  const isRevoked = and(isNotNull(agentKeys.revokedAt), eq(agentKeys.source, "dashboard"));
+  const rows = await gate.db.read
+    .select()
+    .from(agentKeys)
+    .where(isRevoked)
+    .orderBy(desc(agentKeys.revokedAt))
+    .limit(limit);
+  return rows.map(shown);
 }
 
 async function requireRow(gate: Gate, db: Sql, id: string): Promise<KeyRow> {

@@ -24,3 +24,8 @@ export function requireUsable(settings: AccessSettings, origin: string): void {
   const fix = `Open ${passkeyOrigin(settings, origin)} and do it there.`;
   throw new TripwireError("invalid_request", `Browsers refuse passkeys on an IP address or over plain http. ${fix}`);
 }
+
+/** Where a link for a person leads. On this machine that is localhost, since nobody can approve at 127.0.0.1. */
+export function linkBase({ publicUrl, hasPublicUrl }: { publicUrl: string; hasPublicUrl: boolean }): string {
+  return hasPublicUrl ? publicUrl : publicUrl.replace(/\/\/(127\.0\.0\.1|\[::1\]):/, "//localhost:");
+}

@@ -1,13 +1,17 @@
 import { eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
-import { isoTime } from "@/lib/core/time";
+import { plural } from "@/lib/core/text";
+import { MINUTE } from "@/lib/core/time";
 import { sealedPayments } from "@/lib/db/schema/payments";
 import { incidents } from "@/lib/db/schema/payouts";
 import { findPerson } from "@/lib/identity/people";
+import { earnsTrust } from "@/lib/ladder/calibration";
 import type { Code } from "@/lib/ladder/codes";
+import type { Rules } from "@/lib/ladder/rules";
 import { requireAsSealed } from "@/lib/ledger/seals";
 import { signalTrust } from "@/lib/payees/records";
 import { reportAgent } from "@/lib/safety/agent-standing";
+import { amountsOf } from "./amounts";
 import type { PaymentEngine, Work } from "./engine";
 import { approveAs, blockWith, decline, resolve, sendAgain } from "./lifecycle";
 import { ruleInputAround } from "./limits/facts";
@@ -31,8 +35,8 @@ const BARS_RESEND: Code[] = ["halted", "payee_denied", "payee_denied_for_agent",
 /** `name` is that of the person who asks, if it is a person. */
 type Change = (work: Work, payment: Payment, name?: string) => Promise<Payment> | Payment;
 
-function wrongState({ id }: Payment, problem: string): TripwireError {
-  return new TripwireError("wrong_state", `${id} ${problem}`);
+function wrongState(problem: string): TripwireError {
+  return new TripwireError("wrong_state", `This payment ${problem}`);
 }
 
 /** Changes a payment on someone's request. The new fence takes it from any worker that had it. */
@@ -63,9 +67,9 @@ async function act(
 }
 
 function assertWaiting(payment: Payment, now: number): asserts payment is Payment<"asking"> {
-  if (payment.state !== "asking") throw wrongState(payment, `is not waiting for you: it is ${payment.status}.`);
+  if (payment.state !== "asking") throw wrongState(`is not waiting for you: it is ${payment.status}.`);
   if (now >= payment.details.asking.expiresAt)
-    throw wrongState(payment, "waited too long and has expired. The agent can send it again.");
+    throw wrongState("waited too long and has expired. The agent can send it again.");
 }
 
 /** Refuses unless the owner can answer this payment on the dashboard now. */
@@ -73,7 +77,7 @@ export function assertAnswerable(payment: Payment, now: number): asserts payment
   assertWaiting(payment, now);
   if (payment.details.asking.via !== "wallet") return;
   const instead = `To say no here, POST /api/receipts/${payment.id}/decline.`;
-  throw wrongState(payment, `is answered with your passkey at the wallet's link. ${instead}`);
+  throw wrongState(`is answered with your passkey at the wallet's link. ${instead}`);
 }
 
 export type StepUpReply = OwnerAnswer &
@@ -93,7 +97,7 @@ export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpRep
     assertAnswerable(payment, work.tx.now);
     if (reply.answer === "declined") return decline(work, payment, { ...reply, name });
     if (reply.terms !== approvalTerms(payment)) {
-      throw new TripwireError("stale", `${id} has changed since you looked at it. Review it again.`);
+      throw new TripwireError("stale", "This payment has changed since you looked at it. Review it again.");
     }
     if (reply.rotating) {
       await signalTrust(
@@ -106,7 +110,7 @@ export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpRep
     }
     if (reply.dailyGrantUsd !== undefined) {
       if ((await quorumOf(work, payment)).count > 1)
-        throw wrongState(payment, "needs several people, so one answer to it cannot carry a grant. Leave it out.");
+        throw wrongState("needs several people, so one answer to it cannot carry a grant. Leave it out.");
       const grant = { type: "granted", dailyMicros: usd(reply.dailyGrantUsd) } as const;
       await signalTrust(engine, work.tx, payment.payeeGroup, grant, { actor, paymentId: id });
     }
@@ -133,7 +137,7 @@ export function cancelPayment(
 ): Promise<Payment> {
   return act(engine, { id, agentId }, { verb: "cancelled", actor, note }, (work, payment, name) => {
     if (payment.status !== "pending_network" && payment.status !== "pending_human") {
-      throw wrongState(payment, `is ${payment.status}, so it is too late to cancel it.`);
+      throw wrongState(`is ${payment.status}, so it is too late to cancel it.`);
     }
     const reason = `${agentId ?? whoIs({ actor, name })} cancelled it.`;
     const step =
@@ -146,7 +150,7 @@ export function cancelPayment(
 
 export function assertUnconfirmed(payment: Payment): void {
   if (payment.status !== "payment_unknown")
-    throw wrongState(payment, `is ${payment.status}; only an unconfirmed payment needs this.`);
+    throw wrongState(`is ${payment.status}; only an unconfirmed payment needs this.`);
 }
 
 /** A session may have room for a second charge, and a look for the first cannot see a call that is still on its way. */
@@ -160,8 +164,8 @@ export function recheckPayment(engine: PaymentEngine, id: string, actor: string,
     assertUnconfirmed(payment);
     const { sending, result } = payment.details;
     if (!sending)
-      throw wrongState(payment, "has no saved request to ask about. Check the wallet, then mark it paid or not paid.");
-    if (payment.state === "resending") throw wrongState(payment, "is being asked about already. Wait for the answer.");
+      throw wrongState("has no saved request to ask about. Check the wallet, then mark it paid or not paid.");
+    if (payment.state === "resending") throw wrongState("is being asked about already. Wait for the answer.");
     const objections = objectionsNow(await ruleInputAround(work, payment), payment);
     const barred = objections.some(({ code }) => BARS_RESEND.includes(code));
     const { now } = work.tx;
@@ -173,10 +177,10 @@ export function recheckPayment(engine: PaymentEngine, id: string, actor: string,
 export function assertCanBeMarkedNotPaid(payment: Payment, now: number): void {
   assertUnconfirmed(payment);
   if (payment.state === "resending")
-    throw wrongState(payment, "is being sent again and could still be paid. Wait for the answer.");
+    throw wrongState("is being sent again and could still be paid. Wait for the answer.");
   const { mayLandUntil = 0 } = payment.details.result ?? {};
-  if (now < mayLandUntil)
-    throw wrongState(payment, `could still be paid until ${isoTime(mayLandUntil)}. Mark it not paid after that.`);
+  const left = plural(Math.ceil((mayLandUntil - now) / MINUTE), "more minute");
+  if (now < mayLandUntil) throw wrongState(`could still be paid for ${left}. Mark it not paid after that.`);
 }
 
 /** An incident goes on to pay its invoice, whatever is said of the payment here. */
@@ -186,8 +190,7 @@ async function assertNotWithPayouts({ tx }: Work, payment: Payment): Promise<voi
     .from(incidents)
     .where(eq(incidents.paymentId, payment.id))
     .get();
-  if (incident)
-    throw wrongState(payment, `is being paid under ${incident.id}. Follow it, or withdraw it, on the Payouts page.`);
+  if (incident) throw wrongState(`is being paid under ${incident.id}. Follow it, or withdraw it, on the Payouts page.`);
 }
 
 export function resolvePayment(
@@ -205,6 +208,12 @@ export function resolvePayment(
   });
 }
 
+/** Saying that a payment was fine overrules a verdict, so there must have been one, on enough to earn trust. */
+export function fineWouldCount(payment: Payment, rules: Rules): boolean {
+  const { stopped } = amountsOf(payment);
+  return stopped !== undefined && !payment.details.earnedTrust && earnsTrust(rules, stopped);
+}
+
 /** "problem" reports a paid payment; "fine" clears a blocked one. Each payment takes one answer. */
 export function giveFeedback(
   engine: PaymentEngine,
@@ -216,10 +225,11 @@ export function giveFeedback(
   return act(engine, { id }, { verb: "feedback", actor, note, data: { answer } }, async (work, payment) => {
     const fits = answer === "problem" ? "approved" : "blocked";
     if (payment.status !== fits)
-      throw wrongState(payment, `is ${payment.status}; "${answer}" is for a payment that is ${fits}.`);
-    if (payment.details.feedback) throw wrongState(payment, "already has your feedback.");
+      throw wrongState(`is ${payment.status}; "${answer}" is for a payment that is ${fits}.`);
+    if (payment.details.feedback) throw wrongState("already has your feedback.");
     const noted = withDetails(payment, { feedback: answer });
-    if (answer === "fine") return creditPayee(work, noted, actor);
+    if (answer === "fine")
+      return fineWouldCount(payment, await engine.rules.within(work.tx)) ? creditPayee(work, noted, actor) : noted;
     await signalTrust(engine, work.tx, payment.payeeGroup, { type: "reported" }, { actor, paymentId: id });
     await reportAgent(engine, work.tx, payment.agentId, actor);
     return noted;

@@ -1,17 +1,15 @@
 import { count, eq, inArray } from "drizzle-orm";
 import { payments } from "@/lib/db/schema/payments";
-import { incidents } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import type { Payment } from "@/lib/payments/state/payment";
 import { listPayments } from "@/lib/payments/receipts/search";
-import { countNeedingOwner, NEEDS_A_PERSON } from "@/lib/payouts/views/needs";
-import type { Incident } from "@/lib/payouts/incidents/facts";
+import { countNeedingOwner, type PayoutNeed, readPayoutNeeds } from "@/lib/payouts/views/needs";
 import { type AgentStanding, listStandings } from "@/lib/safety/agent-standing";
 import { findPayments } from "@/lib/payments/state/rows";
 
 const APPROVALS_READ = 200;
-const UNCONFIRMED_SHOWN = 3;
-const PAYOUTS_SHOWN = 4;
+const UNCONFIRMED_SHOWN = 10;
+const PAYOUTS_SHOWN = 25;
 export const MOST_COUNTED = 100;
 
 export interface NeedsYou {
@@ -21,7 +19,8 @@ export interface NeedsYou {
   unconfirmed: Payment[];
   moreUnconfirmed: boolean;
   pausedAgents: AgentStanding[];
-  payouts: Incident[];
+  /** Decisions and unread mail. An invoice that waits for approval is among the approvals. */
+  payouts: PayoutNeed[];
   morePayouts: boolean;
 }
 
@@ -41,12 +40,7 @@ export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
       ),
     listPayments(db, { status: "payment_unknown", limit: UNCONFIRMED_SHOWN }),
     listStandings(db, { pausedOnly: true }),
-    db
-      .select()
-      .from(incidents)
-      .where(NEEDS_A_PERSON)
-      .orderBy(incidents.seq)
-      .limit(PAYOUTS_SHOWN + 1),
+    readPayoutNeeds(db, PAYOUTS_SHOWN),
   ]);
   const groups = new Map<string, [Payment, ...Payment[]]>();
   for (const payment of waiting.slice(0, APPROVALS_READ)) {
@@ -60,8 +54,8 @@ export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
     unconfirmed: unconfirmed.items,
     moreUnconfirmed: unconfirmed.nextCursor !== null,
     pausedAgents,
-    payouts: payouts.slice(0, PAYOUTS_SHOWN),
-    morePayouts: payouts.length > PAYOUTS_SHOWN,
+    payouts: payouts.needs.filter(({ kind }) => kind !== "approval"),
+    morePayouts: payouts.total > payouts.needs.length,
   };
 }
 

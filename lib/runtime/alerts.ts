@@ -5,6 +5,7 @@ import type { AlertPorts } from "@/lib/alerts/alert";
 import { deliverDueAlerts } from "@/lib/alerts/delivery";
 import { feedEvents, openEventFeed } from "@/lib/alerts/event-feed";
 import { MINUTE, SECOND } from "@/lib/core/time";
+import { linkBase } from "@/lib/identity/passkey-origin";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Merchants } from "@/lib/payments/merchants";
 import { remindOfWaiting } from "@/lib/payments/reminders";
@@ -14,7 +15,8 @@ import { publishHead } from "./chores/head-alert";
 import type { OpenStore } from "./store";
 
 export async function connectAlerts(store: OpenStore, guarded: Merchants): Promise<AlertPorts> {
-  const { alerts, publicUrl, publicDemo } = store.config;
+  const { alerts, publicDemo } = store.config;
+  const publicUrl = linkBase(store.config);
   const { chat, mail, events } = alerts;
   if (events) await openEventFeed(store);
   return {

@@ -5,6 +5,7 @@ import { SetUp } from "@/components/agents/set-up";
 import { MandatesSection } from "@/components/mandates/mandates-section";
 import { Card, Page, type PageProps, Pager, readQuery } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
+import { listRevokedKeys } from "@/lib/identity/agent-keys";
 import { listAgents } from "@/lib/reports/agents";
 import { packagePath } from "@/lib/system/package-path";
 import type { Metadata } from "next";
@@ -12,11 +13,14 @@ import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Agents" };
 
+const REVOKED_SHOWN = 5;
+
 export default async function AgentsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { runtime, caller, origin } = await requirePage("viewer", "/agents");
   const { cursor } = await readQuery(searchParams);
   const { agents, nextCursor } = await listAgents(runtime, cursor);
   const isOwner = caller.role === "owner";
+  const revoked = isOwner ? await listRevokedKeys(runtime, REVOKED_SHOWN) : [];
   const server = {
     url: origin,
     stdio: { command: process.execPath, args: [packagePath("bin", "tripwire.js"), "mcp"] },
@@ -50,7 +54,7 @@ export default async function AgentsPage({ searchParams }: PageProps): Promise<R
           <SetUp connection={{ ...server, key: "<agent key>" }} />
         </Card>
         <Card flush title="Keys" description="A key decides which agent is paying, and which receipts it may read.">
-          <KeysTable server={server} keys={agents.flatMap(({ keys }) => keys)} />
+          <KeysTable server={server} keys={[...agents.flatMap(({ keys }) => keys), ...revoked]} />
         </Card>
       </div>
       {spend}

@@ -1,7 +1,7 @@
 import { Events } from "@/components/ledger/events";
 import { Verify } from "@/components/ledger/verify";
 import { ProofButton } from "@/components/proofs/proof-button";
-import { Card, EmptyState, LinkButton, Mono, Page, type PageProps, Pager, plural, readQuery } from "@/components/ui";
+import { Card, EmptyState, LinkButton, Mono, Page, type PageProps, Pager, readQuery } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { readHead } from "@/lib/ledger/ledger";
 import { readLedgerPage } from "@/lib/reports/ledger-page";
@@ -25,7 +25,7 @@ export default async function LedgerPage({ searchParams }: PageProps): Promise<R
       description="Every change, in order. Each event is chained to the one before with a key that the database does not hold."
       actions={<ProofButton path="/api/ledger/proof" of={`ledger-${head.seq}`} />}
     >
-      <Verify summary={`${plural(head.seq, "event")}, ending in ${head.hash.slice(0, 12)}.`} />
+      <Verify events={head.seq} hash={head.hash} />
       <Card
         title="Events"
         description={

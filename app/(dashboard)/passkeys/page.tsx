@@ -9,7 +9,7 @@ import type { ReactNode } from "react";
 export const metadata: Metadata = { title: "Passkeys" };
 
 export default async function PasskeysPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { invitation } = await readQuery(searchParams);
+  const { invitation, next } = await readQuery(searchParams);
   const { caller } = await requirePage("viewer", "/passkeys");
   // The viewer token stands for nobody who could hold one.
   if (caller.id === VIEWER.id) await requirePage("owner", "/passkeys");
@@ -20,7 +20,7 @@ export default async function PasskeysPage({ searchParams }: PageProps): Promise
           <EnrolForm invitation={invitation} />
         </Card>
       )}
-      <PasskeysSection />
+      <PasskeysSection next={next} />
     </Page>
   );
 }

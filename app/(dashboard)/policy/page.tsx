@@ -58,7 +58,7 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
         initialText={previewed ?? text ?? ""}
         previewed={previewed}
       >
-        {preview && <PreviewCard preview={preview} inForce={inForce.version} />}
+        {preview && <PreviewCard preview={preview} inForce={inForce.version} hasShadow={shadow !== undefined} />}
       </EnglishEditor>
       {previewId && !preview && <Notice tone="warn">That preview is gone: one lasts a day. Make a new one.</Notice>}
       {!preview && suggestions.length > 0 && <Suggestions suggestions={suggestions} baseVersion={inForce.version} />}

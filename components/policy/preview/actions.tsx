@@ -8,12 +8,27 @@ interface PreviewActionsProps {
   id: string;
   usable: boolean;
   canShadow: boolean;
+  /** Another draft is running as a shadow. */
+  replacesShadow: boolean;
   /** The sentences that were not expressed. They stay in the editor, to be reworded. */
   leftOver: string;
   children: ReactNode;
 }
 
-export function PreviewActions({ id, usable, canShadow, leftOver, children }: PreviewActionsProps): ReactNode {
+const REPLACE_SHADOW = {
+  title: "Replace the running shadow?",
+  description: "Only one draft runs as a shadow. The other one, and its comparison so far, will be gone.",
+  action: "Replace it",
+};
+
+export function PreviewActions({
+  id,
+  usable,
+  canShadow,
+  replacesShadow,
+  leftOver,
+  children,
+}: PreviewActionsProps): ReactNode {
   const finish = (route: string, message: string): Call & { done(): Outcome } => ({
     path: `/api/policy/${route}`,
     body: { id },
@@ -29,7 +44,11 @@ export function PreviewActions({ id, usable, canShadow, leftOver, children }: Pr
         />
       )}
       {usable && canShadow && (
-        <ActionButton label="Run as a shadow" {...finish("shadow", "The draft now runs beside the live policy.")} />
+        <ActionButton
+          label="Run as a shadow"
+          confirm={replacesShadow ? REPLACE_SHADOW : undefined}
+          {...finish("shadow", "The draft now runs beside the live policy.")}
+        />
       )}
       <LinkButton variant="ghost" href="/policy">
         Discard

@@ -34,7 +34,13 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
-export function PreviewCard({ preview, inForce }: { preview: Preview; inForce: number }): ReactNode {
+interface PreviewCardProps {
+  preview: Preview;
+  inForce: number;
+  hasShadow: boolean;
+}
+
+export function PreviewCard({ preview, inForce, hasShadow }: PreviewCardProps): ReactNode {
   const { id, changes, unsupported, alreadyInForce } = preview;
   const stale = preview.baseVersion !== inForce;
   const loosening = changes.filter((change) => change.loosens).length;
@@ -90,6 +96,7 @@ export function PreviewCard({ preview, inForce }: { preview: Preview; inForce: n
           id={id}
           leftOver={unsupported.map(({ sentence }) => sentence).join(" ")}
           usable={usable}
+          replacesShadow={hasShadow}
           canShadow={preview.origin !== "shadow"}
         >
           {usable &&

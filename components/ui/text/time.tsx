@@ -80,3 +80,9 @@ export function Countdown({ until }: { until: number | string }): ReactNode {
     </time>
   );
 }
+
+/** Shows its children from that moment on, without waiting for the page to be drawn again. */
+export function From({ at, children }: { at: number | string | undefined; children: ReactNode }): ReactNode {
+  const now = useNow(SECOND) ?? 0;
+  return (at === undefined || now >= new Date(at).getTime()) && children;
+}

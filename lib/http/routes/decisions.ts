@@ -14,20 +14,32 @@ import {
   recheckPayment,
   resolvePayment,
 } from "@/lib/payments/actions";
+import type { PaymentEngine } from "@/lib/payments/engine";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { receiptSchema } from "@/lib/payments/receipts/schema";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { isHeld } from "@/lib/payments/state/lease";
 import type { Payment } from "@/lib/payments/state/payment";
-import { findPayments } from "@/lib/payments/state/rows";
+import { findPayment, findPayments } from "@/lib/payments/state/rows";
 import { z } from "zod";
 import { onlyAgent, paymentFor } from "./callers";
 import { noteSchema } from "./fields";
+import { waitQuerySchema } from "./intents";
 import { requireRole } from "@/lib/http/guards/identify";
 import { positiveUsdSchema } from "@/lib/core/money/schema";
 
 const RECHECK_WAIT_MS = 25 * SECOND;
 const MAX_RESOLVED_AT_ONCE = 500;
+const MAX_APPROVED_AT_ONCE = 200;
+
+const refusedSchema = z.array(z.object({ id: z.string(), error: z.string() }));
+export type Refused = z.output<typeof refusedSchema>;
+
+/** The payment once no worker has it in hand: it has ended, or waits for someone. */
+function atRest(engine: PaymentEngine, payment: Payment, timeoutMs: number): Promise<Payment> {
+  return waitForPayment(engine, payment, timeoutMs, { until: (latest) => !isHeld(latest) });
+}
 
 /** Not strict: these routes have always let any body pass. */
 const withNote = z.object({ note: noteSchema }).optional();
@@ -56,6 +68,7 @@ export const stepUp = route(
       ),
       note: noteSchema,
     }),
+    query: waitQuerySchema,
     response: receiptSchema,
     async terms({ runtime, caller, params, body }) {
       // A grant and a rotating wallet reach beyond this payment, and so beyond an approver's limit.
@@ -66,8 +79,54 @@ export const stepUp = route(
     },
     loosens: { action: "approve this payment", when: ({ body }) => body.answer === "approved" },
   },
-  async ({ runtime, caller, params, body, terms, approval }) =>
-    fullReceipt(runtime, await answerStepUp(runtime, params.id, { ...body, terms, ...approval }), caller.role),
+  async ({ runtime, caller, params, query, body, terms, approval }) => {
+    const answered = await answerStepUp(runtime, params.id, { ...body, terms, ...approval });
+    return fullReceipt(runtime, await atRest(runtime, answered, (query.wait ?? 0) * SECOND), caller.role);
+  },
+);
+
+export const approveMany = route(
+  {
+    method: "POST",
+    path: "/api/stepup",
+    summary: "Approve many waiting payments with one passkey. One that is refused does not stop the rest.",
+    access: "approver",
+    query: waitQuerySchema,
+    body: strictObject({
+      payments: z
+        .array(strictObject({ id: z.string().max(60), terms: optional(z.string().max(100)) }))
+        .min(1)
+        .max(MAX_APPROVED_AT_ONCE),
+    }),
+    response: z.object({ receipts: z.array(receiptSchema), refused: refusedSchema }),
+    async terms({ runtime, caller, body }) {
+      const asked = [...new Map(body.payments.map(({ id, terms }) => [id, terms]))];
+      return Promise.all(
+        asked.map(async ([id, terms]) => ({
+          id,
+          terms: terms ?? approvalTerms(await paymentFor(runtime, caller, id)),
+        })),
+      );
+    },
+    loosens: { action: "approve these payments" },
+  },
+  async ({ runtime, caller, query, terms: asked, approval }) => {
+    const answered: Payment[] = [];
+    const refused: Refused = [];
+    for (const { id, terms } of asked) {
+      try {
+        answered.push(await answerStepUp(runtime, id, { answer: "approved", terms, ...approval }));
+      } catch (error) {
+        if (!isTripwireError(error)) throw error;
+        // An earlier approval may have released it, and then where it stands is the news.
+        const payment = await findPayment(runtime.db.read, id);
+        if (payment && payment.state !== "asking") answered.push(payment);
+        else refused.push({ id, error: error.message });
+      }
+    }
+    const rested = await Promise.all(answered.map((payment) => atRest(runtime, payment, (query.wait ?? 0) * SECOND)));
+    return { receipts: rested.map((payment) => receiptOf(payment, caller.role)), refused };
+  },
 );
 
 export const decline = route(
@@ -115,11 +174,7 @@ export const recheck = route(
   },
   async ({ runtime, caller, params, body }) => {
     const asking = await recheckPayment(runtime, params.id, caller.id, body?.note);
-    return fullReceipt(
-      runtime,
-      await waitForPayment(runtime, asking, RECHECK_WAIT_MS, { until: (payment) => !isHeld(payment) }),
-      "owner",
-    );
+    return fullReceipt(runtime, await atRest(runtime, asking, RECHECK_WAIT_MS), "owner");
   },
 );
 
@@ -155,7 +210,7 @@ export const resolveMany = route(
     }),
     response: z.object({
       resolved: z.array(z.string()),
-      refused: z.array(z.object({ id: z.string(), error: z.string() })),
+      refused: refusedSchema,
     }),
     terms: async ({ runtime, body }) =>
       (await findPayments(runtime.db.read, body.ids)).map(({ id, details }) => [id, details.sending?.attempts ?? 0]),

@@ -2,10 +2,11 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { LessonOffer } from "@/components/lessons/lesson-offer";
+import { EnrolBanner } from "@/components/passkeys/enrol-banner";
 import { Approval } from "@/components/receipt/approval";
 import { IntentCard, PaymentCard, ResponseCard } from "@/components/receipt/facts";
 import { Heading } from "@/components/receipt/heading";
-import { Outcome } from "@/components/receipt/outcome";
+import { Outcome, OwnerActions } from "@/components/receipt/outcome";
 import { PeopleCard } from "@/components/receipt/people-card";
 import { TooFewPeople } from "@/components/people/quorum-notices";
 import { Steps } from "@/components/receipt/steps";
@@ -13,9 +14,12 @@ import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Amount, Card, Detail, Details, Mono, type PageProps, TextLink, Time, hrefWith } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { listPeople } from "@/lib/identity/people";
-import { approvalTerms } from "@/lib/payments/actions";
+import { approvalTerms, fineWouldCount } from "@/lib/payments/actions";
+import { readRefunded } from "@/lib/payments/amounts";
 import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { findPayment } from "@/lib/payments/state/rows";
+import { readProfiles } from "@/lib/reports/payees";
+import { payeeOf } from "@/lib/screening/payee";
 
 export const metadata: Metadata = { title: "Receipt" };
 
@@ -24,7 +28,12 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
   const { runtime, caller } = await requirePage("viewer", `/r/${id}`);
   const payment = await findPayment(runtime.db.read, id);
   if (!payment) notFound();
-  const receipt = await fullReceipt(runtime, payment, caller.role);
+  const [receipt, rules, [profile], refunded] = await Promise.all([
+    fullReceipt(runtime, payment, caller.role),
+    runtime.rules.read(runtime.db.read),
+    readProfiles(runtime, [payeeOf(payment.payee)]),
+    readRefunded(runtime.db.read, [id]),
+  ]);
   const canAct = caller.role === "owner";
   return (
     <div className="flex flex-col gap-5">
@@ -37,9 +46,22 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
           isTeam={(await listPeople(runtime.db.read)).length > 1}
         />
       ) : (
-        <Heading receipt={receipt} canAct={canAct} />
+        <Heading
+          receipt={receipt}
+          actions={canAct && <OwnerActions receipt={receipt} fineCounts={fineWouldCount(payment, rules)} />}
+        />
       )}
-      {receipt.status !== "pending_human" && <Outcome receipt={receipt} canAct={canAct} />}
+      {receipt.status === "pending_human" ? (
+        <EnrolBanner next={`/r/${id}`} />
+      ) : (
+        <Outcome
+          payment={payment}
+          receipt={receipt}
+          canAct={canAct}
+          isWatched={profile?.watched ?? false}
+          refundedMicros={refunded.get(id)}
+        />
+      )}
       {receipt.approval?.needed && <TooFewPeople />}
       <LessonOffer receipt={receipt} />
       <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
