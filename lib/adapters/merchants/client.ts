@@ -70,7 +70,7 @@ function exchange(
     let fault: Error | undefined;
     let isOver = false;
     let size = 0;
-    const arrived = new Readable({ read: () => call?.resume(), highWaterMark: 64 * KB });
+    const arrived = new Readable({ read: () => call?.resume(), highWaterMark: 256 * KB });
 
     function end(error?: Error): void {
       if (isOver) return;

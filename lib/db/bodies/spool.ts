@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 
 const IN_MEMORY_BYTES = 32 * KB;
-const READ_BYTES = 64 * KB;
+const READ_BYTES = 256 * KB;
 
 export const SPOOL_FILE = /^tripwire-[\w-]{36}\.part$/;
 
@@ -23,6 +23,8 @@ export class Spool {
   fault: Error | undefined;
 
   private memory = Buffer.alloc(0);
+  /** The chunk that came last, so that a reader who keeps up never waits for the file. */
+  private latest: Uint8Array = this.memory;
   private file: { handle: FileHandle; path: string } | undefined;
   private readonly progress = new EventEmitter().setMaxListeners(0);
   /** The owner, until `release`, and each open reader. */
@@ -43,12 +45,14 @@ export class Spool {
         await this.append(chunk);
         hash.update(chunk);
         this.bytes += chunk.length;
+        this.latest = chunk;
         this.progress.emit("progress");
       }
     } catch (error) {
       this.fault = error instanceof Error ? error : new Error(String(error));
     }
     this.sha256 = hash.digest("hex");
+    this.latest = Buffer.alloc(0);
     this.progress.emit("progress");
     return this;
   }
@@ -106,13 +110,13 @@ export class Spool {
     await this.file.handle.appendFile(joined);
   }
 
-  private async *follow(): AsyncGenerator<Buffer> {
+  private async *follow(): AsyncGenerator<Uint8Array> {
     for (let at = 0; at < this.bytes || !this.sha256;) {
       if (at === this.bytes) {
         await once(this.progress, "progress");
         continue;
       }
-      const chunk = await this.slice(at, READ_BYTES);
+      const chunk = at + this.latest.length === this.bytes ? this.latest : await this.slice(at, READ_BYTES);
       at += chunk.length;
       yield chunk;
     }
