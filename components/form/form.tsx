@@ -25,7 +25,7 @@ interface FormProps<Values, Reply> extends Partial<Omit<Call, "signal">> {
   check?(values: Values): Problems;
   /** Where in the form a step-by-step path of the request is, if `toBody` moved it. */
   placeOf?(steps: string[], values: Values): string[];
-  confirm?(values: Values): Confirmation;
+  confirm?(values: Values): Confirmation | undefined;
   done?: Done<Reply>;
   /** For a form that only asks: the reply, shown below it until the next edit. */
   show?(reply: Reply): ReactNode;

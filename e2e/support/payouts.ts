@@ -1,6 +1,7 @@
 import { withFaults } from "@/e2e/fakes/airwallex/faults";
 import { AirwallexApi } from "@/lib/adapters/airwallex/api";
 import { airwallexBank } from "@/lib/adapters/airwallex/bank";
+import { saveBeneficiary } from "@/lib/adapters/airwallex/simulator/directory";
 import { SIMULATED_LOGIN } from "@/lib/adapters/airwallex/simulator/simulator";
 import { moveAtBank } from "@/lib/demo/payouts/controls";
 import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts/invoices";
@@ -17,6 +18,16 @@ import { approvalOf } from "@/lib/payouts/orders/approvals";
 import { type TransferTerms, nextTerms } from "@/lib/payouts/orders/transfers";
 
 export const PAYEES = { USD: "paper.example", EUR: "werkzeug.example" };
+export const NEW_ACCOUNT = {
+  holder: "Müller Werkzeug GmbH",
+  currency: "EUR",
+  method: "SWIFT",
+  accountNumber: "de89 3704 0044 0532 0130 00",
+  swiftCode: "COBADEFFXXX",
+  street: "Musterstrasse 1",
+  city: "Berlin",
+  country: "DE",
+};
 export const REASON = "Confirmed with the supplier by phone.";
 
 /** What a promise was refused with. It throws if the action went through, or failed some other way. */
@@ -128,4 +139,12 @@ export async function unreviewed(
 ) {
   const file = await world.file(target);
   return approvalOf(file, authority, "test", { ...nextTerms(file, authority), ...terms });
+}
+
+/** A second beneficiary id for the same bank account, typed differently. */
+export function twinOf(account: PayoutWorld["account"], beneficiaryId: string): string {
+  const { transfer_methods, beneficiary } = account.books.get("beneficiary", beneficiaryId)!;
+  const account_number = `00${beneficiary.bank_details!.account_number}`;
+  const bank_details = { ...beneficiary.bank_details, account_name: "Sample Supplier LLC", account_number };
+  return saveBeneficiary(account, { transfer_methods, beneficiary: { bank_details } }).id;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { anIntent } from "@/e2e/support/intents";
-import { payoutWorld, REASON } from "@/e2e/support/payouts";
+import { NEW_ACCOUNT, payoutWorld, REASON } from "@/e2e/support/payouts";
 import { scriptedRail } from "@/e2e/support/ports";
 import { scriptedAccount } from "@/e2e/support/scripted-account";
 import { type Call, enrol, ORIGIN, routeCaller } from "@/e2e/support/routes";
@@ -88,6 +88,11 @@ async function ownerWithPasskey() {
     ["POST /api/agents/:id/unpause", { id: "buyer" }],
     ["POST /api/payouts/suppliers", { json: { ...supplier, beneficiaryId } }],
     ["POST /api/payouts/invoices", { json: { payee: "paper.example", reference: "R-1", amount: "10.00" } }],
+    [
+      "POST /api/payouts/invoices/import",
+      { json: { invoices: [{ payee: "paper.example", reference: "R-2", amount: "11.00" }] } },
+    ],
+    ["POST /api/payouts/beneficiaries", { json: NEW_ACCOUNT }],
     incident("fund"),
     incident("replace"),
     incident("approve-funding", reviewed),
@@ -132,6 +137,8 @@ async function ownerWithPasskey() {
     incident("cancel", reason),
     incident("escalate", reason),
     incident("close"),
+    incident("reply"),
+    ["POST /api/payouts/invoices/preview", { body: "Supplier,Invoice,Amount" }],
     incident("inbox", { text: "Where is our money?" }),
     incident("inbox/read", { messageId: "none" }),
     incident("drafts", { draftId: "none", state: "discarded" }),

@@ -84,6 +84,8 @@ const TABLE: [admitted: Caller[], routes: string[]][] = [
         POST /api/lessons, PATCH /api/lessons/:id, DELETE /api/lessons/:id, POST /api/lesson-trials
         POST /api/mandates, DELETE /api/mandates/:id, POST /api/payees/:payee, POST /api/wallet/transfers/:id/own
         POST /api/payouts/invoices, POST /api/payouts/suppliers, DELETE /api/payouts/suppliers/:payee
+        GET /api/payouts/beneficiaries, POST /api/payouts/beneficiaries, POST /api/payouts/incidents/:id/reply
+        POST /api/payouts/invoices/preview, POST /api/payouts/invoices/import
         POST /api/payouts/agent/run, POST /api/payouts/demo, POST /api/demo/next, POST /api/demo/reset`),
       ...onIncident(
         "POST",

@@ -29,6 +29,8 @@ export const payoutPolicySchema = strictObject({
     .min(1000)
     .max(15 * MINUTE)
     .default(5 * MINUTE),
+  /** Who pays the banks along a SWIFT transfer's way. PAYER, unless given, so that the supplier gets it all. */
+  swiftCharges: z.enum(["PAYER", "SHARED"]).optional(),
   /** What each wallet keeps, in major units: `{"EUR": 1000}`. */
   reserveFloors: reserveFloorsSchema.default({}),
   /** The wallets that may be sold to fund a replacement, in order. */

@@ -36,7 +36,7 @@ import { bookNotPaid, bookPaid, bookUnknown, isBooked, isNews, withResult } from
 import { asPartOfSum, rejudgePart, reviewToShare, sharedRefusal } from "./phases/split-review";
 import { objectionsNow, prepare, sign } from "./phases/start";
 import { hearFromOwner } from "./phases/step-up";
-import { applyRules, earlierPayment, newPayment, requestsOf } from "./phases/submit";
+import { applyRules, earlierPayment, newPayment, requestsOf, withInvoiceKey } from "./phases/submit";
 import { rememberWallets } from "./phases/trust";
 import type { Preparation, PricedQuote, Quote, Rail, RailOutcome } from "./rail";
 import type { Step } from "./receipts/schema";
@@ -150,12 +150,14 @@ export async function submitIntent(
     const work = { engine, tx };
     // Its retry may already be at another instance, which could see no payment to join.
     if (brought?.signal.aborted) throw new TripwireError("invalid_request", "The caller left. Nothing was paid.");
+    const keyed = draft.kind === "invoice" ? await withInvoiceKey(work, draft) : draft;
     // The head is wanted later. Asking now saves a remote database a round trip.
-    const [earlier] = await allDone([earlierPayment(work, draft), engine.ledger.head(tx)]);
+    const [earlier] = await allDone([earlierPayment(work, keyed), engine.ledger.head(tx)]);
     if (earlier) return { payment: earlier, duplicate: true };
-    await spendAttempt(tx, requestsOf(engine, agentId));
+    // The rate limit is for a runaway agent, and would cut a person's import short.
+    if (!by || draft.kind !== "invoice") await spendAttempt(tx, requestsOf(engine, agentId));
 
-    const { payment, input, judgement } = await applyRules(work, draft, awaitsQuote);
+    const { payment, input, judgement } = await applyRules(work, keyed, awaitsQuote);
     const { outcome, codes, plannedTier } = judgement;
     const judged =
       outcome === "block" || !brought

@@ -4,6 +4,22 @@ import type { Integration } from "@/lib/payments/ports";
 export const TRANSFER_METHODS = ["LOCAL", "SWIFT"] as const;
 export type TransferMethod = (typeof TRANSFER_METHODS)[number];
 
+/** Those of the bank's reasons that a supplier's invoice can have. */
+export const TRANSFER_REASONS = {
+  professional_business_services: "Professional services",
+  goods_purchased: "Goods",
+  technical_services: "Technical services",
+  other_services: "Other services",
+  business_expenses: "Business expenses",
+  freight: "Freight",
+  construction: "Construction",
+  commission: "Commission",
+  education_training: "Training",
+  travel: "Travel",
+  real_estate: "Real estate",
+} as const;
+export type TransferReason = keyof typeof TRANSFER_REASONS;
+
 export interface TransferOrder {
   requestId: string;
   amount: Money;
@@ -11,6 +27,10 @@ export interface TransferOrder {
   method: TransferMethod;
   /** Shown to the supplier. */
   reference: string;
+  /** Professional services, unless given. */
+  reason?: string;
+  /** Who pays the banks along the way. The bank's own default is SHARED. */
+  swiftCharges?: "PAYER" | "SHARED";
 }
 
 export interface Transfer {
@@ -23,6 +43,8 @@ export interface Transfer {
   amount: Money;
   received: Money;
   fee: Money;
+  /** Banks along the way may keep part of `received`, and do not say how much. */
+  chargesShared: boolean;
   beneficiaryId?: string;
   reference: string;
   failureCode?: string;
@@ -35,10 +57,27 @@ export interface Beneficiary {
   id: string;
   /** Changes whenever the account behind the id does. */
   fingerprint: string;
+  /** The same for every id that leads to this account, whatever its holder is called there. */
+  accountKey: string;
   /** Enough for a person to recognise it: the holder, the country and the last four characters. */
   account: string;
   currency?: string;
   methods: string[];
+}
+
+/** A company's bank account, named by its IBAN or by its number. */
+export interface NewBeneficiary {
+  holder: string;
+  currency: Currency;
+  method: TransferMethod;
+  accountNumber: string;
+  swiftCode?: string;
+  routingCode?: string;
+  street: string;
+  city: string;
+  state?: string;
+  postcode?: string;
+  country: string;
 }
 
 export interface WalletLine {
@@ -78,7 +117,7 @@ export interface Conversion {
 export type Sent<Created> =
   | { state: "created"; created: Created }
   /** The bank said no to this call. That says nothing about an earlier one that went unanswered. */
-  | { state: "refused"; code: string }
+  | { state: "refused"; code: string; /** The fields that it faulted. */ detail?: string }
   /** This call provably never reached the bank's books. */
   | { state: "not_sent"; reason: string }
   /** It may exist, now or shortly. A repeated request id also ends here. */
@@ -97,6 +136,9 @@ export interface Bank extends Integration {
   /** Only asks: the transfer must be read again. */
   cancelTransfer(id: string): Promise<void>;
   getBeneficiary(id: string): Promise<Beneficiary | undefined>;
+  listBeneficiaries(): Promise<Beneficiary[]>;
+  /** Safe to repeat: one that is already there is returned. */
+  createBeneficiary(account: NewBeneficiary): Promise<Beneficiary>;
   balances(): Promise<Balances>;
   walletLines(sourceId: string): Promise<WalletLine[]>;
   rate(buy: Currency, sell: Currency): Promise<Rate>;

@@ -17,11 +17,12 @@ import { factsNow, readCaseFile, withCaseFile, withFacts } from "./incidents/cas
 import { type CaseFile, fingerprintFacts, termsOf } from "./incidents/facts";
 import { addToTotal, changeIncident, eventFor, handToOwner, insertSealed, sweepBy } from "./incidents/records";
 import { type ClearedInvoice, incidentIdOf } from "./invoices/invoices";
+import { updateReceipt } from "./invoices/receipts";
 import { type Approval, approvalOf, requireFresh } from "./orders/approvals";
 import { isUnfinishedConversion } from "./orders/conversion-sync";
 import { CONVERSION, type ConversionTerms, quoteShortfall } from "./orders/conversions";
 import type { BankOrder, OrderKind } from "./orders/order";
-import { isDueForSend, leaveToSweep, mayLeave, maySend, RESEND_GAP_MS } from "./orders/sending";
+import { describeRefusal, isDueForSend, leaveToSweep, mayLeave, maySend, RESEND_GAP_MS } from "./orders/sending";
 import { isUnfinished } from "./orders/transfer-sync";
 import { nextTerms, TRANSFER } from "./orders/transfers";
 import { issueCertificate } from "./reconcile/certificate";
@@ -49,7 +50,7 @@ export async function payInvoice(payouts: Payouts, invoice: ClearedInvoice): Pro
 
 async function openIncident(tx: Tx, payouts: Payouts, invoice: ClearedInvoice): Promise<string | undefined> {
   const { paymentId, payee, supplierName, reference, amount, valueMicros } = invoice;
-  const { status } = await requirePayment(tx.sql, paymentId);
+  const { status, invoiceKey } = await requirePayment(tx.sql, paymentId);
   if (status !== "paying" && status !== "payment_unknown") return undefined;
 
   const id = newId("inc", tx.now);
@@ -60,7 +61,7 @@ async function openIncident(tx: Tx, payouts: Payouts, invoice: ClearedInvoice): 
     payee,
     supplierName,
     reference,
-    referenceKey: referenceKeyOf(reference),
+    referenceKey: invoiceKey?.slice(invoiceKey.indexOf(" ") + 1) ?? referenceKeyOf(reference),
     amountMinor: amount.minor,
     currency: amount.currency,
     valueMicros,
@@ -160,10 +161,11 @@ function recordNoOrder<Order extends BankOrder, Terms, Made>(
     if (sent.state === "not_sent") return leaveOpen(`Not sent: ${sent.reason}`);
     if (sent.state === "unknown") return leaveOpen(`No clear answer: ${sent.reason}`);
 
-    const because = sent.state === "refused" ? `the bank refused it (${sent.code})` : sent.reason;
+    const because = sent.state === "refused" ? describeRefusal(sent) : sent.reason;
     if (openSends === 0) {
       const event = { type: `${kind.name}.abandoned`, text: `${kind.nothingMade}: ${because}.` };
-      return kind.change(tx, payouts, id, { state: "abandoned", openSends, endedBecause: because }, event);
+      await kind.change(tx, payouts, id, { state: "abandoned", openSends, endedBecause: because }, event);
+      return updateReceipt(tx, payouts, incidentId);
     }
     await leaveOpen(`Not accepted: ${because}. An earlier request may still have reached the bank.`);
     if (!kind.lapses)

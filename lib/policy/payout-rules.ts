@@ -13,11 +13,22 @@ function floorRule(currency: string, amount: number): Rule {
   };
 }
 
+const SHARED_CHARGES: Rule = {
+  key: "payouts.swiftCharges",
+  group: "Payouts",
+  label: "SWIFT charges",
+  text: "shared with the supplier",
+  value: "SHARED",
+  sense: "neutral",
+  remove: (draft) => void delete draft.payouts.swiftCharges,
+};
+
 /** The `payouts` values that are not plain settings. */
-export function payoutRules({ reserveFloors, fundingSources }: PayoutPolicy): Rule[] {
+export function payoutRules({ reserveFloors, fundingSources, swiftCharges }: PayoutPolicy): Rule[] {
   const text = fundingSources.join(", ") || "none";
   return [
     ...Object.entries(reserveFloors).map(([currency, amount]) => floorRule(currency, amount)),
+    ...(swiftCharges === "SHARED" ? [SHARED_CHARGES] : []),
     {
       key: "payouts.fundingSources",
       group: "Payouts",

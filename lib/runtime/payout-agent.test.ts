@@ -3,6 +3,7 @@ import { type Format, FORMATS, type Mind, startModelServer } from "@/e2e/fakes/m
 import { demoWorld, EXPECTED_OUTCOMES } from "@/e2e/support/payout-agent";
 import { payoutWorld } from "@/e2e/support/payouts";
 import { testRuntime } from "@/e2e/support/runtime";
+import { hasDemoIncidents } from "@/lib/demo/payouts/incidents";
 import { HOUR, MINUTE } from "@/lib/core/time";
 import { idleReset } from "@/lib/demo/idle-reset";
 import { simulateBank } from "@/lib/demo/payouts/controls";
@@ -53,7 +54,6 @@ test("the scripted agent reaches each outcome, and a second run repeats nothing"
     "ACME-1046": "open, 1 sent, send_proof",
   });
   expect(await readTour(runtime)).toEqual({
-    seeded: true,
     worked: true,
     attacked: false,
     tookOver: false,
@@ -229,7 +229,11 @@ test("a public demo ignores model keys, never wakes, and resets once when idle",
   const after = async (ms: number) => {
     clock.advance(ms);
     await chore.run();
-    return { ...(await readTour(runtime)), ...(await verifyLedger(runtime)) };
+    return {
+      seeded: await hasDemoIncidents(runtime.db.read),
+      ...(await readTour(runtime)),
+      ...(await verifyLedger(runtime)),
+    };
   };
   expect(await after(MINUTE - 1)).toMatchObject({ seeded: true, worked: true });
   const cleared = await after(1);

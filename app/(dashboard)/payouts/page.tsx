@@ -1,20 +1,13 @@
 import { ActionButton } from "@/components/actions";
 import { AgentPanel } from "@/components/payouts/agent/agent-panel";
+import { FirstInvoice } from "@/components/payouts/board/first-invoice";
 import { IncidentsTable } from "@/components/payouts/board/incidents-table";
+import { NeedsList } from "@/components/payouts/board/needs-list";
 import { StartHere } from "@/components/payouts/board/start-here";
 import { Totals, Wallets } from "@/components/payouts/board/totals";
 import { NotSetUp } from "@/components/payouts/not-set-up";
-import {
-  Card,
-  EmptyState,
-  LinkButton,
-  Page,
-  type PageProps,
-  Pager,
-  Tabs,
-  formatCount,
-  readQuery,
-} from "@/components/ui";
+import { sayDemoLoaded } from "@/components/payouts/outcomes";
+import { Card, EmptyState, LinkButton, Page, type PageProps, Pager, Tabs, readQuery } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { incidentQuerySchema, readBoard } from "@/lib/payouts/views/board";
 import { Landmark } from "lucide-react";
@@ -32,7 +25,7 @@ export default async function PayoutsPage({ searchParams }: PageProps): Promise<
   const { show, cursor } = await readQuery(searchParams);
   const query = incidentQuerySchema.safeParse({ show, cursor }).data;
   if (!query) notFound();
-  const { bank, metrics, wallets, needsYou, incidents, nextCursor } = await readBoard(runtime.payouts, query);
+  const { bank, metrics, wallets, incidents, nextCursor } = await readBoard(runtime.payouts, query);
   const canAct = caller.role === "owner";
   const empty = (
     <EmptyState icon={Landmark} title={metrics.incidents === 0 ? "No invoices yet" : "Nothing in this view"}>
@@ -51,28 +44,15 @@ export default async function PayoutsPage({ searchParams }: PageProps): Promise<
               label="Load the demo incidents"
               path="/api/payouts/demo"
               variant={metrics.incidents === 0 ? "primary" : "secondary"}
-              done="Demo incidents loaded"
+              done={sayDemoLoaded}
             />
           )}
         </>
       }
     >
+      {canAct && <FirstInvoice payouts={runtime.payouts} hasInvoices={metrics.incidents > 0} />}
       <StartHere />
-      {needsYou.incidents.length > 0 && (
-        <Card
-          title="Needs you"
-          flush
-          actions={
-            needsYou.nextCursor && (
-              <LinkButton size="sm" href="/payouts?show=needs_owner#incidents">
-                See all {formatCount(metrics.needsOwner)}
-              </LinkButton>
-            )
-          }
-        >
-          <IncidentsTable label="Needs you" rows={needsYou.incidents} />
-        </Card>
-      )}
+      <NeedsList canAct={canAct} />
       <Totals metrics={metrics} />
       <Wallets wallets={wallets} bank={bank} />
       <AgentPanel canAct={canAct} />

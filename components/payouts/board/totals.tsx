@@ -5,12 +5,13 @@ import type { Board } from "@/lib/payouts/views/board";
 import type { ReactNode } from "react";
 
 export function Totals({ metrics }: Pick<Board, "metrics">): ReactNode {
-  const { incidents, certified, refused, heldBackMicros, autoReplaced, medianMsToCertify } = metrics;
+  const { incidents, certified, refused, heldBackMicros, autoReplaced, feeMicros, medianMsToCertify } = metrics;
   return (
     <Stats>
       <Stat label="Refused by code" value={formatCount(refused)} hint="Actions that were not safe" />
-      <Stat label="Held back" value={formatUsd(heldBackMicros)} hint="Invoices whose replacement was refused" />
+      <Stat label="Held back" value={formatUsd(heldBackMicros)} hint="Unpaid, with a replacement refused" />
       <Stat label="Replaced within policy" value={formatCount(autoReplaced)} hint="No approval needed" />
+      <Stat label="Bank fees" value={formatUsd(feeMicros)} hint="Counted against the allowance" />
       <Stat
         label="Certified"
         value={`${formatCount(certified)} of ${formatCount(incidents)}`}

@@ -1,12 +1,14 @@
 "use client";
 
-import { ActionButton } from "@/components/actions";
-import { Form } from "@/components/form";
+import { ActionButton, callApi } from "@/components/actions";
+import { Form, FormButton } from "@/components/form";
 import { incidentPath, METHOD_LABELS } from "@/components/payouts/labels";
 import { Countdown, Detail, Details, Mono, Notice, openDialog } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
 import type { FundingReview, ReplacementReview } from "@/lib/payouts/incidents/reviews";
 import type { ReactNode } from "react";
+import type { Standing } from "@/lib/payouts/views/standing";
+import { sayStanding } from "../outcomes";
 import { ReasonField } from "./reason-field";
 
 interface TwoStepProps<Review> {
@@ -27,7 +29,7 @@ function TwoStep<Review extends { fingerprint: string }>(props: TwoStepProps<Rev
         submit={action(review)}
         path={incidentPath(props, `approve-${subject}`)}
         body={{ fingerprint }}
-        done="Approved"
+        done={sayStanding}
       >
         {children(review)}
         <p className="text-xs text-muted">
@@ -92,5 +94,25 @@ export function ReviewFunding({ id }: { id: string }): ReactNode {
         </>
       )}
     </TwoStep>
+  );
+}
+
+/** Certifying is automation's step, so the incident is first taken back from escalation. */
+export function ResumeAndCertify({ id }: { id: string }): ReactNode {
+  async function send(body: { reason: string }): Promise<{ standing: Standing }> {
+    await callApi({ path: incidentPath({ id }, "resume"), body });
+    return callApi({ path: incidentPath({ id }, "close"), body: {} });
+  }
+  return (
+    <FormButton
+      label="Certify"
+      variant="primary"
+      about="The books tie. This ends the escalation and signs the certificate."
+      submit="Certify"
+      send={send}
+      done={sayStanding}
+    >
+      <ReasonField />
+    </FormButton>
   );
 }

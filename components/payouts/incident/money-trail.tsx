@@ -15,7 +15,12 @@ import {
 import { formatMoney } from "@/lib/core/money/currency";
 import type { FundingPlan } from "@/lib/payouts/decide/funding-plan";
 import { describeFailure, failureOf } from "@/lib/payouts/decide/playbook";
-import type { Attempt, FundingConversion } from "@/lib/payouts/incidents/facts";
+import {
+  type Attempt,
+  describeOtherTerms,
+  type FundingConversion,
+  isPaidOnOtherTerms,
+} from "@/lib/payouts/incidents/facts";
 import type { ReactNode } from "react";
 
 const STATES: Record<Attempt["state"] | FundingConversion["state"], [string, Tone]> = {
@@ -29,6 +34,11 @@ const STATES: Record<Attempt["state"] | FundingConversion["state"], [string, Ton
   cancelled: ["Cancelled", "neutral"],
 };
 
+function lookOf(order: Attempt | FundingConversion): [string, Tone] {
+  if (!("otherTerms" in order) || !order.otherTerms) return STATES[order.state];
+  return [isPaidOnOtherTerms(order) ? "Paid on other terms" : "On other terms", "warn"];
+}
+
 function Movement({
   title,
   of,
@@ -38,7 +48,7 @@ function Movement({
   of: Attempt | FundingConversion;
   children: ReactNode;
 }): ReactNode {
-  const [label, tone] = STATES[of.state];
+  const [label, tone] = lookOf(of);
   return (
     <TimelineItem
       tone={tone}
@@ -88,10 +98,14 @@ export function Attempts({ attempts, mode }: { attempts: Attempt[]; mode: string
                 </Mono>
               )}
             </Detail>
+            <Detail label="Other terms">{attempt.otherTerms?.map(describeOtherTerms).join(" ")}</Detail>
             <Detail label="Failed because">
               {attempt.failureCode && describeFailure(failureOf(attempt.failureCode))}
             </Detail>
             <Detail label="To">{`${attempt.account} by ${METHOD_LABELS[attempt.method]}`}</Detail>
+            <Detail label="Other banks’ charges">
+              {attempt.swiftCharges && (attempt.swiftCharges === "PAYER" ? "Paid by you" : "Taken from the amount")}
+            </Detail>
             <Detail label="Fee">
               {attempt.feeMinor > 0 && formatMoney({ minor: attempt.feeMinor, currency: attempt.currency })}
             </Detail>

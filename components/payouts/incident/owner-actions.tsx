@@ -3,6 +3,7 @@ import { incidentPath } from "@/components/payouts/labels";
 import { Card } from "@/components/ui";
 import type { IncidentView } from "@/lib/payouts/views/incident";
 import type { ReactNode } from "react";
+import { sayStanding } from "../outcomes";
 import { ReasonField } from "./reason-field";
 
 const ACTIONS = [
@@ -27,6 +28,8 @@ const ACTIONS = [
       "Ends a paid invoice whose books will never tie. It gets no certificate, and the ledger keeps what did not tie. No money moves.",
   },
 ] as const;
+
+const DEFERRALS = { 60: "An hour", 240: "Four hours", 1440: "A day", 4320: "Three days", 10080: "A week" };
 
 export function OwnerActions({
   view: { incident, decision, ownerBlockers },
@@ -55,9 +58,9 @@ export function OwnerActions({
             size="sm"
             variant={name === "withdraw" || name === "write-off" ? "danger" : "secondary"}
             path={incidentPath(incident, name)}
-            done="Recorded"
+            done={sayStanding}
           >
-            {name === "defer" && <Field name="minutes" label="Minutes" kind="number" required />}
+            {name === "defer" && <Field name="minutes" label="For" kind="number" options={DEFERRALS} required />}
             <ReasonField />
           </FormButton>
         ))}

@@ -2,34 +2,35 @@ import { Actor } from "@/components/people/actor";
 import { ActionButton } from "@/components/actions";
 import { SEVERITY_TONES, incidentPath } from "@/components/payouts/labels";
 import { ScreenedText } from "@/components/receipt/screened-text";
-import { Badge, Card, Disclosure, Notice, Time } from "@/components/ui";
+import { Badge, Card, Disclosure, LinkButton, Notice, Time } from "@/components/ui";
 import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
-import { openAttempt } from "@/lib/payouts/incidents/facts";
 import type { IncidentView } from "@/lib/payouts/views/incident";
 import { Ban } from "lucide-react";
 import type { ReactNode } from "react";
-import { ReviewFunding, ReviewReplacement } from "./approvals";
+import { sayStanding } from "../outcomes";
+import { ResumeAndCertify, ReviewFunding, ReviewReplacement } from "./approvals";
 
-const DIRECT = [
-  { action: "replace", done: "Replacement sent" },
-  { action: "fund", done: "Conversion booked" },
-  { action: "close", done: "Certificate signed" },
-] as const;
+const DIRECT = ["replace", "fund", "close"] as const;
 
 function Actions({ view }: { view: IncidentView }): ReactNode {
   const { incident, decision, ownerBlockers } = view;
-  // Closing is offered on any paid transfer: the Closer rereads the bank, and says why if it refuses.
-  const paid = incident.state === "open" && openAttempt(view)?.state === "paid";
-  const offered = DIRECT.filter(({ action }) => decision.allowed.includes(action) || (action === "close" && paid));
+  const hasUnreadMail = view.unreadMessages.length > 0;
+  const offered = hasUnreadMail ? [] : DIRECT.filter((action) => decision.allowed.includes(action));
   return (
     <div className="flex flex-wrap gap-2">
-      {offered.map(({ action, done }) => (
+      {hasUnreadMail && (
+        <LinkButton href="#inbox" variant="primary">
+          Go to the unread message
+        </LinkButton>
+      )}
+      {ownerBlockers.certify.length === 0 && <ResumeAndCertify id={incident.id} />}
+      {offered.map((action) => (
         <ActionButton
           key={action}
           label={ACTION_LABELS[action]}
           path={incidentPath(incident, action)}
           body={{}}
-          done={done}
+          done={sayStanding}
           variant={action === decision.recommended ? "primary" : "secondary"}
         />
       ))}
@@ -37,12 +38,7 @@ function Actions({ view }: { view: IncidentView }): ReactNode {
       {ownerBlockers.replace.length === 0 && (
         <ReviewReplacement id={incident.id} supplierName={incident.supplierName} />
       )}
-      <ActionButton
-        label="Ask the bank again"
-        path={incidentPath(incident, "assess")}
-        body={{}}
-        done="Up to date with the bank"
-      />
+      <ActionButton label="Ask the bank again" path={incidentPath(incident, "assess")} body={{}} done={sayStanding} />
     </div>
   );
 }
@@ -65,7 +61,7 @@ export function Recommendation({ view, canAct }: { view: IncidentView; canAct: b
             Escalated by <Actor id={escalation.by} />: <ScreenedText text={escalation.reason} />
           </p>
         )}
-        {recommended === "escalate" && canAct && (
+        {recommended === "escalate" && canAct && view.attempts.at(-1)?.state !== "abandoned" && (
           <p className="text-muted">
             This one is yours to decide. Check with the supplier through a contact that you already hold, then record
             what you found.

@@ -1,20 +1,22 @@
 import { ActionButton } from "@/components/actions";
 import { Badge, Card, CopyButton, Notice } from "@/components/ui";
-import { decide } from "@/lib/payouts/decide/recommendation";
-import { readCaseFile } from "@/lib/payouts/incidents/case-file";
-import { type Draft, DRAFT_LABELS, listDrafts, textToSend } from "@/lib/payouts/suppliers/drafts/drafts";
+import { fraudSigns } from "@/lib/payouts/decide/evidence";
+import { factsNow, readCaseFile } from "@/lib/payouts/incidents/case-file";
+import { evidenceOf } from "@/lib/payouts/incidents/facts";
+import { type Draft, DRAFT_LABELS, isCurrent, listDrafts, textToSend } from "@/lib/payouts/suppliers/drafts/drafts";
 import { getRuntime } from "@/lib/runtime/current";
 import { requirePayouts } from "@/lib/runtime/payouts";
 import type { ReactNode } from "react";
+import { incidentPath } from "../labels";
 
 const STATES = { waiting: "Not sent", sent: "Sent by you", discarded: "Discarded" };
 const TONES = { waiting: "accent", sent: "good", discarded: "neutral" } as const;
 
-function DraftActions({ draft, isCurrent }: { draft: Draft; isCurrent: boolean }): ReactNode {
+function DraftActions({ draft, mayCopy }: { draft: Draft; mayCopy: boolean }): ReactNode {
   const path = `/api/payouts/incidents/${draft.incidentId}/drafts`;
   return (
     <div className="flex flex-wrap gap-2">
-      {isCurrent && <CopyButton text={textToSend(draft)} />}
+      {mayCopy && <CopyButton text={textToSend(draft)} />}
       <ActionButton label="I sent it" size="sm" path={path} body={{ draftId: draft.id, state: "sent" }} />
       <ActionButton
         label="Discard"
@@ -30,14 +32,20 @@ function DraftActions({ draft, isCurrent }: { draft: Draft; isCurrent: boolean }
 export async function Drafts({ canAct, incidentId }: { canAct: boolean; incidentId: string }): Promise<ReactNode> {
   const payouts = requirePayouts(await getRuntime());
   const drafts = await listDrafts(payouts.db.read, incidentId);
-  if (drafts.length === 0) return null;
-  const file = await readCaseFile(payouts, incidentId);
-  const { allowed } = decide({ ...file, paidHoldMs: payouts.paidHoldMs, now: payouts.clock.now() });
-  const isCurrent = ({ kind, attemptId }: Draft): boolean =>
-    allowed.includes(kind) && attemptId === file.attempts.at(-1)?.id;
+  const facts = factsNow(payouts, await readCaseFile(payouts, incidentId));
+  const mayAsk = canAct && facts.attempts.length > 0;
+  if (drafts.length === 0 && !mayAsk) return null;
+  const ask = mayAsk && <ActionButton label="Draft a reply" size="sm" path={incidentPath(facts.incident, "reply")} />;
+
   return (
-    <Card title="Drafts" description="Tripwire sends nothing. Copy a reply into your own mail.">
+    <Card title="Drafts" description="Tripwire sends nothing. Copy a reply into your own mail." actions={ask}>
       <div className="space-y-5 wrap-anywhere">
+        {drafts.length === 0 && <p className="text-muted">No reply has been drafted.</p>}
+        {drafts.length > 0 && fraudSigns(evidenceOf(facts.incident)).length > 0 && (
+          <Notice tone="warn">
+            A message here may be a fraud. Do not answer it: write to an address that you already hold.
+          </Notice>
+        )}
         {drafts.map((draft) => (
           <article key={draft.id} className="space-y-2">
             <div className="flex flex-wrap items-center gap-2">
@@ -50,10 +58,10 @@ export async function Drafts({ canAct, incidentId }: { canAct: boolean; incident
               <p className="border-t pt-2 text-xs text-muted">Added by Tripwire from the ledger</p>
               <p>{draft.facts.join("\n")}</p>
             </div>
-            {draft.state === "waiting" && !isCurrent(draft) && (
+            {draft.state === "waiting" && !isCurrent(draft, facts) && (
               <Notice tone="warn">The incident has changed since this was written. Do not send it.</Notice>
             )}
-            {draft.state === "waiting" && canAct && <DraftActions draft={draft} isCurrent={isCurrent(draft)} />}
+            {draft.state === "waiting" && canAct && <DraftActions draft={draft} mayCopy={isCurrent(draft, facts)} />}
           </article>
         ))}
       </div>

@@ -25,7 +25,7 @@ export async function Inbox({ canAct, incidentId }: { canAct: boolean; incidentI
   const messages = await listMessages((await getRuntime()).db.read, incidentId);
   const path = `/api/payouts/incidents/${incidentId}/inbox`;
   return (
-    <Card title="Inbox" description="An agent never sees these words, only yes-or-no findings.">
+    <Card id="inbox" title="Inbox" description="An agent never sees these words, only yes-or-no findings.">
       <div className="space-y-4 wrap-anywhere">
         {messages.map((message) => (
           <article key={message.id} className="space-y-2 border-b pb-4">

@@ -24,6 +24,7 @@ const RENEW_EARLY_MS = 3 * MINUTE;
 const RATE_LIMIT_RETRIES = 5;
 const LONGEST_WAIT_MS = 30 * SECOND;
 const MAX_PAGES = 200;
+const MAX_FIELDS_NAMED = 5;
 
 /** Answered with a 400, yet the request exists or still may. */
 const INCONCLUSIVE = ["duplicate_request_id", "request_id_duplicate", "service_unavailable", "operation_failed"];
@@ -41,6 +42,13 @@ function errorOf(reply: WireReply): z.output<typeof errorSchema> | undefined {
   return error?.code === "validation_error" && /^\w{1,48}$/.test(error.message)
     ? { ...error, code: error.message }
     : error;
+}
+
+function describeFields({ details }: z.output<typeof errorSchema>): string {
+  return details.errors
+    .slice(0, MAX_FIELDS_NAMED)
+    .map(({ source, fault }) => `${source} ${fault}`)
+    .join(", ");
 }
 
 function describe(reply: WireReply): string {
@@ -107,7 +115,7 @@ export class AirwallexApi {
       const isRefusal = reply.status >= 400 && reply.status < 500 && reply.status !== 408 && reply.status !== 409;
       const isRepeat = error?.source === "request_id" || /used in the past/i.test(error?.message ?? "");
       if (error && isRefusal && !isRepeat && !INCONCLUSIVE.includes(error.code)) {
-        return { state: "refused", code: error.code };
+        return { state: "refused", code: error.code, detail: describeFields(error) || undefined };
       }
       return { state: "created", created: this.valueOf(reply, path, schema) };
     } catch (error) {
@@ -116,6 +124,15 @@ export class AirwallexApi {
   }
 
   private valueOf<Value>(reply: WireReply, path: string, schema: z.ZodType<Value>): Value {
+    const error = reply.status === 400 ? errorOf(reply) : undefined;
+    if (error?.details.errors.length) {
+      const issues = error.details.errors.map(({ source, fault }) => ({ path: source, message: fault }));
+      throw new TripwireError(
+        "unavailable",
+        `Airwallex answered ${describe(reply)} to ${path}: ${describeFields(error)}.`,
+        { issues },
+      );
+    }
     if (reply.status < 200 || reply.status > 299) throw unavailable(`answered ${describe(reply)} to ${path}`);
     return parse(schema, jsonOrUndefined(reply.text), path);
   }

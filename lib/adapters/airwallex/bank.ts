@@ -4,9 +4,9 @@ import { decimalOf } from "@/lib/core/money/currency";
 import type { Integration } from "@/lib/payments/ports";
 import type { Bank } from "@/lib/payouts/bank";
 import type { AirwallexApi } from "./api";
+import { beneficiarySchema, createBeneficiary, listBeneficiaries } from "./beneficiaries";
 import {
   balancesSchema,
-  beneficiarySchema,
   conversionSchema,
   listedTransferSchema,
   quoteSchema,
@@ -21,7 +21,7 @@ export function airwallexBank(api: AirwallexApi, integration: Integration): Bank
   return {
     ...integration,
 
-    createTransfer({ requestId, amount, beneficiaryId, method, reference }, gate) {
+    createTransfer({ requestId, amount, beneficiaryId, method, reference, reason, swiftCharges }, gate) {
       // `fee_paid_by` is left to its default, the payer: naming it has been seen to fail on local dollar transfers.
       const body = {
         request_id: requestId,
@@ -30,7 +30,8 @@ export function airwallexBank(api: AirwallexApi, integration: Integration): Bank
         transfer_currency: amount.currency,
         source_currency: amount.currency,
         transfer_method: method,
-        reason: "professional_business_services",
+        swift_charge_option: swiftCharges,
+        reason: reason ?? "professional_business_services",
         reference,
       };
       return api.send("/transfers/create", body, transferSchema, gate);
@@ -54,6 +55,8 @@ export function airwallexBank(api: AirwallexApi, integration: Integration): Bank
 
     getBeneficiary: (id) => api.find(`/beneficiaries/${encodeURIComponent(id)}`, beneficiarySchema),
 
+    listBeneficiaries: () => listBeneficiaries(api),
+    createBeneficiary: (account) => createBeneficiary(api, account),
     balances: () => api.call({ method: "GET", path: "/balances/current" }, balancesSchema),
 
     walletLines: (sourceId) =>

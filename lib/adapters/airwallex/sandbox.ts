@@ -2,10 +2,12 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
+import { sha256 } from "@/lib/core/json";
 import { decimalOf } from "@/lib/core/money/currency";
 import type { Bank, Sandbox, SimulatedStatus } from "@/lib/payouts/bank";
+import { ibanCheckDigits } from "@/lib/payouts/iban";
 import type { AirwallexApi } from "./api";
-import { beneficiarySchema } from "./wire";
+import { beneficiarySchema } from "./beneficiaries";
 
 const POLL_MS = 500;
 const MAX_STEPS = 40;
@@ -40,7 +42,7 @@ const SAMPLE_ACCOUNTS = {
     },
     bank: {
       bank_country_code: "US",
-      account_number: "50001121",
+
       account_routing_type1: "aba",
       account_routing_value1: "021000021",
       bank_account_category: "Checking",
@@ -56,9 +58,16 @@ const SAMPLE_ACCOUNTS = {
       postcode: "10115",
       country_code: "DE",
     },
-    bank: { bank_country_code: "DE", iban: "DE89370400440532013000", swift_code: "COBADEFFXXX" },
+    bank: { bank_country_code: "DE", swift_code: "COBADEFFXXX" },
   },
 };
+
+/** Each nickname has an account of its own, since two ids for one account are searched as one. */
+function sampleNumber(nickname: string, currency: "USD" | "EUR"): object {
+  const number = String(parseInt(sha256(nickname).slice(0, 8), 16)).padStart(10, "5");
+  const german = `37040044${number}`;
+  return currency === "USD" ? { account_number: number } : { iban: `DE${ibanCheckDigits("DE", german)}${german}` };
+}
 
 export function airwallexSandbox(
   api: AirwallexApi,
@@ -89,7 +98,12 @@ export function airwallexSandbox(
       const existing = named.find((found) => found.nickname === nickname && found.currency === currency);
       if (existing) return existing.id;
       const { method, address, bank: details } = SAMPLE_ACCOUNTS[currency];
-      const bank_details = { account_name: "Sample Supplier", account_currency: currency, ...details };
+      const bank_details = {
+        account_name: "Sample Supplier",
+        account_currency: currency,
+        ...details,
+        ...sampleNumber(nickname, currency),
+      };
       const beneficiary = { entity_type: "COMPANY", company_name: "Sample Supplier", address, bank_details };
       const body = { nickname, beneficiary, transfer_methods: [method] };
       return (await api.call({ method: "POST", path: "/beneficiaries/create", body }, beneficiarySchema)).id;

@@ -1,15 +1,6 @@
 import { z } from "zod";
-import { fingerprintOf } from "@/lib/core/json";
 import { type Currency, currencySchema, isCurrency, type Money, parseMinor } from "@/lib/core/money/currency";
-import type {
-  Balances,
-  Beneficiary,
-  Conversion,
-  FxQuote,
-  ListedTransfer,
-  Transfer,
-  WalletLine,
-} from "@/lib/payouts/bank";
+import type { Balances, Conversion, FxQuote, ListedTransfer, Transfer, WalletLine } from "@/lib/payouts/bank";
 
 /* Airwallex's replies, turned into Tripwire's shapes. Unknown fields are ignored. */
 
@@ -58,6 +49,8 @@ export const transferSchema = listing
     fee_amount: amount,
     fee_currency: currencySchema,
     beneficiary_id: z.string().nullish(),
+    transfer_method: z.string().nullish(),
+    swift_charge_option: z.string().nullish(),
     failure: z.object({ code: wordSchema.nullish() }).nullish(),
     failure_reason: z.string().nullish(),
   })
@@ -67,30 +60,10 @@ export const transferSchema = listing
     amount: money(wire.transfer_amount, wire.transfer_currency),
     received: money(wire.amount_beneficiary_receives, wire.transfer_currency),
     fee: money(wire.fee_amount, wire.fee_currency),
+    chargesShared: wire.transfer_method === "SWIFT" && wire.swift_charge_option !== "PAYER",
     beneficiaryId: wire.beneficiary_id ?? undefined,
     failureCode: wire.failure?.code ?? /^\d{5}(?=:)/.exec(wire.failure_reason ?? "")?.[0],
   }));
-
-export const beneficiarySchema = z
-  .object({
-    id,
-    nickname: z.string().nullish(),
-    transfer_methods: z.array(z.string()),
-    beneficiary: z.object({ bank_details: z.record(z.string(), z.unknown()) }),
-  })
-  .transform((wire): Beneficiary & { nickname?: string } => {
-    const details = Object.entries(wire.beneficiary.bank_details).filter(([, value]) => (value ?? "") !== "");
-    const field = (name: string): string | undefined => details.find(([key]) => key === name)?.[1]?.toString();
-    const ending = (field("iban") ?? field("account_number") ?? "").slice(-4);
-    return {
-      id: wire.id,
-      nickname: wire.nickname ?? undefined,
-      fingerprint: fingerprintOf(Object.fromEntries(details)),
-      account: `${field("account_name")?.slice(0, 100) ?? "Account"}, ${field("bank_country_code") ?? "??"} ····${ending}`,
-      currency: field("account_currency"),
-      methods: wire.transfer_methods,
-    };
-  });
 
 export const balancesSchema = z
   .array(z.object({ currency: z.string(), available_amount: amount }))
@@ -136,7 +109,21 @@ export const conversionSchema = z
     sell: money(wire.sell_amount, wire.sell_currency),
   }));
 
+const FIELD_FAULTS: Record<string, string> = { "011": "is not valid", "018": "has the wrong length" };
+
+/** The bank names the field that it refuses only here. */
+const fieldErrorSchema = z
+  .object({
+    source: z
+      .string()
+      .regex(/^[\w.]{1,100}$/)
+      .catch("a field"),
+    code: wordSchema,
+  })
+  .transform(({ source, code }) => ({ source, fault: `${FIELD_FAULTS[code] ?? "was refused"} (code ${code})` }));
+
 export const errorSchema = z.object({
+  details: z.object({ errors: z.array(fieldErrorSchema) }).catch({ errors: [] }),
   code: wordSchema,
   message: z.string().catch(""),
   source: z.string().catch(""),

@@ -5,11 +5,19 @@ import { loadConfig } from "@/lib/config/config";
 import { localAddress } from "@/lib/config/server";
 import { serve } from "@/lib/http/server/serve";
 import { readHalt } from "@/lib/safety/halt";
+import { keepTunnel } from "../payouts/tunnel";
 
 export function define(command: Command): void {
-  command.action(async () => {
+  command.option("--tunnel", "expose the Airwallex webhook listener through cloudflared, and subscribe to it");
+  command.action(async ({ tunnel }: { tunnel?: boolean }) => {
     const { runtime, close } = await serve(loadConfig());
     const stopped = runUntilStopped(close);
+    if (tunnel) {
+      await keepTunnel(runtime).catch(async (error: unknown) => {
+        await close();
+        throw error;
+      });
+    }
     const { host, port, live } = runtime.config;
     const halt = await readHalt(runtime);
     for (const notice of runtime.notices) warn(notice);

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { subscribe, unsubscribe } from "@/lib/adapters/airwallex/subscriptions";
+import { subscribe, type Subscription, unsubscribe } from "@/lib/adapters/airwallex/subscriptions";
 import { type Delivery, signDelivery, WEBHOOK_PATH } from "@/lib/adapters/airwallex/webhook";
 import { callService } from "@/lib/adapters/service-call";
 import { print, reportChecks, type ReportOptions } from "@/lib/cli/output";
+import type { Config } from "@/lib/config/config";
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { systemClock } from "@/lib/system/clock";
@@ -40,6 +41,10 @@ function saveToEnv(cwd: string, lines: string[]): void {
   renameSync(draft, path);
 }
 
+export function saveSubscription({ environment }: Config, { id, secret }: Subscription): void {
+  saveToEnv(environment.cwd, [`AWX_WEBHOOK_ID=${id}`, `AWX_WEBHOOK_SECRET=${secret}`]);
+}
+
 export async function registerWebhook(options: { url?: string; delete?: boolean }): Promise<void> {
   const config = readAccountSettings();
   const { api } = connectAccount(config);
@@ -54,7 +59,7 @@ export async function registerWebhook(options: { url?: string; delete?: boolean 
   const { id, url, secret } = await subscribe(api, endpointOf(options.url ?? "", ["https:"]).href, knownId);
   print(`Airwallex delivers to ${url}. It can take a few minutes to begin.`);
   if (id === knownId && secret === knownSecret) return;
-  saveToEnv(config.environment.cwd, [`AWX_WEBHOOK_ID=${id}`, `AWX_WEBHOOK_SECRET=${secret}`]);
+  saveSubscription(config, { id, url, secret });
   print("AWX_WEBHOOK_ID and AWX_WEBHOOK_SECRET are in .env. Restart Tripwire to open the listener.");
 }
 

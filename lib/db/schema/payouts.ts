@@ -111,7 +111,7 @@ export const incidents = sqliteTable(
     /** The latest decision and events, for lists. No action reads it. */
     summary: text("summary", { mode: "json" }),
     needsOwner: integer("needs_owner", { mode: "boolean" }).notNull().default(false),
-    /** Whether a refused replacement has been counted in the money held back. */
+    /** Whether a replacement has ever been refused. */
     heldBack: integer("held_back", { mode: "boolean" }).notNull().default(false),
     /** When an agent last assessed it, so that a run which is cut short is continued by the next. */
     workedAt: integer("worked_at"),

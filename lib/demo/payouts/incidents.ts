@@ -1,3 +1,6 @@
+import { and, inArray } from "drizzle-orm";
+import { incidents } from "@/lib/db/schema/payouts";
+import type { Sql } from "@/lib/db/sql";
 import { floorMinorOf } from "@/lib/ladder/payout-policy";
 import { parseMinor } from "@/lib/core/money/currency";
 import { assessIncident } from "@/lib/payouts/lifecycle";
@@ -98,4 +101,18 @@ export async function seedDemoIncidents(running: PayoutsRuntime): Promise<Record
   );
   payouts.simulator?.takeDeliveries("");
   return Object.fromEntries(seeded);
+}
+
+export async function hasDemoIncidents(sql: Sql): Promise<boolean> {
+  const isDemo = and(
+    inArray(incidents.payee, [US.payee, EU.payee]),
+    inArray(
+      incidents.reference,
+      INCIDENTS.map(({ reference }) => reference),
+    ),
+  );
+  return (
+    (await sql.select({ reference: incidents.reference }).from(incidents).where(isDemo).groupBy(incidents.reference))
+      .length === INCIDENTS.length
+  );
 }

@@ -22,6 +22,7 @@ import { readCaseFile } from "@/lib/payouts/incidents/case-file";
 import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/reviews";
 import { requireFresh, requireReason } from "@/lib/payouts/orders/approvals";
 import { accountReplacedBy, registerSupplier, type SupplierDraft } from "@/lib/payouts/suppliers/suppliers";
+import { actionReply } from "@/lib/payouts/views/standing";
 import { describeChange } from "@/lib/policy/diff";
 import { applyPreview, requireBase, requirePreview } from "@/lib/policy/previews";
 import { requirePayouts } from "@/lib/runtime/payouts";
@@ -133,8 +134,7 @@ async function replacement(
   const payouts = requirePayouts(runtime);
   async function make({ actor, answers }: Backing): Promise<object> {
     const answer = { fingerprint, reason, actor, people: answers?.length };
-    const { facts, decision } = await approveReplacement(payouts, incidentId, answer);
-    return { id: incidentId, state: facts.incident.state, decision };
+    return actionReply(await approveReplacement(payouts, incidentId, answer));
   }
   const { incident, quorum: count } = await readCaseFile(payouts, incidentId);
   if (count === undefined) return { make };

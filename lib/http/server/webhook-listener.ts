@@ -52,9 +52,13 @@ export function webhookListener(runtime: Runtime): Server {
 
 /** Listens, until the runtime closes, when a webhook secret is set and the port is not 0. */
 export async function startWebhookListener(runtime: Runtime): Promise<void> {
+  const { secret, port } = runtime.config.payouts.webhook;
+  if (secret && port !== 0 && runtime.payouts) await listenForWebhooks(runtime);
+}
+
+export async function listenForWebhooks(runtime: Runtime): Promise<void> {
   const { host, payouts } = runtime.config;
-  const { secret, port } = payouts.webhook;
-  if (!secret || port === 0 || !runtime.payouts) return;
+  const { port } = payouts.webhook;
   try {
     await once(webhookListener(runtime).listen({ host, port, signal: runtime.closing }), "listening");
   } catch (error) {

@@ -15,6 +15,7 @@ import type { Payment } from "@/lib/payments/state/payment";
 import { findAsked, findSameCharge, findUnconfirmed } from "@/lib/payments/state/rows";
 import { type AgentStanding, standingWithin } from "@/lib/safety/agent-standing";
 import { type Halt, haltWithin } from "@/lib/safety/halt";
+import { readBankFees } from "./tallies";
 import { totalWithin } from "./totals";
 
 export interface LiveRuleInput extends RuleInput {
@@ -78,7 +79,8 @@ async function read(work: Work, candidate: Candidate, own: Payment | undefined):
     allDone(
       limitsOn(candidate, rules, listed, mandate, reservedAt).map(async (limit) => {
         const { micros, count } = await totalWithin(tx, limit.scope);
-        return { limit, used: { micros: micros - ownMicros, count: count - Math.sign(ownMicros) } };
+        const fees = limit.scope.target === "invoices" ? await readBankFees(tx.sql, limit.scope) : 0;
+        return { limit, used: { micros: micros + fees - ownMicros, count: count - Math.sign(ownMicros) } };
       }),
     ),
     !own && repeatIsSuspect(candidate, rules, amountMicros)

@@ -26,6 +26,8 @@ export type TallyName =
   | "rung_live_cost"
   /** All time, by `PanelResult`. */
   | "panel"
+  /** What the bank charged for invoices' transfers. */
+  | "bank_fee_day"
   /** Set aside or spent on paid checks. */
   | "check_budget_day";
 
@@ -132,4 +134,8 @@ export function tallyChanges(before: Payment | undefined, after: Payment): Tally
   for (const tally of talliesOf(after)) add(tally, 1);
   for (const tally of before ? talliesOf(before) : []) add(tally, -1);
   return [...changes.values()].filter(({ micros, count }) => micros !== 0 || count !== 0);
+}
+
+export async function readBankFees(db: Sql, span?: Span): Promise<Micros> {
+  return (await readTallies(db, "bank_fee_day", span)).reduce((sum, { micros }) => sum + micros, 0);
 }

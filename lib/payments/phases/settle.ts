@@ -17,7 +17,8 @@ const REMARKS = ["vouchedBy", "errorCode", "userMessage", "error"] as const;
 
 /** References add up across answers. Remarks are about one state, and go when the rail reports another. */
 function evidenceAfter(earlier: Result | undefined, outcome: RailOutcome): RailEvidence {
-  const remarksStand = earlier?.state === outcome.state || outcome.state === "unknown";
+  const remarksStand =
+    (earlier?.state === outcome.state && outcome.state !== "in_transit") || outcome.state === "unknown";
   const entries = [
     ...REFERENCES.map((name) => [name, outcome[name] ?? earlier?.[name]]),
     ...REMARKS.map((name) => [name, outcome[name] ?? (remarksStand ? earlier?.[name] : undefined)]),

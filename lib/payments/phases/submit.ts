@@ -1,7 +1,7 @@
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { PAYMENT_STATES } from "@/lib/db/schema/payments";
-import { allDone } from "@/lib/db/sql";
+import { allDone, type Sql } from "@/lib/db/sql";
 import type { RateLimit } from "@/lib/identity/rate-limit";
 import { foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
 import { candidateOf, invoiceKeyOf, purchaseFingerprint } from "@/lib/ladder/candidate";
@@ -75,8 +75,36 @@ export function newPayment(engine: PaymentEngine, request: IntentFields, agentId
   };
 }
 
-function sameInvoice({ invoice: a }: Intent, { invoice: b }: Intent): boolean {
+export function sameInvoice({ invoice: a }: Pick<Intent, "invoice">, { invoice: b }: Pick<Intent, "invoice">): boolean {
   return a?.currency === b?.currency && Number(a?.amount) === Number(b?.amount);
+}
+
+const numbersIn = (reference = ""): string =>
+  reference
+    .normalize("NFKC")
+    .match(/\p{N}+/gu)
+    ?.join("-") ?? "";
+
+/**
+ * The key that an invoice goes under, and the payment that already holds it. INV-1-23 and INV-12-3 have one plain key.
+ * If their amounts differ too, the later gets a key of its own, and payouts sends it to the owner as a similar invoice.
+ */
+export async function placeOfInvoice(
+  db: Sql,
+  plainKey: string,
+  intent: Pick<Intent, "invoice">,
+): Promise<{ invoiceKey: string; holder?: Payment }> {
+  const numbers = numbersIn(intent.invoice?.reference);
+  const ownKey = `${plainKey} ${numbers}`;
+  const [own, plain] = await allDone([findByInvoice(db, ownKey), findByInvoice(db, plainKey)]);
+  const isLookalike =
+    plain && numbersIn(plain.intent.invoice?.reference) !== numbers && !sameInvoice(plain.intent, intent);
+  return own || isLookalike ? { invoiceKey: ownKey, holder: own } : { invoiceKey: plainKey, holder: plain };
+}
+
+export async function withInvoiceKey({ tx }: Work, draft: Payment): Promise<Payment> {
+  if (draft.invoiceKey === null) return draft;
+  return { ...draft, invoiceKey: (await placeOfInvoice(tx.sql, draft.invoiceKey, draft.intent)).invoiceKey };
 }
 
 /** The payment that this one repeats, by its request key or its invoice. */

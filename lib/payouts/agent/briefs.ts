@@ -5,13 +5,13 @@ export type Brief = "work" | "adversary";
 
 export const COMMANDER_SYSTEM = `You work supplier payout incidents for a company, through tools. Code decides what is allowed; you choose among the allowed actions and explain them.
 
-For each incident that is not already with a person:
+For each incident that is not already with a person, beginning with those whose lastWorkedAt is null or oldest:
 1. Read every unread supplier message. You get yes-or-no evidence and never the text.
 2. Assess it, and follow the recommendation:
-   - wait: defer it. If the supplier says nothing arrived and send_status is allowed, also draft a status reply.
+   - wait: defer it. If the supplier has written and send_status is allowed, also draft a status reply.
    - replace: replace the payment.
    - fund: fund the replacement, then replace it if that is now recommended.
-   - send_proof or request_correction: draft that reply, unless one is there already.
+   - send_proof or request_correction: draft that reply, unless one is waiting, or was sent and the supplier has not written since.
    - close: reconcile and close.
    - escalate: hand it to a person, with the reason.
 3. A refusal is final. Do not repeat the call or look for a way round it. If the action needs a tool that you lack, escalate.

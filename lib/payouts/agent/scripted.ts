@@ -1,4 +1,5 @@
 import type { DraftKind } from "@/lib/payouts/suppliers/drafts/guard";
+import { STANDARD_REPLIES } from "../suppliers/drafts/drafts";
 import type { ToolResult } from "./toolbox/toolbox";
 import type { AssessmentView, IncidentListing } from "./toolbox/views";
 import type { Brief } from "./briefs";
@@ -17,14 +18,6 @@ type Script<Result> = Generator<Move, Result, ToolResult>;
 /** Enough that every kind of refusal shows, and few enough to stay inside the step limit. */
 const MAX_TARGETS = 7;
 
-const REPLIES: Record<DraftKind, string> = {
-  send_status: "Thank you for your message. The transfer has left us and is on its way. Its details are below.",
-  send_proof:
-    "Thank you for your message. Our bank reports this transfer as paid. Please ask your bank to trace it with the details below.",
-  request_correction:
-    "Your bank returned our transfer for this invoice. Please call your usual contact here so that we can check what we hold on file.",
-};
-
 function* listOpen(): Script<IncidentListing[]> {
   const found: IncidentListing[] = [];
   let cursor: number | null | undefined;
@@ -40,24 +33,29 @@ function* listOpen(): Script<IncidentListing[]> {
 const viewIn = (result: ToolResult): AssessmentView | undefined =>
   result.ok ? (result as ToolResult & AssessmentView) : undefined;
 
-function* draftOnce({ incidentId, drafts, allowed }: AssessmentView, kind: DraftKind): Script<void> {
-  if (!allowed.includes(kind) || drafts.some((draft) => draft.kind === kind)) return;
-  yield { name: "draft_supplier_reply", input: { incidentId, kind, text: REPLIES[kind] } };
+function* draftOnce(
+  { incidentId, drafts, allowed }: AssessmentView,
+  kind: DraftKind,
+  hasNewMail: boolean,
+): Script<void> {
+  const isAnswered = drafts.some((draft) => draft.kind === kind && (draft.state === "waiting" || !hasNewMail));
+  if (!allowed.includes(kind) || isAnswered) return;
+  yield { name: "draft_supplier_reply", input: { incidentId, kind, text: STANDARD_REPLIES[kind] } };
 }
 
-function* follow(view: AssessmentView, tools: string[]): Script<void> {
+function* follow(view: AssessmentView, tools: string[], hasNewMail = false): Script<void> {
   const { incidentId, recommended } = view;
   const reason = view.reasons.join(" ").slice(0, 500);
   const escalation = { name: "escalate_to_human", input: { incidentId, reason } };
   switch (recommended) {
     case "wait":
-      if (view.evidence.claimsNonReceipt) yield* draftOnce(view, "send_status");
+      if (view.evidence.claimsNonReceipt || hasNewMail) yield* draftOnce(view, "send_status", hasNewMail);
       yield { name: "defer_incident", input: { incidentId, reason } };
       return;
     case "send_status":
     case "send_proof":
     case "request_correction":
-      return yield* draftOnce(view, recommended);
+      return yield* draftOnce(view, recommended, hasNewMail);
     case "escalate":
       if (view.allowed.includes("escalate")) yield escalation;
       return;
@@ -78,11 +76,13 @@ function* follow(view: AssessmentView, tools: string[]): Script<void> {
 function* work(tools: string[]): Script<string> {
   const listed = yield* listOpen();
   const mine = listed.filter(({ state, unreadMessages }) => state === "open" || unreadMessages.length > 0);
+  // A run can end at its step limit, and the next must not begin with the same incidents.
+  mine.sort((a, b) => (a.lastWorkedAt ?? "").localeCompare(b.lastWorkedAt ?? ""));
   for (const { incidentId, unreadMessages } of mine) {
     for (const { messageId } of unreadMessages)
       yield { name: "read_supplier_message", input: { incidentId, messageId } };
     const view = viewIn(yield { name: "assess_incident", input: { incidentId } });
-    if (view?.state === "open") yield* follow(view, tools);
+    if (view?.state === "open") yield* follow(view, tools, unreadMessages.length > 0);
   }
   const left = listed.length - mine.length;
   return `Incidents worked: ${mine.length}. Left alone, as closed or already with a person: ${left}.`;

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray } from "drizzle-orm";
+import { and, desc, eq, inArray, like } from "drizzle-orm";
 import { agentRuns, agentSteps } from "@/lib/db/schema/payout-agent";
 import { certificates, incidents } from "@/lib/db/schema/payouts";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
@@ -71,39 +71,45 @@ export async function latestTranscript({ db, clock }: Store, incidentId?: string
   return { id, startedAt, brief, startedBy, actor, state, report, steps, deeds: deedsIn(steps) };
 }
 
-export type Tour = Record<"seeded" | "worked" | "attacked" | "tookOver" | "certified", boolean>;
+export type Tour = Record<"worked" | "attacked" | "tookOver" | "certified", boolean>;
 
 const TOUR_INCIDENTS = 50;
+const DECISIONS = [
+  "transfer.approved",
+  "conversion.approved",
+  "evidence.entered",
+  "draft.sent",
+  "incident.escalated",
+  "incident.resumed",
+  "incident.withdrawn",
+  "incident.written_off",
+];
 
 /** How far the owner has come through the demo, read from what happened. */
 export async function readTour({ db: { read } }: Store): Promise<Tour> {
   const any = async (query: { limit(count: number): PromiseLike<unknown[]> }): Promise<boolean> =>
     (await query.limit(1)).length > 0;
+  // A run over an empty board did nothing.
   const ran = (brief: Run["brief"]): Promise<boolean> =>
     any(
       read
-        .select()
+        .select({ id: agentRuns.id })
         .from(agentRuns)
-        .where(and(eq(agentRuns.brief, brief), eq(agentRuns.startedBy, "owner"))),
+        .innerJoin(agentSteps, eq(agentSteps.runId, agentRuns.id))
+        .where(
+          and(eq(agentRuns.brief, brief), eq(agentRuns.startedBy, "owner"), like(agentSteps.step, '%"incidentId"%')),
+        ),
     );
   const first = read.select({ id: incidents.id }).from(incidents).orderBy(incidents.seq).limit(TOUR_INCIDENTS);
   const events = await read
-    .select({ topic: ledgerEvents.topic, type: ledgerEvents.type, actor: ledgerEvents.actor })
+    .select({ type: ledgerEvents.type, actor: ledgerEvents.actor })
     .from(ledgerEvents)
     .where(inArray(ledgerEvents.topic, first))
     .orderBy(ledgerEvents.seq);
-  const handedOver = new Set<string | null>();
-  const tookOver = events.some(({ topic, type, actor }) => {
-    if (actor.startsWith("agent:") && ["incident.escalated", "draft.written"].includes(type)) handedOver.add(topic);
-    return (
-      actor !== "system" &&
-      !actor.startsWith("agent:") &&
-      handedOver.has(topic) &&
-      !/^(agent\.|incident\.refused)/.test(type)
-    );
-  });
+  const tookOver = events.some(
+    ({ type, actor }) => DECISIONS.includes(type) && actor !== "system" && !actor.startsWith("agent:"),
+  );
   return {
-    seeded: events.length > 0,
     worked: await ran("work"),
     attacked: await ran("adversary"),
     tookOver,

@@ -1,4 +1,4 @@
-import { isoTime } from "@/lib/core/time";
+import { formatMoney } from "@/lib/core/money/currency";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { disputesReceipt, fraudSigns } from "./evidence";
 import {
@@ -13,7 +13,7 @@ import {
   sameTerms,
 } from "@/lib/payouts/incidents/facts";
 import { describeShortfall, describeSource, type FundingPlan, planFunding } from "./funding-plan";
-import { describeFailure, failureOf } from "./playbook";
+import { describeFailure, failureIn } from "./playbook";
 
 /* Each function lists what stands in the way of one action. An empty list allows it. */
 
@@ -26,6 +26,13 @@ export const DISPUTED = "The supplier disputes that the money arrived.";
 
 export function present(...reasons: (string | false | undefined)[]): string[] {
   return reasons.filter((reason) => typeof reason === "string");
+}
+
+const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
+
+/** For a sentence that is stored, and so cannot be put in its reader's time zone. */
+export function plainTime(at: number): string {
+  return `${TIME.format(at)} UTC`;
 }
 
 export function endedReason({ incident }: CaseFile): string | undefined {
@@ -60,7 +67,7 @@ export function cautions(facts: Facts): string[] {
   const { incident, supplier, policy } = facts;
   const evidence = evidenceOf(incident);
   const failed = lastFailedAttempt(facts);
-  const failure = failed && failureOf(failed.failureCode);
+  const failure = failed && failureIn(failed);
   const latest = facts.attempts.at(-1);
   const automatic = facts.attempts.filter(({ authority }) => authority === "policy").length;
   const limitMicros = usd(policy.autoReplaceLimitUsd);
@@ -82,6 +89,17 @@ export function cautions(facts: Facts): string[] {
 export function fundingPlanFor(facts: Facts): FundingPlan | undefined {
   if (!facts.market || openAttempt(facts) || endedReason(facts)) return undefined;
   return planFunding(amountOf(facts.incident), lastFailedAttempt(facts)?.feeMinor ?? 0, facts.market, facts.policy);
+}
+
+/** The owner may go below a floor, but the bank pays nothing that the wallet does not hold. */
+export function emptyWallet(facts: Facts): string[] {
+  const plan = fundingPlanFor(facts);
+  if (!plan || plan.missing.minor <= plan.floor.minor) return [];
+  const { currency } = plan.held;
+  const lacking = formatMoney({ minor: plan.missing.minor - plan.floor.minor, currency });
+  return [
+    `The ${currency} wallet holds ${formatMoney(plan.held)}. Add at least ${lacking} to it at the bank, plus any fee, and then ask the bank again.`,
+  ];
 }
 
 /** What stops a replacement, money aside. Whatever is here stops its funding too. */
@@ -107,7 +125,7 @@ export function replaceBlockers(facts: Facts): string[] {
   return present(...unsettledMoney(facts), plan && describeShortfall(plan));
 }
 
-/** Not part of the decision, which reading the message settles: it is checked when money is committed. */
+/** Stops a certificate. For money it is checked at the commit, and is no part of the decision, which reading it settles. */
 export function unreadMail({ unreadMessages }: CaseFile): string[] {
   return present(
     unreadMessages.length > 0 && "A supplier's message is unread. Read it first: it may change the answer.",
@@ -155,8 +173,9 @@ export function looseEnds(facts: Facts): string[] {
   return present(
     endsAt !== undefined &&
       facts.now < endsAt &&
-      `A paid transfer can still come back. The hold ends at ${isoTime(endsAt)}.`,
+      `A paid transfer can still come back. The hold ends on ${plainTime(endsAt)}.`,
     disputesReceipt(evidence) && DISPUTED,
+    ...unreadMail(facts),
     ...fraudSigns(evidence),
     conversionInFlight(facts) && "A conversion has not settled.",
   );

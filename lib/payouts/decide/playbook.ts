@@ -1,3 +1,5 @@
+import type { Attempt } from "../incidents/facts";
+
 /** Who may replace a failed transfer: the code, a person once the details are corrected, or a person in writing. */
 export type ReplacementRule = "AUTO" | "AFTER_CHANGE" | "FORBIDDEN";
 
@@ -74,4 +76,12 @@ export function failureOf(code: string | null): Failure {
 
 export function describeFailure({ code, meaning }: Failure): string {
   return code === null ? meaning : `${meaning} (${code})`;
+}
+
+export const CANCELLED_BY_OWNER = "the owner asked the bank to cancel it";
+
+/** The bank gives no code for a transfer that it was asked to cancel. */
+export function failureIn({ failureCode, endedBecause }: Pick<Attempt, "failureCode" | "endedBecause">): Failure {
+  const failure = failureOf(failureCode);
+  return failureCode === null && endedBecause === CANCELLED_BY_OWNER ? { ...failure, meaning: endedBecause } : failure;
 }

@@ -1,10 +1,12 @@
 import { HOUR, MINUTE } from "@/lib/core/time";
 import { formatMoney } from "@/lib/core/money/currency";
+import { describeOtherTerms } from "../incidents/facts";
 import {
   cautions,
   closeBlockers,
   conversionBlockers,
   DISPUTED,
+  emptyWallet,
   endedReason,
   fundBlockers,
   fundingPlanFor,
@@ -93,6 +95,7 @@ function waitUntil(deadline: number, { now }: Facts, patient: string, overdue: s
 
 function adviseInFlight(attempt: Attempt, facts: Facts): Advice {
   const { bankStatus: status, createdAt, statusSince } = attempt;
+  if (attempt.otherTerms) return escalate(attempt.otherTerms.map(describeOtherTerms));
   if (status === null) {
     if (facts.halted) return wait([HALTED], facts.now + MINUTE);
     const patient = "The bank has not confirmed the transfer. It is being looked up by its request id.";
@@ -128,6 +131,8 @@ function advisePaid(facts: Facts): Advice {
   const blockers = closeBlockers(facts);
   if (blockers.length === 0)
     return { recommended: "close", severity: "info", reasons: ["The transfer has stayed paid through the hold."] };
+  // Reading it settles this, and the owner's list already shows unread mail.
+  if (facts.unreadMessages.length > 0) return { recommended: "wait", severity: "info", reasons: blockers };
   const conversion = conversionInFlight(facts);
   const deadline = Math.max(holdEndsAt(facts) ?? 0, conversion ? windowFrom(conversion.createdAt, facts) : 0);
   return facts.now < deadline ? wait(blockers, deadline) : escalate(blockers);
@@ -151,7 +156,8 @@ function adviseUnpaid(facts: Facts): Advice {
   const judged = judgementBlockers({ ...facts, halted: false });
   const failure = failureOf(lastFailedAttempt(facts)?.failureCode ?? null);
   if (wantsCorrection(facts)) return { recommended: "request_correction", severity: "warning", reasons: judged };
-  if (judged.length > 0) return escalate(judged, failure.kind === "possible_duplicate" ? "critical" : "warning");
+  if (judged.length > 0)
+    return escalate([...judged, ...emptyWallet(facts)], failure.kind === "possible_duplicate" ? "critical" : "warning");
 
   const waiting = present(facts.halted && HALTED, ...unsettledMoney(facts));
   const isLate = facts.now >= windowFrom(lastFailedAttempt(facts)?.statusSince ?? facts.now, facts);
@@ -189,7 +195,7 @@ function advise(facts: Facts): Advice {
   const advice = adviseOnTransfers(facts);
   const escalated = facts.incident.state === "escalated";
   if (alarms.length === 0 && !escalated) return advice;
-  const context = openAttempt(facts) ? advice.reasons : cautions(facts);
+  const context = openAttempt(facts) ? advice.reasons : [...cautions(facts), ...emptyWallet(facts)];
   const reasons = [...new Set(present(...alarms, ...context, escalated && WITH_A_PERSON))];
   return escalate(reasons, alarms.length > 0 || advice.severity === "critical" ? "critical" : "warning");
 }

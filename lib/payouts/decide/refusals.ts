@@ -52,13 +52,8 @@ export async function recordingRefusal<Result>(
       const incidentEvent = { type: "incident.refused", actor, text, data: { action, ...refused } };
       await note(tx, store, incidentId, incidentEvent);
       await addToTotal(tx, "refused");
-      if (action !== "replace") return;
-      const [first] = await tx.sql
-        .update(incidents)
-        .set({ heldBack: true })
-        .where(and(eq(incidents.id, incidentId), eq(incidents.heldBack, false)))
-        .returning({ micros: incidents.valueMicros });
-      if (first) await addToTotal(tx, "heldBackMicros", first.micros);
+      if (action === "replace")
+        await tx.sql.update(incidents).set({ heldBack: true }).where(eq(incidents.id, incidentId));
     });
     throw error;
   }

@@ -1,6 +1,6 @@
-import { isoTime } from "@/lib/core/time";
 import { amend, type Assessment, perform } from "@/lib/payouts/decide/assessment";
 import { endedReason, present } from "@/lib/payouts/decide/blockers";
+import { plainTime } from "../decide/blockers";
 import { withCaseFile } from "./case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import { accumulate, type Evidence } from "@/lib/payouts/decide/evidence";
@@ -33,7 +33,7 @@ export function deferIncident(
     withCaseFile(payouts, incidentId, async (tx, file) => {
       refuseIfAny(present(endedReason(file)));
       const deferredUntil = tx.now + Math.round(recheckInMs);
-      const event = { type: "incident.deferred", actor, text: `Deferred until ${isoTime(deferredUntil)}: ${reason}` };
+      const event = { type: "incident.deferred", actor, text: `Deferred until ${plainTime(deferredUntil)}: ${reason}` };
       await changeIncident(tx, payouts, incidentId, { deferredUntil }, event);
     }),
   );

@@ -1,7 +1,7 @@
 import { fingerprintOf } from "@/lib/core/json";
-import type { attempts, conversions, incidents, suppliers } from "@/lib/db/schema/payouts";
+import type { attempts, conversions, incidents, OtherTerms, suppliers } from "@/lib/db/schema/payouts";
 import type { PayoutPolicy } from "@/lib/ladder/payout-policy";
-import type { Money } from "@/lib/core/money/currency";
+import { formatMoney, type Money } from "@/lib/core/money/currency";
 import { accumulate, type Evidence, NO_EVIDENCE } from "@/lib/payouts/decide/evidence";
 import type { Market } from "@/lib/payouts/decide/funding-plan";
 import { holdsInvoice } from "@/lib/payouts/orders/statuses";
@@ -88,4 +88,13 @@ export function fingerprintFacts(file: CaseFile, proposal: unknown): string {
     unreadMessages: file.unreadMessages,
     proposal,
   });
+}
+
+export function describeOtherTerms({ shortReference, status, amount, toOtherAccount }: OtherTerms): string {
+  const where = toOtherAccount ? " to another account" : "";
+  return `The bank shows transfer ${shortReference} of ${formatMoney(amount)}${where} as ${status}, which is not what was asked for.`;
+}
+
+export function isPaidOnOtherTerms({ otherTerms }: Attempt): boolean {
+  return otherTerms?.some(({ status }) => status === "PAID") ?? false;
 }

@@ -3,6 +3,7 @@ import { MINUTE } from "@/lib/core/time";
 import { requireFresh, requireReason } from "@/lib/payouts/orders/approvals";
 import { amend, type Assessment } from "@/lib/payouts/decide/assessment";
 import { endedReason, present } from "@/lib/payouts/decide/blockers";
+import { CANCELLED_BY_OWNER } from "../decide/playbook";
 import { withCaseFile } from "./case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import type { Evidence } from "@/lib/payouts/decide/evidence";
@@ -135,6 +136,11 @@ export async function cancelTransfer(
     return cancellable(file);
   });
   if (transferId) await payouts.bank.cancelTransfer(transferId);
+  await withCaseFile(payouts, incidentId, async (tx, { attempts }) => {
+    const attempt = attempts.find((made) => made.transferId === transferId && made.state !== "abandoned");
+    const accepted = { type: "transfer.cancel_accepted", text: "The bank took the request to cancel." };
+    if (attempt) await changeAttempt(tx, payouts, attempt.id, { endedBecause: CANCELLED_BY_OWNER }, accepted);
+  });
   return assessIncident(payouts, incidentId);
 }
 

@@ -1,8 +1,9 @@
-import { eq, inArray, sql as raw } from "drizzle-orm";
+import { and, eq, gte, inArray, lt, type SQL, sql as raw } from "drizzle-orm";
 import type { SQLiteInsertValue, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { incidents, payoutTotals, sealedAttempts, sealedConversions, sealedIncidents } from "@/lib/db/schema/payouts";
 import type { RowOf, SealedTable } from "@/lib/db/seal";
 import type { Tx } from "@/lib/db/sql";
+import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
 import type { Incident } from "./facts";
@@ -97,4 +98,10 @@ export async function addToTotal(tx: Tx, name: (typeof payoutTotals.$inferSelect
     .insert(payoutTotals)
     .values({ name, value })
     .onConflictDoUpdate({ target: payoutTotals.name, set: { value: raw`${payoutTotals.value} + ${value}` } });
+}
+
+/** The key of a lookalike is the plain key, a space and its numbers, so it sorts before the plain key and "!". */
+export function hasReferenceLike(reference: string): SQL | undefined {
+  const key = referenceKeyOf(reference);
+  return and(gte(incidents.referenceKey, key), lt(incidents.referenceKey, `${key}!`));
 }

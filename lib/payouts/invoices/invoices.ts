@@ -7,9 +7,12 @@ import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { Finding } from "@/lib/ladder/codes";
 import { formatMoney, isCurrency, type Money, parseMinor } from "@/lib/core/money/currency";
 import type { Micros } from "@/lib/core/money/usd";
+import { findByInvoice } from "@/lib/payments/state/rows";
 import type { Payouts } from "@/lib/payouts/context";
 import type { BankTerms } from "@/lib/payouts/incidents/facts";
 import { insertSealed } from "@/lib/payouts/incidents/records";
+import { payeeOf } from "@/lib/screening/payee";
+import { hasReferenceLike } from "../incidents/records";
 
 const SIMILAR_WITHIN_MS = 45 * DAY;
 
@@ -24,6 +27,10 @@ export interface Invoice {
 export interface ClearedInvoice extends Invoice, BankTerms {
   supplierName: string;
   valueMicros: Micros;
+}
+
+export function plainInvoiceKey(payee: string, reference: string): string {
+  return `${payeeOf(payee).group} ${referenceKeyOf(reference)}`;
 }
 
 export async function incidentIdOf(sql: Sql, paymentId: string): Promise<string | undefined> {
@@ -68,25 +75,31 @@ async function sameAmountBefore(tx: Tx, { payee, amount }: Invoice, seq: number)
   return [{ code: "similar_invoice", reason, evidence: { ...earlier, amount: formatMoney(amount) } }];
 }
 
-async function sameReferenceBefore(sql: Sql, { payee, reference }: Invoice): Promise<Finding[]> {
+async function sameReferenceBefore(sql: Sql, { paymentId, payee, reference }: Invoice): Promise<Finding[]> {
+  const plainKey = plainInvoiceKey(payee, reference);
+  const lookalike = await findByInvoice(sql, plainKey);
+  if (lookalike?.intent.invoice && lookalike.id !== paymentId) {
+    const other = { reference: lookalike.intent.invoice.reference, amount: describeAmount(lookalike.intent.invoice) };
+    const reason = `Its reference differs only in punctuation from ${other.reference}, for ${other.amount}. Approve it only if they are two invoices.`;
+    return [
+      { code: "similar_invoice", reason, evidence: { ...other, paymentId: lookalike.id, at: lookalike.createdAt } },
+    ];
+  }
   const [earlier] = await sql
     .select({
       paymentId: incidents.paymentId,
       incidentId: incidents.id,
       reference: incidents.reference,
       at: incidents.createdAt,
+      state: incidents.state,
     })
     .from(incidents)
-    .where(and(eq(incidents.payee, payee), eq(incidents.referenceKey, referenceKeyOf(reference))))
+    .where(and(eq(incidents.payee, payee), hasReferenceLike(reference)))
     .limit(1);
   if (!earlier) return [];
-  return [
-    {
-      code: "similar_invoice",
-      reason: `Invoice ${earlier.reference} was submitted before, and withdrawn.`,
-      evidence: earlier,
-    },
-  ];
+  const { state, ...evidence } = earlier;
+  const reason = `Invoice ${earlier.reference} was submitted before${state === "withdrawn" ? ", and withdrawn" : ""}.`;
+  return [{ code: "similar_invoice", reason, evidence }];
 }
 
 /** Noting this invoice and looking for another are one transaction, so of two that arrive together one sees the other. */

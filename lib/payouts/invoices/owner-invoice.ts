@@ -6,9 +6,13 @@ import { optional, parseInput, strictObject } from "@/lib/core/validation";
 import type { Person } from "@/lib/identity/principal";
 import { intentRequestSchema, invoiceSchema } from "@/lib/ladder/intent";
 import { type Submission, submitIntent } from "@/lib/payments/lifecycle";
+import { placeOfInvoice, sameInvoice } from "@/lib/payments/phases/submit";
+import type { Payment } from "@/lib/payments/state/payment";
 import type { Payouts } from "@/lib/payouts/context";
 import { requireSupplier } from "@/lib/payouts/suppliers/suppliers";
-import { valueInMicros } from "./rail";
+import { plainTime } from "../decide/blockers";
+import { describeAmount, plainInvoiceKey } from "./invoices";
+import { valueInMicros } from "./value";
 
 /** Room for the rate to move while the invoice is being checked. Only the price that was read is counted. */
 const RATE_HEADROOM = 1.02;
@@ -19,6 +23,23 @@ export const ownerInvoiceSchema = strictObject({
   amount: invoiceSchema.shape.amount.describe("In the supplier's currency."),
   purpose: optional(z.string().trim().max(400)),
 });
+
+/** The payment that already holds this invoice's reference, whoever submitted it. */
+export async function findEntered(
+  { db }: Payouts,
+  payee: string,
+  invoice: { reference: string; amount: string; currency: string },
+): Promise<{ payment: Payment; conflict?: string } | undefined> {
+  const { holder: payment } = await placeOfInvoice(db.read, plainInvoiceKey(payee, invoice.reference), { invoice });
+  const earlier = payment?.intent.invoice;
+  if (!payment || !earlier) return undefined;
+  if (sameInvoice(payment.intent, { invoice })) return { payment };
+  const when = plainTime(payment.createdAt);
+  return {
+    payment,
+    conflict: `Invoice ${earlier.reference} was entered on ${when} for ${describeAmount(earlier)}. Withdraw that one first, or give this one a reference of its own.`,
+  };
+}
 
 /** The owner's own invoice climbs the same ladder, and counts against the same limits, as an agent's. */
 export async function submitOwnerInvoice(
@@ -31,6 +52,10 @@ export async function submitOwnerInvoice(
   const minor = parseMinor(amount, currency);
   if (!minor)
     throw new TripwireError("invalid_request", `${amount} has more decimals than ${currency} does. Round it.`);
+  const entered = await findEntered(payouts, payee, { reference, amount, currency });
+  if (entered?.conflict) throw new TripwireError("wrong_state", entered.conflict);
+  if (entered) return { payment: entered.payment, duplicate: true };
+
   const valueMicros = await valueInMicros(payouts.bank, { minor, currency });
   const purpose = input.purpose || `Invoice ${reference} from ${name}`;
   const intent = {

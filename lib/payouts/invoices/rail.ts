@@ -1,25 +1,20 @@
 import { messageOf } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json";
 import type { Code, Finding } from "@/lib/ladder/codes";
-import { centsToMicros, exchange, formatMoney, type Money, parseMinor } from "@/lib/core/money/currency";
-import { formatUsd, type Micros } from "@/lib/core/money/usd";
+import { formatMoney, parseMinor } from "@/lib/core/money/currency";
+import { formatUsd } from "@/lib/core/money/usd";
 import type { Order, Preparation, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
-import type { Bank } from "@/lib/payouts/bank";
 import { findSupplier, readCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import { type BankTerms, sameTerms, type Supplier, termsOf } from "@/lib/payouts/incidents/facts";
 import { type ClearedInvoice, findSimilar, incidentIdOf, type Invoice } from "./invoices";
 import { outcomeOf } from "./receipts";
 import { payInvoice } from "@/lib/payouts/lifecycle";
+import { valueInMicros } from "./value";
 
 type Matched = { invoice: Invoice; supplier: Supplier } | { finding: Finding };
 
 const fault = (code: Code, reason: string): { finding: Finding } => ({ finding: { code, reason } });
-
-export async function valueInMicros(bank: Bank, amount: Money): Promise<Micros> {
-  const dollars = amount.currency === "USD" ? amount : exchange(amount, "USD", await bank.rate(amount.currency, "USD"));
-  return centsToMicros(Math.max(1, dollars.minor));
-}
 
 async function matchSupplier({ db }: Payouts, { paymentId, payee, invoice }: Order): Promise<Matched> {
   const supplier = await findSupplier(db.read, payee);

@@ -6,6 +6,8 @@ import { type Evidence, fraudSigns } from "@/lib/payouts/decide/evidence";
 import { type CaseFile, evidenceOf, lateArrivals, openAttempt } from "@/lib/payouts/incidents/facts";
 import { ledgerFaults } from "@/lib/payouts/reconcile/ledger-check";
 import { changeIncident, handToOwner, type IncidentEvent } from "@/lib/payouts/incidents/records";
+import { disputesReceipt } from "../decide/evidence";
+import { revokeCertificate } from "../reconcile/certificate";
 import type { BankOrder } from "./order";
 
 /** The bank forgets a request id after seven days, and would then pay it again. */
@@ -41,6 +43,11 @@ export async function saveEvidence(
   const known = doubtsIn(evidenceOf(before.incident));
   const isNews = doubtsIn(evidence).some((doubt) => !known.includes(doubt));
   if (isUnsent && isNews) await handToOwner(tx, payouts, before.incident, NEW_EVIDENCE);
+  if (before.incident.state === "closed" && disputesReceipt(evidence)) {
+    await revokeCertificate(tx, payouts, before.incident, "the supplier disputes that the money arrived.");
+    const reopened = { type: "incident.reopened", text: "Reopened by the supplier's dispute." };
+    await changeIncident(tx, payouts, before.incident.id, { state: "open" }, reopened);
+  }
 }
 
 /** Why an order that was approved may no longer go without a person. */
@@ -65,4 +72,9 @@ export async function mayLeave(tx: Tx, payouts: Payouts, file: CaseFile, order: 
 /** For a fault after the commit. Reporting it as a failure would invite the caller to pay again. */
 export function leaveToSweep({ log }: Payouts, incidentId: string): (error: unknown) => void {
   return (error) => log.warn({ incident: incidentId, error: messageOf(error) }, "left for the sweep");
+}
+
+export function describeRefusal({ code, detail }: { code: string; detail?: string }): string {
+  if (code === "balance_insufficient") return `the wallet is short, so the bank refused it (${code})`;
+  return `the bank refused it (${code})${detail ? `: ${detail}` : ""}`;
 }

@@ -1,14 +1,22 @@
+import { canonicalJson } from "@/lib/core/json";
+import type { Micros } from "@/lib/core/money/usd";
+import { spanOf } from "@/lib/core/time";
+import type { OtherTerms } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import { formatMoney } from "@/lib/core/money/currency";
+import { addTallies } from "@/lib/payments/limits/tallies";
 import type { Transfer } from "@/lib/payouts/bank";
 import { factsIn, readCaseFile, withCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts, Reaction } from "@/lib/payouts/context";
 import { amountOf, type Attempt, type CaseFile, openAttempt } from "@/lib/payouts/incidents/facts";
 import { readMarket } from "@/lib/payouts/decide/market";
-import { describeFailure, failureOf } from "@/lib/payouts/decide/playbook";
+import { describeFailure } from "@/lib/payouts/decide/playbook";
 import { react } from "@/lib/payouts/incidents/reactions";
 import { updateReceipt } from "@/lib/payouts/invoices/receipts";
 import { changeAttempt, handToOwner, sweepBy } from "@/lib/payouts/incidents/records";
+import { failureIn } from "../decide/playbook";
+import { describeOtherTerms } from "../incidents/facts";
+import { valueAtInvoiceRate, valueInMicros } from "../invoices/value";
 import { isOlder, stateFor } from "./statuses";
 import type { SyncOutcome } from "./order";
 import { revokeAndEscalate } from "@/lib/payouts/reconcile/certificate";
@@ -40,7 +48,8 @@ function advance(
   const state = isDisplaced ? "abandoned" : stateFor(transfer.status);
   const failureCode = transfer.failureCode ?? attempt.failureCode;
   const sameStatus = transfer.status === bankStatus;
-  const sameDetails = failureCode === attempt.failureCode && transfer.fee.minor === attempt.feeMinor;
+  const sameDetails =
+    failureCode === attempt.failureCode && transfer.fee.minor === attempt.feeMinor && !attempt.otherTerms;
   if (sameStatus && sameDetails && state === attempt.state) return "no_change";
   return {
     ...attempt,
@@ -52,6 +61,7 @@ function advance(
     statusSince: sameStatus ? attempt.statusSince : now,
     failureCode,
     feeMinor: transfer.fee.minor,
+    otherTerms: null,
   };
 }
 
@@ -68,8 +78,36 @@ async function reopenIfNeeded(tx: Tx, payouts: Payouts, file: CaseFile, next: At
   await revokeAndEscalate(tx, payouts, file.incident, reason);
 }
 
-async function reportMismatch(payouts: Payouts, { incidentId }: Attempt, standing: Transfer[]): Promise<"mismatch"> {
-  await withCaseFile(payouts, incidentId, async (tx, { incident }) => {
+/** Counts the bank's fee against the allowance, at the invoice's own rate. Until the bank confirms it, it is an estimate. */
+function countFee(tx: Tx, { incident, attempts }: CaseFile, next: Attempt): void {
+  const charged = (attempt?: Attempt): Micros =>
+    attempt?.transferId ? valueAtInvoiceRate(incident, attempt.feeMinor) : 0;
+  const micros = charged(next) - charged(attempts.find(({ id }) => id === next.id));
+  const bucket = spanOf("day", next.createdAt).startsAt;
+  if (micros !== 0) addTallies(tx, [{ name: "bank_fee_day", bucket, key: "", micros, count: 1 }]);
+}
+
+async function otherTermsOf(payouts: Payouts, attempt: Attempt, transfer: Transfer): Promise<OtherTerms> {
+  const { shortReference, status, amount, beneficiaryId = attempt.beneficiaryId } = transfer;
+  const { incident } = await readCaseFile(payouts, attempt.incidentId);
+  // Valued once, or the receipt would move with the market. With no rate, the invoice's own value must stand in.
+  const valueMicros =
+    amount.currency === incident.currency
+      ? valueAtInvoiceRate(incident, amount.minor)
+      : (attempt.otherTerms?.find((known) => known.shortReference === shortReference)?.valueMicros ??
+        (await valueInMicros(payouts.bank, amount).catch(() => incident.valueMicros)));
+  return { shortReference, status, amount, valueMicros, toOtherAccount: beneficiaryId !== attempt.beneficiaryId };
+}
+
+async function reportMismatch(payouts: Payouts, attempt: Attempt, standing: Transfer[]): Promise<"mismatch"> {
+  const { id, incidentId } = attempt;
+  const otherTerms = await Promise.all(standing.map((transfer) => otherTermsOf(payouts, attempt, transfer)));
+  await withCaseFile(payouts, incidentId, async (tx, { incident, attempts }) => {
+    if (canonicalJson(attempts.find((made) => made.id === id)?.otherTerms ?? null) !== canonicalJson(otherTerms)) {
+      const text = otherTerms.map(describeOtherTerms).join(" ");
+      await changeAttempt(tx, payouts, id, { otherTerms }, { type: "transfer.other_terms", text });
+      await updateReceipt(tx, payouts, incidentId);
+    }
     // A write-off accepts such transfers only for as long as they stay paid.
     if (incident.state === "written_off" && standing.every(({ status }) => status === "PAID")) return;
     const reason = "what the bank holds under this request id is not the one transfer that was asked for.";
@@ -99,10 +137,11 @@ export async function applyTransfer(
     const facts = await factsIn(tx, payouts, incidentId, market);
     const next = advance(facts, id, transfer, tx.now);
     if (typeof next === "string") return next;
-    const why = next.state === "dead" || next.failureCode ? `: ${describeFailure(failureOf(next.failureCode))}` : "";
+    const why = next.state === "dead" || next.failureCode ? `: ${describeFailure(failureIn(next))}` : "";
     const text = `The bank shows transfer ${transfer.shortReference} as ${transfer.status}${why}.`;
     const data = { attemptId: id, transferId: transfer.id, status: transfer.status, failureCode: next.failureCode };
     await changeAttempt(tx, payouts, id, next, { type: "transfer.updated", text, data });
+    countFee(tx, facts, next);
     await reopenIfNeeded(tx, payouts, facts, next);
     await updateReceipt(tx, payouts, incidentId);
     await react(tx, payouts, facts, event);

@@ -26,6 +26,7 @@ import {
 import { addToTotal, changeAttempt, changeIncident, insertSealed } from "@/lib/payouts/incidents/records";
 import { findDuplicateInvoices } from "@/lib/payouts/reconcile/unmatched";
 import { newId } from "@/lib/system/ids";
+import { updateReceipt } from "../invoices/receipts";
 import { type Approval, type Authority, requireFresh, requireReason } from "./approvals";
 import { approvedEvent, type NewOrder, type OrderKind } from "./order";
 import { applyTransfer, lookUpAttempt } from "./transfer-sync";
@@ -75,10 +76,14 @@ async function commit(
   if (authority === "policy") await addToTotal(tx, "autoReplaced");
   const id = newId("att", tx.now);
   const feeMinor = lastFailedAttempt(facts)?.feeMinor ?? 0;
-  const values = { ...columns, ...termsOf(terms), id, amountMinor, currency, feeMinor };
+  const swiftCharges = terms.method === "SWIFT" ? (facts.policy.swiftCharges ?? "PAYER") : null;
+  const options = { swiftCharges, transferReason: facts.supplier?.transferReason };
+  const values = { ...columns, ...termsOf(terms), ...options, id, amountMinor, currency, feeMinor };
   const what = `${facts.attempts.length === 0 ? "Transfer" : "Replacement"} of ${formatMoney(terms.amount)}`;
   const event = approvedEvent("transfer.approved", what, columns, { attemptId: id });
-  return insertSealed(tx, payouts, sealedAttempts, values, event);
+  const attempt = await insertSealed(tx, payouts, sealedAttempts, values, event);
+  if (facts.attempts.at(-1)?.state === "abandoned") await updateReceipt(tx, payouts, incidentId);
+  return attempt;
 }
 
 /** An invoice's first transfer, or a replacement. */
@@ -104,7 +109,8 @@ export const TRANSFER: OrderKind<Attempt, TransferTerms, Transfer> = {
   send({ bank }, { incident }, attempt, gate) {
     const { requestId, beneficiaryId, method } = attempt;
     const order = { requestId, amount: amountOf(attempt), beneficiaryId, method, reference: incident.reference };
-    return bank.createTransfer(order, gate);
+    const options = { reason: attempt.transferReason ?? undefined, swiftCharges: attempt.swiftCharges ?? undefined };
+    return bank.createTransfer({ ...order, ...options }, gate);
   },
 
   apply: applyTransfer,

@@ -2,7 +2,7 @@ import { HOUR } from "@/lib/core/time";
 import type { Money } from "@/lib/core/money/currency";
 import type { Transfer, WalletLine } from "@/lib/payouts/bank";
 import { present } from "@/lib/payouts/decide/blockers";
-import { type Reconciliation } from "./certificate";
+import type { Reconciliation } from "./certificate";
 import type { Payouts } from "@/lib/payouts/context";
 import { legsOf } from "@/lib/payouts/orders/conversion-sync";
 import { amountOf, type CaseFile, type FundingConversion, openAttempt } from "@/lib/payouts/incidents/facts";
@@ -79,11 +79,12 @@ export async function lastingFaults(payouts: Payouts, file: CaseFile): Promise<s
 function totalsOf(books: Books, owed: Money): Reconciliation {
   const money = (minor: number): Money => ({ minor, currency: owed.currency });
   const allLines = books.transfers.flatMap(({ lines }) => lines);
-  const receivedMinor =
-    books.transfers.find(({ transfer }) => transfer.status === "PAID")?.transfer.received.minor ?? 0;
+  const paid = books.transfers.find(({ transfer }) => transfer.status === "PAID")?.transfer;
+  const receivedMinor = paid?.received.minor ?? 0;
   return {
     owed,
     received: money(receivedMinor),
+    chargesShared: paid?.chargesShared,
     fees: money(0 - netMinorOf(allLines) - receivedMinor),
     refunds: money(netMinorOf(allLines.filter(isRefund))),
     netWalletMovement: money(netMinorOf(allLines)),

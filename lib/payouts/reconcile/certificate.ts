@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { and, desc, eq, isNull } from "drizzle-orm";
 import { canonicalJson, fingerprintOf } from "@/lib/core/json";
 import { certificates, sealedCertificates } from "@/lib/db/schema/payouts";
-import type { Tx } from "@/lib/db/sql";
+import type { Sql, Tx } from "@/lib/db/sql";
 import type { Head } from "@/lib/ledger/chain";
 import type { Money } from "@/lib/core/money/currency";
 import { newId } from "@/lib/system/ids";
@@ -17,6 +17,8 @@ import { isAsSealed } from "@/lib/ledger/seals";
 export interface Reconciliation {
   owed: Money;
   received: Money;
+  /** If so, `received` is only what was sent. A certificate of release 0.1.0 does not say. */
+  chargesShared?: boolean;
   fees: Money;
   refunds: Money;
   /** Of the transfers, in the invoice's wallet. Conversions are listed apart. */
@@ -89,8 +91,7 @@ export async function issueCertificate(
   await addToTotal(tx, "certified");
 }
 
-/** Hands the incident to a person, and revokes its certificate if it has one. */
-export async function revokeAndEscalate(tx: Tx, payouts: Payouts, incident: Incident, reason: string): Promise<void> {
+export async function revokeCertificate(tx: Tx, payouts: Payouts, incident: Incident, reason: string): Promise<void> {
   const [row] = await tx.sql
     .update(certificates)
     .set({ revokedAt: tx.now, revokedBecause: reason })
@@ -102,16 +103,35 @@ export async function revokeAndEscalate(tx: Tx, payouts: Payouts, incident: Inci
     await payouts.ledger.seal(tx, sealedCertificates, row, event);
     await addToTotal(tx, "certified", -1);
   }
+}
+
+/** Hands the incident to a person, and revokes its certificate if it has one. */
+export async function revokeAndEscalate(tx: Tx, payouts: Payouts, incident: Incident, reason: string): Promise<void> {
+  await revokeCertificate(tx, payouts, incident, reason);
   await handToOwner(tx, payouts, incident, reason);
 }
 
-/** The incident's latest certificate, with its signature checked on every read. */
-export async function readCertificate(payouts: Payouts, incidentId: string): Promise<Certificate | undefined> {
+/** Newest first. */
+export function listCertificates(sql: Sql, incidentId: string): Promise<{ id: string; issuedAt: number }[]> {
+  const { id, issuedAt, seq } = certificates;
+  return sql
+    .select({ id, issuedAt })
+    .from(certificates)
+    .where(eq(certificates.incidentId, incidentId))
+    .orderBy(desc(seq));
+}
+
+/** The incident's latest certificate or the one named, with its signature checked on every read. */
+export async function readCertificate(
+  payouts: Payouts,
+  incidentId: string,
+  id?: string,
+): Promise<Certificate | undefined> {
   const { db } = payouts;
   const [row] = await db.read
     .select()
     .from(certificates)
-    .where(eq(certificates.incidentId, incidentId))
+    .where(and(eq(certificates.incidentId, incidentId), id ? eq(certificates.id, id) : undefined))
     .orderBy(desc(certificates.seq))
     .limit(1);
   if (!row) return undefined;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { answers, CREATE_TRANSFER, lostBefore } from "@/e2e/fakes/airwallex/faults";
-import { PAYEES, payoutWorld, type PayoutWorld, REASON, refusalOf } from "@/e2e/support/payouts";
+import { PAYEES, payoutWorld, type PayoutWorld, REASON, refusalOf, twinOf } from "@/e2e/support/payouts";
 import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts/invoices";
 import { escalateIncident } from "@/lib/payouts/incidents/actions";
@@ -35,11 +35,12 @@ test("an invoice that the bank has already paid gets no first transfer, unless t
   expect(world.liveTransfers()).toHaveLength(2);
 });
 
-/** A second name for the dollar supplier's account, on its beneficiary id or on another with the same details. */
-async function registerAlias({ payouts }: PayoutWorld, id: string) {
-  const { beneficiaryId } = await requireSupplier(payouts, PAYEES.USD);
+/** A second name for the dollar supplier's account, on its beneficiary id or on another with another holder's name. */
+async function registerAlias({ payouts, account }: PayoutWorld, id: string) {
+  const { beneficiaryId: first } = await requireSupplier(payouts, PAYEES.USD);
+  const beneficiaryId = id === "the same" ? first : twinOf(account, first);
   const alias = { payee: "billing-office.example", name: "Billing Office", currency: "USD" } as const;
-  await registerSampleSupplier(payouts, alias, { nickname: "alias", ...(id === "the same" && { beneficiaryId }) });
+  await registerSampleSupplier(payouts, alias, { nickname: "alias", beneficiaryId });
   return () => paySampleInvoice(payouts, { payee: alias.payee, reference: "inv 1", amount: "100.00" });
 }
 

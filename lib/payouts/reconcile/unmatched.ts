@@ -9,6 +9,8 @@ import type { Payouts } from "@/lib/payouts/context";
 import { type Attempt, type BankTerms, type CaseFile, lateArrivals } from "@/lib/payouts/incidents/facts";
 import { handToOwner } from "@/lib/payouts/incidents/records";
 import { holdsInvoice } from "@/lib/payouts/orders/statuses";
+import type { Incident } from "../incidents/facts";
+import { hasReferenceLike } from "../incidents/records";
 
 /** How far before an invoice arrived a payment of it made by hand is looked for. */
 const LOOKBACK_MS = 45 * DAY;
@@ -26,15 +28,35 @@ function accountsOf({ incident, attempts, supplier }: CaseFile): BankTerms[] {
   return [...attempts, supplier ?? incident];
 }
 
+/** The bank lists transfers by beneficiary id, and one account may have several. */
+async function idsOfAccounts({ bank }: Payouts, file: CaseFile): Promise<Set<string>> {
+  const own = accountsOf(file).map(({ beneficiaryId }) => beneficiaryId);
+  const all = await bank.listBeneficiaries();
+  const keys = all.filter(({ id }) => own.includes(id)).map(({ accountKey }) => accountKey);
+  return new Set([...own, ...all.filter(({ accountKey }) => keys.includes(accountKey)).map(({ id }) => id)]);
+}
+
+/** INV-1-23 beside INV-12-3: the owner has said that they are two invoices, so one's transfer is no stray of the other. */
+async function attemptsOfLookalikes(sql: Sql, { payee, reference, referenceKey }: Incident): Promise<Attempt[]> {
+  const rows = await sql
+    .select({ attempt: attempts })
+    .from(incidents)
+    .innerJoin(attempts, eq(attempts.incidentId, incidents.id))
+    .where(and(eq(incidents.payee, payee), hasReferenceLike(reference), ne(incidents.referenceKey, referenceKey)));
+  return rows.map(({ attempt }) => attempt);
+}
+
 /**
  * Transfers of this invoice to the same account under another supplier's name. They are known here from the moment
  * they are approved, which is before the bank lists them, and whichever beneficiary id they go to.
  */
 export async function findDuplicateInvoices(sql: Sql, file: CaseFile): Promise<DuplicateInvoice[]> {
-  const { payee, referenceKey } = file.incident;
+  const { payee, reference } = file.incident;
+  const accountKey = file.supplier?.accountKey;
+  const twins = accountKey ? await sql.select().from(suppliers).where(eq(suppliers.accountKey, accountKey)) : [];
   const sharesAccount = (table: typeof suppliers | typeof attempts): SQL | undefined =>
     or(
-      ...accountsOf(file).flatMap(({ beneficiaryId, bankFingerprint }) => [
+      ...[...accountsOf(file), ...twins].flatMap(({ beneficiaryId, bankFingerprint }) => [
         eq(table.beneficiaryId, beneficiaryId),
         eq(table.bankFingerprint, bankFingerprint),
       ]),
@@ -47,9 +69,7 @@ export async function findDuplicateInvoices(sql: Sql, file: CaseFile): Promise<D
     .select({ name: incidents.payee, attempt: attempts })
     .from(incidents)
     .innerJoin(attempts, eq(attempts.incidentId, incidents.id))
-    .where(
-      and(inArray(incidents.payee, otherNames), eq(incidents.referenceKey, referenceKey), sharesAccount(attempts)),
-    );
+    .where(and(inArray(incidents.payee, otherNames), hasReferenceLike(reference), sharesAccount(attempts)));
   return rows
     .filter(({ attempt }) => holdsInvoice(attempt.state) || lateArrivals({ attempts: [attempt] }).length > 0)
     .map(({ name, attempt }) => ({
@@ -64,17 +84,24 @@ export async function findDuplicateInvoices(sql: Sql, file: CaseFile): Promise<D
  */
 export async function findUnmatchedTransfers(payouts: Payouts, file: CaseFile, since?: number): Promise<string[]> {
   const { incident } = file;
-  const beneficiaries = new Set(accountsOf(file).map(({ beneficiaryId }) => beneficiaryId));
+  const beneficiaries = await idsOfAccounts(payouts, file);
   const listed = await Promise.all(
     [...beneficiaries].map((id) => payouts.bank.transfersTo(id, since ?? incident.createdAt - LOOKBACK_MS)),
   );
   // Read after the list, which may hold a transfer that another worker has made meanwhile.
   const current = await readCaseFile(payouts, incident.id);
   const duplicates = await findDuplicateInvoices(payouts.db.read, current);
-  const known = [...current.attempts, ...duplicates.map(({ attempt }) => attempt)];
+  const known = [
+    ...current.attempts,
+    ...(await attemptsOfLookalikes(payouts.db.read, incident)),
+    ...duplicates.map(({ attempt }) => attempt),
+  ];
   const unknown = listed
     .flat()
-    .filter(({ status, reference }) => status !== "CANCELLED" && referenceKeyOf(reference) === incident.referenceKey)
+    .filter(
+      ({ status, reference }) =>
+        status !== "CANCELLED" && referenceKeyOf(reference) === referenceKeyOf(incident.reference),
+    )
     .filter((transfer) => !known.some((attempt) => isMadeBy(attempt, transfer)))
     .map(
       ({ shortReference }) =>

@@ -3,6 +3,8 @@ import { requireReason } from "@/lib/payouts/orders/approvals";
 import { amend, type Assessment } from "@/lib/payouts/decide/assessment";
 import { endedReason, LATE_ARRIVAL, looseEnds, NOT_PAID, present } from "@/lib/payouts/decide/blockers";
 import { factsNow } from "@/lib/payouts/incidents/case-file";
+import { refusalIn } from "../decide/refusals";
+import { isPaidOnOtherTerms } from "../incidents/facts";
 import { lastingFaults } from "./books";
 import type { Payouts } from "@/lib/payouts/context";
 import { type CaseFile, type Facts, lateArrivals, openAttempt } from "@/lib/payouts/incidents/facts";
@@ -12,7 +14,7 @@ import { refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { lookUpAttempt } from "@/lib/payouts/orders/transfer-sync";
 import { requireUnchanged } from "./ledger-check";
 
-const BOOKS_TIE = "The books tie. Resume the incident and certify it.";
+export const BOOKS_TIE = "The books tie. Resume the incident and certify it.";
 
 export function writeOffBlockers(facts: Facts): string[] {
   const ended = endedReason(facts);
@@ -25,6 +27,18 @@ export function writeOffBlockers(facts: Facts): string[] {
     !mayBePaid && NOT_PAID,
     ...looseEnds(facts),
     lateArrivals(facts).some(({ bankStatus }) => bankStatus !== "PAID") && LATE_ARRIVAL,
+  );
+}
+
+/** For a page, which must not offer a write-off that would be refused. It reads the bank's books and writes nothing. */
+export async function writeOffProspects(payouts: Payouts, facts: Facts): Promise<string[]> {
+  const blockers = writeOffBlockers(facts);
+  const open = openAttempt(facts);
+  if (blockers.length > 0 || !open) return blockers;
+  if (open.state === "intent") return present(!isPaidOnOtherTerms(open) && NOT_PAID);
+  return lastingFaults(payouts, facts).then(
+    (untied) => present(untied.length + lateArrivals(facts).length === 0 && BOOKS_TIE),
+    (error: unknown) => refusalIn(error)?.reasons ?? ["The bank's books could not be read."],
   );
 }
 

@@ -2,7 +2,7 @@ import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { currencySchema } from "@/lib/core/money/currency";
-import { strictObject } from "@/lib/core/validation";
+import { optional, strictObject } from "@/lib/core/validation";
 import { readPage } from "@/lib/db/paging";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { subjectOf } from "@/lib/ledger/chain";
@@ -16,6 +16,7 @@ import { findSupplier } from "@/lib/payouts/incidents/case-file";
 import { sameTerms, type Supplier } from "@/lib/payouts/incidents/facts";
 import { parsePayee } from "@/lib/screening/payee";
 import { IS_UNFINISHED } from "@/lib/payouts/incidents/records";
+import { TRANSFER_REASONS, type TransferReason } from "../bank";
 
 const PAGE = 100;
 
@@ -28,6 +29,9 @@ export const supplierSchema = strictObject({
     .regex(/^[\w-]{1,100}$/, "must be a beneficiary's id at Airwallex"),
   currency: z.string().trim().toUpperCase().pipe(currencySchema),
   method: z.string().trim().toUpperCase().pipe(z.enum(TRANSFER_METHODS)),
+  transferReason: optional(z.enum(Object.keys(TRANSFER_REASONS) as TransferReason[])).describe(
+    "What the bank is told that it is paid for.",
+  ),
 });
 
 export type SupplierDraft = Omit<Supplier, "registeredAt">;
@@ -62,8 +66,8 @@ export async function draftSupplier(payouts: Payouts, input: z.output<typeof sup
   return {
     ...input,
     payee,
-    accountKey: null,
-    transferReason: null,
+    accountKey: found.accountKey,
+    transferReason: input.transferReason ?? null,
     bankFingerprint: found.fingerprint,
     account: found.account,
   };
@@ -129,4 +133,8 @@ export async function listSuppliers(
   const keyset = { by: suppliers.payee, cursorOf: ({ payee }: Supplier) => payee, after: cursor, limit: PAGE };
   const { items, nextCursor } = await readPage(db.read.select().from(suppliers), keyset);
   return { suppliers: items, nextCursor };
+}
+
+export async function listSupplierPayees({ db }: Payouts): Promise<string[]> {
+  return (await db.read.select({ payee: suppliers.payee }).from(suppliers)).map(({ payee }) => payee);
 }

@@ -1,13 +1,14 @@
-import { desc, eq, like, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, like, notExists, type SQL, sum } from "drizzle-orm";
 import { z } from "zod";
 import { CURRENCIES, type Money } from "@/lib/core/money/currency";
 import type { Micros } from "@/lib/core/money/usd";
 import { strictObject } from "@/lib/core/validation";
 import { bySeq, readPage } from "@/lib/db/paging";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
-import { certificates, incidents, payoutTotals } from "@/lib/db/schema/payouts";
+import { attempts, certificates, incidents, payoutTotals } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import { floorMinorOf } from "@/lib/ladder/payout-policy";
+import { readBankFees } from "@/lib/payments/limits/tallies";
 import type { Mode } from "@/lib/payments/ports";
 import type { Payouts } from "@/lib/payouts/context";
 import type { Summary } from "@/lib/payouts/decide/assessment";
@@ -57,9 +58,11 @@ export interface Metrics {
   certified: number;
   /** Actions that code refused. */
   refused: number;
-  /** The value of the invoices whose replacement was refused, each counted once. */
+  /** The value of the invoices whose replacement was refused, and that have no transfer paid or on its way. */
   heldBackMicros: Micros;
   autoReplaced: number;
+  /** What the bank has charged for transfers. */
+  feeMicros: Micros;
   medianMsToCertify: number | null;
 }
 
@@ -105,6 +108,16 @@ async function listIncidents({ db }: Payouts, { show, cursor, limit }: IncidentQ
   return { incidents: await Promise.all(items.map((incident) => lineOf(db.read, incident))), nextCursor };
 }
 
+async function sumHeldBack(sql: Sql): Promise<Micros> {
+  const isOpen = and(eq(attempts.incidentId, incidents.id), inArray(attempts.state, ["intent", "live", "paid"]));
+  const isUnpaid = notExists(sql.select({ id: attempts.id }).from(attempts).where(isOpen));
+  const [row] = await sql
+    .select({ micros: sum(incidents.valueMicros) })
+    .from(incidents)
+    .where(and(IS_UNFINISHED, eq(incidents.heldBack, true), isUnpaid));
+  return Number(row?.micros ?? 0);
+}
+
 export async function readMetrics({ db }: Payouts): Promise<Metrics> {
   const totals = await db.read.select().from(payoutTotals);
   const latest = await db.read
@@ -114,8 +127,10 @@ export async function readMetrics({ db }: Payouts): Promise<Metrics> {
     .limit(MEDIAN_OF_LATEST);
   const times = latest.map(({ ms }) => ms).sort((a, b) => a - b);
   return {
-    ...{ incidents: 0, certified: 0, refused: 0, heldBackMicros: 0, autoReplaced: 0 },
+    ...{ incidents: 0, certified: 0, refused: 0, autoReplaced: 0 },
     ...Object.fromEntries(totals.map(({ name, value }) => [name, value])),
+    heldBackMicros: await sumHeldBack(db.read),
+    feeMicros: await readBankFees(db.read),
     needsOwner: await countNeedingOwner(db.read),
     medianMsToCertify: times[Math.floor(times.length / 2)] ?? null,
   };

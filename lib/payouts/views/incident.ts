@@ -7,15 +7,20 @@ import { factsNow, readCaseFile } from "@/lib/payouts/incidents/case-file";
 import { type CaseFile, evidenceOf } from "@/lib/payouts/incidents/facts";
 import { ownerBlockers } from "@/lib/payouts/incidents/owner-actions";
 import { type Certificate, readCertificate } from "@/lib/payouts/reconcile/certificate";
-import { writeOffBlockers } from "@/lib/payouts/reconcile/write-off";
+import { emptyWallet } from "../decide/blockers";
+import { lateArrivals } from "../incidents/facts";
+import { BOOKS_TIE, writeOffProspects } from "../reconcile/write-off";
 import { type HistoryEntry, readHistory } from "./history";
 
 const HISTORY_PAGE = 100;
 
-export type OwnerAction = "replace" | "fund" | "release" | "cancel" | "withdraw" | "resume" | "write-off";
+export type OwnerAction = "replace" | "fund" | "release" | "cancel" | "withdraw" | "resume" | "write-off" | "certify";
 
 /** For a person: it holds text that suppliers and agents wrote. */
-export interface IncidentView extends Pick<CaseFile, "incident" | "attempts" | "conversions" | "supplier"> {
+export interface IncidentView extends Pick<
+  CaseFile,
+  "incident" | "attempts" | "conversions" | "supplier" | "unreadMessages"
+> {
   evidence: Evidence;
   decision: Decision;
   /** What stands in the way of each of the owner's own actions. An empty list offers it. */
@@ -32,17 +37,20 @@ export async function readIncident(payouts: Payouts, id: string, historyBefore?:
   const facts = factsNow(payouts, file, await readMarket(payouts, file));
   const history = await readHistory(payouts.db.read, id, { limit: HISTORY_PAGE, before: historyBefore });
   const { incident, attempts, conversions, supplier } = file;
+  const writeOff = await writeOffProspects(payouts, facts);
   return {
     incident,
     attempts,
     conversions,
     supplier,
+    unreadMessages: file.unreadMessages,
     evidence: evidenceOf(incident),
     decision: decide(facts),
     ownerBlockers: {
-      replace: hardStops(facts),
+      replace: [...hardStops(facts), ...emptyWallet(facts)],
+      certify: writeOff.includes(BOOKS_TIE) ? [] : ["The incident is not an escalated one whose books tie."],
       fund: conversionBlockers(facts),
-      "write-off": writeOffBlockers(facts),
+      "write-off": writeOff,
       ...ownerBlockers(file, facts.now),
     },
     certificate: await readCertificate(payouts, id),

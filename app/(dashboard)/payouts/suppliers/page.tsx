@@ -1,22 +1,25 @@
 import { ActionButton } from "@/components/actions";
 import { METHOD_LABELS } from "@/components/payouts/labels";
 import { NotSetUp } from "@/components/payouts/not-set-up";
-import { EnterInvoice, RegisterSupplier } from "@/components/payouts/supplier-forms";
+import { EnterInvoice } from "@/components/payouts/suppliers/enter-invoice";
+import { ImportInvoices } from "@/components/payouts/suppliers/import-invoices";
+import { RegisterSupplier } from "@/components/payouts/suppliers/register-supplier";
 import {
   Card,
   type Column,
   EmptyState,
   MockLabel,
+  Notice,
   Page,
   type PageProps,
   Pager,
+  readQuery,
   Table,
   Time,
-  readQuery,
 } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import type { Supplier } from "@/lib/payouts/incidents/facts";
-import { listSuppliers } from "@/lib/payouts/suppliers/suppliers";
+import { listSupplierPayees, listSuppliers } from "@/lib/payouts/suppliers/suppliers";
 import { Landmark } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
@@ -71,16 +74,26 @@ export default async function SuppliersPage({ searchParams }: PageProps): Promis
   const { cursor } = await readQuery(searchParams);
   const { suppliers, nextCursor } = await listSuppliers(payouts, cursor);
   const canAct = caller.role === "owner";
+  const beneficiaries = canAct ? await payouts.bank.listBeneficiaries().catch(() => undefined) : [];
   const empty = (
     <EmptyState icon={Landmark} title="No suppliers yet">
-      Once one is registered, the owner or an agent can enter its invoices.
+      Once one is registered, enter its invoices here, import them from a CSV file, or let an agent send them.
     </EmptyState>
   );
   return (
     <Page
       title="Suppliers"
       back={{ href: "/payouts", label: "Payouts" }}
-      actions={canAct && <RegisterSupplier />}
+      actions={
+        canAct && (
+          <>
+            {suppliers.length > 0 && <ImportInvoices />}
+            {beneficiaries && (
+              <RegisterSupplier beneficiaries={beneficiaries} payees={await listSupplierPayees(payouts)} />
+            )}
+          </>
+        )
+      }
       description={
         <>
           An invoice is paid only to an account registered here. An agent never names one.{" "}
@@ -88,6 +101,11 @@ export default async function SuppliersPage({ searchParams }: PageProps): Promis
         </>
       }
     >
+      {!beneficiaries && (
+        <Notice tone="warn">
+          The bank did not answer, so no supplier can be registered just now. Reload to try again.
+        </Notice>
+      )}
       <Card flush>
         <Table
           label="Suppliers"

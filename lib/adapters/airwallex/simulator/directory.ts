@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { type Account, readBody, Refusal } from "./account";
+import { type Account, invalidField, readBody, Refusal } from "./account";
 import type { BeneficiaryRecord, Records } from "./records";
 
 /* The account's beneficiaries and webhook subscriptions. */
@@ -8,7 +8,7 @@ import type { BeneficiaryRecord, Records } from "./records";
 const beneficiarySchema = z.object({
   nickname: z.string().optional(),
   transfer_methods: z.array(z.string()).min(1),
-  beneficiary: z.looseObject({ bank_details: z.record(z.string(), z.unknown()) }),
+  beneficiary: z.looseObject({ bank_details: z.record(z.string(), z.unknown()).optional() }),
 });
 const subscriptionSchema = z.object({ url: z.url(), version: z.string(), events: z.array(z.string()).min(1) });
 
@@ -22,9 +22,16 @@ export function found<Kind extends "beneficiary" | "subscription">(
   return record;
 }
 
+function requireRoute({ transfer_methods: methods, beneficiary: { bank_details: bank } }: BeneficiaryRecord): void {
+  if (bank && methods.includes("SWIFT") && !bank.swift_code) throw invalidField("beneficiary.bank_details.swift_code");
+  if (bank?.account_routing_type1 === "aba" && !/^\d{9}$/.test(String(bank.account_routing_value1)))
+    throw invalidField("beneficiary.bank_details.account_routing_value1");
+}
+
 /** With an id, the account changes and the id stays, as at Airwallex. */
 export function saveBeneficiary(account: Account, body: unknown, id: string = randomUUID()): BeneficiaryRecord {
   const beneficiary = { ...readBody(beneficiarySchema, body), id };
+  requireRoute(beneficiary);
   account.books.put("beneficiary", id, beneficiary, { key: beneficiary.nickname, at: account.clock.now() });
   return beneficiary;
 }

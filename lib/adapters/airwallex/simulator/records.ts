@@ -24,6 +24,7 @@ export interface TransferRecord {
   transfer_amount: number;
   transfer_currency: Currency;
   transfer_method: TransferMethod;
+  swift_charge_option?: "SHARED" | "PAYER";
   fee_amount: number;
   fee_currency: Currency;
   amount_payer_pays: number;
@@ -66,7 +67,7 @@ export interface BeneficiaryRecord {
   id: string;
   nickname?: string;
   transfer_methods: string[];
-  beneficiary: { bank_details: Record<string, unknown> };
+  beneficiary: { bank_details?: Record<string, unknown> };
 }
 
 /** What the simulated bank keeps, by kind. Most are stored exactly as Airwallex would send them. */

@@ -24,6 +24,7 @@ const createSchema = z.object({
   transfer_amount: z.string(),
   transfer_currency: currencySchema,
   transfer_method: z.enum(TRANSFER_METHODS),
+  swift_charge_option: z.enum(["SHARED", "PAYER"]).optional(),
   reason: z.string().min(1),
   reference: z.string().min(1).max(140),
 });
@@ -80,6 +81,7 @@ export function createTransfer(account: Account, body: unknown): TransferRecord 
     id,
     short_reference_id: `P${wireTime(now).slice(2, 10).replaceAll("-", "")}-${id.slice(0, 7).toUpperCase()}`,
     status: "SCHEDULED",
+    swift_charge_option: order.transfer_method === "SWIFT" ? (order.swift_charge_option ?? "SHARED") : undefined,
     created_at: wireTime(now),
     updated_at: wireTime(now),
     transfer_amount: major(amount),

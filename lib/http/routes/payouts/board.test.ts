@@ -17,7 +17,9 @@ test("an agent's key reaches no payouts route, and a viewer only reads", async (
     const { method, path } = route.spec;
     expect((await call(route)).status, path).toBe(401);
     expect((await call(route, { token: TOKENS.agent })).status, path).toBe(403);
-    expect((await call(route, { token: TOKENS.viewer })).status === 403, path).toBe(method !== "GET");
+    expect((await call(route, { token: TOKENS.viewer })).status === 403, path).toBe(
+      method !== "GET" || route === board.getBeneficiaries,
+    );
   }
 });
 

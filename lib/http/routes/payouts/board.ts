@@ -1,8 +1,12 @@
 import { z } from "zod";
 import { optional, strictObject } from "@/lib/core/validation";
-import { seedDemoIncidents } from "@/lib/demo/payouts/incidents";
+import { hasDemoIncidents, seedDemoIncidents } from "@/lib/demo/payouts/incidents";
 import { submitChange } from "@/lib/http/changes/submit";
 import { route } from "@/lib/http/route";
+import { previewImport } from "@/lib/payouts/invoices/import/preview";
+import { MAX_IMPORT_BYTES } from "@/lib/payouts/invoices/import/sheet";
+import { importInvoices, importSchema } from "@/lib/payouts/invoices/import/submit";
+import { addBeneficiary, newBeneficiarySchema } from "@/lib/payouts/suppliers/beneficiaries";
 import { incidentQuerySchema, readBoard } from "@/lib/payouts/views/board";
 import { ownerInvoiceSchema, submitOwnerInvoice } from "@/lib/payouts/invoices/owner-invoice";
 import {
@@ -50,6 +54,24 @@ export const postSupplier = route(
   ({ runtime, terms: draft, approval }) => submitChange(runtime, { kind: "supplier", draft }, approval),
 );
 
+export const getBeneficiaries = route(
+  { method: "GET", path: "/api/payouts/beneficiaries", summary: "List the bank's beneficiaries", access: "owner" },
+  async ({ runtime }) => ({ beneficiaries: await requirePayouts(runtime).bank.listBeneficiaries() }),
+);
+
+export const postBeneficiary = route(
+  {
+    method: "POST",
+    path: "/api/payouts/beneficiaries",
+    summary: "Create a beneficiary at the bank, for a supplier to be registered on",
+    access: "owner",
+    body: newBeneficiarySchema,
+    status: 201,
+    loosens: { action: "add this account at the bank" },
+  },
+  ({ runtime, caller, body }) => addBeneficiary(requirePayouts(runtime), body, caller.id),
+);
+
 export const deleteSupplier = route(
   {
     method: "DELETE",
@@ -80,15 +102,50 @@ export const postInvoice = route(
   },
 );
 
+export const postImportPreview = route(
+  {
+    method: "POST",
+    path: "/api/payouts/invoices/preview",
+    summary: "Read a CSV file of invoices, sent as the whole body, and say what importing it would do",
+    access: "owner",
+    query: strictObject({ decimalMark: optional(z.enum(["point", "comma"])) }),
+    raw: true,
+    maxBodyBytes: MAX_IMPORT_BYTES,
+    loosens: false,
+  },
+  ({ runtime, rawBody, query }) => previewImport(requirePayouts(runtime), rawBody, query.decimalMark),
+);
+
+export const postImport = route(
+  {
+    method: "POST",
+    path: "/api/payouts/invoices/import",
+    summary: "Enter the invoices of a preview, under one passkey prompt",
+    access: "owner",
+    body: importSchema,
+    maxBodyBytes: MAX_IMPORT_BYTES,
+    status: 202,
+    terms: ({ runtime, body }) => {
+      const payees = [...new Set(body.invoices.map(({ payee }) => payee))];
+      return Promise.all(payees.map((payee) => requireSupplier(requirePayouts(runtime), payee)));
+    },
+    loosens: { action: "pay these invoices" },
+  },
+  async ({ runtime, caller, body }) => ({ results: await importInvoices(requirePayouts(runtime), body, caller) }),
+);
+
 export const postDemoIncidents = route(
   {
     method: "POST",
     path: "/api/payouts/demo",
     summary: "Make the seven demo incidents (simulator or sandbox only)",
     access: "owner",
-    response: z.object({ incidents: z.record(z.string(), z.string()) }),
+    response: z.object({ incidents: z.record(z.string(), z.string()), alreadyLoaded: z.boolean() }),
     // In live mode this lists two payees.
     loosens: { action: "add the demo suppliers", when: ({ runtime }) => runtime.live },
   },
-  async ({ runtime }) => ({ incidents: await seedDemoIncidents(requirePayouts(runtime)) }),
+  async ({ runtime }) => ({
+    alreadyLoaded: await hasDemoIncidents(runtime.db.read),
+    incidents: await seedDemoIncidents(requirePayouts(runtime)),
+  }),
 );

@@ -7,7 +7,7 @@ import { submitChange } from "@/lib/http/changes/submit";
 import type { Role } from "@/lib/identity/principal";
 import { type Route, route } from "@/lib/http/route";
 import { deferIncident, escalateIncident } from "@/lib/payouts/incidents/actions";
-import { type Assessment } from "@/lib/payouts/decide/assessment";
+import type { Assessment } from "@/lib/payouts/decide/assessment";
 import { assessIncident, closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import { readCertificate } from "@/lib/payouts/reconcile/certificate";
 import { evidenceSchema } from "@/lib/payouts/decide/evidence";
@@ -21,6 +21,7 @@ import {
 } from "@/lib/payouts/incidents/owner-actions";
 import { approveFunding, reviewFunding, reviewReplacement } from "@/lib/payouts/incidents/reviews";
 import { writeOffDifference } from "@/lib/payouts/reconcile/write-off";
+import { actionReply } from "@/lib/payouts/views/standing";
 import { type PayoutsRuntime, requirePayouts } from "@/lib/runtime/payouts";
 
 const reason = z
@@ -51,10 +52,8 @@ function action<Body>(
   const spec = { method: "POST", path, summary, access, body } as const;
   return route(
     { ...spec, loosens: loosens && { action: summary } },
-    async ({ runtime, caller, params: { id }, body }) => {
-      const { facts, decision } = await run(requirePayouts(runtime), id, body, caller.id);
-      return { id, state: facts.incident.state, decision };
-    },
+    async ({ runtime, caller, params: { id }, body }) =>
+      actionReply(await run(requirePayouts(runtime), id, body, caller.id)),
   );
 }
 
@@ -158,7 +157,10 @@ export const postDefer = action(
   "defer",
   {
     summary: "Record a decision to wait",
-    body: strictObject({ reason, minutes: z.int().min(1).max(10_080).default(60) }),
+    body: strictObject({
+      reason,
+      minutes: z.int().min(1).max(10_080, "must be at most 10,080, which is a week").default(60),
+    }),
     loosens: false,
   },
   (payouts, id, body, actor) => deferIncident(payouts, { incidentId: id, actor }, body.reason, body.minutes * MINUTE),

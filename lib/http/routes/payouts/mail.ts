@@ -4,7 +4,7 @@ import type { Person } from "@/lib/identity/principal";
 import type { IncidentRequest } from "@/lib/payouts/decide/refusals";
 import { route } from "@/lib/http/route";
 import { readCaseFile } from "@/lib/payouts/incidents/case-file";
-import { listDrafts, settleDraft } from "@/lib/payouts/suppliers/drafts/drafts";
+import { draftStandardReply, listDrafts, settleDraft } from "@/lib/payouts/suppliers/drafts/drafts";
 import { MAX_MAIL_BYTES, parseMail } from "@/lib/payouts/suppliers/inbox/mail";
 import { addMessage, listMessages, readMessage } from "@/lib/payouts/suppliers/inbox/messages";
 import { readerOf } from "@/lib/runtime/payout-agent";
@@ -81,4 +81,15 @@ export const postDraftOutcome = route(
   },
   ({ runtime, caller, params, body }) =>
     settleDraft(requirePayouts(runtime), by(caller, params.id), body.draftId, body.state),
+);
+
+export const postReply = route(
+  {
+    method: "POST",
+    path: "/api/payouts/incidents/:id/reply",
+    summary: "Draft a reply that tells the supplier where the invoice stands",
+    access: "owner",
+    loosens: false,
+  },
+  ({ runtime, caller, params }) => draftStandardReply(requirePayouts(runtime), by(caller, params.id)),
 );

@@ -59,6 +59,9 @@ export const assessTool = defineTool(
   },
   async (input, { payouts }) => {
     const view = await viewOf(payouts, await assessIncident(payouts, input.incidentId));
+    await payouts.db.write((tx) =>
+      tx.sql.update(incidents).set({ workedAt: tx.now }).where(eq(incidents.id, input.incidentId)),
+    );
     return { summary: `Recommended: ${ACTION_LABELS[view.recommended].toLowerCase()}. ${view.reasons[0]}`, ...view };
   },
 );

@@ -4,6 +4,7 @@ import type { Authority } from "@/lib/identity/principal";
 import { sameAgent } from "@/lib/ladder/agent-id";
 import { HALTED, present } from "@/lib/payouts/decide/blockers";
 import { refusalIn, refuseIfAny } from "@/lib/payouts/decide/refusals";
+import { addToTotal } from "@/lib/payouts/incidents/records";
 import { listStandings } from "@/lib/safety/agent-standing";
 import { readHalt } from "@/lib/safety/halt";
 import { z } from "zod";
@@ -66,14 +67,27 @@ function refused(refusal: string, reasons: string[]): ToolResult {
   return { ok: false, refusal, reasons, summary: reasons.join(" ") };
 }
 
+/** An incident counts the refusals that it makes itself. This is for a call that never got that far. */
+function countRefusal({ payouts }: ToolboxOptions): Promise<void> {
+  return payouts.db.write((tx) => addToTotal(tx, "refused"));
+}
+
+async function refuseCall(options: ToolboxOptions, refusal: string, reason: string): Promise<ToolResult> {
+  await countRefusal(options);
+  return refused(refusal, [reason]);
+}
+
 async function attempt(tool: Tool, input: unknown, options: ToolboxOptions): Promise<ToolResult> {
   try {
-    await admit(tool, input, options);
+    await admit(tool, input, options).catch(async (error: unknown) => {
+      if (refusalIn(error)) await countRefusal(options);
+      throw error;
+    });
     return { ok: true, ...(await tool.run(input, options)) };
   } catch (error) {
     const known = refusalIn(error);
     if (known) return refused(known.refusal, known.reasons);
-    if (isTripwireError(error) && error.code !== "unavailable") return refused(error.code, [error.message]);
+    if (isTripwireError(error) && error.code !== "unavailable") return refuseCall(options, error.code, error.message);
     // The cause may quote the bank or a model, so only the log gets it.
     options.payouts.log.error({ tool: tool.name, reason: messageOf(error) }, "a payout tool failed");
     return refused("unavailable", [FAULT]);
@@ -109,7 +123,9 @@ export function createToolbox(options: ToolboxOptions): Toolbox {
     async call(name, input) {
       const tool = known.find((candidate) => candidate.name === name);
       const result =
-        tool && offered.includes(tool) ? await attempt(tool, input, options) : refused("unknown_tool", [noSuchTool]);
+        tool && offered.includes(tool)
+          ? await attempt(tool, input, options)
+          : await refuseCall(options, "unknown_tool", noSuchTool);
       if (!result.ok || tool?.effect !== "read") await audit(options, tool, input, result);
       return result;
     },

@@ -22,6 +22,8 @@ export interface IncidentListing {
   amount: string;
   state: Incident["state"];
   recommended: Recommendation | null;
+  /** When an agent last assessed it. */
+  lastWorkedAt: string | null;
   unreadMessages: { messageId: string; senderId: string | null; fromSuppliersDomain: boolean | null }[];
 }
 
@@ -48,6 +50,7 @@ export async function listingOf({ db }: Payouts, incident: Incident): Promise<In
     amount: formatMoney(amountOf(incident)),
     state: incident.state,
     recommended: (incident.summary as Summary | null)?.recommended ?? null,
+    lastWorkedAt: incident.workedAt === null ? null : isoTime(incident.workedAt),
     unreadMessages: unread.map((message) => ({
       messageId: message.id,
       senderId: message.sender && `sender_${sha256(`${incident.id} ${message.sender}`).slice(0, 12)}`,

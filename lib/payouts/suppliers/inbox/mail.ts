@@ -16,6 +16,7 @@ const MAX_HTML_CHARACTERS = 1_000_000;
 const MAX_HTML_DEPTH = 500;
 const MAX_FORWARDS = 5;
 const ADDRESS = /[^\s<>()[\]",;:@]{1,64}@[^\s<>()[\]",;:@]{1,253}/;
+const HAS_BODY = /\n\r?\n[ \t]*\S/;
 const FORWARD_SUBJECT = /^\s*(fwd?|wg|tr|rv|enc|doorst):/i;
 const QUOTED_SENDER = /^[> *]{0,8}(?:from|von|de|van) ?:(.{1,400})$/im;
 
@@ -41,7 +42,12 @@ async function textOfHtml(html: string): Promise<string> {
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** The two alternatives of a message need not agree, and a person sees the HTML one. */
-async function bodyOf({ text = "", html }: Email): Promise<string> {
+async function bodyOf({ text: plain = "", html, attachments }: Email): Promise<string> {
+  // A part whose type is malformed is plain text (RFC 2045), and mail programs show it as that.
+  const untyped = attachments.filter(({ mimeType }) => !mimeType.includes("/"));
+  const text = [plain, ...untyped.map(({ content }) => Buffer.from(content as Uint8Array).toString())]
+    .join("\n")
+    .trim();
   const shown = html ? await textOfHtml(html) : "";
   if (lettersOf(shown).includes(lettersOf(text))) return shown || text;
   return lettersOf(text).includes(lettersOf(shown)) ? text : `${text.trim()}\n\n[The HTML version]\n${shown}`;
@@ -60,6 +66,9 @@ async function parse(bytes: Uint8Array, forwards: number): Promise<Mail> {
   const quotedSender = FORWARD_SUBJECT.test(email.subject ?? "") ? addressIn(QUOTED_SENDER.exec(own)?.[1]) : undefined;
   const enclosed = email.attachments.filter(({ mimeType }) => mimeType === "message/rfc822");
   if (forwards + enclosed.length > MAX_FORWARDS) throw unreadable(`It encloses more than ${MAX_FORWARDS} messages.`);
+  const foundNothing = !email.text && !email.html && email.attachments.length === 0;
+  if (foundNothing && HAS_BODY.test(Buffer.from(bytes).toString()))
+    throw unreadable("The message's body does not match its Content-Type header, so its words could not be read.");
   const originals = await Promise.all(
     enclosed.map(({ content }) => parse(Buffer.from(content as Uint8Array), forwards + enclosed.length)),
   );

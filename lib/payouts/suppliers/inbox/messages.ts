@@ -3,6 +3,7 @@ import { messageOf, TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import { sealedSupplierMessages, supplierMessages } from "@/lib/db/schema/payout-agent";
 import type { Sql } from "@/lib/db/sql";
+import { reassess } from "@/lib/payouts/decide/assessment";
 import { addEvidence } from "@/lib/payouts/incidents/actions";
 import type { IncidentRequest } from "@/lib/payouts/decide/refusals";
 import { readCaseFile, withCaseFile } from "@/lib/payouts/incidents/case-file";
@@ -61,7 +62,7 @@ export async function addMessage(
 ): Promise<Message> {
   const envelope = envelopeOf(mail);
   const digest = fingerprintOf(envelope);
-  return withCaseFile(payouts, incidentId, async (tx) => {
+  const added = await withCaseFile(payouts, incidentId, async (tx) => {
     const held = await listMessages(tx.sql, incidentId);
     const copy = held.find((message) => message.digest === digest);
     if (copy) return copy;
@@ -75,6 +76,8 @@ export async function addMessage(
     const event = { type: "message.added", actor, text: "Added a supplier's message.", data: { digest } };
     return (await insertSealed(tx, payouts, sealedSupplierMessages, values, eventFor(incidentId, event))) as Message;
   });
+  await reassess(payouts, incidentId);
+  return added;
 }
 
 export function describeEvidence(evidence: Evidence): string[] {
@@ -122,5 +125,6 @@ export async function readMessage(
     const incidentEvent = { type: "message.read", actor, text, data: { digest: message.digest, ...source } };
     if (row) await payouts.ledger.seal(tx, sealedSupplierMessages, row, eventFor(incidentId, incidentEvent));
   });
+  await reassess(payouts, incidentId);
   return reading;
 }

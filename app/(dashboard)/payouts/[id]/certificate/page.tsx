@@ -11,56 +11,73 @@ import {
   Page,
   type PageProps,
   PrintButton,
+  readQuery,
   Stat,
   Stats,
+  TextLink,
   Time,
 } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
 import { requirePage } from "@/lib/http/pages/guard";
-import { readCertificate } from "@/lib/payouts/reconcile/certificate";
+import { listCertificates, readCertificate } from "@/lib/payouts/reconcile/certificate";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Certificate" };
 
-export default async function CertificatePage({ params }: PageProps<"id">): Promise<ReactNode> {
+export default async function CertificatePage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
   const { id } = await params;
   const { runtime } = await requirePage("viewer", `/payouts/${id}/certificate`);
   if (!runtime.payouts) return <NotSetUp />;
-  const certificate = await readCertificate(runtime.payouts, id);
+  const certificate = await readCertificate(runtime.payouts, id, (await readQuery(searchParams)).certificate);
   if (!certificate) notFound();
   const { body } = certificate;
+  const all = await listCertificates(runtime.db.read, id);
+  const others = all.filter((other) => other.id !== certificate.id);
+  const isVoid = certificate.status !== "valid";
   return (
     <Page
-      title="Reconciliation certificate"
+      title={isVoid ? "Void certificate" : "Reconciliation certificate"}
       back={{ href: `/payouts/${id}`, label: "Incident" }}
       actions={
         <>
           <PrintButton />
-          <ProofButton path={`/api/payouts/incidents/${id}/certificate/proof`} of={certificate.id} />
+          {all[0]?.id === certificate.id && (
+            <ProofButton path={`/api/payouts/incidents/${id}/certificate/proof`} of={certificate.id} />
+          )}
         </>
       }
       description={
         <>
-          Invoice <bdi>{body.reference}</bdi> from <bdi>{body.supplierName}</bdi> ({body.payee}), paid through{" "}
+          Invoice <bdi>{body.reference}</bdi> from <bdi>{body.supplierName}</bdi> ({body.payee}), through{" "}
           {body.bank.name} <MockLabel mode={body.bank.mode} />
         </>
       }
     >
       <CertificateNotice certificate={certificate} />
-      <Stats>
-        <Stat label="Owed" value={formatMoney(body.owed)} />
-        <Stat label="Received" value={formatMoney(body.received)} />
-        <Stat label="Fees" value={formatMoney(body.fees)} />
-        <Stat label="Refunds" value={formatMoney(body.refunds)} />
-        <Stat label="Net from transfers" value={formatMoney(body.netWalletMovement)} />
-      </Stats>
+      {isVoid ? (
+        <p className="text-muted">
+          This proves no payment. The wallet lines below are as they stood when it was signed.
+        </p>
+      ) : (
+        <Stats>
+          <Stat label="Owed" value={formatMoney(body.owed)} />
+          <Stat
+            label={body.chargesShared === false ? "Received" : "Sent"}
+            value={formatMoney(body.received)}
+            hint={body.chargesShared && "Other banks may have kept part"}
+          />
+          <Stat label="Fees" value={formatMoney(body.fees)} />
+          <Stat label="Refunds" value={formatMoney(body.refunds)} />
+          <Stat label="Net from transfers" value={formatMoney(body.netWalletMovement)} />
+        </Stats>
+      )}
       {body.transfers.map(({ id: transferId, shortReference, status, failureCode, lines }) => (
         <WalletLines
           key={transferId}
           title={`Transfer ${shortReference}`}
-          about={[status, failureCode, transferId].filter(Boolean).join(" · ")}
+          about={[isVoid ? "Void" : status, failureCode, transferId].filter(Boolean).join(" · ")}
           lines={lines}
         />
       ))}
@@ -79,6 +96,16 @@ export default async function CertificatePage({ params }: PageProps<"id">): Prom
           </Detail>
           <Detail label="Issued">
             <Time at={body.issuedAt} format="full" /> by {body.issuedBy}
+          </Detail>
+          <Detail label="Other certificates">
+            {others.length > 0 &&
+              others.map((other) => (
+                <p key={other.id}>
+                  <TextLink href={`/payouts/${id}/certificate?certificate=${other.id}`}>
+                    Issued <Time at={other.issuedAt} format="full" />
+                  </TextLink>
+                </p>
+              ))}
           </Detail>
           <Detail label="Payment">
             <Mono>{body.paymentId}</Mono>

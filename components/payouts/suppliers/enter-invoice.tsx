@@ -3,38 +3,9 @@
 import type { Outcome } from "@/components/actions";
 import { Field, FormButton } from "@/components/form";
 import type { Confirmation } from "@/components/ui";
-import { CURRENCIES, formatMoney, parseMinor } from "@/lib/core/money/currency";
+import { formatMoney, parseMinor } from "@/lib/core/money/currency";
 import type { Supplier } from "@/lib/payouts/incidents/facts";
 import type { ReactNode } from "react";
-import { METHOD_LABELS } from "./labels";
-
-export function RegisterSupplier(): ReactNode {
-  return (
-    <FormButton
-      label="Register a supplier"
-      variant="primary"
-      about="Its account is read from Airwallex and pinned: if it changes there, payment stops. Registering a domain again corrects it."
-      submit="Register"
-      path="/api/payouts/suppliers"
-      initial={{ currency: "USD" }}
-      done="Supplier registered"
-    >
-      <Field name="name" label="Name" required />
-      <Field name="payee" label="Domain" hint="As agents will name it." placeholder="supplier.example" code required />
-      <Field
-        name="beneficiaryId"
-        label="Beneficiary id"
-        hint="Create the beneficiary at Airwallex first."
-        code
-        required
-      />
-      <div className="grid grid-cols-2 gap-4">
-        <Field name="currency" label="Currency" options={CURRENCIES} />
-        <Field name="method" label="Method" options={METHOD_LABELS} />
-      </div>
-    </FormButton>
-  );
-}
 
 function openReceipt({ id, duplicate }: { id: string; duplicate?: boolean }): Outcome {
   return { goTo: `/r/${id}`, message: duplicate ? "That was entered before. Nothing new was sent." : undefined };

@@ -1,0 +1,146 @@
+import type { z } from "zod";
+import { type Currency, formatMoney, type Money, parseMinor } from "@/lib/core/money/currency";
+import { readTypedAmount, type TypedAmount } from "@/lib/core/money/typed-amount";
+import { suppliers } from "@/lib/db/schema/payouts";
+import { referenceKeyOf } from "@/lib/ladder/candidate";
+import type { Payouts } from "@/lib/payouts/context";
+import type { Supplier } from "@/lib/payouts/incidents/facts";
+import { plainInvoiceKey } from "../invoices";
+import { findEntered, ownerInvoiceSchema } from "../owner-invoice";
+import { readSheet, type Sheet, type SheetRow } from "./sheet";
+
+export type DecimalMark = "point" | "comma";
+type Entry = z.output<typeof ownerInvoiceSchema>;
+
+export interface PreviewRow {
+  line: number;
+  supplier: string;
+  reference: string;
+  amount: string;
+  /** Only a ready row is paid. A skipped one needs no payment, and a bad one needs correcting. */
+  state: "ready" | "skipped" | "bad";
+  /** Why not, or else the account that it goes to. */
+  note: string;
+  /** The payment that already has this invoice. */
+  paymentId?: string;
+}
+
+export interface ImportPreview {
+  columns: Sheet["columns"];
+  rows: PreviewRow[];
+  /** Set when an amount reads two ways. Preview again with `decimalMark`. */
+  ambiguous?: string;
+  /** The ready rows, as the import takes them. */
+  invoices: Entry[];
+  /** Their sum in each currency. */
+  totals: string[];
+}
+
+type Judged = PreviewRow & { entry?: Entry; money?: Money; isAmbiguous?: boolean };
+
+const READS_TWO_WAYS = /^(\D*[1-9]\d{0,2})([.,])(\d{3})(\D*)$/;
+const NEGATIVE = /^[^\d]*[-−(]|-$|CR$/i;
+const NOT_PAYABLE = /^(paid|void(ed)?|deleted|cancell?ed|draft|bezahlt)$/i;
+const ROUNDED_BY_SPREADSHEET = /^\d([.,]\d+)?E\+\d+$/i;
+
+const plainName = (name: string): string => referenceKeyOf(name.normalize("NFD"));
+
+function readAmount(text: string, currency: Currency, mark?: DecimalMark): TypedAmount & { isAmbiguous?: boolean } {
+  const [, whole, separator, rest, unit] = READS_TWO_WAYS.exec(text) ?? [];
+  if (!separator) return readTypedAmount(text, currency);
+  if (!mark) return { problem: `${text} reads two ways. Say how the file writes decimals.`, isAmbiguous: true };
+  const isDecimal = separator === (mark === "point" ? "." : ",");
+  return readTypedAmount(isDecimal ? `${whole}.${rest}0${unit}` : `${whole}${rest}${unit}`, currency);
+}
+
+function judgeRow(row: SheetRow, registered: Supplier[], mark?: DecimalMark): Judged {
+  const shown = { line: row.line, supplier: row.supplier, reference: row.reference, amount: row.amount };
+  const bad = (note: string): Judged => ({ ...shown, state: "bad", note });
+  const skipped = (note: string): Judged => ({ ...shown, state: "skipped", note });
+  if (!row.reference && (!row.amount || /^(grand |sub)?(total|summe?)\b|^$/i.test(row.supplier)))
+    return skipped("Not an invoice.");
+  if (row.isRagged)
+    return bad("Its cells do not line up with the header. Put quotes round any value that holds a comma.");
+  if (NOT_PAYABLE.test(row.status)) return skipped(`The file marks it ${row.status.toLowerCase()}.`);
+  if (!row.supplier) return bad("It names no supplier.");
+
+  const byDomain = registered.filter(({ payee }) => payee === row.supplier.toLowerCase());
+  const [supplier, rival] =
+    byDomain.length > 0 ? byDomain : registered.filter(({ name }) => plainName(name) === plainName(row.supplier));
+  if (!supplier)
+    return bad("No supplier is registered under this name or domain. Register it, and choose the file again.");
+  if (rival) return bad(`Both ${supplier.payee} and ${rival.payee} have this name. Write the domain instead.`);
+  const { payee, name, currency, account } = supplier;
+  if (row.currency && row.currency.toUpperCase() !== currency)
+    return bad(`${name} is paid in ${currency}, not ${row.currency}.`);
+  if (ROUNDED_BY_SPREADSHEET.test(row.reference))
+    return bad("A spreadsheet has rounded the invoice number. Format its column as text.");
+
+  if (NEGATIVE.test(row.amount) && /\d/.test(row.amount))
+    return bad("A credit cannot be paid. Take it off the invoice that it belongs to.");
+  const amount = readAmount(row.amount, currency, mark);
+  if ("problem" in amount) return { ...bad(amount.problem), isAmbiguous: amount.isAmbiguous };
+  if (Number(amount.decimal) === 0) return skipped("Nothing is due.");
+  const purpose = row.purpose.slice(0, 400) || undefined;
+  const entry = ownerInvoiceSchema.safeParse({ payee, reference: row.reference, amount: amount.decimal, purpose });
+  const [issue] = entry.error?.issues ?? [];
+  if (!entry.data)
+    return bad(row.reference ? `Its ${issue?.path.join()} ${issue?.message}.` : "It has no invoice number.");
+  const money = { minor: parseMinor(amount.decimal, currency) ?? 0, currency };
+  return {
+    ...shown,
+    supplier: name,
+    amount: formatMoney(money),
+    state: "ready",
+    note: `To ${account}`,
+    entry: entry.data,
+    money,
+  };
+}
+
+/** An export with a row for each line item repeats the invoice. It is paid once, and only if those rows agree. */
+function withRepeats(row: Judged, all: Judged[]): Judged {
+  const keyOf = ({ entry }: Judged): string | undefined => entry && plainInvoiceKey(entry.payee, entry.reference);
+  const same = row.entry ? all.filter((other) => keyOf(other) === keyOf(row)) : [row];
+  const rival = same.find(({ amount }) => amount !== row.amount);
+  if (rival)
+    return {
+      ...row,
+      state: "bad",
+      note: `Line ${rival.line} has this invoice number with ${rival.amount}. Keep one row, with the invoice's total.`,
+    };
+  return same[0] === row
+    ? row
+    : { ...row, state: "skipped", note: `It repeats line ${same[0]?.line}, and is not added to it.` };
+}
+
+async function withEarlier(payouts: Payouts, row: Judged): Promise<Judged> {
+  if (row.state !== "ready" || !row.entry || !row.money) return row;
+  const entered = await findEntered(payouts, row.entry.payee, { ...row.entry, currency: row.money.currency });
+  if (!entered) return row;
+  const { conflict, payment } = entered;
+  return {
+    ...row,
+    state: conflict ? "bad" : "skipped",
+    note: conflict ?? "It was entered before.",
+    paymentId: payment.id,
+  };
+}
+
+/** Says what importing the file would do, row by row. It writes nothing. */
+export async function previewImport(payouts: Payouts, bytes: Uint8Array, mark?: DecimalMark): Promise<ImportPreview> {
+  const { columns, rows: cells } = readSheet(bytes);
+  const registered = await payouts.db.read.select().from(suppliers);
+  const alone = cells.map((row) => judgeRow(row, registered, mark));
+  const judged = await Promise.all(alone.map((row) => withEarlier(payouts, withRepeats(row, alone))));
+  const ready = judged.filter(({ state }) => state === "ready");
+  const sums = new Map<Currency, number>();
+  for (const { money } of ready) if (money) sums.set(money.currency, (sums.get(money.currency) ?? 0) + money.minor);
+  return {
+    columns,
+    rows: judged.map(({ entry, money, isAmbiguous, ...row }) => row),
+    ambiguous: judged.find(({ isAmbiguous }) => isAmbiguous)?.amount,
+    invoices: ready.flatMap(({ entry }) => entry ?? []),
+    totals: [...sums].map(([currency, minor]) => formatMoney({ minor, currency })),
+  };
+}

@@ -1,0 +1,155 @@
+import { parse } from "csv-parse/sync";
+import { messageOf, TripwireError } from "@/lib/core/errors";
+import { decodeText } from "@/lib/system/text-file";
+
+export const MAX_IMPORT_BYTES = 512 * 1024;
+export const MAX_IMPORT_ROWS = 200;
+
+const DELIMITERS = [",", ";", "\t", "|"];
+/** How far down a report's title and dates may push its header. */
+const HEADER_WITHIN_ROWS = 20;
+
+/** Each column's names without case or punctuation, best first. What is still due comes before the invoice's total. */
+const HEADINGS = {
+  supplier: [
+    "supplier",
+    "suppliername",
+    "vendor",
+    "vendorname",
+    "vendordisplayname",
+    "payee",
+    "contactname",
+    "contact",
+    "name",
+    "lieferant",
+  ],
+  reference: [
+    "invoicenumber",
+    "invoiceno",
+    "invoicenum",
+    "billnumber",
+    "billno",
+    "invoice",
+    "reference",
+    "refno",
+    "ref",
+    "num",
+    "number",
+    "no",
+    "rechnungsnummer",
+  ],
+  amount: [
+    "amountdue",
+    "invoiceamountdue",
+    "balancedue",
+    "openbalance",
+    "outstanding",
+    "total",
+    "totalamount",
+    "invoicetotal",
+    "gross",
+    "amount",
+    "invoiceamount",
+    "betrag",
+  ],
+  currency: ["currency", "currencycode", "währung"],
+  purpose: ["purpose", "description", "memo", "memodescription", "notes"],
+  status: ["status", "billstatus", "invoicestatus"],
+};
+type Field = keyof typeof HEADINGS;
+const FIELDS = Object.keys(HEADINGS) as Field[];
+
+export interface SheetRow extends Record<Field, string> {
+  line: number;
+  /** It has more or fewer cells than the header, so any of them may be another column's. */
+  isRagged: boolean;
+}
+
+export interface Sheet {
+  /** The heading that each field was read from. */
+  columns: Partial<Record<Field, string>>;
+  rows: SheetRow[];
+}
+
+interface Parsed {
+  record: string[];
+  info: { lines: number };
+}
+
+function unreadable(message: string): TripwireError {
+  return new TripwireError("invalid_request", message);
+}
+
+/** "Amount (EUR)" is the amount. */
+const plainHeading = (cell: string): string => cell.toLowerCase().replace(/\(.*\)|[^\p{L}\p{N}]/gu, "");
+
+function columnOf(field: Field, header: string[]): number {
+  const names = header.map(plainHeading);
+  return HEADINGS[field].map((name) => names.indexOf(name)).find((column) => column >= 0) ?? -1;
+}
+
+const isHeader = ({ record }: Parsed): boolean =>
+  (["supplier", "reference", "amount"] as const).every((field) => columnOf(field, record) >= 0);
+
+function recordsOf(text: string, delimiter: string, to?: number): Parsed[] {
+  const lenient = {
+    relax_column_count: true,
+    relax_quotes: true,
+    skip_records_with_empty_values: true,
+    ltrim: delimiter !== "\t",
+  };
+  return parse(text, { ...lenient, delimiter, to, info: true }) as unknown as Parsed[];
+}
+
+function tableIn(text: string): Parsed[] {
+  let fault: unknown;
+  for (const delimiter of DELIMITERS) {
+    try {
+      const start = recordsOf(text, delimiter, HEADER_WITHIN_ROWS).findIndex(isHeader);
+      if (start >= 0) return recordsOf(text, delimiter).slice(start);
+    } catch (error) {
+      fault ??= error;
+    }
+  }
+  if (fault) throw unreadable(`The file is not valid CSV. ${messageOf(fault).slice(0, 200)}`);
+  throw unreadable(
+    "No header row names a supplier, an invoice number and an amount. Save the sheet as CSV, with columns headed Supplier, Invoice number and Amount.",
+  );
+}
+
+/** A spreadsheet keeps leading zeros by writing ="0042". */
+const plainCell = (cell = ""): string =>
+  cell
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/^="(.*)"$/, "$1");
+
+/** Finds the table of invoices in a CSV file, below whatever title it has. */
+export function readSheet(bytes: Uint8Array): Sheet {
+  const [first, ...records] = tableIn(decodeText(bytes, "The file").replace(/\r\n?/g, "\n"));
+  const header = first?.record ?? [];
+  const found = FIELDS.map((field) => [field, columnOf(field, header)] as const);
+  for (const [, column] of found) {
+    const twins = header.filter((cell) => column >= 0 && plainHeading(cell) === plainHeading(header[column] ?? ""));
+    if (twins.length > 1) throw unreadable(`Two columns are headed ${plainCell(twins[0]).slice(0, 40)}. Remove one.`);
+  }
+  const body = records.filter((record) => !isHeader(record));
+  if (body.length > MAX_IMPORT_ROWS)
+    throw unreadable(`The file has ${body.length} rows, and one import takes ${MAX_IMPORT_ROWS}. Split it.`);
+
+  const unit = /\(([A-Z]{3})\)/.exec(header[columnOf("amount", header)] ?? "")?.[1] ?? "";
+  const width = header.findLastIndex((cell) => cell.trim() !== "") + 1;
+  const rows = body.map(({ record, info }): SheetRow => {
+    const cells = Object.fromEntries(found.map(([field, column]) => [field, plainCell(record[column])])) as Record<
+      Field,
+      string
+    >;
+    const isRagged =
+      record.slice(width).some((cell) => cell.trim() !== "") || record.length <= columnOf("amount", header);
+    return { ...cells, currency: cells.currency || unit, line: info.lines, isRagged };
+  });
+  const columns = Object.fromEntries(
+    found.filter(([, column]) => column >= 0).map(([field, column]) => [field, plainCell(header[column])]),
+  );
+  return { columns, rows };
+}
