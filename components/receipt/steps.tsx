@@ -7,6 +7,7 @@ import {
   Disclosure,
   MockLabel,
   TONE_TEXT,
+  TextLink,
   Time,
   Timeline,
   TimelineItem,
@@ -15,7 +16,7 @@ import {
 import type { Receipt, Step } from "@/lib/payments/receipts/schema";
 import { Flags } from "./flags";
 import { STATUS_LOOKS } from "./status-badge";
-import { statusOf } from "./summary";
+import { similarInvoiceIn, statusOf } from "./summary";
 import { TIER_LABELS } from "./tier-labels";
 
 const OUTCOMES = {
@@ -47,6 +48,7 @@ function StepCost({ step }: { step: Step }): ReactNode {
 function StepItem({ step }: { step: Step }): ReactNode {
   const { word, tone, icon } = OUTCOMES[step.outcome];
   const rung = TIER_LABELS[step.tier];
+  const similar = similarInvoiceIn(step);
   return (
     <TimelineItem
       tone={tone}
@@ -74,6 +76,7 @@ function StepItem({ step }: { step: Step }): ReactNode {
           </li>
         ))}
       </ul>
+      {similar && <TextLink href={`/r/${similar}`}>Open the other invoice</TextLink>}
       {step.detail && Object.keys(step.detail).length > 0 && (
         <Disclosure summary={step.tier === 0 ? "Evidence" : `Evidence from ${step.name}`}>
           <CodeBlock>{JSON.stringify(step.detail, null, 2)}</CodeBlock>

@@ -5,8 +5,9 @@ import type { STATUS_LOOKS } from "./status-badge";
 
 const lookalikeEvidence = z.object({ lookalike_payee: z.object({ resembles: z.string() }) });
 
-export function statusOf({ status, amounts, waitsForResume }: Receipt): keyof typeof STATUS_LOOKS {
+export function statusOf({ status, amounts, waitsForResume, payment }: Receipt): keyof typeof STATUS_LOOKS {
   if (amounts.returnedUsd !== undefined) return "returned";
+  if (status !== "blocked" && payment?.errorCode === "not_sent") return "not_sent";
   if (waitsForResume && status === "pending_network") return "parked";
   // An invoice stays approved while a replacement for its returned transfer is on its way.
   return status === "approved" && amounts.paidUsd === undefined ? "paying" : status;
@@ -39,3 +40,10 @@ export function resembledBy({ steps }: Receipt): string | undefined {
 }
 
 export const isAlarming = (code: Code): boolean => meaningOf(code).alarming ?? false;
+
+const similarEvidence = z.object({ similar_invoice: z.object({ paymentId: z.string() }) });
+
+/** The payment of the invoice that this one resembles. */
+export function similarInvoiceIn({ detail }: Receipt["steps"][number]): string | undefined {
+  return similarEvidence.safeParse(detail).data?.similar_invoice.paymentId;
+}

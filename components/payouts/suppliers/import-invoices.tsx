@@ -1,7 +1,7 @@
 "use client";
 
 import { type ChangeEvent, type ReactNode, useRef } from "react";
-import { ActionButton, Call, useAction } from "@/components/actions";
+import { ActionButton, type Call, useAction } from "@/components/actions";
 import {
   Badge,
   Button,

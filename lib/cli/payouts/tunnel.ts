@@ -11,6 +11,7 @@ import { MINUTE, SECOND } from "@/lib/core/time";
 import { listenForWebhooks } from "@/lib/http/server/webhook-listener";
 import { requirePayouts } from "@/lib/runtime/payouts";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { print } from "../output";
 import { connectAccount } from "./account";
 import { saveSubscription } from "./webhook";
 
