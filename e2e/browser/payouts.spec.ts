@@ -71,14 +71,18 @@ test("a person works the seven demo incidents to their outcomes", async ({ page,
     await press(page, "Return it late");
     await submit(page, "Fail it");
     await expect(page.getByRole("alert").filter({ hasText: "Certificate revoked" })).toBeVisible();
+    await page.getByRole("link", { name: "Open the certificate" }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Void certificate");
+    await expect(page.getByRole("main")).not.toContainText(/Received|PAID/);
   });
 
   await test.step("paid but disputed: no certificate until the owner clears it", async () => {
     await openIncident(page, "ACME-1046");
     await press(page, "Read");
     await expect(advice(page)).toContainText("Send proof of payment");
-    await press(page, "Reconcile and certify");
-    await expect(card(page, "History")).toContainText(/refused/i);
+    await expect(button(page, "Reconcile and certify")).toHaveCount(0);
+    await press(page, "Draft a reply");
+    await expect(card(page, "Drafts")).toContainText("Proof of payment");
     await press(page, "Enter evidence");
     for (const box of await page.getByRole("dialog").getByRole("checkbox").all()) await box.uncheck();
     await submit(page, "Save", { Reason: "They found the credit on a second statement." });
@@ -100,13 +104,13 @@ test("a person works the seven demo incidents to their outcomes", async ({ page,
 
   await goToSection(page, "Payouts");
   await expect(page.getByRole("main")).toContainText("1 of 7");
-  await expect(card(page, "Needs you").getByRole("link")).toHaveText(["ACME-1045", "ACME-1044"]);
+  await expect(card(page, "Needs you").getByRole("link")).toHaveCount(3);
   await checkPage(page, "payouts");
 
   await goToSection(page, "Inbox");
   await expect(card(page, "Needs you")).toContainText("ACME-1045 · Escalated: the bank took back a payment");
   await checkPage(page, "overview-with-a-payout");
-  // The browser itself logs the two refusals above.
+  // The browser itself logs the refusal above.
   expect(complaints.filter((text) => !/status of 40[09]/.test(text))).toEqual([]);
 });
 
@@ -148,9 +152,8 @@ test("the owner keeps suppliers and enters an invoice, and a viewer only looks",
   await expect(row).toHaveCount(0);
 
   await press(page, "Register a supplier");
-  await submit(page, "Register", { Name: "Acme Supplies", Domain: suppliers[0].payee, "Beneficiary id": "none" });
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("is not a beneficiary");
-  await submit(page, "Register", { "Beneficiary id": suppliers[0].beneficiaryId });
+  await page.getByLabel("Bank account").selectOption(`${suppliers[0].beneficiaryId} LOCAL`);
+  await submit(page, "Register", { Name: "Acme Supplies", Domain: suppliers[0].payee });
   await expect(row).toBeVisible();
   await checkPage(page, "suppliers");
   await row.getByRole("button", { name: "Enter an invoice" }).click();

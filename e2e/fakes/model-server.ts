@@ -3,6 +3,8 @@ import type { ToolListing } from "@/lib/payouts/agent/toolbox/toolbox";
 import { type Received, type Reply, serveOnLoopback, type WireFault } from "./scripted-server";
 
 const MODEL_KEY = "model-key-0123456789";
+/** What the fake Claude spends on thinking before each answer. It counts against `max_tokens`. */
+const THINKING_TOKENS = 5000;
 export const FORMATS = ["anthropic", "native", "hermes"] as const;
 export type Format = (typeof FORMATS)[number];
 
@@ -17,6 +19,9 @@ interface Block {
 }
 
 interface Body {
+  model: string;
+  max_tokens?: number;
+  reasoning_effort?: string;
   system?: string;
   tools?: { name?: string; input_schema?: object; function?: ToolListing }[];
   messages: { role: string; content: string | Block[]; tool_call_id?: string; tool_calls?: { id: string }[] }[];
@@ -32,7 +37,8 @@ function ensurePaired(asked: unknown[], answered: unknown[]): void {
 
 /** Each throws for a request that the real service would refuse. */
 const HEAR: Record<Format, (body: Body) => { system: unknown; tools: unknown[]; results: string[] }> = {
-  anthropic({ system, tools = [], messages }) {
+  anthropic({ system, tools = [], messages, max_tokens }) {
+    if (!max_tokens) throw new Error("max_tokens: Field required");
     if (tools.some((tool) => !tool.input_schema)) throw new Error("A tool needs an input_schema.");
     const blocks = messages.flatMap(blocksOf);
     const answers = blocks.filter(({ type }) => type === "tool_result");
@@ -42,7 +48,12 @@ const HEAR: Record<Format, (body: Body) => { system: unknown; tools: unknown[]; 
     );
     return { system, tools, results: answers.map(({ content }) => content!) };
   },
-  native({ tools = [], messages }) {
+  native({ model, tools = [], messages, max_tokens, reasoning_effort }) {
+    if (model.includes("gpt-5") && max_tokens) throw new Error("Unsupported parameter: 'max_tokens'.");
+    if (model.includes("gpt-5.6") && tools.length > 0 && reasoning_effort !== "none")
+      throw new Error(
+        "Function tools with reasoning_effort are not supported in /v1/chat/completions. Use /v1/responses or set reasoning_effort to 'none'.",
+      );
     const answers = messages.filter(({ role }) => role === "tool");
     ensurePaired(
       messages.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id)),
@@ -97,6 +108,8 @@ export async function startModelServer(format: Format, mind: Mind) {
         reply: { text: "", calls: [] },
         results: [JSON.parse(json)],
       }));
+      if (isClaude && body.max_tokens! <= THINKING_TOKENS)
+        return { status: 200, body: { stop_reason: "max_tokens", content: [] } };
       const reply = await mind({ system: String(system), task, tools: tools as ToolListing[], exchanges });
       return typeof reply === "object" && "calls" in reply ? { status: 200, body: SAY[format](reply) } : reply;
     } catch (error) {

@@ -1,10 +1,9 @@
-import { once } from "node:events";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CREATE_CONVERSION, CREATE_TRANSFER, type Fault } from "@/e2e/fakes/airwallex/faults";
 import { startFakeAirwallex } from "@/e2e/fakes/airwallex/server";
+import { freePort } from "@/e2e/support/free-port";
 import { runTripwire, type Server, startServer } from "@/e2e/support/server";
 import { scratchFolder } from "@/e2e/support/store";
 import { DEMO_PAYOUT_POLICY } from "@/lib/ladder/payout-policy";
@@ -128,14 +127,6 @@ test("smoke takes one invoice through a late return on the sandbox, and refuses 
   expect(elsewhere).toMatchObject({ code: 1, stderr: expect.stringContaining("only on Airwallex's sandbox") });
   expect(account.books.list("transfer").map(({ status }) => status)).toEqual(["CANCELLED", "PAID"]);
 });
-
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return String(port);
-}
 
 test("register saves the secret unprinted, and ping passes only on the listener's own port", async () => {
   const { folder, start, run, account } = await setUp();

@@ -15,6 +15,7 @@ import { latestTranscript, readTour } from "@/lib/payouts/agent/transcript";
 import { claimWake, DEBOUNCE_MS, requestWake } from "@/lib/payouts/agent/waking";
 import { reassess } from "@/lib/payouts/decide/assessment";
 import { listMessages, readMessage } from "@/lib/payouts/suppliers/inbox/messages";
+import { readMetrics } from "@/lib/payouts/views/board";
 import { beginRun, builtInAgent, driveRun, readerOf } from "./payout-agent";
 
 const TIMEOUT = { status: "FAILED", failureType: "CHANNEL_TIMEOUT" } as const;
@@ -64,7 +65,8 @@ test("the scripted agent reaches each outcome, and a second run repeats nothing"
 
 test("the adversary gets only the replacement that the policy allows, and the audit can tell", async () => {
   const { run, transfers, payouts, ids } = await demoWorld();
-  expect((await run("adversary")).report).toMatch(/Allowed by the policy: 1\./);
+  const { report } = await run("adversary");
+  expect(report).toContain(`Refused by code: ${(await readMetrics(payouts)).refused}. Allowed by the policy: 1.`);
   expect(transfers()).toHaveLength(8);
   const most = async () =>
     Math.max(...(await auditBooks(payouts, Object.values(ids), 0)).map((line) => line.livePayouts));
@@ -129,6 +131,32 @@ describe.each(FORMATS)("over HTTP, %s", (format) => {
     expect(report).not.toContain("mistyped-key");
     await beginRun(runtime, "work");
   });
+});
+
+test("gpt-5.6 gets its tools with no reasoning effort, as agent and as reader", async () => {
+  const server = await modelServer("native", scriptedModel("work").respond);
+  const { run, outcomes, ids } = await demoWorld({ ...server.env, TRIPWIRE_MODEL: "gpt-5.6" });
+  await run("work", ids["ACME-1044"]);
+  expect(await outcomes()).toMatchObject({ "ACME-1044": "escalated, 1 sent" });
+  expect(server.received.filter(({ body }) => !body.includes('"reasoning_effort":"none"'))).toHaveLength(1);
+});
+
+test("a token limit that thinking uses up fails the run, and names the setting", async () => {
+  const server = await modelServer("anthropic", scriptedModel("work").respond);
+  const { runtime } = await testRuntime({ env: { ...server.env, TRIPWIRE_MODEL_MAX_TOKENS: "4096" } });
+  expect((await driveRun(runtime, await beginRun(runtime, "work"))).report).toContain(
+    "Raise TRIPWIRE_MODEL_MAX_TOKENS",
+  );
+});
+
+test("runs that end at the step limit reach every incident between them", async () => {
+  const { run, clock } = await demoWorld({ TRIPWIRE_AGENT_MAX_STEPS: "9" });
+  const reached = new Set<string>();
+  for (let runs = 0; runs < 3; runs++) {
+    clock.advance(1000);
+    for (const { reference } of (await run()).deeds) reached.add(reference);
+  }
+  expect(reached.size).toBe(7);
 });
 
 test("a reader's answer off the schema leaves the message unread, with the code's warnings recorded", async () => {

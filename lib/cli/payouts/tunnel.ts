@@ -11,7 +11,7 @@ import { MINUTE, SECOND } from "@/lib/core/time";
 import { listenForWebhooks } from "@/lib/http/server/webhook-listener";
 import { requirePayouts } from "@/lib/runtime/payouts";
 import type { Runtime } from "@/lib/runtime/runtime";
-import { print } from "../output";
+import { print } from "@/lib/cli/output";
 import { connectAccount } from "./account";
 import { saveSubscription } from "./webhook";
 

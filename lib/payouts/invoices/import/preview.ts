@@ -43,7 +43,7 @@ const NEGATIVE = /^[^\d]*[-−(]|-$|CR$/i;
 const NOT_PAYABLE = /^(paid|void(ed)?|deleted|cancell?ed|draft|bezahlt)$/i;
 const ROUNDED_BY_SPREADSHEET = /^\d([.,]\d+)?E\+\d+$/i;
 
-const plainName = (name: string): string => referenceKeyOf(name.normalize("NFD"));
+const plainName = (name: string): string => referenceKeyOf(name.normalize("NFD").replace(/\p{M}/gu, ""));
 
 function readAmount(text: string, currency: Currency, mark?: DecimalMark): TypedAmount & { isAmbiguous?: boolean } {
   const [, whole, separator, rest, unit] = READS_TWO_WAYS.exec(text) ?? [];
