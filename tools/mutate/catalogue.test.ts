@@ -7,8 +7,9 @@ import { FIREWALL } from "./firewall";
 import { GATEWAY } from "./gateway";
 import { type Edit, edited } from "./mutation";
 import { PAYOUTS } from "./payouts";
+import { WALLET } from "./wallet";
 
-const CATALOGUE = [...FIREWALL, ...GATEWAY, ...PAYOUTS];
+const CATALOGUE = [...FIREWALL, ...GATEWAY, ...PAYOUTS, ...WALLET];
 const UNKNOWN_NAME = [2304, 2552, 18004];
 
 /** Bad syntax, and names that the file neither declares nor imports. Either would fail a test for the wrong reason. */

@@ -7,6 +7,7 @@ import { type Copy, makeCopy } from "./copy";
 import { FIREWALL } from "./firewall";
 import { GATEWAY } from "./gateway";
 import { PAYOUTS } from "./payouts";
+import { WALLET } from "./wallet";
 
 const options = new Command("npm run mutate --")
   .option("--list", "show the catalogue")
@@ -16,7 +17,7 @@ const options = new Command("npm run mutate --")
   .opts<{ list?: boolean; only?: string; pure?: boolean }>();
 
 const wanted = new RegExp(options.only ?? "", "i");
-const mutations = [...FIREWALL, ...GATEWAY, ...PAYOUTS].filter(({ name, edits }) =>
+const mutations = [...FIREWALL, ...GATEWAY, ...PAYOUTS, ...WALLET].filter(({ name, edits }) =>
   wanted.test(`${name} ${edits[0]![0]}`),
 );
 
