@@ -71,7 +71,7 @@ async function answerOf(
       ),
     };
   }
-  const open = kept && isFinished(payment) && (await runtime.bodies.find(kept.sha256));
+  const open = kept && !kept.pruned && isFinished(payment) && (await runtime.bodies.find(kept.sha256));
   if (!open) return undefined;
   const { status, contentType, headers = { "content-type": contentType }, incomplete } = kept;
   return { status, headers, body: endingIn(open, () => incomplete) };

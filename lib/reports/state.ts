@@ -1,5 +1,7 @@
+import { KB } from "@/lib/core/bytes";
 import { toUsd } from "@/lib/core/money/usd";
 import { isoTime } from "@/lib/core/time";
+import { pageOf } from "@/lib/db/paging";
 import { payeeTrust, payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import { distinctAgents, foldAgentId } from "@/lib/ladder/agent-id";
@@ -11,13 +13,17 @@ import type { PaymentEngine } from "@/lib/payments/engine";
 import { readTallies } from "@/lib/payments/limits/tallies";
 import { counterOrSum } from "@/lib/payments/limits/totals";
 import type { Integration, Mode } from "@/lib/payments/ports";
-import type { Audience } from "@/lib/payments/receipts/receipt";
+import { type Audience, receiptOf } from "@/lib/payments/receipts/receipt";
 import { withExcerpts } from "@/lib/payments/receipts/responses";
 import type { Receipt } from "@/lib/payments/receipts/schema";
-import { listReceipts, MAX_PAGE } from "@/lib/payments/receipts/search";
+import { cursorOf, listPayments, MAX_PAGE } from "@/lib/payments/receipts/search";
 import { listStandings, standingsByAgent } from "@/lib/safety/agent-standing";
 import { readHalt } from "@/lib/safety/halt";
 import { and, eq, inArray, sql } from "drizzle-orm";
+
+/** Programs poll the state, so it shows only the start of what was bought, and fewer receipts when they are large. */
+const EXCERPT_BYTES = 512;
+const RECEIPTS_LENGTH = 512 * KB;
 
 interface PayeeCalibration {
   payee: string;
@@ -99,20 +105,27 @@ async function agentsOf(db: Sql, named: string[]): Promise<State["agents"]> {
   });
 }
 
+async function newestReceipts(engine: PaymentEngine, audience: Audience): Promise<Pick<State, "receipts" | "nextCursor">> {
+  const { items, nextCursor } = await listPayments(engine.db.read, { limit: MAX_PAGE });
+  const all = await withExcerpts(engine, items.map((payment) => receiptOf(payment, audience)), EXCERPT_BYTES);
+  let length = 0;
+  const receipts = all.filter((receipt, place) => (length += JSON.stringify(receipt).length) <= RECEIPTS_LENGTH || place === 0);
+  return { receipts, nextCursor: pageOf(items, receipts.length, cursorOf).nextCursor ?? nextCursor };
+}
+
 /** `keyedAgents` are those that the settings give a key. */
 export async function readState(engine: PaymentEngine, audience: Audience, keyedAgents: string[]): Promise<State> {
   const { read } = engine.db;
   const now = engine.clock.now();
   const rules = await engine.rules.read(read);
   const halt = await readHalt(engine);
-  const { receipts, nextCursor } = await listReceipts(read, { limit: MAX_PAGE }, audience);
+  const newest = await newestReceipts(engine, audience);
   return {
     modes: modesOf(engine),
     policy: rules.policy,
     policyVersion: rules.version,
     ...(await spendIn(read, allowanceLimit(rules, "purchase", now).scope)),
-    receipts: await withExcerpts(engine, receipts),
-    nextCursor,
+    ...newest,
     calibration: await calibrationOf(read, rules, now),
     agents: await agentsOf(read, [...Object.keys(rules.policy.agents), ...keyedAgents]),
     halt: halt ? { reason: halt.reason, by: halt.by, at: isoTime(halt.at) } : null,

@@ -10,7 +10,7 @@ import { sha256 } from "@/lib/core/json";
 import { usd } from "@/lib/core/money/usd";
 import { DAY, isoTime } from "@/lib/core/time";
 import { openDatabase } from "@/lib/db/database";
-import { ledgerEvents } from "@/lib/db/schema/ledger";
+import { ledgerEvents, meta } from "@/lib/db/schema/ledger";
 import { payeeHistories, payments, sealedPayments, tallies } from "@/lib/db/schema/payments";
 import { storedColumns } from "@/lib/db/seal";
 import { applyHistoryChange, NO_HISTORY, type PayeeHistory } from "@/lib/ladder/history";
@@ -22,6 +22,7 @@ import { indexPayments } from "@/lib/payments/receipts/search-index";
 import { historyChanges } from "@/lib/payments/state/history-changes";
 import type { Payment } from "@/lib/payments/state/payment";
 import { requirePayment } from "@/lib/payments/state/rows";
+import { LOOKS } from "@/lib/payments/state/trim";
 import { createRuntime } from "@/lib/runtime/runtime";
 import { systemClock } from "@/lib/system/clock";
 import { newId } from "@/lib/system/ids";
@@ -163,6 +164,8 @@ async function writeHistory(folder: string, receipts: number, onProgress: (writt
   });
   engine.exec("BEGIN");
   histories.forEach((history, payeeGroup) => addHistory({ payeeGroup, history }));
+  // The rows keep their first week's size, and trimming them all would be measured with everything else.
+  for (const name of Object.keys(LOOKS)) inserter(engine, meta)({ name, value: String(head.seq) });
   // The server adds a counter up afresh when it finds none.
   engine.exec("DELETE FROM spend_counters; COMMIT");
   // By the server's own chore, so that the index is in as many segments as a real one.

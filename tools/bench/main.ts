@@ -14,6 +14,7 @@ import {
 } from "./gateway";
 import { folderWith } from "./history";
 import { HOOK_LIMITS, measureHook } from "./hook";
+import { bytesKept } from "./kept";
 import { withLargePolicy } from "./large-policy";
 import { payment, warmUp } from "./load";
 import { againstHealth, load, oneClient, onePayee, rateRatio, withDashboards } from "./rates";
@@ -71,6 +72,9 @@ const PARTS = {
   },
   async *policy() {
     yield withLargePolicy();
+  },
+  async *kept() {
+    yield bytesKept();
   },
   async *rate() {
     yield againstHealth("Payments a second under `tripwire start`, to health", 1.5, await launcher());

@@ -3,7 +3,7 @@ export type Target = { atLeast: number } | { atMost: number };
 export interface Row {
   measure: string;
   value: number;
-  unit: "×" | " MB" | " ms";
+  unit: "×" | " MB" | " ms" | " B" | " trips";
   /** Both are absent for a figure that is only reported. */
   target?: Target;
   met?: boolean;

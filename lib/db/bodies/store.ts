@@ -13,7 +13,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Spool, SPOOL_FILE } from "./spool";
 
-const BODIES_KEPT_FOR_MS = 7 * DAY;
+export const BODIES_KEPT_FOR_MS = 7 * DAY;
 /** A good answer waits this long to be collected, however full the store is. */
 export const COLLECT_WITHIN_MS = HOUR;
 /** Far below the 10 MB that a libSQL server will put in one reply. */

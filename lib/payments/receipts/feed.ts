@@ -8,6 +8,7 @@ import { readHead } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
 import { type Payment } from "@/lib/payments/state/payment";
 import { findPayments } from "@/lib/payments/state/rows";
+import { TRIMMED } from "@/lib/payments/state/subjects";
 
 const LOOK_EVERY_MS = 100;
 const REDRAW_GAP_MS = { idle: 100, busy: 500 };
@@ -66,13 +67,13 @@ export class Feed {
   private async read(afterSeq: number): Promise<FeedBatch> {
     const { read } = this.store.db;
     const events = await read
-      .select({ seq: ledgerEvents.seq, subject: ledgerEvents.subject })
+      .select({ seq: ledgerEvents.seq, type: ledgerEvents.type, subject: ledgerEvents.subject })
       .from(ledgerEvents)
       .where(gt(ledgerEvents.seq, afterSeq))
       .orderBy(ledgerEvents.seq)
       .limit(EVENTS_A_BATCH);
     const lastChange = new Map(
-      events.flatMap(({ seq, subject }) => (subject?.startsWith(PAYMENT) ? [[subject, seq] as const] : [])),
+      events.flatMap(({ seq, type, subject }) => (type !== TRIMMED && subject?.startsWith(PAYMENT) ? [[subject, seq] as const] : [])),
     );
     const ids = [...lastChange.keys()].map((subject) => subject.slice(PAYMENT.length));
     const items = (await findPayments(read, ids)).map((payment): FeedItem => ({

@@ -19,7 +19,8 @@ export async function openResponse(
   version: ResponseVersion,
 ): Promise<Chunks | undefined> {
   const { bodies, maxAnswerBytes } = engine;
-  const stored = await bodies.find(response.sha256);
+  // The store may still hold the same bytes, for a later purchase.
+  const stored = !response.pruned && (await bodies.find(response.sha256));
   if (!stored) return undefined;
   const excess = (): Error => new RangeError("The answer inflates past the limit on an answer's size");
   const original = (): Chunks =>
@@ -56,20 +57,23 @@ export function excerptOf(bytes: Buffer): Pick<ReceiptResponse, "body" | "encodi
 }
 
 /** Fills in the start of what was bought, from the body store. Release 0.1.0 kept it in the payment itself. */
-async function withExcerpt(engine: PaymentEngine, receipt: Receipt): Promise<Receipt> {
+async function withExcerpt(engine: PaymentEngine, receipt: Receipt, mostBytes = EXCERPT_BYTES): Promise<Receipt> {
   const { response } = receipt;
   const body = response?.bytes && (await openResponse(engine, response, "sanitized"));
-  if (!body) return receipt;
-  const { bytes, isWhole } = await firstBytes(body, EXCERPT_BYTES);
+  if (!body) {
+    const isLong = response && response.body.length > mostBytes;
+    return isLong ? { ...receipt, response: { ...response, body: response.body.slice(0, mostBytes), truncated: true } } : receipt;
+  }
+  const { bytes, isWhole } = await firstBytes(body, mostBytes);
   const shown = excerptOf(bytes);
   const isCut = shown.encoding !== undefined && Buffer.byteLength(shown.body, "base64") < bytes.length;
   const truncated = !isWhole || isCut || response.incomplete === true;
   return { ...receipt, response: { ...response, ...shown, body: engine.hideSecrets(shown.body), truncated } };
 }
 
-export function withExcerpts(engine: PaymentEngine, receipts: Receipt[]): Promise<Receipt[]> {
+export function withExcerpts(engine: PaymentEngine, receipts: Receipt[], mostBytes?: number): Promise<Receipt[]> {
   const few = pLimit(8);
-  return Promise.all(receipts.map((receipt) => few(() => withExcerpt(engine, receipt))));
+  return Promise.all(receipts.map((receipt) => few(() => withExcerpt(engine, receipt, mostBytes))));
 }
 
 /** A receipt as the API gives it. */

@@ -64,6 +64,7 @@ const responseSchema = z.object({
   sanitized: z.boolean().describe("Suspicious passages were found. They are removed or marked in `body`."),
   sanitizedSha256: z.string().optional().describe("Of the edited copy."),
   partlyScreened: z.literal(true).optional().describe("It is over 10 MB, and only its start was screened."),
+  pruned: z.literal(true).optional().describe("Its week is over, and its body and headers are gone."),
   sha256: z.string().describe("Of the whole body, as the merchant sent it."),
 });
 

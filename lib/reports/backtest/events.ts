@@ -7,10 +7,10 @@ import type { Sql } from "@/lib/db/sql";
 import type { Mandate } from "@/lib/ladder/limits";
 import { subjectOf } from "@/lib/ledger/chain";
 import { asPayment, type Payment } from "@/lib/payments/state/payment";
+import { PAYMENT_SUBJECT, TRIMMED } from "@/lib/payments/state/subjects";
 
 /** Small, because live payments wait while a page is read and judged. */
 const PAGE_EVENTS = 64;
-const PAYMENT_SUBJECT = subjectOf(sealedPayments, "");
 
 export interface BacktestEvent {
   seq: number;
@@ -50,7 +50,7 @@ const selectPayments = prepared((db) =>
     .select({
       row: payments,
       mandate: mandates,
-      lastSeq: sql<number>`(select max(later.seq) from ${ledgerEvents} as later where later.subject = ${PAYMENT_SUBJECT} || ${payments.id})`,
+      lastSeq: sql<number>`(select max(later.seq) from ${ledgerEvents} as later where later.subject = ${PAYMENT_SUBJECT} || ${payments.id} and later.type <> ${TRIMMED})`,
     })
     .from(payments)
     .leftJoin(mandates, eq(mandates.id, payments.mandateId))
@@ -58,8 +58,8 @@ const selectPayments = prepared((db) =>
     .prepare(),
 );
 
-export function paymentIdOf({ subject }: BacktestEvent): string | undefined {
-  return subject?.startsWith(PAYMENT_SUBJECT) ? subject.slice(PAYMENT_SUBJECT.length) : undefined;
+export function paymentIdOf({ type, subject }: BacktestEvent): string | undefined {
+  return type !== TRIMMED && subject?.startsWith(PAYMENT_SUBJECT) ? subject.slice(PAYMENT_SUBJECT.length) : undefined;
 }
 
 /** History begins after the demo's last reset, which emptied the payments and left the ledger. */
