@@ -11,7 +11,7 @@ import { scratchFolder } from "@/e2e/support/store";
 import { TOKENS } from "@/e2e/support/tokens";
 import { loadConfig } from "@/lib/config/config";
 import { usd } from "@/lib/core/money/usd";
-import { MINUTE, SECOND } from "@/lib/core/time";
+import { DAY, MINUTE, SECOND } from "@/lib/core/time";
 import { payments, tallies } from "@/lib/db/schema/payments";
 import { restoreBackup } from "@/lib/ops/backup/restore";
 import { tallyChanges } from "@/lib/payments/limits/tallies";
@@ -219,6 +219,16 @@ describe.each(RELEASES)("what %s stored", (release) => {
 
     expect(await repeat("paid", 0.01, TOKENS.agent)).toMatchObject({ body: { id: ids.paid, duplicate: true } });
     expect(await repeat("respelt", 0.02, RESPELT_KEY)).toMatchObject({ body: { id: ids.respelt, duplicate: true } });
+  });
+
+  test("the excerpts in its payments go after a week, and the ledger still verifies", async () => {
+    const { get, receipt, settle } = await open(release, "live");
+    const { response, payment } = await receipt("paid");
+    expect(response?.body).not.toBe("");
+    await settle(7 * DAY);
+    await settle();
+    expect(await receipt("paid")).toMatchObject({ payment, response: { body: "", sha256: response?.sha256 } });
+    expect(await get("/api/ledger/verify")).toMatchObject({ ok: true });
   });
 
   test("its backup restores, halted, and the wallet in it pays", async () => {

@@ -1,5 +1,5 @@
 import { createClient } from "@libsql/client";
-import { messageOf, TripwireError } from "@/lib/core/errors";
+import { isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
 import type { Clock } from "@/lib/core/time";
 import { type ReadConnection, sqlOver, type WriteConnection } from "./connection";
 import { openLocalConnection, openLocalReader } from "./local-connection";
@@ -35,7 +35,11 @@ export function describeLocation(location: DatabaseLocation): string {
 }
 
 /** Opens and migrates the database. One that cannot be read is left as it is. */
-export async function openDatabase(location: DatabaseLocation, clock: Clock): Promise<Database> {
+export async function openDatabase(
+  location: DatabaseLocation,
+  clock: Clock,
+  beforeMigrating?: (read: Sql) => Promise<void>,
+): Promise<Database> {
   let database: Database | undefined;
   try {
     const { reader, writer } = await connect(location);
@@ -46,10 +50,13 @@ export async function openDatabase(location: DatabaseLocation, clock: Clock): Pr
       writeSoon: (job) => queue.writeSoon(job),
       close: () => queue.close().finally(() => reader.close()),
     };
-    if (await needsMigrating(database.read)) await database.write(migrate);
+    if (!(await needsMigrating(database.read))) return database;
+    await beforeMigrating?.(database.read);
+    await database.write(migrate);
     return database;
   } catch (cause) {
     await database?.close();
+    if (isTripwireError(cause) && cause.code === "wrong_state") throw cause;
     const reason = messageOf(cause instanceof Error && cause.cause ? cause.cause : cause);
     const fix = "It was left untouched. Restore a backup, or point DATABASE_URL at another database.";
     throw new TripwireError("unavailable", `Cannot open the database ${describeLocation(location)}: ${reason}. ${fix}`);

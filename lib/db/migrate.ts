@@ -3,11 +3,18 @@ import { type MigrationMeta, readMigrationFiles } from "drizzle-orm/migrator";
 import { packagePath } from "@/lib/system/package-path";
 import { allDone, type Sql, type Tx, valueOf } from "./sql";
 
+/** A table that is there only while a backup is being loaded into a remote database. */
+export const UNFINISHED_RESTORE = "unfinished_restore";
+
+async function hasTable(db: Sql, name: string): Promise<boolean> {
+  return Boolean(await valueOf(db, sql`EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ${name})`));
+}
+
 /** Other programs that use Drizzle keep a table of the same name, so its rows are compared and not only counted. */
 async function pendingMigrations(db: Sql): Promise<MigrationMeta[]> {
   const migrations = readMigrationFiles({ migrationsFolder: packagePath("drizzle") });
-  const isUsed = await valueOf(db, sql`EXISTS (SELECT 1 FROM sqlite_schema WHERE name = '__drizzle_migrations')`);
-  if (!isUsed) return migrations;
+  if (await hasTable(db, UNFINISHED_RESTORE)) throw new Error("a restore into it has not finished");
+  if (!(await hasTable(db, "__drizzle_migrations"))) return migrations;
   const applied = await db
     .select({ madeAt: sql<number>`created_at` })
     .from(sql`__drizzle_migrations`)
@@ -23,6 +30,12 @@ async function pendingMigrations(db: Sql): Promise<MigrationMeta[]> {
 /** Only reads, so a database that is refused is left as it was. */
 export async function needsMigrating(db: Sql): Promise<boolean> {
   return (await pendingMigrations(db)).length > 0;
+}
+
+/** How many migrations the database has had. None, if it is new. */
+export async function schemaVersionOf(db: Sql): Promise<number> {
+  const isUsed = await hasTable(db, "__drizzle_migrations");
+  return isUsed ? valueOf(db, sql<number>`(SELECT count(*) FROM __drizzle_migrations)`) : 0;
 }
 
 /** Looks again under the lock. Drizzle's own runner does not, so two instances starting together would both migrate. */

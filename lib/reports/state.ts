@@ -105,11 +105,20 @@ async function agentsOf(db: Sql, named: string[]): Promise<State["agents"]> {
   });
 }
 
-async function newestReceipts(engine: PaymentEngine, audience: Audience): Promise<Pick<State, "receipts" | "nextCursor">> {
+async function newestReceipts(
+  engine: PaymentEngine,
+  audience: Audience,
+): Promise<Pick<State, "receipts" | "nextCursor">> {
   const { items, nextCursor } = await listPayments(engine.db.read, { limit: MAX_PAGE });
-  const all = await withExcerpts(engine, items.map((payment) => receiptOf(payment, audience)), EXCERPT_BYTES);
+  const all = await withExcerpts(
+    engine,
+    items.map((payment) => receiptOf(payment, audience)),
+    EXCERPT_BYTES,
+  );
   let length = 0;
-  const receipts = all.filter((receipt, place) => (length += JSON.stringify(receipt).length) <= RECEIPTS_LENGTH || place === 0);
+  const receipts = all.filter(
+    (receipt, place) => (length += JSON.stringify(receipt).length) <= RECEIPTS_LENGTH || place === 0,
+  );
   return { receipts, nextCursor: pageOf(items, receipts.length, cursorOf).nextCursor ?? nextCursor };
 }
 

@@ -24,6 +24,7 @@ import { listenForWakes } from "./payout-agent";
 import { connectPayouts, payoutChores, type PayoutsRuntime } from "./payouts";
 import { closeStore, type OpenStore, openStore } from "./store";
 import { createTelemetry, type Telemetry } from "./telemetry";
+import { reclaimSpace } from "./upgrade";
 
 /** How long a shutdown waits for calls in flight. What is still out then is recovered by the next start. */
 const SHUTDOWN_GRACE_MS = 5 * SECOND;
@@ -134,6 +135,7 @@ function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: 
 export async function createRuntime(config: Config, options: RuntimeOptions = {}): Promise<Runtime> {
   const store = await openStore(config, options.clock);
   try {
+    reclaimSpace(config, store.log);
     const { notice } = await adoptStartingPolicy(store, {
       file: config.policyFile,
       live: config.live,

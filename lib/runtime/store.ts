@@ -14,6 +14,7 @@ import { systemClock } from "@/lib/system/clock";
 import { deriveKey } from "@/lib/system/keys";
 import { createLog } from "@/lib/system/log";
 import { ensureRootSecret, secretFileIn } from "./secret";
+import { copyBeforeUpgrade } from "./upgrade";
 
 /** The database with its keys, and no adapters: all that a command like `halt` or `ledger verify` needs. */
 export interface OpenStore extends Haltable {
@@ -72,7 +73,9 @@ async function claim(db: Database, config: Config, secret: string): Promise<void
 export async function openStore(config: Config, clock: Clock = systemClock): Promise<OpenStore> {
   const anchorPath = anchorPathOf(config);
   refuseVanishedDatabase(config, anchorPath);
-  const db = await openDatabase(config.database, clock);
+  const db = await openDatabase(config.database, clock, (read) =>
+    copyBeforeUpgrade(config, anchorPath, createLog(config.logLevel, secretHider(config.secrets)), read),
+  );
   try {
     await refuseEmptiedDatabase(db, config, anchorPath);
     const secret = ensureRootSecret(config);

@@ -1,14 +1,17 @@
-import { createReadStream, existsSync, mkdtempSync, readFileSync, renameSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync, renameSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Config } from "@/lib/config/config";
 import { railKeyFiles } from "@/lib/config/rails";
 import { TripwireError } from "@/lib/core/errors";
+import { flushToDisk, isVacant, snapshot } from "@/lib/db/copy";
+import { describeLocation } from "@/lib/db/database";
 import { type OpenStore, withStore } from "@/lib/runtime/store";
 import { encryptArchive } from "./archive";
-import { flushToDisk, localPathOf, snapshot } from "./database-file";
+import { scratchFor } from "./database-file";
 import { BACKUPS, type Manifest } from "./manifest";
 import { counted, type OnProgress } from "./progress";
+import { reaching } from "./refusals";
 import { withScratch } from "./scratch";
 
 const MIN_PASSPHRASE_LENGTH = 12;
@@ -36,16 +39,15 @@ async function manifestOf({ config, secret, anchor, clock }: OpenStore): Promise
 
 async function writeArchive(
   manifest: Manifest,
-  database: string,
+  config: Config,
   file: string,
   passphrase: string,
   onProgress?: OnProgress,
 ): Promise<void> {
-  // The unencrypted copy stays beside the database, never on the backup's disk.
-  const scratch = mkdtempSync(`${database}.backup-`);
+  const scratch = scratchFor(config, "backup");
   const [copy, draft] = [join(scratch, "snapshot.db"), `${file}.${process.pid}.partial`];
   await withScratch([scratch, draft], async () => {
-    snapshot(database, copy);
+    await snapshot(config.database, copy);
     const chunks = counted(createReadStream(copy), "Encrypting", onProgress);
     await writeFile(draft, await encryptArchive(manifest, chunks, passphrase), { flag: "wx", mode: 0o600 });
     flushToDisk(draft);
@@ -60,19 +62,21 @@ export async function writeBackup(
   passphrase: string,
   onProgress?: OnProgress,
 ): Promise<Backup> {
-  const database = localPathOf(config.database);
-  if (!existsSync(database))
-    throw new TripwireError("not_found", `There is no database at ${database}. Run this in the server's folder.`);
+  const { database } = config;
+  if (database.kind === "file" && !existsSync(database.path))
+    throw new TripwireError("not_found", `There is no database at ${database.path}. Run this in the server's folder.`);
   if (existsSync(file)) throw new TripwireError("wrong_state", `${file} exists already. Give the backup a new name.`);
   if (!existsSync(dirname(file)))
     throw new TripwireError("not_found", `There is no folder ${dirname(file)}. Make it first.`);
   if (passphrase.length < MIN_PASSPHRASE_LENGTH) {
     throw new TripwireError("invalid_request", `The passphrase must be at least ${MIN_PASSPHRASE_LENGTH} characters.`);
   }
+  if (database.kind === "remote" && (await reaching(database, isVacant(database))))
+    throw new TripwireError("not_found", `The database ${describeLocation(database)} is empty. Check DATABASE_URL.`);
   return withStore(config, async (store) => {
     // The anchor is read first: read later, it could be ahead of the snapshot.
     const manifest = await manifestOf(store);
-    await writeArchive(manifest, database, file, passphrase, onProgress);
+    await writeArchive(manifest, config, file, passphrase, onProgress);
     const written = { bytes: statSync(file).size, hasWallet: Object.keys(manifest.keys).length > 0 };
     await store.db.write((tx) =>
       store.ledger.note(tx, { type: "backup.written", actor: config.operator, topic: BACKUPS, data: written }),

@@ -1,38 +1,14 @@
-import { closeSync, existsSync, fsyncSync, openSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync } from "node:fs";
+import { dirname, join } from "node:path";
 import Engine from "libsql";
-import { TripwireError } from "@/lib/core/errors";
+import type { Config } from "@/lib/config/config";
 import { isBusy } from "@/lib/db/connection";
-import type { DatabaseLocation } from "@/lib/db/database";
 
-export function localPathOf(database: DatabaseLocation): string {
-  if (database.kind === "file") return database.path;
-  const fix =
-    "Use its host's snapshots, and keep TRIPWIRE_SECRET and what `tripwire wallet export` prints, with `--phrase` too, somewhere safe.";
-  throw new TripwireError(
-    "invalid_request",
-    `Backup and restore work on a local database, and DATABASE_URL names a remote one. ${fix}`,
-  );
-}
-
-export function flushToDisk(path: string): void {
-  const descriptor = openSync(path, "r+");
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-/** Copies the database as of one moment into a single new file. Writers are not held up. */
-export function snapshot(path: string, copy: string): void {
-  writeFileSync(copy, "", { flag: "wx", mode: 0o600 });
-  const engine = new Engine(path, { timeout: 5000 });
-  try {
-    engine.exec(`VACUUM INTO '${copy.replaceAll("'", "''")}'`);
-  } finally {
-    engine.close();
-  }
-  flushToDisk(copy);
+/** A folder for an unencrypted copy: beside a local database or in the data folder, and never on the backup's disk. */
+export function scratchFor({ database, dataDir }: Config, purpose: string): string {
+  const beside = database.kind === "file" ? database.path : join(dataDir, "remote");
+  mkdirSync(dirname(beside), { recursive: true, mode: 0o700 });
+  return mkdtempSync(`${beside}.${purpose}-`);
 }
 
 /** In WAL mode every connection keeps a shared lock, however idle it is, so an exclusive one proves there is none. */

@@ -52,7 +52,6 @@ test("the wallet opens on a machine that has lost .env, and nothing is replaced 
   const restore = (variables = {}, force = false) =>
     restoreBackup(configIn(folder, variables), file, PASSPHRASE, { force });
   await expect(restore({ TRIPWIRE_SECRET: "t".repeat(24) })).rejects.toThrow(/not the backup's secret/);
-  await expect(restore({ ...env, DATABASE_URL: "http://127.0.0.1:1" })).rejects.toThrow(/remote/);
   expect(readdirSync(folder)).toEqual([]);
   await restore();
   expect(await decryptWallet({ dataDir: join(folder, "data"), secret: env.TRIPWIRE_SECRET })).toBe(key);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Config } from "@/lib/config/config";
@@ -6,18 +6,22 @@ import { railKeyFiles } from "@/lib/config/rails";
 import { TripwireError } from "@/lib/core/errors";
 import { isoTime } from "@/lib/core/time";
 import { parseInput } from "@/lib/core/validation";
+import { isVacant, snapshot, upload } from "@/lib/db/copy";
+import { type DatabaseLocation, describeLocation, openDatabase } from "@/lib/db/database";
 import { sessions } from "@/lib/db/schema/identity";
 import { doubtUnfinishedPayments } from "@/lib/payments/after-restore";
 import { doubtOpenInvoices } from "@/lib/payouts/reconcile/after-restore";
 import { verifyLedger } from "@/lib/reports/verify";
 import { createRuntime } from "@/lib/runtime/runtime";
 import { findRootSecret, secretFileIn } from "@/lib/runtime/secret";
+import { anchorPathOf } from "@/lib/runtime/store";
 import { halt } from "@/lib/safety/halt";
 import { systemClock } from "@/lib/system/clock";
 import { decryptArchive } from "./archive";
-import { isInUse, localPathOf, snapshot } from "./database-file";
+import { isInUse, scratchFor } from "./database-file";
 import { type Manifest, manifestSchema } from "./manifest";
 import { counted, type OnProgress } from "./progress";
+import { reaching } from "./refusals";
 import { withScratch } from "./scratch";
 
 interface Doubts {
@@ -64,18 +68,24 @@ function requireFit(config: Config, manifest: Manifest): void {
   }
 }
 
-function requireStopped(database: string): void {
-  if (isInUse(database))
+/** Nothing shows whether an instance still uses a remote database, so one that holds anything is never replaced. */
+async function requireFree(database: DatabaseLocation): Promise<void> {
+  const name = describeLocation(database);
+  if (database.kind === "file" && isInUse(database.path))
+    throw new TripwireError("wrong_state", `${name} is open in another process. Stop the server and any worker first.`);
+  if (database.kind === "remote" && !(await reaching(database, isVacant(database))))
     throw new TripwireError(
       "wrong_state",
-      `${database} is open in another process. Stop the server and any worker first.`,
+      `${name} holds data, and a restore replaces no remote database. Point DATABASE_URL at a new one.`,
     );
 }
 
-function filesInTheWay(config: Config, database: string, manifest: Manifest): string[] {
+function filesInTheWay(config: Config, manifest: Manifest): string[] {
+  const { database } = config;
   const changesSecret = findRootSecret(config) !== manifest.secret;
   return [
-    ...["", "-wal", "-shm", ".head"].map((suffix) => database + suffix),
+    ...(database.kind === "file" ? ["", "-wal", "-shm"].map((suffix) => database.path + suffix) : []),
+    ...[anchorPathOf(config) ?? []].flat(),
     ...(changesSecret ? [secretFileIn(config.dataDir)] : []),
     // The old secret may be what locks the old wallet, so they leave together.
     ...railKeyFiles(config).flatMap(({ name }) =>
@@ -86,6 +96,8 @@ function filesInTheWay(config: Config, database: string, manifest: Manifest): st
 
 /** Halts the unpacked copy and doubts all that was unfinished, before any server can see it. */
 async function quarantine(staged: Config, takenAt: string): Promise<Doubts> {
+  // Migrated here, because the backup itself is the copy that an upgrade would make.
+  await (await openDatabase(staged.database, systemClock)).close();
   const runtime = await createRuntime({ ...staged, logLevel: "warn" });
   const { operator: actor } = staged;
   try {
@@ -124,13 +136,13 @@ export async function restoreBackup(
   passphrase: string,
   { force = false, onProgress }: { force?: boolean; onProgress?: OnProgress } = {},
 ): Promise<Restored> {
-  const database = localPathOf(config.database);
+  const { database } = config;
   const manifest = await authenticate(file, passphrase, onProgress);
   const { secret, keys, anchor } = manifest;
   const keyNames = Object.keys(keys);
   requireFit(config, manifest);
-  requireStopped(database);
-  const inTheWay = filesInTheWay(config, database, manifest);
+  await requireFree(database);
+  const inTheWay = filesInTheWay(config, manifest);
   if (inTheWay.length > 0 && !force) {
     throw new TripwireError(
       "wrong_state",
@@ -138,8 +150,8 @@ export async function restoreBackup(
     );
   }
 
-  for (const folder of [dirname(database), config.dataDir]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const dataDir = mkdtempSync(`${database}.restore-`);
+  mkdirSync(config.dataDir, { recursive: true, mode: 0o700 });
+  const dataDir = scratchFor(config, "restore");
   const [path, ready] = [join(dataDir, "unpacked.db"), join(dataDir, "ready.db")];
   return withScratch([dataDir], async () => {
     const chunks = decryptArchive(file, passphrase);
@@ -156,15 +168,24 @@ export async function restoreBackup(
       background: false,
     } as const;
     const doubts = await quarantine({ ...config, ...apart }, takenAt);
-    snapshot(path, ready);
+    await snapshot(apart.database, ready);
 
-    requireStopped(database);
-    const keptAside = moveAside(filesInTheWay(config, database, manifest));
+    await requireFree(database);
+    const keptAside: string[] = [];
     // The anchor goes first and the database last: after a crash in between, a live server refuses to start empty.
-    renameSync(`${path}.head`, `${database}.head`);
-    if (findRootSecret(config) === undefined) writeFileSync(secretFileIn(config.dataDir), `${secret}\n`, PRIVATE);
-    for (const name of keyNames) writeFileSync(join(config.dataDir, name), readFileSync(join(dataDir, name)), PRIVATE);
-    renameSync(ready, database);
+    const placeFiles = (): void => {
+      keptAside.push(...moveAside(filesInTheWay(config, manifest)));
+      const anchorPath = anchorPathOf(config);
+      if (anchorPath) renameSync(`${path}.head`, anchorPath);
+      if (findRootSecret(config) === undefined) writeFileSync(secretFileIn(config.dataDir), `${secret}\n`, PRIVATE);
+      for (const name of keyNames)
+        writeFileSync(join(config.dataDir, name), readFileSync(join(dataDir, name)), PRIVATE);
+    };
+    if (database.kind === "remote") await reaching(database, upload(ready, database, placeFiles));
+    else {
+      placeFiles();
+      renameSync(ready, database.path);
+    }
     return { takenAt, ...doubts, hasWallet: keyNames.length > 0, keptAside };
   });
 }

@@ -73,7 +73,9 @@ export class Feed {
       .orderBy(ledgerEvents.seq)
       .limit(EVENTS_A_BATCH);
     const lastChange = new Map(
-      events.flatMap(({ seq, type, subject }) => (type !== TRIMMED && subject?.startsWith(PAYMENT) ? [[subject, seq] as const] : [])),
+      events.flatMap(({ seq, type, subject }) =>
+        type !== TRIMMED && subject?.startsWith(PAYMENT) ? [[subject, seq] as const] : [],
+      ),
     );
     const ids = [...lastChange.keys()].map((subject) => subject.slice(PAYMENT.length));
     const items = (await findPayments(read, ids)).map((payment): FeedItem => ({

@@ -62,7 +62,9 @@ async function withExcerpt(engine: PaymentEngine, receipt: Receipt, mostBytes = 
   const body = response?.bytes && (await openResponse(engine, response, "sanitized"));
   if (!body) {
     const isLong = response && response.body.length > mostBytes;
-    return isLong ? { ...receipt, response: { ...response, body: response.body.slice(0, mostBytes), truncated: true } } : receipt;
+    return isLong
+      ? { ...receipt, response: { ...response, body: response.body.slice(0, mostBytes), truncated: true } }
+      : receipt;
   }
   const { bytes, isWhole } = await firstBytes(body, mostBytes);
   const shown = excerptOf(bytes);

@@ -80,5 +80,9 @@ async function trim(work: Work, ids: string[]): Promise<void> {
 export async function trimOldPayments(engine: PaymentEngine, mayGoOn?: () => boolean): Promise<void> {
   const prepare = async (events: FollowedEvent[]) => (tx: Work["tx"]) => trim({ engine, tx }, paymentIdsIn(events));
   for (const [name, afterMs] of Object.entries(LOOKS))
-    await follow(engine.db, { name, eventsABatch: EVENTS_A_BATCH, until: engine.clock.now() - afterMs, prepare }, mayGoOn);
+    await follow(
+      engine.db,
+      { name, eventsABatch: EVENTS_A_BATCH, until: engine.clock.now() - afterMs, prepare },
+      mayGoOn,
+    );
 }
