@@ -1,5 +1,5 @@
 // The part of libSQL's HTTP protocol (Hrana 2) that the client uses, over a real SQLite file.
-// It caps a reply as the real one does, and shows nothing about a real server's locking or timeouts.
+// Like the real one, it caps a reply, and takes the lock from a transaction that keeps another writer waiting too long.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -14,21 +14,33 @@ type Condition = { type: string; step: number; cond: Condition; conds: Condition
 type Step = { condition?: Condition; stmt: Statement };
 type Call = { type: string; stmt: Statement; batch: { steps: Step[] }; sql: string; sql_id: number };
 
+interface Lock {
+  weather: Weather;
+  holder?: { stream: Stream; since: number };
+}
+
 interface Stream {
   engine: Engine.Database;
   stored: Map<number, string>;
   expiry?: NodeJS.Timeout;
+  lock: Lock;
+  /** Its transaction was rolled back for another writer, which its next request is told. */
+  hasTimedOut?: boolean;
+  replyBytes: number;
 }
 
 export interface Weather {
   delayMs: number;
+  /** How long a transaction keeps the lock from a writer that waits. Five seconds, unless given. */
+  lockMs?: number;
   /** Decides, from the SQL in a request, whether to lose it on the way in or lose its reply. */
   lose?: (sql: string) => "request" | "reply" | undefined;
 }
 
 /** A stream whose client has gone is closed after this, which frees its lock. */
 const IDLE_MS = 3000;
-const LOCK_WAIT_MS = 4000;
+const LOCK_KEPT_MS = 5000;
+const LOCK_WAIT_MS = 10_000;
 const MAX_REPLY_BYTES = 10_000_000;
 
 function decode({ type, value, base64 }: Value) {
@@ -45,25 +57,40 @@ function encode(value: unknown): Value {
 }
 
 /** Writers queue for the lock, as they do on a real server. */
-async function beginWriting(engine: Engine.Database, sql: string) {
+async function beginWriting(stream: Stream, sql: string) {
+  const { lock } = stream;
   for (const deadline = Date.now() + LOCK_WAIT_MS; ; await sleep(1)) {
+    const { holder, weather } = lock;
+    if (
+      holder?.stream.engine.open &&
+      holder.stream.engine.inTransaction &&
+      Date.now() - holder.since > (weather.lockMs ?? LOCK_KEPT_MS)
+    ) {
+      holder.stream.engine.exec("ROLLBACK");
+      holder.stream.hasTimedOut = true;
+    }
     try {
-      return engine.exec(sql);
+      stream.engine.exec(sql);
+      lock.holder = { stream, since: Date.now() };
+      return;
     } catch (error) {
       if (Date.now() > deadline) throw error;
     }
   }
 }
 
-async function execute({ engine, stored }: Stream, { sql, sql_id, args = [] }: Statement) {
+async function execute(stream: Stream, { sql, sql_id, args = [] }: Statement) {
+  const { engine, stored } = stream;
+  if (stream.hasTimedOut) throw Object.assign(new Error("Transaction timed out"), { code: "TRANSACTION_TIMEOUT" });
   const text = sql ?? stored.get(sql_id!)!;
   const result = { cols: [] as object[], rows: [] as Value[][], affected_row_count: 0, last_insert_rowid: null };
-  if (text.startsWith("BEGIN")) return beginWriting(engine, text).then(() => result);
+  if (text === "BEGIN IMMEDIATE") return beginWriting(stream, text).then(() => result);
+  if (/^(BEGIN|COMMIT|ROLLBACK$)/.test(text)) return (engine.exec(text), result);
   const statement = engine.prepare(text).safeIntegers(true);
   const cols = statement.columns().map(({ name }) => ({ name, decltype: null }));
   if (cols.length === 0) return { ...result, affected_row_count: statement.run(args.map(decode)).changes };
   const rows = (statement.raw(true).all(args.map(decode)) as unknown[][]).map((row) => row.map(encode));
-  if (JSON.stringify(rows).length > MAX_REPLY_BYTES)
+  if ((stream.replyBytes += JSON.stringify(rows).length) > MAX_REPLY_BYTES)
     throw Object.assign(new Error("Response is too large"), { code: "RESPONSE_TOO_LARGE" });
   return { ...result, cols, rows };
 }
@@ -92,6 +119,7 @@ async function batch(stream: Stream, steps: Step[]) {
 }
 
 async function answer(stream: Stream, call: Call) {
+  stream.replyBytes = 0;
   if (call.type === "execute") return execute(stream, call.stmt);
   if (call.type === "batch") return batch(stream, call.batch.steps);
   if (call.type === "store_sql") stream.stored.set(call.sql_id, call.sql);
@@ -102,12 +130,13 @@ async function answer(stream: Stream, call: Call) {
 
 export async function startLibsqlServer(path: string, authToken: string, weather: Weather = { delayMs: 0 }) {
   const streams = new Map<string, Stream>();
+  const lock: Lock = { weather };
   const counts = { trips: 0, writeTrips: 0, lost: 0, largestRequest: 0 };
 
   function open(): Stream {
     const engine = new Engine(path, { timeout: 0 });
     engine.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF");
-    return { engine, stored: new Map() };
+    return { engine, stored: new Map(), lock, replyBytes: 0 };
   }
 
   function close({ engine }: Stream) {
@@ -140,6 +169,7 @@ export async function startLibsqlServer(path: string, authToken: string, weather
       const ok = (result: unknown) => ({ type: "ok", response: { type: call.type, result } });
       results.push(await answer(stream, call).then(ok, (error) => ({ type: "error", error: describe(error) })));
     }
+    stream.hasTimedOut = false;
     const next = requests.at(-1)?.type === "close" ? null : randomUUID();
     if (next)
       streams.set(next, stream).get(next)!.expiry = setTimeout(

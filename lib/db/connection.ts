@@ -13,8 +13,10 @@ export function sqlOver(executor: Executor): Sql {
 
 /** The one connection that writes. The write queue is its only user. */
 export interface WriteConnection extends Executor {
-  /** Takes the database's write lock. False when another process holds it. */
-  begin(): Promise<boolean>;
+  /** Takes the database's write lock. False when another process holds it. With `mayWait`, the first statement may take it instead. */
+  begin(mayWait: boolean): Promise<boolean>;
+  /** Says that only writes are left, and that nobody reads their results. */
+  finish?(): void;
   commit(): Promise<void>;
   rollback(): Promise<void>;
   close(): void;

@@ -4,7 +4,7 @@ import type { Clock } from "@/lib/core/time";
 import { type ReadConnection, sqlOver, type WriteConnection } from "./connection";
 import { openLocalConnection, openLocalReader } from "./local-connection";
 import { migrate, needsMigrating } from "./migrate";
-import { boundedFetch, RemoteConnection } from "./remote-connection";
+import { boundedFetch, RemoteConnection, remoteReader } from "./remote-connection";
 import type { Sql, Tx } from "./sql";
 import { WriteQueue } from "./write-queue";
 
@@ -24,7 +24,7 @@ async function connect(location: DatabaseLocation): Promise<{ reader: ReadConnec
   if (location.kind === "remote") {
     const { url, authToken } = location;
     const writer = new RemoteConnection(createClient({ url, authToken, fetch: boundedFetch(1) }));
-    return { reader: createClient({ url, authToken, fetch: boundedFetch(3) }), writer };
+    return { reader: remoteReader(createClient({ url, authToken, fetch: boundedFetch(3) })), writer };
   }
   const writer = await openLocalConnection(location.path);
   return { reader: openLocalReader(location.path), writer };

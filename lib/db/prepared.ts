@@ -1,6 +1,6 @@
 import type { ResultSet } from "@libsql/client";
 import { DrizzleQueryError, is, Param, Placeholder, type Query } from "drizzle-orm";
-import type { Sql } from "./sql";
+import type { HotStatement, Sql } from "./sql";
 
 type Values = Record<string, unknown>;
 
@@ -14,7 +14,12 @@ interface Built {
   all(values?: Values): Promise<unknown>;
 }
 
-type Statement<From extends Built> = Pick<From, "run" | "get" | "all">;
+type Statement<From extends Built> = Pick<From, "run" | "get" | "all"> & {
+  /** The three `Shortcuts`. On a local file, `send` is `run` and the others do nothing. */
+  send(values: Values): Promise<unknown>;
+  foresee(values: Values): void;
+  peek(values: Values): Awaited<ReturnType<From["get"]>> | undefined;
+};
 
 function valueFor(values: Values, { name }: Placeholder): unknown {
   if (!(name in values)) throw new Error(`No value was given for the placeholder "${name}"`);
@@ -35,18 +40,31 @@ function binderOf(parameter: unknown): (values: Values) => unknown {
 function statementOf<From extends Built>({ $client }: Sql, built: From): Statement<From> {
   const { sql, params } = built.getQuery();
   const binders = params.map(binderOf);
+  const { shortcuts } = $client;
+  const bound = (values: Values): HotStatement => ({
+    sql,
+    args: binders.map((bind) => bind(values)) as never[],
+    isHot: true,
+  });
   const returning =
     (read: (result: ResultSet) => unknown) =>
     (values: Values = {}): Promise<unknown> => {
-      const args = binders.map((bind) => bind(values)) as never[];
-      return $client.execute({ sql, args }).then(read, (cause: Error) => {
-        throw new DrizzleQueryError(sql, args, cause);
+      const statement = bound(values);
+      return $client.execute(statement).then(read, (cause: Error) => {
+        throw new DrizzleQueryError(sql, statement.args, cause);
       });
     };
+  const run = returning((result) => result);
   return {
-    run: returning((result) => result),
+    run,
     get: returning(({ rows }) => built.mapGetResult(rows)),
     all: returning(({ rows }) => built.mapAllResult(rows)),
+    send: shortcuts ? async (values) => shortcuts.send(bound(values)) : run,
+    foresee: (values) => shortcuts?.foresee(bound(values)),
+    peek(values) {
+      const known = shortcuts?.peek(bound(values));
+      return known && built.mapGetResult(known.rows);
+    },
   } as Statement<From>;
 }
 

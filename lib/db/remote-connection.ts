@@ -1,8 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Client, InStatement, ResultSet, Transaction } from "@libsql/client";
+import { type Client, type InStatement, LibsqlBatchError, type ResultSet, type Transaction } from "@libsql/client";
+import { messageOf } from "@/lib/core/errors";
 import { deadline, retry } from "@/lib/core/retry";
-import { isBusy, type WriteConnection } from "./connection";
+import { isBusy, isConstraintViolation, type ReadConnection, type WriteConnection } from "./connection";
+import { isHot, isRead, ReadAhead, textOf } from "./read-ahead";
+import type { Shortcuts } from "./sql";
 
 const RESOLVE_FOR_MS = 20_000;
 const RESOLVE_PAUSE_MS = 100;
@@ -17,51 +20,150 @@ const DROP_OLD_MARKS = `DELETE FROM commit_marks WHERE at < unixepoch() - ${MARK
 /** Nobody reads what these return, so they need no trip of their own. */
 const BOOKKEEPING = /^(SAVEPOINT|RELEASE) /;
 
-/** The statements that will travel together next. */
-interface Trip {
-  statements: InStatement[];
-  results?: Promise<ResultSet[]>;
+interface Caller {
+  resolve(result: ResultSet): void;
+  reject(error: unknown): void;
+}
+
+/** Without a caller, nobody waits for it. */
+interface Queued {
+  statement: InStatement;
+  caller?: Caller;
+}
+
+/** Where a trip stopped, if that undid nothing but the one statement. */
+function survivedAt(error: unknown): number | undefined {
+  if (!(error instanceof LibsqlBatchError)) return undefined;
+  return isConstraintViolation(error) || error.code === "RESPONSE_TOO_LARGE" ? error.statementIndex : undefined;
+}
+
+/** One transaction's statements, in order. Those issued together share a round trip. */
+class Trips {
+  private readonly queued: Queued[] = [];
+  private underWay = Promise.resolve();
+  private hasStarted = false;
+  /** Why nothing more may run, and nothing commit. */
+  private loss: Error | undefined;
+
+  constructor(
+    private readonly client: Client,
+    private readonly transaction: Transaction,
+  ) {}
+
+  send(statement: InStatement): void {
+    if (this.loss) throw this.loss;
+    this.queued.push({ statement });
+  }
+
+  ask(statement: InStatement): Promise<ResultSet> {
+    if (!this.queued.some(({ caller }) => caller))
+      this.underWay = this.underWay.then(() => nextTurn()).then(() => this.travel());
+    return new Promise((resolve, reject) => this.queued.push({ statement, caller: { resolve, reject } }));
+  }
+
+  /** Each statement of a batch runs only if the one before it succeeded, so COMMIT can travel with the last writes. */
+  async commit(): Promise<void> {
+    await this.underWay;
+    if (this.loss) throw this.loss;
+    const statements = this.queued.splice(0).map(({ statement }) => statement);
+    if (!this.hasStarted) return void (await this.client.batch(statements, "write"));
+    const committing = this.transaction.batch([...statements, "COMMIT"]);
+    // Issued just behind the batch, this closes the stream in the same request, and undoes a batch that stopped short.
+    const closing = Promise.resolve().then(() => this.transaction.rollback());
+    await Promise.all([committing, closing.catch(() => undefined)]);
+  }
+
+  close(): void {
+    this.loss ??= new Error("The transaction has ended");
+    this.transaction.close();
+  }
+
+  private async travel(): Promise<void> {
+    const trip = this.queued.splice(0);
+    this.hasStarted = true;
+    try {
+      if (this.loss) throw this.loss;
+      const results = await this.transaction.batch(trip.map(({ statement }) => statement));
+      results.forEach((result, place) => trip[place]?.caller?.resolve(result));
+    } catch (error) {
+      const place = survivedAt(error);
+      if (place !== undefined && trip[place]?.caller)
+        this.queued.unshift(...trip.slice(place).filter(({ caller }) => !caller));
+      // It is no caller's own failure, so none of them may take it for one and carry on.
+      else this.loss ??= isBusy(error) ? (error as Error) : new Error(messageOf(error));
+      for (const { caller } of trip) caller?.reject(this.loss ?? error);
+    }
+  }
 }
 
 /**
- * Writes to a libSQL server. Statements issued together share a round trip, and each transaction leaves a mark, so
- * that a commit whose reply was lost is settled by reading and never by repeating it.
+ * Writes to a libSQL server, at best in two trips: one takes the lock and reads, and one writes and commits. Each
+ * transaction leaves a mark, so that a commit whose reply was lost is settled by reading and never by repeating it.
  */
 export class RemoteConnection implements WriteConnection {
-  private open: Transaction | undefined;
-  private trip: Trip = { statements: [] };
+  private readonly ahead = new ReadAhead();
+  private open: Trips | undefined;
+  private isFinishing = false;
   private mark = "";
+
+  readonly shortcuts: Shortcuts = {
+    send: (statement) => {
+      this.ahead.outdate(statement);
+      this.trips().send(statement);
+    },
+    foresee: (statement) => this.ahead.want(statement, true),
+    peek: (statement) => this.ahead.peek(statement),
+  };
 
   constructor(private readonly client: Client) {}
 
   async execute(statement: InStatement): Promise<ResultSet> {
-    const { trip } = this;
-    const transaction = this.transaction();
-    const place = trip.statements.push(statement) - 1;
-    if (typeof statement === "string" && BOOKKEEPING.test(statement)) return {} as ResultSet;
-    trip.results ??= nextTurn().then(() => {
-      this.trip = { statements: [] };
-      return transaction.batch(trip.statements);
-    });
-    return (await trip.results)[place] as ResultSet;
+    const trips = this.trips();
+    if (isRead(statement)) {
+      if (!isHot(statement)) return trips.ask(statement);
+      this.ahead.want(statement);
+      return this.ahead.peek(statement) ?? trips.ask(statement);
+    }
+    const isBookkeeping = BOOKKEEPING.test(textOf(statement));
+    if (!isBookkeeping) this.ahead.outdate(statement);
+    if (!isBookkeeping && !this.isFinishing) return trips.ask(statement);
+    trips.send(statement);
+    return {} as ResultSet;
   }
 
-  async begin(): Promise<boolean> {
+  async begin(mayWait: boolean): Promise<boolean> {
     this.mark = randomUUID();
-    this.open = await this.client.transaction("write");
+    this.isFinishing = false;
+    const reads = this.ahead.begin();
+    const trips = (this.open = new Trips(this.client, await this.client.transaction("write")));
+    for (const statement of [CREATE_MARKS, DROP_OLD_MARKS]) trips.send(statement);
+    const addMark = { sql: ADD_MARK, args: [this.mark] };
+    if (mayWait) {
+      trips.send(addMark);
+      return true;
+    }
     try {
-      await this.open.batch([CREATE_MARKS, { sql: ADD_MARK, args: [this.mark] }, DROP_OLD_MARKS]);
+      await Promise.all([
+        trips.ask(addMark),
+        ...reads.map(async (read) => this.ahead.answer(read, await trips.ask(read))),
+      ]);
       return true;
     } catch (error) {
       this.end();
       if (isBusy(error)) return false;
+      // One of the reads may be the cause, and would be again.
+      this.ahead.forget();
       throw error;
     }
   }
 
+  finish(): void {
+    this.isFinishing = true;
+  }
+
   async commit(): Promise<void> {
     try {
-      await this.transaction().commit();
+      await this.trips().commit();
     } catch (error) {
       this.end();
       if (!(await this.didCommit())) throw error;
@@ -79,7 +181,7 @@ export class RemoteConnection implements WriteConnection {
     this.client.close();
   }
 
-  private transaction(): Transaction {
+  private trips(): Trips {
     if (!this.open) throw new Error("The transaction has ended");
     return this.open;
   }
@@ -87,7 +189,6 @@ export class RemoteConnection implements WriteConnection {
   private end(): void {
     this.open?.close();
     this.open = undefined;
-    this.trip = { statements: [] };
   }
 
   /** Taking the write lock proves that the doubtful transaction is over, one way or the other. */
@@ -97,6 +198,29 @@ export class RemoteConnection implements WriteConnection {
     const [, found] = await retry(() => this.client.batch([CREATE_MARKS, lookUp], "write"), patience);
     return found?.rows.length === 1;
   }
+}
+
+/** Reads from a libSQL server. Those of the payment path share a trip when they are issued together. */
+export function remoteReader(client: Client): ReadConnection {
+  let next: { statements: InStatement[]; results: Promise<ResultSet[] | undefined> } | undefined;
+
+  async function travel(statements: InStatement[]): Promise<ResultSet[] | undefined> {
+    await nextTurn();
+    next = undefined;
+    // Together they may be too large for one reply. Each is then asked alone.
+    return statements.length > 1 ? client.batch(statements, "deferred").catch(() => undefined) : undefined;
+  }
+
+  return {
+    async execute(statement) {
+      if (!isHot(statement)) return client.execute(statement);
+      const statements = next?.statements ?? [];
+      next ??= { statements, results: travel(statements) };
+      const place = statements.push(statement) - 1;
+      return (await next.results)?.[place] ?? client.execute(statement);
+    },
+    close: () => client.close(),
+  };
 }
 
 const REQUEST_TIMEOUT_MS = 15_000;

@@ -1,10 +1,29 @@
-import type { InStatement, ResultSet } from "@libsql/client";
+import type { InStatement, InValue, ResultSet } from "@libsql/client";
 import { type SQL, sql as statement } from "drizzle-orm";
 import type { LibSQLDatabase } from "drizzle-orm/libsql";
 import type { CommitStore } from "./commit-store";
 
+/** A statement that `prepared` made. These are on the payment path, and cheap to run. */
+export interface HotStatement {
+  sql: string;
+  args: InValue[];
+  isHot: true;
+}
+
+/** Ways to save a round trip inside a transaction. */
+export interface Shortcuts {
+  /** Writes without waiting. The statement travels with the next, and if it fails the whole transaction does. */
+  send(statement: HotStatement): void;
+  /** Has the next few transactions make this read as they begin. */
+  foresee(statement: HotStatement): void;
+  /** The result of a read that this transaction made as it began, if nothing has changed it since. */
+  peek(statement: HotStatement): ResultSet | undefined;
+}
+
 export interface Executor {
   execute(statement: InStatement): Promise<ResultSet>;
+  /** Only the connection that writes to a server has them. */
+  readonly shortcuts?: Shortcuts;
 }
 
 /** Runs Drizzle queries: `db.read` outside a transaction, `tx.sql` inside one. */

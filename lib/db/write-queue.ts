@@ -14,6 +14,8 @@ const SOON_MS = 10;
 
 interface Job {
   run(tx: Tx): Promise<unknown>;
+  /** Book-keeping, for which the time need not be read under the lock. */
+  isSoon: boolean;
   resolve(value: unknown): void;
   reject(error: unknown): void;
 }
@@ -47,14 +49,14 @@ export class WriteQueue {
   }
 
   write<Result>(run: (tx: Tx) => Promise<Result>): Promise<Result> {
-    const written = this.add(run);
+    const written = this.add(run, false);
     this.start();
     return written;
   }
 
   writeSoon<Result>(run: (tx: Tx) => Promise<Result>): Promise<Result> {
     this.soon ??= setTimeout(() => this.start(), SOON_MS);
-    return this.add(run);
+    return this.add(run, true);
   }
 
   async close(): Promise<void> {
@@ -64,10 +66,10 @@ export class WriteQueue {
     this.connection.close();
   }
 
-  private add<Result>(run: (tx: Tx) => Promise<Result>): Promise<Result> {
+  private add<Result>(run: (tx: Tx) => Promise<Result>, isSoon: boolean): Promise<Result> {
     if (this.closed) return Promise.reject(unavailable("the server is shutting down"));
     if (this.waiting.length >= MAX_WAITING_JOBS) return Promise.reject(unavailable("too many writes are waiting"));
-    return new Promise<Result>((resolve, reject) => this.waiting.push({ run, resolve, reject }));
+    return new Promise<Result>((resolve, reject) => this.waiting.push({ run, isSoon, resolve, reject }));
   }
 
   private start(): void {
@@ -79,35 +81,38 @@ export class WriteQueue {
   private async drain(): Promise<void> {
     do {
       await nextTurn();
+      const onlySoon = this.waiting.every(({ isSoon }) => isSoon);
       try {
-        await this.takeLock();
+        await this.takeLock(onlySoon);
       } catch (error) {
         for (const job of this.waiting.splice(0)) job.reject(unavailable(error));
         continue;
       }
       const startedAt = performance.now();
-      await this.commitGroup(startedAt + MAX_GROUP_MS);
+      await this.commitGroup(startedAt + MAX_GROUP_MS, onlySoon);
       // Other processes poll for the lock, and would never find it free between two full groups.
       if (performance.now() - startedAt >= MAX_GROUP_MS) await sleep(2);
     } while (this.waiting.length > 0);
     this.draining = undefined;
   }
 
-  private async takeLock(): Promise<void> {
+  private async takeLock(mayWait: boolean): Promise<void> {
     const patience = { forMs: LOCK_PATIENCE_MS, pauseMs: 1, maxPauseMs: 1, ifError: () => false };
-    const locked = await retry(() => this.connection.begin(), { ...patience, ifResult: (began) => !began });
+    const locked = await retry(() => this.connection.begin(mayWait), { ...patience, ifResult: (began) => !began });
     if (!locked) throw new Error("another process keeps it locked");
   }
 
-  private async commitGroup(deadline: number): Promise<void> {
+  private async commitGroup(deadline: number, onlySoon: boolean): Promise<void> {
     const group: Job[] = [];
     const settlers: (() => void)[] = [];
     const store = new CommitStore(this.sql);
+    const hasRoom = (): boolean => performance.now() < deadline && (!onlySoon || this.waiting[0]?.isSoon === true);
     try {
-      for (let job = this.waiting.shift(); job; job = performance.now() < deadline ? this.waiting.shift() : undefined) {
+      for (let job = this.waiting.shift(); job; job = hasRoom() ? this.waiting.shift() : undefined) {
         group.push(job);
         settlers.push(await this.runJob(job, store));
       }
+      this.connection.finish?.();
       await store.flushAll();
       await this.connection.commit();
     } catch (error) {

@@ -10,7 +10,7 @@ import { type Challenge, type Content, type MerchantResponse, readByStatus } fro
 import { askPrice } from "@/lib/payments/phases/quote";
 import { requestsOf } from "@/lib/payments/phases/submit";
 import { notPublic, type Quote } from "@/lib/payments/rail";
-import { readHalt } from "@/lib/safety/halt";
+import { type Halt, readHalt } from "@/lib/safety/halt";
 import { payeeOf } from "@/lib/screening/payee";
 import type { Chunks } from "@/lib/system/streams";
 import type { HeaderMap } from "./headers";
@@ -69,8 +69,18 @@ export function ceilingOf({ agentId, terms }: Call, rules: Rules): Micros {
   return Math.min(rules.capMicros, rules.agent(agentId).capMicros ?? Infinity);
 }
 
-async function whyNothingMayLeave(engine: PaymentEngine, call: Call, rules: Rules): Promise<Finding | undefined> {
-  const halt = await readHalt(engine);
+/** What the owner has said, as it is just before a request leaves. */
+export interface Orders {
+  rules: Rules;
+  halt: Halt | undefined;
+}
+
+export async function readOrders(engine: PaymentEngine): Promise<Orders> {
+  const [rules, halt] = await Promise.all([engine.rules.read(engine.db.read), readHalt(engine)]);
+  return { rules, halt };
+}
+
+function whyNothingMayLeave(call: Call, { rules, halt }: Orders): Finding | undefined {
   if (halt) return { code: "halted", reason: `Tripwire is halted: ${halt.reason}` };
   return denials([payeeOf(call.url.hostname).id], call.agentId, rules)[0];
 }
@@ -80,11 +90,11 @@ export async function askMerchant(
   engine: PaymentEngine,
   call: Call,
   content: Content | undefined,
-  rules: Rules,
+  orders: Orders,
 ): Promise<Asked> {
   const { merchants, rail } = engine.ports;
   if (!merchants) throw new TripwireError("forbidden", "This Tripwire reaches no merchants. Set TRIPWIRE_RAIL.");
-  const finding = await whyNothingMayLeave(engine, call, rules);
+  const finding = whyNothingMayLeave(call, orders);
   if (finding) return { quote: { state: "refused", finding } };
 
   const { agentId, url, method, headers, signal } = call;
@@ -102,7 +112,7 @@ export async function askMerchant(
 
   const { challenge } = answer;
   const order = { paymentId: "", idempotencyKey: "", agentId, payee: payeeOf(url.hostname).id, request, challenge };
-  const quote = await askPrice(rail, { ...order, maxMicros: ceilingOf(call, rules) });
+  const quote = await askPrice(rail, { ...order, maxMicros: ceilingOf(call, orders.rules) });
   const reason = "Nothing is set up to pay this. The owner must set TRIPWIRE_RAIL.";
   return { quote: quote ?? { state: "refused", finding: { code: "rail_not_configured", reason } }, challenge };
 }

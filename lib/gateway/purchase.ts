@@ -18,7 +18,7 @@ import type { Runtime } from "@/lib/runtime/runtime";
 import { formatBytes } from "@/lib/core/bytes";
 import { limited } from "@/lib/system/streams";
 import { checkTarget } from "./address";
-import { askMerchant, type Call, ceilingOf, withinRateLimit } from "./ask-merchant";
+import { askMerchant, type Call, ceilingOf, readOrders, withinRateLimit } from "./ask-merchant";
 import { awaitAnswer, type Hold } from "./hand-over";
 
 const MAX_PURPOSE_LENGTH = 500;
@@ -106,21 +106,27 @@ async function pay(
 ): Promise<Purchase> {
   const { agentId, terms, signal } = call;
   const { fingerprint } = open;
-  const earlier = await (terms.requestKey === undefined
-    ? open.hold(runtime.calls.join(fingerprint, signal))
-    : earlierByKey(runtime, call, request));
+  const hasKey = terms.requestKey !== undefined;
+  // Issued together: on a remote database that makes them one round trip.
+  const [byKey, mayJoin, ordersAtOnce] = await Promise.all([
+    hasKey ? earlierByKey(runtime, call, request) : undefined,
+    !hasKey && runtime.calls.mayJoin(fingerprint),
+    readOrders(runtime),
+  ]);
+  const earlier = mayJoin ? await open.hold(runtime.calls.join(fingerprint, signal)) : byKey;
   if (earlier) return { payment: earlier, isRepeat: true };
 
   const { spool } = body;
   const content = request.content && { bytes: spool.bytes, read: () => spool.read() };
-  const rules = await runtime.rules.read(runtime.db.read);
+  // Trying to join can take seconds.
+  const orders = mayJoin ? await readOrders(runtime) : ordersAtOnce;
   const startedAt = runtime.clock.now();
-  const asked = await askMerchant(runtime, call, content, rules);
+  const asked = await askMerchant(runtime, call, content, orders);
   if ("response" in asked) return asked;
 
   const { quote } = asked;
   const latencyMs = runtime.clock.now() - startedAt;
-  const intent = { ...(await intentFor(runtime, call, quote, rules)), ...request };
+  const intent = { ...(await intentFor(runtime, call, quote, orders.rules)), ...request };
   const saved =
     content && quote.state !== "refused" ? { ...content, ...(await runtime.bodies.save(spool)) } : undefined;
   const brought = {

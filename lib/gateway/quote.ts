@@ -8,7 +8,7 @@ import type { Quote } from "@/lib/payments/rail";
 import { screenText } from "@/lib/payments/receipts/screen-body";
 import { bytesMeantBy, holdsKey } from "@/lib/payments/request-body";
 import type { Runtime } from "@/lib/runtime/runtime";
-import { type Asked, askMerchant, type Call, ceilingOf, withinRateLimit } from "./ask-merchant";
+import { type Asked, askMerchant, type Call, ceilingOf, readOrders, withinRateLimit } from "./ask-merchant";
 import { headersForMerchant } from "./headers";
 import { takeBody } from "./purchase";
 import type { PriceQuote, WrittenRequest } from "./quote-schema";
@@ -32,11 +32,13 @@ export function callOf(
 }
 
 /** Sends a call unpaid, under the same guards as a purchase, and never pays. */
-export function askUnpaid(runtime: Runtime, call: Call, rules: Rules): Promise<Asked> {
+export function askUnpaid(runtime: Runtime, call: Call): Promise<Asked> {
   async function ask(): Promise<Asked> {
     const { spool } = await takeBody(runtime, call);
     const content = spool.bytes > 0 ? { bytes: spool.bytes, read: () => spool.read() } : undefined;
-    return askMerchant(runtime, call, content, rules).finally(() => spool.release());
+    return readOrders(runtime)
+      .then((orders) => askMerchant(runtime, call, content, orders))
+      .finally(() => spool.release());
   }
   return withinRateLimit(runtime, call.agentId, ask, () => false);
 }
@@ -79,7 +81,7 @@ export async function quoteFor(
   });
   const rules = await runtime.rules.read(runtime.db.read);
   // Hanging up drops a free answer unread.
-  const asked = await askUnpaid(runtime, call, rules).finally(() => done.abort());
+  const asked = await askUnpaid(runtime, call).finally(() => done.abort());
   const { quote, challenge } = "response" in asked ? { quote: unpaidAnswer(asked.response.status) } : asked;
   const obstacle = obstacleTo(quote, call, rules);
   const { offers = [], description } = challenge ? readOffers(challenge) : {};

@@ -89,7 +89,7 @@ export class Ledger {
     const hash = hashEvent(this.key, previous.hash, event);
     heads.set(tx, "", { seq: event.seq, hash });
     tx.afterCommit(this.announce);
-    await insertEvent(tx.sql).run({ ...event, hash });
+    await insertEvent(tx.sql).send({ ...event, hash });
     return event.seq;
   }
 }

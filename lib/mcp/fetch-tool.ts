@@ -34,7 +34,7 @@ async function freeResult(response: MerchantResponse, { url, method }: Call, off
 async function laterPage(call: Call, offset: number, { runtime }: ToolContext): Promise<CallToolResult> {
   const instead = "offset reads on in a free answer to a GET. For one that was paid for, use tripwire_receipt.";
   if (call.method !== "GET") throw new TripwireError("invalid_request", instead);
-  const asked = await askUnpaid(runtime, call, await runtime.rules.read(runtime.db.read));
+  const asked = await askUnpaid(runtime, call);
   if ("response" in asked) return freeResult(asked.response, call, offset);
   const { quote } = asked;
   throw quote.state === "refused" && !asked.challenge

@@ -66,8 +66,13 @@ export class OpenCalls {
 
   /** In the commit that makes the payment. */
   async open(tx: Tx, paymentId: string, fingerprint: string): Promise<void> {
-    await insertCall(tx.sql).run({ paymentId, fingerprint, ...this.lease(tx), failedAt: null });
+    await insertCall(tx.sql).send({ paymentId, fingerprint, ...this.lease(tx), failedAt: null });
     tx.afterCommit(() => this.connected.add(paymentId));
+  }
+
+  /** False for nearly every request, which then has nothing to wait for. */
+  async mayJoin(fingerprint: string): Promise<boolean> {
+    return this.closing.has(fingerprint) || (await this.callsLike(fingerprint)).length > 0;
   }
 
   /** The payment that this request repeats, now held for its new caller. */
@@ -160,7 +165,7 @@ export class OpenCalls {
 
   private async write(id: string, ending: CallEnding): Promise<void> {
     const job = async (tx: Tx): Promise<unknown> => {
-      if (ending === "delivered") return deleteCall(tx.sql).run({ id });
+      if (ending === "delivered") return deleteCall(tx.sql).send({ id });
       const failedAt = ending === "failed" ? sql`coalesce(${openCalls.failedAt}, ${tx.now})` : undefined;
       const ours = and(eq(openCalls.paymentId, id), eq(openCalls.holder, this.holder));
       return tx.sql.update(openCalls).set({ holder: null, heldUntil: null, failedAt }).where(ours);

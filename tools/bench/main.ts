@@ -18,6 +18,7 @@ import { bytesKept } from "./kept";
 import { withLargePolicy } from "./large-policy";
 import { payment, warmUp } from "./load";
 import { againstHealth, load, oneClient, onePayee, rateRatio, withDashboards } from "./rates";
+import { roundTrips } from "./round-trips";
 import { HEADING, lineOf, type Row, row } from "./row";
 import { memory, pageTimes, startUp } from "./stored";
 import { ENV, POLICY } from "./workload";
@@ -75,6 +76,9 @@ const PARTS = {
   },
   async *kept() {
     yield bytesKept();
+  },
+  async *trips() {
+    yield roundTrips();
   },
   async *rate() {
     yield againstHealth("Payments a second under `tripwire start`, to health", 1.5, await launcher());

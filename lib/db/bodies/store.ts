@@ -52,6 +52,8 @@ const upsertBody = prepared((db) =>
 export class BodyStore {
   private isOverLimit = false;
   private hasRoomUntil = 0;
+  /** For one turn after their commit, in which a waiting caller is handed its answer. */
+  private readonly justRecorded = new Map<string, Buffer>();
 
   constructor(
     private readonly db: Database,
@@ -82,11 +84,19 @@ export class BodyStore {
 
   /** Call this in the commit that names the body. */
   async record(tx: Tx, body: SavedBody | undefined): Promise<void> {
-    if (body?.data) await upsertBody(tx.sql).run({ ...body, keptAt: tx.now, place: "row" });
+    if (!body?.data) return;
+    const { sha256, data } = body;
+    tx.afterCommit(() => {
+      this.justRecorded.set(sha256, data);
+      setImmediate(() => this.justRecorded.delete(sha256));
+    });
+    await upsertBody(tx.sql).send({ ...body, keptAt: tx.now, place: "row" });
   }
 
   /** Undefined once it has been pruned, or after a restore, since a backup holds no files. */
   async find(sha256: string): Promise<(() => Chunks) | undefined> {
+    const recent = this.justRecorded.get(sha256);
+    if (recent) return () => [recent];
     const row = await selectBody(this.db.read).get({ sha256 });
     if (!row) return undefined;
     const { place, bytes, data } = row;

@@ -50,11 +50,14 @@ async function store(
 ): Promise<Collected> {
   const { bodies, log } = engine;
   const original = await bodies.save(spool);
-  const { trust } = await readPayee(engine.db.read, payment.payeeGroup);
-  const mode = trust.markOnly ? "mark" : "remove";
   const contentType = headers["content-type"]?.slice(0, 200) ?? "application/octet-stream";
   const open = () => decoded(original.data ? [original.data] : spool.read(), headers["content-encoding"]);
-  const { body, kinds, removed, isWhole } = await screenStored(open, contentType, mode, spool.bytes);
+  const screen = (mode: "mark" | "remove") => screenStored(open, contentType, mode, spool.bytes);
+  // Nearly every answer is clean, and then it does not matter what the owner has said of its payee.
+  const strictly = await screen("remove");
+  const isSpared = strictly.kinds.length > 0 && (await readPayee(engine.db.read, payment.payeeGroup)).trust.markOnly;
+  const mode = isSpared ? "mark" : "remove";
+  const { body, kinds, removed, isWhole } = isSpared ? await screen(mode) : strictly;
 
   let copy: SavedBody | undefined;
   if (kinds.length > 0) {

@@ -8,6 +8,7 @@ import { agentGlob } from "@/lib/identity/agent-match";
 import { sameAgent } from "@/lib/ladder/agent-id";
 import { chargeOf, type Facts } from "@/lib/ladder/facts";
 import { and, between, desc, eq, getTableColumns, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { isHeld } from "./lease";
 import { asPayment, type Payment } from "./payment";
 import type { Micros } from "@/lib/core/money/usd";
 import type { Candidate } from "@/lib/ladder/candidate";
@@ -73,8 +74,17 @@ export async function requirePayment(db: Sql, id: string, agentId?: string): Pro
 
 const insertRow = prepared((db) => db.insert(payments).values(placeholdersFor(payments)).prepare());
 
+const selectFence = prepared((db) =>
+  db
+    .select({ fence: payments.fence })
+    .from(payments)
+    .where(eq(payments.id, placeholder("id")))
+    .prepare(),
+);
+
 export async function insertPayment(db: Sql, payment: Payment): Promise<void> {
-  await insertRow(db).run(payment);
+  if (isHeld(payment)) selectFence(db).foresee(payment);
+  await insertRow(db).send(payment);
 }
 
 function updater(columns: (keyof typeof STORED)[]): (db: Sql, before: Payment, after: Payment) => Promise<boolean> {
@@ -85,7 +95,14 @@ function updater(columns: (keyof typeof STORED)[]): (db: Sql, before: Payment, a
     eq(payments.fence, placeholder("fenceBefore")),
   );
   const query = prepared((db) => db.update(payments).set(set).where(unchangedSince).prepare());
-  return async (db, before, after) => (await query(db).run({ ...after, fenceBefore: before.fence })).rowsAffected === 1;
+  return async (db, before, after) => {
+    const values = { ...after, fenceBefore: before.fence };
+    if (isHeld(after)) selectFence(db).foresee(after);
+    if (selectFence(db).peek(before)?.fence !== before.fence) return (await query(db).run(values)).rowsAffected === 1;
+    // The fence was read under this lock, so a remote database need not be waited for.
+    await query(db).send(values);
+    return true;
+  };
 }
 
 const LEASE = ["dueAt", "fence", "waitsOn"] as const;
