@@ -14,7 +14,7 @@ import { createRuntime } from "@/lib/runtime/runtime";
 import { smallPayment, withGateway } from "./payers";
 import { type Row, row } from "./row";
 
-const PAYMENTS = 2000;
+const PAYMENTS = 1000;
 const CALLERS = 8;
 const CONFIRMED_WITHIN_MS = 120_000;
 
@@ -50,7 +50,8 @@ export function bytesKept(): Promise<Row> {
       const config = loadConfig({ cwd: server.folder, variables, problems: [] });
       const path = join(config.dataDir, "live.db");
       const before = sizesOf(path);
-      await pLimit(CALLERS).map(Array.from({ length: PAYMENTS }), smallPayment(guarded));
+      const inTurn = pLimit(CALLERS);
+      await Promise.all(Array.from({ length: PAYMENTS }, () => inTurn(smallPayment(guarded))));
       await untilConfirmed(path);
       await server.kill();
       const fresh = sizesOf(path);

@@ -25,7 +25,8 @@ export async function roundTrips(): Promise<Row> {
 
   async function tripsEach(callers: number, pay: () => Promise<unknown>) {
     const before = counts.trips;
-    await pLimit(callers).map(Array.from({ length: PAYMENTS }), pay);
+    const inTurn = pLimit(callers);
+    await Promise.all(Array.from({ length: PAYMENTS }, () => inTurn(pay)));
     await sleep(PAUSE_MS);
     return (counts.trips - before) / PAYMENTS;
   }
