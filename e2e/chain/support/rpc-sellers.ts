@@ -75,6 +75,8 @@ export async function startMcpSeller(seller: Seller) {
     bodies.push(body);
     const sent = new Request(`https://localhost${url}`, { method, headers: headers as never, body: body || undefined });
     const answer = await handlers[new URL(sent.url).pathname as keyof typeof handlers].fetch(sent);
+    // The head can come before the tool has settled.
+    if (url?.includes("lost=")) await answer.clone().text();
     if (losesReply(request, body, response)) return;
     response.writeHead(answer.status, Object.fromEntries(answer.headers));
     Readable.from(answer.body ?? []).pipe(response);
