@@ -32,7 +32,7 @@ import { answerOf, approvalLapsed, approvalsWith, quorumOf } from "./phases/quor
 import { type CheckTier, noVerdict, reserveCheck, subjectOf, verdictStep } from "./phases/paid-check";
 import { hearFromPanel, learnFromPanel } from "./phases/panel";
 import { askMerchantAndDirectory, atQuotedPrice, judgeAnswers, needsListing, needsQuote } from "./phases/quote";
-import { bookNotPaid, bookPaid, bookUnknown, isBooked, isNews, withResult } from "./phases/settle";
+import { bookNotPaid, bookPaid, bookUnknown, isBooked, isNews, withResult, withoutSignature } from "./phases/settle";
 import { asPartOfSum, rejudgePart, reviewToShare, sharedRefusal } from "./phases/split-review";
 import { objectionsNow, prepare, sign } from "./phases/start";
 import { hearFromOwner } from "./phases/step-up";
@@ -524,7 +524,7 @@ async function book(
 async function afterPaying({ engine, tx }: Work, payment: Payment): Promise<Payment> {
   const { sending, response } = payment.details;
   const isLost = sending && (!response || response.incomplete) && TRANSITIONS[payment.state].includes("collecting");
-  if (!isLost || !mayAskAgain(sending)) return moveTo(payment, "paid", tx.now);
+  if (!isLost || !mayAskAgain(sending)) return moveTo(withoutSignature(engine, payment), "paid", tx.now);
   const collecting = moveTo({ ...payment, details: { ...payment.details, sending } }, "collecting", tx.now);
   return (await haltWithin(engine, tx)) ? parked(collecting) : sendAgain(collecting, sending, tx.now);
 }

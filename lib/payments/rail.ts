@@ -144,6 +144,8 @@ export interface Rail extends Integration {
   send(prepared: PreparedPayment, attempt: "first" | "repeat", content?: Content): Promise<RailOutcome>;
   /** Read-only. Answers `unknown` when it proves nothing. */
   lookup(prepared: PreparedPayment, context: LookupContext): Promise<RailOutcome>;
+  /** The part of a prepared request that `lookup` reads. Once a payment can never be sent again, only that is kept. */
+  forLookup?(request: Json): Json;
   /** For a rail with a wallet of its own, whose books Tripwire ties to the chain. It calls nothing outside. */
   accounts?(): Promise<Account[]>;
 }

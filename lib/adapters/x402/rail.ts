@@ -166,6 +166,10 @@ export function createX402Rail(options: X402RailOptions): Rail {
     send: ({ request }, attempt, content) =>
       send(signedRequestSchema.parse(request), attempt === "first", content, options),
     lookup: ({ request }, { evidence }) => lookup(signedRequestSchema.parse(request), options, evidence.txHash),
+    forLookup(saved) {
+      const { request, carrier, ...rest } = saved as SignedRequest;
+      return { ...rest, request: { url: request.url, method: request.method, headers: {} } };
+    },
     accounts: keptOnceOpen(() => accountsOf(options)),
   };
 }

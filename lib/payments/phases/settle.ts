@@ -7,7 +7,7 @@ import {
   alertUnconfirmed,
   alertUnexpectedPayer,
 } from "@/lib/payments/alerts";
-import { railFor, type Work } from "@/lib/payments/engine";
+import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
 import type { RailEvidence, RailOutcome } from "@/lib/payments/rail";
 import { withoutSecrets } from "@/lib/payments/state/commit";
 import { merchantFailed, type Payment, priceOf, type Result, withDetails } from "@/lib/payments/state/payment";
@@ -62,6 +62,19 @@ export async function bookPaid(
     await alertOvercharged(work, booked);
   }
   return booked;
+}
+
+/** A paid payment is never sent again. Without its request and its quote's terms, its row fits in one page. */
+export function withoutSignature(engine: PaymentEngine, payment: Payment): Payment {
+  const { sending, quote, result } = payment.details;
+  const rail = railFor(engine, payment.kind);
+  // The owner may have changed rails since, and one cannot read another's request.
+  if (!sending?.prepared.request || !rail?.forLookup || rail.name !== result?.rail) return payment;
+  const request = rail.forLookup(sending.prepared.request);
+  return withDetails(payment, {
+    sending: { ...sending, prepared: { ...sending.prepared, request } },
+    quote: quote?.state === "priced" ? { ...quote, terms: null } : quote,
+  });
 }
 
 export async function bookNotPaid(

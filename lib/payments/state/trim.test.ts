@@ -35,11 +35,12 @@ test("a repeat has its whole answer for a week; then the request and headers go,
 
   await settle(7 * DAY - HOUR);
   expect((await buy()).headers.has("payment-response")).toBe(true);
-  expect(await stored(facts.id)).toContain("payment-signature");
+  expect(await stored(facts.id)).toContain("validBefore");
+  expect(await stored(facts.id)).not.toMatch(/payment-signature|accepts/);
 
   await settle(4 * HOUR);
   await settle();
-  expect(await stored(facts.id)).not.toMatch(/payment-signature|payment-response|accepts/);
+  expect(await stored(facts.id)).not.toMatch(/payment-response|validBefore/);
   expect(await receipt(facts.id)).toEqual({
     ...facts,
     response: { ...response, body: "", truncated: true, headers: undefined, pruned: true },
