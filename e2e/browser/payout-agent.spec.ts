@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { startServer, type Server } from "@/e2e/support/server";
 import { DAY } from "@/lib/core/time";
-import { card, goToSection, openIncident, press, submit, transfers, visit } from "./actions";
+import { button, card, goToSection, openIncident, press, submit, transfers, visit } from "./actions";
 import { expect, test as base } from "./fixtures";
 
 /** The hold outlasts any test, and is ended by starting again on the same data without one. */
@@ -79,9 +79,9 @@ test("the console demo, with no keys", async ({ page, endTheHold }) => {
 
   await test.step("5. a paid transfer is certified only after the hold", async () => {
     await press(page, "Mark paid");
-    await press(page, "Reconcile and certify");
-    await expect(card(page, "History")).toContainText("Refused: reconcile and certify");
+
     await expect(card(page, "Recommendation")).toContainText("A paid transfer can still come back");
+    await expect(button(page, "Reconcile and certify")).toHaveCount(0);
     await endTheHold();
     await expect(card(page, "Recommendation")).toContainText("stayed paid through the hold");
     await press(page, "Reconcile and certify");

@@ -108,9 +108,16 @@ export const TRANSFER: OrderKind<Attempt, TransferTerms, Transfer> = {
 
   send({ bank }, { incident }, attempt, gate) {
     const { requestId, beneficiaryId, method } = attempt;
-    const order = { requestId, amount: amountOf(attempt), beneficiaryId, method, reference: incident.reference };
     const options = { reason: attempt.transferReason ?? undefined, swiftCharges: attempt.swiftCharges ?? undefined };
-    return bank.createTransfer({ ...order, ...options }, gate);
+    const order = {
+      requestId,
+      amount: amountOf(attempt),
+      beneficiaryId,
+      method,
+      reference: incident.reference,
+      ...options,
+    };
+    return bank.createTransfer(order, gate);
   },
 
   apply: applyTransfer,
