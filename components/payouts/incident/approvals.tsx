@@ -8,7 +8,7 @@ import { formatMoney } from "@/lib/core/money/currency";
 import type { FundingReview, ReplacementReview } from "@/lib/payouts/incidents/reviews";
 import type { ReactNode } from "react";
 import type { Standing } from "@/lib/payouts/views/standing";
-import { sayStanding } from "../outcomes";
+import { sayStanding } from "@/components/payouts/outcomes";
 import { ReasonField } from "./reason-field";
 
 interface TwoStepProps<Review> {

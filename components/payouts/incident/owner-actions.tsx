@@ -3,7 +3,7 @@ import { incidentPath } from "@/components/payouts/labels";
 import { Card } from "@/components/ui";
 import type { IncidentView } from "@/lib/payouts/views/incident";
 import type { ReactNode } from "react";
-import { sayStanding } from "../outcomes";
+import { sayStanding } from "@/components/payouts/outcomes";
 import { ReasonField } from "./reason-field";
 
 const ACTIONS = [

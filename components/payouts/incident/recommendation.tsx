@@ -7,7 +7,7 @@ import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
 import type { IncidentView } from "@/lib/payouts/views/incident";
 import { Ban } from "lucide-react";
 import type { ReactNode } from "react";
-import { sayStanding } from "../outcomes";
+import { sayStanding } from "@/components/payouts/outcomes";
 import { ResumeAndCertify, ReviewFunding, ReviewReplacement } from "./approvals";
 
 const DIRECT = ["replace", "fund", "close"] as const;

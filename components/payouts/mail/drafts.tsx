@@ -7,7 +7,7 @@ import { type Draft, DRAFT_LABELS, isCurrent, listDrafts, textToSend } from "@/l
 import { getRuntime } from "@/lib/runtime/current";
 import { requirePayouts } from "@/lib/runtime/payouts";
 import type { ReactNode } from "react";
-import { incidentPath } from "../labels";
+import { incidentPath } from "@/components/payouts/labels";
 
 const STATES = { waiting: "Not sent", sent: "Sent by you", discarded: "Discarded" };
 const TONES = { waiting: "accent", sent: "good", discarded: "neutral" } as const;

@@ -8,7 +8,7 @@ import { CURRENCIES } from "@/lib/core/money/currency";
 import { type Beneficiary, TRANSFER_METHODS, TRANSFER_REASONS } from "@/lib/payouts/bank";
 import type { Supplier } from "@/lib/payouts/incidents/facts";
 import { parsePayee } from "@/lib/screening/payee";
-import { METHOD_LABELS } from "../labels";
+import { METHOD_LABELS } from "@/components/payouts/labels";
 
 const NEW_ACCOUNT = "new";
 

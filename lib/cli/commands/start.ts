@@ -5,7 +5,7 @@ import { loadConfig } from "@/lib/config/config";
 import { localAddress } from "@/lib/config/server";
 import { serve } from "@/lib/http/server/serve";
 import { readHalt } from "@/lib/safety/halt";
-import { keepTunnel } from "../payouts/tunnel";
+import { keepTunnel } from "@/lib/cli/payouts/tunnel";
 
 export function define(command: Command): void {
   command.option("--tunnel", "expose the Airwallex webhook listener through cloudflared, and subscribe to it");

@@ -11,7 +11,7 @@ import { keepTunnel } from "./tunnel";
 
 const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000 });
 
-async function setUp() {
+async function setUp(isInstalled = true) {
   const folder = scratchFolder();
   const bank = await startFakeAirwallex(join(folder, "bank"));
   onTestFinished(bank.close);
@@ -20,15 +20,13 @@ async function setUp() {
     TRIPWIRE_OWNER_TOKEN: "owner-token-for-payouts-0123456789",
     TRIPWIRE_AGENT_KEYS: "ops:agent-key-for-payouts-0123456789",
   };
+  const cloudflared = fakeCloudflared(folder);
+  const PATH = isInstalled ? cloudflared.folder : folder;
   const world = await testRuntime({
     folder,
     policy: {},
-    env: { ...bank.env, ...access, TRIPWIRE_WEBHOOK_PORT: port },
+    env: { ...bank.env, ...access, PATH, TRIPWIRE_WEBHOOK_PORT: port },
   });
-  const cloudflared = fakeCloudflared(folder);
-  vi.stubEnv("PATH", cloudflared.folder);
-  vi.stubEnv("AWX_API_KEY", "not for the tunnel");
-  onTestFinished(() => void vi.unstubAllEnvs());
   const subscriptions = () => bank.simulator.account.books.list("subscription");
   return { ...world, cloudflared, subscriptions, listener: `http://127.0.0.1:${port}` };
 }
@@ -65,9 +63,8 @@ test.each([
   ["cannot connect", /Failed to dial/],
   ["is missing", /not installed/],
 ])("nothing is subscribed when cloudflared %s", async (fault, message) => {
-  const { runtime, folder, cloudflared, subscriptions } = await setUp();
-  if (fault === "is missing") vi.stubEnv("PATH", folder);
-  else cloudflared.blockEdge();
+  const { runtime, cloudflared, subscriptions } = await setUp(fault !== "is missing");
+  cloudflared.blockEdge();
   await expect(keepTunnel(runtime)).rejects.toThrow(message);
   expect(subscriptions()).toEqual([]);
 });

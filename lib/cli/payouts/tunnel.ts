@@ -6,6 +6,7 @@ import { subscribe } from "@/lib/adapters/airwallex/subscriptions";
 import { WEBHOOK_PATH } from "@/lib/adapters/airwallex/webhook";
 import { localAddress } from "@/lib/config/server";
 import { messageOf, TripwireError } from "@/lib/core/errors";
+import type { Environment } from "@/lib/config/environment";
 import { retry } from "@/lib/core/retry";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import { listenForWebhooks } from "@/lib/http/server/webhook-listener";
@@ -35,9 +36,9 @@ function notOpened(why: string): TripwireError {
   );
 }
 
-function openTunnel(origin: string, signal: AbortSignal): Promise<Tunnel> {
+function openTunnel(origin: string, { variables }: Environment, signal: AbortSignal): Promise<Tunnel> {
   // The user's own config file or TUNNEL_ settings could route it to another port, and it has no need of our keys.
-  const env = Object.fromEntries(["PATH", "HOME", "SystemRoot"].map((name) => [name, process.env[name]]));
+  const env = Object.fromEntries(["PATH", "HOME", "SystemRoot"].map((name) => [name, variables[name]]));
   const args = ["tunnel", "--config", devNull, "--no-autoupdate", "--url", origin];
   const child = spawn("cloudflared", args, {
     env: env as NodeJS.ProcessEnv,
@@ -89,7 +90,7 @@ export async function keepTunnel(runtime: Runtime): Promise<void> {
   if (!secret) await listenForWebhooks(runtime);
 
   async function connect(): Promise<Tunnel> {
-    const tunnel = await openTunnel(localAddress(config.host, port), closing);
+    const tunnel = await openTunnel(localAddress(config.host, port), config.environment, closing);
     try {
       const subscription = await subscribe(api, tunnel.address + WEBHOOK_PATH, id);
       if (subscription.id !== id || subscription.secret !== payouts.webhookSecret)

@@ -1,5 +1,5 @@
 import type { DraftKind } from "@/lib/payouts/suppliers/drafts/guard";
-import { STANDARD_REPLIES } from "../suppliers/drafts/drafts";
+import { STANDARD_REPLIES } from "@/lib/payouts/suppliers/drafts/drafts";
 import type { ToolResult } from "./toolbox/toolbox";
 import type { AssessmentView, IncidentListing } from "./toolbox/views";
 import type { Brief } from "./briefs";

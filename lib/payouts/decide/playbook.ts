@@ -1,4 +1,4 @@
-import type { Attempt } from "../incidents/facts";
+import type { Attempt } from "@/lib/payouts/incidents/facts";
 
 /** Who may replace a failed transfer: the code, a person once the details are corrected, or a person in writing. */
 export type ReplacementRule = "AUTO" | "AFTER_CHANGE" | "FORBIDDEN";

@@ -1,6 +1,16 @@
 import { HOUR, MINUTE } from "@/lib/core/time";
 import { formatMoney } from "@/lib/core/money/currency";
-import { describeOtherTerms } from "../incidents/facts";
+import {
+  describeOtherTerms,
+  type Attempt,
+  conversionInFlight,
+  evidenceOf,
+  type Facts,
+  lastFailedAttempt,
+  lateArrivals,
+  openAttempt,
+  sameTerms,
+} from "@/lib/payouts/incidents/facts";
 import {
   cautions,
   closeBlockers,
@@ -22,16 +32,6 @@ import {
   WITH_A_PERSON,
 } from "./blockers";
 import { disputesReceipt, fraudSigns } from "./evidence";
-import {
-  type Attempt,
-  conversionInFlight,
-  evidenceOf,
-  type Facts,
-  lastFailedAttempt,
-  lateArrivals,
-  openAttempt,
-  sameTerms,
-} from "@/lib/payouts/incidents/facts";
 import { describeShortfall, type FundingPlan } from "./funding-plan";
 import { describeFailure, failureOf } from "./playbook";
 import { isKnownStatus, isStalled, isUnwinding } from "@/lib/payouts/orders/statuses";

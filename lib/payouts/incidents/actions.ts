@@ -1,6 +1,5 @@
 import { amend, type Assessment, perform } from "@/lib/payouts/decide/assessment";
-import { endedReason, present } from "@/lib/payouts/decide/blockers";
-import { plainTime } from "../decide/blockers";
+import { endedReason, present, plainTime } from "@/lib/payouts/decide/blockers";
 import { withCaseFile } from "./case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import { accumulate, type Evidence } from "@/lib/payouts/decide/evidence";

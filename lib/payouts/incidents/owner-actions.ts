@@ -3,7 +3,7 @@ import { MINUTE } from "@/lib/core/time";
 import { requireFresh, requireReason } from "@/lib/payouts/orders/approvals";
 import { amend, type Assessment } from "@/lib/payouts/decide/assessment";
 import { endedReason, present } from "@/lib/payouts/decide/blockers";
-import { CANCELLED_BY_OWNER } from "../decide/playbook";
+import { CANCELLED_BY_OWNER } from "@/lib/payouts/decide/playbook";
 import { withCaseFile } from "./case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import type { Evidence } from "@/lib/payouts/decide/evidence";

@@ -10,9 +10,8 @@ import type { Micros } from "@/lib/core/money/usd";
 import { findByInvoice } from "@/lib/payments/state/rows";
 import type { Payouts } from "@/lib/payouts/context";
 import type { BankTerms } from "@/lib/payouts/incidents/facts";
-import { insertSealed } from "@/lib/payouts/incidents/records";
+import { insertSealed, hasReferenceLike } from "@/lib/payouts/incidents/records";
 import { payeeOf } from "@/lib/screening/payee";
-import { hasReferenceLike } from "../incidents/records";
 
 const SIMILAR_WITHIN_MS = 45 * DAY;
 

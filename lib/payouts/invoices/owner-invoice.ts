@@ -10,7 +10,7 @@ import { placeOfInvoice, sameInvoice } from "@/lib/payments/phases/submit";
 import type { Payment } from "@/lib/payments/state/payment";
 import type { Payouts } from "@/lib/payouts/context";
 import { requireSupplier } from "@/lib/payouts/suppliers/suppliers";
-import { plainTime } from "../decide/blockers";
+import { plainTime } from "@/lib/payouts/decide/blockers";
 import { describeAmount, plainInvoiceKey } from "./invoices";
 import { valueInMicros } from "./value";
 

@@ -2,11 +2,9 @@ import type { Tx } from "@/lib/db/sql";
 import { recordRailOutcome } from "@/lib/payments/lifecycle";
 import type { RailOutcome } from "@/lib/payments/rail";
 import type { Payouts } from "@/lib/payouts/context";
-import { describeFailure } from "@/lib/payouts/decide/playbook";
+import { describeFailure, failureIn } from "@/lib/payouts/decide/playbook";
 import { caseFileIn } from "@/lib/payouts/incidents/case-file";
-import { type CaseFile, lastFailedAttempt, openAttempt } from "@/lib/payouts/incidents/facts";
-import { failureIn } from "../decide/playbook";
-import { describeOtherTerms } from "../incidents/facts";
+import { type CaseFile, lastFailedAttempt, openAttempt, describeOtherTerms } from "@/lib/payouts/incidents/facts";
 
 /** What the invoice's receipt should say. */
 export function outcomeOf(file: CaseFile): RailOutcome {

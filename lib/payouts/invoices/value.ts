@@ -1,7 +1,7 @@
 import { centsToMicros, exchange, type Money } from "@/lib/core/money/currency";
 import type { Micros } from "@/lib/core/money/usd";
-import type { Bank } from "../bank";
-import type { Incident } from "../incidents/facts";
+import type { Bank } from "@/lib/payouts/bank";
+import type { Incident } from "@/lib/payouts/incidents/facts";
 
 export async function valueInMicros(bank: Bank, amount: Money): Promise<Micros> {
   const dollars = amount.currency === "USD" ? amount : exchange(amount, "USD", await bank.rate(amount.currency, "USD"));

@@ -3,9 +3,9 @@ import { CREATE_TRANSFER } from "@/e2e/fakes/airwallex/faults";
 import { PAYEES, payoutWorld, twinOf } from "@/e2e/support/payouts";
 import { saveBeneficiary } from "@/lib/adapters/airwallex/simulator/directory";
 import { registerSampleSupplier } from "@/lib/demo/payouts/invoices";
-import { closeIncident } from "../lifecycle";
-import { readCertificate } from "../reconcile/certificate";
-import { requireSupplier } from "../suppliers/suppliers";
+import { closeIncident } from "@/lib/payouts/lifecycle";
+import { readCertificate } from "@/lib/payouts/reconcile/certificate";
+import { requireSupplier } from "@/lib/payouts/suppliers/suppliers";
 
 test.each([
   [undefined, "PAYER", false],

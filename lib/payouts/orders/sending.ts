@@ -2,12 +2,11 @@ import { messageOf } from "@/lib/core/errors";
 import { DAY, SECOND } from "@/lib/core/time";
 import type { Tx } from "@/lib/db/sql";
 import type { Payouts } from "@/lib/payouts/context";
-import { type Evidence, fraudSigns } from "@/lib/payouts/decide/evidence";
+import { type Evidence, fraudSigns, disputesReceipt } from "@/lib/payouts/decide/evidence";
 import { type CaseFile, evidenceOf, lateArrivals, openAttempt } from "@/lib/payouts/incidents/facts";
 import { ledgerFaults } from "@/lib/payouts/reconcile/ledger-check";
 import { changeIncident, handToOwner, type IncidentEvent } from "@/lib/payouts/incidents/records";
-import { disputesReceipt } from "../decide/evidence";
-import { revokeCertificate } from "../reconcile/certificate";
+import { revokeCertificate } from "@/lib/payouts/reconcile/certificate";
 import type { BankOrder } from "./order";
 
 /** The bank forgets a request id after seven days, and would then pay it again. */

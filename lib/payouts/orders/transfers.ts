@@ -26,7 +26,7 @@ import {
 import { addToTotal, changeAttempt, changeIncident, insertSealed } from "@/lib/payouts/incidents/records";
 import { findDuplicateInvoices } from "@/lib/payouts/reconcile/unmatched";
 import { newId } from "@/lib/system/ids";
-import { updateReceipt } from "../invoices/receipts";
+import { updateReceipt } from "@/lib/payouts/invoices/receipts";
 import { type Approval, type Authority, requireFresh, requireReason } from "./approvals";
 import { approvedEvent, type NewOrder, type OrderKind } from "./order";
 import { applyTransfer, lookUpAttempt } from "./transfer-sync";

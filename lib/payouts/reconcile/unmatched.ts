@@ -6,11 +6,15 @@ import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { ListedTransfer } from "@/lib/payouts/bank";
 import { readCaseFile, withCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
-import { type Attempt, type BankTerms, type CaseFile, lateArrivals } from "@/lib/payouts/incidents/facts";
-import { handToOwner } from "@/lib/payouts/incidents/records";
+import {
+  type Attempt,
+  type BankTerms,
+  type CaseFile,
+  lateArrivals,
+  type Incident,
+} from "@/lib/payouts/incidents/facts";
+import { handToOwner, hasReferenceLike } from "@/lib/payouts/incidents/records";
 import { holdsInvoice } from "@/lib/payouts/orders/statuses";
-import type { Incident } from "../incidents/facts";
-import { hasReferenceLike } from "../incidents/records";
 
 /** How far before an invoice arrived a payment of it made by hand is looked for. */
 const LOOKBACK_MS = 45 * DAY;

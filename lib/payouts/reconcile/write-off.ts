@@ -3,14 +3,18 @@ import { requireReason } from "@/lib/payouts/orders/approvals";
 import { amend, type Assessment } from "@/lib/payouts/decide/assessment";
 import { endedReason, LATE_ARRIVAL, looseEnds, NOT_PAID, present } from "@/lib/payouts/decide/blockers";
 import { factsNow } from "@/lib/payouts/incidents/case-file";
-import { refusalIn } from "../decide/refusals";
-import { isPaidOnOtherTerms } from "../incidents/facts";
+import { refusalIn, refuseIfAny } from "@/lib/payouts/decide/refusals";
+import {
+  isPaidOnOtherTerms,
+  type CaseFile,
+  type Facts,
+  lateArrivals,
+  openAttempt,
+} from "@/lib/payouts/incidents/facts";
 import { lastingFaults } from "./books";
 import type { Payouts } from "@/lib/payouts/context";
-import { type CaseFile, type Facts, lateArrivals, openAttempt } from "@/lib/payouts/incidents/facts";
 import { changeIncident } from "@/lib/payouts/incidents/records";
 import { refreshIncident } from "@/lib/payouts/lifecycle";
-import { refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { lookUpAttempt } from "@/lib/payouts/orders/transfer-sync";
 import { requireUnchanged } from "./ledger-check";
 

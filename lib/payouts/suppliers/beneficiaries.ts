@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { optional, strictObject } from "@/lib/core/validation";
-import type { Beneficiary, NewBeneficiary } from "../bank";
-import type { Payouts } from "../context";
-import { ibanCheckDigits, isIban } from "../iban";
+import type { Beneficiary, NewBeneficiary } from "@/lib/payouts/bank";
+import type { Payouts } from "@/lib/payouts/context";
+import { ibanCheckDigits, isIban } from "@/lib/payouts/iban";
 import { supplierSchema } from "./suppliers";
 
 const words = (most: number): z.ZodString => z.string().trim().min(1).max(most);

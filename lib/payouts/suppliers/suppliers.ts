@@ -10,13 +10,12 @@ import { incidents, sealedSuppliers, suppliers } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import { approvePayee } from "@/lib/payees/approved";
-import { TRANSFER_METHODS } from "@/lib/payouts/bank";
+import { TRANSFER_METHODS, TRANSFER_REASONS, type TransferReason } from "@/lib/payouts/bank";
 import type { Payouts } from "@/lib/payouts/context";
 import { findSupplier } from "@/lib/payouts/incidents/case-file";
 import { sameTerms, type Supplier } from "@/lib/payouts/incidents/facts";
 import { parsePayee } from "@/lib/screening/payee";
 import { IS_UNFINISHED } from "@/lib/payouts/incidents/records";
-import { TRANSFER_REASONS, type TransferReason } from "../bank";
 
 const PAGE = 100;
 

@@ -1,15 +1,13 @@
 import type { Payouts } from "@/lib/payouts/context";
-import { conversionBlockers, hardStops } from "@/lib/payouts/decide/blockers";
+import { conversionBlockers, hardStops, emptyWallet } from "@/lib/payouts/decide/blockers";
 import type { Evidence } from "@/lib/payouts/decide/evidence";
 import { readMarket } from "@/lib/payouts/decide/market";
 import { decide, type Decision } from "@/lib/payouts/decide/recommendation";
 import { factsNow, readCaseFile } from "@/lib/payouts/incidents/case-file";
-import { type CaseFile, evidenceOf } from "@/lib/payouts/incidents/facts";
+import { type CaseFile, evidenceOf, lateArrivals } from "@/lib/payouts/incidents/facts";
 import { ownerBlockers } from "@/lib/payouts/incidents/owner-actions";
 import { type Certificate, readCertificate } from "@/lib/payouts/reconcile/certificate";
-import { emptyWallet } from "../decide/blockers";
-import { lateArrivals } from "../incidents/facts";
-import { BOOKS_TIE, writeOffProspects } from "../reconcile/write-off";
+import { BOOKS_TIE, writeOffProspects } from "@/lib/payouts/reconcile/write-off";
 import { type HistoryEntry, readHistory } from "./history";
 
 const HISTORY_PAGE = 100;

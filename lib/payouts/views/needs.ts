@@ -7,10 +7,10 @@ import { incidents } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import type { Payment } from "@/lib/payments/state/payment";
 import { findPayments } from "@/lib/payments/state/rows";
-import type { Summary } from "../decide/assessment";
-import { ACTION_LABELS } from "../decide/recommendation";
-import { amountOf, type Incident } from "../incidents/facts";
-import { describeAmount } from "../invoices/invoices";
+import type { Summary } from "@/lib/payouts/decide/assessment";
+import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
+import { amountOf, type Incident } from "@/lib/payouts/incidents/facts";
+import { describeAmount } from "@/lib/payouts/invoices/invoices";
 import { reasonFor } from "./reason";
 
 /** One thing about an invoice that waits for a person. Its text may be a supplier's or an agent's. */

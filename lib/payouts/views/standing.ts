@@ -1,11 +1,11 @@
 import { formatMoney } from "@/lib/core/money/currency";
-import type { Assessment } from "../decide/assessment";
-import { endedReason, plainTime, present } from "../decide/blockers";
-import { describeFailure, failureIn } from "../decide/playbook";
-import { ACTION_LABELS } from "../decide/recommendation";
-import { amountOf, describeOtherTerms, type Facts, openAttempt } from "../incidents/facts";
-import { legsOf } from "../orders/conversion-sync";
-import { isStalled, isUnwinding } from "../orders/statuses";
+import type { Assessment } from "@/lib/payouts/decide/assessment";
+import { endedReason, plainTime, present } from "@/lib/payouts/decide/blockers";
+import { describeFailure, failureIn } from "@/lib/payouts/decide/playbook";
+import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
+import { amountOf, describeOtherTerms, type Facts, openAttempt } from "@/lib/payouts/incidents/facts";
+import { legsOf } from "@/lib/payouts/orders/conversion-sync";
+import { isStalled, isUnwinding } from "@/lib/payouts/orders/statuses";
 
 export interface Standing {
   message: string;

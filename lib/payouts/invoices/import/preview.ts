@@ -5,8 +5,8 @@ import { suppliers } from "@/lib/db/schema/payouts";
 import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { Payouts } from "@/lib/payouts/context";
 import type { Supplier } from "@/lib/payouts/incidents/facts";
-import { plainInvoiceKey } from "../invoices";
-import { findEntered, ownerInvoiceSchema } from "../owner-invoice";
+import { plainInvoiceKey } from "@/lib/payouts/invoices/invoices";
+import { findEntered, ownerInvoiceSchema } from "@/lib/payouts/invoices/owner-invoice";
 import { readSheet, type Sheet, type SheetRow } from "./sheet";
 
 export type DecimalMark = "point" | "comma";

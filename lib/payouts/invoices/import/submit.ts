@@ -3,7 +3,7 @@ import { isTripwireError } from "@/lib/core/errors";
 import { strictObject } from "@/lib/core/validation";
 import type { Person } from "@/lib/identity/principal";
 import type { Payouts } from "@/lib/payouts/context";
-import { ownerInvoiceSchema, submitOwnerInvoice } from "../owner-invoice";
+import { ownerInvoiceSchema, submitOwnerInvoice } from "@/lib/payouts/invoices/owner-invoice";
 import { MAX_IMPORT_ROWS } from "./sheet";
 
 export const importSchema = strictObject({ invoices: z.array(ownerInvoiceSchema).min(1).max(MAX_IMPORT_ROWS) });
