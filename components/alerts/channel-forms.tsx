@@ -67,12 +67,12 @@ export function AddDevice({ publicKey }: { publicKey: string }): ReactNode {
       size="sm"
       about="A tap on a notification opens the payment. It never approves one."
       submit="Turn on"
-      initial={ticked(TOPIC_NAMES)}
+      initial={{ ...ticked(TOPIC_NAMES), label: "My device" }}
       check={needsATopic}
       send={send}
       done={ADDED}
     >
-      <Field name="label" label="Name of this device" placeholder="Phone" maxLength={60} required />
+      <Field name="label" label="Name of this device" maxLength={60} required />
       <TopicBoxes />
     </FormButton>
   );

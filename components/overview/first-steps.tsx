@@ -6,8 +6,8 @@ const STEPS = {
   hasRail: { title: "Set up a way to pay", hint: "A wallet for your agents' purchases", href: "/wallet" },
   hasFunds: { title: "Fund the wallet", hint: "Only as much as agents may spend", href: "/wallet" },
   hasPolicy: { title: "Write your policy", hint: "Limits and payees, in plain English", href: "/policy" },
-  hasAgent: { title: "Connect an agent", hint: "Give it a key, never your wallet", href: "/agents" },
-  hasPaid: { title: "Make a first payment", hint: "Have the agent buy something", href: "/agents" },
+  hasAgent: { title: "Give an agent a key", hint: "Its own key, never your wallet", href: "/agents" },
+  hasPaid: { title: "Make a first payment", hint: "Point the agent at Tripwire", href: "/agents" },
   isLive: { title: "Go live", hint: "Set up a rail that moves real money", href: "/settings" },
 };
 

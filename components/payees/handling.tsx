@@ -77,7 +77,13 @@ export function DailyGrant({ profile: { payee, trust }, canAct }: HandlingProps)
       description="Your caps and budgets still hold, and a serious flag still goes to review."
       actions={
         canAct && (
-          <ActionButton label="End the grant" size="sm" path={`/api/payees/${payee.id}`} body={{ dailyGrantUsd: 0 }} />
+          <ActionButton
+            label="End the grant"
+            size="sm"
+            path={`/api/payees/${payee.id}`}
+            body={{ dailyGrantUsd: 0 }}
+            done="The grant has ended."
+          />
         )
       }
     >

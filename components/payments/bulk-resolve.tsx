@@ -4,7 +4,7 @@ import { createContext, type ReactNode, use, useState } from "react";
 import { ActionButton, type Outcome } from "@/components/actions";
 import { Checkbox } from "@/components/form";
 import { RESOLVE_WARNINGS } from "@/components/receipt/unconfirmed-actions";
-import { plural } from "@/components/ui";
+import { From, plural } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { Refused } from "@/lib/http/routes/decisions";
 import { BulkButton } from "./bulk-button";
@@ -31,7 +31,8 @@ function outcomeOf(answer: string, { resolved, refused }: Resolved): Outcome {
 const Ticked = createContext<[ids: string[], set: (ids: string[]) => void]>([[], () => undefined]);
 
 interface BulkResolveProps {
-  payments: { id: string; amountUsd: number }[];
+  /** `mayLandUntil` is 0 for one that can no longer land. */
+  payments: { id: string; amountUsd: number; mayLandUntil: number }[];
   /** A table with a `SelectPayment` in each row. */
   children: ReactNode;
 }
@@ -40,6 +41,7 @@ export function BulkResolve({ payments, children }: BulkResolveProps): ReactNode
   const [ticked, setTicked] = useState<string[]>([]);
   const chosen = payments.filter(({ id }) => ticked.includes(id));
   const totalMicros = chosen.reduce((total, { amountUsd }) => total + usd(amountUsd), 0);
+  const firstLapse = Math.min(...(chosen.length > 0 ? chosen : payments).map(({ mayLandUntil }) => mayLandUntil));
   const summary = `${plural(chosen.length, "payment")}, ${formatUsd(totalMicros)}`;
   return (
     <Ticked value={[ticked, setTicked]}>
@@ -63,16 +65,17 @@ export function BulkResolve({ payments, children }: BulkResolveProps): ReactNode
             }}
           />
           {ANSWERS.map(([answer, label]) => (
-            <ActionButton
-              key={answer}
-              label={label}
-              size="sm"
-              disabled={chosen.length === 0}
-              path="/api/receipts/resolve"
-              body={{ ids: chosen.map(({ id }) => id), answer }}
-              done={(reply: Resolved) => outcomeOf(answer, reply)}
-              confirm={{ title: `${label}: ${summary}?`, description: RESOLVE_WARNINGS[answer], action: label }}
-            />
+            <From key={answer} at={answer === "not_paid" ? firstLapse : undefined}>
+              <ActionButton
+                label={label}
+                size="sm"
+                disabled={chosen.length === 0}
+                path="/api/receipts/resolve"
+                body={{ ids: chosen.map(({ id }) => id), answer }}
+                done={(reply: Resolved) => outcomeOf(answer, reply)}
+                confirm={{ title: `${label}: ${summary}?`, description: RESOLVE_WARNINGS[answer], action: label }}
+              />
+            </From>
           ))}
         </div>
       </div>

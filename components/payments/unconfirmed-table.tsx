@@ -6,7 +6,13 @@ import { PaymentsTable } from "./payments-table";
 /** Unconfirmed payments, to be ticked and resolved together. */
 export function UnconfirmedTable({ receipts }: { receipts: Receipt[] }): ReactNode {
   return (
-    <BulkResolve payments={receipts.map((receipt) => ({ id: receipt.id, amountUsd: receipt.amountUsd }))}>
+    <BulkResolve
+      payments={receipts.map(({ id, amountUsd, payment }) => ({
+        id,
+        amountUsd,
+        mayLandUntil: new Date(payment?.mayLandUntil ?? 0).getTime(),
+      }))}
+    >
       <PaymentsTable
         receipts={receipts}
         lead={{

@@ -107,7 +107,7 @@ export function PolicySections(): ReactNode {
           <Field name="per" label="Per" options={BUDGET_PERIODS} />
           <Field name="maxUsd" label="Most dollars" kind="usd" />
           <Field name="maxCount" label="Most payments" kind="number" />
-          <Field name="whenOver" label="Past it" options={["block", "ask"]} />
+          <Field name="whenOver" label="Past it" options={{ block: "Block", ask: "Ask for approval" }} />
         </Rows>
       </Card>
       <Card title="Auto-pause">
@@ -123,6 +123,11 @@ export function PolicySections(): ReactNode {
             kind="words"
           />
         </Settings>
+      </Card>
+      <Card
+        title="Reserve floors"
+        description="What conversions and automatic replacements must leave in each wallet at the bank."
+      >
         <Rows name="payouts.reserveFloors" noun="reserve floor">
           <Field name="currency" label="Currency" options={CURRENCIES} />
           <Field name="amount" label="Always keep" kind="money" currencyField="currency" required />

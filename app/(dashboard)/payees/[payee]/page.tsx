@@ -117,12 +117,12 @@ export default async function PayeePage({ params }: PageProps<"payee">): Promise
           }
         />
       </Stats>
+      <DailyGrant profile={profile} canAct={canAct} />
       <Card title="Payments" flush seeAll={nextCursor ? hrefWith("/payments", { payee: payee.id }) : undefined}>
         <PaymentsTable receipts={receipts} empty={<EmptyState title="No agent has asked to pay it" />} />
       </Card>
       <div className="grid gap-5 lg:grid-cols-2">
         <Wallets profile={profile} canAct={canAct} />
-        <DailyGrant profile={profile} canAct={canAct} />
         <Replies profile={profile} canAct={canAct} />
       </div>
     </Page>
