@@ -33,7 +33,8 @@ export default async function PayeesPage({ searchParams }: PageProps): Promise<R
         <SearchForm
           path="/payees"
           key={q}
-          label="Search names, domains and wallets"
+          label="Search payees"
+          placeholder="Name, domain or wallet"
           query={{ q }}
           className="w-80 max-w-full"
         />
