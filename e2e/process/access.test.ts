@@ -42,12 +42,12 @@ test("every page asks for itself who is looking", () => {
   const unguarded = filesNamed("page.tsx").filter(
     (file) => !readFileSync(join(APP, file), "utf8").includes("requirePage("),
   );
-  expect(unguarded).toEqual(["login/page.tsx"]);
+  expect(unguarded).toEqual(["join/page.tsx", "login/page.tsx"]);
 });
 
 test("every page sends a stranger to sign in, and shows nothing on the way", async () => {
   await guarded.call("POST", "/api/agent-keys", { agentId: "private-name" });
-  const pages = addressesOf("page.tsx").filter((path) => path !== "/login");
+  const pages = addressesOf("page.tsx").filter((path) => path !== "/login" && path !== "/join");
   expect(pages).toContain("/agents");
   for (const path of pages) {
     const response = await fetch(guarded.url + path, { redirect: "manual" });
@@ -63,7 +63,14 @@ test("only the routes meant to be open answer a stranger", async () => {
       if ((await fetch(guarded.url + path, { method })).ok) answered.push(path);
     }
   }
-  const meantToBeOpen = ["/api/health", "/api/ready", "/api/openapi.json", "/api/session", "/api/logout"];
+  const meantToBeOpen = [
+    "/api/health",
+    "/api/ready",
+    "/api/openapi.json",
+    "/api/session",
+    "/api/logout",
+    "/.well-known/jwks.json",
+  ];
   expect(answered).toContain("/api/session");
   expect(answered.filter((path) => !meantToBeOpen.includes(path))).toEqual([]);
 });

@@ -18,11 +18,21 @@ export function officialSeller(chain: FakeChain) {
 }
 
 /** The official x402 middleware, selling a tide table on Base. `e2e/chain` has it on a real chain. */
-export function startOfficialMerchant(chain: FakeChain) {
-  const accepts = { scheme: "exact", network: "eip155:8453" as const, price: "$0.01", payTo: WALLET_A };
-  return serveHttps(
-    express()
-      .use(paymentMiddleware({ "GET /tides": { accepts } }, officialSeller(chain)))
-      .get("/tides", (_request, response) => void response.json({ tide: "low" })),
-  );
+export async function startOfficialMerchant(chain: FakeChain) {
+  const terms = { price: "$0.01" };
+  /** Every payment header that it was sent. */
+  const payments: string[] = [];
+  const accepts = { scheme: "exact", network: "eip155:8453" as const, price: () => terms.price, payTo: WALLET_A };
+  const app = express()
+    .use((request, _response, next) => {
+      payments.push(...(request.headersDistinct["payment-signature"] ?? []));
+      next();
+    })
+    .use(paymentMiddleware({ "GET /tides": { accepts } }, officialSeller(chain)))
+    .get("/tides", (_request, response) => void response.json({ tide: "low" }));
+  function reset() {
+    payments.length = 0;
+    terms.price = "$0.01";
+  }
+  return { ...(await serveHttps(app)), terms, payments, reset };
 }
