@@ -155,3 +155,8 @@ test("register saves the secret unprinted, and ping passes only on the listener'
     "# Mine\nTRIPWIRE_SWEEP_MS=5000\n",
   ]);
 });
+
+test("start --tunnel ends with the cause when there is no account to subscribe", async () => {
+  const ended = await runTripwire(["start", "--tunnel"], { folder: scratchFolder(), env: { PORT: "0" } });
+  expect(ended).toMatchObject({ code: 1, stderr: expect.stringContaining("needs an Airwallex account") });
+});

@@ -4,6 +4,7 @@ import { Card } from "@/components/ui";
 import { evidenceSchema } from "@/lib/payouts/decide/evidence";
 import type { IncidentView } from "@/lib/payouts/views/incident";
 import type { ReactNode } from "react";
+import { sayStanding } from "@/components/payouts/outcomes";
 import { ReasonField } from "./reason-field";
 
 export function EvidenceCard({
@@ -24,7 +25,7 @@ export function EvidenceCard({
       path={incidentPath(incident, "evidence")}
       body={{ seen: evidence }}
       initial={{ evidence }}
-      done="Evidence saved"
+      done={sayStanding}
     >
       <div className="space-y-2">
         {flags.map(({ name, text }) => (

@@ -3,6 +3,7 @@ import { print, warn } from "@/lib/cli/output";
 import { runUntilStopped } from "@/lib/cli/until-stopped";
 import { loadConfig } from "@/lib/config/config";
 import { localAddress } from "@/lib/config/server";
+import { messageOf } from "@/lib/core/errors";
 import { serve } from "@/lib/http/server/serve";
 import { readHalt } from "@/lib/safety/halt";
 import { keepTunnel } from "@/lib/cli/payouts/tunnel";
@@ -14,8 +15,10 @@ export function define(command: Command): void {
     const stopped = runUntilStopped(close);
     if (tunnel) {
       await keepTunnel(runtime).catch(async (error: unknown) => {
+        warn(messageOf(error));
         await close();
-        throw error;
+        // Waiting for a signal would otherwise keep the process alive.
+        process.exit(1);
       });
     }
     const { host, port, live } = runtime.config;

@@ -20,7 +20,7 @@ import { requireUnchanged } from "./ledger-check";
 
 export const BOOKS_TIE = "The books tie. Resume the incident and certify it.";
 
-export function writeOffBlockers(facts: Facts): string[] {
+function writeOffBlockers(facts: Facts): string[] {
   const ended = endedReason(facts);
   if (ended) return [ended];
   const open = openAttempt(facts);
