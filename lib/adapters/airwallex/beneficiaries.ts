@@ -3,7 +3,7 @@ import { type Issue, isTripwireError, TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import type { Beneficiary, NewBeneficiary } from "@/lib/payouts/bank";
 import { isIban } from "@/lib/payouts/iban";
-import { AirwallexApi } from "./api";
+import type { AirwallexApi } from "./api";
 
 type Details = Record<string, unknown>;
 

@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { isTripwireError, TripwireError } from "@/lib/core/errors";
 import { incidents } from "@/lib/db/schema/payouts";
 import type { Store } from "@/lib/ledger/store";

@@ -4,7 +4,7 @@ import type { Evidence } from "@/lib/payouts/decide/evidence";
 import { readMarket } from "@/lib/payouts/decide/market";
 import { decide, type Decision } from "@/lib/payouts/decide/recommendation";
 import { factsNow, readCaseFile } from "@/lib/payouts/incidents/case-file";
-import { type CaseFile, evidenceOf, lateArrivals } from "@/lib/payouts/incidents/facts";
+import { type CaseFile, evidenceOf } from "@/lib/payouts/incidents/facts";
 import { ownerBlockers } from "@/lib/payouts/incidents/owner-actions";
 import { type Certificate, readCertificate } from "@/lib/payouts/reconcile/certificate";
 import { BOOKS_TIE, writeOffProspects } from "@/lib/payouts/reconcile/write-off";
