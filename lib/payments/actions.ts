@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/text";
-import { MINUTE } from "@/lib/core/time";
+import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import { sealedPayments } from "@/lib/db/schema/payments";
 import { incidents } from "@/lib/db/schema/payouts";
 import { findPerson } from "@/lib/identity/people";
@@ -174,12 +174,17 @@ export function recheckPayment(engine: PaymentEngine, id: string, actor: string,
   });
 }
 
+function timeLeft(ms: number): string {
+  if (ms > 2 * DAY) return plural(Math.ceil(ms / DAY), "more day");
+  return ms > 2 * HOUR ? plural(Math.ceil(ms / HOUR), "more hour") : plural(Math.ceil(ms / MINUTE), "more minute");
+}
+
 export function assertCanBeMarkedNotPaid(payment: Payment, now: number): void {
   assertUnconfirmed(payment);
   if (payment.state === "resending")
     throw wrongState("is being sent again and could still be paid. Wait for the answer.");
   const { mayLandUntil = 0 } = payment.details.result ?? {};
-  const left = plural(Math.ceil((mayLandUntil - now) / MINUTE), "more minute");
+  const left = timeLeft(mayLandUntil - now);
   if (now < mayLandUntil) throw wrongState(`could still be paid for ${left}. Mark it not paid after that.`);
 }
 

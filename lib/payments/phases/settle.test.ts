@@ -105,7 +105,7 @@ test("nobody can mark a payment not paid while it could land, and late proof is 
 test("a live authorization bars 'not paid' even after a clear answer; 'paid' is always open", async () => {
   const world = await paying({ send: () => ({ state: "unknown" }), validUntil: Date.parse("2028-01-01") });
   const { id } = await world.pay();
-  await expect(resolvePayment(world.runtime, id, "not_paid", "owner")).rejects.toThrow(/until 2028/);
+  await expect(resolvePayment(world.runtime, id, "not_paid", "owner")).rejects.toThrow(/for 290 more days/);
   await resolvePayment(world.runtime, id, "paid", "owner");
   expect(await world.receipt(id)).toMatchObject({ status: "approved", payment: { resolvedBy: "owner" } });
 });
