@@ -5,7 +5,7 @@ import type { Sql, Tx } from "@/lib/db/sql";
 import { requireAsSealed } from "@/lib/ledger/seals";
 import { newId } from "@/lib/system/ids";
 import type { Gate } from "./gate";
-import { issueInvitation } from "./invitations";
+import { COMMAND_LINE, issueInvitation, withdrawInvitations } from "./invitations";
 import { checkCodeOf, dropPasskeysOf, holderOf, listPasskeys } from "./passkeys";
 import { listPeople, type PersonRow, principalOf, requirePersonRow, savePerson } from "./people";
 import { actsAs, OWNER } from "./principal";
@@ -49,7 +49,14 @@ function invalid(path: string, message: string): TripwireError {
   });
 }
 
-const fold = (name: string): string => name.normalize("NFKC").toLowerCase();
+/** A name as the eye takes it. */
+function fold(name: string): string {
+  const visible = name.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "");
+  return visible.replace(/\s+/g, " ").trim().toLowerCase();
+}
+
+/** The record names these too, and they are not people. */
+const NOT_PEOPLE = ["system", COMMAND_LINE];
 
 /** Refuses a post that `id`, or a newcomer, cannot be given. With no post, it refuses their removal. */
 export async function checkPost(gate: Gate, db: Sql, post: Post | undefined, id?: string): Promise<void> {
@@ -64,7 +71,8 @@ export async function checkPost(gate: Gate, db: Sql, post: Post | undefined, id?
     );
   if (!post) return;
   if (post.limitMicros !== null && post.role !== "approver") throw invalid("limitUsd", "is only for an approver");
-  if (others.some(({ name }) => fold(name) === fold(post.name)))
+  if (fold(post.name) === "") throw invalid("name", "must hold something that can be seen");
+  if ([...NOT_PEOPLE, ...others.map(({ name }) => fold(name))].includes(fold(post.name)))
     throw invalid("name", "is someone else's, and a receipt must tell the two apart");
   if (others.length >= MAX_PEOPLE)
     throw new TripwireError("wrong_state", `There are ${MAX_PEOPLE} people already. Remove one first.`);
@@ -101,9 +109,22 @@ export async function requireUnchanged(gate: Gate, db: Sql, seen: Member): Promi
   return row;
 }
 
+/**
+ * Whoever used someone's link could pass on a link for a second device, and both would then read out the same check
+ * code. So it vouches for a person only while they have a single passkey.
+ */
+export async function requireOnePasskey(db: Sql, { id, name }: Member): Promise<void> {
+  const { length } = await listPasskeys(db, id);
+  if (length <= 1) return;
+  const problem = `${name} has ${length} passkeys, and a check code cannot show that all are theirs.`;
+  throw new TripwireError("wrong_state", `${problem} Ask them to remove all but one, and to add others afterwards.`);
+}
+
 export async function changePerson(gate: Gate, tx: Tx, seen: Member, post: Post, actor: string): Promise<PersonRow> {
   const row = await requireUnchanged(gate, tx.sql, seen);
   await checkPost(gate, tx.sql, post, row.id);
+  // A link made before they were vouched for would bring in a passkey that nobody vouched for.
+  if (seen.checkCode && widensApproval(row, post)) await withdrawInvitations(tx, row.id);
   const unconfirmed = row.unconfirmed && actsAs(post, "approver");
   return savePerson(gate, tx, { ...row, ...post, unconfirmed }, "changed", actor);
 }
@@ -111,6 +132,8 @@ export async function changePerson(gate: Gate, tx: Tx, seen: Member, post: Post,
 export async function confirmPerson(gate: Gate, tx: Tx, seen: Member, actor: string): Promise<PersonRow> {
   const row = await requireUnchanged(gate, tx.sql, seen);
   if (!row.unconfirmed) throw new TripwireError("wrong_state", `${row.name} is not waiting to be confirmed.`);
+  await requireOnePasskey(tx.sql, seen);
+  await withdrawInvitations(tx, row.id);
   return savePerson(gate, tx, { ...row, unconfirmed: false }, "confirmed", actor);
 }
 

@@ -5,12 +5,14 @@ import { formatMoney } from "@/lib/core/money/currency";
 import { formatUsd } from "@/lib/core/money/usd";
 import { requireRole } from "@/lib/http/guards/identify";
 import { findPerson } from "@/lib/identity/people";
+import { actsAs } from "@/lib/identity/principal";
 import {
   changePerson,
   checkPost,
   confirmPerson,
   type Member,
   type Post,
+  requireOnePasskey,
   requireUnchanged,
   widensApproval,
 } from "@/lib/identity/team";
@@ -83,6 +85,7 @@ async function post(runtime: Runtime, { member, post: next }: Of<"post">): Promi
   await requireUnchanged(runtime, runtime.db.read, member);
   await checkPost(runtime, runtime.db.read, next, member.id);
   const quorum = widensApproval(member, next) ? await quorumInForce(runtime) : undefined;
+  if (quorum && !actsAs(member, "approver")) await requireOnePasskey(runtime.db.read, member);
   const summary = [
     `Change ${member.name} from ${describePost(member)} to ${describePost(next)}`,
     ...(next.name === member.name ? [] : [`Their name becomes ${next.name}.`]),
@@ -102,6 +105,7 @@ async function post(runtime: Runtime, { member, post: next }: Of<"post">): Promi
 async function confirmation(runtime: Runtime, { member }: Of<"confirmation">): Promise<Examined> {
   await requireUnchanged(runtime, runtime.db.read, member);
   if (!member.unconfirmed) throw new TripwireError("wrong_state", `${member.name} is not waiting to be confirmed.`);
+  await requireOnePasskey(runtime.db.read, member);
   const quorum = await quorumInForce(runtime);
   const summary = `Confirm ${member.name} as ${describePost(member)}\nAsk them for their check code first. It must be ${member.checkCode}.`;
   return {

@@ -14,6 +14,7 @@ import { previewPolicy } from "@/lib/policy/proposals";
 import { liftQuorum } from "@/lib/policy/versions";
 import { verifyLedger } from "@/lib/reports/verify";
 import { cancel, decline, stepUp } from "./decisions";
+import { deletePasskey, postInvitation } from "./passkeys";
 import { deleteSupplier, postInvoice, postSupplier } from "./payouts/board";
 import { postApproveReplacement, postReplace, postReviewReplacement } from "./payouts/incidents";
 import { deletePerson, getPeople, patchPerson, postConfirmation, postNewInvitation } from "./people";
@@ -221,6 +222,32 @@ describe("one person alone", () => {
     await puppet.approve(id);
     expect(await statusOf(id)).toBe("approved");
   });
+
+  test.each(["approver", "viewer"] as const)(
+    "gains none by joining as a new %s and passing on a link for a second device",
+    async (role) => {
+      const { owner, approver, add, join, pay, statusOf, codeOf } = await pair();
+      const shadow = await add("Newcomer", role);
+      const newcomer = await join((await shadow.send(postInvitation)).body.url);
+      async function admit() {
+        const { id } = newcomer;
+        const asked = await (role === "viewer"
+          ? owner.send(patchPerson, { id, json: { role: "approver" } })
+          : owner.send(postConfirmation, { id, json: { checkCode: await codeOf(id) } }));
+        return asked.status === 202 ? approver.send(postProposalApproval, { id: asked.body.proposal.id }) : asked;
+      }
+      const refusal = await admit();
+      const { id } = await pay({ amountUsd: 600 });
+      await owner.approve(id);
+      await shadow.approve(id);
+      expect(await statusOf(id)).toBe("pending_human");
+      expect(refusal.body.error).toContain("has 2 passkeys");
+
+      await newcomer.send(deletePasskey, { id: shadow.device.id });
+      expect((await admit()).status).toBe(200);
+      expect([(await shadow.approve(id)).status, (await newcomer.approve(id)).status]).toEqual([401, 200]);
+    },
+  );
 
   test("gains none by promoting someone or raising a limit, and the request lapses", async () => {
     const { owner, approver, add, pay, clock } = await pair();
