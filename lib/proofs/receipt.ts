@@ -1,5 +1,6 @@
 import { desc, eq } from "drizzle-orm";
 import { sha256 } from "@/lib/core/json";
+import { isoTime } from "@/lib/core/time";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { sealedPayments } from "@/lib/db/schema/payments";
 import { subjectOf } from "@/lib/ledger/chain";
@@ -14,6 +15,18 @@ function requestClaims({ intent: { url, method, content, body } }: Payment): obj
   if (url === undefined) return undefined;
   const bodySha256 = content?.sha256 ?? (body === undefined ? undefined : sha256(JSON.stringify(body)));
   return { method, host: new URL(url).host, urlSha256: sha256(url), bodySha256 };
+}
+
+/** `how` tells a passkey from a token or a wallet. With `releasedWith`, it was that other payment which they saw. */
+function approvalClaims({ details }: Payment): object[] | undefined {
+  return details.answers?.map(({ personId, name, answer, at, how, releasedWith }) => ({
+    personId,
+    name,
+    answer,
+    at: isoTime(at),
+    how,
+    releasedWith,
+  }));
 }
 
 /** Each claim is picked by name, so that no free text, header value or bought content can come along. */
@@ -39,7 +52,7 @@ function claimsOf(payment: Payment): object {
       incomplete: response.incomplete,
     },
     checks: receipt.steps.map(({ tier, kind, outcome, mode }) => ({ tier, kind, outcome, mode })),
-    approvals: receipt.approvals?.map(({ personId, name, answer, at }) => ({ personId, name, answer, at })),
+    approvals: approvalClaims(payment),
     transaction: result && {
       state: result.state,
       rail: result.rail,

@@ -6,12 +6,18 @@ import { jsonOrUndefined } from "@/lib/core/json";
 const savedReply = z.object({ jws: z.string() });
 const keySet = z.object({ keys: z.array(z.looseObject({ kty: z.string() })).min(1) });
 
-export type Verdict = { ok: true; kid?: string; claims: Record<string, unknown> } | { ok: false; problem: string };
+type Claims = Record<string, unknown>;
+
+export type Verdict = { ok: true; kid?: string; claims: Claims; cautions: string[] } | { ok: false; problem: string };
+
+function badKeys(problem: string): TripwireError {
+  return new TripwireError("invalid_request", `${problem} Save /.well-known/jwks.json again.`);
+}
 
 function readKeys(text: string): JSONWebKeySet {
   const keys = keySet.safeParse(jsonOrUndefined(text));
   if (keys.success) return keys.data;
-  throw new TripwireError("invalid_request", "The keys are not a JSON Web Key Set. Save /.well-known/jwks.json again.");
+  throw badKeys("The keys are not a JSON Web Key Set.");
 }
 
 function problemOf(error: errors.JOSEError): string {
@@ -23,6 +29,18 @@ function problemOf(error: errors.JOSEError): string {
     : 'It is not a proof. Give the saved {"jws": …} reply, or the JWS alone.';
 }
 
+/** A signature can be good on a record of no payment, and whoever reads "valid" must not take it for one. */
+function cautionsOn({ kind, mode, status, isOver, transaction }: Claims): string[] {
+  const state = (transaction as Claims | undefined)?.state;
+  const standing = status === "approved" ? `its transfer is ${String(state)}` : `its status is ${String(status)}`;
+  return [
+    mode === "mock" && "It comes from a demo: no real money moved.",
+    kind === "receipt" && state !== "paid" && `It does not show a payment made: ${standing}.`,
+    kind === "certificate" && status === "revoked" && "The certificate has been revoked.",
+    kind === "statement" && !isOver && "The month was not over, so its totals could still change.",
+  ].filter((caution) => caution !== false);
+}
+
 /** `proofText` is a route's saved reply, or the JWS alone, which mail may have wrapped over several lines. */
 export async function verifyProof(proofText: string, keysText: string): Promise<Verdict> {
   const keys = createLocalJWKSet(readKeys(keysText));
@@ -32,9 +50,11 @@ export async function verifyProof(proofText: string, keysText: string): Promise<
       algorithms: ["EdDSA"],
       requiredClaims: ["kind"],
     });
-    return { ok: true, kid: protectedHeader.kid, claims: payload };
+    return { ok: true, kid: protectedHeader.kid, claims: payload, cautions: cautionsOn(payload) };
   } catch (error) {
-    if (error instanceof errors.JOSEError) return { ok: false, problem: problemOf(error) };
-    throw error;
+    // Whatever is not jose's own error comes from importing the key.
+    if (!(error instanceof errors.JOSEError) || error instanceof errors.JWKSInvalid)
+      throw badKeys("The key that it names is damaged.");
+    return { ok: false, problem: problemOf(error) };
   }
 }

@@ -17,8 +17,8 @@ async function verify(file: string, options: ReportOptions & { keys: string }): 
   const verdict = await verifyProof(read(file), read(options.keys));
   report(options, verdict, () => {
     if (!verdict.ok) return `NOT VALID. ${verdict.problem}`;
-    const demo = verdict.claims.mode === "mock" ? " It comes from a demo: no real money moved." : "";
-    return `Valid, signed by key ${verdict.kid}.${demo}\n${JSON.stringify(verdict.claims, null, 2)}`;
+    const headline = [`Valid, signed by key ${verdict.kid}.`, ...verdict.cautions].join(" ");
+    return `${headline}\n${JSON.stringify(verdict.claims, null, 2)}`;
   });
   if (!verdict.ok) process.exitCode = 1;
 }

@@ -2,12 +2,16 @@ import { createHash } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { createLocalJWKSet, decodeJwt, jwtVerify } from "jose";
 import { expect, test } from "vitest";
+import { PAYEES, payoutWorld } from "@/e2e/support/payouts";
 import { routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
 import { payments } from "@/lib/db/schema/payments";
+import { certificates } from "@/lib/db/schema/payouts";
 import { holdsHead } from "@/lib/ledger/published-head";
+import { closeIncident } from "@/lib/payouts/lifecycle";
+import { revokeCertificate } from "@/lib/payouts/reconcile/certificate";
 import { verifyProof } from "@/lib/proofs/verify";
-import { getHeadProof, getKeys, getReceiptProof, getStatementProof, postKey } from "./proofs";
+import { getCertificateProof, getHeadProof, getKeys, getReceiptProof, getStatementProof, postKey } from "./proofs";
 
 const OWNER = "owner-token-of-at-least-24-chars";
 const AGENT = "agent-key-of-at-least-24-chars";
@@ -50,11 +54,16 @@ test("a proof verifies with the published keys alone, and binds the payment", as
   expect((await keys()).keys[0]).not.toHaveProperty("d");
 });
 
-test("a proof names who approved the payment", async () => {
+test("a proof names who approved the payment, and says so when they only approved another", async () => {
   const { pay, answer, runtime } = await testRuntime({ ports: { checker: undefined, panel: undefined } });
-  const { id } = await answer((await pay({ payee: "stranger.example", amountUsd: 4 })).id, "approved");
-  const { approvals } = decodeJwt((await routeCaller(runtime)(getReceiptProof, { id })).body.jws);
-  expect(approvals).toEqual([{ personId: "owner", name: "Owner", answer: "approved", at: expect.any(String) }]);
+  const payee = "stranger.example";
+  const [{ id }, sibling] = [await pay({ payee, amountUsd: 4 }), await pay({ payee, amountUsd: 0.01 })];
+  await answer(id, "approved");
+  const approvalsOf = async (id: string) =>
+    decodeJwt((await routeCaller(runtime)(getReceiptProof, { id })).body.jws).approvals;
+  const owner = { personId: "owner", name: "Owner", answer: "approved", at: expect.any(String), how: "sign-in" };
+  expect(await approvalsOf(sibling.id)).toEqual([{ ...owner, releasedWith: id }]);
+  expect(await approvalsOf(id)).toEqual([owner]);
 });
 
 test("a change to any claim fails", async () => {
@@ -133,4 +142,43 @@ test("a month's statement and the ledger's head are signed", async () => {
   });
   expect((await call(getStatementProof, { id: "2027-13" })).body.error).toMatch(/must look like/);
   expect(await holdsHead(runtime.db.read, String((await claimsOf(call(getHeadProof))).head))).toBe(true);
+});
+
+test("a certificate's proof binds its reconciliation, says when it is revoked, and is refused once edited", async () => {
+  const { runtime, payouts, open, settled, file } = await payoutWorld();
+  const call = routeCaller(runtime);
+  const target = await open("100.00");
+  const proof = async () => (await call(getCertificateProof, { id: target.incidentId })).body;
+  const verdict = async () => verifyProof(JSON.stringify(await proof()), JSON.stringify((await call(getKeys)).body));
+  expect((await proof()).error).toContain("has no certificate");
+
+  await settled(target);
+  await closeIncident(payouts, target);
+  const received = { minor: 10_000, currency: "USD" };
+  const claims = { kind: "certificate", status: "valid", incidentId: target.incidentId, payee: PAYEES.USD, received };
+  expect(await verdict()).toMatchObject({ ok: true, claims });
+
+  const { incident } = await file(target);
+  await runtime.db.write((tx) => revokeCertificate(tx, payouts, incident, "It came back."));
+  expect(await verdict()).toMatchObject({
+    ok: true,
+    claims: { status: "revoked" },
+    cautions: [/demo/, /revoked/].map((words) => expect.stringMatching(words)),
+  });
+  await runtime.db.write((tx) => tx.sql.update(certificates).set({ revokedAt: null, revokedBecause: null }));
+  expect((await proof()).error).toContain("changed outside Tripwire");
+});
+
+test("the true proof of a payment that was not made says so", async () => {
+  const { keys, proof } = await paidWorld({ amountUsd: 1e5 });
+  expect(await verifyProof(await proof(), JSON.stringify(await keys()))).toMatchObject({
+    cautions: expect.arrayContaining(["It does not show a payment made: its status is blocked."]),
+  });
+});
+
+test("a damaged key is blamed on the keys, not on the proof", async () => {
+  const { keys, proof } = await paidWorld();
+  const [key] = (await keys()).keys;
+  const damaged = JSON.stringify({ keys: [{ ...key, x: key.x.slice(4) }] });
+  await expect(verifyProof(await proof(), damaged)).rejects.toThrow("Save /.well-known/jwks.json again");
 });

@@ -72,7 +72,7 @@ export async function siblingsOf(
     const codes = codesOf(payment).filter((code) => ANSWERED_BY_APPROVAL.includes(code));
     const given = answerOf(work, { ...answer, note: `Released with ${approved.id}.` }, "approved");
     // A wallet's answer is nobody's, so there is no person to hold it to.
-    const answers = [{ ...given, terms: answer.name && approvalTerms(payment) }];
+    const answers = [{ ...given, terms: answer.name && approvalTerms(payment), releasedWith: approved.id }];
     siblings.push([payment, withDetails(withStep(payment, step), { approval: { codes }, answers })]);
   }
   return siblings;

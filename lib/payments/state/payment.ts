@@ -83,7 +83,7 @@ export interface PaymentDetails {
   /** The owner passed the payment knowing of these codes, and no others. */
   approval?: { codes: Code[]; sessionId?: string; /** How many people approved this very payment. */ people?: number };
   /** To its latest asking. `terms` is what each was an answer to. */
-  answers?: (Answer & { terms?: string })[];
+  answers?: (Answer & { terms?: string; releasedWith?: string })[];
   deeds?: Deed[];
   sending?: Sending;
   result?: Result;
