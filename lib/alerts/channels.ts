@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { canonicalJson, sha256 } from "@/lib/core/json";
 import { alertChannels, outbox } from "@/lib/db/schema/alerts";
@@ -90,12 +90,20 @@ export function chooseTopics({ db, ledger }: Store, id: string, topics: Topic[],
   });
 }
 
-export function removeChannel({ db, ledger }: Store, id: string, actor: string): Promise<void> {
-  return db.write(async (tx) => {
-    await tx.sql.delete(alertChannels).where(eq(alertChannels.id, id));
-    await tx.sql.delete(outbox).where(eq(outbox.channelId, id));
-    await ledger.note(tx, { type: "alert_channel.removed", actor, data: { id } });
-  });
+async function drop({ ledger }: Store, tx: Tx, id: string, actor: string): Promise<void> {
+  await tx.sql.delete(alertChannels).where(eq(alertChannels.id, id));
+  await tx.sql.delete(outbox).where(eq(outbox.channelId, id));
+  await ledger.note(tx, { type: "alert_channel.removed", actor, data: { id } });
+}
+
+export function removeChannel(store: Store, id: string, actor: string): Promise<void> {
+  return store.db.write((tx) => drop(store, tx, id, actor));
+}
+
+/** A lost phone would go on showing payments on its lock screen. */
+export async function removeDevicesOf(store: Store, tx: Tx, personId: string): Promise<void> {
+  const devices = and(eq(alertChannels.personId, personId), eq(alertChannels.type, "push"));
+  for (const { id } of await tx.sql.select().from(alertChannels).where(devices)) await drop(store, tx, id, personId);
 }
 
 export interface Failure {

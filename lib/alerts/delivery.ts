@@ -63,8 +63,12 @@ async function deliver(
     const quietUntil = tx.now + BURST_MS;
     // Alerts may have joined the message while it was on its way.
     const joined = sql`${outbox.count} - ${row.count}`;
+    const retryAt = tx.now + backoff({ failures: row.attempts }, SECOND, HOUR);
     const next = retries
-      ? { dueAt: tx.now + backoff({ failures: row.attempts }, SECOND, HOUR) }
+      ? {
+          attempts: sql`iif(${joined} > 0, 0, ${outbox.attempts})`,
+          dueAt: sql`iif(${joined} > 0, ${Math.min(retryAt, quietUntil)}, ${retryAt})`,
+        }
       : { count: joined, attempts: 0, quietUntil, dueAt: sql`iif(${joined} > 0, ${quietUntil}, null)` };
     await tx.sql
       .update(outbox)
@@ -78,7 +82,8 @@ async function deliver(
 export async function deliverDueAlerts(sender: Sender): Promise<void> {
   const { db, clock, ports } = sender;
   if (!(await leases.anyDue(db.read, clock.now()))) return;
-  const claimed = await db.write((tx) => leases.claim(tx, BATCH, { attempts: sql`${outbox.attempts} + 1` }));
+  const underWay = { attempts: sql`${outbox.attempts} + 1`, lastError: null };
+  const claimed = await db.write((tx) => leases.claim(tx, BATCH, underWay));
   const channels = new Map((await listChannels(db.read, ports)).map((channel) => [channel.id, channel]));
   const done = await Promise.all(claimed.map((row) => deliver(sender, row, channels.get(row.channelId))));
   // A tick may be the only call this minute. But while sends time out, their retries fall due and would keep it here.

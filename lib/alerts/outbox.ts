@@ -38,7 +38,9 @@ async function isNews(tx: Tx, { key, until }: Quiet): Promise<boolean> {
 function messageFor(tx: Tx, channel: Channel, alert: Alert): typeof outbox.$inferInsert {
   const common = { channelId: channel.id, alert, attempts: 0, quietUntil: tx.now };
   if (!channel.personId) return { ...common, dedupeKey: newId("msg", tx.now), dueAt: tx.now };
-  const cause = `${alert.kind} ${alert.fields?.agentId ?? ""}`;
+  const cause = describeKind(alert.kind).standsAlone
+    ? newId("msg", tx.now)
+    : `${alert.kind} ${alert.fields?.agentId ?? ""}`;
   return { ...common, dedupeKey: `${channel.id} ${cause}`, dueAt: tx.now + GATHER_MS };
 }
 
@@ -48,6 +50,9 @@ export async function enqueueAlert({ ports }: Alerting, tx: Tx, alert: Alert, qu
   const { topic } = describeKind(alert.kind);
   const wanting = (await listChannels(tx.sql, ports)).filter(({ topics, goneAt }) => topics.includes(topic) && !goneAt);
   if (wanting.length === 0) return;
+  // A message that waits for a retry starts afresh, or the new alert would get only the tries that were left.
+  const awaitsRetry = sql`${outbox.dueAt} is not null and ${outbox.lastError} is not null`;
+  const whenDue = sql`coalesce(${outbox.dueAt}, max(${outbox.quietUntil}, excluded.due_at))`;
   await tx.sql
     .insert(outbox)
     .values(wanting.map((channel) => messageFor(tx, channel, alert)))
@@ -56,7 +61,8 @@ export async function enqueueAlert({ ports }: Alerting, tx: Tx, alert: Alert, qu
       set: {
         alert,
         count: sql`${outbox.count} + 1`,
-        dueAt: sql`coalesce(${outbox.dueAt}, max(${outbox.quietUntil}, excluded.due_at))`,
+        attempts: sql`iif(${awaitsRetry}, 0, ${outbox.attempts})`,
+        dueAt: sql`iif(${awaitsRetry}, min(${outbox.dueAt}, ${tx.now + BURST_MS}), ${whenDue})`,
       },
     });
 }

@@ -15,6 +15,8 @@ interface Kind {
   topic: Topic;
   /** A mail's subject and a notification's title, so it never quotes outside text. */
   title: string;
+  /** A burst shows only its last alert, and one of these must not hide behind the next. */
+  standsAlone?: true;
 }
 
 const KINDS: Record<string, Kind> = {
@@ -36,7 +38,7 @@ const KINDS: Record<string, Kind> = {
   wallet_differs: { topic: "security", title: "The wallet's balance differs from its transfers" },
   allowance_pressure: { topic: "limits", title: "The allowance is running low" },
   limit_reached: { topic: "limits", title: "A limit blocked a payment" },
-  passkey_enrolled: { topic: "security", title: "A passkey was added" },
+  passkey_enrolled: { topic: "security", title: "A passkey was added", standsAlone: true },
   digest: { topic: "digest", title: "Yesterday's payments" },
   ledger_head: { topic: "digest", title: "Today's ledger head" },
   test: { topic: "problems", title: "A test alert" },

@@ -111,11 +111,11 @@ export interface Enrolment extends Ticket {
   credential: Attestation;
 }
 
-/** `announce` runs in the commit that enrols it. */
+/** `announce` runs in the commit that enrols it, and is told whether it took the place of the person's others. */
 export async function enrolPasskey(
   gate: Gate,
   enrolment: Enrolment,
-  announce: (tx: Tx, person: PersonRow) => Promise<void>,
+  announce: (tx: Tx, person: PersonRow, replaces: boolean) => Promise<void>,
 ): Promise<{ passkey: Passkey; person: PersonRow }> {
   const { invitation, name, credential, origin } = enrolment;
   const refusal = (reason: string): TripwireError =>
@@ -141,7 +141,8 @@ export async function enrolPasskey(
     const { id: actor } = spent.person;
     if ((await listPasskeys(tx.sql)).some((other) => other.id === id))
       throw new TripwireError("wrong_state", "This passkey is enrolled already.");
-    if (spent.issuedBy !== actor) await dropPasskeysOf(gate, tx, actor, spent.issuedBy);
+    const replaces = spent.issuedBy !== actor;
+    if (replaces) await dropPasskeysOf(gate, tx, actor, spent.issuedBy);
     const person = { ...spent.person, unconfirmed: await needsConfirming(tx.sql, spent) };
     if (person.unconfirmed !== spent.person.unconfirmed) await savePerson(gate, tx, person, "joined", actor);
 
@@ -149,7 +150,7 @@ export async function enrolPasskey(
     const passkey = { id, name, origin, publicKey, transports, counter, createdAt: tx.now, lastUsedAt: null, personId };
     await tx.sql.insert(passkeys).values(passkey);
     await gate.ledger.seal(tx, sealedPasskeys, passkey, { type: "passkey.enrolled", actor, data: { name, origin } });
-    await announce(tx, person);
+    await announce(tx, person, replaces);
     return { passkey, person };
   });
 }

@@ -43,6 +43,7 @@ export const outbox = sqliteTable(
     attempts: integer("attempts").notNull(),
     /** Null once sent or given up. */
     dueAt: integer("due_at"),
+    /** Null while a try is under way. */
     lastError: text("last_error"),
   },
   (table) => [index("outbox_due").on(table.dueAt).where(isNotNull(table.dueAt))],

@@ -2,13 +2,14 @@ import { expect, onTestFinished, test } from "vitest";
 import { startPushService } from "@/e2e/fakes/push-service";
 import { startMailServer } from "@/e2e/support/mail-server";
 import { recordingNotifier } from "@/e2e/support/ports";
-import { routeCaller } from "@/e2e/support/routes";
+import { enrol, routeCaller } from "@/e2e/support/routes";
 import { testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
 import { connectMerchants } from "@/lib/adapters/merchants/client";
 import { createPusher } from "@/lib/adapters/notify/push";
 import { addChannel } from "@/lib/alerts/channels";
 import { enqueueAlert } from "@/lib/alerts/outbox";
 import { DAY, HOUR, MINUTE, SECOND } from "@/lib/core/time";
+import { outbox } from "@/lib/db/schema/alerts";
 import { people } from "@/lib/db/schema/identity";
 import { checkHealth } from "@/lib/ops/doctor/health";
 import { deleteChannel, getChannels, patchChannel, postChannel, postTest } from "./alerts";
@@ -119,6 +120,26 @@ test("a dead mail server shows on the channel and in doctor, and the alert arriv
   await settle(MINUTE);
   expect(mail.received).toHaveLength(1);
   expect(await doctor()).toEqual([]);
+});
+
+test("an alert that joins a message near its last try is tried afresh, and soon", async () => {
+  const { runtime, mail, ask, settle } = await mailWorld();
+  mail.state.isDown = true;
+  await ask("alpha.example");
+  await settle(2 * SECOND);
+  await runtime.db.write((tx) => tx.sql.update(outbox).set({ attempts: 19, dueAt: tx.now + HOUR }));
+  await ask("bravo.example");
+  await settle(MINUTE);
+  mail.state.isDown = false;
+  await settle(MINUTE);
+  expect(mail.received).toMatchObject([{ text: expect.stringMatching(/^2 alerts.*bravo/) }]);
+});
+
+test("one new passkey cannot hide behind the next", async () => {
+  const { mail, call, settle } = await mailWorld(["security"]);
+  await enrol(call, await enrol(call));
+  await settle(2 * SECOND);
+  expect(mail.received.map(({ text }) => text!.slice(0, 11))).toEqual(["The passkey", "The passkey"]);
 });
 
 test("a channel gets only its topics, and nothing once it is removed", async () => {

@@ -14,6 +14,7 @@ import { nameSchema } from "./fields";
 import { sessionSchema, signedIn } from "./session";
 import { requestOrigin } from "@/lib/http/guards/client-address";
 import { route } from "@/lib/http/route";
+import { removeDevicesOf } from "@/lib/alerts/channels";
 import { enqueueAlert } from "@/lib/alerts/outbox";
 
 const passkeySchema = z.object({
@@ -42,7 +43,8 @@ function holder({ id }: Person): string {
 
 /** The first passkey takes only the token or a link, so whoever had one stolen must hear of it. */
 function enrol(runtime: Runtime, enrolment: Enrolment): ReturnType<typeof enrolPasskey> {
-  return enrolPasskey(runtime, enrolment, (tx, { id, name, unconfirmed }) => {
+  return enrolPasskey(runtime, enrolment, async (tx, { id, name, unconfirmed }, replaces) => {
+    if (replaces) await removeDevicesOf(runtime, tx, id);
     const added =
       id === OWNER.id
         ? `The passkey "${enrolment.name}" was added. If that was not you, change the owner token and run: tripwire passkeys reset`

@@ -6,11 +6,13 @@ import { ORIGIN, routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
 import { cookieIn, invitationIn, ROOMY, TEAM_ENV, teamOn } from "@/e2e/support/team";
 import { TOKENS } from "@/e2e/support/tokens";
+import { addChannel } from "@/lib/alerts/channels";
 import { DAY } from "@/lib/core/time";
 import { receiptsCsv } from "@/lib/reports/csv";
 import { readLedgerPage } from "@/lib/reports/ledger-page";
 import { verifyLedger } from "@/lib/reports/verify";
 import { postAgentKey, postKeyRotation, postPause } from "./agents";
+import { getChannels } from "./alerts";
 import { decline, feedback, stepUp } from "./decisions";
 import { deletePasskey, getPasskeys, postInvitation, postJoin, postJoinOptions } from "./passkeys";
 import { deletePerson, getPeople, patchPerson, postNewInvitation, postPerson } from "./people";
@@ -110,6 +112,17 @@ test("a passkey is its holder's alone, and a new link replaces a lost one", asyn
   expect((await laptop.call(getPasskeys)).status).toBe(401);
 });
 
+test("a lost device gets no more notifications once its passkey is replaced", async () => {
+  const { runtime, owner, add, join } = await team();
+  const { id, send } = await add("First approver", "approver");
+  const address = { endpoint: "https://push.example/lost", keys: { p256dh: "", auth: "" } };
+  await addChannel(runtime, id, { type: "push", label: "Phone", address, topics: ["approvals"] });
+  const laptop = await join((await send(postInvitation)).body.url);
+  expect((await laptop.call(getChannels)).body.channels).toHaveLength(1);
+  const found = await join((await owner.send(postNewInvitation, { id })).body.inviteUrl);
+  expect((await found.call(getChannels)).body.channels).toEqual([]);
+});
+
 test("an approver approves up to their limit and grants nothing, and an operator only declines", async () => {
   const { add, pay, settle, receipt } = await team();
   const [approver, operator] = [await add("First approver", "approver", 50), await add("On call", "operator")];
@@ -177,6 +190,9 @@ test("a person who could not be told apart, or given that post, is refused", asy
   const { owner } = await team();
   for (const [json, path] of [
     [{ name: "ｏwner", role: "viewer" }, "name"],
+    [{ name: "Own\u200ber", role: "viewer" }, "name"],
+    [{ name: "\u3164", role: "viewer" }, "name"],
+    [{ name: "Command  Line", role: "viewer" }, "name"],
     [{ name: "Two\nlines", role: "viewer" }, "name"],
     [{ name: "On call", role: "admin" }, "role"],
     [{ name: "On call", role: "operator", limitUsd: 5 }, "limitUsd"],
