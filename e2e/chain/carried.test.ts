@@ -3,7 +3,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { AGENT_KEY, OWNER_TOKEN } from "@/e2e/support/gateway";
 import { PROGRAM, runTripwire, startServer } from "@/e2e/support/server";
-import { newPhrase, solanaSignerOf } from "@/lib/adapters/x402/wallet-keys";
+import { newPhrase, solanaSignerOf } from "@/lib/adapters/x402/wallet/wallet-keys";
 import { usd } from "@/lib/core/money/usd";
 import { HOUR } from "@/lib/core/time";
 import { FUNDS } from "./support/buyer";

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { startMerchant } from "@/e2e/fakes/merchant/server";
 import { runTripwire } from "@/e2e/support/server";
 import { scratchFolder } from "@/e2e/support/store";
-import { newPhrase, solanaSignerOf } from "@/lib/adapters/x402/wallet-keys";
+import { newPhrase, solanaSignerOf } from "@/lib/adapters/x402/wallet/wallet-keys";
 import { loadConfig } from "@/lib/config/config";
 import { readEnvironment } from "@/lib/config/environment";
 import { readPolicyFile } from "@/lib/policy/file";

@@ -5,7 +5,7 @@ import { startChain } from "@/e2e/fakes/merchant/chain";
 import { BASE } from "@/e2e/fakes/merchant/quotes";
 import { runTripwire } from "@/e2e/support/server";
 import { scratchFolder } from "@/e2e/support/store";
-import { solanaSignerOf } from "@/lib/adapters/x402/wallet-keys";
+import { solanaSignerOf } from "@/lib/adapters/x402/wallet/wallet-keys";
 
 const key = generatePrivateKey();
 

@@ -1,5 +1,5 @@
-import { findPayableNetwork } from "@/lib/adapters/x402/evm";
-import { openWallet } from "@/lib/adapters/x402/open-wallet";
+import { findPayableNetwork } from "@/lib/adapters/x402/chains/evm";
+import { openWallet } from "@/lib/adapters/x402/wallet/open-wallet";
 import { TripwireError } from "@/lib/core/errors";
 import { formatUsd, toUsd } from "@/lib/core/money/usd";
 import { report, type ReportOptions } from "./output";

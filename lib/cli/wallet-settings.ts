@@ -1,4 +1,4 @@
-import type { WalletSettings } from "@/lib/adapters/x402/wallet";
+import type { WalletSettings } from "@/lib/adapters/x402/wallet/wallet";
 import { TripwireError } from "@/lib/core/errors";
 import { inspectConfig } from "@/lib/config/config";
 import type { RailsConfig } from "@/lib/config/rails";

@@ -1,4 +1,4 @@
-import { isPublicEndpoint } from "@/lib/adapters/x402/endpoints";
+import { isPublicEndpoint } from "@/lib/adapters/x402/chains/endpoints";
 import { TripwireError } from "@/lib/core/errors";
 import { type AlertsConfig, readAlertsConfig } from "./alerts";
 import { type ChecksConfig, readChecksConfig } from "./checks";

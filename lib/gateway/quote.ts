@@ -1,5 +1,5 @@
-import { isValued, type Offer } from "@/lib/adapters/x402/offer";
-import { readOffers } from "@/lib/adapters/x402/read-offers";
+import { isValued, type Offer } from "@/lib/adapters/x402/offers/offer";
+import { readOffers } from "@/lib/adapters/x402/offers/read-offers";
 import { formatUsd, toUsd } from "@/lib/core/money/usd";
 import { denials } from "@/lib/ladder/blocks";
 import type { Finding } from "@/lib/ladder/codes";

@@ -222,7 +222,7 @@ export const FIREWALL: Mutation[] = [
   ),
   ...guardsIn(
     "lib/adapters/merchants/address-guard.ts",
-    ["lib/adapters/x402/price-check.test.ts"],
+    ["lib/adapters/x402/offers/price-check.test.ts"],
     [["Call a merchant whose name leads to a private address", "!mayBePrivate(hostname) &&", "false &&"]],
   ),
   ...guardsIn("lib/adapters/kite/execute-request.ts", attacks, [

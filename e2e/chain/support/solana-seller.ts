@@ -14,7 +14,7 @@ import { ExactSvmSchemeV1 as SettlerV1 } from "@x402/svm/exact/v1/facilitator";
 import express from "express";
 import { serveHttps } from "@/e2e/fakes/merchant/server";
 import { testGateway, type TestGatewayOptions } from "@/e2e/support/gateway";
-import { newPhrase, solanaSignerOf } from "@/lib/adapters/x402/wallet-keys";
+import { newPhrase, solanaSignerOf } from "@/lib/adapters/x402/wallet/wallet-keys";
 import { FUNDS } from "./buyer";
 import type { SolanaTestChain } from "./solana-chain";
 

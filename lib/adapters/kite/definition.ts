@@ -53,7 +53,7 @@ export const kite = defineRail({
 
   async connect(options, host) {
     const { createKite } = await import("./kite");
-    const { createWalletPriceCheck } = await import("@/lib/adapters/x402/price-check");
+    const { createWalletPriceCheck } = await import("@/lib/adapters/x402/offers/price-check");
     return createKite({ ...options, clock: host.clock, log: host.log, quote: createWalletPriceCheck(host.merchants) });
   },
 

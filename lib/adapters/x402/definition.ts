@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { defineRail } from "@/lib/adapters/rail-definition";
 import { dollars, text } from "@/lib/config/setting";
-import { endpointSetting, endpointsSetting, networksSetting } from "./endpoints";
-import type { Hex } from "./evm";
+import { endpointSetting, endpointsSetting, networksSetting } from "./chains/endpoints";
+import type { Hex } from "./chains/evm";
 
 export const WALLET_FILE = "wallet.json";
 
@@ -42,7 +42,7 @@ export const x402 = defineRail({
 
   keyFile: {
     name: WALLET_FILE,
-    read: async (options, folder) => (await import("./wallet")).decryptWallet({ ...options, ...folder }),
-    write: async (key, options, folder) => (await import("./wallet")).saveWallet(key, { ...options, ...folder }),
+    read: async (options, folder) => (await import("./wallet/wallet")).decryptWallet({ ...options, ...folder }),
+    write: async (key, options, folder) => (await import("./wallet/wallet")).saveWallet(key, { ...options, ...folder }),
   },
 });

@@ -1,5 +1,5 @@
 import type { Rail } from "@/lib/payments/rail";
-import { openWallet, type OpenWalletSettings } from "./open-wallet";
+import { openWallet, type OpenWalletSettings } from "./wallet/open-wallet";
 import { createX402Rail, type X402RailOptions } from "./rail";
 import type { Wallet } from "./schemes/scheme";
 

@@ -2,11 +2,11 @@ import { messageOf } from "@/lib/core/errors";
 import { formatUsd } from "@/lib/core/money/usd";
 import type { HealthCheck } from "@/lib/system/health";
 import type { Network } from "./assets";
-import { endpointOf, isSolana } from "./endpoints";
-import { TEMPO_NETWORKS } from "./evm";
-import { dollarsOn, findRailNetwork, probe, railNetworkIds } from "./networks";
-import type { OpenWalletSettings } from "./open-wallet";
-import { hasWalletFile, readWalletFile, unlockAccount, unlockSolanaSigner } from "./wallet";
+import { endpointOf, isSolana } from "./chains/endpoints";
+import { TEMPO_NETWORKS } from "./chains/evm";
+import { dollarsOn, findRailNetwork, probe, railNetworkIds } from "./chains/networks";
+import type { OpenWalletSettings } from "./wallet/open-wallet";
+import { hasWalletFile, readWalletFile, unlockAccount, unlockSolanaSigner } from "./wallet/wallet";
 
 export const RPC_CHECK = "x402 RPC";
 

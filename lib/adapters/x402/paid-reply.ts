@@ -2,7 +2,7 @@ import { MAX_QUOTE_BYTES, type MerchantResponse, readChallenge } from "@/lib/pay
 import type { RailEvidence } from "@/lib/payments/rail";
 import { peek } from "@/lib/system/streams";
 import { z } from "zod";
-import { nameSchema, parseBase64Json, parseJsonObject, unitsSchema } from "./offer";
+import { nameSchema, parseBase64Json, parseJsonObject, unitsSchema } from "./offers/offer";
 
 const MAX_ERROR_LENGTH = 300;
 

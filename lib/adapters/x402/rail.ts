@@ -3,17 +3,17 @@ import { type Clock, HOUR, SECOND } from "@/lib/core/time";
 import { type Content, type Merchants, readChallenge } from "@/lib/payments/merchants";
 import type { Clearance, Order, Preparation, PreparedPayment, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import { firstBytes } from "@/lib/system/streams";
-import { accountsOf } from "./accounts";
+import { accountsOf } from "./wallet/accounts";
 import { callWithCarriedPayment } from "./carriers/carried";
-import { isJsonObject } from "./offer";
-import { keptOnceOpen } from "./open-wallet";
+import { isJsonObject } from "./offers/offer";
+import { keptOnceOpen } from "./wallet/open-wallet";
 import { type SignedRequest, signedRequestSchema } from "./signed-request";
-import { checkedOffer, type PayableOffer, priceCheapest, sameOfferOn, schemeNamed } from "./direct-quote";
+import { checkedOffer, type PayableOffer, priceCheapest, sameOfferOn, schemeNamed } from "./offers/direct-quote";
 import { readPaidReply } from "./paid-reply";
-import { extensionsWithId, identifierIn } from "./payment-identifier";
+import { extensionsWithId, identifierIn } from "./offers/payment-identifier";
 import type { Refusal, Signer, Wallet } from "./schemes/scheme";
-import { checkPrice } from "./price-check";
-import { readOffers } from "./read-offers";
+import { checkPrice } from "./offers/price-check";
+import { readOffers } from "./offers/read-offers";
 import { readUnpaid } from "./read-unpaid";
 
 export interface X402RailOptions extends Wallet {

@@ -4,8 +4,8 @@ import { HOUR, isoTime, MINUTE } from "@/lib/core/time";
 import { type Challenge, type Merchants, readChallenge, type Unpaid } from "@/lib/payments/merchants";
 import type { UnpaidCall } from "@/lib/payments/rail";
 import { firstBytes } from "@/lib/system/streams";
-import { isSolana } from "./endpoints";
-import { isJsonObject, parseBase64Json, parseJsonObject } from "./offer";
+import { isSolana } from "./chains/endpoints";
+import { isJsonObject, parseBase64Json, parseJsonObject } from "./offers/offer";
 import type { Wallet } from "./schemes/scheme";
 
 const NAME = "sign-in-with-x";

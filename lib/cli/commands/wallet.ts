@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { endpointOf, isSolana } from "@/lib/adapters/x402/endpoints";
-import { dollarsOn, findRailNetwork, probe } from "@/lib/adapters/x402/networks";
-import type { OpenWalletSettings } from "@/lib/adapters/x402/open-wallet";
+import { endpointOf, isSolana } from "@/lib/adapters/x402/chains/endpoints";
+import { dollarsOn, findRailNetwork, probe } from "@/lib/adapters/x402/chains/networks";
+import type { OpenWalletSettings } from "@/lib/adapters/x402/wallet/open-wallet";
 import type { Addresses } from "@/lib/adapters/x402/schemes/scheme";
 import {
   addPhrase,
@@ -13,8 +13,8 @@ import {
   unlockSolanaSigner,
   walletPath,
   type WalletSettings,
-} from "@/lib/adapters/x402/wallet";
-import { evmKeyOf, newPhrase, parseKeys } from "@/lib/adapters/x402/wallet-keys";
+} from "@/lib/adapters/x402/wallet/wallet";
+import { evmKeyOf, newPhrase, parseKeys } from "@/lib/adapters/x402/wallet/wallet-keys";
 import { approve } from "@/lib/cli/approve-permit2";
 import { type ReportOptions, print, report, warn } from "@/lib/cli/output";
 import { ask, askHidden, isInteractive } from "@/lib/cli/prompt";

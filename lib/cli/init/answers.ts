@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import { z } from "zod";
-import { findRailNetwork, railNetworkIds } from "@/lib/adapters/x402/networks";
+import { findRailNetwork, railNetworkIds } from "@/lib/adapters/x402/chains/networks";
 import { warn } from "@/lib/cli/output";
 import { ask } from "@/lib/cli/prompt";
 import { oneOf, webAddress } from "@/lib/config/setting";

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Network } from "@/lib/adapters/x402/assets";
-import { PUBLIC_ENDPOINTS } from "@/lib/adapters/x402/endpoints";
+import { PUBLIC_ENDPOINTS } from "@/lib/adapters/x402/chains/endpoints";
 import { answer, type Flags, QUESTIONS } from "./answers";
 import { ANTHROPIC_URL, type Dialect } from "@/lib/config/models";
 import { TripwireError } from "@/lib/core/errors";

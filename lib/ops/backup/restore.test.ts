@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { payoutWorld } from "@/e2e/support/payouts";
 import { testRuntime } from "@/e2e/support/runtime";
 import { scratchFolder } from "@/e2e/support/store";
-import { decryptWallet, saveWallet } from "@/lib/adapters/x402/wallet";
+import { decryptWallet, saveWallet } from "@/lib/adapters/x402/wallet/wallet";
 import { loadConfig } from "@/lib/config/config";
 import { verifyLedger } from "@/lib/reports/verify";
 import { readCaseFile } from "@/lib/payouts/incidents/case-file";

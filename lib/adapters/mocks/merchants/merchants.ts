@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { findPayableNetwork, type Hex, hexSchema } from "@/lib/adapters/x402/evm";
-import { parseBase64Json, parseJsonObject } from "@/lib/adapters/x402/offer";
+import { findPayableNetwork, type Hex, hexSchema } from "@/lib/adapters/x402/chains/evm";
+import { parseBase64Json, parseJsonObject } from "@/lib/adapters/x402/offers/offer";
 import { TripwireError } from "@/lib/core/errors";
 import { usd } from "@/lib/core/money/usd";
 import type { Clock } from "@/lib/core/time";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isJsonObject } from "@/lib/adapters/x402/offer";
+import { isJsonObject } from "@/lib/adapters/x402/offers/offer";
 import type { Carrier } from "./carrier";
 
 const idSchema = z.string().max(500);

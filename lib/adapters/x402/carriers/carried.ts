@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, parseBase64Json } from "@/lib/adapters/x402/offer";
+import { isJsonObject, type JsonObject, parseBase64Json } from "@/lib/adapters/x402/offers/offer";
 import { type Json, sha256 } from "@/lib/core/json";
 import { SECOND } from "@/lib/core/time";
 import {

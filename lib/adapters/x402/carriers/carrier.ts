@@ -1,4 +1,4 @@
-import type { JsonObject } from "@/lib/adapters/x402/offer";
+import type { JsonObject } from "@/lib/adapters/x402/offers/offer";
 import type { RemoteCall } from "@/lib/payments/remote-calls";
 
 /** What one message of an answer says about payment. It may be the last, and say nothing. */

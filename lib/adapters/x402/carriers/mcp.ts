@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, parseJsonObject } from "@/lib/adapters/x402/offer";
+import { isJsonObject, type JsonObject, parseJsonObject } from "@/lib/adapters/x402/offers/offer";
 import type { Json } from "@/lib/core/json";
 import type { Carrier } from "./carrier";
 

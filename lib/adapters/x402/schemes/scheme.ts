@@ -1,7 +1,7 @@
 import type { KeyPairSigner } from "@solana/kit";
 import type { LocalAccount } from "viem";
-import type { Hex } from "@/lib/adapters/x402/evm";
-import type { ValuedOffer } from "@/lib/adapters/x402/offer";
+import type { Hex } from "@/lib/adapters/x402/chains/evm";
+import type { ValuedOffer } from "@/lib/adapters/x402/offers/offer";
 import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
 import type { Json } from "@/lib/core/json";
 import type { Micros } from "@/lib/core/money/usd";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { addressSchema, type Hex, type PayableNetwork } from "@/lib/adapters/x402/evm";
-import type { MppChallenge } from "@/lib/adapters/x402/mpp-credential";
+import { addressSchema, type Hex, type PayableNetwork } from "@/lib/adapters/x402/chains/evm";
+import type { MppChallenge } from "@/lib/adapters/x402/offers/mpp-credential";
 import { readCharge } from "@/lib/adapters/x402/schemes/evm/challenge";
 import { usdcNetworkOf } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { X402Offer } from "@/lib/adapters/x402/schemes/scheme";

@@ -9,7 +9,7 @@ import {
   toHex,
 } from "viem";
 import { z } from "zod";
-import { addressSchema, authorizationSchema, type Hex } from "@/lib/adapters/x402/evm";
+import { addressSchema, authorizationSchema, type Hex } from "@/lib/adapters/x402/chains/evm";
 import { type Fate, fateOf } from "@/lib/adapters/x402/schemes/evm/ask-chain";
 import { spansToSearch } from "@/lib/adapters/x402/schemes/evm/logs";
 import { balanceOf } from "@/lib/adapters/x402/schemes/evm/token";

@@ -31,7 +31,7 @@ export async function askChain<Answer extends object>(
   if (!rpcUrl)
     return { problem: `Give ${network} an endpoint in X402_RPC_URLS, and payments like this one settle themselves.` };
   // viem is slow to load, so the modules that need it are imported on first use.
-  const chain = (await import("@/lib/adapters/x402/chain")).connectChain(rpcUrl);
+  const chain = (await import("@/lib/adapters/x402/chains/chain")).connectChain(rpcUrl);
   try {
     return (await chain.networkId()) === network ? await ask(chain.client) : otherChain(network);
   } catch {

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { challengeSchema, expiryOf, type MppChallenge } from "@/lib/adapters/x402/mpp-credential";
+import { challengeSchema, expiryOf, type MppChallenge } from "@/lib/adapters/x402/offers/mpp-credential";
 import type { Refusal, X402Offer } from "@/lib/adapters/x402/schemes/scheme";
 import { nowInSeconds, signable } from "./terms";
 

@@ -1,7 +1,7 @@
 import type { PublicClient } from "viem";
-import { authorizationSchema, findPayableNetwork, type Hex, type PayableNetwork } from "@/lib/adapters/x402/evm";
+import { authorizationSchema, findPayableNetwork, type Hex, type PayableNetwork } from "@/lib/adapters/x402/chains/evm";
 import type { Occasion, Refusal, Scheme, Wallet, X402Offer } from "@/lib/adapters/x402/schemes/scheme";
-import { type Funds, TrackedBalance } from "@/lib/adapters/x402/tracked-balance";
+import { type Funds, TrackedBalance } from "@/lib/adapters/x402/wallet/tracked-balance";
 import { askChain, fateOf, lookUpOnChain, tooLittle, type Use } from "./ask-chain";
 import { LOG_SEARCH_BLOCKS } from "./logs";
 

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { findPayableNetwork, type PayableNetwork } from "@/lib/adapters/x402/evm";
+import { findPayableNetwork, type PayableNetwork } from "@/lib/adapters/x402/chains/evm";
 import type { X402Offer } from "@/lib/adapters/x402/schemes/scheme";
 import { SECOND } from "@/lib/core/time";
 import { systemClock } from "@/lib/system/clock";

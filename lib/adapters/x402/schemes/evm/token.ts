@@ -1,5 +1,5 @@
 import { erc20Abi, parseAbi, parseAbiItem, type PublicClient } from "viem";
-import type { Hex } from "@/lib/adapters/x402/evm";
+import type { Hex } from "@/lib/adapters/x402/chains/evm";
 
 const STATE_ABI = parseAbi(["function authorizationState(address authorizer, bytes32 nonce) view returns (bool)"]);
 

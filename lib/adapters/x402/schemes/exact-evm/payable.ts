@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { addressSchema, type Hex, type PayableNetwork } from "@/lib/adapters/x402/evm";
+import { addressSchema, type Hex, type PayableNetwork } from "@/lib/adapters/x402/chains/evm";
 import { signable, usdcNetworkOf } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { X402Offer } from "@/lib/adapters/x402/schemes/scheme";
 

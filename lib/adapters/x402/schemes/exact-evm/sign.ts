@@ -4,7 +4,7 @@ import { ExactEvmScheme } from "@x402/evm/exact/client";
 import { ExactEvmSchemeV1 } from "@x402/evm/exact/v1/client";
 import type { LocalAccount } from "viem";
 import { z } from "zod";
-import { hexSchema } from "@/lib/adapters/x402/evm";
+import { hexSchema } from "@/lib/adapters/x402/chains/evm";
 import { MAX_VALIDITY_SECONDS } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { Signed } from "@/lib/adapters/x402/schemes/scheme";
 import type { PayableOffer } from "./payable";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { X402Offer } from "@/lib/adapters/x402/schemes/scheme";
-import { findSolanaNetwork, solanaAddressSchema, type SolanaNetwork } from "@/lib/adapters/x402/solana";
+import { findSolanaNetwork, solanaAddressSchema, type SolanaNetwork } from "@/lib/adapters/x402/chains/solana";
 
 const MAX_MEMO_BYTES = 256;
 

@@ -1,7 +1,7 @@
 import type { Scheme, Wallet } from "@/lib/adapters/x402/schemes/scheme";
 import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
-import { findSolanaNetwork, signedTransferSchema } from "@/lib/adapters/x402/solana";
-import type { SolanaChain } from "@/lib/adapters/x402/solana-chain";
+import { findSolanaNetwork, signedTransferSchema } from "@/lib/adapters/x402/chains/solana";
+import type { SolanaChain } from "@/lib/adapters/x402/chains/solana-chain";
 import { isTripwireError } from "@/lib/core/errors";
 import { formatUsd } from "@/lib/core/money/usd";
 import type { RailOutcome } from "@/lib/payments/rail";
@@ -13,7 +13,7 @@ const noAnswer = (id: string): string => `The endpoint for ${id} gave no usable 
 async function chainOf(wallet: Wallet, id: string): Promise<SolanaChain | string> {
   const [rpcUrl, network] = [wallet.endpoint(id), findSolanaNetwork(id)];
   if (!rpcUrl || !network) return `Solana needs an endpoint. Give ${id} one in X402_RPC_URLS.`;
-  const chain = new (await import("@/lib/adapters/x402/solana-chain")).SolanaChain(rpcUrl, network);
+  const chain = new (await import("@/lib/adapters/x402/chains/solana-chain")).SolanaChain(rpcUrl, network);
   return chain.servesNetwork().then(
     (serves) => (serves ? chain : `The endpoint for ${id} serves another chain. Correct it in X402_RPC_URLS.`),
     () => noAnswer(id),

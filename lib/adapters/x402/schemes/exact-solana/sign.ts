@@ -17,7 +17,7 @@ import {
   setTransactionMessageLifetimeUsingBlockhash,
 } from "@solana/kit";
 import type { Signer } from "@/lib/adapters/x402/schemes/scheme";
-import { digestOf, type Lifetime, TOKEN_PROGRAM, tokenAccountOf } from "@/lib/adapters/x402/solana-chain";
+import { digestOf, type Lifetime, TOKEN_PROGRAM, tokenAccountOf } from "@/lib/adapters/x402/chains/solana-chain";
 import { SECOND } from "@/lib/core/time";
 import type { PayableOffer } from "./payable";
 

@@ -1,7 +1,7 @@
 import { PERMIT2_ADDRESS } from "@x402/evm";
 import { erc20Abi } from "viem";
 import { writeContract } from "viem/actions";
-import type { Hex, PayableNetwork } from "@/lib/adapters/x402/evm";
+import type { Hex, PayableNetwork } from "@/lib/adapters/x402/chains/evm";
 import { askChain, type Unanswered } from "@/lib/adapters/x402/schemes/evm/ask-chain";
 import type { Wallet } from "@/lib/adapters/x402/schemes/scheme";
 import { TripwireError } from "@/lib/core/errors";

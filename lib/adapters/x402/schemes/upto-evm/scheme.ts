@@ -1,4 +1,4 @@
-import { isJsonObject } from "@/lib/adapters/x402/offer";
+import { isJsonObject } from "@/lib/adapters/x402/offers/offer";
 import { askChain, lookUpOnChain, tooLittle } from "@/lib/adapters/x402/schemes/evm/ask-chain";
 import { obstacleIn, withoutObstacle } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { Scheme } from "@/lib/adapters/x402/schemes/scheme";

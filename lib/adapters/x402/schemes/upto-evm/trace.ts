@@ -2,7 +2,7 @@ import { PERMIT2_ADDRESS, x402UptoPermit2ProxyABI, x402UptoPermit2ProxyAddress }
 import { decodeFunctionData, erc20Abi, isAddressEqual, parseAbi, type PublicClient } from "viem";
 import { z } from "zod";
 import { unitsToMicros } from "@/lib/adapters/x402/assets";
-import { addressSchema, authorizationSchema, findPayableNetwork, type Hex } from "@/lib/adapters/x402/evm";
+import { addressSchema, authorizationSchema, findPayableNetwork, type Hex } from "@/lib/adapters/x402/chains/evm";
 import { type Fate, fateOf } from "@/lib/adapters/x402/schemes/evm/ask-chain";
 import { spansToSearch } from "@/lib/adapters/x402/schemes/evm/logs";
 import type { SignedRequest } from "@/lib/adapters/x402/signed-request";

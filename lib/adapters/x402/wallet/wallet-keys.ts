@@ -4,7 +4,7 @@ import { wordlist } from "@scure/bip39/wordlists/english";
 import type { KeyPairSigner } from "@solana/kit";
 import type { LocalAccount } from "viem";
 import { TripwireError } from "@/lib/core/errors";
-import type { Hex } from "./evm";
+import type { Hex } from "@/lib/adapters/x402/chains/evm";
 
 /** A recovery phrase gives both accounts. A private key beside it keeps its own EVM address. */
 export type WalletKeys = { phrase: string; privateKey?: Hex } | { phrase?: undefined; privateKey: Hex };

@@ -1,5 +1,5 @@
 import type { Micros } from "@/lib/core/money/usd";
-import { findNetwork, type Network, NETWORKS, unitsToMicros } from "./assets";
+import { findNetwork, type Network, NETWORKS, unitsToMicros } from "@/lib/adapters/x402/assets";
 import { addressSchema, findPayableNetwork, TEMPO_NETWORKS } from "./evm";
 import { findSolanaNetwork } from "./solana";
 

@@ -2,7 +2,7 @@ import { createPublicClient, erc20Abi, getAbiItem, http, parseAbiItem } from "vi
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import type { ReadAccount, Transfer } from "@/lib/payments/accounts";
-import { unitsToMicros } from "./assets";
+import { unitsToMicros } from "@/lib/adapters/x402/assets";
 import { GAS_PRICE_DECIMALS, type Hex } from "./evm";
 import { isRateLimit } from "./rate-limit";
 

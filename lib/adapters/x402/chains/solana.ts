@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Asset, findNetwork, type Network } from "./assets";
+import { type Asset, findNetwork, type Network } from "@/lib/adapters/x402/assets";
 import { isSolana } from "./endpoints";
 
 export const solanaAddressSchema = z.string().regex(/^[1-9A-HJ-NP-Za-km-z]{32,44}$/, "must be a Solana address");

@@ -2,7 +2,7 @@ import { getCompiledTransactionMessageDecoder } from "@solana/kit";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import type { ReadAccount, Transfer } from "@/lib/payments/accounts";
-import { unitsToMicros } from "./assets";
+import { unitsToMicros } from "@/lib/adapters/x402/assets";
 import { type ChainTransaction, digestOf, type Entry, type SolanaChain, tokenAccountOf } from "./solana-chain";
 
 /** One reading stops at the first of these, or at the endpoint's first refusal, and the next carries on. */

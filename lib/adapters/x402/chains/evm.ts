@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Asset, findNetwork, type Network } from "./assets";
+import { type Asset, findNetwork, type Network } from "@/lib/adapters/x402/assets";
 
 export type Hex = `0x${string}`;
 export const hexSchema = z.templateLiteral(["0x", z.string().regex(/^[0-9a-fA-F]+$/)]);

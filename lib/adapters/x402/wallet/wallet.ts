@@ -8,10 +8,10 @@ import { TripwireError } from "@/lib/core/errors";
 import { readJsonFile } from "@/lib/system/json-file";
 import { deriveKey } from "@/lib/system/keys";
 import { CIPHER, IV_BYTES, keyFromPassphrase, SALT_BYTES, SCRYPT_COST, TAG_BYTES } from "@/lib/system/passphrase";
-import { WALLET_FILE } from "./definition";
-import { addressSchema, type Hex } from "./evm";
-import type { Addresses } from "./schemes/scheme";
-import { solanaAddressSchema } from "./solana";
+import { WALLET_FILE } from "@/lib/adapters/x402/definition";
+import { addressSchema, type Hex } from "@/lib/adapters/x402/chains/evm";
+import type { Addresses } from "@/lib/adapters/x402/schemes/scheme";
+import { solanaAddressSchema } from "@/lib/adapters/x402/chains/solana";
 import { evmAccountOf, keysText, parseKeys, parsePhrase, solanaSignerOf, type WalletKeys } from "./wallet-keys";
 
 const MAX_FILE_BYTES = 16 * 1024;

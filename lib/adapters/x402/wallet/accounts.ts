@@ -1,9 +1,9 @@
 import type { Account } from "@/lib/payments/accounts";
-import { type Asset, findNetwork, type Network } from "./assets";
-import { isSolana } from "./endpoints";
-import { addressSchema } from "./evm";
-import type { Wallet } from "./schemes/scheme";
-import { findSolanaNetwork } from "./solana";
+import { type Asset, findNetwork, type Network } from "@/lib/adapters/x402/assets";
+import { isSolana } from "@/lib/adapters/x402/chains/endpoints";
+import { addressSchema } from "@/lib/adapters/x402/chains/evm";
+import type { Wallet } from "@/lib/adapters/x402/schemes/scheme";
+import { findSolanaNetwork } from "@/lib/adapters/x402/chains/solana";
 
 /** A network's USDC, or else its other dollars. With six decimals, a balance is a whole number of micro-dollars. */
 function assetsHeldOn({ assets }: Network): Asset[] {
@@ -18,7 +18,7 @@ function describe({ id, name, testnet }: Network, asset: Asset): Omit<Account, "
 async function evmAccounts(network: Network, wallet: Wallet): Promise<Account[]> {
   const { address } = await wallet.account();
   const rpcUrl = wallet.endpoint(network.id);
-  const { readEvmAccount } = await import("./evm-transfers");
+  const { readEvmAccount } = await import("@/lib/adapters/x402/chains/evm-transfers");
   return assetsHeldOn(network).map((asset) => {
     const held = { network: network.id, token: addressSchema.parse(asset.address), address };
     return { ...describe(network, asset), address, read: rpcUrl ? readEvmAccount(rpcUrl, held) : undefined };
@@ -30,8 +30,8 @@ async function solanaAccounts(id: string, wallet: Wallet): Promise<Account[]> {
   if (!network || !(await wallet.addresses()).solana) return [];
   const { address } = await wallet.solanaSigner();
   const [{ SolanaChain }, { readSolanaAccount }] = await Promise.all([
-    import("./solana-chain"),
-    import("./solana-transfers"),
+    import("@/lib/adapters/x402/chains/solana-chain"),
+    import("@/lib/adapters/x402/chains/solana-transfers"),
   ]);
   const chain = rpcUrl ? new SolanaChain(rpcUrl, network) : undefined;
   const read = chain && readSolanaAccount(chain, address);

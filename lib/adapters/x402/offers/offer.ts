@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/core/json";
 import type { Micros } from "@/lib/core/money/usd";
 import { z } from "zod";
-import { type Asset, findAsset, findNetwork, type Network, unitsToMicros } from "./assets";
+import { type Asset, findAsset, findNetwork, type Network, unitsToMicros } from "@/lib/adapters/x402/assets";
 
 /** JSON can be parsed far deeper than it can be written again, and a quote has to be saved. */
 const MAX_DEPTH = 64;

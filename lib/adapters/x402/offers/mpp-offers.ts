@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { canonicalWallet } from "@/lib/screening/payee";
-import { unitsToMicros } from "./assets";
+import { unitsToMicros } from "@/lib/adapters/x402/assets";
 import {
   type JsonObject,
   nameSchema,

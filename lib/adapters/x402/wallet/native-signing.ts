@@ -10,7 +10,7 @@ import {
   type TypedDataDefinition,
   validateTypedData,
 } from "viem";
-import type { Hex } from "./evm";
+import type { Hex } from "@/lib/adapters/x402/chains/evm";
 
 /** Tripwire signs for a few tokens and contracts, all from its own tables. */
 const MAX_DOMAINS = 100;

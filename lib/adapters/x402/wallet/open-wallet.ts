@@ -1,5 +1,5 @@
-import { endpointOf, type EndpointSettings } from "./endpoints";
-import type { Wallet } from "./schemes/scheme";
+import { endpointOf, type EndpointSettings } from "@/lib/adapters/x402/chains/endpoints";
+import type { Wallet } from "@/lib/adapters/x402/schemes/scheme";
 import { readAddresses, unlockAccount, unlockSolanaSigner, type WalletSettings } from "./wallet";
 
 export type OpenWalletSettings = WalletSettings & EndpointSettings & Pick<Wallet, "permit2Micros" | "maxFeeMicros">;

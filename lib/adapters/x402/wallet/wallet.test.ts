@@ -5,7 +5,7 @@ import { generatePrivateKey } from "viem/accounts";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { BASE, WALLET_B } from "@/e2e/fakes/merchant/quotes";
-import { x402Health } from "./health";
+import { x402Health } from "@/lib/adapters/x402/health";
 import { openWallet } from "./open-wallet";
 import { addPhrase, decryptWallet, saveWallet, walletPath } from "./wallet";
 

@@ -1,9 +1,9 @@
 import { createPublicClient, http, type PublicClient } from "viem";
 import { SECOND } from "@/lib/core/time";
 import type { Micros } from "@/lib/core/money/usd";
-import { type Asset, unitsToMicros } from "./assets";
+import { type Asset, unitsToMicros } from "@/lib/adapters/x402/assets";
 import { addressSchema, type Hex } from "./evm";
-import { balanceOf } from "./schemes/evm/token";
+import { balanceOf } from "@/lib/adapters/x402/schemes/evm/token";
 
 const RPC_TIMEOUT_MS = 5 * SECOND;
 
