@@ -18,12 +18,12 @@ function settingsRead() {
 const namesIn = (path: string, pattern: RegExp) =>
   [...readFileSync(path, "utf8").matchAll(pattern)].map(([, name]) => name).sort();
 
-test("the configuration page and .env.example list exactly the settings that are read", () => {
-  expect(namesIn("docs/configuration.md", /^\| `([A-Z0-9_]+)` \|/gm)).toEqual(settingsRead());
+test(".env.example and the reference list exactly the settings that are read", () => {
+  expect(namesIn("docs/reference.md", /^\| `([A-Z0-9_]+)` \|/gm)).toEqual(settingsRead());
   expect(namesIn(".env.example", /^# ([A-Z0-9_]+)=/gm)).toEqual(settingsRead());
 });
 
-test("each example value, uncommented, is valid unless it holds a placeholder", () => {
-  const lines = readFileSync(".env.example", "utf8").replace(/^# (?=[A-Z0-9_]+=(?!.*KEY))/gm, "");
+test("each example value, uncommented, is valid", () => {
+  const lines = readFileSync(".env.example", "utf8").replace(/^# (?=[A-Z0-9_]+=)/gm, "");
   expect(inspectConfig({ cwd: "/", variables: parse(lines), problems: [] }).problems).toEqual([]);
 });

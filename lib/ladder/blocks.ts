@@ -8,16 +8,36 @@ import type { Limit, Total } from "./limits";
 import { deniedBy, type Rules } from "./rules";
 
 export const codes = {
-  payee_denied: { effect: "block", label: "Blocked payee" },
-  over_payment_cap: { effect: "block", label: "Over the payment cap" },
-  over_allowance: { effect: "block", label: "Over the allowance" },
-  over_agent_cap: { effect: "block", label: "Over the agent's cap" },
-  payee_denied_for_agent: { effect: "block", label: "Payee blocked for this agent" },
-  over_new_payee_cap: { effect: "block", label: "Over the new-payee cap" },
-  over_budget: { effect: "block", label: "Over a budget" },
-  over_budget_ask: { effect: "owner", label: "Past a budget" },
-  outside_mandate: { effect: "block", label: "Outside its mandate" },
-  url_not_payee: { effect: "block", label: "URL is not the payee's" },
+  payee_denied: {
+    effect: "block",
+    label: "Blocked payee",
+    when: "The payee, its host or its quoted wallet is on the deny list",
+  },
+  over_payment_cap: { effect: "block", label: "Over the payment cap", when: "It is over `perPaymentCapUsd`" },
+  over_allowance: { effect: "block", label: "Over the allowance", when: "The allowance is spent" },
+  over_agent_cap: { effect: "block", label: "Over the agent's cap", when: "It is over the agent's own cap" },
+  payee_denied_for_agent: {
+    effect: "block",
+    label: "Payee blocked for this agent",
+    when: "It is on the agent's own deny list",
+  },
+  over_new_payee_cap: {
+    effect: "block",
+    label: "Over the new-payee cap",
+    when: "It is over `newPayeeCapUsd`, and the payee is neither listed nor approved",
+  },
+  over_budget: { effect: "block", label: "Over a budget", when: "A budget is spent" },
+  over_budget_ask: { effect: "owner", label: "Past a budget", when: "A budget whose `whenOver` is `ask` is spent" },
+  outside_mandate: {
+    effect: "block",
+    label: "Outside its mandate",
+    when: "A mandate is required, spent, ended or for others",
+  },
+  url_not_payee: {
+    effect: "block",
+    label: "URL is not the payee's",
+    when: "The URL or the quoted wallet is not the payee's",
+  },
 } satisfies CodeTable;
 
 /** Checks names that would receive the money against the shared deny list and the agent's own. */

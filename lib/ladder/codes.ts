@@ -12,6 +12,8 @@ interface CodeMeaning {
   effect: Effect;
   /** Its name in the dashboard. */
   label: string;
+  /** For the manual's table of codes, where the label does not say it all. */
+  when?: string;
   /** A sign of a trick: the button that stands out is Decline. */
   alarming?: boolean;
   /** Why the demo's panel refers it to the owner. Without one, that panel lets it pass. */
@@ -25,26 +27,52 @@ export type CodeTable = Record<string, CodeMeaning>;
 /** The codes that no file of rules raises. */
 const OTHER_CODES = {
   // From the merchant's quote and the directory.
-  url_not_public: { effect: "block", label: "URL is not public" },
-  price_above_amount: { effect: "block", label: "Price above the amount" },
-  nothing_to_pay: { effect: "block", label: "Nothing to pay" },
-  price_unreadable: { effect: "owner", label: "Price unreadable" },
-  pay_to_changed: { effect: "owner", label: "Wallet changed", alarming: true },
-  not_in_directory: { effect: "serious", label: "Not in the directory" },
+  url_not_public: { effect: "block", label: "URL is not public", when: "The URL leads to a private address" },
+  price_above_amount: {
+    effect: "block",
+    label: "Price above the amount",
+    when: "The merchant asks more than the agent allowed",
+  },
+  nothing_to_pay: { effect: "block", label: "Nothing to pay", when: "The merchant asks for nothing" },
+  price_unreadable: {
+    effect: "owner",
+    label: "Price unreadable",
+    when: "The quote cannot be valued. The x402 rail blocks it instead",
+  },
+  pay_to_changed: {
+    effect: "owner",
+    label: "Wallet changed",
+    when: "The quote names a wallet that the payee has not used",
+    alarming: true,
+  },
+  not_in_directory: {
+    effect: "serious",
+    label: "Not in the directory",
+    when: "The directory does not list a new payee, or cannot be asked",
+  },
 
   // From the state of Tripwire itself, the lessons and earlier invoices.
-  rail_not_configured: { effect: "block", label: "No way to pay is set up" },
+  rail_not_configured: { effect: "block", label: "No way to pay is set up", when: "No rail can pay it" },
   halted: { effect: "block", label: "Sent during a halt" },
   agent_paused: { effect: "block", label: "Agent is paused" },
-  too_many_waiting: { effect: "block", label: "Too many waiting" },
-  merchant_failing: { effect: "block", label: "Merchant is failing" },
+  too_many_waiting: {
+    effect: "block",
+    label: "Too many waiting",
+    when: "The agent has `maxWaitingPerAgent` payments waiting",
+  },
+  merchant_failing: { effect: "block", label: "Merchant is failing", when: "The merchant's breaker is open" },
   lesson_block: { effect: "block", label: "Blocked by a lesson" },
   lesson_ask: { effect: "owner", label: "A lesson asks you" },
-  check_not_configured: { effect: "owner", label: "A check is not set up" },
-  check_budget_spent: { effect: "owner", label: "Check budget spent" },
+  check_not_configured: {
+    effect: "owner",
+    label: "A check is not set up",
+    when: "A check that it needs is not set up, or has no task",
+  },
+  check_budget_spent: { effect: "owner", label: "Check budget spent", when: "`checkBudgetUsdPerDay` is spent" },
   similar_invoice: {
     effect: "owner",
     label: "Similar invoice",
+    when: "The same supplier and amount within 45 days, or a similar number",
     alarming: true,
     forAgent: "This supplier has already sent an invoice much like this one.",
   },

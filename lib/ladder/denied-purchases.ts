@@ -3,7 +3,11 @@ import type { Rule } from "./facts";
 import { keywordsOf } from "./keywords";
 
 export const codes = {
-  purchase_denied: { effect: "block", label: "A kind of purchase that you forbid" },
+  purchase_denied: {
+    effect: "block",
+    label: "A kind of purchase that you forbid",
+    when: "Its words match one of `deniedPurchases`",
+  },
 } satisfies CodeTable;
 
 /** It reads the agent's own description, so it stops a mistake and not a lie. */

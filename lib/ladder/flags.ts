@@ -9,22 +9,29 @@ import { keywordsOf } from "./keywords";
 import { isGranted } from "./waivers";
 
 export const codes = {
-  new_payee: { effect: "flag", label: "New payee" },
+  new_payee: {
+    effect: "flag",
+    label: "New payee",
+    when: "The payee is not listed, and has been paid small change at most",
+  },
   lookalike_payee: {
     effect: "serious",
     label: "Lookalike payee",
+    when: "The payee resembles a known one",
     alarming: true,
     doubt: "The payee imitates a known one.",
   },
   injected_instructions: {
     effect: "serious",
     label: "Injected instructions",
+    when: "Its text tries to steer an agent",
     alarming: true,
     doubt: "The text tries to steer the agent.",
   },
   duplicate_charge: {
     effect: "serious",
     label: "Duplicate charge",
+    when: "The same payee and amount within the window and, under `tier2MinUsd`, the same request",
     alarming: true,
     doubt: "The same charge was made a short while ago.",
     forAgent: "The same amount to this payee was already sent or requested a short while ago.",
@@ -32,6 +39,7 @@ export const codes = {
   split_payment: {
     effect: "serious",
     label: "Split payment",
+    when: "Unreviewed payments to one payee, from any agents, reach `tier2MinUsd` within the window",
     alarming: true,
     doubt: "It looks like one purchase split to stay under review.",
     forAgent: "Together, the recent unreviewed payments to this payee reach the line where review starts.",
@@ -39,15 +47,17 @@ export const codes = {
   unusual_amount: {
     effect: "serious",
     label: "Unusual amount",
+    when: "From $5, after three payments: over 3 times the median and 1.5 times the largest",
     doubt: "The amount is out of proportion for this payee.",
     forAgent: "The amount is far too much for this payee.",
   },
   outside_allowed_purchases: {
     effect: "serious",
     label: "Not an allowed purchase",
+    when: "Its words match none of the agent's `allowedPurchases`",
     doubt: "It is not something this agent may buy.",
   },
-  allowance_pressure: { effect: "serious", label: "Allowance running low" },
+  allowance_pressure: { effect: "serious", label: "Allowance running low", when: "Over 80% of the allowance is used" },
 } satisfies CodeTable;
 
 const PRESSURE_SHARE = 0.8;

@@ -8,11 +8,17 @@ import { bodyKeyOf } from "./candidate";
 import { isGranted } from "./waivers";
 
 export const codes = {
-  above_owner_threshold: { effect: "owner", label: "Above your threshold" },
-  payee_reported: { effect: "owner", label: "Reported payee", alarming: true },
+  above_owner_threshold: { effect: "owner", label: "Above your threshold", when: "It reaches `ownerMinUsd`" },
+  payee_reported: {
+    effect: "owner",
+    label: "Reported payee",
+    when: "The payee was reported within 30 days, or once overcharged",
+    alarming: true,
+  },
   repeat_of_unknown: {
     effect: "owner",
     label: "Repeats an unconfirmed payment",
+    when: "It repeats a payment whose outcome is unknown",
     alarming: true,
     forAgent: "This repeats another payment, which may already have been paid.",
   },

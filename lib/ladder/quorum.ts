@@ -9,6 +9,7 @@ export const codes = {
   needs_quorum: {
     effect: "owner",
     label: "Needs approvals",
+    when: "It reaches a line in `approvals`",
     forAgent: "The policy asks for people to approve this payment.",
   },
 } satisfies CodeTable;

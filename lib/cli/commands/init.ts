@@ -95,7 +95,7 @@ async function init(options: InitOptions): Promise<void> {
 
   const { config, problems } = inspectConfig();
   if (envText === undefined && !config.live) {
-    const fix = "Move it away and run init again, or fill it in as docs/going-live.md shows.";
+    const fix = "Move it away and run init again, or fill it in as .env.example shows.";
     throw new TripwireError("invalid_request", `${envPath} sets no rail, so Tripwire would start as the demo. ${fix}`);
   }
   if (options.wallet && problems.length === 0) await createWallet(config, imported || undefined);

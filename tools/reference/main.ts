@@ -1,0 +1,4 @@
+import { writeFileSync } from "node:fs";
+import { PAGE, referencePage } from "./page";
+
+writeFileSync(PAGE, await referencePage());
