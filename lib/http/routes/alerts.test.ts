@@ -223,3 +223,10 @@ test("a channel that cannot work is refused with the cause", async () => {
   for (let at = 1; at < 10; at++) expect((await add(at)).status).toBe(201);
   expect((await add(10)).body.error).toContain("10 alert channels");
 });
+
+test("the test button cannot flood an address", async () => {
+  const { alerts, notifier } = recordingNotifier();
+  const { call } = await alertWorld({ ports: { notifier } });
+  for (let press = 0; press < 10; press++) await call(postTest, { id: "chat" });
+  expect([(await call(postTest, { id: "chat" })).status, alerts.length]).toEqual([429, 10]);
+});

@@ -11,9 +11,11 @@ import { sendTestAlert } from "@/lib/alerts/delivery";
 import { TOPIC_NAMES } from "@/lib/alerts/topics";
 import { type ChannelView, channelViewSchema, mayManage, viewOf } from "@/lib/alerts/view";
 import { TripwireError } from "@/lib/core/errors";
+import { MINUTE } from "@/lib/core/time";
 import { strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
 import { type Person, VIEWER } from "@/lib/identity/principal";
+import { spendAttempt } from "@/lib/identity/rate-limit";
 import type { Runtime } from "@/lib/runtime/runtime";
 
 const topics = z.array(z.enum(TOPIC_NAMES)).min(1, "must name at least one").max(TOPIC_NAMES.length);
@@ -132,7 +134,10 @@ export const postTest = route(
     loosens: false,
   },
   async ({ runtime, caller, params }) => {
-    await sendTestAlert(runtime, await managed(runtime, caller, params.id));
+    const channel = await managed(runtime, caller, params.id);
+    const tests = { key: `test alerts ${caller.id}`, limit: 10, windowMs: MINUTE, what: "test alerts" };
+    await runtime.db.write((tx) => spendAttempt(tx, tests));
+    await sendTestAlert(runtime, channel);
     return shown(runtime, params.id);
   },
 );
