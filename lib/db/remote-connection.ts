@@ -14,7 +14,11 @@ const MARKS_KEPT_SECONDS = 3600;
 
 const CREATE_MARKS =
   "CREATE TABLE IF NOT EXISTS commit_marks (at INTEGER, mark TEXT, PRIMARY KEY (at, mark)) WITHOUT ROWID";
-const ADD_MARK = "INSERT INTO commit_marks VALUES (unixepoch(), ?)";
+/** Dated ahead, so that the few void marks are found without a scan of the others. */
+const VOID_MARK = `INSERT OR IGNORE INTO commit_marks VALUES (unixepoch() + ${MARKS_KEPT_SECONDS}, 'void ' || ?)`;
+/** A mark that has been voided becomes a null, which the table refuses, and that ends its transaction. */
+const ADD_MARK = `INSERT INTO commit_marks SELECT unixepoch(), iif(count(*) = 0, ?, NULL)
+  FROM commit_marks WHERE at > unixepoch() AND mark = 'void ' || ?`;
 const DROP_OLD_MARKS = `DELETE FROM commit_marks WHERE at < unixepoch() - ${MARKS_KEPT_SECONDS}`;
 
 /** Nobody reads what these return, so they need no trip of their own. */
@@ -137,7 +141,7 @@ export class RemoteConnection implements WriteConnection {
     const reads = this.ahead.begin();
     const trips = (this.open = new Trips(this.client, await this.client.transaction("write")));
     for (const statement of [CREATE_MARKS, DROP_OLD_MARKS]) trips.send(statement);
-    const addMark = { sql: ADD_MARK, args: [this.mark] };
+    const addMark = { sql: ADD_MARK, args: [this.mark, this.mark] };
     if (mayWait) {
       trips.send(addMark);
       return true;
@@ -191,11 +195,15 @@ export class RemoteConnection implements WriteConnection {
     this.open = undefined;
   }
 
-  /** Taking the write lock proves that the doubtful transaction is over, one way or the other. */
+  /**
+   * Taking the write lock proves that a transaction which held it is over, one way or the other. One that travels in a
+   * single trip may not have arrived yet, so its mark is voided under the same lock.
+   */
   private async didCommit(): Promise<boolean> {
     const lookUp = { sql: "SELECT 1 FROM commit_marks WHERE mark = ?", args: [this.mark] };
+    const statements = [CREATE_MARKS, lookUp, { sql: VOID_MARK, args: [this.mark] }];
     const patience = { forMs: RESOLVE_FOR_MS, pauseMs: RESOLVE_PAUSE_MS, maxPauseMs: RESOLVE_PAUSE_MS };
-    const [, found] = await retry(() => this.client.batch([CREATE_MARKS, lookUp], "write"), patience);
+    const [, found] = await retry(() => this.client.batch(statements, "write"), patience);
     return found?.rows.length === 1;
   }
 }

@@ -125,3 +125,18 @@ test("a transaction that has lost its lock to another writer commits nothing", a
   await expect(written).rejects.toMatchObject({ code: "unavailable" });
   expect(await namesIn(slow.read)).toBe("c");
 });
+
+test("a write that was reported failed cannot land late, on top of newer ones", async () => {
+  const db = await (await remote()).instance();
+  const deliver = globalThis.fetch;
+  let late: (() => Promise<Response>) | undefined;
+  const spy = vi.spyOn(globalThis, "fetch").mockImplementationOnce(async (url, init) => {
+    late = () => deliver(url, init);
+    throw new Error("connection reset");
+  });
+  onTestFinished(() => spy.mockRestore());
+  await expect(db.writeSoon((tx) => send(tx, "a"))).rejects.toMatchObject({ code: "unavailable" });
+  await db.write((tx) => send(tx, "b"));
+  expect((await late!()).status).toBe(200);
+  expect(await namesIn(db.read)).toBe("b");
+});
