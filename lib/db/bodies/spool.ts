@@ -32,9 +32,9 @@ export class Spool {
 
   constructor(private readonly folder: string) {}
 
-  /** The whole body, if it is small. */
+  /** The whole body, if it is small, or broke off before any of it was safely in the file. */
   get inMemory(): Buffer | undefined {
-    return this.file ? undefined : this.memory;
+    return this.bytes > this.memory.length ? undefined : this.memory;
   }
 
   /** Never rejects: what arrived before a fault is kept, since it may have been paid for. */
@@ -82,6 +82,8 @@ export class Spool {
   /** Makes the file durable under a new name. Readers go on undisturbed. */
   async moveTo(name: string): Promise<void> {
     if (!this.file) throw new Error("A body in memory has no file to move");
+    // A write that failed may have left part of a chunk, which the digest does not cover.
+    if (this.fault) await this.file.handle.truncate(this.bytes);
     await this.file.handle.sync();
     await rename(this.file.path, join(this.folder, name));
     // The new name is durable only once its folder is synced, which Windows neither allows nor needs.
