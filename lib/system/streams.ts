@@ -37,6 +37,21 @@ export async function* limited(chunks: Chunks, maxBytes: number, excess: () => E
   }
 }
 
+/** Tells a body that could not be read from one that is corrupt, where a later step takes either for its end. */
+export function watched(open: () => Chunks): { open: () => Chunks; fault?: Error } {
+  const source: ReturnType<typeof watched> = {
+    async *open() {
+      try {
+        yield* open();
+      } catch (error) {
+        source.fault = error as Error;
+        throw error;
+      }
+    },
+  };
+  return source;
+}
+
 export async function* skipping(chunks: Chunks, bytes: number): AsyncGenerator<Uint8Array> {
   let left = bytes;
   for await (const chunk of chunks) {

@@ -9,7 +9,7 @@ import { screenStored } from "@/lib/payments/receipts/screen-body";
 import { withoutSecrets } from "@/lib/payments/state/commit";
 import { isDelivered, type KeptResponse, type Payment, withDetails } from "@/lib/payments/state/payment";
 import { KB } from "@/lib/core/bytes";
-import { decoded } from "@/lib/system/streams";
+import { decoded, watched } from "@/lib/system/streams";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** An answer this small and this prompt is booked with its payment, in one commit. */
@@ -51,7 +51,8 @@ async function store(
   const { bodies, log } = engine;
   const original = await bodies.save(spool);
   const contentType = headers["content-type"]?.slice(0, 200) ?? "application/octet-stream";
-  const open = () => decoded(original.data ? [original.data] : spool.read(), headers["content-encoding"]);
+  const spooled = watched(() => spool.read());
+  const open = () => decoded(original.data ? [original.data] : spooled.open(), headers["content-encoding"]);
   const screen = (mode: "mark" | "remove") => screenStored(open, contentType, mode, spool.bytes);
   // Nearly every answer is clean, and then it does not matter what the owner has said of its payee.
   const strictly = await screen("remove");
@@ -71,8 +72,9 @@ async function store(
     sha256: spool.sha256,
     ...(spool.fault && { incomplete: true, error: engine.hideSecrets(messageOf(spool.fault)) }),
     sanitized: copy !== undefined,
-    ...(copy && { sanitizedSha256: copy.sha256 }),
-    ...(!isWhole && { partlyScreened: true }),
+    // A copy of what was read before a fault is too short. Without its digest, it is made again when it is wanted.
+    ...(copy && !spooled.fault && { sanitizedSha256: copy.sha256 }),
+    ...((!isWhole || spooled.fault) && { partlyScreened: true }),
     receivedAt: engine.clock.now(),
   };
   return { response, bodies: copy ? [original, copy] : [original] };

@@ -2,7 +2,7 @@ import { TripwireError } from "@/lib/core/errors";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Payment } from "@/lib/payments/state/payment";
 import { KB } from "@/lib/core/bytes";
-import { type Chunks, decoded, firstBytes, limited, skipping } from "@/lib/system/streams";
+import { type Chunks, decoded, firstBytes, limited, skipping, watched } from "@/lib/system/streams";
 import pLimit from "p-limit";
 import { type Audience, receiptOf } from "./receipt";
 import type { Receipt, ReceiptResponse } from "./schema";
@@ -23,14 +23,16 @@ export async function openResponse(
   const stored = !response.pruned && (await bodies.find(response.sha256));
   if (!stored) return undefined;
   const excess = (): Error => new RangeError("The answer inflates past the limit on an answer's size");
+  const source = watched(stored);
   const original = (): Chunks =>
-    limited(decoded(stored(), response.headers?.["content-encoding"]), maxAnswerBytes, excess);
+    limited(decoded(source.open(), response.headers?.["content-encoding"]), maxAnswerBytes, excess);
   if (version === "original" || !response.sanitized) return original();
 
   const screenedBytes = screenedBytesOf(response.bytes);
   const copy = response.sanitizedSha256 && (await bodies.find(response.sanitizedSha256));
   return (async function* () {
     yield* copy ? copy() : [(await screenBody(original, response.contentType, "remove", screenedBytes)).body];
+    if (source.fault) throw source.fault;
     yield* skipping(original(), screenedBytes);
   })();
 }
