@@ -22,7 +22,7 @@ function decimalsOf(currency: Currency): number {
   return decimalOf({ minor: 0, currency }).split(".")[1]?.length ?? 0;
 }
 
-function namesCurrency(mark: string, currency: Currency): boolean {
+export function namesCurrency(mark: string, currency: Currency): boolean {
   const format = new Intl.NumberFormat("en", { style: "currency", currency, currencyDisplay: "narrowSymbol" });
   const symbol = format.formatToParts(0).find(({ type }) => type === "currency")?.value ?? currency;
   return ["", currency, symbol, currency.slice(0, 2) + symbol].some(

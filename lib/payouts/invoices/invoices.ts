@@ -74,6 +74,44 @@ async function sameAmountBefore(tx: Tx, { payee, amount }: Invoice, seq: number)
   return [{ code: "similar_invoice", reason, evidence: { ...earlier, amount: formatMoney(amount) } }];
 }
 
+/** The letters and the numbers of a reference, less the leading zeros that a spreadsheet drops. */
+function partsOf(reference: string): { letters: string; numbers: string } {
+  const numbers = reference.normalize("NFKC").match(/\p{N}+/gu) ?? [];
+  return {
+    letters: referenceKeyOf(reference).replace(/\p{N}/gu, ""),
+    numbers: numbers.map((number) => number.replace(/^0+(?=.)/, "")).join("-"),
+  };
+}
+
+/** INV-0042 is also written INV-42, and 42. */
+function isRespelling(one: string, other: string): boolean {
+  const [a, b] = [partsOf(one), partsOf(other)];
+  const sameSeries = a.letters === b.letters || !a.letters || !b.letters;
+  return referenceKeyOf(one) === referenceKeyOf(other) || (sameSeries && a.numbers !== "" && a.numbers === b.numbers);
+}
+
+/** An invoice of any age, paid or still standing, with this amount and this number in another spelling. */
+export async function findRespelt(
+  sql: Sql,
+  { payee, reference, amount }: Omit<Invoice, "paymentId">,
+  beforeSeq?: number,
+): Promise<{ paymentId: string; reference: string; at: number } | undefined> {
+  const sameAmount = await sql
+    .select({ paymentId: invoiceSightings.paymentId, reference: invoiceSightings.reference, at: invoiceSightings.at })
+    .from(invoiceSightings)
+    .innerJoin(payments, eq(payments.id, invoiceSightings.paymentId))
+    .where(
+      and(
+        eq(invoiceSightings.payee, payee),
+        eq(invoiceSightings.currency, amount.currency),
+        eq(invoiceSightings.amountMinor, amount.minor),
+        beforeSeq === undefined ? undefined : lt(invoiceSightings.seq, beforeSeq),
+        ne(payments.status, "blocked"),
+      ),
+    );
+  return sameAmount.find((earlier) => isRespelling(earlier.reference, reference));
+}
+
 async function sameReferenceBefore(sql: Sql, { paymentId, payee, reference }: Invoice): Promise<Finding[]> {
   const plainKey = plainInvoiceKey(payee, reference);
   const lookalike = await findByInvoice(sql, plainKey);
@@ -105,6 +143,12 @@ async function sameReferenceBefore(sql: Sql, { paymentId, payee, reference }: In
 export function findSimilar(payouts: Payouts, invoice: Invoice): Promise<Finding[]> {
   return payouts.db.write(async (tx) => {
     const seq = await sight(tx, payouts, invoice);
+    const twin = await findRespelt(tx.sql, invoice, seq);
+    if (twin) {
+      const amount = formatMoney(invoice.amount);
+      const reason = `It looks like ${twin.reference} again, which was also for ${amount}. Approve it only if they are two invoices.`;
+      return [{ code: "similar_invoice", reason, evidence: { ...twin, amount } }];
+    }
     const sameReference = await sameReferenceBefore(tx.sql, invoice);
     return sameReference.length > 0 ? sameReference : sameAmountBefore(tx, invoice, seq);
   });

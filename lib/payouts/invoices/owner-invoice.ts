@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
-import { parseMinor } from "@/lib/core/money/currency";
+import { currencySchema, parseMinor } from "@/lib/core/money/currency";
 import { toUsd } from "@/lib/core/money/usd";
 import { optional, parseInput, strictObject } from "@/lib/core/validation";
 import type { Person } from "@/lib/identity/principal";
@@ -21,6 +21,7 @@ export const ownerInvoiceSchema = strictObject({
   payee: z.string().trim().min(1).max(200).describe("A registered supplier."),
   reference: invoiceSchema.shape.reference,
   amount: invoiceSchema.shape.amount.describe("In the supplier's currency."),
+  currency: optional(currencySchema).describe("If given, the invoice is refused unless the supplier is paid in it."),
   purpose: optional(z.string().trim().max(400)),
 });
 
@@ -49,6 +50,8 @@ export async function submitOwnerInvoice(
 ): Promise<Submission> {
   const { payee, name, currency } = await requireSupplier(payouts, input.payee);
   const { reference, amount } = input;
+  if (input.currency && input.currency !== currency)
+    throw new TripwireError("wrong_state", `${name} is paid in ${currency}, not ${input.currency}. Check the amount.`);
   const minor = parseMinor(amount, currency);
   if (!minor)
     throw new TripwireError("invalid_request", `${amount} has more decimals than ${currency} does. Round it.`);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { NEW_ACCOUNT, payoutWorld } from "@/e2e/support/payouts";
 import { enrol, routeCaller, withPasskey } from "@/e2e/support/routes";
+import { DAY } from "@/lib/core/time";
 import * as board from "@/lib/http/routes/payouts/board";
 import { previewImport } from "./preview";
 
@@ -29,7 +30,7 @@ test("files as accounting programs and spreadsheets save them give the same invo
   ];
   for (const file of files) {
     const { invoices, rows } = await previewImport(payouts, file);
-    expect(invoices).toEqual([{ payee: "paper.example", reference: "0042", amount: "1250.5" }]);
+    expect(invoices).toEqual([{ payee: "paper.example", reference: "0042", amount: "1250.5", currency: "USD" }]);
     expect(rows.filter(({ state }) => state === "bad")).toEqual([]);
   }
 
@@ -81,8 +82,62 @@ test("a new account is registered, and a file imported twice is paid once, under
     await settle();
     return results.map(({ outcome }: { outcome: string }) => outcome).join();
   }
+  const inDollars = { invoices: [{ ...json.invoices[0], currency: "USD" }] };
+  expect((await withPasskey(call, device, board.postImport, { json: inDollars })).body.results).toMatchObject([
+    { outcome: "failed", reason: expect.stringContaining("paid in EUR") },
+  ]);
   expect(await importAll()).toBe("entered,entered,entered,blocked");
   expect(await importAll()).toBe("duplicate,duplicate,duplicate,blocked");
   expect((await call(board.postImportPreview, { body })).body.invoices).toMatchObject([{ reference: "M-4" }]);
   expect(transfers()).toMatchObject(Array(3).fill({ beneficiary_id: made.id, reason: "goods_purchased" }));
+});
+
+test("a row is not ready while the file says that another sum, or nothing, is owed", async () => {
+  const { payouts } = await payoutWorld();
+  const outcomeOf = (header: string, ...rows: string[]) =>
+    previewImport(payouts, csv(`Supplier,Invoice,${header}`, ...rows.map((row) => `paper.example,A-1,${row}`))).then(
+      ({ totals, rows }) => totals[0] ?? rows[0]?.state,
+      () => "refused",
+    );
+  const cases: [outcome: string, header: string, ...rows: string[]][] = [
+    ["bad", "Amount", "100", "-10"],
+    ["bad", "Amount,Description", "50,Paper", "50,Ink"],
+    ["bad", "Amount", "100", "1.250"],
+    ["bad", "Amount,Status", "100,Open", "100,Paid"],
+    ["bad", "Total,Status", "100,Partially paid"],
+    ["bad", "Total,Status", "100,On hold"],
+    ["skipped", "Total,Payment status", "100,Paid in full"],
+    ["bad", "Total,Status,Payment status", "100,Approved,Partially paid"],
+    ["bad", "Total,Amount paid", "100,40.00"],
+    ["bad", "Total,Paid?", "100,Yes"],
+    ["bad", "Total,Balance", "100,0.00"],
+    ["bad", "Total,Type", "100,Credit Note"],
+    ["bad", "Amount (EUR),Currency", "100,USD"],
+    ["bad", "Amount (€)", "100"],
+    ["refused", "Amount (cents)", "10000"],
+    ["refused", "Total (excl. VAT)", "100"],
+    ["$120.00", "Total (net),Total (incl. VAT)", "100,120"],
+    ["$60.00", "Total,Paid,Amount due,Status", "100,40,60,Partially paid"],
+    ["$100.00", "Amount ($),Paid,Balance,Status,Type", '100,"0,00",100.00,Awaiting Payment,Bill'],
+  ];
+  const outcomes = await Promise.all(cases.map(async ([, ...file]) => [await outcomeOf(...file), ...file]));
+  expect(outcomes).toEqual(cases);
+});
+
+test("an invoice whose number was respelt is not paid again unasked, however much later", async () => {
+  const { payouts, pay, clock, transfers } = await payoutWorld();
+  const bill = (reference: string, amount: string) =>
+    pay({ payee: "paper.example", amountUsd: amount, invoice: { reference, amount, currency: "USD" } });
+  await bill("INV-0042", "100");
+  await bill("INV-00-42", "740");
+  expect((await bill("INV004-2", "740")).steps[0]?.detail?.similar_invoice).toMatchObject({ reference: "INV-00-42" });
+
+  clock.advance(60 * DAY);
+  const file = csv(HEADER, "paper.example,42,100", "paper.example,PO-42,100");
+  expect((await previewImport(payouts, file)).rows).toMatchObject([
+    { state: "bad", note: expect.stringContaining("INV-0042") },
+    { state: "ready" },
+  ]);
+  expect((await bill("INV-42", "100")).steps[0]?.codes).toContain("similar_invoice");
+  expect(transfers()).toHaveLength(1);
 });

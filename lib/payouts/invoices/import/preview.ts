@@ -1,12 +1,13 @@
 import type { z } from "zod";
 import { type Currency, formatMoney, type Money, parseMinor } from "@/lib/core/money/currency";
-import { readTypedAmount, type TypedAmount } from "@/lib/core/money/typed-amount";
+import { namesCurrency, readTypedAmount, type TypedAmount } from "@/lib/core/money/typed-amount";
 import { suppliers } from "@/lib/db/schema/payouts";
 import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { Payouts } from "@/lib/payouts/context";
 import type { Supplier } from "@/lib/payouts/incidents/facts";
-import { plainInvoiceKey } from "@/lib/payouts/invoices/invoices";
+import { findRespelt, plainInvoiceKey } from "@/lib/payouts/invoices/invoices";
 import { findEntered, ownerInvoiceSchema } from "@/lib/payouts/invoices/owner-invoice";
+import { doubtAbout, settledAs } from "./owed";
 import { readSheet, type Sheet, type SheetRow } from "./sheet";
 
 export type DecimalMark = "point" | "comma";
@@ -36,11 +37,10 @@ export interface ImportPreview {
   totals: string[];
 }
 
-type Judged = PreviewRow & { entry?: Entry; money?: Money; isAmbiguous?: boolean };
+type Judged = PreviewRow & { key?: string; entry?: Entry; money?: Money; isAmbiguous?: boolean };
 
 const READS_TWO_WAYS = /^(\D*[1-9]\d{0,2})([.,])(\d{3})(\D*)$/;
 const NEGATIVE = /^[^\d]*[-−(]|-$|CR$/i;
-const NOT_PAYABLE = /^(paid|void(ed)?|deleted|cancell?ed|draft|bezahlt)$/i;
 const ROUNDED_BY_SPREADSHEET = /^\d([.,]\d+)?E\+\d+$/i;
 
 const plainName = (name: string): string => referenceKeyOf(name.normalize("NFD").replace(/\p{M}/gu, ""));
@@ -53,26 +53,30 @@ function readAmount(text: string, currency: Currency, mark?: DecimalMark): Typed
   return readTypedAmount(isDecimal ? `${whole}.${rest}0${unit}` : `${whole}${rest}${unit}`, currency);
 }
 
-function judgeRow(row: SheetRow, registered: Supplier[], mark?: DecimalMark): Judged {
-  const shown = { line: row.line, supplier: row.supplier, reference: row.reference, amount: row.amount };
+function suppliersNamed(name: string, registered: Supplier[]): Supplier[] {
+  const byDomain = registered.filter(({ payee }) => payee === name.toLowerCase());
+  return byDomain.length > 0 ? byDomain : registered.filter((known) => plainName(known.name) === plainName(name));
+}
+
+function judgeRow(row: SheetRow, sheet: Sheet, registered: Supplier[], mark?: DecimalMark): Judged {
+  const [supplier, rival] = suppliersNamed(row.supplier, registered);
+  const key = supplier && row.reference ? plainInvoiceKey(supplier.payee, row.reference) : undefined;
+  const shown = { key, line: row.line, supplier: row.supplier, reference: row.reference, amount: row.amount };
   const bad = (note: string): Judged => ({ ...shown, state: "bad", note });
   const skipped = (note: string): Judged => ({ ...shown, state: "skipped", note });
   if (!row.reference && (!row.amount || /^(grand |sub)?(total|summe?)\b|^$/i.test(row.supplier)))
     return skipped("Not an invoice.");
   if (row.isRagged)
     return bad("Its cells do not line up with the header. Put quotes round any value that holds a comma.");
-  if (NOT_PAYABLE.test(row.status)) return skipped(`The file marks it ${row.status.toLowerCase()}.`);
+  const settled = settledAs(row);
+  if (settled) return skipped(`The file marks it ${settled}.`);
   if (!row.supplier) return bad("It names no supplier.");
-
-  const byDomain = registered.filter(({ payee }) => payee === row.supplier.toLowerCase());
-  const [supplier, rival] =
-    byDomain.length > 0 ? byDomain : registered.filter(({ name }) => plainName(name) === plainName(row.supplier));
   if (!supplier)
     return bad("No supplier is registered under this name or domain. Register it, and choose the file again.");
   if (rival) return bad(`Both ${supplier.payee} and ${rival.payee} have this name. Write the domain instead.`);
   const { payee, name, currency, account } = supplier;
-  if (row.currency && row.currency.toUpperCase() !== currency)
-    return bad(`${name} is paid in ${currency}, not ${row.currency}.`);
+  const foreign = [row.currency, row.unit].find((mark) => !namesCurrency(mark, currency));
+  if (foreign) return bad(`${name} is paid in ${currency}, not ${foreign}.`);
   if (ROUNDED_BY_SPREADSHEET.test(row.reference))
     return bad("A spreadsheet has rounded the invoice number. Format its column as text.");
 
@@ -81,8 +85,16 @@ function judgeRow(row: SheetRow, registered: Supplier[], mark?: DecimalMark): Ju
   const amount = readAmount(row.amount, currency, mark);
   if ("problem" in amount) return { ...bad(amount.problem), isAmbiguous: amount.isAmbiguous };
   if (Number(amount.decimal) === 0) return skipped("Nothing is due.");
+  const doubt = doubtAbout(row, sheet, currency);
+  if (doubt) return bad(doubt);
   const purpose = row.purpose.slice(0, 400) || undefined;
-  const entry = ownerInvoiceSchema.safeParse({ payee, reference: row.reference, amount: amount.decimal, purpose });
+  const entry = ownerInvoiceSchema.safeParse({
+    payee,
+    reference: row.reference,
+    amount: amount.decimal,
+    currency,
+    purpose,
+  });
   const [issue] = entry.error?.issues ?? [];
   if (!entry.data)
     return bad(row.reference ? `Its ${issue?.path.join()} ${issue?.message}.` : "It has no invoice number.");
@@ -99,15 +111,18 @@ function judgeRow(row: SheetRow, registered: Supplier[], mark?: DecimalMark): Ju
 }
 
 /** An export with a row for each line item repeats the invoice. It is paid once, and only if those rows agree. */
-function withRepeats(row: Judged, all: Judged[]): Judged {
-  const keyOf = ({ entry }: Judged): string | undefined => entry && plainInvoiceKey(entry.payee, entry.reference);
-  const same = row.entry ? all.filter((other) => keyOf(other) === keyOf(row)) : [row];
-  const rival = same.find(({ amount }) => amount !== row.amount);
+function withRepeats(row: Judged, all: Judged[], { amountIs }: Sheet): Judged {
+  if (row.state !== "ready") return row;
+  const same = all.filter(({ key }) => key === row.key);
+  // Under a plain "Amount", two equal rows may be two items of one invoice.
+  const rival = same.find(
+    (other) => other !== row && (other.state !== "ready" || other.amount !== row.amount || amountIs === "unsaid"),
+  );
   if (rival)
     return {
       ...row,
       state: "bad",
-      note: `Line ${rival.line} has this invoice number with ${rival.amount}. Keep one row, with the invoice's total.`,
+      note: `Line ${rival.line} has this invoice number too, with ${rival.amount}. Keep one row, with what is owed.`,
     };
   return same[0] === row
     ? row
@@ -117,7 +132,12 @@ function withRepeats(row: Judged, all: Judged[]): Judged {
 async function withEarlier(payouts: Payouts, row: Judged): Promise<Judged> {
   if (row.state !== "ready" || !row.entry || !row.money) return row;
   const entered = await findEntered(payouts, row.entry.payee, { ...row.entry, currency: row.money.currency });
-  if (!entered) return row;
+  if (!entered) {
+    const twin = await findRespelt(payouts.db.read, { ...row.entry, amount: row.money });
+    if (!twin) return row;
+    const note = `${twin.reference} was entered before, for the same amount. If this is another invoice, enter it by hand.`;
+    return { ...row, state: "bad", note, paymentId: twin.paymentId };
+  }
   const { conflict, payment } = entered;
   return {
     ...row,
@@ -129,16 +149,16 @@ async function withEarlier(payouts: Payouts, row: Judged): Promise<Judged> {
 
 /** Says what importing the file would do, row by row. It writes nothing. */
 export async function previewImport(payouts: Payouts, bytes: Uint8Array, mark?: DecimalMark): Promise<ImportPreview> {
-  const { columns, rows: cells } = readSheet(bytes);
+  const sheet = readSheet(bytes);
   const registered = await payouts.db.read.select().from(suppliers);
-  const alone = cells.map((row) => judgeRow(row, registered, mark));
-  const judged = await Promise.all(alone.map((row) => withEarlier(payouts, withRepeats(row, alone))));
+  const alone = sheet.rows.map((row) => judgeRow(row, sheet, registered, mark));
+  const judged = await Promise.all(alone.map((row) => withEarlier(payouts, withRepeats(row, alone, sheet))));
   const ready = judged.filter(({ state }) => state === "ready");
   const sums = new Map<Currency, number>();
   for (const { money } of ready) if (money) sums.set(money.currency, (sums.get(money.currency) ?? 0) + money.minor);
   return {
-    columns,
-    rows: judged.map(({ entry, money, isAmbiguous, ...row }) => row),
+    columns: sheet.columns,
+    rows: judged.map(({ key, entry, money, isAmbiguous, ...row }) => row),
     ambiguous: judged.find(({ isAmbiguous }) => isAmbiguous)?.amount,
     invoices: ready.flatMap(({ entry }) => entry ?? []),
     totals: [...sums].map(([currency, minor]) => formatMoney({ minor, currency })),

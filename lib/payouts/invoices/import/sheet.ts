@@ -9,6 +9,10 @@ const DELIMITERS = [",", ";", "\t", "|"];
 /** How far down a report's title and dates may push its header. */
 const HEADER_WITHIN_ROWS = 20;
 
+const STILL_DUE = ["amountdue", "invoiceamountdue", "balancedue", "openbalance", "outstanding"];
+/** These may head the amount of one line item. */
+const OF_A_LINE = ["amount", "betrag"];
+
 /** Each column's names without case or punctuation, best first. What is still due comes before the invoice's total. */
 const HEADINGS = {
   supplier: [
@@ -38,23 +42,14 @@ const HEADINGS = {
     "no",
     "rechnungsnummer",
   ],
-  amount: [
-    "amountdue",
-    "invoiceamountdue",
-    "balancedue",
-    "openbalance",
-    "outstanding",
-    "total",
-    "totalamount",
-    "invoicetotal",
-    "gross",
-    "amount",
-    "invoiceamount",
-    "betrag",
-  ],
+  amount: [...STILL_DUE, "total", "totalamount", "invoicetotal", "gross", "amount", "invoiceamount", "betrag"],
   currency: ["currency", "currencycode", "währung"],
   purpose: ["purpose", "description", "memo", "memodescription", "notes"],
   status: ["status", "billstatus", "invoicestatus"],
+  paymentStatus: ["paymentstatus", "paidstatus", "zahlungsstatus"],
+  type: ["transactiontype", "documenttype", "invoicetype", "type", "belegart"],
+  paid: ["amountpaid", "invoiceamountpaid", "paidamount", "paid", "datepaid", "paiddate", "paidon", "bezahlt"],
+  balance: ["balance", "remaining", "amountremaining", "remainingamount", "dueamount", "offen"],
 };
 type Field = keyof typeof HEADINGS;
 const FIELDS = Object.keys(HEADINGS) as Field[];
@@ -63,11 +58,15 @@ export interface SheetRow extends Record<Field, string> {
   line: number;
   /** It has more or fewer cells than the header, so any of them may be another column's. */
   isRagged: boolean;
+  /** The currency's code or symbol in the amount's heading. */
+  unit: string;
 }
 
 export interface Sheet {
   /** The heading that each field was read from. */
   columns: Partial<Record<Field, string>>;
+  /** What the amount's heading says that it is. */
+  amountIs: "due" | "total" | "unsaid";
   rows: SheetRow[];
 }
 
@@ -80,8 +79,16 @@ function unreadable(message: string): TripwireError {
   return new TripwireError("invalid_request", message);
 }
 
-/** "Amount (EUR)" is the amount. */
-const plainHeading = (cell: string): string => cell.toLowerCase().replace(/\(.*\)|[^\p{L}\p{N}]/gu, "");
+const UNIT = /\(([A-Z]{3}|[A-Z]{0,2}\p{Sc})\)/u;
+const WITH_TAX = /\((inc|inkl|gross|brutto).*\)/i;
+
+/** "Amount (EUR)" is the amount. "Amount (cents)" and "Total (excl. VAT)" are not. */
+const plainHeading = (cell: string): string =>
+  cell
+    .replace(UNIT, "")
+    .replace(WITH_TAX, "")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 
 function columnOf(field: Field, header: string[]): number {
   const names = header.map(plainHeading);
@@ -137,7 +144,8 @@ export function readSheet(bytes: Uint8Array): Sheet {
   if (body.length > MAX_IMPORT_ROWS)
     throw unreadable(`The file has ${body.length} rows, and one import takes ${MAX_IMPORT_ROWS}. Split it.`);
 
-  const unit = /\(([A-Z]{3})\)/.exec(header[columnOf("amount", header)] ?? "")?.[1] ?? "";
+  const amountHeading = header[columnOf("amount", header)] ?? "";
+  const unit = UNIT.exec(amountHeading)?.[1] ?? "";
   const width = header.findLastIndex((cell) => cell.trim() !== "") + 1;
   const rows = body.map(({ record, info }): SheetRow => {
     const cells = Object.fromEntries(found.map(([field, column]) => [field, plainCell(record[column])])) as Record<
@@ -146,10 +154,11 @@ export function readSheet(bytes: Uint8Array): Sheet {
     >;
     const isRagged =
       record.slice(width).some((cell) => cell.trim() !== "") || record.length <= columnOf("amount", header);
-    return { ...cells, currency: cells.currency || unit, line: info.lines, isRagged };
+    return { ...cells, unit, line: info.lines, isRagged };
   });
   const columns = Object.fromEntries(
     found.filter(([, column]) => column >= 0).map(([field, column]) => [field, plainCell(header[column])]),
   );
-  return { columns, rows };
+  const name = plainHeading(amountHeading);
+  return { columns, amountIs: STILL_DUE.includes(name) ? "due" : OF_A_LINE.includes(name) ? "unsaid" : "total", rows };
 }
