@@ -60,7 +60,7 @@ const OTHER_CODES = {
     label: "Too many waiting",
     when: "The agent has `maxWaitingPerAgent` payments waiting",
   },
-  merchant_failing: { effect: "block", label: "Merchant is failing", when: "The merchant's breaker is open" },
+  merchant_failing: { effect: "block", label: "Merchant is failing", when: "Five paid requests in a row failed" },
   lesson_block: { effect: "block", label: "Blocked by a lesson" },
   lesson_ask: { effect: "owner", label: "A lesson asks you" },
   check_not_configured: {

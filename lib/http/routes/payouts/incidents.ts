@@ -131,7 +131,7 @@ export const postAssess = action(
 
 export const postReplace = action(
   "replace",
-  { summary: "Replace the payment, if the Commander allows it", body: nothing, loosens: true },
+  { summary: "Replace the payment, if no owner's review is needed", body: nothing, loosens: true },
   (payouts, id, _, actor) => replacePayment(payouts, { incidentId: id, actor }),
 );
 
