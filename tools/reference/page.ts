@@ -87,7 +87,7 @@ ${table(["Code", "Effect", "When"], codes())}
 
 ## Routes
 
-A role admits those above it. Any person may read what an agent may. A route marked \\* needs a passkey once one is enrolled,
+The caller is the least role that may call a route. Any person may read what an agent may. A route marked \\* needs a passkey once one is enrolled,
 and one marked † needs it to loosen control. \`GET /api/openapi.json\` has the schemas, and \`/api/pay\` is [the gateway](agents.md#the-gateway).
 
 ${table(["Route", "Caller", "Does"], routes())}
