@@ -7,7 +7,7 @@ import { type Slotted, valuesIn } from "./slots";
 
 const LIFTS =
   /\b(?:remove|drop|lift|delete|clear|rid|off|disable|no|not|never|stop|without|unlimited|any|anything|again|unblock|unban|allow|let|may|can)\b|n t\b/;
-const FORBIDS = /\b(?:no|not|never|nothing|block|only|stop|ban|forbid|refuse)\b|n t\b/;
+const FORBIDS = /\b(?:no|not|never|nothing|block|only|stop|ban|bar|cannot|forbid|refuse)\b|n t\b/;
 const ASKS = /\b(?:ask|check|confirm|approv)/;
 const UNEXPLAINED = /\b(?:receipt|unexplained|transfer|wallet)/;
 const ONLY_ALERTS = /\b(?:only|just|not|never|without halting)\b|n t\b/;

@@ -17,6 +17,23 @@ const EVERYONE = "(?:(?:any|the|our|my) )?(?:agents?|anyone|anybody)";
 const FORBIDDING = new RegExp(
   `^(?:please )?(?:(?:(?:don't|do not|never) (?:ever )?(?:let ${EVERYONE} )?|(?:no agent|nobody|no one) ${MAY}|(?:the |our |my )?agents (?:can't|cannot|(?:may|must|should) (?:not|never)) )(?:buy|purchase|pay for|spend money on)|(?:stop|no) buying) (?:any )?(.+)$`,
 );
+const BANNING = [
+  /^(?:please )?(?:no(?: more)?|ban|block|forbid) (?:purchases of )?(.+?)(?: purchases)?(?:,? (?:please|ever|allowed))?$/,
+  /^(.+?)(?: purchases)? (?:is|are) (?:not allowed|banned|forbidden|off limits)$/,
+];
+/** With no verb of buying, only what is plainly for sale counts: "No exceptions" and "No limits" ban no purchase. */
+const WARES =
+  /^(?:(?:gift|prepaid)[ -]cards?|vouchers?|subscriptions?|crypto(?:currency|currencies)?|nfts?|gambling|lottery tickets?|alcohol|tobacco|weapons?|donations?|ads|advertising|domain names?)$/i;
+
+const AGENT_MAY_NOT = `(?:(?:don't|do not|never) (?:let|allow) ${AGENTS} (?:to )?|${AGENTS} (?:never|can't|cannot|(?:can|may|must|should) (?:not|never)|(?:is|are) not allowed to) |(?:stop|ban|block|bar) ${AGENTS} from )`;
+const BUYS_NOTHING = new RegExp(
+  `^(?:please )?(?:${AGENT_MAY_NOT}(?:(?:buy|purchase|spend|pay)(?:s|ing)? (?:for )?anything|mak(?:es?|ing) (?:any )?(?:purchases|payments))(?: at all)?|(?:no|(?:ban|block) all) (?:purchases|payments|spending) (?:for|by) ${AGENTS})$`,
+);
+const AGENT_FORBIDDEN = new RegExp(
+  `^(?:please )?(?:${AGENT_MAY_NOT}(?:${BUYS}|buying) (?:any )?(.+)|no (.+) for ${AGENTS})$`,
+);
+const NO_BAN_FOR_ONE =
+  'A kind of purchase can be banned only for all agents, as in "Never buy gift cards". For one agent, list what it may buy or block a payee.';
 const ALLOWING_AGAIN = new RegExp(`^(?:(?:the |our |my )?agents ${MAY}buy|allow buying) (.+) again$`);
 
 /** A kind of purchase is a short noun phrase. Any of these words makes it a condition, a clause or a time. */
@@ -55,8 +72,26 @@ function kindsIn(list: string | undefined, sentence: string): string[] | undefin
   return kinds?.every(isKind) ? kinds.map((kind) => new RegExp(kind, "iu").exec(sentence)?.[0] ?? kind) : undefined;
 }
 
+function waresIn(list: string | undefined, sentence: string): string[] | undefined {
+  const kinds = kindsIn(list, sentence);
+  return kinds?.every((kind) => WARES.test(kind)) ? kinds : undefined;
+}
+
+/** "No gift cards." "The ops agent may not buy anything." */
+function readBan(slotted: Slotted, sentence: string): Understood {
+  const { text } = slotted;
+  const keywords = BANNING.map((form) => waresIn(form.exec(text)?.[1], sentence)).find(Boolean);
+  if (keywords) return [{ kind: "denied_purchases", keywords, denied: true }];
+  if (BUYS_NOTHING.test(text))
+    return valuesIn(slotted, "AGENT").map((agent) => ({ kind: "agent_cap", agent: String(agent), maxUsd: 0 }));
+  const [, bought, bare] = AGENT_FORBIDDEN.exec(text) ?? [];
+  return (kindsIn(bought, sentence) ?? waresIn(bare, sentence)) && { reason: NO_BAN_FOR_ONE };
+}
+
 /** "The research agent only buys data APIs and page scraping." "Don't buy gift cards." */
 export function readPurchases(slotted: Slotted, sentence: string): Understood {
+  const ban = readBan(slotted, sentence);
+  if (ban) return ban;
   const forbidden = FORBIDDING.exec(slotted.text)?.[1];
   const named = kindsIn(forbidden ?? ALLOWING_AGAIN.exec(slotted.text)?.[1], sentence);
   if (named?.some((kind) => kind.split(" ").some((word) => NO_DESCRIPTION.has(word.toLowerCase()))) && forbidden) {

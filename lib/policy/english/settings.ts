@@ -187,6 +187,11 @@ const RENEWING_ALLOWANCE = wholly(
   assigning("(?:daily|weekly|monthly) allowance", DOLLARS),
 );
 
+/** It says two things: ask from the amount up, and leave what is under it alone. */
+const ONLY_ASKS = wholly(
+  `(?:only (?:ask|check with) me|(?:ask|check with) me only) (?:(?:about|for|on|before (?:you )?(?:pay|spend))(?: ${PAYMENTS})? |${WHEN} (?:it's|(?:it|${PAYMENTS}) (?:is|cost)) )?${FROM}`,
+);
+
 function resetEdit(text: string): Edit {
   const period: Policy["resetPeriod"] = /\bweek|monday/.test(text)
     ? "weekly"
@@ -209,6 +214,12 @@ export function readSettingClause(clause: Clause): Understood {
   if (who === "named")
     return setting && { reason: "That setting is the same for all agents, so it cannot be set for one." };
   if (setting) return [{ kind: "set", setting, value: quantity ?? spokenMinutes(text) }];
+  if (quantity !== undefined && ONLY_ASKS.test(text))
+    return (["ownerMinUsd", "smallChange.underUsd"] as const).map((path) => ({
+      kind: "set",
+      setting: path,
+      value: quantity,
+    }));
   const removed = REMOVERS.find(([, pattern]) => pattern.test(text))?.[0];
   if (removed) return [{ kind: "set", setting: removed, value: null }];
   if (ASKS_ABOUT_NEW_PAYEES.test(text)) return [{ kind: "ask_new_payees" }];

@@ -391,7 +391,7 @@ export const REFUSED: [reason: RegExp, wordings: string[]][] = [
     ["Don't buy expensive items.", "Don't buy too much.", "Never buy duplicates.", "Never purchase automatically."],
   ],
   [/"each agent" or/, ["Ask me if agents spend more than $30 a day."]],
-  [/Never buy gift cards/, ["No gambling or crypto purchases."]],
+  [/Never buy gift cards/, ["No weekly purchases.", "No foreign purchases."]],
   [
     /does not know this wording/,
     [
@@ -406,7 +406,6 @@ export const REFUSED: [reason: RegExp, wordings: string[]][] = [
       "Cap payments at $1,50.",
       "Block spam.example or trust it.",
       "The ops agent can only pay cloudhost.example.",
-      "The research agent never buys hosting.",
       "Only the ops agent can pay cloudhost.example.",
       "Spend at most $5 every 2 days.",
       "Don't ask me about anything over $40.",
