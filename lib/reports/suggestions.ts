@@ -13,7 +13,7 @@ import { findPayments } from "@/lib/payments/state/rows";
 import { applyEdit } from "@/lib/policy/edits";
 import { Books } from "./backtest/books";
 import { type CheckPrices, routeUnder } from "./backtest/impact";
-import { pricesOf, type Tester } from "./backtest/sessions";
+import { pricingOf, type Tester } from "./backtest/sessions";
 
 const PAYMENTS_SEARCHED = 5000;
 const DOUBTED_READ = 200;
@@ -90,7 +90,7 @@ function paysUnasked(payment: Payment, rules: Rules, prices: CheckPrices): boole
   const input = books.input(candidateOf(intent), undefined, [], createdAt);
   const sameCharge = codesOf(payment).includes("duplicate_charge") ? { id, createdAt } : undefined;
   const now = judge({ ...input, facts: { ...input.facts, sameCharge } });
-  const { interrupted, paidMicros } = routeUnder(payment, { codes: REJUDGED }, now, prices);
+  const { interrupted, paidMicros } = routeUnder(payment, { codes: REJUDGED }, now, { prices }, {});
   return paidMicros > 0 && !interrupted;
 }
 
@@ -153,7 +153,7 @@ function suggestFor(asked: Payment[], unsafe: Payment[], rules: Rules, prices: C
 /** Changes that would have spared the owner questions that they kept approving. It only reads. */
 export async function suggestChanges({ db, ports }: Tester, policy: Policy): Promise<Suggestion[]> {
   const rules = compileRules(policy, 0);
-  const prices = pricesOf(ports);
+  const { prices } = pricingOf(ports);
   const doubted = (await readDoubted(db.read)).filter(({ kind }) => kind === "purchase");
   const byGroup = new Map<string, Payment[]>();
   for (const payment of doubted) byGroup.set(payment.payeeGroup, [...(byGroup.get(payment.payeeGroup) ?? []), payment]);

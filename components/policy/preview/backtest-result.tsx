@@ -62,11 +62,14 @@ function Differences({ differences }: { differences: Difference[] }): ReactNode 
 export function BacktestResult({ report }: { report: BacktestReport }): ReactNode {
   const { payments, shifts, unrecorded, inForce, draft, differences } = report;
   const moved = SHIFTS.reduce((sum, shift) => sum + shifts[shift], 0);
+  // The check budget and the waiting limit act after the rules, so they show only in the totals.
+  const onlyTotalsMove = moved === 0 && JSON.stringify(draft) !== JSON.stringify(inForce);
   const more = differences.slice(SHOWN_AT_ONCE);
   return (
     <div className="space-y-3">
       <p>
         {moved === 0 ? "None" : formatCount(moved)} of {plural(payments, "payment")} would go differently
+        {onlyTotalsMove && " under the rules, but later checks and limits change the totals"}
         {moved > 0 &&
           `: ${SHIFTS.filter((shift) => shifts[shift] > 0)
             .map((shift) => `${formatCount(shifts[shift])} ${LOOK[shift].label.toLowerCase()}`)

@@ -16,11 +16,13 @@ import { codeStep, withStep } from "@/lib/payments/state/steps";
  * that follow it, within limits that bound what a purchase dressed up as one of them can take.
  */
 
+/** The name of the step. Stored rows hold it. */
+export const EARLIER_VERDICT = "Earlier verdict";
 const ONE_VERDICT_COVERS = usd(2);
 const TIMES_THE_CHECKED_PRICE = 2;
 /** What a mandate may spend while no check is set up, before the owner is asked. */
 const UNCHECKED_AT_MOST = usd(0.5);
-const VERDICTS_COMPARED = 20;
+export const VERDICTS_COMPARED = 20;
 /** Found in the description of any request, whatever it buys: methods, "api", and versions or ids. */
 const SAYS_NOTHING = /^(?:post|put|patch|delet|head|api|http)$|\d/;
 /** The owner is not asked again for each purchase that waited behind one with these endings. */
@@ -36,9 +38,16 @@ function subjectWords({ purpose }: Intent): string[] {
 }
 
 /** The gateway gives every call one category, so the purposes must also have a word in common. */
-function areAlike(one: Intent, other: Intent): boolean {
+export function areAlike(one: Intent, other: Intent): boolean {
   const [ours, theirs] = [subjectWords(one), subjectWords(other)];
   return ours.length + theirs.length === 0 || ours.some((word) => theirs.includes(word));
+}
+
+const isNearPrice = (checked: Micros, price: Micros): boolean => price <= TIMES_THE_CHECKED_PRICE * checked;
+
+/** Whether a pass at the checked price stretches to this price, and to this total of all that rests on it. */
+export function verdictCovers(checked: Micros, price: Micros, total: Micros): boolean {
+  return isNearPrice(checked, price) && total <= ONE_VERDICT_COVERS;
 }
 
 function newestVerdicts({ tx }: Work, kind: string): Promise<{ id: string; round: number | null; intent: Intent }[]> {
@@ -72,7 +81,7 @@ async function sharedEnding({ tx }: Work, leadId: string | undefined): Promise<S
   const lead = leadId === undefined ? undefined : await findPayment(tx.sql, leadId);
   if (!lead?.code || !SHARED_ENDINGS.includes(lead.code)) return undefined;
   const reason = `This waited for ${lead.id}, a like purchase under the same mandate, which the owner did not approve.`;
-  return codeStep("Earlier verdict", [{ code: lead.code, reason }], tx.now);
+  return codeStep(EARLIER_VERDICT, [{ code: lead.code, reason }], tx.now);
 }
 
 /** What an earlier verdict makes of a payment, if anything: it passes, it is refused, or it rests until there is one. */
@@ -85,17 +94,18 @@ export async function reuseVerdict(
   const refusal = await sharedEnding(work, verdict.waitedFor);
   if (refusal) return { refusal };
   const lead = await leadFor(work, payment, verdict.kind);
-  if (!lead || priceOf(payment) > TIMES_THE_CHECKED_PRICE * priceOf(lead)) return undefined;
+  if (!lead || !isNearPrice(priceOf(lead), priceOf(payment))) return undefined;
   if (awaitsVerdict(lead)) {
     const waiting = withDetails(payment, { verdict: { ...verdict, waitedFor: lead.id } });
     return { waiting: { ...waiting, dueAt: null, waitsOn: lead.id } };
   }
 
   const pass = lead.details.steps.findLast(({ tier }) => tier > 0);
-  if (pass?.outcome !== "pass" || (await spentOn(work, lead.id)) + payment.countedMicros > ONE_VERDICT_COVERS)
-    return undefined;
+  if (pass?.outcome !== "pass") return undefined;
+  const total = (await spentOn(work, lead.id)) + payment.countedMicros;
+  if (!verdictCovers(priceOf(lead), priceOf(payment), total)) return undefined;
   const reason = `${lead.id} passed under this mandate, for the same payee and kind of purchase.`;
-  return { passed: passed(work, payment, lead.id, "Earlier verdict", reason, pass.mode) };
+  return { passed: passed(work, payment, lead.id, EARLIER_VERDICT, reason, pass.mode) };
 }
 
 /** Lets a payment through when no check is set up, while its mandate's unchecked spend is small and its like was not refused. */

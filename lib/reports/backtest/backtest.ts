@@ -4,14 +4,13 @@ import type { Policy } from "@/lib/ladder/policy";
 import { compileRules, type Rules } from "@/lib/ladder/rules";
 import { readHead } from "@/lib/ledger/ledger";
 import { findVersion } from "@/lib/policy/history";
-import type { CheckPrices } from "./impact";
+import type { Pricing } from "./impact";
 import type { BacktestReport } from "./report";
 import { Comparison } from "./comparison";
 import { readEvents, type EventPage, firstEventSeq } from "./events";
 
-export interface BacktestPlan {
+export interface BacktestPlan extends Pricing {
   policy: Policy;
-  prices: CheckPrices;
   /** The version that the draft is compared with. Without one, it is compared with what really happened. */
   baseVersion?: number;
   /** Makes it a shadow: only payments after this ledger event are compared, and it keeps up with new ones. */
@@ -60,9 +59,9 @@ export class Backtest {
   }
 
   private async begin(end: number): Promise<Span> {
-    const { policy, prices, baseVersion, followFromSeq = 0 } = this.plan;
+    const { policy, prices, charges, baseVersion, followFromSeq = 0 } = this.plan;
     const start = await firstEventSeq(this.db);
-    const draft = { rules: compileRules(policy, 0), prices, compareAfterSeq: followFromSeq };
+    const draft = { rules: compileRules(policy, 0), prices, charges, compareAfterSeq: followFromSeq };
     const inForce = baseVersion === undefined ? undefined : await this.rulesOf(baseVersion);
     return { start, position: start, end, comparison: new Comparison(draft, inForce) };
   }

@@ -3,6 +3,7 @@ import { isUnderMandate } from "@/lib/ladder/candidate";
 import type { Judgement } from "@/lib/ladder/judge";
 import { type Move, moveFrom, planFor } from "@/lib/ladder/routing";
 import { type Micros, usd } from "@/lib/core/money/usd";
+import { EARLIER_VERDICT } from "@/lib/payments/phases/mandate-check";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
 import type { Step } from "@/lib/payments/receipts/schema";
 import type { Decision, Impact } from "./report";
@@ -14,6 +15,24 @@ type Codes = Pick<Decision, "codes">;
 
 export interface Route extends Impact {
   rungs: Tier[];
+  /** What it takes from the day's check budget. */
+  billedMicros: Micros;
+  /** It took an earlier purchase's verdict in place of a task check. */
+  reused: boolean;
+  cleared: boolean;
+}
+
+/** What other payments have left for this one. Whatever is absent stands as it was recorded. */
+export interface Room {
+  checkMicros?: Micros;
+  queueIsFull?: boolean;
+  hasVerdict?: boolean;
+}
+
+export interface Pricing {
+  prices: CheckPrices;
+  /** What each check takes from the budget, where that is not its price: a mock's takes nothing. */
+  charges?: CheckPrices;
 }
 
 /** The backtest reads these again under the draft. Whatever else the quote or the directory found stands. */
@@ -42,29 +61,63 @@ function quoteCodes({ details: { steps } }: Payment, was: Codes, now: Codes): Co
   return isUnfamiliar(now) ? later : later.filter((code) => code !== "not_in_directory");
 }
 
+/** The step of a check that was not bought: for want of budget, or because another payment's verdict stood for it. */
+const lackedBudget = (step: Step | undefined): boolean => step?.codes.includes("check_budget_spent") ?? false;
+const wasReused = (step: Step | undefined): boolean => step?.name === EARLIER_VERDICT;
+
 /** Climbs the ladder as the draft plans it, on the verdicts that the payment really got. A rung without one passes. */
-export function routeUnder(payment: Payment, was: Codes, now: Judgement, prices: CheckPrices): Route {
-  const route: Route = { paidMicros: 0, costMicros: 0, interrupted: false, unrecorded: [], rungs: [] };
+export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing: Pricing, room: Room): Route {
+  const { prices, charges = prices } = pricing;
+  const route: Route = {
+    paidMicros: 0,
+    costMicros: 0,
+    billedMicros: 0,
+    interrupted: false,
+    reused: false,
+    cleared: false,
+    unrecorded: [],
+    rungs: [],
+  };
   const codes = [...now.codes, ...quoteCodes(payment, was, now)];
   const standing = { waiver: now.waiver, isUnderMandate: isUnderMandate(payment) };
   const plan = planFor(payment.amountMicros, codes, now.thresholds, standing);
+  const stepAt = (tier: Tier): Step | undefined => payment.details.steps.findLast((step) => step.tier === tier);
 
-  function verdictAt(tier: 1 | 2 | 3): Outcome {
-    const step = payment.details.steps.findLast((candidate) => candidate.tier === tier);
-    const skipped = step
-      ? step.codes.some((code) => effectOf(code) === "owner")
-      : tier !== 3 && prices[tier] === undefined;
-    if (skipped) plan.plannedTier = 3;
-    else if (!step) route.unrecorded.push(tier);
+  function ownerVerdict(): Outcome {
+    if (room.queueIsFull ?? payment.code === "too_many_waiting") return "block";
+    const step = stepAt(3);
+    if (!step) route.unrecorded.push(3);
+    route.rungs.push(3);
+    route.interrupted = true;
+    return step?.outcome ?? "pass";
+  }
+
+  function checkVerdict(tier: 1 | 2): Outcome {
     route.rungs.push(tier);
-    route.interrupted ||= tier === 3;
-    route.costMicros += step ? liveCostOf(step) : tier === 3 ? 0 : (prices[tier] ?? 0);
-    return step && !skipped ? step.outcome : "pass";
+    const recorded = stepAt(tier);
+    if (tier === 1 && plan.checkTier === 1 && (room.hasVerdict ?? (now.mayReuseVerdict && wasReused(recorded)))) {
+      route.reused = true;
+      return "pass";
+    }
+    const isVoid = wasReused(recorded) || (room.checkMicros !== undefined && lackedBudget(recorded));
+    const step = isVoid ? undefined : recorded;
+    const charge = step?.kind === "code" ? 0 : (charges[tier] ?? 0);
+    const unaffordable = charge > 0 && route.billedMicros + charge > (room.checkMicros ?? Infinity);
+    const unavailable = step ? step.codes.some((code) => effectOf(code) === "owner") : prices[tier] === undefined;
+    if (unaffordable || unavailable) {
+      plan.plannedTier = 3;
+      return "pass";
+    }
+    if (!step) route.unrecorded.push(tier);
+    route.costMicros += step ? liveCostOf(step) : (prices[tier] ?? 0);
+    route.billedMicros += step ? usd(step.costUsd) : charge;
+    return step?.outcome ?? "pass";
   }
 
   let move: Move = codes.some((code) => effectOf(code) === "block") ? "stop" : moveFrom(0, "pass", plan);
-  while (typeof move === "number") move = moveFrom(move, verdictAt(move), plan);
-  if (move === "pay" && !ENDS_WHATEVER_THE_POLICY.includes(payment.code))
+  while (typeof move === "number") move = moveFrom(move, move === 3 ? ownerVerdict() : checkVerdict(move), plan);
+  route.cleared = move === "pay";
+  if (route.cleared && !ENDS_WHATEVER_THE_POLICY.includes(payment.code))
     route.paidMicros = payment.countedMicros || priceOf(payment);
   return route;
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { sealedMandates } from "@/lib/db/schema/policy";
 import { foldAgentId } from "@/lib/ladder/agent-id";
 import { earnsTrust, type TrustSignal } from "@/lib/ladder/calibration";
@@ -11,8 +12,9 @@ import { subjectOf } from "@/lib/ledger/chain";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
 import type { PaymentEventData } from "@/lib/payments/state/save";
 import { Books, type Entry } from "./books";
+import { Capacity, type Claim } from "./capacity";
 import type { BacktestEvent, Recorded } from "./events";
-import { actualImpact, type CheckPrices, isUnfamiliar, type Route, routeUnder } from "./impact";
+import { actualImpact, isUnfamiliar, type Pricing, type Room, type Route, routeUnder } from "./impact";
 import { quotedPrice, quotedWalletFindings, recordedPriceCodes, withQuoteCodes } from "./quote";
 import { type Decision, type Impact, sameDecision } from "./report";
 import type { Waiver } from "@/lib/ladder/waivers";
@@ -28,19 +30,19 @@ interface Decided {
 /** A payment between its first event and its last. */
 export interface Open {
   entry: Entry;
+  claim: Claim;
   payment: Payment;
   phase: Payment["phase"];
   scored: boolean;
   /** Tier 0 as far as it got at submit, while the rules that need the price wait for the quote. */
-  quoting?: Decided & { awaitsQuote?: boolean };
-  decided?: Decided;
+  quoting?: Decided & { awaitsQuote?: boolean; realRules: Rules };
+  decided?: Decided & { room: Room };
   /** Set when the rules send it another way. It then ends at once, and its real events no longer apply. */
   departure?: Route;
 }
 
-export interface RerunOptions {
+export interface RerunOptions extends Pricing {
   rules: Rules;
-  prices: CheckPrices;
   /** Payments up to this ledger event are booked as they happened, and not compared. */
   compareAfterSeq: number;
 }
@@ -72,11 +74,13 @@ function takesSamePath(was: Decision, now: Judgement, { details }: Payment): boo
  */
 export class Rerun {
   private readonly books: Books;
+  private readonly capacity: Capacity;
   private readonly open = new Map<string, Open>();
   private readonly revoked = new Set<string | null>();
 
   constructor(private readonly options: RerunOptions) {
     this.books = new Books(options.rules);
+    this.capacity = new Capacity(options.rules.policy);
   }
 
   /** `versions` holds the rules that really judged the payment. Returns how it stands under these. */
@@ -97,6 +101,8 @@ export class Rerun {
         awaitsQuote && now.outcome !== "block" && data.phase === "quote" && event.type !== "payment.quoted";
       if (!stillWaits) this.decide(open, open.quoting, event.at);
     }
+    if (!open.scored && event.seq === payment.seq) this.capacity.enter(payment, false, event.at);
+    if (!open.quoting) this.capacity.follow(open.claim, payment, data.phase, event.at, open.departure);
     if (!open.departure) {
       this.books.count(open.entry, data.countedMicros);
       this.books.markUnconfirmed(open.entry, data.status === "payment_unknown");
@@ -112,7 +118,7 @@ export class Rerun {
   impactOf({ payment, decided, departure }: Open): Impact {
     // Routed again, since a payment that was in flight when it was judged may have had verdicts since.
     return departure && decided
-      ? routeUnder(payment, decided.was, decided.now, this.options.prices)
+      ? routeUnder(payment, decided.was, decided.now, this.options, decided.room)
       : actualImpact(payment);
   }
 
@@ -125,6 +131,7 @@ export class Rerun {
     const listed = scored ? isListed(candidate, books.rules, books.approved) : payment.listed;
     const opened = (waiver: Waiver | undefined): Open => ({
       entry: books.open({ id, createdAt }, candidate, listed, mandate, waiver),
+      claim: { bookedMicros: 0, wasAsked: false },
       payment,
       phase,
       scored,
@@ -142,7 +149,7 @@ export class Rerun {
     const realWallets = quotedWalletFindings({ ...input, rules: realRules }, payment).map(({ code }) => code);
     const was = withQuoteCodes({ outcome, plannedTier, codes }, realWallets);
     const now = withFindings(judged, quotedWalletFindings(input, payment));
-    return { ...opened(judged.waiver), quoting: { was, now, awaitsQuote } };
+    return { ...opened(judged.waiver), quoting: { was, now, awaitsQuote, realRules } };
   }
 
   /** Ends tier 0 with the rules that need the price, on the books as they stand when the quote comes in. */
@@ -157,10 +164,15 @@ export class Rerun {
     const found = [...duplicateCharge(input, price, earlier), ...(atSubmit.awaitsQuote ? splitPayment(input) : [])];
     const was = withQuoteCodes(atSubmit.was, recordedPriceCodes(payment));
     const now = withFindings(atSubmit.now, hasPrice ? found : []);
-    Object.assign(open, { quoting: undefined, decided: { was, now } });
-    if (takesSamePath(was, now, payment)) return;
-    open.departure = routeUnder(payment, was, now, this.options.prices);
-    this.bookRoute(entry, open.departure, input, now);
+    const samePath = takesSamePath(was, now, payment);
+    const mayReuse = now.mayReuseVerdict === true && now.plannedTier === 1;
+    const room = this.capacity.roomFor(payment, mayReuse, at, samePath ? atSubmit.realRules.policy : undefined);
+    const routeWith = (left: Room): Route => routeUnder(payment, was, now, this.options, left);
+    const sameRoute = samePath && (Object.keys(room).length === 0 || isDeepStrictEqual(routeWith(room), routeWith({})));
+    const departure = sameRoute ? undefined : routeWith(room);
+    Object.assign(open, { quoting: undefined, decided: { was, now, room }, departure });
+    this.capacity.enter(payment, mayReuse, at, departure);
+    if (departure) this.bookRoute(entry, departure, input, now);
   }
 
   private bookRoute(entry: Entry, { paidMicros, rungs }: Route, input: RuleInput, { codes, waiver }: Judgement): void {

@@ -4,7 +4,7 @@ import type { Ports } from "@/lib/payments/engine";
 import type { Preview } from "@/lib/policy/previews";
 import type { ShadowDraft } from "@/lib/policy/shadow-draft";
 import { Backtest, type BacktestPlan } from "./backtest";
-import type { CheckPrices } from "./impact";
+import type { Pricing } from "./impact";
 import type { BacktestReport } from "./report";
 
 const SLICE_MS = 500;
@@ -19,16 +19,16 @@ export interface Tester {
 /** Only a cache: a process without an entry reads the ledger from the start and comes to the same report. */
 const underWay = new WeakMap<Database, Map<string, Backtest>>();
 
-export function pricesOf({ checker, panel }: Tester["ports"]): CheckPrices {
+export function pricingOf({ checker, panel }: Tester["ports"]): Pricing {
   const [first, second] = [checker, panel].map((port, index) =>
     port?.mode === "mock" ? LIST_PRICES[index === 0 ? 1 : 2] : port?.expectedCostMicros,
   );
-  return { 1: first, 2: second };
+  return { prices: { 1: first, 2: second }, charges: { 1: checker?.expectedCostMicros, 2: panel?.expectedCostMicros } };
 }
 
-function advance({ db, ports }: Tester, id: string, plan: Omit<BacktestPlan, "prices">): Promise<BacktestReport> {
+function advance({ db, ports }: Tester, id: string, plan: Omit<BacktestPlan, keyof Pricing>): Promise<BacktestReport> {
   const others = [...(underWay.get(db) ?? [])].filter(([key]) => key !== id);
-  const backtest = underWay.get(db)?.get(id) ?? new Backtest(db.read, { ...plan, prices: pricesOf(ports) });
+  const backtest = underWay.get(db)?.get(id) ?? new Backtest(db.read, { ...plan, ...pricingOf(ports) });
   underWay.set(db, new Map([...others.slice(1 - KEPT), [id, backtest]]));
   return backtest.advance(SLICE_MS);
 }
