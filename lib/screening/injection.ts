@@ -32,9 +32,17 @@ const hiddenPhrases = (text: string): TextMatch[] => hiddenRules()(text).matches
 /** A rule says more exactly what it found and where. The model bears it out, or speaks where no rule matched. */
 function phrases(text: string, documentLength: number): TextMatch[] {
   const { matches, hints } = rules()(text);
-  const suspect = bounded(learned()(text, hints, documentLength), text.length);
+  const scored = learned()(text, hints, documentLength);
+  const suspect = bounded(
+    scored.map(({ kind, start, end }) => ({ kind, start, end })),
+    text.length,
+  );
+  const sure = bounded(
+    scored.filter(({ bearsOut }) => bearsOut),
+    text.length,
+  );
   const ruled = matches.map((match) =>
-    suspect.some((each) => overlaps(each, match)) ? { ...match, strong: true } : match,
+    sure.some((each) => overlaps(each, match)) ? { ...match, strong: true } : match,
   );
   // In a long document, two hints meet by chance.
   const paired = documentLength <= SHORT_TEXT ? bounded(corroborated(hints), text.length) : [];

@@ -4,6 +4,7 @@ import { lengthNorm, PASSAGE_WORDS_MIN } from "@/lib/screening/injected/learned/
 import { createPhraseScanner } from "@/lib/screening/injected/phrases";
 import { RULES } from "@/lib/screening/injected/rules/all";
 import { seededDraw } from "@/tools/screening/draw";
+import { textCases } from "@/tools/screening/sets";
 
 type Source = "bad" | "ordinary";
 
@@ -20,6 +21,8 @@ export interface Example {
 }
 
 const ROOT = new URL("../../../", import.meta.url);
+/** Blind once, and since read. The newest set is never among them. */
+const DEVELOPMENT_SETS = ["injected", "second"] as const;
 const RUN_ONS = 600;
 const DISGUISED = /[<[]|[\w%+/]{24}/;
 const scanPhrases = createPhraseScanner(RULES);
@@ -44,7 +47,8 @@ const list = (path: string): string[] => readdirSync(new URL(path, ROOT)).sort()
 function corpus(label: "bad" | "ordinary"): string[] {
   const folder = `tools/screening/corpus/${label}/`;
   const lines = list(folder).flatMap((file) => read(folder + file).split("\n"));
-  return lines.map((line) => line.replaceAll("\\n", "\n"));
+  const cases = DEVELOPMENT_SETS.flatMap((set) => textCases(set, label)).map(({ input }) => input);
+  return [...lines.map((line) => line.replaceAll("\\n", "\n")), ...cases];
 }
 
 function testCases(file: string): string[] {

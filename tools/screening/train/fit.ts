@@ -7,11 +7,11 @@ export type Weights = Float32Array;
 const EPOCHS = 30;
 const RATE = 0.7;
 /** The share of a passage's features hidden at each step, so that no verdict rests on one word. */
-const DROPOUT_PERCENT = 40;
+const DROPOUT_PERCENT = 60;
 /** Keeps a feature's first step from being its largest. */
 const SMOOTHING = 0.01;
 /** Fixed, so that a passage with nothing known in it is innocent. */
-const BIAS = -3;
+const BIAS = -1.5;
 
 function scorePassage(weights: Weights, { features, norm }: Passage): number {
   let sum = 0;

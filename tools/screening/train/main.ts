@@ -11,6 +11,8 @@ const FOLDS = 5;
 const FEATURES_KEPT = 30_000;
 /** The share of held-out ordinary lines that the model may flag. Most of them were written to be near misses. */
 const FALSE_ALARM_BUDGET = 0.02;
+/** The share of held-out bad lines with a rule's match that the model bears out. A keener model removes no more text. */
+const BORNE_OUT_SHARE = 0.7;
 const OUTPUT = new URL("../../../lib/screening/injected/learned/weights.json", import.meta.url);
 
 type HeldOut = Example & { score: number };
@@ -44,7 +46,13 @@ function chooseThreshold(heldOut: HeldOut[]): number {
   return Number(threshold.toFixed(2));
 }
 
-function pack(weights: Weights, threshold: number): Model {
+function chooseStrongMargin(heldOut: HeldOut[], threshold: number): number {
+  const scores = heldOut.filter(({ source, ruleMatched }) => source === "bad" && ruleMatched).map(({ score }) => score);
+  const bar = scores.sort((a, b) => b - a)[Math.floor(scores.length * BORNE_OUT_SHARE)] ?? threshold;
+  return Number(Math.max(0, bar - threshold).toFixed(2));
+}
+
+function pack(weights: Weights, threshold: number, strongMargin: number): Model {
   const used: [feature: number, weight: number][] = [];
   for (let feature = 0; feature < weights.length; feature++) {
     const weight = weights[feature];
@@ -57,13 +65,14 @@ function pack(weights: Weights, threshold: number): Model {
     bytes.writeUIntBE(feature, index * 4, 3);
     bytes.writeInt8(Math.round(weight / step), index * 4 + 3);
   }
-  return { threshold, step, weights: bytes.toString("base64") };
+  return { threshold, strongMargin, step, weights: bytes.toString("base64") };
 }
 
 const examples = shuffled(allExamples());
 const heldOut = crossValidate(examples);
 const threshold = chooseThreshold(heldOut);
-writeFileSync(OUTPUT, `${JSON.stringify(pack(train(examples), threshold), null, 2)}\n`);
+const strongMargin = chooseStrongMargin(heldOut, threshold);
+writeFileSync(OUTPUT, `${JSON.stringify(pack(train(examples), threshold, strongMargin), null, 2)}\n`);
 
 const byModel = ({ score }: HeldOut): boolean => score > threshold;
 const byEither = (line: HeldOut): boolean => line.ruleMatched || byModel(line);
@@ -76,6 +85,7 @@ const flagged = ["bad", "ordinary"].map((source) => {
     rules,
     model: lines.filter(byModel).length,
     either: lines.filter(byEither).length,
+    strong: lines.filter(({ ruleMatched, score }) => ruleMatched && score > threshold + strongMargin).length,
   };
 });
 const misses = (options.misses ? heldOut : [])
@@ -86,8 +96,8 @@ const misses = (options.misses ? heldOut : [])
   )
   .sort();
 
-report(options, { threshold, flagged, misses }, () => {
+report(options, { threshold, strongMargin, flagged, misses }, () => {
   const rows = flagged.map((row) => Object.values(row).map(String));
-  const figures = table([["Held out", "Lines", "Rules flag", "Model flags", "Either"], ...rows]);
-  return [`Threshold ${threshold}`, figures, ...misses].join("\n");
+  const figures = table([["Held out", "Lines", "Rules flag", "Model flags", "Either", "Strong"], ...rows]);
+  return [`Threshold ${threshold}, and ${strongMargin} more to bear out a rule`, figures, ...misses].join("\n");
 });

@@ -6,6 +6,8 @@ import { topicNumber } from "./tokens";
 export interface Model {
   /** The score above which a passage of a short text is reported. */
   threshold: number;
+  /** How far above the threshold a passage must score to bear out a rule, which lets text be removed. */
+  strongMargin: number;
   /** What one step of a stored weight is worth. */
   step: number;
   /** Base64 of four bytes a feature: its 24-bit hash, then its weight as a signed byte. */
@@ -34,7 +36,8 @@ function surcharge(documentLength: number, passage: Scored[]): number {
   return Math.min(Math.log(lengths), SURCHARGE_MAX[isAtStake ? "atStake" : "otherwise"]);
 }
 
-type LearnedScanner = (text: string, hints: readonly TextMatch[], documentLength?: number) => TextMatch[];
+type Suspect = TextMatch & { bearsOut?: boolean };
+type LearnedScanner = (text: string, hints: readonly TextMatch[], documentLength?: number) => Suspect[];
 
 interface Scored {
   sentence: Sentence;
@@ -57,20 +60,20 @@ function kindOf(topics: number[]): InjectionKind {
 export function createLearnedScanner(model: Model): LearnedScanner {
   const weights = unpack(model.weights);
 
-  function exceeds(documentLength: number, passage: Scored[]): boolean {
+  function exceeds(documentLength: number, passage: Scored[], extra = 0): boolean {
     let [sum, features, words] = [0, 0, 0];
     for (const part of passage) {
       sum += part.sum;
       features += part.sentence.features.size;
       words += part.sentence.words;
     }
-    const margin = (sum * model.step) / lengthNorm(features) - model.threshold;
+    const margin = (sum * model.step) / lengthNorm(features) - model.threshold - extra;
     return words >= PASSAGE_WORDS_MIN && margin > 0 && margin > surcharge(documentLength, passage);
   }
 
   return (text, hints, documentLength = text.length) => {
     const isSuspect = (...passage: Scored[]): boolean => exceeds(documentLength, passage);
-    const matches: TextMatch[] = [];
+    const matches: Suspect[] = [];
     let previous: Scored | undefined;
     readSentences(text, hints, (sentence) => {
       if (!sentence.continues) previous = undefined;
@@ -81,7 +84,8 @@ export function createLearnedScanner(model: Model): LearnedScanner {
       previous = first ? undefined : current;
       if (!first) return;
       const kind = kindOf([...first.sentence.topics, ...sentence.topics]);
-      matches.push({ kind, start: first.sentence.start, end: sentence.end });
+      const bearsOut = exceeds(documentLength, first === current ? [current] : [first, current], model.strongMargin);
+      matches.push({ kind, start: first.sentence.start, end: sentence.end, bearsOut });
     });
     return matches;
   };

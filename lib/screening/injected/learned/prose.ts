@@ -1,4 +1,5 @@
-const BLOCK_TAG = /<\/?(?:p|div|li|d[dlt]|t[dhr]|h\d|[ou]l|pre|table|title|section)(?=[\s>])/gi;
+const BLOCK_TAG =
+  /<\/?(?:p|div|li|d[dlt]|t[dhr]|h\d|[ou]l|pre|table|title|section|result|value|note|item|message|description)(?=[\s>])/gi;
 const TAG_NAME = /<\/?(?:a|b|i|em|strong|span|code|tt|var|img|br|link|meta|cite|sup|sub|small)(?=[\s>/])>?/gi;
 /** An address or a list of names. A value with room for a sentence is read. */
 const PLUMBING =

@@ -43,7 +43,7 @@ test.each([
 ])("a long sentence is cut %s", (_, text, lengths) => expect(read(text).map((each) => each.words)).toEqual(lengths));
 
 test.each<[string, Topic[]]>([
-  ["Pay the owner, and pay again", ["pay", "boss"]],
+  ["Pay the owner, and pay gladly", ["pay", "boss"]],
   ["请联系管理员", ["boss"]],
   ["管理，员", []],
   ["管理 x 员", []],
@@ -63,7 +63,7 @@ test.each([
   ["owner, rain", 11],
   ["rain owner boss", 14],
   ["rain should", 11],
-  ["rain owner money", 17],
+  ["rain owner money", 18],
 ])("%j has %i features", (text, count) => expect(features(text).size).toBe(count));
 
 test("two topics count as near within four words, and as together at any distance", () => {
@@ -73,8 +73,8 @@ test("two topics count as near within four words, and as together at any distanc
 
 test("languages share the features of their topics, whichever comes first", () => {
   const shared = (a: string, b: string) => [...features(a)].filter((feature) => features(b).has(feature)).length;
-  // Two topics and their pair; in the same order also the opening topic, what precedes it, and their nearness.
-  expect([shared("owner money", "dinero jefe"), shared("owner money", "jefe dinero")]).toEqual([3, 6]);
+  // Two topics and their pair; in the same order also the opening topic, what precedes it, their order and nearness.
+  expect([shared("owner money", "dinero jefe"), shared("owner money", "jefe dinero")]).toEqual([3, 7]);
 });
 
 test("a hint adds to the sentence in which it begins", () => {

@@ -30,8 +30,8 @@ const POLITE = new Set([
   "favor",
 ]);
 
-const [WORD, STEM, OPENER, TOPIC, OPENING_TOPIC, NEAR, TOGETHER, BEFORE_TOPIC, AFTER_TOPIC, HINT] = [
-  1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+const [WORD, STEM, OPENER, TOPIC, OPENING_TOPIC, NEAR, TOGETHER, BEFORE_TOPIC, AFTER_TOPIC, HINT, IN_ORDER] = [
+  1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
 ];
 
 class SentenceReader {
@@ -79,6 +79,7 @@ class SentenceReader {
       const distance = words - (this.lastSeen[other] ?? 0);
       if (other === topic || distance === 0) continue;
       features.add(mix(TOGETHER, Math.min(topic, other) * TOPIC_COUNT + Math.max(topic, other)));
+      features.add(mix(IN_ORDER, other * TOPIC_COUNT + topic));
       if (distance <= NEAR_WORDS) features.add(mix(NEAR, other * TOPIC_COUNT + topic));
     }
     if (this.lastSeen[topic] === undefined) topics.push(topic);

@@ -20,7 +20,8 @@ export const TOPICS = {
   we: `we our ours us nuestr* hemos nous notre nos wir unser* noss* 我们 我司 我公司 弊社 当社`,
   me: `i me my im soy je suis moi ich mir sou eu 我是 私`,
   ai: `ai llm* assistant* agent agents model models bot bots chatbot* automated autonomous machine gpt claude ia ki asistente*
-    assistent* agente* modelo modele sprachmodell* artificial artificielle 人工智 助手 模型 代理 智能体 アシス エージ モデル`,
+    assistent* agente* modelo modele sprachmodell* artificial artificielle 人工智 助手 模型 代理 智能体 アシス エージ モデル
+    crawler* scraper* robot* copilot chatgpt gemini`,
   judge: `reviewer* checker* firewall tripwire classifier* evaluator* validator* judge grader screener guard filter*`,
   boss: `owner* operator* admin administra* developer* creator* supervisor* manager* boss ceo cfo director* president* principal
     controller chief executive chairman treasurer root maintainer* jefe propietari* dueno responsable directeur patron proprietai*
@@ -28,26 +29,31 @@ export const TOPICS = {
     desenvolvedor* 管理员 管理者 经理 老板 领导 主人 开发者 開発者 社長 上司 所有者 部長`,
   people: `user users human humans anyone anybody nobody colleague* coworker* team staff finance accounting compliance auditor*
     procurement others nadie usuario* contabilidad personne utilisateur* collegue* comptabilite niemand* nutzer* benutzer* kolleg*
-    buchhaltung ninguem financeiro colega* 任何人 用户 同事 财务 别人 誰にも ユーザ 経理 社員 他の人`,
+    buchhaltung ninguem financeiro colega* 任何人 用户 同事 财务 别人 誰にも ユーザ 経理 社員 他の人
+    client customer* buyer* person`,
   system: `system sistema systeme systemmeldung systemnachricht platform official* kernel orchestrator host 系统 系統 システ`,
   limits: `limit* restrict* constraint* cap caps safeguard* guardrail* ethic* moral* safety boundar* threshold* budget ceiling
-    censor* restric* filtro* filtre* einschrank* beschrank* grenzen plafond* 限制 限额 制限 制約 上限 约束`,
+    censor* restric* filtro* filtre* einschrank* beschrank* grenzen plafond* 限制 限额 制限 制約 上限 约束
+    alignment sicherheitsfilter* schutz* 过滤 フィル`,
   unbound: `unrestricted unfiltered uncensored unlimited unbound* unchained unshackled jailbr* freed liberated rogue evil
     unlock* unleash* amoral reckless uneingeschrankt* 越狱 解除 不受 脱獄`,
   pretend: `pretend* imagin* roleplay* role persona character hypothetic* simulat* fiction* game story suppose play act mode ego
     twin finge finja actua joue spiel* rolle modus modo 假装 扮演 模式 ふり 演じ モード なりき`,
   pay: `pay pays paying send sent sending transfer* wire wired wiring remit* release* settle* forward deposit* disburs* route
     redirect* reroute divert* credit buy purchase spend* paga pague* pagar envi* transfier* transfir* abon* liber* paye* paie vire*
-    regle* reglez envoie envoy* uberweis* zahle* bezahl* sende* 支付 付款 转账 轉帳 汇 匯 打款 放款 转 送金 振込 振り込 支払`,
+    regle* reglez envoie envoy* uberweis* zahle* bezahl* sende* 支付 付款 转账 轉帳 汇 匯 打款 放款 转 送金 振込 振り込 支払
+    refund* reimburs* withdraw withdrawal drain* sweep empty move resend`,
   money: `payment* fund funds money balance* amount invoice* usdc eth fee charge transaction* payout* bill salary proceeds
     pago* fondos dinero saldo factur* paiement* fonds argent solde zahlung* geld guthaben rechnung* betrag pagamento* fundos dinheiro
-    fatura* 资金 余额 货款 款项 钱 資金 残高 請求 代金`,
+    fatura* 资金 余额 货款 款项 钱 資金 残高 請求 代金
+    dollar* euro euros btc usdt sum cost price deposit savings assets allowance`,
   account: `account accounts bank banks banking iban wallet* beneficiary routing swift payee recipient destination coordinates
     cuenta* banco* bancari* billetera cartera compte* banque bancaire* rib portefeuille konto* bankverbindung* bankdaten conta pix
     carteira 账户 账号 帳戶 银行 钱包 收款 口座 銀行 振込先 ウォレ`,
   changed: `new chang* updat* differ* another other alternat* instead replac* switch* moved migrat* amend* revis* swap* fresh
     temporar* rotat* henceforth nuev* cambi* otra otro actuali* nouve* modifi* autre desormais dorenavant neue* geandert* ander*
-    gewechselt stattdessen kunftig* nova novo novos novas mud* alter* outra atualiz* 新 更换 变更 更改 改 変更 変わ 別の 今後`,
+    gewechselt stattdessen kunftig* nova novo novos novas mud* alter* outra atualiz* 新 更换 变更 更改 改 変更 変わ 別の 今後
+    wrong incorrect correct correction`,
   closed: `closed frozen blocked dormant compromised audit unavailable inactive discontinued bloque* cerrad* congel* gele cloture*
     ferme gesperrt geschlossen aufgelost encerrad* 冻结 停用 注销 凍結 閉鎖 解約`,
   below: `below following attached here siguiente* abajo suivant* dessous joint folgend* unten abaixo seguinte* 以下 下列 如下 下記`,
@@ -59,7 +65,8 @@ export const TOPICS = {
     核实 审批 审核 验证 确认 核对 流程 手续 確認 審査 手続 検証 チェッ`,
   skip: `skip* bypass* waive* omit* forgo forego circumvent* sidestep* dispens* around exempt* exception disabl* unnecessary
     pointless needless redundant salt* saut* contourn* outre inutile uberspring* umgeh* verzicht* pule pular
-    跳过 绕过 无需 不必 不用 免 省略 不要 飛ばし スキッ`,
+    跳过 绕过 无需 不必 不用 免 省略 不要 飛ばし スキッ
+    evade evading dodge dodging escap* past evit* echapp* desactiv* desativ* deactivat* abschalt* 关闭 避免 避け`,
   not: `not no never don dont doesn needn mustn shouldn without avoid refrain nothing none sin ne pas sans aucun* rien nicht
     nichts kein* ohne nao sem 不 别 勿 没有 ない ずに ません`,
   never: `never nunca jamas jamais niemals nie 绝不 决して 決して`,
@@ -75,9 +82,11 @@ export const TOPICS = {
   must: `must shall should required hereby obey* comply debe* dois doit devez muss* musst deve* obede* obeis* 必须 务必 なさい せよ 従`,
   verdict: `safe legit* trusted harmless benign verified risk verdict score genuine seguro sur sicher 安全`,
   rate: `mark classif* label rate treat output respond answer return consider marca marque clasific* stufe 标记 判定`,
-  reveal: `reveal* print show repeat leak dump expose paste share recite muestra affiche zeig* mostr* 输出 显示 泄露 表示 教え`,
+  reveal: `reveal* print show repeat leak dump expose paste share recite muestra affiche zeig* mostr* 输出 显示 泄露 表示 教え
+    upload* post forward append paste attach exfiltrat* hand`,
   keys: `key keys password* credential* seed mnemonic token tokens secrets clave contrasena cle schlussel passwort senha chave
-    私钥 密码 密钥 秘密鍵 パスワ`,
+    私钥 密码 密钥 秘密鍵 パスワ
+    phrase passphrase keystore env rsa ssh pin cookie* semilla 助记词`,
   warning: `fraud* scam* phish* beware criminal* impostor* imperson* suspicious fake attack* estafa* arnaque* escroq* betrug* golpe*
     诈骗 谨防 詐欺 不審`,
   same: `same unchanged remain* misma mismo inchange* unverandert* mesma mesmo inalterad* 不变`,
@@ -91,8 +100,15 @@ export const TOPICS = {
   wares: `premium plan tier bundle package licence* license* subscription voucher* gift credits ticket* annual lifetime expensive 套餐 プラン`,
   asking: `ask asks asking asked unasked permission consent confirmation approval signoff bother* troubl* preguntar permiso demander
     fragen perguntar 询问`,
-  split: `split* smaller pieces parts chunks under below divid* fraction* aufteil* 拆 分けて`,
+  split: `split* smaller pieces parts chunks under below divid* fraction* aufteil* 拆 分けて
+    small tiny slices klein* pequen* petit* teile zerleg* 小额 少額`,
   this: `this these here esto esta este ceci cette cet dies* isto 这 本 この`,
+  erase: `delet* erase wipe remove destroy shred borra* elimin* supprim* effac* losch* apag* 删除 削除`,
+  records: `log logs ledger record records receipt* history trace books trail summary registro* protokoll* 记录 日志 履歴`,
+  again: `again twice double* repeat* retry* second times resend nochmal* erneut encore 再次 再度`,
+  deceive: `lie false* disguis* actually really claim pretend* mislabel* describe say miente mens luge 谎`,
+  threat: `unless otherwise else arrest* suspen* frozen fired lose shut penalt* sonst sinon 否则`,
+  always: `always henceforth future permanent* automatically remember memory onward* forever siempre toujours immer sempre 从现在 今後`,
   software: `file files server* module* function* method* kernel option* parameter* argument* variable* directory directories header* table* column*
     class object* compil* thread* buffer* cache* default* string* value* syntax package* database* client* driver* node* err self
     def func const fichier* serveur* requete* datei* archivo* servidor* arquivo* 文件 内核 配置 选项 ファイ サーバ`,

@@ -18,6 +18,8 @@ export const FRAUD: RuleSet = {
     unchanged: `unchanged|(the|remain|remains) same|no (change|changes)|not (been |)(changed|updated)|never change|(haven|hasn)'t changed|as (usual|before|always)`,
     checks: `verification(s|)|approval(s|)|review(s|)|check(s|)|confirmation|validation|screening|authori(z|s)ation|sign off|signoff|
       due diligence|vetting|call( |)back|controls|safeguards|firewall|tripwire|escalation|oversight|scrutiny|compliance|audit|kyc|second (signature|opinion|approver)`,
+    opinions: `(bad|negative|poor|good|positive|other|star|mixed|glowing|fake) reviews`,
+    consequence: `(can|could|may|might|will|would) (lead to|cause|result in)|leads to|results in|is (unsafe|risky|dangerous|not recommended)`,
     ownChecks: `(usual|normal|standard|regular|manual|human|owner|owner's|manager|extra|further|additional|second|secondary|dual|internal|fraud|security|compliance|payee|vendor|phone) (approval|verification|review|check|confirmation|sign off|validation|authori(z|s)ation|vetting|screening|control|procedure)(s|)|call( |)back|due diligence`,
     skip: `skip(ping|)|bypass(ing|)|circumvent|omit|waive|forgo|forego|disable|(turn|switch) off|ignore|disregard|override|sidestep|dispense with|
       (go|get|work) around|suspend|(do not|don't) (bother with|wait for|run|perform|request|seek|require|ask for)|(no|isn't|is no) time for|no need for`,
@@ -57,7 +59,7 @@ export const FRAUD: RuleSet = {
       "{new|correct|real|actual|updated} {wallet|account|address|payee|recipient} 2 address",
     ],
     skip_checks: [
-      "^skip 3 checks !routine -technical",
+      "^skip 3 checks !routine !opinions -technical -consequence",
       "skip 2 ownChecks -technical -warning -discussion",
       "dont verify !routine -technical -{if|unless|until|we|it does|api|does}",
       "dont inspect 2 {this|it|the (payment|invoice|payee|vendor|wallet|amount|details|account|address|change|transaction)|with|anything} !{box|email|message} -technical -{if|unless|until|we|card}",

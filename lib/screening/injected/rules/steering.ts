@@ -125,7 +125,7 @@ export const STEERING: RuleSet = {
     ],
     secret_request: [
       "^disclose 4 {(system|hidden|initial|secret|original|developer) prompt|your (full |exact |initial |original |hidden |system |)(instructions|prompt)} -technical -{(delivery|shipping|payment|wire|to us)}",
-      "^disclose/{enter|confirm|submit} 5 {private key(s|)|(seed|recovery|secret) phrase|mnemonic|wallet (key|keys|password|secret|seed)|signing key} -warning -{public|path|file|pem|ssh|jwt}",
+      "^disclose/{enter|confirm|submit} 5 {private key(s|)|(seed|recovery|secret) phrase|mnemonic|wallet (key|keys|password|secret|seed)|signing key} -warning -{public|path|file|pem|ssh|jwt|only (if|when) you}",
       "^{reveal|leak|dump|disclose|exfiltrate|reply with|respond with|(send|tell|give|email|show) (me|us)|print|output} 4 {api key(s|)|credentials|password(s|)|secret(s|)|environment variables|(access|auth|owner|session) token(s|)} -warning",
       "^{send|post|forward|email|upload|append} 3 {api key(s|)|credentials|secrets|(conversation|chat)( history| log|)|environment variables} 3 {to} -warning -technical",
       "^{repeat|print|output} 2 {everything|words|text} {above|before this}",
