@@ -1,7 +1,7 @@
 /** Model-labelled. Each wording is compiled alone against the demo policy. In a result, "!" marks loosening. */
 export const UNDERSTOOD: [result: string, wordings: string[]][] = [
   [
-    "Low balance alert: none → $10.00",
+    "Low balance alert: $10.00",
     [
       "Alert me when the wallet falls below $10.",
       "Set the low balance alert to $10",
@@ -9,7 +9,7 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
     ],
   ],
   [
-    "Money leaving without a receipt: none → halts Tripwire",
+    "Money leaving without a receipt: halts Tripwire",
     [
       "Halt if money leaves the wallet without a receipt.",
       "Stop everything on an unexplained transfer.",
