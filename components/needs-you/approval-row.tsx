@@ -8,10 +8,11 @@ import { flagsOf, isAlarming } from "@/components/receipt/summary";
 import { Amount, Countdown, hrefWith, plural } from "@/components/ui";
 import { formatUsd } from "@/lib/core/money/usd";
 import { actsAs, type Person } from "@/lib/identity/principal";
+import { labelOf } from "@/lib/ladder/codes";
 import { approvalTerms } from "@/lib/payments/actions";
 import { amountOf } from "@/lib/payments/amounts";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
-import type { Payment } from "@/lib/payments/state/payment";
+import { codesOf, type Payment } from "@/lib/payments/state/payment";
 import { QueueRow } from "./queue-row";
 
 function Each({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
@@ -22,7 +23,11 @@ function Each({ group, summary }: { group: Payment[]; summary: string }): ReactN
         <span key={payment.id} className="mt-2 flex justify-between gap-4 border-t pt-2 text-ink">
           <span className="min-w-0 wrap-anywhere">
             <ScreenedText text={payment.intent.purpose} />
-            <bdi className="block note">{payment.agentId}</bdi>
+            <bdi className="block note">
+              {[payment.agentId, payment.intent.invoice?.reference, ...codesOf(payment).map(labelOf)]
+                .filter(Boolean)
+                .join(" · ")}
+            </bdi>
           </span>
           <Amount micros={amountOf(payment)} className="font-medium" />
         </span>
@@ -66,7 +71,7 @@ export function ApprovalRow({ group, caller }: { group: [Payment, ...Payment[]];
   const [first] = group;
   const receipt = receiptOf(first, caller.role);
   const { id, intent, approval } = receipt;
-  const flags = flagsOf(receipt);
+  const flags = [...new Set(group.flatMap((payment) => flagsOf(receiptOf(payment, caller.role))))];
   const micros = group.reduce((total, payment) => total + amountOf(payment), 0);
   const agents = new Set(group.map(({ agentId }) => agentId));
   const several = group.length > 1;

@@ -1,7 +1,7 @@
 import { count, eq, inArray } from "drizzle-orm";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
-import type { Payment } from "@/lib/payments/state/payment";
+import { codesOf, type Payment } from "@/lib/payments/state/payment";
 import { listPayments } from "@/lib/payments/receipts/search";
 import { countNeedingOwner, type PayoutNeed, readPayoutNeeds } from "@/lib/payouts/views/needs";
 import { type AgentStanding, listStandings } from "@/lib/safety/agent-standing";
@@ -44,7 +44,9 @@ export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
   ]);
   const groups = new Map<string, [Payment, ...Payment[]]>();
   for (const payment of waiting.slice(0, APPROVALS_READ)) {
-    const key = `${payment.payee} ${payment.details.asking?.reason}`;
+    // Whether an invoice is a repeat is a question about it alone, with its own evidence.
+    const standsAlone = codesOf(payment).includes("similar_invoice");
+    const key = standsAlone ? payment.id : `${payment.payee} ${payment.details.asking?.reason}`;
     if (groups.has(key)) groups.get(key)?.push(payment);
     else groups.set(key, [payment]);
   }
