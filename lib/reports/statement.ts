@@ -6,6 +6,7 @@ import { IS_NO_PAYMENT, walletTransfers as transfers } from "@/lib/db/schema/wal
 import type { Sql } from "@/lib/db/sql";
 import type { Total } from "@/lib/ladder/limits";
 import { IS_REFUND } from "@/lib/payments/amounts";
+import { readBankFees } from "@/lib/payments/limits/tallies";
 import { asPayment, type Payment } from "@/lib/payments/state/payment";
 import { findPayments } from "@/lib/payments/state/rows";
 import { UNRESOLVED } from "./allowance";
@@ -25,6 +26,8 @@ export interface Statement {
   wallet?: WalletStatement;
   /** By tier. */
   fees: Ranking;
+  /** What the bank charged for the transfers made in this month. */
+  bankFeeMicros: Micros;
   stopped: Total;
   /** For this month's payments, whenever it came back. It is not taken off what was paid. */
   refundedMicros: Micros;
@@ -105,28 +108,30 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
     gte(sql`+${payments.createdAt}`, month.startsAt),
     lt(sql`+${payments.createdAt}`, month.endsAt),
   );
-  const [byTag, wallet, byPayee, byAgent, byCategory, fees, stopped, refundedMicros, open, oldest] = await Promise.all([
-    rankTags(db, month),
-    readWalletStatement(db, month),
-    rank(db, "payee_month", month, ROWS_SHOWN),
-    rank(db, "agent_day", month, ROWS_SHOWN),
-    rank(db, "category_month", month, ROWS_SHOWN),
-    rank(db, "cost_day", month, ROWS_SHOWN),
-    sumOf(db, "stopped_day", month),
-    sumRefunded(db, month),
-    db
-      .select({ micros: sql<number | null>`sum(${payments.countedMicros})`, count: count() })
-      .from(payments)
-      .where(isOpen)
-      .get(),
-    // The plus keeps SQLite on the status index: open payments are few, and a month's may be millions.
-    db
-      .select()
-      .from(payments)
-      .where(isOpen)
-      .orderBy(sql`+${payments.createdAt}`)
-      .limit(ROWS_SHOWN),
-  ]);
+  const [byTag, wallet, byPayee, byAgent, byCategory, fees, bankFeeMicros, stopped, refundedMicros, open, oldest] =
+    await Promise.all([
+      rankTags(db, month),
+      readWalletStatement(db, month),
+      rank(db, "payee_month", month, ROWS_SHOWN),
+      rank(db, "agent_day", month, ROWS_SHOWN),
+      rank(db, "category_month", month, ROWS_SHOWN),
+      rank(db, "cost_day", month, ROWS_SHOWN),
+      readBankFees(db, month),
+      sumOf(db, "stopped_day", month),
+      sumRefunded(db, month),
+      db
+        .select({ micros: sql<number | null>`sum(${payments.countedMicros})`, count: count() })
+        .from(payments)
+        .where(isOpen)
+        .get(),
+      // The plus keeps SQLite on the status index: open payments are few, and a month's may be millions.
+      db
+        .select()
+        .from(payments)
+        .where(isOpen)
+        .orderBy(sql`+${payments.createdAt}`)
+        .limit(ROWS_SHOWN),
+    ]);
   const unresolved = { micros: open?.micros ?? 0, count: open?.count ?? 0, oldest: oldest.map(asPayment) };
-  return { byPayee, byAgent, byCategory, byTag, wallet, fees, stopped, refundedMicros, unresolved };
+  return { byPayee, byAgent, byCategory, byTag, wallet, fees, bankFeeMicros, stopped, refundedMicros, unresolved };
 }

@@ -93,6 +93,13 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
           hint={`${plural(byAgent.total.count, "payment")}${refundedMicros > 0 ? `, ${formatUsd(refundedMicros)} since refunded` : ""}`}
         />
         <Stat label="Cost of checks" value={<Amount micros={fees.total.micros} />} hint="On top of what was paid" />
+        {statement.bankFeeMicros !== 0 && (
+          <Stat
+            label="Bank fees"
+            value={<Amount micros={statement.bankFeeMicros} />}
+            hint="On this month's transfers"
+          />
+        )}
         <Stat
           label="Unresolved"
           value={<Amount micros={unresolved.micros} />}

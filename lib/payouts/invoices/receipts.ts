@@ -12,12 +12,13 @@ export function outcomeOf(file: CaseFile): RailOutcome {
   const otherTerms = file.attempts.flatMap((attempt) => attempt.otherTerms ?? []);
   const paidOtherwise = otherTerms.filter(({ status }) => status === "PAID");
   const remarks = { incidentId, errorCode: "other_terms", userMessage: otherTerms.map(describeOtherTerms).join(" ") };
+  const paid = file.attempts.find((attempt) => attempt.bankStatus === "PAID" && !attempt.otherTerms);
   if (paidOtherwise.length > 0) {
-    const amountMicros = paidOtherwise.reduce((sum, { valueMicros }) => sum + valueMicros, 0);
+    const asAsked = paid ? file.incident.valueMicros : 0;
+    const amountMicros = paidOtherwise.reduce((sum, { valueMicros }) => sum + valueMicros, asAsked);
     return { ...remarks, state: "paid", amountMicros, ref: paidOtherwise[0]?.shortReference };
   }
-  if (otherTerms.some(({ status }) => status === "FAILED")) return { ...remarks, state: "returned" };
-  const paid = file.attempts.find(({ bankStatus }) => bankStatus === "PAID");
+  if (!paid && otherTerms.some(({ status }) => status === "FAILED")) return { ...remarks, state: "returned" };
   if (paid)
     return {
       state: "paid",

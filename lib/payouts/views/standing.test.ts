@@ -5,6 +5,10 @@ import { escalateIncident } from "@/lib/payouts/incidents/actions";
 import { cancelTransfer } from "@/lib/payouts/incidents/owner-actions";
 import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/reviews";
 import { submitOwnerInvoice } from "@/lib/payouts/invoices/owner-invoice";
+import { outcomeOf } from "@/lib/payouts/invoices/receipts";
+import { spanOf } from "@/lib/core/time";
+import { readStatement } from "@/lib/reports/statement";
+import { readNeedsYou } from "@/lib/reports/needs-you";
 import { assessIncident, closeIncident, replacePayment } from "@/lib/payouts/lifecycle";
 import { listCertificates, readCertificate } from "@/lib/payouts/reconcile/certificate";
 import { draftStandardReply, settleDraft } from "@/lib/payouts/suppliers/drafts/drafts";
@@ -137,6 +141,8 @@ test("fees count against the allowance, and an invoice is held back only while i
   expect((await readMetrics(payouts)).heldBackMicros).toBe(113_370_000);
   await replacePayment(payouts, incident);
   expect(await readMetrics(payouts)).toMatchObject({ feeMicros: 30_320_000, heldBackMicros: 0 });
+  const statement = await readStatement(payouts.db.read, spanOf("month", payouts.clock.now()));
+  expect(statement.bankFeeMicros).toBe(30_320_000);
 });
 
 test("mail with a broken Content-Type is read, or refused with the cause", async () => {
@@ -148,4 +154,31 @@ test("mail with a broken Content-Type is read, or refused with the cause", async
     );
   expect((await mail("text")).text).toBe("Our bank details have changed.");
   await expect(mail('multipart/mixed; boundary="x"')).rejects.toThrow(/does not match its Content-Type/);
+});
+
+test("an invoice that may be a repeat is never among those that are approved together", async () => {
+  const { payouts, pay } = await payoutWorld({ policy: { ownerMinUsd: 50 } });
+  for (const [reference, amount] of Object.entries({ A: "100", B: "200", C: "100", D: "200" }))
+    await pay({ payee: "paper.example", amountUsd: amount, invoice: { reference, amount, currency: "USD" } });
+  const { approvals } = await readNeedsYou(payouts.db.read);
+  expect(approvals.map((group) => group.map(({ intent }) => intent.invoice?.reference).join())).toEqual([
+    "A,B",
+    "C",
+    "D",
+  ]);
+});
+
+test("a transfer that turns up on other terms does not hide the one that was paid as asked", async () => {
+  const { open, settled, file } = await payoutWorld();
+  const incident = await open("100.00");
+  await settled(incident);
+  const paid = await file(incident);
+  const withStray = (status: "PAID" | "FAILED") => {
+    const amount = { minor: 9900, currency: "USD" } as const;
+    const otherTerms = [{ shortReference: "P-2", status, amount, valueMicros: 99_000_000, toOtherAccount: false }];
+    const stray = { ...paid.attempts[0]!, state: "abandoned" as const, bankStatus: null, otherTerms };
+    return outcomeOf({ ...paid, attempts: [stray, ...paid.attempts] });
+  };
+  expect(withStray("PAID")).toMatchObject({ state: "paid", amountMicros: 199_000_000 });
+  expect(withStray("FAILED")).toMatchObject({ state: "paid" });
 });
