@@ -40,13 +40,21 @@ interface ApproveAllProps {
   confirm: Confirmation;
 }
 
+export function toldOfAll({ receipts, refused }: { receipts: Receipt[]; refused: Refused }): Outcome {
+  return whatHappenedToAll(
+    receipts,
+    refused.map(({ error }) => error),
+  );
+}
+
 export function ApproveAll({ payments, confirm }: ApproveAllProps): ReactNode {
-  const done = ({ receipts, refused }: { receipts: Receipt[]; refused: Refused }): Outcome =>
-    whatHappenedToAll(
-      receipts,
-      refused.map(({ error }) => error),
-    );
   return (
-    <ActionButton label="Approve all" path="/api/stepup?wait=3" body={{ payments }} confirm={confirm} done={done} />
+    <ActionButton
+      label="Approve all"
+      path="/api/stepup?wait=3"
+      body={{ payments }}
+      confirm={confirm}
+      done={toldOfAll}
+    />
   );
 }

@@ -7,7 +7,7 @@ import { RESOLVE_WARNINGS } from "@/components/receipt/unconfirmed-actions";
 import { From, plural } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { Refused } from "@/lib/http/routes/decisions";
-import { BulkButton } from "./bulk-button";
+import { toldOfAll } from "./bulk-button";
 
 const ANSWERS = [
   ["paid", "Mark paid"],
@@ -54,10 +54,13 @@ export function BulkResolve({ payments, children }: BulkResolveProps): ReactNode
           />
         </div>
         <div className="flex flex-wrap gap-2">
-          <BulkButton
+          <ActionButton
             label="Ask again"
             size="sm"
-            calls={chosen.map(({ id }) => ({ path: `/api/receipts/${id}/recheck` }))}
+            disabled={chosen.length === 0}
+            path="/api/receipts/recheck"
+            body={{ ids: chosen.map(({ id }) => id) }}
+            done={toldOfAll}
             confirm={{
               title: `Ask again: ${summary}?`,
               description: "Each is asked about under its first idempotency key, so none can be paid twice.",

@@ -71,6 +71,7 @@ async function ownerWithPasskey() {
     ["POST /api/receipts/:id/recheck", { id: resent }],
     ["POST /api/receipts/:id/resolve", { id: paid, json: { answer: "paid" } }],
     ["POST /api/receipts/:id/resolve", { id: notPaid, json: { answer: "not_paid" } }],
+    ["POST /api/receipts/recheck", { json: { ids: [paid, notPaid] } }],
     ["POST /api/receipts/resolve", { json: { ids: [paid, notPaid], answer: "paid" } }],
     ["POST /api/wallet/transfers/:id/own", { id: "1" }],
     ["POST /api/receipts/:id/feedback", { id: declined, json: { answer: "fine" } }],

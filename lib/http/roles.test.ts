@@ -78,6 +78,7 @@ const TABLE: [admitted: Caller[], routes: string[]][] = [
         POST /api/people, PATCH /api/people/:id, DELETE /api/people/:id, POST /api/people/:id/invitation
         POST /api/agent-keys, PATCH /api/agent-keys/:id, DELETE /api/agent-keys/:id, POST /api/agent-keys/:id/rotate
         POST /api/receipts/:id/feedback, POST /api/receipts/:id/recheck, POST /api/receipts/:id/resolve
+        POST /api/receipts/recheck
         POST /api/receipts/resolve
         POST /api/policy/apply, POST /api/policy/compile, POST /api/policy/preview, POST /api/policy/test
         GET /api/policy/previews/:id/backtest, GET /api/policy/shadow, POST /api/policy/shadow, DELETE /api/policy/shadow

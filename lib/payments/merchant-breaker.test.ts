@@ -6,7 +6,7 @@ import { gate, recordingNotifier, scriptedRail } from "@/e2e/support/ports";
 import { routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
 import { MINUTE } from "@/lib/core/time";
-import { resolveMany } from "@/lib/http/routes/decisions";
+import { recheckMany, resolveMany } from "@/lib/http/routes/decisions";
 import type { RailOutcome } from "./rail";
 
 const FAILED: RailOutcome = { state: "unknown", merchantStatus: 500 };
@@ -74,6 +74,15 @@ test("unknown payments are resolved together, and one that cannot be is named", 
   const { body } = await routeCaller(runtime)(resolveMany, { json: { ids: [...ids, "pi_none"], answer: "not_paid" } });
   expect(body).toMatchObject({ resolved: ids.slice(0, 5), refused: [{ id: ids[5] }, { id: "pi_none" }] });
   expect((await receipt(ids[0]!)).payment).toMatchObject({ state: "not_paid", resolvedBy: "owner" });
+});
+
+test("unknown payments are asked about together, each under its first key", async () => {
+  const { buy, runtime, script, sent } = await failingMerchant();
+  const ids = (await buy(2)).map(({ id }) => id);
+  script.send = () => DELIVERED;
+  const { body } = await routeCaller(runtime)(recheckMany, { json: { ids: [...ids, ids[0], "pi_none"] } });
+  expect(body).toMatchObject({ receipts: ids.map((id) => ({ id, status: "approved" })), refused: [{ id: "pi_none" }] });
+  expect(sent.slice(2)).toEqual(sent.slice(0, 2).map((first) => ({ ...first, attempt: "repeat" })));
 });
 
 const merchant = await startMerchant();

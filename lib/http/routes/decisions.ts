@@ -50,6 +50,10 @@ function timesSent(payment: Payment): number {
   return payment.details.sending?.attempts ?? 0;
 }
 
+async function timesEachSent({ db }: PaymentEngine, ids: string[]): Promise<[id: string, times: number][]> {
+  return (await findPayments(db.read, ids)).map(({ id, details }) => [id, details.sending?.attempts ?? 0]);
+}
+
 export const stepUp = route(
   {
     method: "POST",
@@ -178,6 +182,33 @@ export const recheck = route(
   },
 );
 
+export const recheckMany = route(
+  {
+    method: "POST",
+    path: "/api/receipts/recheck",
+    summary: "Ask again about many unconfirmed payments with one passkey. One that is refused does not stop the rest.",
+    access: "owner",
+    body: strictObject({ ids: z.array(z.string().max(60)).min(1).max(MAX_APPROVED_AT_ONCE) }),
+    response: z.object({ receipts: z.array(receiptSchema), refused: refusedSchema }),
+    terms: ({ runtime, body }) => timesEachSent(runtime, body.ids),
+    loosens: { action: "send these payments again" },
+  },
+  async ({ runtime, caller, body }) => {
+    const asking: Payment[] = [];
+    const refused: Refused = [];
+    for (const id of new Set(body.ids)) {
+      try {
+        asking.push(await recheckPayment(runtime, id, caller.id));
+      } catch (error) {
+        if (!isTripwireError(error)) throw error;
+        refused.push({ id, error: error.message });
+      }
+    }
+    const rested = await Promise.all(asking.map((payment) => atRest(runtime, payment, RECHECK_WAIT_MS)));
+    return { receipts: rested.map((payment) => receiptOf(payment, "owner")), refused };
+  },
+);
+
 export const resolve = route(
   {
     method: "POST",
@@ -212,8 +243,7 @@ export const resolveMany = route(
       resolved: z.array(z.string()),
       refused: refusedSchema,
     }),
-    terms: async ({ runtime, body }) =>
-      (await findPayments(runtime.db.read, body.ids)).map(({ id, details }) => [id, details.sending?.attempts ?? 0]),
+    terms: ({ runtime, body }) => timesEachSent(runtime, body.ids),
     loosens: { action: "mark these payments paid or not paid" },
   },
   async ({ runtime, caller, body }) => {
