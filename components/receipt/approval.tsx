@@ -57,6 +57,11 @@ export function Approval({ receipt, terms, isStranger, caller, isTeam }: Approva
             <Mono>{intent.payee}</Mono>
           </p>
         )}
+        {intent.invoice && (
+          <p className="mt-1 line-clamp-1 font-medium wrap-anywhere">
+            {intent.invoice.amount} {intent.invoice.currency} for invoice <bdi>{intent.invoice.reference}</bdi>
+          </p>
+        )}
         <p className="mt-1 line-clamp-2 text-muted">
           <ScreenedText text={intent.purpose} />
         </p>

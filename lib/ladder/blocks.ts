@@ -69,12 +69,20 @@ function overCap({ amountMicros }: Candidate, code: Code, cap: Micros | undefine
   return [{ code, reason: `${formatUsd(amountMicros)} is over ${label} of ${formatUsd(cap)}.` }];
 }
 
+/** The cap starts at nothing, so the first invoice is told how to get past it. */
+function overInvoiceCap(candidate: Candidate, cap: Micros): Finding[] {
+  if (cap > 0) return overCap(candidate, "over_payment_cap", cap, "the cap for one invoice");
+  const reason =
+    "No invoice is paid until the owner sets a per-invoice cap and a payout allowance in the policy. Then submit it again.";
+  return [{ code: "over_payment_cap", reason }];
+}
+
 const caps: Rule = ({ candidate, rules, facts }) => {
   const { agentId } = candidate.intent;
   const newPayeeCap = isListed(candidate, rules, facts.approved) ? undefined : rules.newPayeeCapMicros;
   return [
     ...(candidate.kind === "invoice"
-      ? overCap(candidate, "over_payment_cap", rules.invoiceCapMicros, "the cap for one invoice")
+      ? overInvoiceCap(candidate, rules.invoiceCapMicros)
       : overCap(candidate, "over_payment_cap", rules.capMicros, "the per-payment cap")),
     ...overCap(candidate, "over_agent_cap", rules.agent(agentId).capMicros, `${agentId}'s per-payment cap`),
     ...overCap(candidate, "over_new_payee_cap", newPayeeCap, "the cap for a new payee"),

@@ -5,7 +5,7 @@ import { ShadowCard } from "@/components/policy/preview/shadow-card";
 import { RulesInForce } from "@/components/policy/rules-in-force";
 import { Suggestions } from "@/components/policy/suggestions";
 import { WhatIf } from "@/components/policy/what-if";
-import { Card, MockLabel, Notice, type PageProps, readQuery } from "@/components/ui";
+import { Card, Notice, type PageProps, readQuery } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { readHead } from "@/lib/ledger/ledger";
 import { findPreview } from "@/lib/policy/previews";
@@ -43,13 +43,9 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
   const previewed = preview?.baseVersion === inForce.version ? (preview.text ?? undefined) : undefined;
   const compiler = compilerFor(runtime.config);
   const reader =
-    compiler.mode === "live" ? (
-      `${compiler.name} reads it, and code checks what it proposes.`
-    ) : (
-      <>
-        The offline compiler <MockLabel mode="mock" /> knows the common wordings, and never guesses.
-      </>
-    );
+    compiler.mode === "live"
+      ? `${compiler.name} reads it, and code checks what it proposes.`
+      : "The offline compiler knows the common wordings, and never guesses.";
   return (
     <PolicyFrame path="/policy" owner>
       <EnglishEditor

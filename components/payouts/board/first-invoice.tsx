@@ -4,7 +4,11 @@ import type { Payouts } from "@/lib/payouts/context";
 import { listSuppliers } from "@/lib/payouts/suppliers/suppliers";
 
 const STEPS = {
-  limits: { title: "Give invoices an allowance and a cap", hint: "None is paid until both are set", href: "/policy" },
+  limits: {
+    title: "Give invoices an allowance and a cap",
+    hint: "None is paid until both are set",
+    href: "/policy/edit#payouts",
+  },
   supplier: { title: "Register a supplier", hint: "Pick its bank account, or add one", href: "/payouts/suppliers" },
   invoice: {
     title: "Enter or import an invoice",

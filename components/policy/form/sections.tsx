@@ -114,13 +114,19 @@ export function PolicySections(): ReactNode {
         <Checkbox name="pauses" label="Pause an agent that is blocked too often or suddenly spends far more" />
         <Settings block="autoPause." />
       </Card>
-      <Card title="Supplier payouts">
+      <Card id="payouts" title="Supplier payouts">
         <Settings block="payouts.">
           <Field
             name="payouts.fundingSources"
             label="Funding sources"
             hint="Wallets that may be sold for a replacement, in order."
             kind="words"
+          />
+          <Field
+            name="payouts.swiftCharges"
+            label="SWIFT charges"
+            hint="If they are shared, the supplier receives less than the invoice."
+            options={{ PAYER: "Paid by you", SHARED: "Shared with the supplier" }}
           />
         </Settings>
       </Card>

@@ -18,7 +18,11 @@ export interface FormValues {
   budgets?: Pick<Budget, "whenOver">[];
   knownPayees?: PayeeRow[];
   agents?: ({ id: string } & Partial<AgentRules>)[];
-  payouts?: { reserveFloors?: { currency: string; amount: string }[]; fundingSources?: string[] };
+  payouts?: {
+    reserveFloors?: { currency: string; amount: string }[];
+    fundingSources?: string[];
+    swiftCharges?: string;
+  };
 }
 
 export function valuesOf({ autoPause, knownPayees, agents, payouts, ...plain }: Policy): FormValues {
@@ -57,7 +61,7 @@ export function policyFrom({
   payouts,
   ...plain
 }: FormValues): object {
-  const { reserveFloors = [], fundingSources = [] } = payouts ?? {};
+  const { reserveFloors = [], fundingSources = [], swiftCharges } = payouts ?? {};
   return {
     ...plain,
     autoPause: pauses && autoPause,
@@ -71,6 +75,7 @@ export function policyFrom({
       ...payouts,
       reserveFloors: Object.fromEntries(reserveFloors.map(({ currency, amount }) => [currency, Number(amount)])),
       fundingSources: fundingSources.map((currency) => currency.toUpperCase()),
+      swiftCharges: swiftCharges === "SHARED" ? "SHARED" : undefined,
     },
   };
 }

@@ -25,7 +25,7 @@ export function Toast(): ReactNode {
   return (
     <div aria-live="polite" className="fixed inset-x-4 bottom-4 z-50 sm:left-auto sm:w-96 print:hidden">
       {current && (
-        <div className="relative rounded-lg border shadow-float [&>div]:pr-12">
+        <div data-toast className="relative rounded-lg border shadow-float [&>div]:pr-12">
           <Notice tone={current.tone}>{current.message}</Notice>
           <Button variant="ghost" aria-label="Dismiss" onClick={() => toast()} className="absolute top-0.5 right-0.5">
             <X aria-hidden />
