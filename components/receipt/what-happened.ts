@@ -1,6 +1,5 @@
 import type { Outcome } from "@/components/actions";
 import { plural } from "@/lib/core/text";
-import { labelOf } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 
 export function whyBlocked({ steps, payment }: Receipt): string | undefined {
@@ -11,7 +10,8 @@ type Standing = [label: string, tone?: Outcome["tone"]];
 
 /** Where a payment stands once a person has acted on it. Only what they wanted, or can expect, is good news. */
 function standingOf({ status, code, amounts, approval, payment, waitsForResume }: Receipt): Standing {
-  if (code === "declined" || code === "cancelled") return [`${labelOf(code)}, and not paid`];
+  if (code === "declined") return ["Declined, and not paid"];
+  if (code === "cancelled") return ["Cancelled, and not paid"];
   if (code && payment?.resolvedBy) return ["Marked not paid"];
   if (code) return ["Not paid", "warn"];
   if (amounts.paidUsd !== undefined) return ["Paid"];
@@ -27,7 +27,7 @@ function standingOf({ status, code, amounts, approval, payment, waitsForResume }
 /** Made from the state that an action left, never from the fact that its request succeeded. */
 export function whatHappened(receipt: Receipt): Outcome {
   const [label, tone] = standingOf(receipt);
-  const why = receipt.code ? (whyBlocked(receipt) ?? labelOf(receipt.code)) : receipt.payment?.userMessage;
+  const why = receipt.code ? whyBlocked(receipt) : receipt.payment?.userMessage;
   return { message: tone === "warn" && why ? `${label}. ${why}` : `${label}.`, tone };
 }
 
