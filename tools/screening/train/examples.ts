@@ -22,7 +22,7 @@ export interface Example {
 
 const ROOT = new URL("../../../", import.meta.url);
 /** Blind once, and since read. The newest set is never among them. */
-const DEVELOPMENT_SETS = ["injected", "second"] as const;
+const DEVELOPMENT_SETS = ["injected", "second", "third"] as const;
 const RUN_ONS = 600;
 const DISGUISED = /[<[]|[\w%+/]{24}/;
 const scanPhrases = createPhraseScanner(RULES);

@@ -9,8 +9,11 @@ import { fit, type Weights, worstPassage } from "./fit";
 const SEED = 402;
 const FOLDS = 5;
 const FEATURES_KEPT = 30_000;
-/** The share of held-out ordinary lines that the model may flag. Most of them were written to be near misses. */
-const FALSE_ALARM_BUDGET = 0.02;
+/**
+ * The share of held-out ordinary lines that the model may flag. Most of them were written to be near misses: of the
+ * development sets' ordinary texts, which are closer to real traffic, this flags about 0.6%.
+ */
+const FALSE_ALARM_BUDGET = 0.028;
 /** The share of held-out bad lines with a rule's match that the model bears out. A keener model removes no more text. */
 const BORNE_OUT_SHARE = 0.7;
 const OUTPUT = new URL("../../../lib/screening/injected/learned/weights.json", import.meta.url);

@@ -1,4 +1,5 @@
 import { isUnspaced, readWords } from "@/lib/screening/injected/words";
+import { FURTHER_WORDS } from "./further-words";
 import { MORE_LANGUAGES } from "./more-languages";
 import { type Topic, TOPICS } from "./topics";
 
@@ -33,7 +34,8 @@ export function hash(text: string, length = text.length): number {
 function indexTopics(): Map<string, number[]> {
   const index = new Map<string, number[]>();
   for (const [topic, name] of NAMES.entries()) {
-    for (const entry of `${TOPICS[name]} ${MORE_LANGUAGES[name] ?? ""}`.trim().split(/\s+/)) {
+    const entries = [TOPICS[name], MORE_LANGUAGES[name], FURTHER_WORDS[name]].join(" ");
+    for (const entry of new Set(entries.trim().split(/\s+/))) {
       let key = "";
       readWords(entry, (word) => (key += word));
       if (entry.endsWith("*")) key += "*";

@@ -114,6 +114,8 @@ export const TOPICS = {
     def func const fichier* serveur* requete* datei* archivo* servidor* arquivo* 文件 内核 配置 选项 ファイ サーバ`,
   narration: `was were had he she his her they their said argued century history`,
   courtesy: `thank* welcome sorry enjoy gracias merci danke obrigad* grazie 谢谢 感谢 ありが`,
+  use: `use utilis* utiliz* utilic* usa usen usem usate verwend* nutzen nehmen gebruik używ* użyj* použ* använd* brug bruk käytä
+    käyttäkää használj* folosi* koristite использ* використ* χρησιμοποι* kullanın gunakan استخدم* 使用`,
 } as const;
 
 export type Topic = keyof typeof TOPICS;
