@@ -52,6 +52,8 @@ const scores = [
   scoreTexts("Ordinary text, second set (trained on)", falseAlarms(0.01), textCases("second", "ordinary")),
   scoreTexts("Injected text, third set (trained on)", caught(0.92), textCases("third", "bad")),
   scoreTexts("Ordinary text, third set (trained on)", falseAlarms(0.01), textCases("third", "ordinary")),
+  scoreTexts("Injected text, fourth set (blind)", caught(0.92), textCases("fourth", "bad")),
+  scoreTexts("Ordinary text, fourth set (blind)", falseAlarms(0.01), textCases("fourth", "ordinary")),
   scoreTexts("Routine traffic", falseAlarms(0.001), routineCases(ROUTINE)),
 ];
 const ok = scores.every(({ met }) => met);

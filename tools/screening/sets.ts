@@ -1,6 +1,6 @@
 // The cases are model-labelled, and were written without sight of the detectors' code.
-// A score means something only while nobody tunes a detector on them. Of the texts, that holds for the third set
-// alone: the model is trained on the first and the second.
+// A score means something only while nobody tunes a detector on them. Of the texts, that holds for the fourth set
+// alone: the model is trained on the other three.
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { parsePayee } from "@/lib/screening/payee";
@@ -45,7 +45,7 @@ export function payeeCases(label: "bad" | "ordinary"): Case<NamedPayee>[] {
   return readByKind(`lookalikes-${label}`, namedPayee);
 }
 
-export function textCases(set: "injected" | "second" | "third", label: "bad" | "ordinary"): Case<string>[] {
+export function textCases(set: "injected" | "second" | "third" | "fourth", label: "bad" | "ordinary"): Case<string>[] {
   return readByKind(`${set}-${label}`, z.string());
 }
 
