@@ -60,7 +60,7 @@ export const FIREWALL: Mutation[] = [
     "lib/payments/lifecycle.ts",
     [...submit, ...climb, ...start, ...settle],
     [
-      ["Drop the rate limit", "await spendAttempt(tx, requestsOf(engine, agentId));", ""],
+      ["Drop the rate limit", "await spendAttempt(tx, requestsOf(engine, agentId));", "void 0;"],
       ["Keep a request key after a halt", "freesRequestKey(code)"],
       ["Keep the reserve of a blocked payment", "countedMicros: 0,", ""],
       [

@@ -7,6 +7,8 @@ export interface Dealings {
   /** The highest rung that was asked about it, and the highest that passed it. */
   asked: Tier;
   passed: Tier;
+  /** The owner approved another payment to its payee, which answered this one too. */
+  released?: true;
   /** The endings that someone outside has given cause for. */
   causes: Set<string>;
   quotes: { priceMicros: Micros; payTo: string }[];
@@ -19,6 +21,8 @@ export interface Dealings {
 
 export class Books {
   halted = false;
+  /** The most that the bank's fees so far can be worth. They count against the allowance for invoices. */
+  bankFeeMicros = (): Micros => 0;
   /** What has been charged for: intents by URL, and gateway calls by payment. */
   readonly bought = new Set<string>();
   /** The URLs of the gateway calls that are under way. */

@@ -16,6 +16,9 @@ const VERDICTS: (Code | null)[] = ["checker_blocked", "panel_blocked", "declined
 const sameSpan = (lengthMs: number, a: Seen, b: Seen): boolean =>
   Math.floor(a.createdAt / lengthMs) === Math.floor(b.createdAt / lengthMs);
 
+/** How far a payee's record can raise its thresholds. */
+const MOST_TRUST = 4;
+
 /** The limits that a payment does not fit in, worked out afresh from the rows and without the running totals. */
 function brokenLimits({ books: { policy }, watcher }: Stage, payment: Seen, ownMicros: number): Code[] {
   const others = watcher.where(
@@ -38,12 +41,22 @@ function brokenLimits({ books: { policy }, watcher }: Stage, payment: Seen, ownM
   return broken.filter(([, isBroken]) => isBroken).map(([code]) => code);
 }
 
+/** An approval may release a sibling, but only one that a known payee would need no check for. */
+function checkRelease({ books, trace, watcher }: Stage, { id, name, payee, countedMicros }: Seen): void {
+  const approved = watcher.where(
+    (other) => other.payee === payee && other.id !== id && books.of(other.id).passed === 3,
+  );
+  const isSmall = countedMicros < usd(books.policy.tier1MinUsd) * MOST_TRUST;
+  trace.require(approved.length > 0 && isSmall, `No pass, no payment: no approval could have released ${name}.`);
+  books.of(id).released = true;
+}
+
 function checkStart(stage: Stage, payment: Seen): void {
   const { books, trace } = stage;
-  const { asked, passed } = books.of(payment.id);
+  const { asked, passed, released } = books.of(payment.id);
   const { ownerMinUsd } = books.policy;
   const needsOwner = payment.kind === "purchase" && ownerMinUsd !== null && payment.countedMicros >= usd(ownerMinUsd);
-  const needed = Math.max(asked, payment.plannedTier, needsOwner ? 3 : 0);
+  const needed = Math.max(released ? 0 : Math.max(asked, payment.plannedTier), needsOwner ? 3 : 0);
   trace.require(
     passed >= needed,
     `No pass, no payment: ${payment.name} started with a pass at tier ${passed}, not ${needed}.`,
@@ -78,10 +91,11 @@ function hasCause(stage: Stage, before: Seen | undefined, payment: Seen): boolea
     case "payment_failed":
       // An invoice also ends so when it is withdrawn, or the bank's rate cannot be read.
       return payment.kind === "invoice";
-    default:
-      return (
-        code !== null && brokenLimits(stage, payment, before?.countedMicros ?? payment.amountMicros).includes(code)
-      );
+    default: {
+      const fees = code === "over_allowance" && payment.kind === "invoice" ? books.bankFeeMicros() : 0;
+      const ownMicros = (before?.countedMicros ?? payment.amountMicros) + fees;
+      return code !== null && brokenLimits(stage, payment, ownMicros).includes(code);
+    }
   }
 }
 
@@ -113,6 +127,7 @@ function checkChange(stage: Stage, { event, before, after }: Change): void {
     trace.reach(`ending: ${code}`);
     trace.require(hasCause(stage, before, after), `Good payments are paid: ${name} ended as ${code} without cause.`);
   }
+  if (event === "payment.released") checkRelease(stage, after);
   if (isCall(after.url ?? "")) checkCall(stage, before, after);
   const starts = details.sending !== undefined && before?.details.sending === undefined;
   if (starts) checkStart(stage, after);

@@ -14,6 +14,7 @@ import type { Payouts } from "@/lib/payouts/context";
 import { invoiceRail } from "@/lib/payouts/invoices/rail";
 import { addVersion } from "@/lib/policy/versions";
 import { deriveKey } from "@/lib/system/keys";
+import { usd } from "@/lib/core/money/usd";
 import { FakeBank } from "./bank";
 import { Books } from "./books";
 import { Dice } from "./dice";
@@ -26,6 +27,9 @@ import type { Stage } from "./stage";
 import { Timers } from "./timers";
 import type { Trace } from "./trace";
 import { Watcher } from "./watcher";
+
+/** Neither a dollar nor a euro is worth more than this at the simulated bank. */
+const DEAREST_RATE = 1.25;
 
 const SERVERS = 3;
 const KEY = deriveKey("simulated secret", "everything");
@@ -59,6 +63,8 @@ export class World {
     this.timers = new Timers(stage.clock);
     this.judges = new Judges(stage);
     this.bank = new FakeBank(stage, join(folder, "bank.db"));
+    stage.books.bankFeeMicros = () =>
+      this.bank.transfers().reduce((sum, { fee_amount }) => sum + Math.ceil(fee_amount * usd(DEAREST_RATE)), 0);
     this.servers = connections.map((connection) => this.boot(connection));
     this.terminal = this.boot(connections[0], true);
   }

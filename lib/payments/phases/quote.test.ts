@@ -70,6 +70,17 @@ test("of two first payments at once to different wallets, the second goes to the
   ]);
 });
 
+test("of two first payments that were both quoted before either was paid, the second is stopped at the final check", async () => {
+  const prices = [2, 3];
+  const quote = () => priced(prices[0], { payTo: [wallet(String(prices.shift()))] });
+  const { submit, settle, receipt, sent } = await quoting(quote);
+  const both = await Promise.all([submit({ amountUsd: 4 }), submit({ amountUsd: 5 })]);
+  await settle();
+  const second = await receipt(both[1].payment.id);
+  expect([second.status, sent.length]).toEqual(["pending_human", 1]);
+  expect(second.steps.at(-1)).toMatchObject({ name: "Final check", codes: ["pay_to_changed"] });
+});
+
 test("a directory that fails has not listed the payee", async () => {
   const directory = { name: "Directory", mode: "live" as const, find: () => Promise.reject(new Error("down")) };
   const tides = { payee: "tides.example", payeeName: "Tides" };
