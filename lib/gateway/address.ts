@@ -5,8 +5,6 @@ import { unescape } from "node:querystring";
 
 export const GATEWAY_PATH = /^\/api\/pay(?:\/([^/?]*)(.*)|\?.*)?$/s;
 const HOST = /^(?:[\p{L}\p{N}._-]+|\[[\da-f:.]+\])(?::\d{1,5})?$/iu;
-/** URLs allow `..` as a host. In a path it would climb out of the gateway, to Tripwire's own routes. */
-const ONLY_DOTS = /^\.+$/;
 const MAX_URL_LENGTH = 8000;
 
 /** Ends the query of a redirect that has left the merchant for whom the request's credentials were meant. */
@@ -48,7 +46,7 @@ export function targetOf(path: string): Target {
  */
 export function throughGateway(location: string, from: Target, hasCredentials: boolean): string | undefined {
   const url = addressIn(location, from.url);
-  if (!url || ONLY_DOTS.test(url.host)) return undefined;
+  if (!url) return undefined;
   const hasCrossed = from.hasCrossedHosts || (hasCredentials && url.host !== from.url.host);
   const mark = hasCrossed ? `${url.search ? "&" : "?"}tripwire-redirect=1` : "";
   return `/api/pay/${url.host}${url.pathname}${url.search}${mark}${url.hash}`;

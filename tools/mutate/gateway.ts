@@ -16,8 +16,8 @@ export const GATEWAY: Mutation[] = [
     ["Let a merchant set Tripwire's headers", "endToEnd(headers, NOT_FOR_CALLER)", "endToEnd(headers, HOP_BY_HOP)"],
   ]),
   ...guardsIn("lib/gateway/headers.ts", relay, [["Let a merchant's page run", ", ...ON_EVERY_ANSWER", ""]]),
-  ...guardsIn("lib/gateway/address.ts", attacks, [
-    ["Let a redirect climb out of the gateway", "ONLY_DOTS.test(url.host)"],
+  ...guardsIn("lib/payments/merchants.ts", attacks, [
+    ["Let a redirect climb out of the gateway", " && !/^\\.+$/.test(url.hostname)", ""],
   ]),
   ...guardsIn("lib/gateway/purchase.ts", attacks, [
     ["Send a merchant a key in the URL", "holdsKey(runtime, url.href)"],
