@@ -19,6 +19,13 @@ const REDIRECTS = [301, 302, 303, 307, 308];
 const PAYMENT_HEADERS = ["tripwire-receipt", "tripwire-status", "tripwire-paid-usd"];
 const BODY_HEADERS = ["content-type", "content-length", "content-encoding", "content-language", "content-location"];
 
+/** With the caller's own signal. The copy that a `Request` makes stops following it once that request is collected. */
+export function requestOf(input: string | URL | Request, init: RequestInit): Request {
+  const request = new Request(input, init);
+  const signal = init.signal ?? (input instanceof Request ? input.signal : request.signal);
+  return Object.defineProperty(request, "signal", { value: signal });
+}
+
 export async function outgoingOf(request: Request, isStream = false): Promise<Outgoing> {
   const { url, method, redirect, signal, body } = request;
   return {
@@ -104,9 +111,9 @@ export async function sendThroughGateway(
 
 export function gatewayFetch(server: Connection, defaults: GatewayOptions): FetchWith<GatewayOptions> {
   return async (input, { tripwire: overrides, ...init } = {}) => {
-    const request = new Request(input, init);
+    const request = requestOf(input, init);
     // Only https can be paid for.
-    if (!request.url.startsWith("https:")) return server.fetch(request);
+    if (!request.url.startsWith("https:")) return server.fetch(request, { signal: request.signal });
     const isStream = Symbol.asyncIterator in Object(init.body);
     return sendThroughGateway(server, await outgoingOf(request, isStream), { ...defaults, ...overrides });
   };

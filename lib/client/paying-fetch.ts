@@ -8,6 +8,7 @@ import {
   type Outgoing,
   outgoingOf,
   rebuilt,
+  requestOf,
   sendThroughGateway,
 } from "./gateway-fetch";
 import { isDecided, LONGEST_POLL_SECONDS, readReceipt } from "./payments";
@@ -115,8 +116,8 @@ async function buy(server: Connection, request: Outgoing, terms: Terms): Promise
 
 export function payingFetch(server: Connection, defaults: Purchase): PayingFetch {
   return async (input, { tripwire: overrides, ...init } = {}) => {
-    const request = new Request(input, init);
-    const response = await server.fetch(request.clone());
+    const request = requestOf(input, init);
+    const response = await server.fetch(request.clone(), { signal: request.signal });
     if (response.status !== 402) return response;
     await response.body?.cancel();
 
