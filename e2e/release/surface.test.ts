@@ -5,7 +5,7 @@ import { routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
 import { programFor } from "@/lib/cli/main";
 import { createClient } from "@/lib/client";
-import { getOpenApi } from "@/lib/http/openapi/route";
+import { getOpenApi } from "@/lib/http/router";
 import { parsePolicy } from "@/lib/ladder/policy";
 import { listingOf } from "@/lib/mcp/tool";
 import { TOOLS } from "@/lib/mcp/tools";

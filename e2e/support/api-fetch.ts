@@ -1,4 +1,4 @@
-import { ROUTES } from "@/lib/http/openapi/routes";
+import { routesAt } from "@/lib/http/router";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { ORIGIN } from "./routes";
 
@@ -8,10 +8,7 @@ export function apiFetch(runtime: Runtime, elsewhere?: typeof fetch): typeof fet
     const request = new Request(input, init);
     const { origin, pathname } = new URL(request.url);
     if (origin !== ORIGIN && elsewhere) return elsewhere(request);
-    const served = ROUTES.find(
-      ({ spec }) =>
-        spec.method === request.method && new RegExp(`^${spec.path.replace(/:\w+/g, "[^/]+")}$`).test(pathname),
-    );
+    const served = routesAt(pathname).find(({ spec }) => spec.method === request.method);
     return served ? served.answer(request, runtime) : new Response(null, { status: 405 });
   };
 }

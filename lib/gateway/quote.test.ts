@@ -6,7 +6,7 @@ import { apiFetch } from "@/e2e/support/api-fetch";
 import { AGENT_KEY, OWNER_TOKEN, testGateway, type TestGatewayOptions } from "@/e2e/support/gateway";
 import { ORIGIN, routeCaller } from "@/e2e/support/routes";
 import { createClient } from "@/lib/client";
-import { postQuote } from "@/lib/http/routes/quote";
+import { postQuote } from "@/lib/http/routes/intents";
 import { listPayments } from "@/lib/payments/receipts/search";
 import { halt } from "@/lib/safety/halt";
 

@@ -3,8 +3,7 @@ import { relay } from "@/lib/gateway/relay";
 import { getRuntime } from "@/lib/runtime/current";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { firstBytes, streamOf } from "@/lib/system/streams";
-import { after } from "next/server";
-import { finishDriving } from "./keep-driving";
+import { keepDriving } from "./keep-driving";
 import { notStarted } from "./route";
 
 export async function answerGateway(request: Request, runtime: Runtime): Promise<Response> {
@@ -22,7 +21,7 @@ export async function answerGateway(request: Request, runtime: Runtime): Promise
 /** The gateway where Next is the server. `tripwire start` hands its requests to the same `relay` directly. */
 export function gateway(request: Request): Promise<Response> {
   return getRuntime().then((runtime) => {
-    if (!runtime.config.background) after(() => finishDriving(runtime));
+    keepDriving(runtime);
     return answerGateway(request, runtime);
   }, notStarted);
 }

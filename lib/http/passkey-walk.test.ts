@@ -7,7 +7,7 @@ import { type Call, enrol, ORIGIN, routeCaller } from "@/e2e/support/routes";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
 import { DAY } from "@/lib/core/time";
 import { readHead } from "@/lib/ledger/ledger";
-import { ROUTES } from "./openapi/routes";
+import { ROUTES } from "./router";
 
 /*
  * What each request should meet is written here from what it does, and never read from a route's `loosens`. A new

@@ -3,7 +3,7 @@ import { ORIGIN } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
 import { TEAM_ENV, teamOn } from "@/e2e/support/team";
 import { TOKENS } from "@/e2e/support/tokens";
-import { ROUTES } from "./openapi/routes";
+import { ROUTES } from "./router";
 import type { Route } from "./route";
 
 /*

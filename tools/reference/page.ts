@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { programFor } from "@/lib/cli/main";
-import { ROUTES } from "@/lib/http/openapi/routes";
+import { ROUTES } from "@/lib/http/router";
 import { CODES, type Effect, freesRequestKey, meaningOf } from "@/lib/ladder/codes";
 
 export const PAGE = "docs/reference.md";

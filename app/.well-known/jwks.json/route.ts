@@ -1,4 +1,8 @@
-import { byMethod } from "@/lib/http/methods";
-import { getKeys } from "@/lib/http/routes/proofs";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getKeys);
+export {
+  serveApi as DELETE,
+  serveApi as GET,
+  serveApi as OPTIONS,
+  serveApi as PATCH,
+  serveApi as POST,
+  serveApi as PUT,
+} from "@/lib/http/router";

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { join } from "node:path";
 import { fromJsonSchema } from "@modelcontextprotocol/server";
 import { expect, test } from "vitest";
 import { anIntent } from "@/e2e/support/intents";
@@ -8,7 +8,7 @@ import { testRuntime } from "@/e2e/support/runtime";
 import { gateway } from "@/lib/http/gateway-route";
 import type { Route } from "@/lib/http/route";
 import { packagePath } from "@/lib/system/package-path";
-import { getOpenApi } from "./route";
+import { getOpenApi } from "@/lib/http/router";
 
 async function described() {
   const world = await testRuntime();
@@ -19,24 +19,23 @@ async function described() {
   return { ...world, document, accepts };
 }
 
-test("describes each handler under app, at its file's path, and nothing else", async () => {
-  const files = readdirSync(packagePath("app"), { recursive: true, encoding: "utf8" });
-  const served: string[] = [];
-  // A catch-all only answers for the paths that do not exist, and a route group holds the pages' own helpers.
-  for (const file of files.filter((name) => name.endsWith("route.ts") && !/^(api\/\[\.{3}|\()/.test(name))) {
-    const path = `/${dirname(file)}`.replace(/\[+\.*(\w+)\]+/g, "{$1}");
-    const handlers = Object.entries<Route>(await import(packagePath("app", file)));
-    served.push(
-      ...handlers
-        .filter(([, value]) => value === gateway || (typeof value === "function" && "spec" in value))
-        .map(([method]) => `${method} ${path}`),
+test("describes each declared route and the gateway, and nothing else", async () => {
+  const folder = packagePath("lib", "http", "routes");
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /(?<!\.test|index)\.ts$/.test(name),
+  );
+  const modules = await Promise.all(files.map((file) => import(join(folder, file))));
+  const served = [getOpenApi, ...modules.flatMap((module) => Object.values<Route>(module))]
+    .filter((value) => typeof value === "function" && "spec" in value)
+    .map(({ spec }) => `${spec.method} ${spec.path.replace(/:(\w+)/g, "{$1}")}`)
+    .concat(
+      Object.keys(await import("@/app/api/pay/[[...target]]/route")).map((method) => `${method} /api/pay/{target}`),
     );
-  }
   const { document } = await described();
   const listed = Object.entries<object>(document.paths).flatMap(([path, operations]) =>
     Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
   );
-  expect(listed.sort(), "A new file of routes belongs in lib/http/openapi/routes.ts").toEqual(served.sort());
+  expect(listed.sort(), "A new file of routes belongs in lib/http/routes/index.ts").toEqual(served.sort());
 });
 
 test("its schemas accept a real intent and a real receipt, and refuse broken ones", async () => {

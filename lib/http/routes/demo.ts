@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { replayInForce } from "@/lib/demo/replay/in-force";
 import { resetDemo } from "@/lib/demo/reset";
 import { playNext } from "@/lib/demo/stage";
 import { route } from "@/lib/http/route";
@@ -28,4 +29,14 @@ export const reset = route(
     await resetDemo(runtime, caller.id);
     return { ok: true };
   },
+);
+
+export const getReplay = route(
+  {
+    method: "GET",
+    path: "/api/replay",
+    summary: "Six weeks of seeded traffic under the rules in force, with and without calibration",
+    access: "viewer",
+  },
+  ({ runtime }) => replayInForce(runtime.db),
 );

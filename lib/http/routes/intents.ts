@@ -1,6 +1,8 @@
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { parseInput, strictObject } from "@/lib/core/validation";
+import { quoteFor } from "@/lib/gateway/quote";
+import { priceQuoteSchema, writtenRequestSchema } from "@/lib/gateway/quote-schema";
 import { MAX_INTENT_BYTES } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
 import { type IntentRequest, intentRequestSchema } from "@/lib/ladder/intent";
@@ -9,7 +11,7 @@ import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { receiptSchema, STATUSES } from "@/lib/payments/receipts/schema";
 import { waitForPayment } from "@/lib/payments/receipts/wait";
 import { z } from "zod";
-import { agentIdFor, paysWithOwnerToken } from "./callers";
+import { agentIdFor, onlyAgent, paysWithOwnerToken } from "./callers";
 
 const MAX_WAIT_SECONDS = 60;
 const WAIT_ADVICE = `must be a number of seconds from 0 to ${MAX_WAIT_SECONDS}`;
@@ -69,4 +71,18 @@ export const submit = route(
       { status: duplicate ? 200 : 202 },
     );
   },
+);
+
+export const postQuote = route(
+  {
+    method: "POST",
+    path: "/api/quote",
+    summary: "What a request would cost. It is sent to the merchant unpaid; nothing is paid or reserved.",
+    access: "agent",
+    maxBodyBytes: MAX_INTENT_BYTES,
+    body: writtenRequestSchema,
+    response: priceQuoteSchema,
+    loosens: false,
+  },
+  ({ runtime, caller, body, request }) => quoteFor(runtime, onlyAgent(caller) ?? caller.id, body, request.signal),
 );

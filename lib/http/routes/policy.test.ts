@@ -10,7 +10,7 @@ import { readHead } from "@/lib/ledger/ledger";
 import * as mandates from "./mandates";
 import * as policy from "./policy";
 import * as shadow from "./policy-shadow";
-import { getReplay } from "./replay";
+import { getReplay } from "./demo";
 
 const {
   getPolicy,

@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { doctor } from "@/lib/http/routes/doctor";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(doctor);

@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { haltAll } from "@/lib/http/routes/safety";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(haltAll);

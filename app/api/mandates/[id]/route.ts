@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { deleteMandate } from "@/lib/http/routes/mandates";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(deleteMandate);

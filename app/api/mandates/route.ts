@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { getMandates, postMandate } from "@/lib/http/routes/mandates";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getMandates, postMandate);

@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { getCertificate } from "@/lib/http/routes/payouts/incidents";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getCertificate);

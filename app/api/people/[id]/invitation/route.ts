@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { postNewInvitation } from "@/lib/http/routes/people";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(postNewInvitation);

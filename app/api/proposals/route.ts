@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { getProposals } from "@/lib/http/routes/proposals";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getProposals);

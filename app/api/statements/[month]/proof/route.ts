@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { getStatementProof } from "@/lib/http/routes/proofs";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(getStatementProof);

@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { approveMany } from "@/lib/http/routes/decisions";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(approveMany);

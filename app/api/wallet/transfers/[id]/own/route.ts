@@ -1,4 +1,0 @@
-import { byMethod } from "@/lib/http/methods";
-import { own } from "@/lib/http/routes/wallet";
-
-export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = byMethod(own);
