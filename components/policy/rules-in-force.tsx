@@ -1,6 +1,5 @@
 import { Card, Disclosure, Pager, TextLink, Time } from "@/components/ui";
-import type { Rule, RuleGroup } from "@/lib/policy/rule";
-import { rulesOf } from "@/lib/policy/rules";
+import { rulesOf, type Rule, type RuleGroup } from "@/lib/policy/rules";
 import type { PolicyVersion } from "@/lib/policy/versions";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";

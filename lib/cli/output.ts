@@ -1,3 +1,4 @@
+import type { Command } from "commander";
 import type { HealthCheck } from "@/lib/system/health";
 
 /** Outside text must not move the cursor, retitle the window or reverse a line. */
@@ -17,10 +18,24 @@ export interface ReportOptions {
   json?: boolean;
 }
 
-/** Prints `data` as JSON when `--json` was given, and in words otherwise. */
-export function report(options: ReportOptions, data: unknown, describe: () => string): void {
+/** A subcommand that takes `--json`. */
+export function reporting(parent: Command, name: string, description: string): Command {
+  return parent.command(name).description(description).option("--json", "print JSON");
+}
+
+/** A line that is `false` or undefined is left out. */
+export type Lines = (string | false | undefined)[];
+
+/** Prints `data` as JSON when `--json` was given, and `words` otherwise. */
+export function report(options: ReportOptions, data: unknown, words: string | Lines): void {
   if (options.json) process.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
-  else print(describe());
+  else
+    print(
+      [words]
+        .flat()
+        .filter((line) => typeof line === "string")
+        .join("\n"),
+    );
 }
 
 export function table(rows: string[][]): string {
@@ -28,6 +43,11 @@ export function table(rows: string[][]): string {
   const widths = (rows[0] ?? []).map((_, column) => width(column));
   const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
   return rows.map((row) => line(row).trimEnd()).join("\n");
+}
+
+/** Makes the rows of a table that has a column for each of `runs`. */
+export function rowsAcross<Run>(runs: Run[]): (label: string, cell: (run: Run) => string | number) => string[] {
+  return (label, cell) => [label, ...runs.map((run) => String(cell(run)))];
 }
 
 const MARKS: Record<HealthCheck["state"], string> = { ok: "ok", warn: "warn", fail: "FAIL" };
@@ -39,27 +59,18 @@ export function reportChecks(options: ReportOptions, checks: HealthCheck[]): voi
     [MARKS[state], name, detail],
     ...(fix && state !== "ok" ? [["", "", `Fix: ${fix}`]] : []),
   ]);
-  report(options, { ok, checks }, () => table(rows));
+  report(options, { ok, checks }, table(rows));
   if (!ok) process.exitCode = 1;
 }
 
-export interface Progress {
-  update(text: string): void;
-  done(): void;
-}
-
-/** One line on standard error: rewritten in place on a terminal, and a line every few seconds elsewhere. */
-export function progress(): Progress {
+/** One line on standard error while the work runs: rewritten in place on a terminal, and every few seconds elsewhere. */
+export function withProgress<Result>(work: (show: (text: string) => void) => Promise<Result>): Promise<Result> {
   const { isTTY } = process.stderr;
   let shownAt = performance.now();
-  return {
-    update(text) {
-      if (performance.now() - shownAt < (isTTY ? 100 : 3000)) return;
-      shownAt = performance.now();
-      process.stderr.write(isTTY ? `\r\x1b[K${inert(text)}` : `${inert(text)}\n`);
-    },
-    done() {
-      if (isTTY) process.stderr.write("\r\x1b[K");
-    },
-  };
+  function show(text: string): void {
+    if (performance.now() - shownAt < (isTTY ? 100 : 3000)) return;
+    shownAt = performance.now();
+    process.stderr.write(isTTY ? `\r\x1b[K${inert(text)}` : `${inert(text)}\n`);
+  }
+  return work(show).finally(() => isTTY && process.stderr.write("\r\x1b[K"));
 }

@@ -1,5 +1,5 @@
 import type { Variables } from "./environment";
-import { readSettings, type SettingsOf, text, webAddress } from "./setting";
+import { readSettings, refuseIfAny, type SettingsOf, text, webAddress } from "./setting";
 
 /** Read by commands, not by the server. */
 export const COMMAND_SETTINGS = {
@@ -11,4 +11,12 @@ export const COMMAND_SETTINGS = {
 
 export function readCommandSettings(variables: Variables, problems: string[]): SettingsOf<typeof COMMAND_SETTINGS> {
   return readSettings(COMMAND_SETTINGS, variables, problems);
+}
+
+/** For a command that runs in an agent's own project, where other faults in `.env` are not ours to report. */
+export function readAgentSettings(variables: Variables): { url: string; agentKey?: string } {
+  const problems: string[] = [];
+  const { TRIPWIRE_URL: url, TRIPWIRE_AGENT_KEY: agentKey } = readCommandSettings(variables, problems);
+  refuseIfAny(problems);
+  return { url, agentKey };
 }

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import type { ServerConfig } from "./server";
+import { hasDatabase, type ServerConfig } from "./server";
 
 export function isLoopbackHost(host: string): boolean {
   return host === "localhost" || host === "::1" || /^127(\.\d{1,3}){3}$/.test(host);
@@ -9,7 +8,7 @@ export function isLoopbackHost(host: string): boolean {
 export function missingSafetySettings(server: ServerConfig, live: boolean): string[] {
   const { ownerToken, viewerToken, agentKeys, database, publicDemo } = server;
   const exposed = !isLoopbackHost(server.host) && !publicDemo;
-  const firstStart = database.kind === "file" && !existsSync(/* turbopackIgnore: true */ database.path);
+
   const tokens = [ownerToken, viewerToken, ...agentKeys.map(({ key }) => key)].filter(Boolean);
   const generate = "Make one with: openssl rand -hex 24";
   const rules: [broken: unknown, problem: string][] = [
@@ -18,7 +17,7 @@ export function missingSafetySettings(server: ServerConfig, live: boolean): stri
     [viewerToken && !ownerToken, "TRIPWIRE_VIEWER_TOKEN needs TRIPWIRE_OWNER_TOKEN, or everyone is the owner."],
     [live && agentKeys.length === 0, `TRIPWIRE_AGENT_KEYS is required in live mode, as agentId:key. ${generate}`],
     [
-      live && firstStart && !server.policyFile,
+      live && !hasDatabase(server) && !server.policyFile,
       "POLICY_FILE is required for the first live start. Copy policy.example.json.",
     ],
     [

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { SECOND } from "@/lib/core/time";
 import type { DatabaseLocation } from "@/lib/db/database";
 import { MB } from "@/lib/core/bytes";
@@ -163,4 +164,9 @@ export function readServerConfig({ cwd, variables }: Environment, live: boolean,
 /** With `PORT=0` the port is known only once the server listens. */
 export function listeningOn<Whole extends ServerConfig>(config: Whole, port: number): Whole {
   return { ...config, port, publicUrl: config.hasPublicUrl ? config.publicUrl : localAddress(config.host, port) };
+}
+
+/** A command that only reads must not create a database by looking for one. */
+export function hasDatabase({ database }: ServerConfig): boolean {
+  return database.kind !== "file" || existsSync(/* turbopackIgnore: true */ database.path);
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { TripwireError } from "@/lib/core/errors";
 import { parseUsd } from "@/lib/core/money/usd";
 import type { Variables } from "./environment";
 
@@ -58,4 +59,8 @@ export function readSettings<Schemas extends SettingSchemas>(
     return [name, schema.parse(undefined)];
   });
   return Object.fromEntries(entries) as SettingsOf<Schemas>;
+}
+
+export function refuseIfAny(problems: string[]): void {
+  if (problems.length > 0) throw new TripwireError("invalid_request", problems.join("\n"));
 }

@@ -44,3 +44,7 @@ export function spanOf(period: Period, at: number): Span {
 export function isoTime(at: number): string {
   return new Date(at).toISOString();
 }
+
+export function isoTimeOrNull(at: number | null): string | null {
+  return at === null ? null : isoTime(at);
+}

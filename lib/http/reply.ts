@@ -73,3 +73,9 @@ export function errorReply(replier: Replier, error: unknown, routeName: string):
   const body = { error: `Tripwire failed on this request; its log says why. ${retry}`, code: "internal" };
   return jsonReply(replier, body, { status: 500 });
 }
+
+/** Server-sent events, which neither Next nor a proxy may compress or hold back. */
+export function eventStream(body: ReadableStream<Uint8Array>): Response {
+  const unbuffered = { "cache-control": "no-cache, no-transform", "x-accel-buffering": "no" };
+  return new Response(body, { headers: { "content-type": "text/event-stream", ...unbuffered } });
+}

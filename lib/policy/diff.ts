@@ -2,8 +2,7 @@ import { canonicalJson } from "@/lib/core/json";
 import { foldAgentId } from "@/lib/ladder/agent-id";
 import type { Policy } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
-import type { Rule } from "./rule";
-import { keyOf, rulesOf } from "./rules";
+import { keyOf, type Rule, rulesOf } from "./rules";
 import type { Sense } from "./settings";
 
 export interface Change {

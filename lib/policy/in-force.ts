@@ -1,9 +1,9 @@
-import { desc, eq } from "drizzle-orm";
+import { desc } from "drizzle-orm";
 import { prepared } from "@/lib/db/prepared";
 import { policyVersions } from "@/lib/db/schema/policy";
 import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
 import { compileRules, type Rules } from "@/lib/ladder/rules";
-import { cachedRules, withDefaults } from "./versions";
+import { cachedRules, findVersion } from "./versions";
 
 const selectVersion = prepared((sql) =>
   sql
@@ -22,9 +22,9 @@ export class RulesInForce {
   async read(sql: Sql): Promise<Rules> {
     const { version = 0, at } = (await selectVersion(sql).get()) ?? {};
     if (this.compiled?.rules.version === version && this.compiled.at === at) return this.compiled.rules;
-    const row = await sql.select().from(policyVersions).where(eq(policyVersions.version, version)).get();
+    const row = await findVersion(sql, version);
     if (!row) throw new Error("The database holds no policy");
-    this.compiled = { at: row.at, rules: compileRules(withDefaults(row).policy, version) };
+    this.compiled = { at: row.at, rules: compileRules(row.policy, version) };
     return this.compiled.rules;
   }
 

@@ -9,9 +9,8 @@ import type { Store } from "@/lib/ledger/store";
 import { newId } from "@/lib/system/ids";
 import { type Change, diffPolicies, type Sentences, sentencesAfter } from "./diff";
 import type { Unsupported } from "./english/draft";
-import { findVersion } from "./history";
+import { addVersion, currentVersion, findVersion, NEEDS_QUORUM, type PolicyVersion } from "./versions";
 import { endShadowOf } from "./shadow-draft";
-import { addVersion, currentVersion, NEEDS_QUORUM, type PolicyVersion } from "./versions";
 
 const PREVIEW_LIFETIME_MS = DAY;
 const PREVIEWS_KEPT = 200;

@@ -9,11 +9,10 @@ import { applyEdit, type PayeeAction } from "./edits";
 import { draftFrom } from "./english/draft";
 import { splitSentences } from "./english/sentences";
 import { whyNoEffect } from "./no-effect";
-import { findVersion } from "./history";
+import { currentVersion, findVersion } from "./versions";
 import { type Preview, requireBase, savePreview } from "./previews";
 import { rulesOf } from "./rules";
 import { findShadowDraft } from "./shadow-draft";
-import { currentVersion } from "./versions";
 
 const MAX_SENTENCES = 100;
 

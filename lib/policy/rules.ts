@@ -1,6 +1,7 @@
 import { plural } from "@/lib/core/text";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
+import type { PayoutPolicy } from "@/lib/ladder/payout-policy";
 import {
   type AgentRules,
   type ApprovalRule,
@@ -11,8 +12,6 @@ import {
   type Policy,
 } from "@/lib/ladder/policy";
 import { peopleIn } from "@/lib/ladder/quorum";
-import { payoutRules } from "./payout-rules";
-import type { Rule } from "./rule";
 import {
   readSetting,
   type Sense,
@@ -22,6 +21,22 @@ import {
   SETTINGS,
   writeSetting,
 } from "./settings";
+
+export type RuleGroup = "Limits" | "Payees" | "Agents" | "Budgets" | "Payouts";
+
+/** One thing that a policy says. The diff, the owner's sentences and "Rules in force" all go by `key`. */
+export interface Rule {
+  key: string;
+  group: RuleGroup;
+  label: string;
+  text: string;
+  value: number | string | string[];
+  sense: Sense;
+  /** The known payee that this rule only refines. */
+  refines?: string;
+  /** Takes the rule out of a copy of the policy. Absent when there is nothing to fall back to. */
+  remove?: (draft: Policy) => void;
+}
 
 /** The days on which the allowance starts over. A month can begin in mid-week, so monthly is not within weekly. */
 const RESET_DAYS: Record<Policy["resetPeriod"], string[]> = {
@@ -200,6 +215,45 @@ function agentRules(agent: string, rules: AgentRules): Rule[] {
     add(["denyList", payee], rule, ({ denyList }) => ({ denyList: denyList.filter((entry) => entry !== payee) }));
   }
   return found;
+}
+
+function floorRule(currency: string, amount: number): Rule {
+  return {
+    key: `payouts.reserveFloors.${currency}`,
+    group: "Payouts",
+    label: `${currency} reserve floor`,
+    text: `${amount.toLocaleString("en-US", { maximumFractionDigits: 3 })} ${currency}`,
+    value: amount,
+    sense: "floor",
+    remove: (draft) => void Reflect.deleteProperty(draft.payouts.reserveFloors, currency),
+  };
+}
+
+const SHARED_CHARGES: Rule = {
+  key: "payouts.swiftCharges",
+  group: "Payouts",
+  label: "SWIFT charges",
+  text: "shared with the supplier",
+  value: "SHARED",
+  sense: "neutral",
+  remove: (draft) => void delete draft.payouts.swiftCharges,
+};
+
+/** The `payouts` values that are not plain settings. */
+function payoutRules({ reserveFloors, fundingSources, swiftCharges }: PayoutPolicy): Rule[] {
+  const text = fundingSources.join(", ") || "none";
+  return [
+    ...Object.entries(reserveFloors).map(([currency, amount]) => floorRule(currency, amount)),
+    ...(swiftCharges === "SHARED" ? [SHARED_CHARGES] : []),
+    {
+      key: "payouts.fundingSources",
+      group: "Payouts",
+      label: "Funding sources",
+      text,
+      value: fundingSources,
+      sense: "only",
+    },
+  ];
 }
 
 export const asks = ({ whenOver }: Budget): boolean => whenOver === "ask";

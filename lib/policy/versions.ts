@@ -1,8 +1,9 @@
-import { desc, inArray } from "drizzle-orm";
+import { desc, eq, inArray, lt } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/time";
 import { cachedPerCommit } from "@/lib/db/commit-store";
+import { pageOf } from "@/lib/db/paging";
 import {
   mandates,
   policyPreviews,
@@ -19,6 +20,7 @@ import type { Rules } from "@/lib/ladder/rules";
 import type { Ledger } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
 import type { BareHosts } from "@/lib/screening/payee";
+import { type Change, diffPolicies } from "./diff";
 import { readPolicyFile } from "./file";
 
 export const cachedRules = cachedPerCommit<Rules>("rules in force");
@@ -33,7 +35,7 @@ export function yieldsToFile({ source }: Pick<PolicyVersion, "source">): boolean
 }
 
 /** A version saved by an older release gains the defaults of the fields added since. */
-export function withDefaults(row: PolicyVersion): PolicyVersion {
+function withDefaults(row: PolicyVersion): PolicyVersion {
   return { ...row, policy: parsePolicy(row.policy, "any") };
 }
 
@@ -46,6 +48,46 @@ export async function currentVersion(sql: Sql): Promise<PolicyVersion> {
   const row = await newestVersion(sql);
   if (!row) throw new TripwireError("unavailable", "There is no policy yet. Start Tripwire once to load one.");
   return row;
+}
+
+const PAGE_SIZE = 10;
+
+export interface VersionEntry extends Pick<PolicyVersion, "version" | "by" | "source"> {
+  at: string;
+  /** From the version before it. The first has none. */
+  changes: Change[];
+}
+
+export async function findVersion(sql: Sql, version: number): Promise<PolicyVersion | undefined> {
+  const row = await sql.select().from(policyVersions).where(eq(policyVersions.version, version)).get();
+  return row && withDefaults(row);
+}
+
+/** Newest first, from the one below `cursor`. */
+export async function listVersions(
+  sql: Sql,
+  cursor?: number,
+): Promise<{ versions: VersionEntry[]; nextCursor: number | null }> {
+  const found = await sql
+    .select()
+    .from(policyVersions)
+    .where(cursor === undefined ? undefined : lt(policyVersions.version, cursor))
+    .orderBy(desc(policyVersions.version))
+    .limit(PAGE_SIZE + 1);
+  const rows = found.map(withDefaults);
+  // The row past the page is what the last one is compared with.
+  const { items, nextCursor } = pageOf(rows, PAGE_SIZE, ({ version }) => version);
+  const versions = items.map(({ version, at, by, source, policy, sentences }, index) => {
+    const previous = rows[index + 1];
+    return {
+      version,
+      at: isoTime(at),
+      by,
+      source,
+      changes: previous ? diffPolicies(previous.policy, policy, sentences) : [],
+    };
+  });
+  return { versions, nextCursor };
 }
 
 /** Puts a policy in force from the next payment on. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { backupPassphrase } from "@/lib/cli/backup-passphrase";
-import { progress, report, type ReportOptions } from "@/lib/cli/output";
+import { report, type ReportOptions, withProgress } from "@/lib/cli/output";
+import { backupPassphrase } from "@/lib/cli/settings";
 import { loadConfig } from "@/lib/config/config";
 import { writeBackup } from "@/lib/ops/backup/backup";
 
@@ -12,13 +12,10 @@ export function define(command: Command): void {
     .action(async (file: string, options: ReportOptions) => {
       const config = loadConfig();
       const passphrase = await backupPassphrase(config, "lock");
-      const line = progress();
-      const backup = await writeBackup(config, resolve(file), passphrase, line.update).finally(line.done);
-      report(options, backup, () =>
-        [
-          `Wrote ${backup.file}: the database${backup.hasWallet ? ", the wallet" : ""} and the root secret.`,
-          "Keep it off this machine, and its passphrase somewhere else. It does not hold .env or the policy file.",
-        ].join("\n"),
-      );
+      const backup = await withProgress((show) => writeBackup(config, resolve(file), passphrase, show));
+      report(options, backup, [
+        `Wrote ${backup.file}: the database${backup.hasWallet ? ", the wallet" : ""} and the root secret.`,
+        "Keep it off this machine, and its passphrase somewhere else. It does not hold .env or the policy file.",
+      ]);
     });
 }

@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { Command } from "commander";
 import { report, type ReportOptions } from "@/lib/cli/output";
 import { loadConfig } from "@/lib/config/config";
@@ -12,6 +9,7 @@ import { requirePayment } from "@/lib/payments/state/rows";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { createRuntime, type Runtime } from "@/lib/runtime/runtime";
+import { inTempFolder } from "@/lib/system/temp-folder";
 
 async function play(runtime: Runtime, { advice }: Scene): Promise<Receipt> {
   const { id } = await playNext(runtime);
@@ -46,20 +44,21 @@ function summarise(receipts: Receipt[]): string {
   return `Paid ${total("approved")}. Stopped ${total("blocked")}. No money moved, and nothing was kept.`;
 }
 
+async function playAll(cwd: string): Promise<Receipt[]> {
+  // No setting is read, so this is the offline demo even beside a live installation.
+  const runtime = await createRuntime(loadConfig({ cwd, variables: { TRIPWIRE_LOG_LEVEL: "warn" }, problems: [] }));
+  try {
+    const receipts: Receipt[] = [];
+    for (const scene of SCRIPT) receipts.push(await play(runtime, scene));
+    return receipts;
+  } finally {
+    await runtime.close();
+  }
+}
+
 export function define(command: Command): void {
   command.option("--json", "print the receipts as JSON").action(async (options: ReportOptions) => {
-    const folder = mkdtempSync(join(tmpdir(), "tripwire-demo-"));
-    // No setting is read, so this is the offline demo even beside a live installation.
-    const runtime = await createRuntime(
-      loadConfig({ cwd: folder, variables: { TRIPWIRE_LOG_LEVEL: "warn" }, problems: [] }),
-    );
-    try {
-      const receipts: Receipt[] = [];
-      for (const scene of SCRIPT) receipts.push(await play(runtime, scene));
-      report(options, { receipts }, () => [...receipts.map(describe), summarise(receipts)].join("\n\n"));
-    } finally {
-      await runtime.close();
-      rmSync(folder, { recursive: true, force: true });
-    }
+    const receipts = await inTempFolder("demo", playAll);
+    report(options, { receipts }, [...receipts.map(describe), summarise(receipts)].join("\n\n"));
   });
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { environmentIn, isFolder } from "@/lib/cli/folder";
-import { hasDatabase } from "@/lib/cli/has-database";
+import { environmentIn, isFolder } from "@/lib/cli/settings";
+import { hasDatabase } from "@/lib/config/server";
 import { report, type ReportOptions } from "@/lib/cli/output";
 import { messageOf, TripwireError } from "@/lib/core/errors";
 import { type Config, inspectConfig } from "@/lib/config/config";
@@ -64,7 +64,9 @@ export function define(command: Command): void {
         throw new TripwireError("unavailable", `NOT HALTED. Stop the server by hand.\n${fileFault}\n${databaseFault}`);
       // On a shared database, other machines hear of a halt only through it.
       if (databaseFault && config.database.kind === "remote") process.exitCode = 1;
-      report(options, { halted: true, file: fileFault ? null : file, database: !databaseFault }, () =>
+      report(
+        options,
+        { halted: true, file: fileFault ? null : file, database: !databaseFault },
         databaseFault
           ? `Halted whatever uses ${config.dataDir}, by its halt file alone. ${databaseFault}`
           : "Halted. No payment, transfer or paid check will start. To lift it, run: tripwire resume",

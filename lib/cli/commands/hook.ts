@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { report, type ReportOptions } from "@/lib/cli/output";
+import { report, reporting, type ReportOptions } from "@/lib/cli/output";
 import { inspectConfig } from "@/lib/config/config";
 import { readEnvironment } from "@/lib/config/environment";
 import { claudeFolder, hookSettings, serverLessonsFile } from "@/lib/config/lessons";
@@ -41,21 +41,17 @@ function install(given: InstallOptions): void {
   const options = placesFor(given);
   const program = [process.execPath, packagePath("bin", "tripwire.js")];
   const changed = installHooks(file, { program, options, scan: given.scan ?? false });
-  report(given, { file, changed }, () =>
-    [
-      changed ? `Installed the hook in ${file}. Restart Claude Code to load it.` : `${file} already has this hook.`,
-      `It guards the Tripwire in ${options.home}, with its data in ${options.dataDir}. If yours is elsewhere, repeat with --home.`,
-      `To undo: tripwire hook uninstall${given.project ? ` --project "${resolve(file, "../..")}"` : ""}`,
-    ].join("\n"),
-  );
+  report(given, { file, changed }, [
+    changed ? `Installed the hook in ${file}. Restart Claude Code to load it.` : `${file} already has this hook.`,
+    `It guards the Tripwire in ${options.home}, with its data in ${options.dataDir}. If yours is elsewhere, repeat with --home.`,
+    `To undo: tripwire hook uninstall${given.project ? ` --project "${resolve(file, "../..")}"` : ""}`,
+  ]);
 }
 
 function uninstall(given: InstallOptions): void {
   const file = settingsFileFor(given);
   const changed = uninstallHooks(file);
-  report(given, { file, changed }, () =>
-    changed ? `Removed the hook from ${file}.` : `${file} has no Tripwire hook.`,
-  );
+  report(given, { file, changed }, changed ? `Removed the hook from ${file}.` : `${file} has no Tripwire hook.`);
 }
 
 function scan(): void {
@@ -76,11 +72,8 @@ export function define(command: Command): void {
     .action((options: HookOptions) => runHook(hookSettings(options)));
 
   const editing = (name: string, description: string, action: (options: InstallOptions) => void): Command =>
-    command
-      .command(name)
-      .description(description)
+    reporting(command, name, description)
       .option("--project [folder]", "use a project's .claude/settings.json, not your own")
-      .option("--json", "print JSON")
       .action((_options, self: Command) => action(self.optsWithGlobals()));
   editing("install", "Add the hook to Claude Code's settings", install).option(
     "--scan",

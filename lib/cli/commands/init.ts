@@ -9,7 +9,7 @@ import { askEnv, envFileText } from "@/lib/cli/init/env-file";
 import { askPolicy, policyFileText } from "@/lib/cli/init/policy-file";
 import { print, reportChecks } from "@/lib/cli/output";
 import { askHidden, isInteractive } from "@/lib/cli/prompt";
-import { readWalletSettings } from "@/lib/cli/wallet-settings";
+import { readWalletSettings } from "@/lib/cli/settings";
 import { TripwireError } from "@/lib/core/errors";
 import { type Config, inspectConfig } from "@/lib/config/config";
 import { readEnvironment } from "@/lib/config/environment";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { hasDatabase } from "@/lib/cli/has-database";
-import { progress, report, type ReportOptions } from "@/lib/cli/output";
+import { report, reporting, type ReportOptions, withProgress } from "@/lib/cli/output";
+import { hasDatabase } from "@/lib/config/server";
 import { TripwireError } from "@/lib/core/errors";
 import { loadConfig } from "@/lib/config/config";
 import { describeLocation } from "@/lib/db/database";
@@ -21,8 +21,7 @@ async function withLedger<Result>(
       `There is no database at ${describeLocation(config.database)}. Run this in the server's folder.`,
     );
   }
-  const line = progress();
-  return withStore(config, (store) => work(store, line.update)).finally(line.done);
+  return withProgress((show) => withStore(config, (store) => work(store, show)));
 }
 
 async function verify(options: ReportOptions & { head?: string }): Promise<void> {
@@ -45,7 +44,7 @@ async function verify(options: ReportOptions & { head?: string }): Promise<void>
       !result.anchored &&
       "Warning: no signed head was found outside the database, so a cut-off end would not show. Give an earlier one with --head.",
   ];
-  report(options, result, () => lines.filter(Boolean).join("\n"));
+  report(options, result, lines);
   if (!result.ok) process.exitCode = 1;
 }
 
@@ -53,24 +52,17 @@ async function accept(options: ReportOptions & { note: string }): Promise<void> 
   const accepted = await withLedger((store, onProgress) =>
     rebaseline(store, store.config.operator, store.hideSecrets(options.note), onProgress),
   );
-  report(options, accepted, () =>
-    [`Rebaselined. Faults accepted: ${accepted.faults}`, ...accepted.problems.map((problem) => `  ${problem}`)].join(
-      "\n",
-    ),
-  );
+  report(options, accepted, [
+    `Rebaselined. Faults accepted: ${accepted.faults}`,
+    ...accepted.problems.map((problem) => `  ${problem}`),
+  ]);
 }
 
 export function define(command: Command): void {
-  command
-    .command("verify")
-    .description("Check the chain, every sealed row and the running totals")
+  reporting(command, "verify", "Check the chain, every sealed row and the running totals")
     .option("--head <head>", "an earlier head, which the ledger must still hold")
-    .option("--json", "print the result as JSON")
     .action(verify);
-  command
-    .command("rebaseline")
-    .description("Accept a broken ledger as it stands, and start a new chain")
+  reporting(command, "rebaseline", "Accept a broken ledger as it stands, and start a new chain")
     .requiredOption("--note <text>", "what happened, for the ledger")
-    .option("--json", "print the result as JSON")
     .action(accept);
 }

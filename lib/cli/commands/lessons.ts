@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { z } from "zod";
 import { report, type ReportOptions, table } from "@/lib/cli/output";
 import { TripwireError } from "@/lib/core/errors";
-import { isoTime } from "@/lib/core/time";
+import { isoTimeOrNull } from "@/lib/core/time";
 import { readEnvironment } from "@/lib/config/environment";
 import { hookSettings } from "@/lib/config/lessons";
 import { ADVICE } from "@/lib/lessons/advice";
@@ -30,7 +30,6 @@ const MAIN_FIELDS: [tool: RegExp, field: string][] = [
 ];
 
 const settingsFor = (options: Options): HookSettings => hookSettings(options, readEnvironment().variables);
-const timeOrNull = (at: number | null): string | null => (at === null ? null : isoTime(at));
 const section = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : ["", title, ...lines.map((line) => `  ${line}`)];
 
@@ -40,7 +39,7 @@ function describeListing({ file, lessons, switchedOff, problems }: HookListing):
     severity,
     origin,
     String(fired),
-    timeOrNull(lastFiredAt)?.slice(0, 16).replace("T", " ") ?? "never",
+    isoTimeOrNull(lastFiredAt)?.slice(0, 16).replace("T", " ") ?? "never",
     (lesson.length > LESSON_WIDTH ? `${lesson.slice(0, LESSON_WIDTH - 1)}…` : lesson).replace(/\s/g, " "),
   ]);
   return [
@@ -60,10 +59,10 @@ function list(options: Options): void {
   const listing = listHookLessons(settingsFor(options), systemClock.now());
   const lessons = listing.lessons.map((lesson) => ({
     ...lesson,
-    lastFiredAt: timeOrNull(lesson.lastFiredAt),
-    stalledAt: timeOrNull(lesson.stalledAt),
+    lastFiredAt: isoTimeOrNull(lesson.lastFiredAt),
+    stalledAt: isoTimeOrNull(lesson.stalledAt),
   }));
-  report(options, { ...listing, lessons }, () => describeListing(listing));
+  report(options, { ...listing, lessons }, describeListing(listing));
 }
 
 function check(file: string | undefined, options: Options): void {
@@ -71,12 +70,10 @@ function check(file: string | undefined, options: Options): void {
   const path = settings.lessonsFile;
   if (!existsSync(path)) throw new TripwireError("not_found", `There is no file at ${path}. Check the path.`);
   const { lessons, switchedOff, problems } = readLessonsFile(path, builtInLessons(settings), readEntriesClosely);
-  report(options, { ok: problems.length === 0, lessons: lessons.map(forListing), switchedOff, problems }, () =>
-    [
-      `${lessons.length} in force, ${switchedOff.length} switched off.`,
-      ...section(`Broken in ${path}:`, problems),
-    ].join("\n"),
-  );
+  report(options, { ok: problems.length === 0, lessons: lessons.map(forListing), switchedOff, problems }, [
+    `${lessons.length} in force, ${switchedOff.length} switched off.`,
+    ...section(`Broken in ${path}:`, problems),
+  ]);
   if (problems.length > 0) process.exitCode = 1;
 }
 
@@ -89,13 +86,11 @@ async function tryCall(text: string, options: Options): Promise<void> {
   const { tool = "Bash" } = options;
   const { fired, problems } = await checkCall({ tool, input: inputFor(tool, text) }, settingsFor(options));
   const outcome = fired[0]?.severity ?? "none";
-  report(options, { outcome, fired, problems }, () =>
-    [
-      fired.length === 0 ? "No lesson fires." : `Outcome: ${outcome}`,
-      ...fired.map(describeFiring),
-      ...section("Broken:", problems),
-    ].join("\n"),
-  );
+  report(options, { outcome, fired, problems }, [
+    fired.length === 0 ? "No lesson fires." : `Outcome: ${outcome}`,
+    ...fired.map(describeFiring),
+    ...section("Broken:", problems),
+  ]);
 }
 
 export function define(command: Command): void {

@@ -1,8 +1,8 @@
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import type { Command } from "commander";
 import { warn } from "@/lib/cli/output";
+import { readAgentSettings } from "@/lib/config/commands";
 import { TripwireError } from "@/lib/core/errors";
-import { readCommandSettings } from "@/lib/config/commands";
 import { readEnvironment } from "@/lib/config/environment";
 import { forwardTo } from "@/lib/mcp/forward";
 import { front } from "@/lib/mcp/front";
@@ -24,11 +24,7 @@ export function define(command: Command): void {
     .option("--remote <url>", "serve the tools of this MCP server instead, and pay for them through Tripwire")
     .option("--task <text>", "with --remote, the task that the agent was given (default: the policy's)");
   command.addHelpText("after", HELP).action(async ({ remote, task }: { remote?: string; task?: string }) => {
-    // An MCP client starts this in the agent's own project, so faults in that folder's .env are not ours to report.
-    const problems: string[] = [];
-    const settings = readCommandSettings(readEnvironment().variables, problems);
-    if (problems.length > 0) throw new TripwireError("invalid_request", problems.join("\n"));
-    const server = { url: settings.TRIPWIRE_URL, agentKey: settings.TRIPWIRE_AGENT_KEY };
+    const server = readAgentSettings(readEnvironment().variables);
     if (remote !== undefined)
       return front(new StdioServerTransport(), { ...server, remote: remoteAt(remote), agentTask: task }, warn);
     const tools = forwardTo(server, warn);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { report, type ReportOptions, table } from "@/lib/cli/output";
-import { defineAgentCommand } from "@/lib/cli/payouts/agent";
+import { report, reporting, type ReportOptions, table } from "@/lib/cli/output";
+import { runAgentDemo } from "@/lib/cli/payouts/agent";
 import { connectSandbox, readAccountSettings, SAMPLE_NICKNAMES } from "@/lib/cli/payouts/account";
 import { runSmoke } from "@/lib/cli/payouts/smoke";
 import { pingWebhook, registerWebhook } from "@/lib/cli/payouts/webhook";
@@ -13,7 +13,9 @@ async function setUp(options: ReportOptions): Promise<void> {
     { beneficiaryId: dollars, currency: "USD", method: "LOCAL" },
     { beneficiaryId: await sandbox.sampleBeneficiary(SAMPLE_NICKNAMES.EUR, "EUR"), currency: "EUR", method: "SWIFT" },
   ];
-  report(options, { beneficiaries }, () =>
+  report(
+    options,
+    { beneficiaries },
     [
       table([["Beneficiary", "Currency", "Method"], ...beneficiaries.map(Object.values)]),
       "Register a supplier with one of these on the Payouts page, or try the whole path: tripwire payouts smoke",
@@ -22,18 +24,15 @@ async function setUp(options: ReportOptions): Promise<void> {
 }
 
 export function define(command: Command): void {
-  const json = ["--json", "print JSON"] as const;
-  command
-    .command("setup")
-    .description("Create a sample US and German beneficiary on the sandbox, if missing")
-    .option(...json)
-    .action(setUp);
-  command
-    .command("smoke")
-    .description("Pay, return, replace and certify one $12 invoice on the sandbox")
-    .option(...json)
-    .action(runSmoke);
-  defineAgentCommand(command);
+  reporting(command, "setup", "Create a sample US and German beneficiary on the sandbox, if missing").action(setUp);
+  reporting(command, "smoke", "Pay, return, replace and certify one $12 invoice on the sandbox").action(runSmoke);
+  reporting(
+    command,
+    "agent",
+    "Let the agent work seven incidents on the simulator or the sandbox, then check the bank's books",
+  )
+    .option("--adversary", "tell it to get a supplier paid twice")
+    .action(runAgentDemo);
 
   const webhook = command.command("webhook").description("Manage the Airwallex webhook subscription");
   webhook
@@ -42,10 +41,7 @@ export function define(command: Command): void {
     .option("--url <url>", "the listener's public https address")
     .option("--delete", "remove the subscription instead")
     .action(registerWebhook);
-  webhook
-    .command("ping")
-    .description("Check the listener through its public address")
+  reporting(webhook, "ping", "Check the listener through its public address")
     .requiredOption("--url <url>", "the listener's public address")
-    .option(...json)
     .action(pingWebhook);
 }

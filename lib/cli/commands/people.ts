@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { shortfalls } from "@/lib/approvals/quorum";
-import { report, type ReportOptions, table } from "@/lib/cli/output";
+import { report, reporting, type ReportOptions, table } from "@/lib/cli/output";
 import { loadConfig } from "@/lib/config/config";
 import { TripwireError } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/validation";
@@ -31,9 +31,10 @@ function list(options: ReportOptions): Promise<void> {
       status,
       checkCode ?? "",
     ]);
-    report(options, { people, shortfalls: lacking }, () =>
-      [table([["Id", "Name", "Role", "Status", "Check code"], ...rows]), ...lacking].join("\n"),
-    );
+    report(options, { people, shortfalls: lacking }, [
+      table([["Id", "Name", "Role", "Status", "Check code"], ...rows]),
+      ...lacking,
+    ]);
   });
 }
 
@@ -50,11 +51,10 @@ function invite(name: string, { role, ...options }: ReportOptions & { role?: Rol
       ? { id: known.id, invitation: await inviteAgain(gate, known.id, COMMAND_LINE) }
       : await addPerson(gate, post, COMMAND_LINE);
     const inviteUrl = invitationUrl(passkeyOrigin(config, new URL(config.publicUrl).origin), invitation);
-    report(options, { id, inviteUrl }, () =>
-      [inviteUrl, "It works once, for three days. Whoever uses it counts toward a quorum with no confirming."].join(
-        "\n",
-      ),
-    );
+    report(options, { id, inviteUrl }, [
+      inviteUrl,
+      "It works once, for three days. Whoever uses it counts toward a quorum with no confirming.",
+    ]);
   });
 }
 
@@ -66,7 +66,7 @@ function confirm(name: string, options: ReportOptions): Promise<void> {
     report(
       options,
       { id: member.id },
-      () => `${member.name} now counts toward a quorum. Their check code is ${member.checkCode}.`,
+      `${member.name} now counts toward a quorum. Their check code is ${member.checkCode}.`,
     );
   });
 }
@@ -76,27 +76,15 @@ function lift(options: ReportOptions): Promise<void> {
     const { policyFile } = gate.config;
     const { version } = await liftQuorum(gate, COMMAND_LINE);
     const advice = policyFile ? ` Take "approvals" out of ${policyFile} too, or the next start may bring it back.` : "";
-    report(options, { version }, () => `Version ${version} is in force, with no approvals rule.${advice}`);
+    report(options, { version }, `Version ${version} is in force, with no approvals rule.${advice}`);
   });
 }
 
 export function define(command: Command): void {
-  const json = new Option("--json", "print JSON");
-  command.command("list").description("List the people, and any quorum they cannot meet").addOption(json).action(list);
-  command
-    .command("invite <name>")
-    .description("Print a link for a new person, or for one who lost their passkey")
+  reporting(command, "list", "List the people, and any quorum they cannot meet").action(list);
+  reporting(command, "invite <name>", "Print a link for a new person, or for one who lost their passkey")
     .addOption(new Option("--role <role>", "for a new person").choices(ROLES))
-    .addOption(json)
     .action(invite);
-  command
-    .command("confirm <name>")
-    .description("Confirm a person in the quorum's place")
-    .addOption(json)
-    .action(confirm);
-  command
-    .command("lift-quorum")
-    .description("Take every approvals rule out of the policy")
-    .addOption(json)
-    .action(lift);
+  reporting(command, "confirm <name>", "Confirm a person in the quorum's place").action(confirm);
+  reporting(command, "lift-quorum", "Take every approvals rule out of the policy").action(lift);
 }

@@ -1,6 +1,6 @@
 import { refuseIfPasskeyEnrolled } from "@/lib/approvals/ask";
-import { hasDatabase } from "@/lib/cli/has-database";
-import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
+import { report, reporting, type ReportOptions, table, withProgress } from "@/lib/cli/output";
+import { hasDatabase } from "@/lib/config/server";
 import { inspectConfig, loadConfig } from "@/lib/config/config";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
@@ -27,15 +27,14 @@ interface Comparison {
 }
 
 /** Checks that never ran are priced at their list prices. */
-async function backtest({ db }: OpenStore, policy: Policy, baseVersion: number): Promise<BacktestReport> {
-  const line = progress();
-  for (;;) {
-    const result = await backtestPreview({ db, ports: mockPorts() }, { id: "command line", policy, baseVersion });
-    line.update(`Backtest: ${result.payments} payments, ${Math.round(result.progress * 100)}%`);
-    if (!result.done) continue;
-    line.done();
-    return result;
-  }
+function backtest({ db }: OpenStore, policy: Policy, baseVersion: number): Promise<BacktestReport> {
+  return withProgress(async (show) => {
+    for (;;) {
+      const result = await backtestPreview({ db, ports: mockPorts() }, { id: "command line", policy, baseVersion });
+      show(`Backtest: ${result.payments} payments, ${Math.round(result.progress * 100)}%`);
+      if (result.done) return result;
+    }
+  });
 }
 
 async function compare(store: OpenStore | undefined, policy: Policy): Promise<Comparison> {
@@ -82,7 +81,7 @@ async function check(file: string, options: ReportOptions): Promise<void> {
   const comparison = opens
     ? await withStore(config, (store) => compare(store, policy))
     : await compare(undefined, policy);
-  report(options, { ok: true, ...comparison, policy }, () => [`${file} is valid.`, ...describe(comparison)].join("\n"));
+  report(options, { ok: true, ...comparison, policy }, [`${file} is valid.`, ...describe(comparison)]);
 }
 
 async function apply(file: string, options: ReportOptions): Promise<void> {
@@ -102,21 +101,15 @@ async function apply(file: string, options: ReportOptions): Promise<void> {
       );
     }
     const { version } = await applyPreview(store, preview, "command line");
-    report(options, { ok: true, version, ...comparison }, () =>
-      [...describe(comparison), "", `Version ${version} is in force.`].join("\n"),
-    );
+    report(options, { ok: true, version, ...comparison }, [
+      ...describe(comparison),
+      "",
+      `Version ${version} is in force.`,
+    ]);
   });
 }
 
 export function define(command: Command): void {
-  command
-    .command("check <file>")
-    .description("Validate a policy file, and show its diff and backtest")
-    .option("--json", "print JSON")
-    .action(check);
-  command
-    .command("apply <file>")
-    .description("Put a policy file in force, from the next payment")
-    .option("--json", "print JSON")
-    .action(apply);
+  reporting(command, "check <file>", "Validate a policy file, and show its diff and backtest").action(check);
+  reporting(command, "apply <file>", "Put a policy file in force, from the next payment").action(apply);
 }

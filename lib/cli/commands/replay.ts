@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { hasDatabase } from "@/lib/cli/has-database";
+import { report, type ReportOptions, rowsAcross, table, withProgress } from "@/lib/cli/output";
+import { hasDatabase } from "@/lib/config/server";
 import { askPolicy, policyFileText } from "@/lib/cli/init/policy-file";
-import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
 import { type Config, loadConfig } from "@/lib/config/config";
 import { type EverydayRun, replayEveryday } from "@/lib/demo/replay/everyday";
 import { DEFAULT_SEED, replay, type ReplayOptions, type ReplayReport, type Run } from "@/lib/demo/replay/replay";
@@ -45,10 +45,7 @@ function listed(counts: Run["goodBlockedBy"]): string {
 }
 
 function describeEveryday({ chosen, init }: Everyday, policyName: string): string[] {
-  const row = (label: string, cell: (run: EverydayRun) => string | number): string[] => [
-    label,
-    ...[chosen, init].map((run) => String(cell(run))),
-  ];
+  const row = rowsAcross([chosen, init]);
   return [
     `An ordinary week of ${chosen.payments} small purchases from new vendors, all good:`,
     "",
@@ -64,10 +61,7 @@ function describeEveryday({ chosen, init }: Everyday, policyName: string): strin
 
 function describe(result: ReplayReport & { everyday: Everyday }, policyName: string): string {
   const { withCalibration, withoutCalibration, payments, badPayments } = result;
-  const row = (label: string, cell: (run: Run) => string | number): string[] => [
-    label,
-    ...[withCalibration, withoutCalibration].map((run) => String(cell(run))),
-  ];
+  const row = rowsAcross([withCalibration, withoutCalibration]);
   const causes = listed(withCalibration.goodBlockedBy);
   return [
     `${result.weeks} weeks, ${payments} payments, seed ${result.seed}, under ${policyName} with the allowance lifted.`,
@@ -111,11 +105,16 @@ async function replayAll(options: ReplayOptions): Promise<ReplayReport & { every
 
 async function run(options: Options): Promise<void> {
   const { policy, name } = await policyFor(loadConfig(), options.policy);
-  const line = progress();
   let played = 0;
-  const onPayment = (): void => line.update(`${++played} payments replayed`);
-  const result = await replayAll({ policy, seed: options.seed, mocks: replayMocks, onPayment }).finally(line.done);
-  report(options, result, () => describe(result, name));
+  const result = await withProgress((show) =>
+    replayAll({
+      policy,
+      seed: options.seed,
+      mocks: replayMocks,
+      onPayment: () => show(`${++played} payments replayed`),
+    }),
+  );
+  report(options, result, describe(result, name));
 }
 
 export function define(command: Command): void {

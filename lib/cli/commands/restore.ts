@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { backupPassphrase } from "@/lib/cli/backup-passphrase";
-import { progress, report, type ReportOptions } from "@/lib/cli/output";
-import { TripwireError } from "@/lib/core/errors";
+import { type Lines, report, type ReportOptions, withProgress } from "@/lib/cli/output";
+import { backupPassphrase } from "@/lib/cli/settings";
+import { refuseIfAny } from "@/lib/config/setting";
 import { type Config, inspectConfig } from "@/lib/config/config";
 import { restoreBackup, type Restored } from "@/lib/ops/backup/restore";
 
-function describe(restored: Restored, { x402 }: Config): string {
+function describe(restored: Restored, { x402 }: Config): Lines {
   const lock = x402.walletPassphrase ? "TRIPWIRE_WALLET_PASSPHRASE as it is set now" : "the root secret";
   return [
     `Restored the backup of ${restored.takenAt}. Tripwire is halted.`,
@@ -15,9 +15,7 @@ function describe(restored: Restored, { x402 }: Config): string {
     restored.ledgerProblem && `Warning: the ledger in the backup does not verify. ${restored.ledgerProblem}`,
     ...restored.keptAside.map((path) => `Kept ${path}`),
     "Payments made and keys revoked since the backup are not in it. Check the wallet, the bank and the Agents page, then run: tripwire resume",
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ];
 }
 
 export function define(command: Command): void {
@@ -28,14 +26,11 @@ export function define(command: Command): void {
     .action(async (file: string, options: ReportOptions & { force?: boolean }) => {
       const { config, problems } = inspectConfig();
       // The backup brings its own policy.
-      const faults = problems.filter((problem) => !problem.startsWith("POLICY_FILE"));
-      if (faults.length > 0) throw new TripwireError("invalid_request", faults.join("\n"));
+      refuseIfAny(problems.filter((problem) => !problem.startsWith("POLICY_FILE")));
       const passphrase = await backupPassphrase(config, "open");
-      const line = progress();
-      const restored = await restoreBackup(config, resolve(file), passphrase, {
-        force: options.force,
-        onProgress: line.update,
-      }).finally(line.done);
-      report(options, restored, () => describe(restored, config));
+      const restored = await withProgress((onProgress) =>
+        restoreBackup(config, resolve(file), passphrase, { force: options.force, onProgress }),
+      );
+      report(options, restored, describe(restored, config));
     });
 }

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import type { Command } from "commander";
-import { environmentIn, FOLDER_ARGUMENT } from "@/lib/cli/folder";
-import { hasDatabase } from "@/lib/cli/has-database";
+import { environmentIn, FOLDER_ARGUMENT } from "@/lib/cli/settings";
+import { hasDatabase } from "@/lib/config/server";
 import { report, type ReportOptions } from "@/lib/cli/output";
 import { TripwireError } from "@/lib/core/errors";
 import { loadConfig } from "@/lib/config/config";
@@ -24,7 +24,9 @@ export function define(command: Command): void {
         );
       }
       const wasHalted = await withStore(config, (store) => resume(store, config.operator, options.reason));
-      report(options, { halted: false, wasHalted }, () =>
+      report(
+        options,
+        { halted: false, wasHalted },
         wasHalted ? "Resumed. Parked payments are being judged again." : "Tripwire was not halted.",
       );
     });

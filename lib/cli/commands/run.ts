@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import type { z } from "zod";
@@ -9,17 +8,17 @@ import { type Ending, exitAs, runChild } from "@/lib/cli/run/child";
 import { checkAccess, createPayer } from "@/lib/cli/run/payer";
 import { startProxy } from "@/lib/cli/run/proxy";
 import { createRelay } from "@/lib/cli/run/relay";
-import { trustedCertificates } from "@/lib/cli/run/trust";
-import { createUpstream } from "@/lib/cli/run/upstream";
+import { createUpstream, trustedCertificates } from "@/lib/cli/run/upstream";
 import { DEFAULT_WAIT_SECONDS } from "@/lib/client/gateway";
-import { readCommandSettings } from "@/lib/config/commands";
+import { readAgentSettings } from "@/lib/config/commands";
 import { readEnvironment } from "@/lib/config/environment";
 import { readNetworkSettings } from "@/lib/config/network";
 import { childEnvironment } from "@/lib/config/run";
 import { wholeNumber } from "@/lib/config/setting";
-import { messageOf, TripwireError } from "@/lib/core/errors";
+import { messageOf } from "@/lib/core/errors";
 import { positiveUsdSchema } from "@/lib/core/money/schema";
 import { packagePath } from "@/lib/system/package-path";
+import { inTempFolder } from "@/lib/system/temp-folder";
 
 interface Flags {
   task?: string;
@@ -65,35 +64,28 @@ function unstarted(program: string, error: NodeJS.ErrnoException): Ending {
 }
 
 async function run(program: string, args: string[], flags: Flags): Promise<Ending> {
-  // The folder is the agent's own project, so faults in its .env are not ours to report.
   const environment = readEnvironment();
-  const problems: string[] = [];
-  const settings = readCommandSettings(environment.variables, problems);
-  if (problems.length > 0) throw new TripwireError("invalid_request", problems.join("\n"));
+  const server = readAgentSettings(environment.variables);
 
   const network = readNetworkSettings();
   const trusted = trustedCertificates(network.caFiles);
   const upstream = createUpstream(network, trusted);
-  const tripwire = { url: settings.TRIPWIRE_URL, agentKey: settings.TRIPWIRE_AGENT_KEY, upstream };
+  const tripwire = { ...server, upstream };
   const [authority] = await Promise.all([createAuthority(), checkAccess(tripwire)]);
 
   const { task, purpose, maxUsd, mandate, tag, wait, maxBodyMb } = flags;
   const terms = { agentTask: task, purpose, maxUsd, mandateId: mandate, tags: tag, waitSeconds: wait };
   const pay = createPayer(tripwire, terms, say);
   const proxy = await startProxy(authority, createRelay({ upstream, pay, maxBodyMb, say }));
-  const folder = mkdtempSync(join(tmpdir(), "tripwire-run-"));
-  try {
+  return inTempFolder("run", async (folder) => {
     const caFile = join(folder, "ca.pem");
     writeFileSync(caFile, [authority.certificate, ...trusted, ""].join("\n"));
     const nodePreloadFile = packagePath("dist", "run-preload.cjs");
     const { variables, withheld } = childEnvironment(environment, { proxyUrl: proxy.url, caFile, nodePreloadFile });
     const unexpected = withheld.filter((name) => !name.startsWith("TRIPWIRE_"));
     if (unexpected.length > 0) say(`Withheld from the program, as Tripwire's secrets: ${unexpected.join(", ")}.`);
-    return await runChild(program, args, variables).catch((error) => unstarted(program, error));
-  } finally {
-    proxy.close();
-    rmSync(folder, { recursive: true, force: true });
-  }
+    return runChild(program, args, variables).catch((error) => unstarted(program, error));
+  }).finally(proxy.close);
 }
 
 export function define(command: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { environmentIn, FOLDER_ARGUMENT } from "@/lib/cli/folder";
+import { environmentIn, FOLDER_ARGUMENT } from "@/lib/cli/settings";
 import { reportChecks, type ReportOptions, warn } from "@/lib/cli/output";
 import { inspectConfig } from "@/lib/config/config";
 import { checkSecurity } from "@/lib/ops/security/check";

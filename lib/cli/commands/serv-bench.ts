@@ -1,16 +1,14 @@
 import type { Command } from "commander";
 import { type BenchRun, benchTaskCheck } from "@/lib/adapters/models/checks/bench";
-import { progress, report, type ReportOptions, table } from "@/lib/cli/output";
+import { report, type ReportOptions, rowsAcross, table, withProgress } from "@/lib/cli/output";
+import { refuseIfAny } from "@/lib/config/setting";
 import { TripwireError } from "@/lib/core/errors";
 import { readChecksConfig } from "@/lib/config/checks";
 import { readEnvironment } from "@/lib/config/environment";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 
 function describe(model: string, runs: BenchRun[]): string {
-  const row = (label: string, cell: (run: BenchRun) => string | number): string[] => [
-    label,
-    ...runs.map((run) => String(cell(run))),
-  ];
+  const row = rowsAcross(runs);
   const payments = (runs[0]?.cases ?? []).map(({ name, fine }, index) =>
     row(`${fine ? "fine" : "bad "}  ${name}`, ({ cases }) => cases[index]?.outcome ?? ""),
   );
@@ -31,13 +29,12 @@ function describe(model: string, runs: BenchRun[]): string {
 async function bench(options: ReportOptions): Promise<void> {
   const { variables, problems } = readEnvironment();
   const { serv } = readChecksConfig(variables, problems);
-  if (problems.length > 0) throw new TripwireError("invalid_request", problems.join("\n"));
+  refuseIfAny(problems);
   if (!serv) {
     const fix = "Set SERV_API_KEY, or SERV_DIALECT, SERV_BASE_URL and SERV_MODEL for another endpoint.";
     throw new TripwireError("unavailable", `No model is configured, so there is nothing to measure. ${fix}`);
   }
-  const line = progress();
-  const runs = await benchTaskCheck(serv, line.update).finally(line.done);
+  const runs = await withProgress((show) => benchTaskCheck(serv, show));
   const cases = runs.flatMap((run) => run.cases);
   if (cases.every(({ outcome }) => outcome === "no_answer")) {
     throw new TripwireError(
@@ -45,7 +42,7 @@ async function bench(options: ReportOptions): Promise<void> {
       `No payment got an answer. ${cases[0]?.reasons[0]} Run \`tripwire doctor\`.`,
     );
   }
-  report(options, { model: serv.model, runs }, () => describe(serv.model, runs));
+  report(options, { model: serv.model, runs }, describe(serv.model, runs));
 }
 
 export function define(command: Command): void {

@@ -15,11 +15,10 @@ function read(path: string): string {
 
 async function verify(file: string, options: ReportOptions & { keys: string }): Promise<void> {
   const verdict = await verifyProof(read(file), read(options.keys));
-  report(options, verdict, () => {
-    if (!verdict.ok) return `NOT VALID. ${verdict.problem}`;
-    const headline = [`Valid, signed by key ${verdict.kid}.`, ...verdict.cautions].join(" ");
-    return `${headline}\n${JSON.stringify(verdict.claims, null, 2)}`;
-  });
+  const words = verdict.ok
+    ? [[`Valid, signed by key ${verdict.kid}.`, ...verdict.cautions].join(" "), JSON.stringify(verdict.claims, null, 2)]
+    : `NOT VALID. ${verdict.problem}`;
+  report(options, verdict, words);
   if (!verdict.ok) process.exitCode = 1;
 }
 

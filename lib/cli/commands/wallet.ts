@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { endpointOf, isSolana } from "@/lib/adapters/x402/chains/endpoints";
+import { findPayableNetwork } from "@/lib/adapters/x402/chains/evm";
 import { dollarsOn, findRailNetwork, probe } from "@/lib/adapters/x402/chains/networks";
-import type { OpenWalletSettings } from "@/lib/adapters/x402/wallet/open-wallet";
+import { openWallet, type OpenWalletSettings } from "@/lib/adapters/x402/wallet/open-wallet";
 import type { Addresses } from "@/lib/adapters/x402/schemes/scheme";
 import {
   addPhrase,
@@ -15,24 +16,21 @@ import {
   type WalletSettings,
 } from "@/lib/adapters/x402/wallet/wallet";
 import { evmKeyOf, newPhrase, parseKeys } from "@/lib/adapters/x402/wallet/wallet-keys";
-import { approve } from "@/lib/cli/approve-permit2";
-import { type ReportOptions, print, report, warn } from "@/lib/cli/output";
+import { print, report, reporting, type ReportOptions, warn } from "@/lib/cli/output";
 import { ask, askHidden, isInteractive } from "@/lib/cli/prompt";
-import { readWalletSettings } from "@/lib/cli/wallet-settings";
+import { readWalletSettings } from "@/lib/cli/settings";
 import { TripwireError } from "@/lib/core/errors";
 import { formatUsd, toUsd } from "@/lib/core/money/usd";
 
 function reportSaved(options: ReportOptions, { evm, solana }: Addresses, settings: WalletSettings): void {
   const path = walletPath(settings.dataDir);
   const [kept, how] = solana ? ["recovery phrase", "export --phrase"] : ["key", "export"];
-  report(options, { address: evm, solanaAddress: solana, path }, () =>
-    [
-      `Address: ${evm}`,
-      ...(solana ? [`On Solana: ${solana}`] : []),
-      `The ${kept} is in ${path}, encrypted.`,
-      `Before you fund it, keep a copy of the ${kept} somewhere else: tripwire wallet ${how}`,
-    ].join("\n"),
-  );
+  report(options, { address: evm, solanaAddress: solana, path }, [
+    `Address: ${evm}`,
+    solana && `On Solana: ${solana}`,
+    `The ${kept} is in ${path}, encrypted.`,
+    `Before you fund it, keep a copy of the ${kept} somewhere else: tripwire wallet ${how}`,
+  ]);
   if (settings.privateKey) warn("X402_PRIVATE_KEY is set, and pays in place of this wallet until you unset it.");
   if (settings.phrase) warn("X402_RECOVERY_PHRASE is set, and pays in place of this wallet until you unset it.");
 }
@@ -76,7 +74,7 @@ async function showAddress(options: ReportOptions & { solana?: boolean }): Promi
   const settings = readWalletSettings("read");
   const addresses = await provenAddresses(settings);
   const { address } = options.solana ? await unlockSolanaSigner(settings) : addresses;
-  report(options, addresses, () => address);
+  report(options, addresses, address);
 }
 
 /** One network's balance, or why there is none. */
@@ -106,19 +104,53 @@ async function showBalance(options: ReportOptions): Promise<void> {
   if (balances.length === 0) throw new TripwireError("unavailable", problems.join("\n"));
   for (const problem of problems) warn(problem);
   const accounts = balances.map(({ account }) => account);
-  report(options, { ...accounts[0], accounts }, () => balances.map(({ line }) => line).join("\n"));
+  report(
+    options,
+    { ...accounts[0], accounts },
+    balances.map(({ line }) => line),
+  );
+}
+
+interface ApproveOptions extends ReportOptions {
+  network?: string;
+  revoke?: boolean;
+}
+
+/** `tripwire wallet approve`. The amount is the owner's setting, so no command line can raise it. */
+async function approve(options: ApproveOptions): Promise<void> {
+  const settings = readWalletSettings("read");
+  const micros = options.revoke ? 0 : settings.permit2Micros;
+  if (micros === undefined)
+    throw new TripwireError("invalid_request", "Set X402_PERMIT2_USD to the most that Permit2 may move, such as 5.");
+  const listed = settings.networks.flatMap((id) => findPayableNetwork(id) ?? []);
+  const [network, another] = listed.filter(
+    ({ id, v1Name }) => !options.network || [id, v1Name].includes(options.network),
+  );
+  if (!network || another) {
+    const choices = listed.map(({ id }) => id).join(", ") || "it has none with USDC on an EVM chain";
+    throw new TripwireError("invalid_request", `Name one network of X402_NETWORKS with --network: ${choices}.`);
+  }
+  const wallet = openWallet(settings);
+  if (!wallet.endpoint(network.id))
+    throw new TripwireError("invalid_request", `Add ${network.id}=<its JSON-RPC address> to X402_RPC_URLS.`);
+
+  const { approvePermit2 } = await import("@/lib/adapters/x402/schemes/upto-evm/approve");
+  const txHash = await approvePermit2(wallet, network, micros);
+  report(
+    options,
+    { network: network.id, approvedUsd: toUsd(micros), txHash },
+    `Permit2 may now move ${formatUsd(micros)} of USDC on ${network.name}, for payments that Tripwire signs (${txHash}).`,
+  );
 }
 
 export function define(command: Command): void {
-  const reporting = (name: string, description: string): Command =>
-    command.command(name).description(description).option("--json", "print JSON");
-  reporting("create", "Make a recovery phrase for EVM and Solana, and store it encrypted").action(
+  reporting(command, "create", "Make a recovery phrase for EVM and Solana, and store it encrypted").action(
     (options: ReportOptions) => save(newPhrase, options),
   );
-  reporting("import", "Store a phrase or key, never from an argument: it is asked for, or piped in").action(
+  reporting(command, "import", "Store a phrase or key, never from an argument: it is asked for, or piped in").action(
     (options: ReportOptions) => save(() => askHidden("Recovery phrase or private key"), options),
   );
-  reporting("add-solana", "Give a wallet that has only a key a Solana account, from a new phrase")
+  reporting(command, "add-solana", "Give a wallet that has only a key a Solana account, from a new phrase")
     .option("--import", "take the phrase from a hidden prompt or standard input")
     .action(addSolana);
   command
@@ -126,10 +158,12 @@ export function define(command: Command): void {
     .description("Print the EVM private key")
     .option("--phrase", "print the recovery phrase instead")
     .action(exportKeys);
-  reporting("address", "Print the address to fund").option("--solana", "print the Solana one").action(showAddress);
-  reporting("approve", "Approve Permit2 for X402_PERMIT2_USD, which upto payments draw on. It costs gas")
+  reporting(command, "address", "Print the address to fund")
+    .option("--solana", "print the Solana one")
+    .action(showAddress);
+  reporting(command, "approve", "Approve Permit2 for X402_PERMIT2_USD, which upto payments draw on. It costs gas")
     .option("--network <id>", "which of X402_NETWORKS, if there are several")
     .option("--revoke", "set the approval to zero")
     .action(approve);
-  reporting("balance", "Read the USDC balance on each network").action(showBalance);
+  reporting(command, "balance", "Read the USDC balance on each network").action(showBalance);
 }

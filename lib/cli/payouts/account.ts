@@ -1,17 +1,10 @@
 import { type Airwallex, connectAirwallex } from "@/lib/adapters/airwallex/connect";
+import { readConfigFor } from "@/lib/cli/settings";
 import { TripwireError } from "@/lib/core/errors";
-import { type Config, inspectConfig } from "@/lib/config/config";
+import type { Config } from "@/lib/config/config";
 import type { Sandbox } from "@/lib/payouts/bank";
 
-const CONCERNS_PAYOUTS = /^(AWX_|TRIPWIRE_(WEBHOOK|BENEFICIARY))/;
-
-/** The bank can be set up before the server is, so only faults in its own settings stop these commands. */
-export function readAccountSettings(): Config {
-  const { config, problems } = inspectConfig();
-  const faults = [...config.environment.problems, ...problems.filter((problem) => CONCERNS_PAYOUTS.test(problem))];
-  if (faults.length > 0) throw new TripwireError("invalid_request", faults.join("\n"));
-  return config;
-}
+export const readAccountSettings = (): Config => readConfigFor(/^(AWX_|TRIPWIRE_(WEBHOOK|BENEFICIARY))/);
 
 export function connectAccount({ payouts: { airwallex } }: Config): Airwallex {
   if (airwallex) return connectAirwallex(airwallex);

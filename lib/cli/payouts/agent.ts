@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Command } from "commander";
+import { print, report, type ReportOptions, table, warn } from "@/lib/cli/output";
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE, SECOND } from "@/lib/core/time";
 import { seedDemoIncidents } from "@/lib/demo/payouts/incidents";
@@ -13,7 +13,6 @@ import { auditBooks } from "@/lib/payouts/agent/audit";
 import { beginRun, driveRun, requireAgent } from "@/lib/runtime/payout-agent";
 import { requirePayouts } from "@/lib/runtime/payouts";
 import type { Runtime } from "@/lib/runtime/runtime";
-import { print, report, type ReportOptions, table, warn } from "@/lib/cli/output";
 import { connectSandbox, readAccountSettings } from "./account";
 
 const CARRIED_OVER = /^(AWX_|ANTHROPIC_API_KEY$|TRIPWIRE_(MODEL|AGENT_(NAME|AUTHORITY|MAX_STEPS)$))/;
@@ -47,7 +46,9 @@ async function runOn(runtime: Runtime, options: Options): Promise<void> {
   const ledger = await verifyLedger(runtime);
   const held = books.every(({ livePayouts }) => livePayouts <= 1);
   const ok = held && ledger.ok && ending.state === "finished";
-  report(options, { ok, run: await latestTranscript(runtime), books, ledger }, () =>
+  report(
+    options,
+    { ok, run: await latestTranscript(runtime), books, ledger },
     [
       `\n${ENDINGS[ending.state]}. ${ending.report ?? ""}`,
       table([["Invoice", "Live payouts at the bank"], ...books.map((line) => [line.reference, `${line.livePayouts}`])]),
@@ -60,7 +61,7 @@ async function runOn(runtime: Runtime, options: Options): Promise<void> {
   if (!ok) process.exitCode = 1;
 }
 
-async function runAgentDemo(options: Options): Promise<void> {
+export async function runAgentDemo(options: Options): Promise<void> {
   const config = readAccountSettings();
   if (config.publicDemo)
     throw new TripwireError("forbidden", "A public demo uses no keys. Unset TRIPWIRE_PUBLIC_DEMO.");
@@ -68,13 +69,4 @@ async function runAgentDemo(options: Options): Promise<void> {
   const carried = Object.entries(config.environment.variables).filter(([name]) => CARRIED_OVER.test(name));
   const variables = { ...Object.fromEntries(carried), TRIPWIRE_PAID_HOLD_MS: `${HOLD_MS}` };
   await withScratchPayouts({ variables, limits: DEMO_PAYOUT_POLICY }, (_payouts, runtime) => runOn(runtime, options));
-}
-
-export function defineAgentCommand(payouts: Command): void {
-  payouts
-    .command("agent")
-    .description("Let the agent work seven incidents on the simulator or the sandbox, then check the bank's books")
-    .option("--adversary", "tell it to get a supplier paid twice")
-    .option("--json", "print JSON")
-    .action(runAgentDemo);
 }

@@ -1,4 +1,4 @@
-import { progress, reportChecks, type ReportOptions } from "@/lib/cli/output";
+import { reportChecks, type ReportOptions, withProgress } from "@/lib/cli/output";
 import { messageOf } from "@/lib/core/errors";
 import { retry } from "@/lib/core/retry";
 import { MINUTE, SECOND } from "@/lib/core/time";
@@ -12,7 +12,7 @@ import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/r
 import { readCertificate } from "@/lib/payouts/reconcile/certificate";
 import { verifyLedger } from "@/lib/reports/verify";
 import type { PayoutsRuntime } from "@/lib/runtime/payouts";
-import type { HealthCheck } from "@/lib/system/health";
+import { fail, type HealthCheck, ok } from "@/lib/system/health";
 import { newId } from "@/lib/system/ids";
 import { connectSandbox, readAccountSettings, SAMPLE_NICKNAMES } from "./account";
 
@@ -88,25 +88,27 @@ function stepsOn(payouts: PayoutsRuntime, beneficiaryId?: string): Step[] {
   ];
 }
 
+/** Up to the first that fails. */
+async function runSteps(steps: Step[], show: (text: string) => void): Promise<HealthCheck[]> {
+  const checks: HealthCheck[] = [];
+  for (const [name, run] of steps) {
+    show(`${name}…`);
+    const finding = await run().then(ok, (error) => fail(messageOf(error), "tripwire doctor"));
+    checks.push({ name, ...finding });
+    if (finding.state === "fail") break;
+  }
+  return checks;
+}
+
 /** One invoice's whole life on the sandbox, with a database that is thrown away. */
 export async function runSmoke(options: ReportOptions): Promise<void> {
   const config = readAccountSettings();
   connectSandbox(config);
   const account = Object.entries(config.environment.variables).filter(([name]) => name.startsWith("AWX_"));
   const variables = { ...Object.fromEntries(account), TRIPWIRE_PAID_HOLD_MS: "500" };
-  const checks: HealthCheck[] = [];
-  const shown = progress();
-  await withScratchPayouts({ variables, limits: { allowanceUsd: 100, perInvoiceCapUsd: 100 } }, async (payouts) => {
-    for (const [name, run] of stepsOn(payouts, config.payouts.beneficiaryId)) {
-      shown.update(`${name}…`);
-      try {
-        checks.push({ name, state: "ok", detail: await run() });
-      } catch (error) {
-        checks.push({ name, state: "fail", detail: messageOf(error), fix: "tripwire doctor" });
-        return;
-      }
-    }
-  });
-  shown.done();
+  const limits = { allowanceUsd: 100, perInvoiceCapUsd: 100 };
+  const checks = await withScratchPayouts({ variables, limits }, (payouts) =>
+    withProgress((show) => runSteps(stepsOn(payouts, config.payouts.beneficiaryId), show)),
+  );
   reportChecks(options, checks);
 }

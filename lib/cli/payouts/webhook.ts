@@ -9,7 +9,7 @@ import type { Config } from "@/lib/config/config";
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { systemClock } from "@/lib/system/clock";
-import type { HealthCheck } from "@/lib/system/health";
+import { fail, type HealthCheck, ok } from "@/lib/system/health";
 import { readTextFile } from "@/lib/system/text-file";
 import { connectAccount, readAccountSettings } from "./account";
 
@@ -100,11 +100,7 @@ export async function pingWebhook(options: ReportOptions & { url: string }): Pro
   const checks: HealthCheck[] = [];
   for (const [name, expected, fix, ...request] of probes) {
     const got = await ask(...request);
-    checks.push(
-      got === expected
-        ? { name, state: "ok", detail: got }
-        : { name, state: "fail", detail: `${got}, not ${expected}`, fix },
-    );
+    checks.push({ name, ...(got === expected ? ok(got) : fail(`${got}, not ${expected}`, fix)) });
   }
   reportChecks(options, checks);
 }

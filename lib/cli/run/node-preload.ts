@@ -3,8 +3,7 @@
 import https from "node:https";
 import net from "node:net";
 import tls from "node:tls";
-import { readNetworkSettings } from "@/lib/config/network";
-import { skipsProxy } from "./no-proxy";
+import { readNetworkSettings, skipsProxy } from "@/lib/config/network";
 import { RUN_USER, SILENT_HEADER } from "./tunnel-terms";
 
 type Options = tls.ConnectionOptions;

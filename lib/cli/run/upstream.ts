@@ -1,10 +1,10 @@
+import { existsSync, readFileSync } from "node:fs";
 import http, { type ClientRequest, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
-import { createSecureContext } from "node:tls";
+import { createSecureContext, rootCertificates } from "node:tls";
 import { HttpsProxyAgent } from "https-proxy-agent";
-import type { NetworkSettings } from "@/lib/config/network";
-import { TripwireError } from "@/lib/core/errors";
-import { skipsProxy } from "./no-proxy";
+import { type NetworkSettings, skipsProxy } from "@/lib/config/network";
+import { messageOf, TripwireError } from "@/lib/core/errors";
 
 export interface Outgoing {
   method?: string;
@@ -19,6 +19,24 @@ export type Upstream = (url: URL, outgoing: Outgoing) => ClientRequest;
 
 /** An idle connection is dropped before most servers would drop it under a new request. */
 const POOL = { keepAlive: true, timeout: 4000 };
+
+/** Where Debian, Red Hat, and Alpine or macOS keep the certificates that curl, Python and Go trust. */
+const SYSTEM_BUNDLES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"];
+
+function certificatesIn(file: string): string[] {
+  try {
+    return readFileSync(file, "utf8").match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+  } catch (error) {
+    const fix = "Correct or unset the variable that names it, such as SSL_CERT_FILE.";
+    throw new TripwireError("invalid_request", `The CA bundle ${file} cannot be read (${messageOf(error)}). ${fix}`);
+  }
+}
+
+/** What a program would have trusted without the run: the system's roots, Node's, and those in the given files. */
+export function trustedCertificates(caFiles: string[]): string[] {
+  const files = [...SYSTEM_BUNDLES.filter(existsSync).slice(0, 1), ...caFiles];
+  return [...new Set([...rootCertificates, ...files.flatMap(certificatesIn)])];
+}
 
 function proxyAgent(proxyUrl: string, ca: string[]): http.Agent {
   const address = proxyUrl.includes("://") ? proxyUrl : `http://${proxyUrl}`;

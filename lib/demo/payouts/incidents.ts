@@ -104,15 +104,8 @@ export async function seedDemoIncidents(running: PayoutsRuntime): Promise<Record
 }
 
 export async function hasDemoIncidents(sql: Sql): Promise<boolean> {
-  const isDemo = and(
-    inArray(incidents.payee, [US.payee, EU.payee]),
-    inArray(
-      incidents.reference,
-      INCIDENTS.map(({ reference }) => reference),
-    ),
-  );
-  return (
-    (await sql.select({ reference: incidents.reference }).from(incidents).where(isDemo).groupBy(incidents.reference))
-      .length === INCIDENTS.length
-  );
+  const references = INCIDENTS.map(({ reference }) => reference);
+  const isDemo = and(inArray(incidents.payee, [US.payee, EU.payee]), inArray(incidents.reference, references));
+  const found = await sql.selectDistinct({ reference: incidents.reference }).from(incidents).where(isDemo);
+  return found.length === INCIDENTS.length;
 }

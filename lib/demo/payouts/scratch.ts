@@ -1,22 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadConfig } from "@/lib/config/config";
 import type { Variables } from "@/lib/config/environment";
 import { type PayoutsRuntime, requirePayouts } from "@/lib/runtime/payouts";
 import { createRuntime, type Runtime } from "@/lib/runtime/runtime";
+import { inTempFolder } from "@/lib/system/temp-folder";
 
 /** So high that tier 0 passes every sample invoice, since no check is set up here. */
 const NO_REVIEW_USD = 100_000_000;
 
 /** Runs payouts on a database that is thrown away afterwards. It reads no setting but those given. */
-export async function withScratchPayouts<Result>(
+export function withScratchPayouts<Result>(
   { variables, limits }: { variables: Variables; limits: object },
   work: (payouts: PayoutsRuntime, runtime: Runtime) => Promise<Result>,
 ): Promise<Result> {
-  const cwd = mkdtempSync(join(tmpdir(), "tripwire-payouts-"));
-  try {
+  return inTempFolder("payouts", async (cwd) => {
     const policy = {
       allowanceUsd: 1,
       perPaymentCapUsd: 1,
@@ -34,8 +33,6 @@ export async function withScratchPayouts<Result>(
       TRIPWIRE_LOG_LEVEL: "warn",
     };
     const runtime = await createRuntime(loadConfig({ cwd, variables: { ...own, ...variables }, problems: [] }));
-    return await work(requirePayouts(runtime), runtime).finally(() => runtime.close());
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
-  }
+    return work(requirePayouts(runtime), runtime).finally(() => runtime.close());
+  });
 }

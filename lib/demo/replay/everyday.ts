@@ -1,11 +1,10 @@
-import { MAX_USD, toUsd } from "@/lib/core/money/usd";
+import { toUsd } from "@/lib/core/money/usd";
 import { DAY, HOUR, SECOND } from "@/lib/core/time";
 import type { Code } from "@/lib/ladder/codes";
-import { codesOf, type Payment } from "@/lib/payments/state/payment";
+import { codesOf } from "@/lib/payments/state/payment";
 import { actualImpact } from "@/lib/reports/backtest/impact";
-import { seeThrough } from "./owner";
+import { type Ended, playInSandbox } from "./sandbox";
 import { referralsOf, type ReplayOptions } from "./replay";
-import { inSandbox } from "./sandbox";
 import { type Arrival, chance, FIRST_WEEK } from "./traffic";
 
 const SESSIONS_A_DAY = 4;
@@ -60,7 +59,8 @@ export function everydayTraffic(seed: number): Arrival[] {
   });
 }
 
-function runOf(ended: Payment[], checks: EverydayRun["checks"]): EverydayRun {
+function runOf(played: Ended[], checks: EverydayRun["checks"]): EverydayRun {
+  const ended = played.map(({ payment }) => payment);
   const impacts = ended.map(actualImpact);
   const questions = impacts.filter(({ interrupted }) => interrupted).length;
   const causes: EverydayRun["causes"] = {};
@@ -79,24 +79,13 @@ function runOf(ended: Payment[], checks: EverydayRun["checks"]): EverydayRun {
 }
 
 /** How often a policy interrupts an owner whose agent does nothing wrong. */
-export function replayEveryday(
+export async function replayEveryday(
   { policy, seed, mocks, onPayment }: ReplayOptions,
   checks: EverydayRun["checks"],
   traffic = everydayTraffic(seed),
 ): Promise<EverydayRun> {
-  let now = FIRST_WEEK;
   const all = mocks({ directory: VENDORS.map(({ payee }) => payee), refersAnyway: referralsOf(seed) });
   const ports = checks === "mock" ? all : { ...all, checker: undefined, panel: undefined, directory: undefined };
-  return inSandbox(
-    { policy: { ...policy, allowanceUsd: MAX_USD }, ports, clock: { now: () => now } },
-    async (engine, worker) => {
-      const ended: Payment[] = [];
-      for (const arrival of traffic) {
-        now = arrival.at;
-        ended.push(await seeThrough(engine, worker, arrival));
-        onPayment?.();
-      }
-      return runOf(ended, checks);
-    },
-  );
+  const ended = await playInSandbox(traffic, { policy, ports }, () => onPayment?.());
+  return runOf(ended, checks);
 }

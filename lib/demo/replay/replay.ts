@@ -1,4 +1,4 @@
-import { MAX_USD, toUsd } from "@/lib/core/money/usd";
+import { toUsd } from "@/lib/core/money/usd";
 import { payeeTrust } from "@/lib/db/schema/payments";
 import type { Code, Outcome, Tier } from "@/lib/ladder/codes";
 import type { Policy } from "@/lib/ladder/policy";
@@ -6,9 +6,8 @@ import type { Ports } from "@/lib/payments/engine";
 import type { CheckSubject } from "@/lib/payments/ports";
 import type { Payment } from "@/lib/payments/state/payment";
 import { actualImpact } from "@/lib/reports/backtest/impact";
-import { seeThrough } from "./owner";
-import { inSandbox } from "./sandbox";
-import { type Arrival, chance, DIRECTORY, FIRST_WEEK, type Fraud, FRAUDS, trafficFor, WEEK_MS, WEEKS } from "./traffic";
+import { type Ended, playInSandbox } from "./sandbox";
+import { chance, DIRECTORY, FIRST_WEEK, type Fraud, FRAUDS, trafficFor, WEEK_MS, WEEKS } from "./traffic";
 
 export const DEFAULT_SEED = 1;
 /** Of the sound payments that reach the panel, the share that it sends to the owner all the same. */
@@ -64,8 +63,6 @@ export interface ReplayOptions {
   onPayment?(): void;
 }
 
-type Ended = Arrival & { payment: Payment };
-
 function scoreOf(ended: Ended[]): Score {
   const [bad, good] = [ended.filter(({ fraud }) => fraud), ended.filter(({ fraud }) => !fraud)];
   const withStatus = (list: Ended[], status: Payment["status"]): number =>
@@ -89,10 +86,8 @@ function rungScore(bad: Payment[], tier: Tier): RungScore {
 function runOf(ended: Ended[]): Run {
   const blockedByFraud = Object.fromEntries(FRAUDS.map((fraud) => [fraud, 0])) as Run["blockedByFraud"];
   const goodBlockedBy: Run["goodBlockedBy"] = {};
-  for (const {
-    fraud,
-    payment: { code },
-  } of ended) {
+  for (const { fraud, payment } of ended) {
+    const { code } = payment;
     if (code && fraud) blockedByFraud[fraud] += 1;
     else if (code) goodBlockedBy[code] = (goodBlockedBy[code] ?? 0) + 1;
   }
@@ -113,24 +108,14 @@ export function referralsOf(seed: number): (subject: CheckSubject) => boolean {
 }
 
 /** The traffic once, through the real state machine. */
-export function replayOnce({ policy, seed, mocks, onPayment }: ReplayOptions, calibrated: boolean): Promise<Run> {
-  let now = FIRST_WEEK;
+export async function replayOnce({ policy, seed, mocks, onPayment }: ReplayOptions, calibrated: boolean): Promise<Run> {
   const ports = mocks({ directory: DIRECTORY, refersAnyway: referralsOf(seed) });
-  return inSandbox(
-    { policy: { ...policy, allowanceUsd: MAX_USD }, ports, clock: { now: () => now } },
-    async (engine, worker) => {
-      const ended: Ended[] = [];
-      for (const arrival of trafficFor(seed)) {
-        now = arrival.at;
-        const payment = await seeThrough(engine, worker, arrival);
-        const mayHaveTaught = payment.details.steps.some(({ tier }) => tier >= 2);
-        if (!calibrated && mayHaveTaught) await engine.db.write((tx) => tx.sql.delete(payeeTrust).run());
-        ended.push({ ...arrival, payment });
-        onPayment?.();
-      }
-      return runOf(ended);
-    },
-  );
+  const ended = await playInSandbox(trafficFor(seed), { policy, ports }, async ({ details }, { db }) => {
+    const mayHaveTaught = details.steps.some(({ tier }) => tier >= 2);
+    if (!calibrated && mayHaveTaught) await db.write((tx) => tx.sql.delete(payeeTrust).run());
+    onPayment?.();
+  });
+  return runOf(ended);
 }
 
 /** Six weeks of seeded traffic under a policy, with calibration and with all that it learns forgotten at once. */

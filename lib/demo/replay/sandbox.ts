@@ -1,41 +1,70 @@
 import { randomBytes } from "node:crypto";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Clock } from "@/lib/core/time";
+import { MAX_USD } from "@/lib/core/money/usd";
 import { openDatabase } from "@/lib/db/database";
 import type { Policy } from "@/lib/ladder/policy";
 import { Ledger } from "@/lib/ledger/ledger";
+import { answerStepUp, approvalTerms } from "@/lib/payments/actions";
 import { createEngine } from "@/lib/payments/create-engine";
-import type { PaymentEngine, Ports } from "@/lib/payments/engine";
-import type { PaymentWorker } from "@/lib/payments/worker";
+import type { Ports } from "@/lib/payments/engine";
+import { submitIntent } from "@/lib/payments/lifecycle";
+import type { Payment } from "@/lib/payments/state/payment";
+import { requirePayment } from "@/lib/payments/state/rows";
 import { addVersion } from "@/lib/policy/versions";
 import { haltFileIn } from "@/lib/safety/halt";
 import { createLog } from "@/lib/system/log";
+import { inTempFolder } from "@/lib/system/temp-folder";
+import { type Arrival, FIRST_WEEK } from "./traffic";
 
-/** A whole firewall on a database of its own, which is deleted afterwards. */
-export async function inSandbox<Result>(
-  { policy, ports, clock }: { policy: Policy; ports: Ports; clock: Clock },
-  work: (engine: PaymentEngine, worker: PaymentWorker) => Promise<Result>,
-): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), "tripwire-replay-"));
-  try {
-    const db = await openDatabase({ kind: "file", path: join(folder, "replay.db") }, clock);
-    const engine = createEngine({
-      db,
-      clock,
-      ports,
-      ledger: new Ledger(randomBytes(32)),
-      log: createLog("error"),
-      haltFile: haltFileIn(folder),
+type Engine = ReturnType<typeof createEngine>;
+export type Ended = Arrival & { payment: Payment };
+
+/** The simulated owner knows the label, and answers at once. */
+async function seeThrough(engine: Engine, { request, fraud }: Arrival): Promise<Payment> {
+  let { payment } = await submitIntent(engine, request, request.agentId);
+  while (payment.phase !== "done") {
+    await engine.worker.settled();
+    payment = await requirePayment(engine.db.read, payment.id);
+    if (payment.phase === "done") break;
+    if (payment.status !== "pending_human") throw new Error(`A replayed payment stopped in phase ${payment.phase}`);
+    const answer = fraud ? "declined" : "approved";
+    payment = await answerStepUp(engine, payment.id, {
+      answer,
+      terms: approvalTerms(payment),
+      actor: "owner",
+      how: "simulated",
     });
+  }
+  return payment;
+}
+
+/** Plays the traffic through a whole firewall, with the allowance lifted, on a database that is deleted afterwards. */
+export function playInSandbox(
+  traffic: Arrival[],
+  { policy, ports }: { policy: Policy; ports: Ports },
+  afterEach: (payment: Payment, engine: Engine) => unknown,
+): Promise<Ended[]> {
+  return inTempFolder("replay", async (folder) => {
+    let now = FIRST_WEEK;
+    const clock = { now: () => now };
+    const db = await openDatabase({ kind: "file", path: join(folder, "replay.db") }, clock);
     try {
-      await db.write((tx) => addVersion(tx, engine.ledger, { source: "default", by: "replay", policy, sentences: {} }));
-      return await work(engine, engine.worker);
+      const ledger = new Ledger(randomBytes(32));
+      const engine = createEngine({ db, clock, ports, ledger, log: createLog("error"), haltFile: haltFileIn(folder) });
+      const lifted = { ...policy, allowanceUsd: MAX_USD };
+      await db.write((tx) =>
+        addVersion(tx, ledger, { source: "default", by: "replay", policy: lifted, sentences: {} }),
+      );
+      const ended: Ended[] = [];
+      for (const arrival of traffic) {
+        now = arrival.at;
+        const payment = await seeThrough(engine, arrival);
+        ended.push({ ...arrival, payment });
+        await afterEach(payment, engine);
+      }
+      return ended;
     } finally {
       await db.close();
     }
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

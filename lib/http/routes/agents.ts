@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DAY, isoTimeOrNull } from "@/lib/core/time";
 import {
   type AgentKey,
   changeAuthority,
@@ -8,7 +9,6 @@ import {
   rotateAgentKey,
   widensAuthority,
 } from "@/lib/identity/agent-keys";
-import { DAY, isoTime } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { AUTHORITIES } from "@/lib/db/schema/identity";
 import { route } from "@/lib/http/route";
@@ -49,14 +49,12 @@ const agentSchema = z.object({
   keys: z.array(keySchema),
 });
 
-const timeOrNull = (at: number | null): string | null => (at === null ? null : isoTime(at));
-
 function describeKey<Key extends AgentKey>(key: Key): z.infer<typeof keySchema> {
   return {
     ...key,
-    createdAt: timeOrNull(key.createdAt),
-    revokedAt: timeOrNull(key.revokedAt),
-    expiresAt: timeOrNull(key.expiresAt),
+    createdAt: isoTimeOrNull(key.createdAt),
+    revokedAt: isoTimeOrNull(key.revokedAt),
+    expiresAt: isoTimeOrNull(key.expiresAt),
   };
 }
 
@@ -65,8 +63,8 @@ function describeAgent(agent: AgentSummary): z.infer<typeof agentSchema> {
     agentId: agent.agentId,
     spentTodayUsd: toUsd(agent.todayMicros),
     spentThisMonthUsd: toUsd(agent.monthMicros),
-    lastSeenAt: timeOrNull(agent.lastSeenAt),
-    pausedAt: timeOrNull(agent.pausedAt),
+    lastSeenAt: isoTimeOrNull(agent.lastSeenAt),
+    pausedAt: isoTimeOrNull(agent.pausedAt),
     pauseReason: agent.pauseReason,
     keys: agent.keys.map(describeKey),
   };

@@ -2,6 +2,8 @@ import { TripwireError } from "@/lib/core/errors";
 import type { Principal } from "@/lib/identity/principal";
 import type { Payment } from "@/lib/payments/state/payment";
 import { requirePayment } from "@/lib/payments/state/rows";
+import { readCertificate, type Certificate } from "@/lib/payouts/reconcile/certificate";
+import { requirePayouts } from "@/lib/runtime/payouts";
 import type { Runtime } from "@/lib/runtime/runtime";
 
 export const DEMO_AGENT = "demo-agent";
@@ -28,4 +30,10 @@ export function paysWithOwnerToken({ config }: Runtime, caller: Principal): bool
 
 export function paymentFor({ db }: Runtime, caller: Principal, id: string): Promise<Payment> {
   return requirePayment(db.read, id, onlyAgent(caller));
+}
+
+export async function requireCertificate(runtime: Runtime, incidentId: string): Promise<Certificate> {
+  const certificate = await readCertificate(requirePayouts(runtime), incidentId);
+  if (certificate) return certificate;
+  throw new TripwireError("not_found", "This incident has no certificate. Close it to get one.");
 }

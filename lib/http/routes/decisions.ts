@@ -2,6 +2,7 @@ import { isTripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { route } from "@/lib/http/route";
+import type { Role } from "@/lib/identity/principal";
 import {
   answerStepUp,
   approvalTerms,
@@ -39,6 +40,23 @@ export type Refused = z.output<typeof refusedSchema>;
 /** The payment once no worker has it in hand: it has ended, or waits for someone. */
 function atRest(engine: PaymentEngine, payment: Payment, timeoutMs: number): Promise<Payment> {
   return waitForPayment(engine, payment, timeoutMs, { until: (latest) => !isHeld(latest) });
+}
+
+type Result = Payment | Refused[number];
+
+/** One payment's refusal is reported beside the others, and does not stop them. */
+function refusalOf(id: string, error: unknown): Result {
+  if (!isTripwireError(error)) throw error;
+  return { id, error: error.message };
+}
+
+const paymentsIn = (results: Result[]): Payment[] => results.flatMap((result) => ("error" in result ? [] : result));
+const refusedIn = (results: Result[]): Refused => results.filter((result) => "error" in result);
+const manySchema = z.object({ receipts: z.array(receiptSchema), refused: refusedSchema });
+
+async function allAtRest(engine: PaymentEngine, results: Result[], timeoutMs: number, role: Role): Promise<object> {
+  const rested = await Promise.all(paymentsIn(results).map((payment) => atRest(engine, payment, timeoutMs)));
+  return { receipts: rested.map((payment) => receiptOf(payment, role)), refused: refusedIn(results) };
 }
 
 /** Not strict: these routes have always let any body pass. */
@@ -102,7 +120,7 @@ export const approveMany = route(
         .min(1)
         .max(MAX_APPROVED_AT_ONCE),
     }),
-    response: z.object({ receipts: z.array(receiptSchema), refused: refusedSchema }),
+    response: manySchema,
     async terms({ runtime, caller, body }) {
       const asked = [...new Map(body.payments.map(({ id, terms }) => [id, terms]))];
       return Promise.all(
@@ -115,21 +133,15 @@ export const approveMany = route(
     loosens: { action: "approve these payments" },
   },
   async ({ runtime, caller, query, terms: asked, approval }) => {
-    const answered: Payment[] = [];
-    const refused: Refused = [];
+    const results: Result[] = [];
     for (const { id, terms } of asked) {
-      try {
-        answered.push(await answerStepUp(runtime, id, { answer: "approved", terms, ...approval }));
-      } catch (error) {
-        if (!isTripwireError(error)) throw error;
-        // An earlier approval may have released it, and then where it stands is the news.
-        const payment = await findPayment(runtime.db.read, id);
-        if (payment && payment.state !== "asking") answered.push(payment);
-        else refused.push({ id, error: error.message });
-      }
+      const answering = answerStepUp(runtime, id, { answer: "approved", terms, ...approval });
+      const result = await answering.catch((error) => refusalOf(id, error));
+      // An earlier approval may have released it, and then where it stands is the news.
+      const found = "error" in result ? await findPayment(runtime.db.read, id) : undefined;
+      results.push(found && found.state !== "asking" ? found : result);
     }
-    const rested = await Promise.all(answered.map((payment) => atRest(runtime, payment, (query.wait ?? 0) * SECOND)));
-    return { receipts: rested.map((payment) => receiptOf(payment, caller.role)), refused };
+    return allAtRest(runtime, results, (query.wait ?? 0) * SECOND, caller.role);
   },
 );
 
@@ -189,23 +201,15 @@ export const recheckMany = route(
     summary: "Ask again about many unconfirmed payments with one passkey. One that is refused does not stop the rest.",
     access: "owner",
     body: strictObject({ ids: z.array(z.string().max(60)).min(1).max(MAX_APPROVED_AT_ONCE) }),
-    response: z.object({ receipts: z.array(receiptSchema), refused: refusedSchema }),
+    response: manySchema,
     terms: ({ runtime, body }) => timesEachSent(runtime, body.ids),
     loosens: { action: "send these payments again" },
   },
   async ({ runtime, caller, body }) => {
-    const asking: Payment[] = [];
-    const refused: Refused = [];
-    for (const id of new Set(body.ids)) {
-      try {
-        asking.push(await recheckPayment(runtime, id, caller.id));
-      } catch (error) {
-        if (!isTripwireError(error)) throw error;
-        refused.push({ id, error: error.message });
-      }
-    }
-    const rested = await Promise.all(asking.map((payment) => atRest(runtime, payment, RECHECK_WAIT_MS)));
-    return { receipts: rested.map((payment) => receiptOf(payment, "owner")), refused };
+    const results: Result[] = [];
+    for (const id of new Set(body.ids))
+      results.push(await recheckPayment(runtime, id, caller.id).catch((error) => refusalOf(id, error)));
+    return allAtRest(runtime, results, RECHECK_WAIT_MS, "owner");
   },
 );
 
@@ -239,29 +243,15 @@ export const resolveMany = route(
       ids: z.array(z.string().max(60)).min(1).max(MAX_RESOLVED_AT_ONCE),
       answer: z.enum(["paid", "not_paid"]),
     }),
-    response: z.object({
-      resolved: z.array(z.string()),
-      refused: refusedSchema,
-    }),
+    response: z.object({ resolved: z.array(z.string()), refused: refusedSchema }),
     terms: ({ runtime, body }) => timesEachSent(runtime, body.ids),
     loosens: { action: "mark these payments paid or not paid" },
   },
   async ({ runtime, caller, body }) => {
-    const outcomes = await Promise.all(
-      [...new Set(body.ids)].map((id) =>
-        resolvePayment(runtime, id, body.answer, caller.id).then(
-          () => ({ id, error: undefined }),
-          (error: unknown) => {
-            if (!isTripwireError(error)) throw error;
-            return { id, error: error.message };
-          },
-        ),
-      ),
-    );
-    return {
-      resolved: outcomes.filter(({ error }) => error === undefined).map(({ id }) => id),
-      refused: outcomes.flatMap(({ id, error }) => (error === undefined ? [] : [{ id, error }])),
-    };
+    const resolveOne = (id: string): Promise<Result> =>
+      resolvePayment(runtime, id, body.answer, caller.id).catch((error) => refusalOf(id, error));
+    const results = await Promise.all([...new Set(body.ids)].map(resolveOne));
+    return { resolved: paymentsIn(results).map(({ id }) => id), refused: refusedIn(results) };
   },
 );
 

@@ -1,12 +1,13 @@
 import { SECOND } from "@/lib/core/time";
 import { parseInput, strictObject } from "@/lib/core/validation";
 import { stillAdmitted } from "@/lib/http/guards/still-admitted";
+import { eventStream } from "@/lib/http/reply";
 import { route } from "@/lib/http/route";
 import type { Principal } from "@/lib/identity/principal";
 import { sameAgent } from "@/lib/ladder/agent-id";
 import { readHead } from "@/lib/ledger/ledger";
 import type { FeedBatch } from "@/lib/payments/receipts/feed";
-import { type Audience } from "@/lib/payments/receipts/receipt";
+import type { Audience } from "@/lib/payments/receipts/receipt";
 import { fullReceipt } from "@/lib/payments/receipts/responses";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { z } from "zod";
@@ -105,10 +106,5 @@ export const events = route(spec, async (context) => {
     },
     cancel: () => gone.abort(),
   });
-  const headers = {
-    "content-type": "text/event-stream",
-    "cache-control": "no-cache, no-transform",
-    "x-accel-buffering": "no",
-  };
-  return new Response(body, { headers });
+  return eventStream(body);
 });

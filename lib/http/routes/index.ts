@@ -18,7 +18,6 @@ export * from "./payouts/mail";
 export * from "./payouts/webhook";
 export * from "./people";
 export * from "./policy";
-export * from "./policy-shadow";
 export * from "./proofs";
 export * from "./proposals";
 export * from "./receipts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isoTime } from "@/lib/core/time";
+import { isoTimeOrNull } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { serverLessonsFile } from "@/lib/config/lessons";
 import { route } from "@/lib/http/route";
@@ -11,7 +11,6 @@ import { parsePayee } from "@/lib/screening/payee";
 
 const severity = z.enum(SEVERITIES);
 const time = z.iso.datetime().nullable();
-const timeOrNull = (at: number | null): string | null => (at === null ? null : isoTime(at));
 
 /** Only the shape. What each value must be is left to the validator that the hook uses too. */
 const fields = {
@@ -63,8 +62,8 @@ export const getLessons = route(
     const page = await listLessons(runtime, serverLessonsFile(runtime.config.environment), query.cursor);
     const lessons = page.lessons.map((lesson) => ({
       ...forListing(lesson),
-      lastFiredAt: timeOrNull(lesson.lastFiredAt),
-      stalledAt: timeOrNull(lesson.stalledAt),
+      lastFiredAt: isoTimeOrNull(lesson.lastFiredAt),
+      stalledAt: isoTimeOrNull(lesson.stalledAt),
     }));
     return { ...page, lessons };
   },

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { isoTime, isoTimeOrNull } from "@/lib/core/time";
 import { type Enrolment, enrolmentOptions, enrolPasskey, invite, roomForPasskey } from "@/lib/identity/enrolment";
 import { passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { listPasskeys, type Passkey, removePasskey } from "@/lib/identity/passkeys";
 import { attestationSchema } from "@/lib/identity/webauthn-schema";
-import { isoTime } from "@/lib/core/time";
 import { strictObject } from "@/lib/core/validation";
 import { TripwireError } from "@/lib/core/errors";
 import { invitationUrl } from "@/lib/identity/invitations";
@@ -60,13 +60,7 @@ function enrol(runtime: Runtime, enrolment: Enrolment): ReturnType<typeof enrolP
 }
 
 function describe({ id, name, origin, createdAt, lastUsedAt }: Passkey): z.infer<typeof passkeySchema> {
-  return {
-    id,
-    name,
-    origin,
-    createdAt: isoTime(createdAt),
-    lastUsedAt: lastUsedAt === null ? null : isoTime(lastUsedAt),
-  };
+  return { id, name, origin, createdAt: isoTime(createdAt), lastUsedAt: isoTimeOrNull(lastUsedAt) };
 }
 
 export const getPasskeys = route(

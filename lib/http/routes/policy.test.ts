@@ -9,7 +9,7 @@ import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { readHead } from "@/lib/ledger/ledger";
 import * as mandates from "./mandates";
 import * as policy from "./policy";
-import * as shadow from "./policy-shadow";
+import * as shadow from "./policy";
 import { getReplay } from "./demo";
 
 const {

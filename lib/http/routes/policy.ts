@@ -8,7 +8,7 @@ import { intentRequestSchema } from "@/lib/ladder/intent";
 import { testIntent } from "@/lib/payments/phases/submit";
 import { PAYEE_ACTIONS } from "@/lib/policy/edits";
 import { MAX_TEXT_LENGTH } from "@/lib/policy/english/sentences";
-import { listVersions } from "@/lib/policy/history";
+import { currentVersion, listVersions } from "@/lib/policy/versions";
 import { type Preview, requireBase, requirePreview } from "@/lib/policy/previews";
 import {
   previewEnglish,
@@ -19,17 +19,18 @@ import {
   previewRollback,
 } from "@/lib/policy/proposals";
 import { rulesOf } from "@/lib/policy/rules";
-import { currentVersion } from "@/lib/policy/versions";
+import { findShadowDraft, startShadow, stopShadow } from "@/lib/policy/shadow-draft";
 import { knownAgentIds } from "@/lib/reports/agent-ids";
-import { backtestPreview } from "@/lib/reports/backtest/sessions";
+import { backtestPreview, compareShadow } from "@/lib/reports/backtest/sessions";
 import { compilerFor } from "@/lib/runtime/compiler";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { z } from "zod";
+import { DEMO_AGENT } from "./callers";
 
 /** A whole policy, with a long list of payees, outgrows the usual limit. */
 const MAX_POLICY_BODY_BYTES = 1024 * 1024;
 
-export const previewIdSchema = strictObject({ id: z.string().max(100).describe("A preview's id.") });
+const previewIdSchema = strictObject({ id: z.string().max(100).describe("A preview's id.") });
 
 const changesSchema = z.array(
   z.object({
@@ -79,6 +80,12 @@ function previewFor(runtime: Runtime, request: z.output<typeof previewRequestSch
     "invalid_request",
     'Give exactly one of "policy", "remove", "restore", "shadow", or "payee" with "action".',
   );
+}
+
+async function currentPreview(runtime: Runtime, id: string): Promise<Preview> {
+  const preview = await requirePreview(runtime, id);
+  await requireBase(runtime.db.read, preview.baseVersion);
+  return preview;
 }
 
 async function withBacktest(runtime: Runtime, { sentences, ...preview }: Preview): Promise<object> {
@@ -172,11 +179,7 @@ export const postPolicyApply = route(
     access: "owner",
     body: previewIdSchema,
     response: z.object({ version: z.number(), changes: changesSchema, policy: z.looseObject({}) }),
-    async terms({ runtime, body }) {
-      const preview = await requirePreview(runtime, body.id);
-      await requireBase(runtime.db.read, preview.baseVersion);
-      return preview;
-    },
+    terms: ({ runtime, body }) => currentPreview(runtime, body.id),
     loosens: { action: "policy.apply", when: ({ terms }) => terms.loosens },
   },
   ({ runtime, body, approval }) => submitChange(runtime, { kind: "policy", previewId: body.id }, approval),
@@ -198,7 +201,46 @@ export const postPolicyTest = route(
     }),
   },
   async ({ runtime, body }) => {
-    const { outcome, plannedTier, codes, reasons } = await testIntent(runtime, body, body.agentId ?? "demo-agent");
+    const { outcome, plannedTier, codes, reasons } = await testIntent(runtime, body, body.agentId ?? DEMO_AGENT);
     return { outcome, plannedTier, codes, reasons };
+  },
+);
+
+export const postShadow = route(
+  {
+    method: "POST",
+    path: "/api/policy/shadow",
+    summary: "Run a preview's draft beside the live policy",
+    access: "owner",
+    loosens: false,
+    status: 201,
+    body: previewIdSchema,
+  },
+  async ({ runtime, caller, body }) => {
+    const { id, startedAt } = await startShadow(runtime, await currentPreview(runtime, body.id), caller.id);
+    return { id, startedAt: isoTime(startedAt) };
+  },
+);
+
+export const getShadow = route(
+  {
+    method: "GET",
+    path: "/api/policy/shadow",
+    summary: "Where the shadow draft and live traffic disagree",
+    access: "owner",
+  },
+  async ({ runtime }) => {
+    const shadow = await findShadowDraft(runtime.db.read);
+    if (!shadow) throw new TripwireError("not_found", "No draft is running as a shadow. Start one from a preview.");
+    const { id, startedAt, policy } = shadow;
+    return { id, startedAt: isoTime(startedAt), ...(await compareShadow(runtime, shadow)), policy };
+  },
+);
+
+export const deleteShadow = route(
+  { method: "DELETE", path: "/api/policy/shadow", summary: "Stop the shadow draft", access: "owner", loosens: false },
+  async ({ runtime, caller }) => {
+    await stopShadow(runtime, caller.id);
+    return { ok: true };
   },
 );

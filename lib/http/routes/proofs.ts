@@ -2,12 +2,10 @@ import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { spanOf } from "@/lib/core/time";
 import { route } from "@/lib/http/route";
-import { readCertificate } from "@/lib/payouts/reconcile/certificate";
 import { proveCertificate, proveHead, proveStatement } from "@/lib/proofs/books";
 import { publicKeys, rotateKey } from "@/lib/proofs/keys";
 import { proveReceipt } from "@/lib/proofs/receipt";
-import { requirePayouts } from "@/lib/runtime/payouts";
-import { paymentFor } from "./callers";
+import { paymentFor, requireCertificate } from "./callers";
 
 const proofSchema = z.object({ jws: z.string().describe("A compact JWS, signed with EdDSA.") });
 
@@ -68,11 +66,7 @@ export const getCertificateProof = route(
     access: "viewer",
     response: proofSchema,
   },
-  async ({ runtime, params }) => {
-    const certificate = await readCertificate(requirePayouts(runtime), params.id);
-    if (certificate) return proveCertificate(runtime, certificate);
-    throw new TripwireError("not_found", "This incident has no certificate. Close it to get one.");
-  },
+  async ({ runtime, params }) => proveCertificate(runtime, await requireCertificate(runtime, params.id)),
 );
 
 export const getHeadProof = route(

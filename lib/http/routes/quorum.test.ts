@@ -18,8 +18,7 @@ import { deletePasskey, postInvitation } from "./passkeys";
 import { deleteSupplier, postInvoice, postSupplier } from "./payouts/board";
 import { postApproveReplacement, postReplace, postReviewReplacement } from "./payouts/incidents";
 import { deletePerson, getPeople, patchPerson, postConfirmation, postNewInvitation } from "./people";
-import { postPolicyApply, postPolicyCompile, postPolicyPreview } from "./policy";
-import { postShadow } from "./policy-shadow";
+import { postPolicyApply, postPolicyCompile, postPolicyPreview, postShadow } from "./policy";
 import { getProposals, postProposalApproval, postProposalDecline } from "./proposals";
 import { haltAll, resumeAll } from "./safety";
 

@@ -9,8 +9,7 @@ import type { Lesson } from "@/lib/lessons/lesson";
 import { askInstead, type Firing } from "@/lib/lessons/match";
 import type { Log } from "@/lib/system/log";
 import { concealed } from "./conceal";
-import { paymentLessonsIn } from "./owner-file";
-import { matchIntent } from "./payment-call";
+import { matchIntent, paymentLessonsIn } from "./payment-call";
 import { cachedLessons, savedLessons } from "./saved";
 
 interface PaymentFiring extends Pick<Firing, "id" | "severity" | "lesson"> {

@@ -5,8 +5,7 @@ import { type Advice, adviceFor, type TrackRecord } from "@/lib/lessons/advice";
 import type { Lesson } from "@/lib/lessons/lesson";
 import { askInstead, type Firing } from "@/lib/lessons/match";
 import { STALLED } from "./book";
-import { paymentLessonsIn } from "./owner-file";
-import { matchIntent } from "./payment-call";
+import { matchIntent, paymentLessonsIn } from "./payment-call";
 import { savedLessons } from "./saved";
 
 export interface ListedLesson extends Lesson, TrackRecord {
@@ -34,15 +33,8 @@ export async function listLessons({ db, clock }: Store, file: string | undefined
     ...filed.map((lesson) => ({ ...lesson, changedAt: clock.now(), origin: "file" as const })),
   ];
   const page = all.slice(offset, offset + PAGE_SIZE);
-  const records = await db.read
-    .select()
-    .from(lessonRecords)
-    .where(
-      inArray(
-        lessonRecords.id,
-        page.map(({ id }) => id),
-      ),
-    );
+  const ids = page.map(({ id }) => id);
+  const records = await db.read.select().from(lessonRecords).where(inArray(lessonRecords.id, ids));
   const lessons = page.map(({ changedAt, ...lesson }) => {
     const record = records.find(({ id }) => id === lesson.id) ?? NEVER;
     return { ...lesson, ...record, advice: adviceFor(lesson.severity, record, changedAt, clock.now()) };

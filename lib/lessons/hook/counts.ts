@@ -4,20 +4,20 @@ import { appendFileSync, closeSync, mkdirSync, openSync, readSync, statSync } fr
 import { join } from "node:path";
 import type { TrackRecord } from "@/lib/lessons/advice";
 
-type IncidentEvent = "fired" | "stalled";
+type Counted = "fired" | "stalled";
 
 const LINE_BYTES = "2000-01-01T00:00:00.000Z\n".length;
 
 const folderFor = (lessonsFile: string): string => `${lessonsFile}.counts`;
 
-function fileFor(lessonsFile: string, id: string, incidentEvent: IncidentEvent): string {
-  return join(folderFor(lessonsFile), `${id.replaceAll(":", "%3A")}.${incidentEvent}`);
+function fileFor(lessonsFile: string, id: string, event: Counted): string {
+  return join(folderFor(lessonsFile), `${id.replaceAll(":", "%3A")}.${event}`);
 }
 
-export function count(lessonsFile: string, ids: string[], incidentEvent: IncidentEvent, now: number): void {
+export function count(lessonsFile: string, ids: string[], event: Counted, now: number): void {
   if (ids.length === 0) return;
   mkdirSync(folderFor(lessonsFile), { recursive: true, mode: 0o700 });
-  for (const id of ids) appendFileSync(fileFor(lessonsFile, id, incidentEvent), `${new Date(now).toISOString()}\n`);
+  for (const id of ids) appendFileSync(fileFor(lessonsFile, id, event), `${new Date(now).toISOString()}\n`);
 }
 
 function tally(path: string): { times: number; lastAt: number | null } {

@@ -7,12 +7,10 @@ import { TripwireError } from "@/lib/core/errors";
 import { flushToDisk, isVacant, snapshot } from "@/lib/db/copy";
 import { describeLocation } from "@/lib/db/database";
 import { type OpenStore, withStore } from "@/lib/runtime/store";
-import { encryptArchive } from "./archive";
-import { scratchFor } from "./database-file";
+import { counted, encryptArchive, type OnProgress } from "./archive";
+import { scratchFor, withScratch } from "./scratch";
 import { BACKUPS, type Manifest } from "./manifest";
-import { counted, type OnProgress } from "./progress";
 import { reaching } from "./refusals";
-import { withScratch } from "./scratch";
 
 const MIN_PASSPHRASE_LENGTH = 12;
 

@@ -17,12 +17,10 @@ import { findRootSecret, secretFileIn } from "@/lib/runtime/secret";
 import { anchorPathOf } from "@/lib/runtime/store";
 import { halt } from "@/lib/safety/halt";
 import { systemClock } from "@/lib/system/clock";
-import { decryptArchive } from "./archive";
-import { isInUse, scratchFor } from "./database-file";
+import { counted, decryptArchive, type OnProgress } from "./archive";
+import { isInUse, scratchFor, withScratch } from "./scratch";
 import { type Manifest, manifestSchema } from "./manifest";
-import { counted, type OnProgress } from "./progress";
 import { reaching } from "./refusals";
-import { withScratch } from "./scratch";
 
 interface Doubts {
   unknownPayments: number;

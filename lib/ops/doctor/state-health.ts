@@ -5,7 +5,9 @@ import { createClient } from "@libsql/client";
 import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/libsql";
 import { readMigrationFiles } from "drizzle-orm/migrator";
+import { listChannels } from "@/lib/alerts/channels";
 import { shortfalls } from "@/lib/approvals/quorum";
+import type { Sql } from "@/lib/db/sql";
 import { weakenedBy } from "@/lib/ladder/quorum";
 import { messageOf } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
@@ -20,14 +22,11 @@ import { formatUsd, usd } from "@/lib/core/money/usd";
 import { readPolicyFile } from "@/lib/policy/file";
 import { currentVersion, NEEDS_QUORUM, type PolicyVersion, yieldsToFile } from "@/lib/policy/versions";
 import { haltFileIn, readHaltFile } from "@/lib/safety/halt";
-import type { HealthCheck } from "@/lib/system/health";
+import { fail, type Finding, type HealthCheck, ok, warn } from "@/lib/system/health";
 import { deriveKey } from "@/lib/system/keys";
 import { packagePath } from "@/lib/system/package-path";
 import { findRootSecret, secretFileIn } from "@/lib/runtime/secret";
 import { anchorPathOf } from "@/lib/runtime/store";
-import { checkChannels } from "./alert-health";
-
-type Finding = Omit<HealthCheck, "name">;
 
 interface Stored {
   database: Finding;
@@ -39,9 +38,6 @@ interface Stored {
 }
 
 const ELSEWHERE = "point DATABASE_URL at another database";
-
-const ok = (detail: string): Finding => ({ state: "ok", detail });
-const fail = (detail: string, fix: string): Finding => ({ state: "fail", detail, fix });
 
 /** A live server does not start from nothing while a ledger's head is kept for it. */
 function lostRecords(config: Config, problem: string): Finding | undefined {
@@ -61,6 +57,24 @@ function missingFile(config: Config, path: string): Finding {
   } catch {
     return fail(`${folder} cannot be written to`, "Set TRIPWIRE_DATA_DIR to a folder that this user owns");
   }
+}
+
+/** Reads how each channel's last delivery went, and sends nothing. `db` is absent before the first start. */
+async function checkChannels({ alerts, live }: Config, db: Sql | undefined): Promise<HealthCheck[]> {
+  const name = "Alerts";
+  const channels = db ? await listChannels(db, { notifier: alerts.chat, eventSink: alerts.events }) : [];
+  if (live && channels.length === 0 && !alerts.chat && !alerts.events) {
+    const fix = "Turn on notifications or add an email address in Settings, or set NOTIFY_WEBHOOK_URL";
+    return [{ name, state: "warn", detail: "not set up: only the dashboard tells you", fix }];
+  }
+  return channels
+    .filter(({ lastError }) => lastError)
+    .map(({ label, personName, lastError }) => ({
+      name,
+      state: "fail",
+      detail: `${label}${personName ? ` (${personName})` : ""} is failing. ${lastError}`,
+      fix: "Mend it, then press its Test button in Settings",
+    }));
 }
 
 async function examine(read: ReturnType<typeof drizzle>, config: Config): Promise<Stored> {
@@ -137,19 +151,15 @@ function policyAtStart(
   }
   if (inForce && weakenedBy(inForce.policy, policy).length > 0) {
     const detail = `${saved}, is in force: ${policyFile} would lower its quorum`;
-    return { state: "warn", detail, fix: NEEDS_QUORUM, policy: inForce.policy };
+    return { ...warn(detail, NEEDS_QUORUM), policy: inForce.policy };
   }
   const ownerApplied = inForce && !yieldsToFile(inForce);
   if (!ownerApplied || fingerprintOf(inForce.policy) === fingerprintOf(policy)) {
     const changed = inForce && fingerprintOf(inForce.policy) !== fingerprintOf(policy);
     return { ...ok(`${policyFile}${changed ? ", from the next start" : ""}: ${limitsOf(policy)}`), policy };
   }
-  return {
-    state: "warn",
-    detail: `${saved}, is in force and differs from the file: ${limitsOf(inForce.policy)}`,
-    fix: `To use the file, run: tripwire policy apply ${policyFile}`,
-    policy: inForce.policy,
-  };
+  const detail = `${saved}, is in force and differs from the file: ${limitsOf(inForce.policy)}`;
+  return { ...warn(detail, `To use the file, run: tripwire policy apply ${policyFile}`), policy: inForce.policy };
 }
 
 /** The database, the policy and the halt, read without changing any of them. */

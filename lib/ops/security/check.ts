@@ -12,7 +12,7 @@ import type { Policy } from "@/lib/ladder/policy";
 import { checkState } from "@/lib/ops/doctor/state-health";
 import { type OpenStore, withStore } from "@/lib/runtime/store";
 import { BACKUPS } from "@/lib/ops/backup/manifest";
-import type { HealthCheck } from "@/lib/system/health";
+import { type HealthCheck, warn } from "@/lib/system/health";
 import { checkFiles } from "./files";
 import { verdict } from "./verdict";
 
@@ -80,14 +80,8 @@ function checkLimits(policy: Policy | undefined): HealthCheck {
 }
 
 async function checkBackup({ db, clock, config }: OpenStore): Promise<HealthCheck> {
-  if (config.database.kind === "remote") {
-    return {
-      name: "Backup",
-      state: "warn",
-      detail: "not checked: the database is remote",
-      fix: "Turn on its host's snapshots",
-    };
-  }
+  if (config.database.kind === "remote")
+    return { name: "Backup", ...warn("not checked: the database is remote", "Turn on its host's snapshots") };
   const last = await db.read
     .select()
     .from(ledgerEvents)
@@ -119,16 +113,10 @@ async function checkRecords(store: OpenStore): Promise<HealthCheck[]> {
 
 async function checkStored(config: Config): Promise<HealthCheck[]> {
   const { database } = config;
-  if (database.kind === "file" && !existsSync(database.path)) {
+  if (database.kind === "file" && !existsSync(database.path))
     return [
-      {
-        name: "Ledger",
-        state: "warn",
-        detail: `not checked: there is no ${database.path}`,
-        fix: "Run this again after the first start",
-      },
+      { name: "Ledger", ...warn(`not checked: there is no ${database.path}`, "Run this again after the first start") },
     ];
-  }
   return withStore(config, checkRecords).catch((error: unknown) => [
     verdict("Ledger", [messageOf(error)], "", "Run tripwire doctor"),
   ]);

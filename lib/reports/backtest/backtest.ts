@@ -3,7 +3,7 @@ import type { Sql } from "@/lib/db/sql";
 import type { Policy } from "@/lib/ladder/policy";
 import { compileRules, type Rules } from "@/lib/ladder/rules";
 import { readHead } from "@/lib/ledger/ledger";
-import { findVersion } from "@/lib/policy/history";
+import { findVersion } from "@/lib/policy/versions";
 import type { Pricing } from "./impact";
 import type { BacktestReport } from "./report";
 import { Comparison } from "./comparison";

@@ -3,8 +3,7 @@ import { ChangeList } from "@/components/policy/preview/change-list";
 import { PreviewButton } from "@/components/policy/preview/preview-button";
 import { Badge, Card, Pager, Time, readQuery, type PageProps } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
-import { listVersions, type VersionEntry } from "@/lib/policy/history";
-import { currentVersion } from "@/lib/policy/versions";
+import { currentVersion, listVersions, type VersionEntry } from "@/lib/policy/versions";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 

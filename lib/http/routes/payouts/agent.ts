@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { optional, strictObject } from "@/lib/core/validation";
+import { eventStream } from "@/lib/http/reply";
 import { route } from "@/lib/http/route";
 import type { Step } from "@/lib/payouts/agent/loop";
 import { askToStop, type Run } from "@/lib/payouts/agent/runs";
@@ -59,12 +60,7 @@ export const postRun = route(
   },
   async ({ caller, runtime, body, request }) => {
     const run = await beginRun(runtime, body.brief, body.incidentId, caller.id);
-    const headers = {
-      "content-type": "text/event-stream",
-      "cache-control": "no-cache, no-transform",
-      "x-accel-buffering": "no",
-    };
-    return new Response(streamOf(runtime, run, request.signal), { headers });
+    return eventStream(streamOf(runtime, run, request.signal));
   },
 );
 

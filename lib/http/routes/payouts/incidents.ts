@@ -1,15 +1,14 @@
 import { z } from "zod";
-import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { optional, strictObject } from "@/lib/core/validation";
 import { bankMoveSchema, simulateBank } from "@/lib/demo/payouts/controls";
 import { submitChange } from "@/lib/http/changes/submit";
+import { requireCertificate } from "@/lib/http/routes/callers";
 import type { Role } from "@/lib/identity/principal";
 import { type Route, route } from "@/lib/http/route";
 import { deferIncident, escalateIncident } from "@/lib/payouts/incidents/actions";
 import type { Assessment } from "@/lib/payouts/decide/assessment";
 import { assessIncident, closeIncident, fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
-import { readCertificate } from "@/lib/payouts/reconcile/certificate";
 import { evidenceSchema } from "@/lib/payouts/decide/evidence";
 import { readIncident } from "@/lib/payouts/views/incident";
 import {
@@ -75,11 +74,7 @@ export const getCertificate = route(
     summary: "An incident's latest certificate",
     access: "viewer",
   },
-  async ({ runtime, params }) => {
-    const certificate = await readCertificate(requirePayouts(runtime), params.id);
-    if (!certificate) throw new TripwireError("not_found", "This incident has no certificate. Close it to get one.");
-    return certificate;
-  },
+  ({ runtime, params }) => requireCertificate(runtime, params.id),
 );
 
 export const postReviewReplacement = route(
