@@ -7,6 +7,7 @@ import type { PayeeHistory } from "./history";
 import type { Intent } from "./intent";
 import type { KnownPayees } from "./known-payees";
 import type { Limit, Mandate, Total } from "./limits";
+import type { QuorumAsked } from "./quorum";
 import type { Rules } from "./rules";
 
 /** How things stand, apart from the payment being judged. Live traffic reads it; a backtest rebuilds it. */
@@ -18,7 +19,7 @@ export interface Facts {
   /** What others have used today of `smallChangeScope` and `grantScope`. Each is read only where it can matter. */
   usedToday?: { smallChange?: Micros; payee?: Micros };
   /** Today's other payments to this payee that are a person's to decide. Read only under `approvals`. */
-  askedToday?: { micros: Micros; isSent: boolean }[];
+  askedToday?: { micros: Micros; isSent: boolean; quorum?: QuorumAsked }[];
   /** The rail has yet to read the price, so the amount is only a ceiling. */
   awaitsQuote?: boolean;
   history: PayeeHistory;

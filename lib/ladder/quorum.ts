@@ -1,4 +1,4 @@
-import { formatUsd, type Micros, usd } from "@/lib/core/money/usd";
+import { formatUsd, type Micros, toUsd, usd } from "@/lib/core/money/usd";
 import type { CodeTable } from "./codes";
 import type { Rule, RuleInput } from "./facts";
 import type { ApprovalRule, Policy } from "./policy";
@@ -30,31 +30,59 @@ export function weakenedBy(before: Approvals, after: Approvals): ApprovalRule[] 
   return (before.approvals ?? []).filter(({ fromUsd, count }) => count > 1 && countFor(after, usd(fromUsd)) < count);
 }
 
+/** The evidence of `needs_quorum`. */
+export interface QuorumAsked {
+  count: number;
+  /** For a payment under the line: the day's sum of such parts that it was asked about, itself included. */
+  partsUsd?: number;
+}
+
 /**
- * Whether the payment reaches the line, alone or as the part that takes the day's smaller payments to its payee past
- * another multiple of it. One that still waits is left out, or it could carry the sum over and then be cancelled.
+ * Today's payments to the payee that this many people did not approve whole, this one included, and the largest such sum
+ * that they did approve. Neither depends on the line, which one owner may lower. A payment that still waits is left out,
+ * or it could carry the sum over and then be cancelled.
  */
-function reaches({ candidate: { amountMicros }, facts }: RuleInput, line: Micros): boolean {
-  if (amountMicros >= line) return true;
-  const noParts = (facts.askedToday ?? []).filter(({ micros, isSent }) => !isSent || micros >= line);
-  const parts = noParts.reduce((sum, { micros }) => sum - micros, facts.usedToday?.payee ?? 0);
-  return (parts % line) + amountMicros >= line;
+function partsToday({ candidate, facts }: RuleInput, count: number): { sum: Micros; approved: Micros } {
+  let [sum, approved] = [(facts.usedToday?.payee ?? 0) + candidate.amountMicros, 0];
+  for (const { micros, isSent, quorum } of facts.askedToday ?? []) {
+    if (isSent && quorum?.count === count && quorum.partsUsd !== undefined)
+      approved = Math.max(approved, usd(quorum.partsUsd));
+    else if (!isSent || (quorum?.count ?? 0) >= count) sum -= micros;
+  }
+  return { sum, approved };
+}
+
+/** Whether the payment reaches the line, alone or as a part of a sum that is past a multiple of it yet to be approved. */
+function reaches(input: RuleInput, { fromUsd, count }: ApprovalRule): boolean {
+  const line = usd(fromUsd);
+  if (input.candidate.amountMicros >= line) return true;
+  const { sum, approved } = partsToday(input, count);
+  return Math.floor(sum / line) > Math.floor(approved / line);
 }
 
 export function approvalRuleFor(input: RuleInput): ApprovalRule | undefined {
-  return strictest((input.rules.policy.approvals ?? []).filter(({ fromUsd }) => reaches(input, usd(fromUsd))));
+  return strictest((input.rules.policy.approvals ?? []).filter((rule) => reaches(input, rule)));
 }
 
 /** No grant, mandate or record of the payee lifts this. */
 const quorum: Rule = (input) => {
   const rule = approvalRuleFor(input);
   if (!rule) return [];
-  const [line, people] = [formatUsd(usd(rule.fromUsd)), peopleIn(rule.count)];
+  const { fromUsd, count } = rule;
+  const { amountMicros, payee } = input.candidate;
+  const sum = amountMicros < usd(fromUsd) ? partsToday(input, count).sum : undefined;
+  const [line, people] = [formatUsd(usd(fromUsd)), peopleIn(count)];
   const reason =
-    input.candidate.amountMicros >= usd(rule.fromUsd)
+    sum === undefined
       ? `From ${line} up, ${people} must approve.`
-      : `With this one, today's smaller payments to ${input.candidate.payee.group} add up to ${line}, so ${people} must approve.`;
-  return [{ code: "needs_quorum", reason, evidence: { count: rule.count } }];
+      : `With this one, today's smaller payments to ${payee.group} add up to ${formatUsd(sum)}. For each ${line}, ${people} must approve.`;
+  const evidence = { count, ...(sum !== undefined && { partsUsd: toUsd(sum) }) } satisfies QuorumAsked;
+  return [{ code: "needs_quorum", reason, evidence }];
 };
+
+/** What the rules last asked for, among the steps of a payment. */
+export function quorumAskedIn(steps: { detail?: Record<string, unknown> }[]): QuorumAsked | undefined {
+  return steps.findLast(({ detail }) => detail?.needs_quorum)?.detail?.needs_quorum as QuorumAsked | undefined;
+}
 
 export const checks: Rule[] = [quorum];

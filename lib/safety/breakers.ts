@@ -1,4 +1,5 @@
 import { DAY, HOUR, MINUTE, spanOf } from "@/lib/core/time";
+import { type Code, freesRequestKey } from "@/lib/ladder/codes";
 import type { Policy } from "@/lib/ladder/policy";
 import { formatUsd, type Micros, usd } from "@/lib/core/money/usd";
 
@@ -13,6 +14,12 @@ export interface Activity {
 }
 
 export const NO_ACTIVITY: Activity = { slices: [], peaks: [] };
+
+/** A free answer is no sign of an agent gone wrong. Nor is a spent budget, which resets by itself where a pause does not. */
+const NO_FAULT: Code[] = ["cancelled", "nothing_to_pay", "over_budget", "over_allowance"];
+
+/** Whether a payment that ends with this code counts as a block against its agent. */
+export const isFault = (code: Code): boolean => !freesRequestKey(code) && !NO_FAULT.includes(code);
 
 function withPeak(peaks: Activity["peaks"], startsAt: number, micros: Micros): Activity["peaks"] {
   return micros === 0 ? peaks : [...peaks.filter(([, peak]) => peak > micros), [startsAt, micros]];

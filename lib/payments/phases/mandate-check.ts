@@ -16,8 +16,9 @@ import { codeStep, withStep } from "@/lib/payments/state/steps";
  * that follow it, within limits that bound what a purchase dressed up as one of them can take.
  */
 
-/** The name of the step. Stored rows hold it. */
+/** The names of the steps. Stored rows hold them. */
 export const EARLIER_VERDICT = "Earlier verdict";
+export const UNCHECKED = "Unchecked";
 const ONE_VERDICT_COVERS = usd(2);
 const TIMES_THE_CHECKED_PRICE = 2;
 /** What a mandate may spend while no check is set up, before the owner is asked. */
@@ -48,6 +49,11 @@ const isNearPrice = (checked: Micros, price: Micros): boolean => price <= TIMES_
 /** Whether a pass at the checked price stretches to this price, and to this total of all that rests on it. */
 export function verdictCovers(checked: Micros, price: Micros, total: Micros): boolean {
   return isNearPrice(checked, price) && total <= ONE_VERDICT_COVERS;
+}
+
+/** Whether a purchase may go with no check, given how its like last ended and its mandate's unchecked spend with it. */
+export function mayGoUnchecked(ending: Code | null | undefined, total: Micros): boolean {
+  return !(ending && REFUSALS.includes(ending)) && total <= UNCHECKED_AT_MOST;
 }
 
 function newestVerdicts({ tx }: Work, kind: string): Promise<{ id: string; round: number | null; intent: Intent }[]> {
@@ -115,10 +121,9 @@ export async function passUnchecked(work: Work, payment: Payment, skipped: Step)
   // Otherwise spending or lowering the check budget would be a way past the model.
   if (!skipped.codes.includes("check_not_configured")) return undefined;
   const ending = (await leadFor(work, payment, details.verdict.kind))?.code;
-  if (ending && REFUSALS.includes(ending)) return undefined;
-  if ((await spentOn(work, mandateId)) + payment.countedMicros > UNCHECKED_AT_MOST) return undefined;
+  if (!mayGoUnchecked(ending, (await spentOn(work, mandateId)) + payment.countedMicros)) return undefined;
   const reason = `No check is set up. A mandate may spend ${formatUsd(UNCHECKED_AT_MOST)} unchecked before the owner is asked.`;
-  return passed(work, payment, mandateId, "Unchecked", reason, "live");
+  return passed(work, payment, mandateId, UNCHECKED, reason, "live");
 }
 
 /** Marks a payment as the one whose verdict like purchases will take. */

@@ -5,7 +5,7 @@ import { fingerprintOf } from "@/lib/core/json";
 import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { findPersonRow } from "@/lib/identity/people";
 import { purchaseFingerprint } from "@/lib/ladder/candidate";
-import { approvalRuleFor, peopleIn } from "@/lib/ladder/quorum";
+import { approvalRuleFor, peopleIn, quorumAskedIn } from "@/lib/ladder/quorum";
 import { isAsSealed } from "@/lib/ledger/seals";
 import type { Work } from "@/lib/payments/engine";
 import { ruleInputAround } from "@/lib/payments/limits/facts";
@@ -22,8 +22,7 @@ export function approvalTerms(payment: Payment): string {
 
 /** How many people the rules last said that it needs. */
 export function countAskedFor({ details }: Payment): number {
-  const evidence = details.steps.findLast(({ detail }) => detail?.needs_quorum)?.detail?.needs_quorum;
-  return (evidence as { count: number } | undefined)?.count ?? 1;
+  return quorumAskedIn(details.steps)?.count ?? 1;
 }
 
 /** What it was asked for, or more if the policy or the day's sum now calls for more. Its reserve must be saved. */

@@ -7,6 +7,7 @@ import type { Sql } from "@/lib/db/sql";
 import { agentGlob } from "@/lib/identity/agent-match";
 import { sameAgent } from "@/lib/ladder/agent-id";
 import { chargeOf, type Facts } from "@/lib/ladder/facts";
+import { quorumAskedIn } from "@/lib/ladder/quorum";
 import { and, between, desc, eq, getTableColumns, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { isHeld } from "./lease";
 import { asPayment, type Payment } from "./payment";
@@ -181,7 +182,12 @@ export async function findPayments(db: Sql, ids: string[]): Promise<Payment[]> {
 /** A payee's payments in the span that are a person's to decide, and still counted. */
 export async function findAsked(db: Sql, payeeGroup: string, span: Span, except = ""): Promise<Facts["askedToday"]> {
   const rows = await db
-    .select({ id: payments.id, micros: payments.countedMicros, decidedAt: payments.decidedAt })
+    .select({
+      id: payments.id,
+      micros: payments.countedMicros,
+      decidedAt: payments.decidedAt,
+      details: payments.details,
+    })
     .from(payments)
     .where(
       and(
@@ -192,5 +198,9 @@ export async function findAsked(db: Sql, payeeGroup: string, span: Span, except 
     );
   return rows
     .filter(({ id }) => id !== except)
-    .map(({ micros, decidedAt }) => ({ micros, isSent: decidedAt !== null }));
+    .map(({ micros, decidedAt, details }) => ({
+      micros,
+      isSent: decidedAt !== null,
+      quorum: quorumAskedIn((details as Payment["details"]).steps),
+    }));
 }

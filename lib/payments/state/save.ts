@@ -1,7 +1,6 @@
 import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone, type Tx } from "@/lib/db/sql";
 import { candidateOf } from "@/lib/ladder/candidate";
-import { freesRequestKey, type Code } from "@/lib/ladder/codes";
 import type { HistoryChange } from "@/lib/ladder/history";
 import { targetsOf } from "@/lib/ladder/limits";
 import { FAILURES_TO_STOP } from "@/lib/ladder/merchant-breaker";
@@ -12,6 +11,7 @@ import type { Work } from "@/lib/payments/engine";
 import { addTallies, tallyChanges } from "@/lib/payments/limits/tallies";
 import { addToTotals } from "@/lib/payments/limits/totals";
 import { noteActivity } from "@/lib/safety/agent-standing";
+import { isFault } from "@/lib/safety/breakers";
 import { eq } from "drizzle-orm";
 import { noteAuthorization } from "./authorizations";
 import { breakerChanges, historyChanges } from "./history-changes";
@@ -50,14 +50,11 @@ function moveTotals({ tx }: Work, before: Payment | undefined, after: Payment): 
   addToTotals(tx, { agentId: after.agentId, targets, reservedAt: after.createdAt }, change);
 }
 
-/** A free answer is no sign of an agent gone wrong. Nor is a spent budget, which resets by itself where a pause does not. */
-const NO_FAULT: Code[] = ["cancelled", "nothing_to_pay", "over_budget", "over_allowance"];
-
 async function feedBreakers(work: Work, rules: Rules, before: Payment | undefined, after: Payment): Promise<void> {
   const { agentId, code, kind, details } = after;
   const micros = kind === "purchase" && details.sending && !before?.details.sending ? after.countedMicros : 0;
   const wasUndecided = !before?.code && before?.status !== "approved";
-  const blocks = code && wasUndecided && !freesRequestKey(code) && !NO_FAULT.includes(code) ? 1 : 0;
+  const blocks = code && wasUndecided && isFault(code) ? 1 : 0;
   if (before && micros === 0 && blocks === 0) return;
   const reason = await noteActivity(work.engine, work.tx, { agentId, micros, blocks }, rules.policy.autoPause);
   if (reason) await alertAgentPaused(work, agentId, reason);

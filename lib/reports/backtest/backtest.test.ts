@@ -34,11 +34,20 @@ async function payEach(world: TestRuntime, amounts: number[], fields: object = {
   return receipts;
 }
 
+const runningSums = fc.record(
+  {
+    autoPause: fc.constant({ blocksPerHour: 8 }),
+    approvals: fc.constant([{ fromUsd: 20, count: 1 }]),
+    smallChange: fc.constant({ underUsd: 0.6, perDayUsd: 0.7 }),
+  },
+  { requiredKeys: [] },
+);
+
 test("the unchanged policy reproduces every tier-0 decision of any history", { timeout: 180_000 }, async () => {
   const codesMet = new Set<string>();
   await fc.assert(
-    fc.asyncProperty(policies, histories, async (policy, history) => {
-      const world = await testRuntime({ policy, ports: { rail: obedientRail() } });
+    fc.asyncProperty(policies, histories, runningSums, async (policy, history, sums) => {
+      const world = await testRuntime({ policy: { ...policy, ...sums }, ports: { rail: obedientRail() } });
       await live(world, history);
       const real = (await world.runtime.db.read.select().from(payments)).map(asPayment);
       for (const code of real.flatMap(codesOf)) codesMet.add(code);
@@ -67,6 +76,8 @@ test("the unchanged policy reproduces every tier-0 decision of any history", { t
     "lookalike_payee",
     "new_payee",
     "halted",
+    "agent_paused",
+    "needs_quorum",
   ];
   expect(stateful.filter((code) => !codesMet.has(code))).toEqual([]);
 });

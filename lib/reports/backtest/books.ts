@@ -7,12 +7,14 @@ import { chargeOf, type Facts, isListed, type RuleInput } from "@/lib/ladder/fac
 import { applyHistoryChange, type HistoryChange, NO_HISTORY, type Part, type PayeeHistory } from "@/lib/ladder/history";
 import { KnownPayees } from "@/lib/ladder/known-payees";
 import { grantScope, limitsOn, smallChangeScope, type Mandate, type Scope, type Total } from "@/lib/ladder/limits";
+import type { QuorumAsked } from "@/lib/ladder/quorum";
 import type { Rules } from "@/lib/ladder/rules";
 import type { Waiver } from "@/lib/ladder/waivers";
 
 const SWEEP_FROM = 2000;
 
-type Counter = Total & { endsAt: number };
+/** A payee's day also lists its payments that are a person's to decide. */
+type Counter = Total & { endsAt: number; asked?: Set<Entry> };
 type Charge = NonNullable<Facts["sameCharge"]>;
 
 /** One payment's place in the books, while it can still change. */
@@ -21,6 +23,8 @@ export interface Entry extends Charge {
   counters: Counter[];
   countedMicros: Micros;
   part?: Part;
+  isSent?: boolean;
+  quorum?: QuorumAsked;
 }
 
 const counterKey = ({ agent, target, startsAt, endsAt }: Scope): string =>
@@ -63,13 +67,17 @@ export class Books {
     const { rules, approved } = this;
     const { group } = candidate.payee;
     const limits = limitsOn(candidate, rules, isListed(candidate, rules, approved), mandate, now);
+    const today = this.counters.get(counterKey(grantScope(candidate, now)));
     const facts: Facts = {
       approved,
       acquainted: this.acquainted,
       usedToday: {
         smallChange: this.counters.get(counterKey(smallChangeScope(now)))?.micros,
-        payee: this.counters.get(counterKey(grantScope(candidate, now)))?.micros,
+        payee: today?.micros,
       },
+      askedToday: [...(today?.asked ?? [])]
+        .filter(({ countedMicros }) => countedMicros > 0)
+        .map(({ countedMicros, isSent = false, quorum }) => ({ micros: countedMicros, isSent, quorum })),
       mandate,
       circumstances,
       history: this.historyOf(group),
@@ -109,6 +117,12 @@ export class Books {
     this.openCharges.set(this.chargeKey(entry.candidate, entry.countedMicros), entry, false);
     this.openCharges.set(this.chargeKey(entry.candidate, micros), entry, micros > 0);
     entry.countedMicros = micros;
+  }
+
+  markAsked(entry: Entry, quorum: QuorumAsked | undefined): void {
+    if (!this.rules.policy.approvals?.length) return;
+    entry.quorum ??= quorum;
+    (this.counterFor(grantScope(entry.candidate, entry.createdAt)).asked ??= new Set()).add(entry);
   }
 
   markUnconfirmed(entry: Entry, unconfirmed: boolean): void {

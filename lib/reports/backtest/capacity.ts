@@ -2,7 +2,13 @@ import { type Micros, usd } from "@/lib/core/money/usd";
 import { spanOf } from "@/lib/core/time";
 import { foldAgentId } from "@/lib/ladder/agent-id";
 import type { Policy } from "@/lib/ladder/policy";
-import { areAlike, kindOfPurchase, VERDICTS_COMPARED, verdictCovers } from "@/lib/payments/phases/mandate-check";
+import {
+  areAlike,
+  kindOfPurchase,
+  mayGoUnchecked,
+  VERDICTS_COMPARED,
+  verdictCovers,
+} from "@/lib/payments/phases/mandate-check";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
 import { actualImpact, type Room, type Route } from "./impact";
 
@@ -17,6 +23,7 @@ interface Lead {
   intent: Payment["intent"];
   priceMicros: Micros;
   passed: boolean;
+  ending: Route["ending"];
   coveredMicros: Micros;
 }
 
@@ -26,14 +33,21 @@ interface Kind {
   departed: boolean;
 }
 
+/** What a mandate has spent with no check set up. */
+interface Unchecked {
+  micros: Micros;
+  departed: boolean;
+}
+
 /**
- * The day's check budget, each agent's queue for the owner, and the verdicts that a mandate's purchases share.
+ * The day's check budget, each agent's queue for the owner, and the verdicts and unchecked spend of a mandate.
  * The first two are kept as they really stood as well, since the record is exact for as long as the two agree.
  */
 export class Capacity {
   private day = { startsAt: 0, real: 0, rerun: 0 };
   private readonly queues = new Map<string, Record<"real" | "rerun", Set<string>>>();
   private readonly kinds = new Map<string, Kind>();
+  private readonly unchecked = new Map<string | null, Unchecked>();
 
   constructor(private readonly policy: Policy) {}
 
@@ -46,11 +60,11 @@ export class Capacity {
       room.checkMicros = usd(checkBudgetUsdPerDay) - day.rerun;
     if (real?.maxWaitingPerAgent !== maxWaitingPerAgent || queue.real.size !== queue.rerun.size)
       room.queueIsFull = queue.rerun.size >= maxWaitingPerAgent;
-    if (mayReuseVerdict && (!real || this.kindOf(payment).departed)) {
-      const lead = this.leadFor(payment);
-      const price = priceOf(payment);
+    if (!mayReuseVerdict) return room;
+    const [lead, unchecked, price] = [this.leadFor(payment), this.uncheckedOf(payment), priceOf(payment)];
+    if (!real || this.kindOf(payment).departed)
       room.hasVerdict = lead?.passed === true && verdictCovers(lead.priceMicros, price, lead.coveredMicros + price);
-    }
+    if (!real || unchecked.departed) room.mayGoUnchecked = mayGoUnchecked(lead?.ending, unchecked.micros + price);
     return room;
   }
 
@@ -59,18 +73,20 @@ export class Capacity {
     this.dayOf(at).rerun += departure?.billedMicros ?? 0;
     const { verdict, steps } = payment.details;
     if (!verdict && !mayReuseVerdict) return;
-    const kind = this.kindOf(payment);
-    kind.departed ||= departure !== undefined;
+    const [kind, unchecked] = [this.kindOf(payment), this.uncheckedOf(payment)];
+    if (departure) kind.departed = unchecked.departed = true;
     if (departure ? !mayReuseVerdict || departure.rungs.length === 0 : verdict?.of === undefined) return;
-    if (departure ? departure.reused : verdict?.of !== payment.id) {
+    const paidMicros = departure?.paidMicros ?? payment.countedMicros;
+    if (departure?.unchecked ?? verdict?.of === payment.mandateId) unchecked.micros += paidMicros;
+    else if (departure?.reused ?? verdict?.of !== payment.id) {
       const lead = this.leadFor(payment);
-      if (lead) lead.coveredMicros += departure?.paidMicros ?? payment.countedMicros;
-      return;
+      if (lead) lead.coveredMicros += paidMicros;
+    } else {
+      const passed = departure?.cleared ?? steps.findLast(({ tier }) => tier > 0)?.outcome === "pass";
+      const ending = departure ? departure.ending : payment.code;
+      const lead = { intent: payment.intent, priceMicros: priceOf(payment), passed, ending, coveredMicros: paidMicros };
+      kind.leads = [lead, ...kind.leads].slice(0, VERDICTS_COMPARED);
     }
-    const passed = departure?.cleared ?? steps.findLast(({ tier }) => tier > 0)?.outcome === "pass";
-    const coveredMicros = departure?.paidMicros ?? payment.countedMicros;
-    const lead = { intent: payment.intent, priceMicros: priceOf(payment), passed, coveredMicros };
-    kind.leads = [lead, ...kind.leads].slice(0, VERDICTS_COMPARED);
   }
 
   /** Follows a payment's real events. It holds a place in the queue for as long as the owner really took. */
@@ -106,6 +122,12 @@ export class Capacity {
     const kind = this.kinds.get(key) ?? { leads: [], departed: false };
     this.kinds.set(key, kind);
     return kind;
+  }
+
+  private uncheckedOf({ mandateId }: Payment): Unchecked {
+    const unchecked = this.unchecked.get(mandateId) ?? { micros: 0, departed: false };
+    this.unchecked.set(mandateId, unchecked);
+    return unchecked;
   }
 
   private leadFor(payment: Payment): Lead | undefined {

@@ -3,7 +3,7 @@ import { isUnderMandate } from "@/lib/ladder/candidate";
 import type { Judgement } from "@/lib/ladder/judge";
 import { type Move, moveFrom, planFor } from "@/lib/ladder/routing";
 import { type Micros, usd } from "@/lib/core/money/usd";
-import { EARLIER_VERDICT } from "@/lib/payments/phases/mandate-check";
+import { EARLIER_VERDICT, UNCHECKED } from "@/lib/payments/phases/mandate-check";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
 import type { Step } from "@/lib/payments/receipts/schema";
 import type { Decision, Impact } from "./report";
@@ -19,7 +19,11 @@ export interface Route extends Impact {
   billedMicros: Micros;
   /** It took an earlier purchase's verdict in place of a task check. */
   reused: boolean;
+  /** It went on its mandate's allowance for purchases that no check is set up for. */
+  unchecked: boolean;
   cleared: boolean;
+  /** Why it is not paid. */
+  ending?: Code | null;
 }
 
 /** What other payments have left for this one. Whatever is absent stands as it was recorded. */
@@ -27,6 +31,9 @@ export interface Room {
   checkMicros?: Micros;
   queueIsFull?: boolean;
   hasVerdict?: boolean;
+  mayGoUnchecked?: boolean;
+  /** Its agent is paused by the time that it would be paid. */
+  isPaused?: boolean;
 }
 
 export interface Pricing {
@@ -61,8 +68,10 @@ function quoteCodes({ details: { steps } }: Payment, was: Codes, now: Codes): Co
   return isUnfamiliar(now) ? later : later.filter((code) => code !== "not_in_directory");
 }
 
-/** The step of a check that was not bought: for want of budget, or because another payment's verdict stood for it. */
+/** The step of a check that was not bought: for want of budget or of a model, or because another verdict stood for it. */
 const lackedBudget = (step: Step | undefined): boolean => step?.codes.includes("check_budget_spent") ?? false;
+const lackedModel = (step: Step | undefined): boolean => step?.codes.includes("check_not_configured") ?? false;
+const wasUnchecked = (step: Step | undefined): boolean => step?.name === UNCHECKED;
 const wasReused = (step: Step | undefined): boolean => step?.name === EARLIER_VERDICT;
 
 /** Climbs the ladder as the draft plans it, on the verdicts that the payment really got. A rung without one passes. */
@@ -74,6 +83,7 @@ export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing
     billedMicros: 0,
     interrupted: false,
     reused: false,
+    unchecked: false,
     cleared: false,
     unrecorded: [],
     rungs: [],
@@ -84,7 +94,10 @@ export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing
   const stepAt = (tier: Tier): Step | undefined => payment.details.steps.findLast((step) => step.tier === tier);
 
   function ownerVerdict(): Outcome {
-    if (room.queueIsFull ?? payment.code === "too_many_waiting") return "block";
+    if (room.queueIsFull ?? payment.code === "too_many_waiting") {
+      route.ending = "too_many_waiting";
+      return "block";
+    }
     const step = stepAt(3);
     if (!step) route.unrecorded.push(3);
     route.rungs.push(3);
@@ -95,7 +108,8 @@ export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing
   function checkVerdict(tier: 1 | 2): Outcome {
     route.rungs.push(tier);
     const recorded = stepAt(tier);
-    if (tier === 1 && plan.checkTier === 1 && (room.hasVerdict ?? (now.mayReuseVerdict && wasReused(recorded)))) {
+    const isOnlyCheck = tier === 1 && plan.checkTier === 1;
+    if (isOnlyCheck && (room.hasVerdict ?? (now.mayReuseVerdict && wasReused(recorded)))) {
       route.reused = true;
       return "pass";
     }
@@ -103,9 +117,11 @@ export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing
     const step = isVoid ? undefined : recorded;
     const charge = step?.kind === "code" ? 0 : (charges[tier] ?? 0);
     const unaffordable = charge > 0 && route.billedMicros + charge > (room.checkMicros ?? Infinity);
-    const unavailable = step ? step.codes.some((code) => effectOf(code) === "owner") : prices[tier] === undefined;
-    if (unaffordable || unavailable) {
-      plan.plannedTier = 3;
+    const notSetUp = step ? wasUnchecked(step) || lackedModel(step) : prices[tier] === undefined;
+    if (notSetUp || unaffordable || lackedBudget(step)) {
+      const fits = room.mayGoUnchecked ?? (now.mayReuseVerdict && wasUnchecked(step));
+      if (notSetUp && isOnlyCheck && fits) route.unchecked = true;
+      else plan.plannedTier = 3;
       return "pass";
     }
     if (!step) route.unrecorded.push(tier);
@@ -114,10 +130,17 @@ export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing
     return step?.outcome ?? "pass";
   }
 
-  let move: Move = codes.some((code) => effectOf(code) === "block") ? "stop" : moveFrom(0, "pass", plan);
-  while (typeof move === "number") move = moveFrom(move, move === 3 ? ownerVerdict() : checkVerdict(move), plan);
+  route.ending = codes.find((code) => effectOf(code) === "block");
+  let move: Move = route.ending ? "stop" : moveFrom(0, "pass", plan);
+  while (typeof move === "number") {
+    const outcome = move === 3 ? ownerVerdict() : checkVerdict(move);
+    if (outcome === "block") route.ending ??= stepAt(move)?.codes[0];
+    move = moveFrom(move, outcome, plan);
+  }
   route.cleared = move === "pay";
-  if (route.cleared && !ENDS_WHATEVER_THE_POLICY.includes(payment.code))
-    route.paidMicros = payment.countedMicros || priceOf(payment);
+  if (!route.cleared) return route;
+  if (room.isPaused) route.ending = "agent_paused";
+  else if (ENDS_WHATEVER_THE_POLICY.includes(payment.code)) route.ending = payment.code;
+  else route.paidMicros = payment.countedMicros || priceOf(payment);
   return route;
 }

@@ -7,6 +7,7 @@ import { type Code, effectOf, type Finding } from "@/lib/ladder/codes";
 import { isListed, type RuleInput } from "@/lib/ladder/facts";
 import { duplicateCharge, isPart, splitPayment } from "@/lib/ladder/flags";
 import { judge, type Judgement } from "@/lib/ladder/judge";
+import { type QuorumAsked, quorumAskedIn } from "@/lib/ladder/quorum";
 import type { Rules } from "@/lib/ladder/rules";
 import { subjectOf } from "@/lib/ledger/chain";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
@@ -15,6 +16,7 @@ import { Books, type Entry } from "./books";
 import { Capacity, type Claim } from "./capacity";
 import type { BacktestEvent, Recorded } from "./events";
 import { actualImpact, isUnfamiliar, type Pricing, type Room, type Route, routeUnder } from "./impact";
+import { Pauses } from "./pauses";
 import { quotedPrice, quotedWalletFindings, recordedPriceCodes, withQuoteCodes } from "./quote";
 import { type Decision, type Impact, sameDecision } from "./report";
 import type { Waiver } from "@/lib/ladder/waivers";
@@ -34,6 +36,8 @@ export interface Open {
   payment: Payment;
   phase: Payment["phase"];
   scored: boolean;
+  /** It was refused or paid, so no later code counts against its agent. */
+  isSettled?: boolean;
   /** Tier 0 as far as it got at submit, while the rules that need the price wait for the quote. */
   quoting?: Decided & { awaitsQuote?: boolean; realRules: Rules };
   decided?: Decided & { room: Room };
@@ -65,7 +69,12 @@ function withFindings(judged: Judgement, findings: Finding[]): Judgement {
 function takesSamePath(was: Decision, now: Judgement, { details }: Payment): boolean {
   if (was.outcome === "block" || now.outcome === "block") return was.outcome === now.outcome;
   const sameChecks = now.plannedTier < 3 || details.checkTier >= now.checkTier || sameDecision(was, now);
-  return was.plannedTier === now.plannedTier && sameChecks && isUnfamiliar(was) === isUnfamiliar(now);
+  const sameSharing = (details.verdict !== undefined) === (now.mayReuseVerdict ?? false);
+  return was.plannedTier === now.plannedTier && sameChecks && sameSharing && isUnfamiliar(was) === isUnfamiliar(now);
+}
+
+function quorumIn({ findings }: Judgement): QuorumAsked | undefined {
+  return findings.find(({ code }) => code === "needs_quorum")?.evidence as QuorumAsked | undefined;
 }
 
 /**
@@ -75,12 +84,14 @@ function takesSamePath(was: Decision, now: Judgement, { details }: Payment): boo
 export class Rerun {
   private readonly books: Books;
   private readonly capacity: Capacity;
+  private readonly pauses: Pauses;
   private readonly open = new Map<string, Open>();
   private readonly revoked = new Set<string | null>();
 
   constructor(private readonly options: RerunOptions) {
     this.books = new Books(options.rules);
     this.capacity = new Capacity(options.rules.policy);
+    this.pauses = new Pauses(options.rules.policy.autoPause, options.compareAfterSeq);
   }
 
   /** `versions` holds the rules that really judged the payment. Returns how it stands under these. */
@@ -99,15 +110,12 @@ export class Rerun {
       const { awaitsQuote, now } = open.quoting;
       const stillWaits =
         awaitsQuote && now.outcome !== "block" && data.phase === "quote" && event.type !== "payment.quoted";
-      if (!stillWaits) this.decide(open, open.quoting, event.at);
+      if (!stillWaits) this.decide(open, open.quoting, event);
     }
+    if (!open.departure) this.checkPause(open, data, event);
     if (!open.scored && event.seq === payment.seq) this.capacity.enter(payment, false, event.at);
     if (!open.quoting) this.capacity.follow(open.claim, payment, data.phase, event.at, open.departure);
-    if (!open.departure) {
-      this.books.count(open.entry, data.countedMicros);
-      this.books.markUnconfirmed(open.entry, data.status === "payment_unknown");
-      for (const change of data.history ?? []) this.books.changeHistory(open.entry, change);
-    }
+    if (!open.departure) this.follow(open, data, event);
     if (isLast(event, recorded, data)) {
       this.open.delete(payment.id);
       this.books.close(open.entry, event.at);
@@ -120,6 +128,54 @@ export class Rerun {
     return departure && decided
       ? routeUnder(payment, decided.was, decided.now, this.options, decided.room)
       : actualImpact(payment);
+  }
+
+  /** Books a real event of a payment that these rules treat as it was really treated. */
+  private follow(
+    open: Open,
+    { phase, status, code, countedMicros, history = [] }: Submitted,
+    event: BacktestEvent,
+  ): void {
+    const { books } = this;
+    const { entry, payment, decided } = open;
+    books.count(entry, countedMicros);
+    books.markUnconfirmed(entry, status === "payment_unknown");
+    for (const change of history) books.changeHistory(entry, change);
+    // A quorum that tier 0 did not really ask for was met at the final check, which only the record knows of.
+    const metLater = !decided?.was.codes.includes("needs_quorum");
+    if (phase === "owner" && payment.plannedTier === 3)
+      books.markAsked(entry, metLater ? quorumAskedIn(payment.details.steps) : undefined);
+
+    const sentMicros = phase === "send" && !entry.isSent && payment.kind === "purchase" ? countedMicros : 0;
+    // These rules may refuse it for another cause than the real ones did.
+    const ending = open.isSettled ? undefined : decided?.now.outcome === "block" ? decided.now.codes[0] : code;
+    if (event.seq === payment.seq || sentMicros > 0 || ending)
+      this.pauses.note(payment.agentId, { sentMicros, ending }, event);
+    entry.isSent ||= phase === "send";
+    open.isSettled ||= Boolean(code) || status === "approved";
+  }
+
+  /** The pause is read again just before paying, by when it may stand otherwise than it really did. */
+  private checkPause(open: Open, { phase, code }: Submitted, event: BacktestEvent): void {
+    const { payment, entry, decided } = open;
+    if (!decided || decided.now.outcome === "block" || entry.isSent) return;
+    const isPaused = this.pauses.reasonFor(payment.agentId, event.at) !== undefined;
+    if (isPaused ? phase !== "send" : code !== "agent_paused") return;
+    decided.room = { ...decided.room, isPaused };
+    open.departure = routeUnder(payment, decided.was, decided.now, this.options, decided.room);
+    if (entry.part) this.books.changeHistory(entry, { type: "part_removed", part: entry.part });
+    this.bookRoute(open, open.departure, decided.now, event);
+  }
+
+  /** As they were recorded, but for the pause, which the policy has a say in. A halt comes first, as it does live. */
+  private circumstancesOf({ agentId, createdAt }: Payment, recorded: Code[] = []): Finding[] {
+    const findings = recorded
+      .filter((code) => code !== "agent_paused")
+      .map((code): Finding => ({ code, reason: `At the time: ${code.replaceAll("_", " ")}.` }));
+    const why = this.pauses.reasonFor(agentId, createdAt);
+    if (!why) return findings;
+    const pause: Finding = { code: "agent_paused", reason: `${agentId} would be paused: ${why}.` };
+    return findings.toSpliced(Number(recorded.includes("halted")), 0, pause);
   }
 
   private admit({ payment, mandate: row }: Recorded, data: Submitted, versions: Map<number, Rules>): Open {
@@ -139,25 +195,24 @@ export class Rerun {
     if (!scored) return opened(payment.details.waiver);
 
     const { outcome, plannedTier, codes, awaitsQuote } = data;
-    const circumstances = (data.circumstances ?? []).map((code) => ({
-      code,
-      reason: `At the time: ${code.replaceAll("_", " ")}.`,
-    }));
-    const input = books.input(candidate, mandate, circumstances, createdAt);
+    const input = books.input(candidate, mandate, this.circumstancesOf(payment, data.circumstances), createdAt);
     const judged = judge({ ...input, facts: { ...input.facts, awaitsQuote } });
     const realRules = versions.get(payment.policyVersion) ?? books.rules;
     const realWallets = quotedWalletFindings({ ...input, rules: realRules }, payment).map(({ code }) => code);
     const was = withQuoteCodes({ outcome, plannedTier, codes }, realWallets);
     const now = withFindings(judged, quotedWalletFindings(input, payment));
-    return { ...opened(judged.waiver), quoting: { was, now, awaitsQuote, realRules } };
+    const open = opened(judged.waiver);
+    if (now.plannedTier === 3) books.markAsked(open.entry, quorumIn(now));
+    return { ...open, quoting: { was, now, awaitsQuote, realRules } };
   }
 
   /** Ends tier 0 with the rules that need the price, on the books as they stand when the quote comes in. */
-  private decide(open: Open, atSubmit: NonNullable<Open["quoting"]>, at: number): void {
+  private decide(open: Open, atSubmit: NonNullable<Open["quoting"]>, event: BacktestEvent): void {
     const { books } = this;
     const { payment, entry } = open;
-    const price = quotedPrice(payment);
-    const input = books.input({ ...entry.candidate, amountMicros: price }, undefined, [], at);
+    const { at } = event;
+    const input = this.inputAtPrice(open, at);
+    const price = input.candidate.amountMicros;
     // A quote that ends a payment whatever the policy leaves nothing to judge.
     const hasPrice = payment.details.quote !== undefined || atSubmit.was.outcome === "block";
     const earlier = price === payment.amountMicros ? undefined : books.sameCharge(input.candidate, payment.createdAt);
@@ -172,13 +227,26 @@ export class Rerun {
     const departure = sameRoute ? undefined : routeWith(room);
     Object.assign(open, { quoting: undefined, decided: { was, now, room }, departure });
     this.capacity.enter(payment, mayReuse, at, departure);
-    if (departure) this.bookRoute(entry, departure, input, now);
+    if (departure) this.bookRoute(open, departure, now, event);
   }
 
-  private bookRoute(entry: Entry, { paidMicros, rungs }: Route, input: RuleInput, { codes, waiver }: Judgement): void {
+  private inputAtPrice({ entry, payment }: Open, at: number): RuleInput {
+    return this.books.input({ ...entry.candidate, amountMicros: quotedPrice(payment) }, undefined, [], at);
+  }
+
+  private bookRoute(
+    open: Open,
+    { paidMicros, rungs, ending }: Route,
+    { codes, waiver }: Judgement,
+    event: BacktestEvent,
+  ): void {
     const { books } = this;
+    const { entry, payment } = open;
+    const input = this.inputAtPrice(open, event.at);
     const { now: at, candidate, facts } = input;
     books.count(entry, paidMicros);
+    entry.isSent = true;
+    this.pauses.note(payment.agentId, { sentMicros: payment.kind === "purchase" ? paidMicros : 0, ending }, event);
     if (paidMicros === 0) return;
     const coversSum = !isPart(input) || codes.includes("split_payment");
     if (coversSum && rungs.some((tier) => tier >= 2)) books.changeHistory(entry, { type: "review_passed" });
@@ -196,10 +264,15 @@ export class Rerun {
     });
   }
 
-  otherEvent({ type, at, actor, subject, data }: BacktestEvent): void {
+  otherEvent(event: BacktestEvent): void {
+    const { type, at, actor, subject, data } = event;
     if (type === "mandate.revoked") this.revoked.add(subject);
-    if (type === "agent.reported")
-      this.books.agentsReported.set(foldAgentId((JSON.parse(data) as { agentId: string }).agentId), at);
+    if (type.startsWith("agent.")) {
+      const { agentId = "", reason = "" } = JSON.parse(data) as { agentId?: string; reason?: string };
+      if (type === "agent.reported") this.books.agentsReported.set(foldAgentId(agentId), at);
+      if (type === "agent.paused") this.pauses.paused(agentId, reason, event);
+      if (type === "agent.unpaused") this.pauses.unpaused(agentId, at);
+    }
     if (type === "payee.approved") this.approve(JSON.parse(data) as { payee: string; name: string });
     if (type === "payee.forgotten") this.books.approved.remove((JSON.parse(data) as { payee: string }).payee);
     if (type === "payee.signalled") {
@@ -219,9 +292,9 @@ export class Rerun {
     if (!unasked) this.books.approved.add({ payee, name });
   }
 
-  /** A verdict teaches calibration only if the draft sends the payment to that rung. The owner's later feedback always does. */
+  /** A verdict, or a grant given with one, counts only if the draft sends the payment to that rung. Later feedback always does. */
   private wouldSignal(open: Open | undefined, { type }: TrustSignal, actor: string): boolean {
-    if (!open?.scored || (type !== "clean" && type !== "incident")) return true;
+    if (!open?.scored || !["clean", "incident", "granted"].includes(type)) return true;
     if (type === "clean" && !earnsTrust(this.books.rules, priceOf(open.payment))) return false;
     if (!open.departure || open.phase === "done") return true;
     return open.departure.rungs.includes(actor === "panel" ? 2 : 3);
