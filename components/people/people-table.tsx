@@ -42,10 +42,12 @@ export function PeopleTable({
   people,
   caller,
   canManage,
+  keys,
 }: {
   people: ShownPerson[];
   caller: Person;
   canManage: boolean;
+  keys: { agentId: string; madeBy: string }[];
 }): ReactNode {
   const columns: Column<ShownPerson>[] = [
     { header: "Person", grow: true, cell: (person) => <Who person={person} caller={caller} /> },
@@ -58,7 +60,13 @@ export function PeopleTable({
           {person.status === "unconfirmed" && person.id !== caller.id && actsAs(caller, "approver") && (
             <ConfirmPerson person={person} />
           )}
-          {canManage && <ManagePerson person={person} mayInvite={person.id !== OWNER.id && person.id !== caller.id} />}
+          {canManage && (
+            <ManagePerson
+              person={person}
+              keysFor={keys.filter(({ madeBy }) => madeBy === person.id).map(({ agentId }) => agentId)}
+              mayInvite={person.id !== OWNER.id && person.id !== caller.id}
+            />
+          )}
         </div>
       ),
     },

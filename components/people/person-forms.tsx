@@ -1,10 +1,10 @@
 "use client";
 
-import { ActionButton } from "@/components/actions";
-import { Field, FormButton } from "@/components/form";
+import { ActionButton, type Outcome } from "@/components/actions";
+import { Checkbox, Field, FormButton } from "@/components/form";
 import { CodeBlock, CopyButton, openDialog } from "@/components/ui";
 import type { ShownPerson } from "@/lib/http/changes/person";
-import type { Invited } from "@/lib/http/routes/people";
+import type { Invited, Removed } from "@/lib/http/routes/people";
 import type { Role } from "@/lib/identity/principal";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -59,7 +59,52 @@ export function InvitePerson({ underQuorum }: { underQuorum: boolean }): ReactNo
   );
 }
 
-export function ManagePerson({ person, mayInvite }: { person: ShownPerson; mayInvite: boolean }): ReactNode {
+function keysOf(agentIds: string[]): string {
+  const agents = new Intl.ListFormat("en").format(new Set(agentIds));
+  return `${agentIds.length === 1 ? "an agent key" : `${agentIds.length} agent keys`}, for ${agents}`;
+}
+
+function afterRemoval(name: string, { agentKeys }: Removed): Outcome {
+  if (agentKeys.length === 0) return { message: `${name} was removed.` };
+  const keys = keysOf(agentKeys.map(({ agentId }) => agentId));
+  return agentKeys.every(({ revoked }) => revoked)
+    ? { message: `${name} was removed. Revoked ${keys}.` }
+    : { message: `${name} was removed, and has seen ${keys}. Rotate on the Agents page.`, tone: "warn" };
+}
+
+interface Managed {
+  person: ShownPerson;
+  /** The agent of each working key that they made. */
+  keysFor: string[];
+}
+
+function RemovePerson({ person: { id, name }, keysFor }: Managed): ReactNode {
+  return (
+    <FormButton
+      label="Remove"
+      variant="danger"
+      title={`Remove ${name}?`}
+      about="Their sessions, passkeys, alerts and open answers end at once. What they did stays on record."
+      submit="Remove person"
+      method="DELETE"
+      path={`/api/people/${id}`}
+      initial={{ revokeKeys: true }}
+      done={(reply: Removed) => afterRemoval(name, reply)}
+    >
+      {keysFor.length > 0 && (
+        <>
+          <p>They made {keysOf(keysFor)}, and may have kept a copy.</p>
+          <Checkbox
+            name="revokeKeys"
+            label="Revoke the keys that they made. An agent cannot pay until it has a new one."
+          />
+        </>
+      )}
+    </FormButton>
+  );
+}
+
+export function ManagePerson({ person, keysFor, mayInvite }: Managed & { mayInvite: boolean }): ReactNode {
   const { id, name, role, limitUsd } = person;
   const path = `/api/people/${id}`;
   return (
@@ -87,19 +132,7 @@ export function ManagePerson({ person, mayInvite }: { person: ShownPerson; mayIn
             done={showLink}
           />
         )}
-        <ActionButton
-          label="Remove"
-          variant="danger"
-          method="DELETE"
-          path={path}
-          confirm={{
-            title: `Remove ${name}?`,
-            description:
-              "Their sessions, passkeys, alerts and open answers end at once. What they did stays on record.",
-            action: "Remove person",
-          }}
-          done={`${name} was removed.`}
-        />
+        <RemovePerson person={person} keysFor={keysFor} />
       </div>
       <PostFields startsAs={role} />
     </FormButton>

@@ -11,6 +11,9 @@ export interface Approval {
   passkey?: string;
 }
 
+/** The actor of an answer given in a wallet's own step-up, which cannot say who gave it. */
+export const WALLET = "wallet";
+
 export function bySignIn({ id, name }: Person): Approval {
   return { actor: id, name, how: "sign-in" };
 }

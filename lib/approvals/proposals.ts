@@ -3,7 +3,8 @@ import { TripwireError } from "@/lib/core/errors";
 import { DAY } from "@/lib/core/time";
 import { proposals, sealedProposals } from "@/lib/db/schema/identity";
 import type { Sql, Tx } from "@/lib/db/sql";
-import { findPersonRow, listPeople } from "@/lib/identity/people";
+import { findPersonRow, listPeople, principalOf } from "@/lib/identity/people";
+import { actsAs, type Role } from "@/lib/identity/principal";
 import { requireAsSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 import { newId } from "@/lib/system/ids";
@@ -17,7 +18,7 @@ type Row = typeof proposals.$inferSelect;
 
 /** A change that would get round a quorum, and so waits for that quorum. */
 export interface Proposal<Request = unknown> extends Row {
-  change: { request: Request; proposedBy: string; quorum: Quorum };
+  change: { request: Request; proposedBy: string; askedAs?: Role; quorum: Quorum };
   answers: Answer[];
 }
 
@@ -27,15 +28,19 @@ export interface Motion {
   fingerprint: string;
   summary: string;
   quorum: Quorum;
+  /** The role that it takes to ask for it. */
+  askedAs: Role;
 }
 
-/** Oldest first, each with the approvals that still count. A leaver's proposals leave with them. */
+/** Oldest first, each with the approvals that still count. One lapses once its proposer could no longer ask for it. */
 export async function openProposals(db: Sql, now: number): Promise<Proposal[]> {
   const isOpen = and(isNull(proposals.outcome), gt(proposals.expiresAt, now));
   const rows = (await db.select().from(proposals).where(isOpen).orderBy(proposals.createdAt)) as Proposal[];
-  const present = new Set(rows.length === 0 ? [] : (await listPeople(db)).map(({ id }) => id));
+  const people = rows.length === 0 ? [] : (await listPeople(db)).map(principalOf);
+  const isBacked = ({ change: { proposedBy, askedAs = "owner" } }: Proposal): boolean =>
+    people.some((person) => person.id === proposedBy && actsAs(person, askedAs));
   const open: Proposal[] = [];
-  for (const row of rows.filter(({ change }) => present.has(change.proposedBy)))
+  for (const row of rows.filter(isBacked))
     open.push({ ...row, answers: await standingApprovals(db, row.answers, row.change.quorum) });
   return open;
 }
@@ -62,7 +67,7 @@ function answerOf({ actor, name = actor, how }: Approval, answer: Answer["answer
  * and must then make the change. An owner whose own approval would not count may still put a change to the others.
  */
 export async function endorse(store: Store, tx: Tx, motion: Motion, by: Approval, note?: string): Promise<Proposal> {
-  const { request, fingerprint, summary, quorum } = motion;
+  const { request, fingerprint, summary, quorum, askedAs } = motion;
   const open = await openProposals(tx.sql, tx.now);
   const earlier = open.find((proposal) => proposal.fingerprint === fingerprint);
   if (earlier) await requireAsSealed(store, tx.sql, sealedProposals, earlier.id);
@@ -80,7 +85,7 @@ export async function endorse(store: Store, tx: Tx, motion: Motion, by: Approval
   const answers = await standingApprovals(tx.sql, given, quorum);
   const outcome = answers.length >= quorum.count ? "approved" : null;
   const opened = earlier ?? { id: newId("pr", tx.now), createdAt: tx.now, expiresAt: tx.now + LIFETIME_MS };
-  const change = { request, proposedBy: earlier?.change.proposedBy ?? by.actor, quorum };
+  const change = { request, proposedBy: earlier?.change.proposedBy ?? by.actor, askedAs, quorum };
   const row: Proposal = { ...opened, fingerprint, summary, change, answers, outcome };
   return save(store, tx, row, outcome ?? (earlier ? "endorsed" : "opened"), by, note);
 }

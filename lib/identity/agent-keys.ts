@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { and, count, desc, eq, inArray, isNotNull, isNull, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, inArray, isNotNull, isNull, or, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { isoTime } from "@/lib/core/time";
 import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/identity";
+import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { prepared } from "@/lib/db/prepared";
 import type { Sql, Tx } from "@/lib/db/sql";
+import { subjectOf } from "@/lib/ledger/chain";
 import { newId } from "@/lib/system/ids";
 import { type Agent, agentPrincipal, type Authority } from "./principal";
 import { digestOf, type Gate, perGate } from "./gate";
@@ -133,6 +135,23 @@ export async function listRevokedKeys(gate: Gate, limit: number): Promise<AgentK
   return rows.map(shown);
 }
 
+/** The keys that still work, each with whoever made it and so has seen it. */
+export async function listKeyMakers(
+  db: Sql,
+  now: number,
+): Promise<(Pick<KeyRow, "id" | "agentId"> & { madeBy: string })[]> {
+  const creation = and(
+    eq(ledgerEvents.subject, sql`${subjectOf(sealedAgentKeys, "")} || ${agentKeys.id}`),
+    eq(ledgerEvents.type, "agent_key.created"),
+  );
+  return db
+    .select({ id: agentKeys.id, agentId: agentKeys.agentId, madeBy: ledgerEvents.actor })
+    .from(agentKeys)
+    .crossJoin(ledgerEvents)
+    .where(and(issuedAndInForce, or(isNull(agentKeys.expiresAt), gt(agentKeys.expiresAt, now)), creation))
+    .orderBy(agentKeys.agentId);
+}
+
 async function requireRow(gate: Gate, db: Sql, id: string): Promise<KeyRow> {
   const stored = await db.select().from(agentKeys).where(eq(agentKeys.id, id)).get();
   const configured = [...environmentKeys(gate).values()].find((row) => row.id === id);
@@ -203,12 +222,14 @@ export function rotateAgentKey(gate: Gate, id: string, actor: string): Promise<I
   });
 }
 
+export async function revokeWithin(gate: Gate, tx: Tx, id: string, actor: string): Promise<AgentKey> {
+  const row = await requireRow(gate, tx.sql, id);
+  if (row.revokedAt !== null) return shown(row);
+  return save(gate, tx, { ...row, revokedAt: tx.now }, "agent_key.revoked", actor);
+}
+
 export function revokeAgentKey(gate: Gate, id: string, actor: string): Promise<AgentKey> {
-  return gate.db.write(async (tx) => {
-    const row = await requireRow(gate, tx.sql, id);
-    if (row.revokedAt !== null) return shown(row);
-    return save(gate, tx, { ...row, revokedAt: tx.now }, "agent_key.revoked", actor);
-  });
+  return gate.db.write((tx) => revokeWithin(gate, tx, id, actor));
 }
 
 const RANK = { none: 0, triage: 1, operator: 2 };

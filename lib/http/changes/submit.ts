@@ -5,6 +5,7 @@ import { endorse, openProposals, type Proposal } from "@/lib/approvals/proposals
 import { fingerprintOf } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/time";
 import { JsonReply } from "@/lib/http/reply";
+import type { Role } from "@/lib/identity/principal";
 import { peopleIn } from "@/lib/ladder/quorum";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { type Change, examine, stillWaits } from "./kinds";
@@ -43,7 +44,8 @@ export async function submitChange(runtime: Runtime, change: Change, by: Approva
   if (!needs) return make(by);
 
   const { quorum, summary, terms } = needs;
-  const motion = { request: change, quorum, summary, fingerprint: fingerprintOf([change.kind, terms]) };
+  const askedAs: Role = change.kind === "confirmation" ? "approver" : "owner";
+  const motion = { request: change, quorum, summary, askedAs, fingerprint: fingerprintOf([change.kind, terms]) };
   const proposal = await runtime.db.write(async (tx) => {
     const endorsed = await endorse(runtime, tx, motion, by, note);
     const text = `${by.name} asks for a change that needs ${peopleIn(quorum.count)}: ${summary.slice(0, 500)}`;

@@ -10,6 +10,7 @@ import { addChannel } from "@/lib/alerts/channels";
 import { DAY } from "@/lib/core/time";
 import { receiptsCsv } from "@/lib/reports/csv";
 import { readLedgerPage } from "@/lib/reports/ledger-page";
+import { findAgent } from "@/lib/identity/agent-keys";
 import { verifyLedger } from "@/lib/reports/verify";
 import { postAgentKey, postKeyRotation, postPause } from "./agents";
 import { getChannels } from "./alerts";
@@ -83,16 +84,26 @@ test("removal ends a person's session and passkey, and the last owner stays", as
   const credential = operator.device.get((await stranger(postSignInOptions)).body);
   expect((await stranger(postSignInWithPasskey, { json: { credential } })).status).toBe(401);
 
-  const both = await Promise.all([
-    successor.send(deletePerson, { id: "owner" }),
-    successor.send(deletePerson, { id: successor.id }),
-  ]);
-  expect(both.map(({ status }) => status)).toEqual([200, 409]);
+  const deputy = await add("Deputy", "owner");
+  await successor.send(deletePerson, { id: "owner" });
+  const both = await Promise.all([successor, deputy].map(({ send, id }) => send(deletePerson, { id })));
+  expect(both.map(({ status }) => status).sort()).toEqual([200, 409]);
   expect(await owner.call(getPeople)).toMatchObject({
     status: 401,
     body: { error: expect.stringContaining("removed") },
   });
   expect(await verifyLedger(runtime)).toMatchObject({ ok: true });
+});
+
+test.each([false, true])("removal names the agent keys that a person saw, with revokeKeys=%s", async (revokeKeys) => {
+  const { runtime, owner, add } = await team();
+  const leaver = await add("Leaver", "owner");
+  const theirs = (await leaver.send(postAgentKey, { json: { agentId: "research-agent" } })).body;
+  const others = (await owner.send(postAgentKey, { json: { agentId: "research-agent" } })).body;
+  const { body } = await owner.send(deletePerson, { id: leaver.id, json: revokeKeys ? { revokeKeys } : undefined });
+  expect(body.agentKeys).toEqual([{ id: theirs.id, agentId: "research-agent", revoked: revokeKeys }]);
+  const works = (key: string) => findAgent(runtime, key).then(Boolean, () => false);
+  expect([await works(theirs.key), await works(others.key)]).toEqual([!revokeKeys, true]);
 });
 
 test("a passkey is its holder's alone, and a new link replaces a lost one", async () => {

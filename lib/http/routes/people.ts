@@ -9,6 +9,7 @@ import { describePerson, personSchema } from "@/lib/http/changes/person";
 import { submitChange } from "@/lib/http/changes/submit";
 import { requestOrigin } from "@/lib/http/guards/client-address";
 import { route } from "@/lib/http/route";
+import { listKeyMakers, revokeWithin } from "@/lib/identity/agent-keys";
 import { invitationUrl } from "@/lib/identity/invitations";
 import { passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { addPerson, checkPost, inviteAgain, listMembers, removePerson, requireMember } from "@/lib/identity/team";
@@ -25,6 +26,15 @@ const invitedSchema = z.object({
 });
 
 export type Invited = z.infer<typeof invitedSchema>;
+
+const removedSchema = z.object({
+  ok: z.literal(true),
+  agentKeys: z
+    .array(z.object({ id: z.string(), agentId: z.string(), revoked: z.boolean() }))
+    .describe("The keys that they made, and so have seen. Rotate any that is not revoked."),
+});
+
+export type Removed = z.infer<typeof removedSchema>;
 
 function linkTo({ config }: Runtime, { headers }: Request, invitation: string): string {
   return invitationUrl(passkeyOrigin(config, requestOrigin(headers, config)), invitation);
@@ -94,7 +104,12 @@ export const deletePerson = route(
     path: "/api/people/:id",
     summary: "Remove a person, ending their sessions, passkeys, invitations and open answers at once",
     access: "owner",
-    response: z.object({ ok: z.literal(true) }),
+    body: strictObject({
+      revokeKeys: optional(z.boolean()).describe(
+        "Also revoke the agent keys that they made, which stops those agents.",
+      ),
+    }),
+    response: removedSchema,
     async terms({ runtime, params }) {
       await requireMember(runtime, runtime.db.read, params.id);
       await checkPost(runtime, runtime.db.read, undefined, params.id);
@@ -102,13 +117,14 @@ export const deletePerson = route(
     // It needs no quorum, since it lowers none. But a stolen token must not be able to clear out the other owners.
     loosens: { action: "remove a person" },
   },
-  async ({ runtime, caller, params }) => {
-    await runtime.db.write(async (tx) => {
+  ({ runtime, caller, params, body: { revokeKeys = false } }) =>
+    runtime.db.write(async (tx): Promise<Removed> => {
       await removePerson(runtime, tx, params.id, caller.id);
       await withdrawLapsedAnswers({ engine: runtime, tx }, caller.id);
-    });
-    return { ok: true };
-  },
+      const made = (await listKeyMakers(tx.sql, tx.now)).filter(({ madeBy }) => madeBy === params.id);
+      if (revokeKeys) for (const { id } of made) await revokeWithin(runtime, tx, id, caller.id);
+      return { ok: true, agentKeys: made.map(({ id, agentId }) => ({ id, agentId, revoked: revokeKeys })) };
+    }),
 );
 
 export const postNewInvitation = route(

@@ -132,6 +132,29 @@ describe("a payment above the line", () => {
     expect(await needed(450)).toBeUndefined();
   });
 
+  test.each([
+    ["to the day's sum", {}, 499],
+    ["under a part that one person approved", { ownerMinUsd: 100 }, 450],
+  ])("cannot be split by lowering the line %s", async (_, policy, fromUsd) => {
+    const { owner, pay, statusOf, setApprovals } = await pair({ policy });
+    const first = await pay({ amountUsd: 499 });
+    await owner.approve(first.id);
+    expect(await statusOf(first.id)).toBe("approved");
+    expect((await setApprovals([{ fromUsd, count: 2 }])).status).toBe(200);
+    expect((await pay({ amountUsd: 300 })).approval?.needed).toBe(2);
+  });
+
+  test("asks once for the day's sum after its line was lowered, and not again until the next multiple", async () => {
+    const { owner, approver, pay, settle, setApprovals } = await pair();
+    await pay({ amountUsd: 470 });
+    await setApprovals([{ fromUsd: 50, count: 2 }]);
+    const { id, approval } = await pay({ amountUsd: 10 });
+    for (const person of [owner, approver]) await person.approve(id);
+    await settle();
+    const later = [await pay({ amountUsd: 19 }), await pay({ amountUsd: 1 })];
+    expect([approval, ...later.map((paid) => paid.approval)].map((asked) => asked?.needed)).toEqual([2, undefined, 2]);
+  });
+
   test("goes to the wallet's own step-up after the quorum, and that counts as nobody", async () => {
     const wallet = { opened: 0, answer: { state: "pending" } as StepUpAnswer };
     const stepUpPort: StepUp = {
@@ -152,6 +175,36 @@ describe("a payment above the line", () => {
     await settle(10 * SECOND);
     expect(await receipt(id)).toMatchObject({ status: "approved", approvals: [{}, {}] });
   });
+});
+
+test("a wallet's own answer is recorded as the wallet's, and as no person's", async () => {
+  const stepUpPort: StepUp = {
+    name: "Kite",
+    mode: "live",
+    pollIntervalMs: SECOND,
+    open: async () => ({ requestId: "r1", approvalUrl: "https://wallet.example", expiresAt: 9e15 }),
+    check: async () => ({ state: "approved", sessionId: "s1" }),
+  };
+  const { pay, settle, receipt } = await pair({ policy: { ownerMinUsd: 10 }, ports: { stepUp: stepUpPort } });
+  const { id } = await pay({ amountUsd: 20 });
+  await settle(10 * SECOND);
+  const { approvals, steps } = await receipt(id);
+  expect(approvals).toMatchObject([{ personId: "wallet", name: "Kite", answer: "approved" }]);
+  expect(steps.at(-1)).toMatchObject({
+    reasons: ["The wallet's holder approved it (Kite)."],
+    detail: { by: "wallet" },
+  });
+});
+
+test("a change lapses when the owner who asked for it is demoted", async () => {
+  const { runtime, owner, approver, add, setApprovals } = await pair();
+  await liftQuorum(runtime, COMMAND_LINE);
+  const second = await add("Second owner", "owner");
+  await setApprovals(TWO_FROM_500);
+  const { proposal } = (await second.send(patchPerson, { id: approver.id, json: { role: "owner" } })).body;
+  await owner.send(patchPerson, { id: second.id, json: { role: "approver" } });
+  expect((await owner.call(getProposals)).body.proposals).toEqual([]);
+  expect((await approver.send(postProposalApproval, { id: proposal.id })).status).toBe(404);
 });
 
 describe("one person alone", () => {

@@ -1,4 +1,4 @@
-import { type Approval, isUnnamed } from "@/lib/approvals/approval";
+import { type Approval, isUnnamed, WALLET } from "@/lib/approvals/approval";
 import { namesOf } from "@/lib/approvals/quorum";
 import { DAY, isoTime, MINUTE } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
@@ -23,6 +23,7 @@ export interface OwnerAnswer extends Approval {
 
 /** To begin a sentence with. */
 export function whoIs(person: Pick<Approval, "actor" | "name">): string {
+  if (person.actor === WALLET) return "The wallet's holder";
   return isUnnamed(person) ? "The owner" : (person.name ?? person.actor);
 }
 

@@ -1,3 +1,4 @@
+import { WALLET } from "@/lib/approvals/approval";
 import { messageOf } from "@/lib/core/errors";
 import { backoff } from "@/lib/core/retry";
 import type { PaymentEngine } from "@/lib/payments/engine";
@@ -50,9 +51,9 @@ async function poll(
 ): Promise<OwnerNews> {
   const askedAt = clock.now();
   const reply = await stepUp.check(ticket).catch((): StepUpAnswer => ({ state: "pending" }));
-  const owner = { actor: "owner", how: stepUp.name };
-  if (reply.state === "approved") return { type: "approved", answer: { ...owner, sessionId: reply.sessionId } };
-  if (reply.state === "declined") return { type: "declined", answer: owner };
+  const holder = { actor: WALLET, how: stepUp.name };
+  if (reply.state === "approved") return { type: "approved", answer: { ...holder, sessionId: reply.sessionId } };
+  if (reply.state === "declined") return { type: "declined", answer: holder };
   if (reply.state === "failed")
     return {
       type: "expired",
