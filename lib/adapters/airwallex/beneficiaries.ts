@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Issue, isTripwireError, TripwireError } from "@/lib/core/errors";
 import { fingerprintOf } from "@/lib/core/json";
 import type { Beneficiary, NewBeneficiary } from "@/lib/payouts/bank";
-import { isIban } from "@/lib/payouts/iban";
+import { isIban, numberAtBank } from "@/lib/payouts/iban";
 import type { AirwallexApi } from "./api";
 
 type Details = Record<string, unknown>;
@@ -29,10 +29,11 @@ const compact = (value: unknown): string =>
 
 /** What routes the money, less the names and spellings that two entries for one account may differ in. */
 function accountKeyOf(bank: Details): string | undefined {
-  if (bank.iban) return fingerprintOf([compact(bank.iban)]);
-  if (!bank.account_number) return undefined;
+  const number = compact(bank.iban ?? bank.account_number);
+  if (!number) return undefined;
+  const country = bank.iban ? number.slice(0, 2) : compact(bank.bank_country_code);
   // One account is reached by a routing code locally and by a BIC from abroad, so neither can be part of the key.
-  return fingerprintOf([compact(bank.bank_country_code), compact(bank.account_number).replace(/^0+/, "")]);
+  return fingerprintOf([country, numberAtBank(country, number)]);
 }
 
 function describeDestination(wire: z.output<typeof destinationSchema>): Omit<Beneficiary, "id" | "methods"> {

@@ -8,7 +8,7 @@ import { escalateIncident } from "@/lib/payouts/incidents/actions";
 import { fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import { resumeIncident } from "@/lib/payouts/incidents/owner-actions";
 import { approveFunding, approveReplacement, reviewFunding, reviewReplacement } from "@/lib/payouts/incidents/reviews";
-import { requireSupplier } from "@/lib/payouts/suppliers/suppliers";
+import { registerSupplier, requireSupplier } from "@/lib/payouts/suppliers/suppliers";
 
 async function payByHand({ payouts }: PayoutWorld, reference: string, currency: keyof typeof PAYEES = "USD") {
   const { beneficiaryId, method } = await requireSupplier(payouts, PAYEES[currency]);
@@ -56,6 +56,15 @@ test.each(["the same", "another"])("a second name on %s beneficiary id is paid o
   expect(warnings).toEqual([expect.stringContaining(PAYEES.USD), "The incident is with a person."]);
   await approveReplacement(world.payouts, incidentId, { fingerprint, reason: REASON });
   expect(world.liveTransfers()).toHaveLength(2);
+});
+
+test("a new name for an account takes the key that was stored for it, however that was worked out", async () => {
+  const world = await payoutWorld();
+  const { registeredAt, ...first } = await requireSupplier(world.payouts, PAYEES.USD);
+  await registerSupplier(world.payouts, { ...first, accountKey: "as an earlier release made it" });
+  await registerAlias(world, "another");
+  const alias = await requireSupplier(world.payouts, "billing-office.example");
+  expect(alias.accountKey).toBe("as an earlier release made it");
 });
 
 test("of two names that pass the search together, one is paid and the other goes to the owner", async () => {

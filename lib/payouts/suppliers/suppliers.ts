@@ -1,4 +1,4 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull } from "drizzle-orm";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { currencySchema } from "@/lib/core/money/currency";
@@ -10,7 +10,7 @@ import { incidents, sealedSuppliers, suppliers } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import { approvePayee } from "@/lib/payees/approved";
-import { TRANSFER_METHODS, TRANSFER_REASONS, type TransferReason } from "@/lib/payouts/bank";
+import { type Beneficiary, TRANSFER_METHODS, TRANSFER_REASONS, type TransferReason } from "@/lib/payouts/bank";
 import type { Payouts } from "@/lib/payouts/context";
 import { findSupplier } from "@/lib/payouts/incidents/case-file";
 import { sameTerms, type Supplier } from "@/lib/payouts/incidents/facts";
@@ -53,6 +53,14 @@ export async function requireSupplier(payouts: Payouts, payee: string): Promise<
   return supplier;
 }
 
+/** Suppliers on one account must hold one key, and an earlier one's was sealed when an IBAN's was worked out otherwise. */
+async function keyToStore({ bank, db }: Payouts, { accountKey }: Beneficiary): Promise<string> {
+  const twins = (await bank.listBeneficiaries()).filter((other) => other.accountKey === accountKey);
+  const fingerprints = twins.map(({ fingerprint }) => fingerprint);
+  const onAccount = and(inArray(suppliers.bankFingerprint, fingerprints), isNotNull(suppliers.accountKey));
+  return (await db.read.select().from(suppliers).where(onAccount).get())?.accountKey ?? accountKey;
+}
+
 /** Reads the account from the bank, so that what the owner confirms is what gets pinned. */
 export async function draftSupplier(payouts: Payouts, input: z.output<typeof supplierSchema>): Promise<SupplierDraft> {
   const payee = canonicalPayee(payouts, input.payee);
@@ -65,7 +73,7 @@ export async function draftSupplier(payouts: Payouts, input: z.output<typeof sup
   return {
     ...input,
     payee,
-    accountKey: found.accountKey,
+    accountKey: await keyToStore(payouts, found),
     transferReason: input.transferReason ?? null,
     bankFingerprint: found.fingerprint,
     account: found.account,
