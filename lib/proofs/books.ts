@@ -14,12 +14,16 @@ const linesOf = ({ top }: Pick<Ranking, "top">): object[] => top.map((share) => 
 
 export async function proveStatement(prover: Prover, month: Span): Promise<Proof> {
   const { read } = prover.db;
-  const { byPayee, byAgent, byCategory, byTag, wallet, fees, unresolved } = await readStatement(read, month);
+  const { byPayee, byAgent, byCategory, byTag, wallet, fees, bankFeeMicros, unresolved } = await readStatement(
+    read,
+    month,
+  );
   return signProof(prover, "statement", {
     month: isoTime(month.startsAt).slice(0, 7),
     isOver: month.endsAt <= prover.clock.now(),
     paid: inUsd(byAgent.total),
     checks: inUsd(fees.total),
+    bankFeesUsd: toUsd(bankFeeMicros),
     unresolved: inUsd(unresolved),
     byPayee: linesOf(byPayee),
     byAgent: linesOf(byAgent),

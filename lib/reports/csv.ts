@@ -7,6 +7,7 @@ import { readRefunded } from "@/lib/payments/amounts";
 import type { Audience } from "@/lib/payments/receipts/receipt";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { listReceipts, MAX_PAGE, type ReceiptFilter } from "@/lib/payments/receipts/search";
+import { readFeesByPayment } from "@/lib/payouts/orders/fees";
 
 const FORMULA = /^[\s\p{Cf}]*[=+\-@＝＋－＠]|^[\t\r\n]/u;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}";
@@ -23,7 +24,8 @@ function text(value = ""): string {
   return altered ? `'${value}` : value;
 }
 
-const dollars = (value: number | undefined): string => (value === undefined ? "" : usdDecimal(usd(value)));
+const decimal = (micros: Micros | undefined): string => (micros === undefined ? "" : usdDecimal(micros));
+const dollars = (value: number | undefined): string => decimal(value && usd(value));
 
 /** Spreadsheets read this form as a date, and ISO 8601 as text. */
 const moment = (iso: string | undefined): string => iso?.slice(0, 19).replace("T", " ") ?? "";
@@ -36,7 +38,10 @@ function notesOn({ approvals = [], actions = [] }: Receipt): string {
   return text([...approvals, ...actions].flatMap(({ name, note }) => (note ? `${name}: ${note}` : [])).join("; "));
 }
 
-const COLUMNS: Record<string, (receipt: Receipt, refunded: Micros | undefined) => string | undefined> = {
+/** What a receipt does not hold itself. */
+type Extras = Record<"refunded" | "bankFees", Micros | undefined>;
+
+const COLUMNS: Record<string, (receipt: Receipt, extras: Extras) => string | undefined> = {
   id: ({ id }) => id,
   created_utc: ({ createdAt }) => moment(createdAt),
   decided_utc: ({ decidedAt }) => moment(decidedAt),
@@ -67,8 +72,9 @@ const COLUMNS: Record<string, (receipt: Receipt, refunded: Micros | undefined) =
   quoted_usd: ({ amounts }) => dollars(amounts.quotedUsd),
   unresolved_usd: ({ amounts }) => dollars(amounts.unresolvedUsd),
   returned_usd: ({ amounts }) => dollars(amounts.returnedUsd),
-  refunded_usd: (_, refunded) => (refunded === undefined ? "" : usdDecimal(refunded)),
+  refunded_usd: (_, { refunded }) => decimal(refunded),
   stopped_usd: ({ amounts }) => dollars(amounts.stoppedUsd),
+  bank_fees_usd: (_, { bankFees }) => decimal(bankFees),
 };
 
 // Text with a semicolon or a tab is quoted too, since some locales split cells on those.
@@ -85,13 +91,12 @@ export function receiptsCsv(db: Sql, filter: ReceiptFilter, audience: Audience):
       // The local driver answers without yielding, and an export must not hold up payments.
       await nextTurn();
       const { receipts, nextCursor } = await listReceipts(db, { ...filter, cursor, limit: MAX_PAGE }, audience);
-      const refunded = await readRefunded(
-        db,
-        receipts.map(({ id }) => id),
-      );
-      const rows = receipts.map((receipt) =>
-        Object.values(COLUMNS).map((cell) => cell(receipt, refunded.get(receipt.id))),
-      );
+      const ids = receipts.map(({ id }) => id);
+      const [refunded, bankFees] = await Promise.all([readRefunded(db, ids), readFeesByPayment(db, ids)]);
+      const rows = receipts.map((receipt) => {
+        const extras = { refunded: refunded.get(receipt.id), bankFees: bankFees.get(receipt.id) };
+        return Object.values(COLUMNS).map((cell) => cell(receipt, extras));
+      });
       stream.enqueue(encoder.encode(stringify(rows, FORMAT)));
       if (nextCursor === null) stream.close();
       cursor = nextCursor ?? undefined;

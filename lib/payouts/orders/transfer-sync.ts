@@ -1,5 +1,4 @@
 import { canonicalJson } from "@/lib/core/json";
-import type { Micros } from "@/lib/core/money/usd";
 import { spanOf } from "@/lib/core/time";
 import type { OtherTerms } from "@/lib/db/schema/payouts";
 import type { Tx } from "@/lib/db/sql";
@@ -15,6 +14,7 @@ import { react } from "@/lib/payouts/incidents/reactions";
 import { updateReceipt } from "@/lib/payouts/invoices/receipts";
 import { changeAttempt, handToOwner, sweepBy } from "@/lib/payouts/incidents/records";
 import { valueAtInvoiceRate, valueInMicros } from "@/lib/payouts/invoices/value";
+import { feeOf } from "./fees";
 import { isOlder, stateFor } from "./statuses";
 import type { SyncOutcome } from "./order";
 import { revokeAndEscalate } from "@/lib/payouts/reconcile/certificate";
@@ -76,11 +76,10 @@ async function reopenIfNeeded(tx: Tx, payouts: Payouts, file: CaseFile, next: At
   await revokeAndEscalate(tx, payouts, file.incident, reason);
 }
 
-/** Counts the bank's fee against the allowance, at the invoice's own rate. Until the bank confirms it, it is an estimate. */
+/** Counts the bank's fee against the allowance. */
 function countFee(tx: Tx, { incident, attempts }: CaseFile, next: Attempt): void {
-  const charged = (attempt?: Attempt): Micros =>
-    attempt?.transferId ? valueAtInvoiceRate(incident, attempt.feeMinor) : 0;
-  const micros = charged(next) - charged(attempts.find(({ id }) => id === next.id));
+  const before = attempts.find(({ id }) => id === next.id);
+  const micros = feeOf(incident, next) - feeOf(incident, before);
   const bucket = spanOf("day", next.createdAt).startsAt;
   if (micros !== 0) addTallies(tx, [{ name: "bank_fee_day", bucket, key: "", micros, count: 1 }]);
 }

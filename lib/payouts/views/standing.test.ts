@@ -1,3 +1,5 @@
+import { parse } from "csv-parse/sync";
+import { decodeJwt } from "jose";
 import { expect, test } from "vitest";
 import { CREATE_TRANSFER } from "@/e2e/fakes/airwallex/faults";
 import { PAYEES, payoutWorld, REASON, refusalOf } from "@/e2e/support/payouts";
@@ -7,6 +9,8 @@ import { approveReplacement, reviewReplacement } from "@/lib/payouts/incidents/r
 import { submitOwnerInvoice } from "@/lib/payouts/invoices/owner-invoice";
 import { outcomeOf } from "@/lib/payouts/invoices/receipts";
 import { spanOf } from "@/lib/core/time";
+import { proveStatement } from "@/lib/proofs/books";
+import { receiptsCsv } from "@/lib/reports/csv";
 import { readStatement } from "@/lib/reports/statement";
 import { readNeedsYou } from "@/lib/reports/needs-you";
 import { assessIncident, closeIncident, replacePayment } from "@/lib/payouts/lifecycle";
@@ -131,7 +135,7 @@ test("a transfer paid on other terms reads as paid on those terms", async () => 
 });
 
 test("fees count against the allowance, and an invoice is held back only while it is unpaid", async () => {
-  const { payouts, open, failed, move } = await payoutWorld({ limits: { allowanceUsd: 150 } });
+  const { runtime, payouts, open, failed, move } = await payoutWorld({ limits: { allowanceUsd: 150 } });
   const incident = await open("100.00", "EUR");
   await refusalOf(replacePayment(payouts, incident));
   expect(await readMetrics(payouts)).toMatchObject({ feeMicros: 15_160_000, heldBackMicros: 0 });
@@ -143,6 +147,10 @@ test("fees count against the allowance, and an invoice is held back only while i
   expect(await readMetrics(payouts)).toMatchObject({ feeMicros: 30_320_000, heldBackMicros: 0 });
   const statement = await readStatement(payouts.db.read, spanOf("month", payouts.clock.now()));
   expect(statement.bankFeeMicros).toBe(30_320_000);
+  const { jws } = await proveStatement(runtime, spanOf("month", payouts.clock.now()));
+  expect(decodeJwt(jws).bankFeesUsd).toBe(30.32);
+  const csv = await new Response(receiptsCsv(payouts.db.read, {}, "owner")).text();
+  expect(parse(csv, { columns: true, bom: true })).toMatchObject([{ bank_fees_usd: "" }, { bank_fees_usd: "30.32" }]);
 });
 
 test("mail with a broken Content-Type is read, or refused with the cause", async () => {
