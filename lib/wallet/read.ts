@@ -55,9 +55,13 @@ export async function readAccount(
       typeof reading === "object"
         ? await recordReading(work, account, rereads ? { ...books, rereadAt: null } : books, reading)
         : afterFault(books, reading, tx.now);
-    await tx.sql.update(walletAccounts).set(changes).where(stillOurs);
+    const firstTriedAt = books.firstTriedAt ?? now;
+    await tx.sql
+      .update(walletAccounts)
+      .set({ ...changes, firstTriedAt })
+      .where(stillOurs);
     const isUnread = typeof reading !== "object" || reading.balanceMicros === undefined;
-    if (isUnread && tx.now - (books.readAt ?? books.watchedAt ?? tx.now) >= UNREAD_ALERT_MS)
+    if (isUnread && tx.now - (books.readAt ?? books.watchedAt ?? firstTriedAt) >= UNREAD_ALERT_MS)
       await alertUnread(work, account, changes.problem ?? "");
   });
 }

@@ -31,6 +31,7 @@ export const walletAccounts = sqliteTable("wallet_accounts", {
   /** When a process last set out to read it, and the end of that process's lease. */
   triedAt: integer("tried_at").notNull(),
   heldUntil: integer("held_until").notNull(),
+  firstTriedAt: integer("first_tried_at"),
   /** Why the last try gave no balance. */
   problem: text("problem"),
   cursor: text("cursor"),

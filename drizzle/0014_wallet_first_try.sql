@@ -1,0 +1,1 @@
+ALTER TABLE `wallet_accounts` ADD `first_tried_at` integer;
