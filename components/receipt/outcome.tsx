@@ -4,7 +4,7 @@ import { Notice, TextLink, Time } from "@/components/ui";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import { labelOf } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
-import type { Payment } from "@/lib/payments/state/payment";
+import { chargedNothing, type Payment } from "@/lib/payments/state/payment";
 import { Lookalike } from "./lookalike";
 import { offersOn } from "./powers";
 import { resembledBy } from "./summary";
@@ -26,7 +26,12 @@ export function Outcome({ payment: stored, receipt, canAct, isWatched, refundedM
   const resembles = resembledBy(receipt);
   return (
     <>
-      {status === "payment_unknown" && (
+      {chargedNothing(stored) && (
+        <Notice title="The merchant charged nothing">
+          Its ceiling stays counted until the signature expires, and is then released. There is nothing to do.
+        </Notice>
+      )}
+      {status === "payment_unknown" && !chargedNothing(stored) && (
         <Notice
           tone="warn"
           title="This may have been paid"

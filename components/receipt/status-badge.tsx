@@ -4,7 +4,7 @@ import { Ban, Check, CircleHelp, Ellipsis, Hand, type LucideIcon, MoveRight, Pau
 import type { ReactNode } from "react";
 
 export const STATUS_LOOKS: Record<
-  Status | "returned" | "parked" | "not_sent",
+  Status | "returned" | "parked" | "not_sent" | "no_charge",
   { label: string; tone: Tone; icon: LucideIcon; meaning: string }
 > = {
   approved: { label: "Paid", tone: "good", icon: Check, meaning: "The money was paid." },
@@ -25,6 +25,7 @@ export const STATUS_LOOKS: Record<
     meaning: "The halt holds it. Nothing is paid until Resume.",
   },
   not_sent: { label: "Not sent", tone: "warn", icon: Ban, meaning: "No transfer was made, so it is not paid." },
+  no_charge: { label: "No charge", tone: "neutral", icon: Check, meaning: "The merchant charged nothing for it." },
   returned: { label: "Returned", tone: "warn", icon: Undo2, meaning: "The bank sent it back, so it is not paid." },
 };
 

@@ -5,8 +5,9 @@ import type { STATUS_LOOKS } from "./status-badge";
 
 const lookalikeEvidence = z.object({ lookalike_payee: z.object({ resembles: z.string() }) });
 
-export function statusOf({ status, amounts, waitsForResume, payment }: Receipt): keyof typeof STATUS_LOOKS {
+export function statusOf({ status, code, amounts, waitsForResume, payment }: Receipt): keyof typeof STATUS_LOOKS {
   if (amounts.returnedUsd !== undefined) return "returned";
+  if (payment?.errorCode === "nothing_charged" || (payment && code === "nothing_to_pay")) return "no_charge";
   if (status !== "blocked" && payment?.errorCode === "not_sent") return "not_sent";
   if (waitsForResume && status === "pending_network") return "parked";
   // An invoice stays approved while a replacement for its returned transfer is on its way.

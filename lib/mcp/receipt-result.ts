@@ -29,7 +29,9 @@ export interface Showing {
   comeBack?: string;
 }
 
-function verdictOn({ status, code, response }: Receipt): string {
+function verdictOn({ status, code, response, payment }: Receipt): string {
+  if (payment?.errorCode === "nothing_charged" || (payment && code === "nothing_to_pay"))
+    return "The merchant charged nothing for it, which is no fault.";
   if (code === "nothing_to_pay")
     return "The merchant answered without asking for payment, which is no fault. To poll it, use tripwire_fetch.";
   if (code === "price_unreadable") {

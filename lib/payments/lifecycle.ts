@@ -44,6 +44,7 @@ import { withStoredBody } from "./request-body";
 import { commit, commitAnswer, rest } from "./state/commit";
 import { held, LEASE_MS, parked, restingUntil } from "./state/lease";
 import {
+  chargedNothing,
   codesOf,
   contentOf,
   type InAnyState,
@@ -553,7 +554,11 @@ export async function withOutcome(
     case "paid":
       return afterPaying(work, payment.state === "collecting" ? payment : await bookPaid(work, payment, outcome));
     case "not_paid":
-      return block(await bookNotPaid(work, payment, outcome), "payment_failed", now);
+      return block(
+        await bookNotPaid(work, payment, outcome),
+        chargedNothing(payment) ? "nothing_to_pay" : "payment_failed",
+        now,
+      );
     case "unknown":
     case "held": {
       const unknown = moveTo(await bookUnknown(work, payment, outcome), "unknown", now);

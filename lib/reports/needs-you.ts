@@ -1,11 +1,10 @@
-import { count, eq, inArray } from "drizzle-orm";
+import { asc, count, desc, eq, or, type SQL } from "drizzle-orm";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import { codesOf, type Payment } from "@/lib/payments/state/payment";
-import { listPayments } from "@/lib/payments/receipts/search";
 import { countNeedingOwner, type PayoutNeed, readPayoutNeeds } from "@/lib/payouts/views/needs";
 import { type AgentStanding, listStandings } from "@/lib/safety/agent-standing";
-import { findPayments } from "@/lib/payments/state/rows";
+import { findPayments, IS_UNCONFIRMED } from "@/lib/payments/state/rows";
 
 const APPROVALS_READ = 200;
 const UNCONFIRMED_SHOWN = 10;
@@ -24,21 +23,25 @@ export interface NeedsYou {
   morePayouts: boolean;
 }
 
+const IS_WAITING = eq(payments.status, "pending_human");
+
+async function findFirst(db: Sql, limit: number, where: SQL, order: SQL[]): Promise<Payment[]> {
+  const rows = await db
+    .select({ id: payments.id })
+    .from(payments)
+    .where(where)
+    .orderBy(...order)
+    .limit(limit);
+  return findPayments(
+    db,
+    rows.map(({ id }) => id),
+  );
+}
+
 export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
   const [waiting, unconfirmed, pausedAgents, payouts] = await Promise.all([
-    db
-      .select({ id: payments.id })
-      .from(payments)
-      .where(eq(payments.status, "pending_human"))
-      .orderBy(payments.createdAt, payments.seq)
-      .limit(APPROVALS_READ + 1)
-      .then((rows) =>
-        findPayments(
-          db,
-          rows.map(({ id }) => id),
-        ),
-      ),
-    listPayments(db, { status: "payment_unknown", limit: UNCONFIRMED_SHOWN }),
+    findFirst(db, APPROVALS_READ + 1, IS_WAITING, [asc(payments.createdAt), asc(payments.seq)]),
+    findFirst(db, UNCONFIRMED_SHOWN + 1, IS_UNCONFIRMED, [desc(payments.createdAt), desc(payments.seq)]),
     listStandings(db, { pausedOnly: true }),
     readPayoutNeeds(db, PAYOUTS_SHOWN),
   ]);
@@ -53,8 +56,8 @@ export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
   return {
     approvals: [...groups.values()],
     moreApprovals: waiting.length > APPROVALS_READ,
-    unconfirmed: unconfirmed.items,
-    moreUnconfirmed: unconfirmed.nextCursor !== null,
+    unconfirmed: unconfirmed.slice(0, UNCONFIRMED_SHOWN),
+    moreUnconfirmed: unconfirmed.length > UNCONFIRMED_SHOWN,
     pausedAgents,
     payouts: payouts.needs.filter(({ kind }) => kind !== "approval"),
     morePayouts: payouts.total > payouts.needs.length,
@@ -66,7 +69,7 @@ export async function countNeedsYou(db: Sql): Promise<number> {
   const waiting = db
     .select({ seq: payments.seq })
     .from(payments)
-    .where(inArray(payments.status, ["pending_human", "payment_unknown"]))
+    .where(or(IS_WAITING, IS_UNCONFIRMED))
     .limit(MOST_COUNTED)
     .as("waiting");
   const [row, paused, payouts] = await Promise.all([

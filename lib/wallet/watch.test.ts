@@ -11,6 +11,8 @@ import type { Transfer } from "@/lib/payments/accounts";
 import { resolvePayment } from "@/lib/payments/actions";
 import type { Rail, RailOutcome } from "@/lib/payments/rail";
 import { readAllowance } from "@/lib/reports/allowance";
+import { Backtest } from "@/lib/reports/backtest/backtest";
+import { countNeedsYou, readNeedsYou } from "@/lib/reports/needs-you";
 import { readStatement } from "@/lib/reports/statement";
 import { listTransfers } from "@/lib/reports/wallet";
 import { readHalt, resume } from "@/lib/safety/halt";
@@ -232,6 +234,34 @@ test("the owner hears when reading has not caught up for an hour", async () => {
   expect(told()).toEqual([]);
   await poll(HOUR);
   expect(told()).toEqual(["wallet_unread"]);
+});
+
+test("the owner hears of an endpoint that has never worked, after an hour too", async () => {
+  const chain = scriptedAccount();
+  chain.state.isDown = true;
+  const { poll, told } = await watched({}, chain);
+  await poll(HOUR - MINUTE);
+  expect(told()).toEqual([]);
+  await poll(MINUTE);
+  expect(told()).toEqual(["wallet_unread"]);
+});
+
+test("a metered call that cost nothing stays counted, and asks nothing of the owner at any point", async () => {
+  const { buy, poll, receipt, merchant, proofs, runtime, told } = await watched({ autoPause: { blocksPerHour: 2 } });
+  merchant.answer = { state: "unknown", errorCode: "nothing_charged", merchantStatus: 200 };
+  const ids = [await buy(), await buy()];
+  const counted = { status: "payment_unknown", amounts: { unresolvedUsd: 0.1 } };
+  expect(await Promise.all(ids.map(receipt))).toMatchObject([counted, counted]);
+  expect([(await readNeedsYou(runtime.db.read)).unconfirmed, await countNeedsYou(runtime.db.read)]).toEqual([[], 0]);
+
+  for (const id of ids) proofs.set(id, { state: "not_paid", errorCode: "expired_unused" });
+  await poll(10 * MINUTE);
+  expect(await receipt(ids[0]!)).toMatchObject({ status: "blocked", code: "nothing_to_pay" });
+  expect([told(), await countNeedsYou(runtime.db.read)]).toEqual([[], 0]);
+  const { policy } = await runtime.rules.read(runtime.db.read);
+  expect(await new Backtest(runtime.db.read, { policy, prices: { 1: 0, 2: 0 } }).advance(Infinity)).toMatchObject({
+    identical: 2,
+  });
 });
 
 test("a payment that is undone and settled by another transaction stays one payment", async () => {

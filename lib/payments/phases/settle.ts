@@ -10,7 +10,14 @@ import {
 import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
 import type { RailEvidence, RailOutcome } from "@/lib/payments/rail";
 import { withoutSecrets } from "@/lib/payments/state/commit";
-import { merchantFailed, type Payment, priceOf, type Result, withDetails } from "@/lib/payments/state/payment";
+import {
+  chargedNothing,
+  merchantFailed,
+  type Payment,
+  priceOf,
+  type Result,
+  withDetails,
+} from "@/lib/payments/state/payment";
 
 const REFERENCES = ["merchantStatus", "paymentId", "ref", "txHash", "chain", "sessionId", "incidentId"] as const;
 const REMARKS = ["vouchedBy", "errorCode", "userMessage", "error"] as const;
@@ -113,8 +120,7 @@ export async function bookUnknown(
   );
   const state = result?.state === "held" ? "held" : outcome.state;
   const booked = withResult(work, payment, outcome, { state, mayLandUntil: mayLandUntil || undefined });
-  // A metered call that cost nothing is ordinary, and is released when its signature expires.
-  const isWorthTelling = payment.status !== "payment_unknown" && outcome.errorCode !== "nothing_charged";
+  const isWorthTelling = payment.status !== "payment_unknown" && !chargedNothing(booked);
   if (isWorthTelling && !(await failsAgain(work, booked))) await alertUnconfirmed(work, booked);
   return { ...booked, decidedAt: payment.decidedAt ?? now };
 }

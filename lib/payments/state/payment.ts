@@ -173,6 +173,11 @@ export function awaitsVerdict({ state }: Payment): boolean {
   return state === "checking" || state === "at_panel" || state === "asking";
 }
 
+/** A metered call that cost nothing is ordinary. It is unknown only until its signature expires, and is nobody's to check. */
+export function chargedNothing({ details: { result } }: Payment): boolean {
+  return result?.errorCode === "nothing_charged";
+}
+
 /** The merchant took a signature and gave nothing for it. An answer under 500 that was paid for is its answer. */
 export function merchantFailed({ state, merchantStatus = 0, errorCode, error }: Result): boolean {
   if (state === "paid") return merchantStatus >= 500 || (merchantStatus === 0 && error !== undefined);

@@ -150,13 +150,16 @@ export async function findSameCharge(
   return same && { id: same.id, createdAt: same.createdAt };
 }
 
+/** Unknown, and not merely for having `chargedNothing`. */
+export const IS_UNCONFIRMED = sql`${eq(payments.status, "payment_unknown")} and ${payments.details} ->> '$.result.errorCode' is not 'nothing_charged'`;
+
 export function findUnconfirmed(db: Sql, payeeGroup: string): Promise<Facts["unconfirmed"]> {
   return (
     db
       .select({ id: payments.id, intent: payments.intent })
       .from(payments)
       // The plus keeps SQLite on the status index: unconfirmed payments are few, and a payee's may be millions.
-      .where(and(eq(payments.status, "payment_unknown"), eq(sql`+${payments.payeeGroup}`, payeeGroup)))
+      .where(and(IS_UNCONFIRMED, eq(sql`+${payments.payeeGroup}`, payeeGroup)))
       .orderBy(desc(payments.createdAt))
       .limit(UNCONFIRMED_COMPARED)
   );

@@ -44,7 +44,7 @@ export interface Pricing {
 
 /** The backtest reads these again under the draft. Whatever else the quote or the directory found stands. */
 const REJUDGED: Code[] = ["payee_denied", "payee_denied_for_agent"];
-const ENDS_WHATEVER_THE_POLICY: (Code | null)[] = ["cancelled", "payment_failed"];
+const ENDS_WHATEVER_THE_POLICY: (Code | null)[] = ["cancelled", "payment_failed", "nothing_to_pay"];
 
 function liveCostOf({ costUsd, detail }: Step): Micros {
   return usd(typeof detail?.liveCostUsd === "number" ? detail.liveCostUsd : costUsd);

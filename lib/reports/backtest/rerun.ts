@@ -10,7 +10,7 @@ import { judge, type Judgement } from "@/lib/ladder/judge";
 import { type QuorumAsked, quorumAskedIn } from "@/lib/ladder/quorum";
 import type { Rules } from "@/lib/ladder/rules";
 import { subjectOf } from "@/lib/ledger/chain";
-import { type Payment, priceOf } from "@/lib/payments/state/payment";
+import { chargedNothing, type Payment, priceOf } from "@/lib/payments/state/payment";
 import type { PaymentEventData } from "@/lib/payments/state/save";
 import { Books, type Entry } from "./books";
 import { Capacity, type Claim } from "./capacity";
@@ -139,7 +139,8 @@ export class Rerun {
     const { books } = this;
     const { entry, payment, decided } = open;
     books.count(entry, countedMicros);
-    books.markUnconfirmed(entry, status === "payment_unknown");
+    const wasFree = chargedNothing(payment) || payment.code === "nothing_to_pay";
+    books.markUnconfirmed(entry, status === "payment_unknown" && !wasFree);
     for (const change of history) books.changeHistory(entry, change);
     // A quorum that tier 0 did not really ask for was met at the final check, which only the record knows of.
     const metLater = !decided?.was.codes.includes("needs_quorum");

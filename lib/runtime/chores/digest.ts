@@ -1,4 +1,4 @@
-import { count, eq } from "drizzle-orm";
+import { count, eq, type SQL } from "drizzle-orm";
 import { enqueueAlert, isQuiet } from "@/lib/alerts/outbox";
 import { formatUsd } from "@/lib/core/money/usd";
 import { plural } from "@/lib/core/text";
@@ -6,19 +6,19 @@ import { HOUR, isoTime, type Span, spanOf } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import type { PaymentEngine } from "@/lib/payments/engine";
-import type { Status } from "@/lib/payments/receipts/schema";
+import { IS_UNCONFIRMED } from "@/lib/payments/state/rows";
 import { rank, sumOf } from "@/lib/reports/sums";
 import type { OpenStore } from "@/lib/runtime/store";
 
 /** Undefined for a day on which nothing was paid or stopped. */
 async function digestOf(db: Sql, day: Span): Promise<string | undefined> {
-  const countIn = async (status: Status): Promise<number> =>
-    (await db.select({ count: count() }).from(payments).where(eq(payments.status, status)).get())?.count ?? 0;
+  const countIn = async (where: SQL): Promise<number> =>
+    (await db.select({ count: count() }).from(payments).where(where).get())?.count ?? 0;
   const [paid, stopped, waiting, unknown] = await Promise.all([
     rank(db, "agent_day", day, 3),
     sumOf(db, "stopped_day", day),
-    countIn("pending_human"),
-    countIn("payment_unknown"),
+    countIn(eq(payments.status, "pending_human")),
+    countIn(IS_UNCONFIRMED),
   ]);
   if (paid.total.count + stopped.count === 0) return undefined;
   const agents = paid.top.map(({ key, micros }) => `${key} ${formatUsd(micros)}`).join(", ");
