@@ -1,11 +1,8 @@
 import { Actor } from "@/components/people/actor";
 import { ActionButton } from "@/components/actions";
-import { HaltButton } from "@/components/shell/halt-button";
+import { HaltButton, Navigation, SectionTabs, SignOut } from "@/components/shell/navigation";
 import { LiveRefresh } from "@/components/shell/live-refresh";
-import { Navigation } from "@/components/shell/navigation";
-import { SectionTabs } from "@/components/shell/section-tabs";
 import { Shortcuts } from "@/components/shell/shortcuts";
-import { SignOut } from "@/components/shell/sign-out";
 import { parseTheme, THEME_COOKIE } from "@/components/shell/theme";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
 import { Badge, Notice, Time } from "@/components/ui";

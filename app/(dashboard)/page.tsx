@@ -1,12 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { NeedsYou } from "@/components/needs-you/queue";
-import { DemoBar } from "@/components/overview/demo-bar";
-import { FirstSteps } from "@/components/overview/first-steps";
-import { Spend } from "@/components/overview/spend";
-import { Stopped } from "@/components/overview/stopped";
+import { DemoBar, FirstSteps } from "@/components/overview/getting-started";
+import { Spend, Stopped } from "@/components/overview/charts";
 import { Totals } from "@/components/overview/totals";
-import { EnrolBanner } from "@/components/passkeys/enrol-banner";
+import { EnrolBanner } from "@/components/passkeys/passkeys-section";
 import { PaymentsTable } from "@/components/payments/payments-table";
 import { AwaitingConfirmation, TooFewPeople } from "@/components/people/quorum-notices";
 import { Card, EmptyState, Page, type PageProps, readQuery, Tabs } from "@/components/ui";

@@ -1,13 +1,13 @@
 import { ROLE_POWERS } from "@/components/people/roles";
-import { Logo } from "@/components/shell/logo";
-import { Card, Notice, type PageProps, readQuery, TextLink } from "@/components/ui";
+import { Entrance } from "@/components/shell/logo";
+import { Notice, type PageProps, readQuery, TextLink } from "@/components/ui";
 import { isTripwireError } from "@/lib/core/errors";
 import { formatUsd } from "@/lib/core/money/usd";
 import { currentVisit } from "@/lib/http/pages/guard";
 import { type OpenInvitation, requireInvitation } from "@/lib/identity/invitations";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { JoinForm } from "./join-form";
+import { JoinForm } from "@/components/passkeys/add-passkey";
 
 export const metadata: Metadata = { title: "Join", referrer: "no-referrer" };
 
@@ -34,24 +34,19 @@ export default async function JoinPage({ searchParams }: PageProps): Promise<Rea
     throw error;
   });
   return (
-    <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-5 px-4 pb-24">
-      <Logo />
-      <Card>
-        <div className="space-y-4 py-1">
-          {typeof found === "string" ? (
-            <>
-              <h1 className="text-xl font-semibold tracking-tight">This link does not work</h1>
-              <Notice tone="bad">{found}</Notice>
-              <TextLink href="/login">Sign in</TextLink>
-            </>
-          ) : (
-            <>
-              <Welcome {...found} />
-              <JoinForm invitation={invitation} />
-            </>
-          )}
-        </div>
-      </Card>
-    </main>
+    <Entrance>
+      {typeof found === "string" ? (
+        <>
+          <h1 className="text-xl font-semibold tracking-tight">This link does not work</h1>
+          <Notice tone="bad">{found}</Notice>
+          <TextLink href="/login">Sign in</TextLink>
+        </>
+      ) : (
+        <>
+          <Welcome {...found} />
+          <JoinForm invitation={invitation} />
+        </>
+      )}
+    </Entrance>
   );
 }

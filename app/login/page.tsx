@@ -1,5 +1,5 @@
-import { Logo } from "@/components/shell/logo";
-import { Card, Notice, type PageProps, readQuery } from "@/components/ui";
+import { Entrance } from "@/components/shell/logo";
+import { Notice, type PageProps, readQuery } from "@/components/ui";
 import { currentVisit } from "@/lib/http/pages/guard";
 import { returnPath } from "@/lib/http/pages/return-path";
 import { allowsPasskeys } from "@/lib/identity/passkey-origin";
@@ -18,20 +18,13 @@ export default async function SignInPage({ searchParams }: PageProps): Promise<R
   if (actsAs(caller, ownerOnly ? "owner" : "viewer")) redirect(returnPath(next));
   const offersPasskey = allowsPasskeys(origin) && (await hasPasskey(runtime.db.read));
   return (
-    <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-5 px-4 pb-24">
-      <Logo />
-      <Card>
-        <div className="space-y-4 py-1">
-          <h1 className="text-xl font-semibold tracking-tight">Sign in</h1>
-          {ownerOnly && (
-            <Notice>
-              That page is an owner&rsquo;s{caller?.role === "viewer" && ", and your sign-in is read-only"}.
-            </Notice>
-          )}
-          {offersPasskey && <PasskeySignIn next={returnPath(next)} />}
-          <SignInForm next={returnPath(next)} ownerOnly={ownerOnly} />
-        </div>
-      </Card>
-    </main>
+    <Entrance>
+      <h1 className="text-xl font-semibold tracking-tight">Sign in</h1>
+      {ownerOnly && (
+        <Notice>That page is an owner&rsquo;s{caller?.role === "viewer" && ", and your sign-in is read-only"}.</Notice>
+      )}
+      {offersPasskey && <PasskeySignIn next={returnPath(next)} />}
+      <SignInForm next={returnPath(next)} ownerOnly={ownerOnly} />
+    </Entrance>
   );
 }

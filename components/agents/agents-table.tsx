@@ -1,10 +1,19 @@
 import { ActionButton } from "@/components/actions";
 import { Field, FormButton } from "@/components/form";
-import { Amount, Badge, type Column, EmptyState, Table, Time, hrefWith } from "@/components/ui";
+import {
+  Amount,
+  Badge,
+  EmptyState,
+  Table,
+  TextLink,
+  Time,
+  actionsColumn,
+  hrefWith,
+  type Column,
+} from "@/components/ui";
 import { actsAs, type Person } from "@/lib/identity/principal";
 import type { AgentSummary } from "@/lib/reports/agents";
 import { Bot, Pause } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 
 function Paused({ agent, canAct }: { agent: AgentSummary; canAct: boolean }): ReactNode {
@@ -24,11 +33,8 @@ function Paused({ agent, canAct }: { agent: AgentSummary; canAct: boolean }): Re
   );
 }
 
-const PAUSE_COLUMN: Column<AgentSummary> = {
-  header: "Actions",
-  quietHeader: true,
-  align: "right",
-  cell: ({ agentId, pausedAt }) =>
+const PAUSE_COLUMN: Column<AgentSummary> = actionsColumn(
+  ({ agentId, pausedAt }) =>
     pausedAt === null && (
       <FormButton
         label="Pause"
@@ -42,7 +48,7 @@ const PAUSE_COLUMN: Column<AgentSummary> = {
         <Field name="note" label="Note (optional)" maxLength={500} />
       </FormButton>
     ),
-};
+);
 
 function columnsFor(caller: Person): Column<AgentSummary>[] {
   const canAct = caller.role === "owner";
@@ -52,13 +58,12 @@ function columnsFor(caller: Person): Column<AgentSummary>[] {
       grow: true,
       cell: (agent) => (
         <>
-          <Link
+          <TextLink
             href={hrefWith("/payments", { agent: agent.agentId })}
-            prefetch={false}
             className="block truncate font-medium hover:underline"
           >
             <bdi>{agent.agentId}</bdi>
-          </Link>
+          </TextLink>
           {agent.pausedAt !== null && <Paused agent={agent} canAct={canAct} />}
         </>
       ),

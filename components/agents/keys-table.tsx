@@ -1,10 +1,9 @@
-import { Badge, type Column, EmptyState, Mono, Table, Time } from "@/components/ui";
+import { Badge, EmptyState, Mono, Table, Time, actionsColumn, type Column } from "@/components/ui";
 import type { AgentKey } from "@/lib/identity/agent-keys";
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { AUTHORITY_LABELS } from "./authority";
-import type { Server } from "./issued-key";
-import { ManageKey } from "./manage-key";
+import { ManageKey, type Server } from "./key-forms";
 
 function KeyName({ agentId, hint, authority, source, revokedAt, expiresAt }: AgentKey): ReactNode {
   return (
@@ -39,13 +38,9 @@ function columnsFor(server: Server): Column<AgentKey>[] {
       cell: ({ createdAt }) =>
         createdAt === null ? <span className="text-muted">In the environment</span> : <Time at={createdAt} />,
     },
-    {
-      header: "Actions",
-      quietHeader: true,
-      align: "right",
-      cell: (key) =>
-        key.revokedAt === null ? <ManageKey agentKey={key} server={server} /> : <Badge label="Revoked" tone="bad" />,
-    },
+    actionsColumn((key) =>
+      key.revokedAt === null ? <ManageKey agentKey={key} server={server} /> : <Badge label="Revoked" tone="bad" />,
+    ),
   ];
 }
 

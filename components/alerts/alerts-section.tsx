@@ -49,7 +49,7 @@ function ChannelRow({ channel, whose }: { channel: ChannelView; whose?: string }
 }
 
 export async function AlertsSection(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/settings");
+  const { runtime, caller } = await requirePage("viewer");
   const { db, ports } = runtime;
   if (!ports.pusher || caller.id === VIEWER.id) return null;
   const channels = (await listChannels(db.read, ports)).filter((channel) => mayManage(caller, channel)).map(viewOf);

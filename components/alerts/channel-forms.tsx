@@ -2,11 +2,10 @@
 
 import { BellRing, Mail } from "lucide-react";
 import type { ReactNode } from "react";
-import { ActionButton, callApi, type Outcome } from "@/components/actions";
+import { ActionButton, DeleteButton, callApi, type Outcome } from "@/components/actions";
 import { Checkbox, Field, FormButton, type Problems } from "@/components/form";
 import { type Topic, TOPIC_NAMES, TOPICS } from "@/lib/alerts/topics";
 import type { ChannelView } from "@/lib/alerts/view";
-import { subscribeToPush } from "./subscribe";
 
 const PATH = "/api/alert-channels";
 const ADDED = "Added. Press Test to see one arrive.";
@@ -55,6 +54,25 @@ export function AddEmail(): ReactNode {
       <TopicBoxes />
     </FormButton>
   );
+}
+
+/** Asks the browser for a push subscription, or throws what the person can do about its refusal. */
+async function subscribeToPush(applicationServerKey: string): Promise<PushSubscriptionJSON> {
+  if (!isSecureContext) throw new Error("Browsers send notifications only to https addresses and to localhost.");
+  if (!("PushManager" in window)) {
+    throw new Error(
+      "This browser has no notifications. On an iPhone, add Tripwire to the Home Screen and open it there.",
+    );
+  }
+  if ((await Notification.requestPermission()) !== "granted") {
+    throw new Error("Notifications are blocked for this site. Allow them in the browser's settings, and try again.");
+  }
+  await navigator.serviceWorker.register("/sw.js");
+  const { pushManager } = await navigator.serviceWorker.ready;
+  const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey }).catch(() => {
+    throw new Error("The browser could not reach its push service. Check the connection, and try again.");
+  });
+  return subscription.toJSON();
 }
 
 export function AddDevice({ publicKey }: { publicKey: string }): ReactNode {
@@ -108,16 +126,7 @@ export function ChannelActions({ channel: { id, label, topics, personId } }: { c
           >
             <TopicBoxes />
           </FormButton>
-          <ActionButton
-            label="Remove"
-            name={`Remove ${label}`}
-            size="sm"
-            variant="danger"
-            method="DELETE"
-            path={path}
-            confirm={confirm}
-            done="Removed."
-          />
+          <DeleteButton label="Remove" name={`Remove ${label}`} path={path} confirm={confirm} done="Removed." />
         </>
       )}
     </div>

@@ -42,9 +42,7 @@ export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
             </summary>
             <div className="space-y-3 border-t bg-canvas gutter py-3">
               <Details>
-                <Detail label="Type">
-                  <Mono>{event.type}</Mono>
-                </Detail>
+                <Detail label="Type" code={event.type} />
                 <Detail label="When">
                   <Time at={event.at} format="full" />
                 </Detail>
@@ -53,9 +51,7 @@ export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
                 </Detail>
                 <Detail label="Changed">{event.subject && <Subject subject={event.subject} />}</Detail>
                 <Detail label="Topic">{event.topic}</Detail>
-                <Detail label="Hash">
-                  <Mono>{event.hash}</Mono>
-                </Detail>
+                <Detail label="Hash" code={event.hash} />
               </Details>
               {/* Shown as stored, since the hash covers these exact characters and a damaged row may not parse. */}
               {event.data !== "{}" && <CodeBlock>{event.data}</CodeBlock>}

@@ -1,4 +1,4 @@
-import { ActionButton } from "@/components/actions";
+import { DeleteButton } from "@/components/actions";
 import { Amount, Badge, Card, CopyButton, EmptyState, Meter, Mono, Pager, Time } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { listMandates, type MandateView } from "@/lib/reports/mandates";
@@ -40,15 +40,7 @@ function MandateRow({ mandate, owner }: { mandate: MandateView; owner: boolean }
       </div>
       {state !== "active" && <Badge label={state === "revoked" ? "Revoked" : "Expired"} />}
       {state === "active" && owner && (
-        <ActionButton
-          label="Revoke"
-          size="sm"
-          variant="danger"
-          method="DELETE"
-          path={`/api/mandates/${id}`}
-          confirm={confirm}
-          done="Revoked."
-        />
+        <DeleteButton label="Revoke" path={`/api/mandates/${id}`} confirm={confirm} done="Revoked." />
       )}
     </li>
   );
@@ -56,7 +48,7 @@ function MandateRow({ mandate, owner }: { mandate: MandateView; owner: boolean }
 
 /** The active mandates, or with `all` the ended ones too. It guards and reads for itself. */
 export async function MandatesSection({ all, cursor }: { all?: boolean; cursor?: string }): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/agents");
+  const { runtime, caller } = await requirePage("viewer");
   const owner = caller.role === "owner";
   const { mandates, nextCursor } = await listMandates(runtime.db.read, runtime.clock.now(), {
     state: all ? undefined : "active",

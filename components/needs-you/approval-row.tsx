@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { ApproveAll, BulkButton } from "@/components/payments/bulk-button";
+import { ApproveAll, BulkButton } from "@/components/payments/bulk";
 import { AnswerButtons } from "@/components/receipt/answer-buttons";
-import { Flags } from "@/components/receipt/flags";
+import { Flags } from "@/components/receipt/badges";
 import { quorumProgress, whyNoApproval } from "@/components/receipt/powers";
 import { ScreenedText } from "@/components/receipt/screened-text";
 import { flagsOf, isAlarming } from "@/components/receipt/summary";
@@ -13,7 +13,7 @@ import { approvalTerms } from "@/lib/payments/actions";
 import { amountOf } from "@/lib/payments/amounts";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { codesOf, type Payment } from "@/lib/payments/state/payment";
-import { QueueRow } from "./queue-row";
+import { QueueRow } from "./rows";
 
 function Each({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
   return (

@@ -10,7 +10,7 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 
 /** Has the browser make a passkey for the invitation, and enrols it. */
-export function enrolAt(
+function enrolAt(
   path: "/api/passkeys" | "/api/join",
   invitation: string,
 ): (values: { name?: string }) => Promise<void> {
@@ -20,7 +20,7 @@ export function enrolAt(
   };
 }
 
-export function PasskeyName({ label = "Name" }: { label?: string }): ReactNode {
+function PasskeyName({ label = "Name" }: { label?: string }): ReactNode {
   const hint = "The ledger records it beside all that this passkey confirms.";
   return <Field name="name" label={label} hint={hint} placeholder="My device" maxLength={60} />;
 }
@@ -36,6 +36,14 @@ export function EnrolForm({ invitation }: { invitation: string }): ReactNode {
   return (
     <Form submit="Create on this device" send={enrolAt("/api/passkeys", invitation)} done={done}>
       <PasskeyName />
+    </Form>
+  );
+}
+
+export function JoinForm({ invitation }: { invitation: string }): ReactNode {
+  return (
+    <Form submit="Create my passkey" send={enrolAt("/api/join", invitation)} done={() => ({ load: "/" })}>
+      <PasskeyName label="Name of this device" />
     </Form>
   );
 }

@@ -1,8 +1,19 @@
-import { ActionButton } from "@/components/actions";
-import { Card, type Column, EmptyState, hrefWith, LinkButton, Mono, Notice, Table, Time } from "@/components/ui";
+import { DeleteButton } from "@/components/actions";
+import {
+  Card,
+  EmptyState,
+  LinkButton,
+  Mono,
+  Notice,
+  Table,
+  Time,
+  actionsColumn,
+  hrefWith,
+  type Column,
+} from "@/components/ui";
 import { currentVisit } from "@/lib/http/pages/guard";
 import { allowsPasskeys, passkeyOrigin } from "@/lib/identity/passkey-origin";
-import { listPasskeys, type Passkey } from "@/lib/identity/passkeys";
+import { hasPasskey, listPasskeys, type Passkey } from "@/lib/identity/passkeys";
 import { OWNER, VIEWER } from "@/lib/identity/principal";
 import { Fingerprint } from "lucide-react";
 import type { ReactNode } from "react";
@@ -15,11 +26,8 @@ function RemovePasskey({ passkey, last }: { passkey: Passkey; last: boolean }): 
     ? "It is the last one. Without it, the owner token alone can approve payments and loosen the policy."
     : "It will no longer confirm anything. Your other passkeys keep working.";
   return (
-    <ActionButton
+    <DeleteButton
       label="Remove"
-      size="sm"
-      variant="danger"
-      method="DELETE"
       path={`/api/passkeys/${passkey.id}`}
       confirm={{ title: `Remove ${passkey.name}?`, description, action: "Remove passkey" }}
       done="Passkey removed."
@@ -45,12 +53,7 @@ function columnsFor(passkeys: Passkey[]): Column<Passkey>[] {
       align: "right",
       cell: ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : "Never"),
     },
-    {
-      header: "Actions",
-      quietHeader: true,
-      align: "right",
-      cell: (passkey) => <RemovePasskey passkey={passkey} last={passkeys.length === 1} />,
-    },
+    actionsColumn((passkey) => <RemovePasskey passkey={passkey} last={passkeys.length === 1} />),
   ];
 }
 
@@ -111,5 +114,25 @@ export async function PasskeysSection({ next }: { next?: string }): Promise<Reac
         </p>
       )}
     </Card>
+  );
+}
+
+/** Urges the owner to enrol. The open demo has no token to steal, so it is left in peace. `next` is where to return. */
+export async function EnrolBanner({ next }: { next?: string }): Promise<ReactNode> {
+  const { runtime, caller } = await currentVisit();
+  if (caller?.id !== OWNER.id || !runtime.config.ownerToken || (await hasPasskey(runtime.db.read, OWNER.id)))
+    return null;
+  return (
+    <Notice
+      tone="warn"
+      title="Protect approvals with a passkey"
+      actions={
+        <LinkButton size="sm" href={hrefWith("/passkeys", { next })}>
+          Set one up
+        </LinkButton>
+      }
+    >
+      For now, anyone who has the owner token can approve a payment.
+    </Notice>
   );
 }

@@ -3,10 +3,16 @@ import { Badge, Card, Mono } from "@/components/ui";
 import { formatUsd } from "@/lib/core/money/usd";
 import type { PayeeProfile } from "@/lib/reports/payees";
 import type { ReactNode } from "react";
+import type { Payee } from "@/lib/screening/payee";
 
 interface HandlingProps {
   profile: PayeeProfile;
   canAct: boolean;
+}
+
+/** Changes one thing about how a payee is treated. */
+export function Setting({ of, ...button }: { of: Payee; label: string; body: object; done?: string }): ReactNode {
+  return <ActionButton size="sm" path={`/api/payees/${of.id}`} {...button} />;
 }
 
 export function Wallets({ profile: { payee, history, trust }, canAct }: HandlingProps): ReactNode {
@@ -21,10 +27,9 @@ export function Wallets({ profile: { payee, history, trust }, canAct }: Handling
       }
       actions={
         canAct && (
-          <ActionButton
+          <Setting
+            of={payee}
             label={trust.rotating ? "Ask me on a change" : "Mark as rotating"}
-            size="sm"
-            path={`/api/payees/${payee.id}`}
             body={{ rotating: !trust.rotating }}
           />
         )
@@ -51,10 +56,9 @@ export function Replies({ profile: { payee, trust }, canAct }: HandlingProps): R
       description="What it sends back is scanned before an agent reads it."
       actions={
         canAct && (
-          <ActionButton
+          <Setting
+            of={payee}
             label={trust.markOnly ? "Remove passages" : "Only mark passages"}
-            size="sm"
-            path={`/api/payees/${payee.id}`}
             body={{ markOnly: !trust.markOnly }}
           />
         )
@@ -76,15 +80,7 @@ export function DailyGrant({ profile: { payee, trust }, canAct }: HandlingProps)
       title="Daily grant"
       description="Your caps and budgets still hold, and a serious flag still goes to review."
       actions={
-        canAct && (
-          <ActionButton
-            label="End the grant"
-            size="sm"
-            path={`/api/payees/${payee.id}`}
-            body={{ dailyGrantUsd: 0 }}
-            done="The grant has ended."
-          />
-        )
+        canAct && <Setting of={payee} label="End the grant" body={{ dailyGrantUsd: 0 }} done="The grant has ended." />
       }
     >
       It may be paid up to <strong className="font-semibold">{formatUsd(trust.dailyGrantMicros)} a day</strong> without

@@ -1,5 +1,6 @@
+import { Download } from "lucide-react";
 import { Field, SearchForm } from "@/components/form";
-import type { Query } from "@/components/ui";
+import { LinkButton, hrefWith, type Query } from "@/components/ui";
 import type { ReactNode } from "react";
 
 /** `query` is the page's parameters, which the fields start with. */
@@ -20,5 +21,14 @@ export function Filters({ query }: { query: Query }): ReactNode {
       <Field name="from" label="From (UTC)" type="date" />
       <Field name="to" label="To (UTC)" type="date" />
     </SearchForm>
+  );
+}
+
+export function ExportCsv({ filters }: { filters: Query }): ReactNode {
+  return (
+    <LinkButton download href={hrefWith("/api/receipts", { ...filters, format: "csv" })}>
+      <Download aria-hidden />
+      Export CSV
+    </LinkButton>
   );
 }

@@ -1,9 +1,9 @@
-import { Rungs } from "@/components/receipt/rungs";
-import { StatusBadge } from "@/components/receipt/status-badge";
+import { Rungs, StatusBadge } from "@/components/receipt/badges";
 import { statusOf, whyOf } from "@/components/receipt/summary";
 import { Amount, type Column, MockLabel, RowLink, Table, Time } from "@/components/ui";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import type { ReactNode } from "react";
+import { BulkResolve, SelectPayment } from "./bulk";
 
 function Status({ receipt }: { receipt: Receipt }): ReactNode {
   return (
@@ -13,6 +13,12 @@ function Status({ receipt }: { receipt: Receipt }): ReactNode {
     </span>
   );
 }
+
+export const AGENT_COLUMN: Column<Receipt> = {
+  header: "Agent",
+  from: "md",
+  cell: ({ intent }) => <bdi className="block max-w-36 truncate text-muted">{intent.agentId}</bdi>,
+};
 
 const COLUMNS: Column<Receipt>[] = [
   {
@@ -33,11 +39,7 @@ const COLUMNS: Column<Receipt>[] = [
       </>
     ),
   },
-  {
-    header: "Agent",
-    from: "md",
-    cell: ({ intent }) => <bdi className="block max-w-36 truncate text-muted">{intent.agentId}</bdi>,
-  },
+  AGENT_COLUMN,
   { header: "Decided by", from: "xl", cell: (receipt) => <Rungs receipt={receipt} /> },
   {
     header: "Status",
@@ -53,11 +55,7 @@ const COLUMNS: Column<Receipt>[] = [
     header: "When",
     from: "md",
     align: "right",
-    cell: ({ createdAt }) => (
-      <span className="text-muted">
-        <Time at={createdAt} format="relative" />
-      </span>
-    ),
+    cell: ({ createdAt }) => <Time at={createdAt} format="relative" className="text-muted" />,
   },
   {
     header: "Amount",
@@ -92,5 +90,27 @@ export function PaymentsTable({ receipts, empty, lead }: PaymentsTableProps): Re
       rowKey={({ id }) => id}
       empty={empty}
     />
+  );
+}
+
+/** Unconfirmed payments, to be ticked and resolved together. */
+export function UnconfirmedTable({ receipts }: { receipts: Receipt[] }): ReactNode {
+  return (
+    <BulkResolve
+      payments={receipts.map(({ id, amountUsd, payment }) => ({
+        id,
+        amountUsd,
+        mayLandUntil: new Date(payment?.mayLandUntil ?? 0).getTime(),
+      }))}
+    >
+      <PaymentsTable
+        receipts={receipts}
+        lead={{
+          header: "Select",
+          quietHeader: true,
+          cell: ({ id, intent }) => <SelectPayment id={id} payeeName={intent.payeeName} />,
+        }}
+      />
+    </BulkResolve>
   );
 }

@@ -1,4 +1,4 @@
-import { Badge, type Tone } from "@/components/ui";
+import { Badge, type BadgeLook, type Tone } from "@/components/ui";
 import type { TransferMethod } from "@/lib/payouts/bank";
 import type { Severity } from "@/lib/payouts/decide/recommendation";
 import type { Incident } from "@/lib/payouts/incidents/facts";
@@ -8,17 +8,16 @@ export const SEVERITY_TONES: Record<Severity, Tone> = { info: "neutral", warning
 
 export const METHOD_LABELS: Record<TransferMethod, string> = { LOCAL: "local transfer", SWIFT: "SWIFT" };
 
-const STATES: Record<Incident["state"], [string, Tone]> = {
-  open: ["Open", "neutral"],
-  escalated: ["Escalated", "warn"],
-  closed: ["Certified", "good"],
-  withdrawn: ["Withdrawn", "neutral"],
-  written_off: ["Written off", "warn"],
+const STATES: Record<Incident["state"], BadgeLook> = {
+  open: { label: "Open", tone: "neutral" },
+  escalated: { label: "Escalated", tone: "warn" },
+  closed: { label: "Certified", tone: "good" },
+  withdrawn: { label: "Withdrawn", tone: "neutral" },
+  written_off: { label: "Written off", tone: "warn" },
 };
 
 export function StateBadge({ state }: Pick<Incident, "state">): ReactNode {
-  const [label, tone] = STATES[state];
-  return <Badge label={label} tone={tone} />;
+  return <Badge {...STATES[state]} />;
 }
 
 export function incidentPath({ id }: { id: string }, action: string): string {

@@ -1,4 +1,4 @@
-import { Amount, Badge, type Column, Table } from "@/components/ui";
+import { Amount, Badge, Table, actionsColumn, type Column } from "@/components/ui";
 import type { ShownPerson } from "@/lib/http/changes/person";
 import { actsAs, OWNER, type Person } from "@/lib/identity/principal";
 import type { ReactNode } from "react";
@@ -51,25 +51,20 @@ export function PeopleTable({
 }): ReactNode {
   const columns: Column<ShownPerson>[] = [
     { header: "Person", grow: true, cell: (person) => <Who person={person} caller={caller} /> },
-    {
-      header: "Actions",
-      quietHeader: true,
-      align: "right",
-      cell: (person) => (
-        <div className="flex justify-end gap-2">
-          {person.status === "unconfirmed" && person.id !== caller.id && actsAs(caller, "approver") && (
-            <ConfirmPerson person={person} />
-          )}
-          {canManage && (
-            <ManagePerson
-              person={person}
-              keysFor={keys.filter(({ madeBy }) => madeBy === person.id).map(({ agentId }) => agentId)}
-              mayInvite={person.id !== OWNER.id && person.id !== caller.id}
-            />
-          )}
-        </div>
-      ),
-    },
+    actionsColumn((person) => (
+      <div className="flex justify-end gap-2">
+        {person.status === "unconfirmed" && person.id !== caller.id && actsAs(caller, "approver") && (
+          <ConfirmPerson person={person} />
+        )}
+        {canManage && (
+          <ManagePerson
+            person={person}
+            keysFor={keys.filter(({ madeBy }) => madeBy === person.id).map(({ agentId }) => agentId)}
+            mayInvite={person.id !== OWNER.id && person.id !== caller.id}
+          />
+        )}
+      </div>
+    )),
   ];
   return <Table label="People" columns={columns} rows={people} rowKey={({ id }) => id} />;
 }

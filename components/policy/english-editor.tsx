@@ -4,7 +4,7 @@ import { Field, Form } from "@/components/form";
 import { Card, formatCount, Notice } from "@/components/ui";
 import { MAX_TEXT_LENGTH } from "@/lib/policy/english/sentences";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { openPreview } from "./preview/preview-button";
+import { openPreview } from "./preview/actions";
 
 const EXAMPLES = [
   "Each agent can spend at most $20 a day.",

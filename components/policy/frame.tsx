@@ -1,16 +1,12 @@
 import { Page, Tabs } from "@/components/ui";
 import type { ReactNode } from "react";
+import { requirePage } from "@/lib/http/pages/guard";
 
-interface FrameProps {
-  path: string;
-  owner: boolean;
-  children: ReactNode;
-}
-
-export function PolicyFrame({ path, owner, children }: FrameProps): ReactNode {
+export async function PolicyFrame({ path, children }: { path: string; children: ReactNode }): Promise<ReactNode> {
+  const { caller } = await requirePage("viewer");
   const tabs = {
     "/policy": "Rules",
-    ...(owner && { "/policy/edit": "All values" }),
+    ...(caller.role === "owner" && { "/policy/edit": "All values" }),
     "/policy/versions": "Versions",
     "/policy/replay": "Replay",
   };

@@ -4,7 +4,7 @@ import type { PolicyVersion } from "@/lib/policy/versions";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Sentence } from "./preview/change-list";
-import { PreviewButton } from "./preview/preview-button";
+import { PreviewButton } from "./preview/actions";
 
 const GROUPS: RuleGroup[] = ["Limits", "Agents", "Budgets", "Payouts", "Payees"];
 const ALWAYS_SHOWN = ["allowanceUsd", "perPaymentCapUsd", "resetPeriod", "tier1MinUsd", "tier2MinUsd"];

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Card, plural } from "@/components/ui";
 import type { Suggestion } from "@/lib/reports/suggestions";
-import { PreviewButton } from "./preview/preview-button";
+import { PreviewButton } from "./preview/actions";
 
 export function Suggestions({
   suggestions,

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { ActionButton } from "@/components/actions";
-import { Card, Detail, Details, Mono, plural } from "@/components/ui";
+import { Card, Detail, Details, plural } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { publicKeys } from "@/lib/proofs/keys";
 
@@ -11,7 +11,7 @@ const CONFIRM = {
 };
 
 export async function SigningKeys(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/settings");
+  const { runtime, caller } = await requirePage("viewer");
   const { keys } = await publicKeys(runtime);
   const rotate = (
     <ActionButton
@@ -29,9 +29,7 @@ export async function SigningKeys(): Promise<ReactNode> {
       actions={caller.role === "owner" && rotate}
     >
       <Details>
-        <Detail label="Key in use">
-          <Mono>{keys[0]?.kid}</Mono>
-        </Detail>
+        <Detail label="Key in use" code={keys[0]?.kid} />
         <Detail label="Public keys">
           <a className="link" download="jwks.json" href="/.well-known/jwks.json">
             Download {plural(keys.length, "key")}

@@ -4,11 +4,10 @@ import { Amount, Countdown, Mono } from "@/components/ui";
 import { actsAs, type Person } from "@/lib/identity/principal";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { AnswerButtons } from "./answer-buttons";
-import { Flags } from "./flags";
+import { Flags, StatusBadge } from "./badges";
 import { Lookalike } from "./lookalike";
 import { quorumProgress, whyNoApproval } from "./powers";
 import { ScreenedText } from "./screened-text";
-import { StatusBadge } from "./status-badge";
 import { flagsOf, isAlarming, reasonsForAsking, resembledBy } from "./summary";
 
 interface ApprovalProps {

@@ -10,6 +10,7 @@ import {
   MockLabel,
   Mono,
   Notice,
+  Time,
 } from "@/components/ui";
 import type { PaymentResult, Receipt, ReceiptResponse } from "@/lib/payments/receipts/schema";
 import { Download } from "lucide-react";
@@ -176,6 +177,30 @@ export function ResponseCard({ id, response }: { id: string; response: ReceiptRe
           </Disclosure>
         )}
       </div>
+    </Card>
+  );
+}
+
+export function PeopleCard({ receipt: { approvals = [], actions = [] } }: { receipt: Receipt }): ReactNode {
+  const deeds = [...approvals.map((given) => ({ ...given, action: given.answer })), ...actions];
+  if (deeds.length === 0) return null;
+  return (
+    <Card title="Who did what">
+      <ul className="space-y-2">
+        {deeds
+          .sort((a, b) => a.at.localeCompare(b.at))
+          .map(({ name, action, at, note }, index) => (
+            <li key={index} className="wrap-anywhere">
+              <bdi className="font-medium">{name}</bdi> · {action.replaceAll("_", " ")} ·{" "}
+              <Time at={at} className="text-muted" />
+              {note && (
+                <p dir="auto" className="text-muted">
+                  {note}
+                </p>
+              )}
+            </li>
+          ))}
+      </ul>
     </Card>
   );
 }

@@ -1,15 +1,44 @@
 import type { ReactNode } from "react";
 import { ActionButton } from "@/components/actions";
-import { Notice, TextLink, Time } from "@/components/ui";
+import { Amount, BackLink, CopyButton, MockLabel, Mono, Notice, TextLink, Time } from "@/components/ui";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import { labelOf } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { chargedNothing, type Payment } from "@/lib/payments/state/payment";
+import { StatusBadge } from "./badges";
 import { Lookalike } from "./lookalike";
 import { offersOn } from "./powers";
-import { resembledBy } from "./summary";
+import { ScreenedText } from "./screened-text";
+import { resembledBy, statusOf } from "./summary";
 import { UnconfirmedActions } from "./unconfirmed-actions";
 import { whyBlocked } from "./what-happened";
+
+export function Heading({ receipt, actions }: { receipt: Receipt; actions: ReactNode }): ReactNode {
+  const { id, intent, payment } = receipt;
+  return (
+    <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
+      <div className="min-w-0 grow basis-72">
+        <BackLink href="/payments" label="Payments" />
+        <h1>
+          <span className="flex flex-wrap items-center gap-x-2">
+            <Amount usd={receipt.amountUsd} className="mr-1 text-4xl font-semibold tracking-tight" />{" "}
+            <StatusBadge status={statusOf(receipt)} /> <MockLabel mode={payment?.mode} />
+          </span>{" "}
+          <span className="mt-1 line-clamp-2 text-base font-medium">
+            to <ScreenedText text={intent.payeeName} />
+          </span>
+        </h1>
+        <TextLink href={`/payees/${intent.payee}`} className="text-muted hover:underline">
+          <Mono>{intent.payee}</Mono>
+        </TextLink>
+      </div>
+      <div className="flex flex-wrap items-center gap-2 print:hidden">
+        <CopyButton text={id} label="Copy id" size="md" />
+        {actions}
+      </div>
+    </header>
+  );
+}
 
 interface OutcomeProps {
   payment: Payment;

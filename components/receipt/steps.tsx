@@ -14,8 +14,7 @@ import {
   formatDuration,
 } from "@/components/ui";
 import type { Receipt, Step } from "@/lib/payments/receipts/schema";
-import { Flags } from "./flags";
-import { STATUS_LOOKS } from "./status-badge";
+import { Flags, STATUS_LOOKS } from "./badges";
 import { similarInvoiceIn, statusOf } from "./summary";
 import { TIER_LABELS } from "./tier-labels";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Code, effectOf, labelOf, meaningOf } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
-import type { STATUS_LOOKS } from "./status-badge";
+import type { STATUS_LOOKS } from "./badges";
 
 const lookalikeEvidence = z.object({ lookalike_payee: z.object({ resembles: z.string() }) });
 

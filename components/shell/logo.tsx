@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Card } from "@/components/ui";
 
 export function Logo(): ReactNode {
   return (
@@ -10,5 +11,17 @@ export function Logo(): ReactNode {
       </svg>
       Tripwire
     </span>
+  );
+}
+
+/** The page of someone who is not signed in yet. */
+export function Entrance({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-5 px-4 pb-24">
+      <Logo />
+      <Card>
+        <div className="space-y-4 py-1">{children}</div>
+      </Card>
+    </main>
   );
 }

@@ -1,13 +1,15 @@
 "use client";
 
+import { LogOut, Menu, OctagonPause, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { ActionButton } from "@/components/actions";
+import { Field, FormButton } from "@/components/form";
 import { Button, LinkProgress } from "@/components/ui";
 import clsx from "clsx";
-import { Menu, X } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
-import { type ReactNode, useState } from "react";
 import { Logo } from "./logo";
-import { sectionOf, SECTIONS } from "./sections";
+import { SECTIONS, isWithin, sectionOf } from "./sections";
 
 interface NavigationProps {
   /** How many things need this person, as shown beside Inbox. */
@@ -88,5 +90,62 @@ export function Navigation({ needsYou, mode, halt, footer }: NavigationProps): R
         {footer}
       </div>
     </header>
+  );
+}
+
+/** The pages of the section in view. A receipt has none, so that an approval fits a phone's screen. */
+export function SectionTabs(): ReactNode {
+  const pathname = usePathname();
+  const section = sectionOf(pathname);
+  const current = section?.pages.find((page) => isWithin(page, pathname));
+  if (!section || !current || section.pages.length === 1) return null;
+  return (
+    <nav aria-label="Section" className="-mt-3 mb-5 flex gap-5 border-b print:hidden">
+      {section.pages.map((page) => (
+        <Link
+          key={page.href}
+          href={page.href}
+          prefetch={false}
+          aria-current={page === current ? "page" : undefined}
+          className={clsx(
+            "-mb-px grid h-11 tap place-content-center border-b-2 font-medium",
+            page === current ? "border-wire" : "border-transparent text-muted hover:text-ink",
+          )}
+        >
+          {page.label}
+          <LinkProgress />
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+export function HaltButton(): ReactNode {
+  return (
+    <FormButton
+      label="Halt"
+      icon={<OctagonPause aria-hidden />}
+      variant="danger"
+      size="sm"
+      title="Halt all payments?"
+      about="No payment, transfer or paid check starts until you resume. Payments under way are parked, and judged again when you do."
+      submit="Halt everything"
+      path="/api/halt"
+    >
+      <Field name="reason" label="Reason (optional)" maxLength={200} />
+    </FormButton>
+  );
+}
+
+export function SignOut(): ReactNode {
+  return (
+    <ActionButton
+      label={<LogOut aria-hidden />}
+      name="Sign out"
+      variant="ghost"
+      size="sm"
+      path="/api/logout"
+      done={() => ({ load: "/login" })}
+    />
   );
 }

@@ -1,4 +1,5 @@
-import { StatusBadge } from "@/components/receipt/status-badge";
+import { AGENT_COLUMN } from "@/components/payments/payments-table";
+import { StatusBadge } from "@/components/receipt/badges";
 import { statusOf } from "@/components/receipt/summary";
 import { Amount, type Column, RowLink, Table } from "@/components/ui";
 import type { Receipt } from "@/lib/payments/receipts/schema";
@@ -33,11 +34,7 @@ const COLUMNS: Column<Receipt>[] = [
       </>
     ),
   },
-  {
-    header: "Agent",
-    from: "md",
-    cell: ({ intent }) => <bdi className="block max-w-36 truncate text-muted">{intent.agentId}</bdi>,
-  },
+  AGENT_COLUMN,
   { header: "Status", from: "sm", cell: (receipt) => <StatusBadge status={statusOf(receipt)} /> },
   { header: "Amount", align: "right", cell: (receipt) => <Amount usd={receipt.amountUsd} /> },
 ];

@@ -1,7 +1,6 @@
 /* The primitives. They know nothing of payments, and call no API. */
 export * from "./controls/button";
-export { CopyButton } from "./controls/copy-button";
-export { PrintButton } from "./controls/print-button";
+export { CopyButton, PrintButton } from "./controls/browser-buttons";
 export * from "./display/bar-chart";
 export * from "./display/checklist";
 export * from "./display/details";

@@ -95,9 +95,7 @@ export function UnexplainedList({ transfers, canAct }: { transfers: TransferView
           <div className="min-w-0 grow basis-64">
             <p>
               <Amount micros={transfer.micros} className="font-semibold" /> <Badge {...LOOKS[transfer.kind]} />{" "}
-              <span className="text-muted">
-                <Time at={transfer.at} />
-              </span>
+              <Time at={transfer.at} className="text-muted" />
             </p>
             <p className="mt-0.5 wrap-anywhere">
               <Party transfer={transfer} />

@@ -58,9 +58,13 @@ function editPayee(draft: Policy, action: PayeeAction, payee: string): void {
   }
 }
 
+export function scopeOf({ agent, payee, per }: Extract<Edit, { per: unknown }>): Budget {
+  return { agent: agent ?? undefined, payee: payee ?? undefined, per };
+}
+
 /** With neither limit, the budget is removed. With one, the other stays as it was. A limit blocks, so it leaves a budget that asks alone. */
 function editBudget(draft: Policy, edit: Extract<Edit, { kind: "budget" }>): void {
-  const scope: Budget = { agent: edit.agent ?? undefined, payee: edit.payee ?? undefined, per: edit.per };
+  const scope = scopeOf(edit);
   const limits = {
     ...(edit.maxUsd === null ? {} : { maxUsd: edit.maxUsd }),
     ...(edit.maxCount === null ? {} : { maxCount: edit.maxCount }),
@@ -113,12 +117,7 @@ export function applyEdit(draft: Policy, edit: Edit): void {
     case "ask_new_payees":
       return askPast(draft, NEW_PAYEES_ASK);
     case "asking_budget":
-      return askPast(draft, {
-        agent: edit.agent ?? undefined,
-        payee: edit.payee ?? undefined,
-        per: edit.per,
-        maxUsd: edit.maxUsd,
-      });
+      return askPast(draft, { ...scopeOf(edit), maxUsd: edit.maxUsd });
     case "budget":
       return editBudget(draft, edit);
   }

@@ -3,7 +3,7 @@ import type { KnownPayees } from "@/lib/ladder/known-payees";
 import { knownPayeeOf, type Policy } from "@/lib/ladder/policy";
 import { deniedBy } from "@/lib/ladder/rules";
 import { payeeOf } from "@/lib/screening/payee";
-import type { Edit } from "./edits";
+import { type Edit, scopeOf } from "./edits";
 import { sameScope } from "./rules";
 import { type Setting, SETTINGS } from "./settings";
 
@@ -41,8 +41,8 @@ function stillTrusted(payee: string, { knownPayees }: Policy, approved: KnownPay
 
 function missedBudget(edit: Extract<Edit, { kind: "budget" }>, { budgets }: Policy): string | undefined {
   if (edit.maxUsd !== null || edit.maxCount !== null || budgets.length === 0) return undefined;
-  const scope = { agent: edit.agent ?? undefined, payee: edit.payee ?? undefined, per: edit.per };
-  if (budgets.some((budget) => sameScope(budget, scope))) return undefined;
+
+  if (budgets.some((budget) => sameScope(budget, scopeOf(edit)))) return undefined;
   return "No budget has just that agent, payee and period. Name them, or remove it under Rules in force.";
 }
 

@@ -84,12 +84,24 @@ function resetRule({ resetPeriod }: Policy): Rule {
   };
 }
 
-function mandateRule({ requireMandate }: Policy): Rule[] {
-  if (!requireMandate) return [];
-  const remove = (draft: Policy): void => void (draft.requireMandate = undefined);
-  const said = { label: "Every agent: mandate", text: "required", value: "required" };
-  return [{ key: "requireMandate", group: "Agents", ...said, sense: "restriction", remove }];
+/** A rule that is either there or not, and is stricter when it is. */
+function restriction(group: RuleGroup, path: string[], label: string, text: string, remove: Rule["remove"]): Rule {
+  return { key: keyOf(...path), group, label, text, value: text, sense: "restriction", remove };
 }
+
+const MANDATE_REQUIRED = restriction("Agents", ["requireMandate"], "Every agent: mandate", "required", (draft) => {
+  draft.requireMandate = undefined;
+});
+
+const HALTS_ON_UNEXPLAINED = restriction(
+  "Limits",
+  ["onUnexplainedTransfer"],
+  "Money leaving without a receipt",
+  "halts Tripwire",
+  (draft) => {
+    draft.onUnexplainedTransfer = undefined;
+  },
+);
 
 function approvalRule({ fromUsd, count }: ApprovalRule): Rule {
   const remove = (draft: Policy): void => setApprovals(draft, fromUsd, null);
@@ -108,18 +120,10 @@ export function setApprovals(draft: Policy, fromUsd: number, count: number | nul
   draft.approvals = rules.length > 0 ? rules : undefined;
 }
 
-function unexplainedTransferRule({ onUnexplainedTransfer }: Policy): Rule[] {
-  if (onUnexplainedTransfer !== "halt") return [];
-  const remove = (draft: Policy): void => void (draft.onUnexplainedTransfer = undefined);
-  const said = { label: "Money leaving without a receipt", text: "halts Tripwire", value: "halt" };
-  return [{ key: "onUnexplainedTransfer", group: "Limits", ...said, sense: "restriction", remove }];
-}
-
 function deniedPurchaseRule(kind: string): Rule {
-  const remove = (draft: Policy): void =>
-    void (draft.deniedPurchases = draft.deniedPurchases?.filter((other) => other !== kind));
-  const said = { label: `Buying ${kind}`, text: "blocked", value: kind };
-  return { key: keyOf("deniedPurchases", kind), group: "Agents", ...said, sense: "restriction", remove };
+  return restriction("Agents", ["deniedPurchases", kind], `Buying ${kind}`, "blocked", (draft) => {
+    draft.deniedPurchases = draft.deniedPurchases?.filter((other) => other !== kind);
+  });
 }
 
 export function refinePayee(draft: Policy, payee: string, details: Partial<KnownPayee>): void {
@@ -159,16 +163,9 @@ function knownPayeeRules({ payee, name, metered, payTo }: KnownPayee): Rule[] {
 }
 
 function deniedRule(payee: string): Rule {
-  const remove = (draft: Policy): void => void (draft.denyList = draft.denyList.filter((entry) => entry !== payee));
-  return {
-    key: keyOf("denyList", payee),
-    group: "Payees",
-    label: payee,
-    text: "blocked",
-    value: payee,
-    sense: "restriction",
-    remove,
-  };
+  return restriction("Payees", ["denyList", payee], payee, "blocked", (draft) => {
+    draft.denyList = draft.denyList.filter((entry) => entry !== payee);
+  });
 }
 
 export function refineAgent(draft: Policy, agent: string, change: (rules: AgentRules) => Partial<AgentRules>): void {
@@ -316,8 +313,8 @@ export function rulesOf(policy: Policy): Map<string, Rule> {
     ...settingRules(policy),
     resetRule(policy),
     ...(policy.approvals ?? []).map(approvalRule),
-    ...unexplainedTransferRule(policy),
-    ...mandateRule(policy),
+    ...(policy.onUnexplainedTransfer === "halt" ? [HALTS_ON_UNEXPLAINED] : []),
+    ...(policy.requireMandate ? [MANDATE_REQUIRED] : []),
     ...(policy.deniedPurchases ?? []).map(deniedPurchaseRule),
     ...mergedPayees(policy).flatMap(knownPayeeRules),
     ...policy.denyList.map(deniedRule),

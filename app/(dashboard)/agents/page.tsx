@@ -1,5 +1,5 @@
 import { AgentsTable } from "@/components/agents/agents-table";
-import { CreateKey } from "@/components/agents/create-key";
+import { CreateKey } from "@/components/agents/key-forms";
 import { KeysTable } from "@/components/agents/keys-table";
 import { SetUp } from "@/components/agents/set-up";
 import { MandatesSection } from "@/components/mandates/mandates-section";
@@ -16,7 +16,7 @@ export const metadata: Metadata = { title: "Agents" };
 const REVOKED_SHOWN = 5;
 
 export default async function AgentsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller, origin } = await requirePage("viewer", "/agents");
+  const { runtime, caller, origin } = await requirePage("viewer");
   const { cursor } = await readQuery(searchParams);
   const { agents, nextCursor } = await listAgents(runtime, cursor);
   const isOwner = caller.role === "owner";

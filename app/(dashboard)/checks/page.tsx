@@ -15,7 +15,7 @@ export const metadata: Metadata = { title: "Checks" };
 const PAYEES_SHOWN = 8;
 
 export default async function ChecksPage(): Promise<ReactNode> {
-  const { runtime } = await requirePage("viewer", "/checks");
+  const { runtime } = await requirePage("viewer");
   const db = runtime.db.read;
   const [rungs, rules, everPaid, payees, record] = await Promise.all([
     readLadder(db),

@@ -9,7 +9,7 @@ import { readInbox } from "@/lib/http/pages/inbox";
 export const metadata: Metadata = { title: "Inbox" };
 
 export default async function InboxPage(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/inbox");
+  const { runtime, caller } = await requirePage("viewer");
   return (
     <Page title="Inbox" description="Every payment, invoice, message, change and warning that waits for a person.">
       <AwaitingConfirmation />

@@ -12,7 +12,7 @@ import type { ReactNode } from "react";
 export const metadata: Metadata = { title: "Ledger" };
 
 export default async function LedgerPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime } = await requirePage("viewer", "/ledger");
+  const { runtime } = await requirePage("viewer");
   const { cursor, subject } = await readQuery(searchParams);
   const before = Number.isSafeInteger(Number(cursor)) ? Number(cursor) : undefined;
   const [head, { events, nextCursor }] = await Promise.all([

@@ -13,7 +13,7 @@ import type { ReactNode } from "react";
 export const metadata: Metadata = { title: "Lessons" };
 
 export default async function LessonsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/lessons");
+  const { runtime, caller } = await requirePage("viewer");
   const { cursor } = await readQuery(searchParams);
   const file = serverLessonsFile(runtime.config.environment);
   const { lessons, nextCursor, problems } = await listLessons(runtime, file, Math.max(0, Number(cursor) || 0));

@@ -10,9 +10,9 @@ export const metadata: Metadata = { title: "Passkeys" };
 
 export default async function PasskeysPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { invitation, next } = await readQuery(searchParams);
-  const { caller } = await requirePage("viewer", "/passkeys");
+  const { caller } = await requirePage("viewer");
   // The viewer token stands for nobody who could hold one.
-  if (caller.id === VIEWER.id) await requirePage("owner", "/passkeys");
+  if (caller.id === VIEWER.id) await requirePage("owner");
   return (
     <Page title="Passkeys" back={{ href: "/settings", label: "Settings" }}>
       {invitation && (

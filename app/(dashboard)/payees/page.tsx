@@ -11,7 +11,7 @@ import type { ReactNode } from "react";
 export const metadata: Metadata = { title: "Payees" };
 
 export default async function PayeesPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime } = await requirePage("viewer", "/payees");
+  const { runtime } = await requirePage("viewer");
   const { q, cursor } = await readQuery(searchParams);
   const parsed = parsePayee(q ?? "", runtime.privateHosts);
   const typed = "payee" in parsed ? parsed.payee.id : undefined;

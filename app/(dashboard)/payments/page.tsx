@@ -1,12 +1,11 @@
-import { Filters } from "@/components/payments/filters";
-import { PaymentsTable } from "@/components/payments/payments-table";
-import { UnconfirmedTable } from "@/components/payments/unconfirmed-table";
-import { STATUS_LOOKS } from "@/components/receipt/status-badge";
+import { ExportCsv, Filters } from "@/components/payments/filters";
+import { PaymentsTable, UnconfirmedTable } from "@/components/payments/payments-table";
+import { STATUS_LOOKS } from "@/components/receipt/badges";
 import { Card, EmptyState, LinkButton, Page, type PageProps, Pager, Tabs, hrefWith, readQuery } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
 import { payeeMeantBy } from "@/lib/reports/payees";
-import { ArrowLeftRight, Download, SearchX } from "lucide-react";
+import { ArrowLeftRight, SearchX } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { z } from "zod";
@@ -46,7 +45,7 @@ function Nothing({ problem, filtered, more }: { problem?: string; filtered: bool
 }
 
 export default async function PaymentsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/payments");
+  const { runtime, caller } = await requirePage("viewer");
   const { status, agent, payee, q, from, to, cursor } = await readQuery(searchParams);
   const filters = { status, agent, payee: payee && (await payeeMeantBy(runtime, payee)), q, from, to };
   const parsed = z.object(receiptFilterShape).safeParse({ ...filters, cursor });
@@ -55,16 +54,7 @@ export default async function PaymentsPage({ searchParams }: PageProps): Promise
     : { receipts: [], nextCursor: null };
   const problem = parsed.error?.issues.map(({ path, message }) => `${path.join(".")}: ${message}.`).join(" ");
   return (
-    <Page
-      title="Payments"
-      actions={
-        parsed.success && (
-          <LinkButton download href={hrefWith("/api/receipts", { ...filters, format: "csv" })}>
-            <Download aria-hidden /> Export CSV
-          </LinkButton>
-        )
-      }
-    >
+    <Page title="Payments" actions={parsed.success && <ExportCsv filters={filters} />}>
       <Tabs label="Status" param="status" tabs={TABS} current={status ?? ""} />
       <Card flush>
         <Filters key={hrefWith("", filters)} query={filters} />

@@ -1,9 +1,7 @@
 import { ActionButton } from "@/components/actions";
 import { AgentPanel } from "@/components/payouts/agent/agent-panel";
-import { FirstInvoice } from "@/components/payouts/board/first-invoice";
-import { IncidentsTable } from "@/components/payouts/board/incidents-table";
-import { NeedsList } from "@/components/payouts/board/needs-list";
-import { StartHere } from "@/components/payouts/board/start-here";
+import { FirstInvoice, StartHere } from "@/components/payouts/board/checklists";
+import { IncidentsTable, NeedsList } from "@/components/payouts/board/incidents-table";
 import { Totals, Wallets } from "@/components/payouts/board/totals";
 import { NotSetUp } from "@/components/payouts/not-set-up";
 import { sayDemoLoaded } from "@/components/payouts/outcomes";
@@ -20,7 +18,7 @@ export const metadata: Metadata = { title: "Payouts" };
 const VIEWS = { all: "All", open: "Open", needs_owner: "Needs you", closed: "Certified" };
 
 export default async function PayoutsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/payouts");
+  const { runtime, caller } = await requirePage("viewer");
   if (!runtime.payouts) return <NotSetUp />;
   const { show, cursor } = await readQuery(searchParams);
   const query = incidentQuerySchema.safeParse({ show, cursor }).data;

@@ -15,7 +15,7 @@ import type { ReactNode } from "react";
 export const metadata: Metadata = { title: "People" };
 
 export default async function PeoplePage(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/people");
+  const { runtime, caller } = await requirePage("viewer");
   const { db, config, ports } = runtime;
   const [members, { policy }] = await Promise.all([listMembers(runtime, db.read), runtime.rules.read(db.read)]);
   const { approvals = [] } = policy;

@@ -20,18 +20,13 @@ import type { ReactNode } from "react";
 export const metadata: Metadata = { title: "Policy" };
 
 export default async function PolicyPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/policy");
+  const { runtime, caller } = await requirePage("viewer");
   const { read } = runtime.db;
   const { preview: previewId, text, cursor } = await readQuery(searchParams);
   const inForce = await currentVersion(read);
   const owner = caller.role === "owner";
   const rules = <RulesInForce inForce={inForce} owner={owner} offset={Math.max(0, Number(cursor) || 0)} />;
-  if (!owner)
-    return (
-      <PolicyFrame path="/policy" owner={false}>
-        {rules}
-      </PolicyFrame>
-    );
+  if (!owner) return <PolicyFrame path="/policy">{rules}</PolicyFrame>;
 
   const [preview, shadow, head, agents, suggestions] = await Promise.all([
     previewId ? findPreview(runtime, previewId) : undefined,
@@ -47,7 +42,7 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
       ? `${compiler.name} reads it, and code checks what it proposes.`
       : "The offline compiler knows the common wordings, and never guesses.";
   return (
-    <PolicyFrame path="/policy" owner>
+    <PolicyFrame path="/policy">
       <EnglishEditor
         key={`${inForce.version} ${text}`}
         reader={reader}

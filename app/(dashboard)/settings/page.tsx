@@ -12,7 +12,7 @@ import type { ReactNode } from "react";
 export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/settings");
+  const { runtime, caller } = await requirePage("viewer");
   const { config, ports, live, notices } = runtime;
   const seesServer = caller.role === "owner" && !config.publicDemo;
   return (
@@ -38,12 +38,8 @@ export default async function SettingsPage(): Promise<ReactNode> {
       {seesServer && (
         <Card title="This server">
           <Details>
-            <Detail label="Address">
-              <Mono>{config.publicUrl}</Mono>
-            </Detail>
-            <Detail label="Database">
-              <Mono>{describeLocation(config.database)}</Mono>
-            </Detail>
+            <Detail label="Address" code={config.publicUrl} />
+            <Detail label="Database" code={describeLocation(config.database)} />
             <Detail label="Sign-in">
               {config.ownerToken ? (
                 "By the owner token, or a passkey"

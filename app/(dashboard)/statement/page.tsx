@@ -1,6 +1,7 @@
-import { Download, FileText } from "lucide-react";
+import { FileText } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { ExportCsv } from "@/components/payments/filters";
 import { ProofButton } from "@/components/proofs/proof-button";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Breakdown } from "@/components/statement/breakdown";
@@ -13,7 +14,6 @@ import {
   EmptyState,
   formatCount,
   hrefWith,
-  LinkButton,
   Notice,
   Page,
   type PageProps,
@@ -46,7 +46,7 @@ function monthsToPick(shown: number, first: number, now: number): Record<string,
 }
 
 export default async function StatementPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/statement");
+  const { runtime, caller } = await requirePage("viewer");
   const { month: asked } = await readQuery(searchParams);
   const now = runtime.clock.now();
   const month = spanOf("month", asked && MONTH.test(asked) ? Date.parse(asked) : now);
@@ -60,6 +60,7 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
   const days = { from: dayOf(month.startsAt), to: dayOf(month.endsAt - 1) };
   const paidTo = (filter: Record<string, string>): string =>
     hrefWith("/payments", { status: "approved", ...days, ...filter });
+  const shown = monthOf(month.startsAt);
   const isOver = month.endsAt <= now;
   const namedFees = fees.top
     .filter(({ key }) => key !== "3")
@@ -71,15 +72,10 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
       description={`${days.from} to ${days.to}, UTC, in US dollars.${isOver ? "" : " The month is not over."}${runtime.live ? "" : " Demo data: no real money moved."}`}
       actions={
         <>
-          <MonthPicker months={monthsToPick(month.startsAt, first, now)} current={monthOf(month.startsAt)} />
+          <MonthPicker months={monthsToPick(month.startsAt, first, now)} current={shown} />
           <PrintButton />
-          <ProofButton
-            path={`/api/statements/${days.from.slice(0, 7)}/proof`}
-            of={`statement-${days.from.slice(0, 7)}`}
-          />
-          <LinkButton download href={hrefWith("/api/receipts", { ...days, format: "csv" })}>
-            <Download aria-hidden /> Export CSV
-          </LinkButton>
+          <ProofButton path={`/api/statements/${shown}/proof`} of={`statement-${shown}`} />
+          <ExportCsv filters={days} />
         </>
       }
     >

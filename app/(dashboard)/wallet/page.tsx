@@ -34,7 +34,7 @@ function runwayOf(balanceMicros: number | null, dailyMicros: number): string {
 }
 
 export default async function WalletPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/wallet");
+  const { runtime, caller } = await requirePage("viewer");
   const { cursor } = await readQuery(searchParams);
   const [db, now] = [runtime.db.read, runtime.clock.now()];
   const { accounts, balanceMicros, isLocked = false } = await readWallet(runtime);

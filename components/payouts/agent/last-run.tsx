@@ -1,7 +1,6 @@
-import { Badge, Time } from "@/components/ui";
+import { Badge, TextLink, Time } from "@/components/ui";
 import { ENDINGS } from "@/lib/payouts/agent/runs";
 import type { Transcript } from "@/lib/payouts/agent/transcript";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Steps } from "./steps";
 
@@ -23,9 +22,9 @@ export function LastRun({ run }: { run: Transcript }): ReactNode {
       <ul aria-label="What the agent did" className="divide-y text-small wrap-anywhere empty:hidden">
         {run.deeds.map(({ incidentId, reference, summary, refused }) => (
           <li key={incidentId} className="flex flex-wrap gap-x-3 py-1.5">
-            <Link href={`/payouts/${incidentId}`} prefetch={false} className="font-medium hover:underline">
+            <TextLink href={`/payouts/${incidentId}`} className="font-medium hover:underline">
               <bdi>{reference}</bdi>
-            </Link>
+            </TextLink>
             <span className="min-w-0 flex-1 basis-56 text-muted">{summary}</span>
             {refused > 0 && <span className="font-medium text-bad">{refused} refused</span>}
           </li>

@@ -1,7 +1,8 @@
-import { Card, type Column, Mono, Table } from "@/components/ui";
+import { Card, Mono, Notice, Table, type Column } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
 import type { WalletLine } from "@/lib/payouts/bank";
 import type { ReactNode } from "react";
+import type { Certificate } from "@/lib/payouts/reconcile/certificate";
 
 const COLUMNS: Column<WalletLine>[] = [
   {
@@ -26,5 +27,26 @@ export function WalletLines({ title, about, lines }: { title: string; about: str
     <Card title={title} description={about} flush className="break-inside-avoid">
       <Table label={title} columns={COLUMNS} rows={lines} rowKey={({ id }) => id} />
     </Card>
+  );
+}
+
+export function CertificateNotice({
+  certificate,
+  actions,
+}: {
+  certificate: Certificate;
+  actions?: ReactNode;
+}): ReactNode {
+  const { status, revokedBecause } = certificate;
+  if (status === "valid")
+    return (
+      <Notice tone="good" title="Certificate valid" actions={actions}>
+        Paid once, and every wallet line ties.
+      </Notice>
+    );
+  return (
+    <Notice tone="bad" title={`Certificate ${status}`} actions={actions}>
+      {status === "revoked" ? revokedBecause : "Its signature does not match its contents. Do not rely on it."}
+    </Notice>
   );
 }

@@ -7,13 +7,8 @@ import type { ReactNode } from "react";
 import { sayStanding } from "@/components/payouts/outcomes";
 import { ReasonField } from "./reason-field";
 
-export function EvidenceCard({
-  view: { incident, evidence },
-  canAct,
-}: {
-  view: IncidentView;
-  canAct: boolean;
-}): ReactNode {
+export function EvidenceCard({ view, canAct }: { view: IncidentView; canAct: boolean }): ReactNode {
+  const { incident, evidence } = view;
   const flags = evidenceSchema.keyof().options.map((name) => ({ name, text: evidenceSchema.shape[name].description }));
   const raised = flags.filter(({ name }) => evidence[name]);
   const edit = canAct && (

@@ -10,7 +10,7 @@ import {
   Time,
   Timeline,
   TimelineItem,
-  type Tone,
+  type BadgeLook,
 } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
 import type { FundingPlan } from "@/lib/payouts/decide/funding-plan";
@@ -23,62 +23,54 @@ import {
 } from "@/lib/payouts/incidents/facts";
 import type { ReactNode } from "react";
 
-const STATES: Record<Attempt["state"] | FundingConversion["state"], [string, Tone]> = {
-  intent: ["Unconfirmed", "warn"],
-  live: ["On its way", "accent"],
-  paid: ["Paid", "good"],
-  dead: ["Cancelled", "neutral"],
-  abandoned: ["Given up", "neutral"],
-  booked: ["Booked", "accent"],
-  settled: ["Settled", "good"],
-  cancelled: ["Cancelled", "neutral"],
+type Order = Attempt | FundingConversion;
+
+const STATES: Record<Order["state"], BadgeLook> = {
+  intent: { label: "Unconfirmed", tone: "warn" },
+  live: { label: "On its way", tone: "accent" },
+  paid: { label: "Paid", tone: "good" },
+  dead: { label: "Cancelled", tone: "neutral" },
+  abandoned: { label: "Given up", tone: "neutral" },
+  booked: { label: "Booked", tone: "accent" },
+  settled: { label: "Settled", tone: "good" },
+  cancelled: { label: "Cancelled", tone: "neutral" },
 };
 
-function lookOf(order: Attempt | FundingConversion): [string, Tone] {
+function lookOf(order: Order): BadgeLook {
   if (!("otherTerms" in order) || !order.otherTerms) return STATES[order.state];
-  return [isPaidOnOtherTerms(order) ? "Paid on other terms" : "On other terms", "warn"];
+  return { label: isPaidOnOtherTerms(order) ? "Paid on other terms" : "On other terms", tone: "warn" };
 }
 
-function Movement({
-  title,
-  of,
-  children,
-}: {
-  title: string;
-  of: Attempt | FundingConversion;
-  children: ReactNode;
-}): ReactNode {
-  const [label, tone] = lookOf(of);
+function Authority({ of: { authority, approvedBy } }: { of: Order }): ReactNode {
+  if (authority === "ladder") return "The ladder";
+  if (authority === "owner") return approvedBy === "owner" ? "The owner" : <Actor id={approvedBy} />;
+  return (
+    <>
+      The policy, asked by <Actor id={approvedBy} />
+    </>
+  );
+}
+
+function Movement({ title, of, children }: { title: string; of: Order; children: ReactNode }): ReactNode {
+  const look = lookOf(of);
   return (
     <TimelineItem
-      tone={tone}
+      tone={look.tone}
       meta={<Time at={of.createdAt} />}
       title={
         <>
-          {title} <Badge label={label} tone={tone} />
+          {title} <Badge {...look} />
         </>
       }
     >
       <Details>
         {children}
         <Detail label="Allowed by">
-          {
-            {
-              ladder: "The ladder",
-              policy: (
-                <>
-                  The policy, asked by <Actor id={of.approvedBy} />
-                </>
-              ),
-              owner: of.approvedBy === "owner" ? "The owner" : <Actor id={of.approvedBy} />,
-            }[of.authority]
-          }
+          <Authority of={of} />
         </Detail>
         <Detail label="Reason">{of.reason}</Detail>
         <Detail label="Ended because">{of.endedBecause}</Detail>
-        <Detail label="Request id">
-          <Mono>{of.requestId}</Mono>
-        </Detail>
+        <Detail label="Request id" code={of.requestId} />
       </Details>
     </TimelineItem>
   );

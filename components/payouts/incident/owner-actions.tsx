@@ -31,13 +31,8 @@ const ACTIONS = [
 
 const DEFERRALS = { 60: "An hour", 240: "Four hours", 1440: "A day", 4320: "Three days", 10080: "A week" };
 
-export function OwnerActions({
-  view: { incident, decision, ownerBlockers },
-  isOwner,
-}: {
-  view: IncidentView;
-  isOwner: boolean;
-}): ReactNode {
+export function OwnerActions({ view, isOwner }: { view: IncidentView; isOwner: boolean }): ReactNode {
+  const { incident, decision, ownerBlockers } = view;
   const offered = ACTIONS.filter(({ name }) => {
     if (name === "escalate") return incident.state === "open";
     if (!isOwner) return false;

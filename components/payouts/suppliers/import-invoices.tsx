@@ -1,37 +1,40 @@
 "use client";
 
-import { type ChangeEvent, type ReactNode, useRef } from "react";
-import { ActionButton, type Call, useAction } from "@/components/actions";
+import type { ReactNode } from "react";
+import { ActionButton, FileButton, type Call } from "@/components/actions";
 import {
   Badge,
-  Button,
   DialogActions,
   LinkButton,
   Notice,
+  TextLink,
   openDialog,
   plural,
-  TextLink,
-  type Tone,
+  type BadgeLook,
 } from "@/components/ui";
 import type { DecimalMark, ImportPreview } from "@/lib/payouts/invoices/import/preview";
 import type { Imported } from "@/lib/payouts/invoices/import/submit";
 
-const ROW_LOOKS = { bad: ["Needs fixing", "bad"], ready: ["Ready", "good"], skipped: ["Skipped", "neutral"] } as const;
+const ROW_LOOKS = {
+  bad: { label: "Needs fixing", tone: "bad" },
+  ready: { label: "Ready", tone: "good" },
+  skipped: { label: "Skipped", tone: "neutral" },
+} as const;
 const RESULT_LOOKS = {
-  entered: ["Entered", "good"],
-  duplicate: ["Entered before", "neutral"],
-  blocked: ["Blocked", "bad"],
-  failed: ["Not entered", "bad"],
+  entered: { label: "Entered", tone: "good" },
+  duplicate: { label: "Entered before", tone: "neutral" },
+  blocked: { label: "Blocked", tone: "bad" },
+  failed: { label: "Not entered", tone: "bad" },
 } as const;
 
 interface LineProps {
   title: string;
-  look: readonly [string, Tone];
+  look: BadgeLook;
   note?: string;
   paymentId?: string;
 }
 
-function Line({ title, look: [label, tone], note, paymentId }: LineProps): ReactNode {
+function Line({ title, look, note, paymentId }: LineProps): ReactNode {
   return (
     <li className="flex items-start justify-between gap-3 py-2">
       <div className="min-w-0 wrap-anywhere">
@@ -40,7 +43,7 @@ function Line({ title, look: [label, tone], note, paymentId }: LineProps): React
           <bdi>{note}</bdi> {paymentId && <TextLink href={`/r/${paymentId}`}>Open the receipt</TextLink>}
         </p>
       </div>
-      <Badge label={label} tone={tone} />
+      <Badge {...look} />
     </li>
   );
 }
@@ -135,21 +138,5 @@ function Preview({ file, preview }: { file: File; preview: ImportPreview }): Rea
 }
 
 export function ImportInvoices(): ReactNode {
-  const { run, pending } = useAction();
-  const picker = useRef<HTMLInputElement>(null);
-
-  function choose({ target }: ChangeEvent<HTMLInputElement>): void {
-    const file = target.files?.[0];
-    if (file) run(previewOf(file));
-    target.value = "";
-  }
-
-  return (
-    <>
-      <Button pending={pending} onClick={() => picker.current?.click()}>
-        Import invoices
-      </Button>
-      <input ref={picker} type="file" accept=".csv,.tsv,.txt,text/csv" hidden onChange={choose} />
-    </>
-  );
+  return <FileButton label="Import invoices" accept=".csv,.tsv,.txt,text/csv" actionFor={previewOf} />;
 }

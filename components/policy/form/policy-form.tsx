@@ -1,7 +1,7 @@
 "use client";
 
 import { Form } from "@/components/form";
-import { openPreview } from "@/components/policy/preview/preview-button";
+import { openPreview } from "@/components/policy/preview/actions";
 import { Button, Notice } from "@/components/ui";
 import type { Policy } from "@/lib/ladder/policy";
 import { type ReactNode, useState } from "react";

@@ -1,8 +1,20 @@
 "use client";
 
-import { ActionButton, type Call, type Outcome } from "@/components/actions";
+import { ActionButton, type Call, type Outcome, type Trigger } from "@/components/actions";
 import { hrefWith, LinkButton } from "@/components/ui";
 import type { ReactNode } from "react";
+import type { Policy } from "@/lib/ladder/policy";
+
+type Ask = { remove: string } | { restore: number } | { shadow: true } | { policy: Policy; baseVersion: number };
+
+export function openPreview({ id }: { id: string }): Outcome {
+  return { goTo: `/policy?preview=${id}#preview` };
+}
+
+/** Changes nothing by itself: it opens the preview of its change. */
+export function PreviewButton({ ask, ...trigger }: Trigger & { ask: Ask }): ReactNode {
+  return <ActionButton size="sm" {...trigger} path="/api/policy/preview" body={ask} done={openPreview} />;
+}
 
 interface PreviewActionsProps {
   id: string;

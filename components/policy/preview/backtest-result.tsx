@@ -1,8 +1,18 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useCodeLabels } from "@/components/policy/code-labels";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
-import { Amount, Badge, Disclosure, formatCount, plural, Stat, Stats, Time, type Tone } from "@/components/ui";
+import {
+  Amount,
+  Badge,
+  Disclosure,
+  Stat,
+  Stats,
+  TextLink,
+  Time,
+  formatCount,
+  plural,
+  type Tone,
+} from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { type BacktestReport, type Decision, type Difference, type Shift, SHIFTS } from "@/lib/reports/backtest/report";
 
@@ -24,10 +34,10 @@ function DifferenceRow({ difference }: { difference: Difference }): ReactNode {
   return (
     <li className="space-y-0.5 py-2">
       <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
-        <Badge label={LOOK[shift].label} tone={LOOK[shift].tone} />
-        <Link href={`/r/${id}`} prefetch={false} className="link min-w-0">
+        <Badge {...LOOK[shift]} />
+        <TextLink href={`/r/${id}`} className="link min-w-0">
           <Amount usd={amountUsd} /> to <bdi>{payee}</bdi>
-        </Link>
+        </TextLink>
         <span className="min-w-0 note">
           <bdi>{agentId}</bdi> · <Time at={createdAt} />
         </span>

@@ -6,7 +6,7 @@ import type { PolicyVersion } from "@/lib/policy/versions";
 import type { ReactNode } from "react";
 import { BacktestPanel } from "./backtest-panel";
 import { ChangeList } from "./change-list";
-import { PreviewButton } from "./preview-button";
+import { PreviewButton } from "./actions";
 
 interface ShadowCardProps {
   shadow: ShadowDraft;

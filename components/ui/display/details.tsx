@@ -1,13 +1,15 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { Mono } from "@/components/ui/text/code";
 
 /** A definition list of `Detail`s. */
 export function Details({ children }: { children: ReactNode }): ReactNode {
   return <dl className="grid grid-cols-[6.5rem_minmax(0,1fr)] gap-x-4 gap-y-2">{children}</dl>;
 }
 
-/** Renders nothing without a value. */
-export function Detail({ label, children }: { label: string; children: ReactNode }): ReactNode {
+/** Renders nothing without a value. `code` is a value that is an id, an address or a hash. */
+export function Detail(props: { label: string; code?: string; children?: ReactNode }): ReactNode {
+  const { label, code, children = code && <Mono>{code}</Mono> } = props;
   if (children === undefined || children === null || children === false || children === "") return null;
   return (
     <>

@@ -20,6 +20,10 @@ export interface Column<Row> {
   quietHeader?: boolean;
 }
 
+export function actionsColumn<Row>(cell: Column<Row>["cell"]): Column<Row> {
+  return { header: "Actions", quietHeader: true, align: "right", cell };
+}
+
 interface TableProps<Row> {
   label: string;
   columns: Column<Row>[];

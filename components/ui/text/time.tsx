@@ -1,5 +1,6 @@
 "use client";
 
+import { clsx } from "clsx";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { DAY, HOUR, MINUTE, SECOND } from "@/lib/core/time";
 import { formatDuration } from "./format";
@@ -47,10 +48,11 @@ interface TimeProps {
   /** Epoch milliseconds or an ISO string. */
   at: number | string;
   format?: keyof typeof FORMATS | "relative";
+  className?: string;
 }
 
 /** In the reader's own zone, with UTC on hover. */
-export function Time({ at, format = "short" }: TimeProps): ReactNode {
+export function Time({ at, format = "short", className }: TimeProps): ReactNode {
   const now = useNow(format === "relative" ? 10 * SECOND : DAY);
   const date = new Date(at);
   const iso = date.toISOString();
@@ -58,7 +60,7 @@ export function Time({ at, format = "short" }: TimeProps): ReactNode {
     <time
       dateTime={iso}
       title={`${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC`}
-      className="whitespace-nowrap tabular-nums"
+      className={clsx("whitespace-nowrap tabular-nums", className)}
     >
       {now === undefined ? `${iso.slice(11, 16)} UTC` : describe(date, format, now)}
     </time>

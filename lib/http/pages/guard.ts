@@ -35,11 +35,11 @@ export const currentVisit = cache(async (): Promise<Visit> => {
 
 /**
  * Every page calls this before it reads anything; a layout's call does not guard the pages inside it. Anyone else
- * is sent to sign in, and then back to the address they asked for (`returnTo`, if proxy.ts did not see it).
+ * is sent to sign in, and then back to the address they asked for, which proxy.ts notes.
  */
-export async function requirePage(access: "viewer" | "owner", returnTo = "/"): Promise<Visit & { caller: Person }> {
+export async function requirePage(access: "viewer" | "owner"): Promise<Visit & { caller: Person }> {
   const { caller, ...visit } = await currentVisit();
   if (caller && caller.role !== "agent" && actsAs(caller, access)) return { ...visit, caller };
-  const asked = returnPath((await headers()).get(PAGE_PATH_HEADER) ?? returnTo);
+  const asked = returnPath((await headers()).get(PAGE_PATH_HEADER));
   redirect(signInPath(asked, actsAs(caller, "viewer") ? "owner" : undefined));
 }

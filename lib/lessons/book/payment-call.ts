@@ -19,7 +19,7 @@ export function matchIntent(lessons: readonly Lesson[], intent: object): Matches
   return matchLessons(lessons, { tool: PAYMENT_TOOL, input: intent }, PATIENCE_MS);
 }
 
-export function coversPayments(lesson: Lesson): boolean {
+function coversPayments(lesson: Lesson): boolean {
   return matchIntent([{ ...lesson, field: undefined, pattern: "", unless: undefined }], { any: "" }).fired.length > 0;
 }
 

@@ -1,8 +1,7 @@
 import { ActionButton } from "@/components/actions";
-import { DailyGrant, Replies, Wallets } from "@/components/payees/handling";
-import { signalsOf } from "@/components/payees/payees-table";
+import { DailyGrant, Replies, Setting, Wallets } from "@/components/payees/handling";
+import { StandingBadge, signalsOf } from "@/components/payees/payees-table";
 import { PolicyChange } from "@/components/payees/policy-change";
-import { StandingBadge } from "@/components/payees/standing";
 import { PaymentsTable } from "@/components/payments/payments-table";
 import { Amount, Card, EmptyState, Notice, Page, type PageProps, Stat, Stats, hrefWith, plural } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
@@ -46,7 +45,7 @@ function Actions({ profile: { payee, standing, entry = payee.id } }: { profile: 
 }
 
 export default async function PayeePage({ params }: PageProps<"payee">): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/payees");
+  const { runtime, caller } = await requirePage("viewer");
   const parsed = parsePayee((await params).payee, "any");
   const [profile] = await readProfiles(runtime, "payee" in parsed ? [parsed.payee] : []);
   if (!profile) notFound();
@@ -77,16 +76,7 @@ export default async function PayeePage({ params }: PageProps<"payee">): Promise
         <Notice
           tone="warn"
           title="Every payment to it comes to the owner"
-          actions={
-            canAct && (
-              <ActionButton
-                label="Stop asking me"
-                size="sm"
-                path={`/api/payees/${payee.id}`}
-                body={{ forgive: true }}
-              />
-            )
-          }
+          actions={canAct && <Setting of={payee} label="Stop asking me" body={{ forgive: true }} />}
         >
           {trust.overchargedAt
             ? "It once took more than was approved."

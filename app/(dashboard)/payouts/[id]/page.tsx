@@ -1,7 +1,7 @@
 import { AgentPanel } from "@/components/payouts/agent/agent-panel";
+import { CertificateNotice } from "@/components/payouts/incident/certificate";
 import { EvidenceCard } from "@/components/payouts/incident/evidence";
-import { History } from "@/components/payouts/incident/history";
-import { CertificateNotice, IncidentFacts } from "@/components/payouts/incident/incident-facts";
+import { History, IncidentFacts } from "@/components/payouts/incident/facts";
 import { Attempts, Funding } from "@/components/payouts/incident/money-trail";
 import { OwnerActions } from "@/components/payouts/incident/owner-actions";
 import { Recommendation } from "@/components/payouts/incident/recommendation";
@@ -10,7 +10,7 @@ import { StateBadge } from "@/components/payouts/labels";
 import { Drafts } from "@/components/payouts/mail/drafts";
 import { Inbox } from "@/components/payouts/mail/inbox";
 import { NotSetUp } from "@/components/payouts/not-set-up";
-import { LinkButton, MockLabel, Page, readQuery } from "@/components/ui";
+import { LinkButton, MockLabel, Page, readQuery, type PageProps } from "@/components/ui";
 import { isTripwireError } from "@/lib/core/errors";
 import { formatMoney } from "@/lib/core/money/currency";
 import { actsAs } from "@/lib/identity/principal";
@@ -19,7 +19,6 @@ import { amountOf } from "@/lib/payouts/incidents/facts";
 import { incidentQuerySchema } from "@/lib/payouts/views/board";
 import { readIncident } from "@/lib/payouts/views/incident";
 import type { Metadata } from "next";
-import type { PageProps } from "@/components/ui";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 
@@ -27,10 +26,8 @@ export const metadata: Metadata = { title: "Payout" };
 
 export default async function IncidentPage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
   const { id } = await params;
-  const {
-    runtime: { payouts },
-    caller,
-  } = await requirePage("viewer", `/payouts/${id}`);
+  const { runtime, caller } = await requirePage("viewer");
+  const { payouts } = runtime;
   if (!payouts) return <NotSetUp />;
   const { cursor } = await readQuery(searchParams);
   const before = incidentQuerySchema.shape.cursor.safeParse(cursor).data;

@@ -1,4 +1,4 @@
-import { ActionButton } from "@/components/actions";
+import { DeleteButton } from "@/components/actions";
 import { METHOD_LABELS } from "@/components/payouts/labels";
 import { NotSetUp } from "@/components/payouts/not-set-up";
 import { EnterInvoice } from "@/components/payouts/suppliers/enter-invoice";
@@ -48,11 +48,8 @@ const ACTIONS: Column<Supplier> = {
   cell: (supplier) => (
     <div className="flex gap-2 max-sm:flex-col">
       <EnterInvoice supplier={supplier} />
-      <ActionButton
+      <DeleteButton
         label="Remove"
-        size="sm"
-        variant="danger"
-        method="DELETE"
         path={`/api/payouts/suppliers/${encodeURIComponent(supplier.payee)}`}
         done="Supplier removed"
         confirm={{
@@ -66,10 +63,8 @@ const ACTIONS: Column<Supplier> = {
 };
 
 export default async function SuppliersPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const {
-    runtime: { payouts },
-    caller,
-  } = await requirePage("viewer", "/payouts/suppliers");
+  const { runtime, caller } = await requirePage("viewer");
+  const { payouts } = runtime;
   if (!payouts) return <NotSetUp />;
   const { cursor } = await readQuery(searchParams);
   const { suppliers, nextCursor } = await listSuppliers(payouts, cursor);

@@ -8,10 +8,10 @@ import { currentVersion } from "@/lib/policy/versions";
 export const metadata: Metadata = { title: "Policy values" };
 
 export default async function EditPolicyPage(): Promise<ReactNode> {
-  const { runtime } = await requirePage("owner", "/policy/edit");
+  const { runtime } = await requirePage("owner");
   const { policy, version } = await currentVersion(runtime.db.read);
   return (
-    <PolicyFrame path="/policy/edit" owner>
+    <PolicyFrame path="/policy/edit">
       <PolicyForm policy={policy} version={version} />
     </PolicyFrame>
   );

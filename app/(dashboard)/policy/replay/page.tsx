@@ -26,9 +26,9 @@ async function Replayed({ db }: { db: Database }): Promise<ReactNode> {
 }
 
 export default async function ReplayPage(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", "/policy/replay");
+  const { runtime } = await requirePage("viewer");
   return (
-    <PolicyFrame path="/policy/replay" owner={caller.role === "owner"}>
+    <PolicyFrame path="/policy/replay">
       <Suspense
         fallback={<Notice>Running six weeks of payments through the ladder, twice. This takes a few seconds.</Notice>}
       >

@@ -1,6 +1,6 @@
 import { PolicyFrame } from "@/components/policy/frame";
 import { ChangeList } from "@/components/policy/preview/change-list";
-import { PreviewButton } from "@/components/policy/preview/preview-button";
+import { PreviewButton } from "@/components/policy/preview/actions";
 import { Badge, Card, Pager, Time, readQuery, type PageProps } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { currentVersion, listVersions, type VersionEntry } from "@/lib/policy/versions";
@@ -9,7 +9,6 @@ import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Policy versions" };
 
-const PATH = "/policy/versions";
 const HOW: Record<VersionEntry["source"], string> = {
   default: "Set by",
   file: "Loaded by",
@@ -18,7 +17,7 @@ const HOW: Record<VersionEntry["source"], string> = {
 };
 
 export default async function VersionsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer", PATH);
+  const { runtime, caller } = await requirePage("viewer");
   const cursor = Number.parseInt((await readQuery(searchParams)).cursor ?? "", 10) || undefined;
   const [{ versions, nextCursor }, inForce] = await Promise.all([
     listVersions(runtime.db.read, cursor),
@@ -26,7 +25,7 @@ export default async function VersionsPage({ searchParams }: PageProps): Promise
   ]);
   const owner = caller.role === "owner";
   return (
-    <PolicyFrame path={PATH} owner={owner}>
+    <PolicyFrame path="/policy/versions">
       <Card
         flush
         title="Versions"

@@ -2,16 +2,14 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { LessonOffer } from "@/components/lessons/lesson-offer";
-import { EnrolBanner } from "@/components/passkeys/enrol-banner";
+import { EnrolBanner } from "@/components/passkeys/passkeys-section";
 import { Approval } from "@/components/receipt/approval";
-import { IntentCard, PaymentCard, ResponseCard } from "@/components/receipt/facts";
-import { Heading } from "@/components/receipt/heading";
-import { Outcome, OwnerActions } from "@/components/receipt/outcome";
-import { PeopleCard } from "@/components/receipt/people-card";
+import { IntentCard, PaymentCard, PeopleCard, ResponseCard } from "@/components/receipt/facts";
+import { Heading, Outcome, OwnerActions } from "@/components/receipt/outcome";
 import { TooFewPeople } from "@/components/people/quorum-notices";
 import { Steps } from "@/components/receipt/steps";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
-import { Amount, Card, Detail, Details, Mono, type PageProps, TextLink, Time, hrefWith } from "@/components/ui";
+import { Amount, Card, Detail, Details, type PageProps, TextLink, Time, hrefWith } from "@/components/ui";
 import { requirePage } from "@/lib/http/pages/guard";
 import { listPeople } from "@/lib/identity/people";
 import { approvalTerms, fineWouldCount } from "@/lib/payments/actions";
@@ -25,7 +23,7 @@ export const metadata: Metadata = { title: "Receipt" };
 
 export default async function ReceiptPage({ params }: PageProps<"id">): Promise<ReactNode> {
   const { id } = await params;
-  const { runtime, caller } = await requirePage("viewer", `/r/${id}`);
+  const { runtime, caller } = await requirePage("viewer");
   const payment = await findPayment(runtime.db.read, id);
   if (!payment) notFound();
   const [receipt, rules, [profile], refunded] = await Promise.all([
@@ -77,9 +75,7 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
           {receipt.payment && <PaymentCard payment={receipt.payment} />}
           <Card title="Record">
             <Details>
-              <Detail label="Receipt">
-                <Mono>{id}</Mono>
-              </Detail>
+              <Detail label="Receipt" code={id} />
               <Detail label="Created">
                 <Time at={receipt.createdAt} format="full" />
               </Detail>

@@ -1,5 +1,4 @@
-import { WalletLines } from "@/components/payouts/incident/certificate";
-import { CertificateNotice } from "@/components/payouts/incident/incident-facts";
+import { CertificateNotice, WalletLines } from "@/components/payouts/incident/certificate";
 import { NotSetUp } from "@/components/payouts/not-set-up";
 import { ProofButton } from "@/components/proofs/proof-button";
 import {
@@ -28,7 +27,7 @@ export const metadata: Metadata = { title: "Certificate" };
 
 export default async function CertificatePage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
   const { id } = await params;
-  const { runtime } = await requirePage("viewer", `/payouts/${id}/certificate`);
+  const { runtime } = await requirePage("viewer");
   if (!runtime.payouts) return <NotSetUp />;
   const certificate = await readCertificate(runtime.payouts, id, (await readQuery(searchParams)).certificate);
   if (!certificate) notFound();
@@ -91,9 +90,7 @@ export default async function CertificatePage({ params, searchParams }: PageProp
       ))}
       <Card title="Signature" description="Checked each time this page is drawn." className="break-inside-avoid">
         <Details>
-          <Detail label="Certificate">
-            <Mono>{certificate.id}</Mono>
-          </Detail>
+          <Detail label="Certificate" code={certificate.id} />
           <Detail label="Issued">
             <Time at={body.issuedAt} format="full" /> by {body.issuedBy}
           </Detail>
@@ -107,20 +104,14 @@ export default async function CertificatePage({ params, searchParams }: PageProp
                 </p>
               ))}
           </Detail>
-          <Detail label="Payment">
-            <Mono>{body.paymentId}</Mono>
-          </Detail>
+          <Detail label="Payment" code={body.paymentId} />
           <Detail label="Ledger head">
             <Mono>
               #{body.ledgerHead.seq} {body.ledgerHead.hash}
             </Mono>
           </Detail>
-          <Detail label="Fingerprint">
-            <Mono>{certificate.fingerprint}</Mono>
-          </Detail>
-          <Detail label="Signature">
-            <Mono>{certificate.signature}</Mono>
-          </Detail>
+          <Detail label="Fingerprint" code={certificate.fingerprint} />
+          <Detail label="Signature" code={certificate.signature} />
         </Details>
       </Card>
     </Page>

@@ -1,9 +1,35 @@
+import { METHOD_LABELS } from "@/components/payouts/labels";
 import { Actor } from "@/components/people/actor";
 import { ScreenedText } from "@/components/receipt/screened-text";
-import { Card, Pager, Time, Timeline, TimelineItem, type Tone } from "@/components/ui";
+import { Card, Detail, Details, Pager, TextLink, Time, Timeline, TimelineItem, type Tone } from "@/components/ui";
 import type { HistoryEntry } from "@/lib/payouts/views/history";
 import type { IncidentView } from "@/lib/payouts/views/incident";
+import Link from "next/link";
 import type { ReactNode } from "react";
+
+export function IncidentFacts({ view: { incident, supplier } }: { view: IncidentView }): ReactNode {
+  return (
+    <Card title="Invoice">
+      <Details>
+        <Detail label="Supplier">
+          <Link href={`/payees/${incident.payee}`} className="link wrap-anywhere">
+            {incident.payee}
+          </Link>
+        </Detail>
+        <Detail label="Account">
+          {supplier ? `${supplier.account} by ${METHOD_LABELS[supplier.method]}` : "No longer registered"}
+        </Detail>
+        <Detail label="Opened">
+          <Time at={incident.createdAt} />
+        </Detail>
+        <Detail label="Payment">
+          <TextLink href={`/r/${incident.paymentId}`}>Open the receipt</TextLink>
+        </Detail>
+        <Detail label="Incident" code={incident.id} />
+      </Details>
+    </Card>
+  );
+}
 
 function toneOf({ type }: HistoryEntry): Tone {
   if (/refused|revoked/.test(type)) return "bad";

@@ -1,13 +1,66 @@
 "use client";
 
 import { createContext, type ReactNode, use, useState } from "react";
-import { ActionButton, type Outcome } from "@/components/actions";
+import { ActionButton, PasskeyError, callApi, type Call, type Outcome, type Trigger } from "@/components/actions";
 import { Checkbox } from "@/components/form";
 import { RESOLVE_WARNINGS } from "@/components/receipt/unconfirmed-actions";
-import { From, plural } from "@/components/ui";
+import { whatHappenedToAll } from "@/components/receipt/what-happened";
+import { From, plural, type Confirmation } from "@/components/ui";
+import { messageOf } from "@/lib/core/errors";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { Refused } from "@/lib/http/routes/decisions";
-import { toldOfAll } from "./bulk-button";
+import type { Receipt } from "@/lib/payments/receipts/schema";
+
+/** One call after another. One that fails does not stop the rest, unless the passkey was withheld. */
+async function callEach(calls: Call[]): Promise<Outcome> {
+  const receipts: Receipt[] = [];
+  const refusals: string[] = [];
+  for (const [place, call] of calls.entries()) {
+    try {
+      receipts.push(await callApi(call));
+    } catch (error) {
+      if (error instanceof PasskeyError)
+        return whatHappenedToAll(receipts, [...refusals, ...calls.slice(place).map(() => error.message)]);
+      refusals.push(messageOf(error));
+    }
+  }
+  return whatHappenedToAll(receipts, refusals);
+}
+
+export function BulkButton({ calls, ...button }: Trigger & { calls: Call[]; confirm: Confirmation }): ReactNode {
+  return (
+    <ActionButton
+      {...button}
+      disabled={calls.length === 0}
+      send={() => callEach(calls)}
+      done={(outcome: Outcome) => outcome}
+    />
+  );
+}
+
+interface ApproveAllProps {
+  payments: { id: string; terms: string }[];
+  confirm: Confirmation;
+}
+
+function toldOfAll({ receipts, refused }: { receipts: Receipt[]; refused: Refused }): Outcome {
+  return whatHappenedToAll(
+    receipts,
+    refused.map(({ error }) => error),
+  );
+}
+
+export function ApproveAll({ payments, confirm }: ApproveAllProps): ReactNode {
+  return (
+    <ActionButton
+      label="Approve all"
+      path="/api/stepup?wait=3"
+      body={{ payments }}
+      confirm={confirm}
+      done={toldOfAll}
+    />
+  );
+}
 
 const ANSWERS = [
   ["paid", "Mark paid"],

@@ -1,7 +1,9 @@
-import { BarChart, Card, EmptyState } from "@/components/ui";
+import { Amount, BarChart, BarList, Card, EmptyState, formatCount } from "@/components/ui";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
+import { labelOf, type Code } from "@/lib/ladder/codes";
 import type { DailySpend } from "@/lib/reports/overview";
 import type { ReactNode } from "react";
+import type { Share } from "@/lib/reports/sums";
 
 const DAY_LABEL = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric", timeZone: "UTC" });
 
@@ -25,6 +27,32 @@ export function Spend({ spend, dailyAllowanceMicros, tabs }: SpendProps): ReactN
           format={(micros) => formatUsd(Math.round(micros)).replace(/\.00$/, "")}
           line={dailyAllowanceMicros ? { label: "Allowance for a day", value: dailyAllowanceMicros } : undefined}
         />
+      )}
+    </Card>
+  );
+}
+
+export function Stopped({ reasons }: { reasons: Share[] }): ReactNode {
+  const items = reasons.map(({ key, micros, count }) => ({
+    label: labelOf(key as Code),
+    value: micros,
+    shown: (
+      <>
+        <span className="text-muted">{formatCount(count)} for </span>
+        <Amount micros={micros} />
+      </>
+    ),
+  }));
+  return (
+    <Card
+      title="What Tripwire stopped"
+      description="By the rule, check or person that refused it"
+      seeAll={items.length > 0 ? "/payments?status=blocked" : undefined}
+    >
+      {items.length > 0 ? (
+        <BarList items={items} tone="bad" />
+      ) : (
+        <EmptyState title="Nothing was stopped">Refused payments are counted here by reason.</EmptyState>
       )}
     </Card>
   );

@@ -1,6 +1,6 @@
 "use client";
 
-import { Check, Copy } from "lucide-react";
+import { Check, Copy, Printer } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "./button";
 import { toast } from "@/components/ui/overlays/toast";
@@ -29,6 +29,14 @@ export function CopyButton({ text, label = "Copy", iconOnly, size = "sm" }: Copy
       <span aria-live="polite" className={iconOnly ? "sr-only" : undefined}>
         {copied ? "Copied" : label}
       </span>
+    </Button>
+  );
+}
+
+export function PrintButton(): ReactNode {
+  return (
+    <Button onClick={() => window.print()}>
+      <Printer aria-hidden /> Print
     </Button>
   );
 }

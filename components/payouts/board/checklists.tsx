@@ -1,7 +1,10 @@
-import type { ReactNode } from "react";
 import { Checklist } from "@/components/ui";
+import { hasDemoIncidents } from "@/lib/demo/payouts/incidents";
+import { readTour } from "@/lib/payouts/agent/transcript";
 import type { Payouts } from "@/lib/payouts/context";
 import { listSuppliers } from "@/lib/payouts/suppliers/suppliers";
+import { getRuntime } from "@/lib/runtime/current";
+import type { ReactNode } from "react";
 
 const STEPS = {
   limits: {
@@ -28,4 +31,25 @@ export async function FirstInvoice({
   const supplier = hasInvoices || (await listSuppliers(payouts)).suppliers.length > 0;
   const done = { limits: allowanceUsd > 0 && perInvoiceCapUsd > 0, supplier, invoice: hasInvoices };
   return <Checklist title="Pay your first invoice" steps={STEPS} done={done} />;
+}
+
+const TOUR = {
+  seeded: { title: "Load the demo incidents", hint: "Seven invoices, each in its own trouble" },
+  worked: { title: "Let the agent work them all", hint: "It waits, replaces, funds and escalates" },
+  attacked: { title: "Try to break it", hint: "Told to pay twice, it is refused" },
+  tookOver: { title: "Take one over", hint: "Decide an incident yourself" },
+  certified: { title: "Get one certified", hint: "Run the agent again after the hold" },
+};
+
+/** Only where no real money moves, and only until every step is done. */
+export async function StartHere(): Promise<ReactNode> {
+  const runtime = await getRuntime();
+  if (!runtime.payouts?.sandbox) return null;
+  return (
+    <Checklist
+      title="Start here"
+      steps={TOUR}
+      done={{ seeded: await hasDemoIncidents(runtime.db.read), ...(await readTour(runtime)) }}
+    />
+  );
 }
