@@ -3,7 +3,7 @@ import { type Environment, readEnvironment, type Variables } from "./environment
 import { CA_FILE_NAMES } from "./network";
 
 /** Whoever holds one of these can pay, so its value is withheld under any other name too. */
-const PAYS = /^(TRIPWIRE_(AGENT_KEYS?|OWNER_TOKEN|SECRET|WALLET_PASSPHRASE)|X402_.*PRIVATE_KEY)$/;
+const PAYS = /^(TRIPWIRE_(AGENT_KEYS?|OWNER_TOKEN|SECRET|WALLET_PASSPHRASE)|X402_.*(PRIVATE_KEY|PHRASE)|AWX_API_KEY)$/;
 const SHORTEST_RECOGNISED_SECRET = 8;
 
 /** Tripwire reads this too, but it is the usual name of a program's own key. */
