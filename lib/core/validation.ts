@@ -51,3 +51,9 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   const issues = issuesOf(parsed.error);
   throw new TripwireError("invalid_request", `${what} is not valid. ${describeIssues(issues)}`, { issues });
 }
+
+/** Makes the errors for faults in one thing's fields that no schema can see, in the form that `parseInput` gives. */
+export function faultsIn(what: string): (path: string, message: string) => TripwireError {
+  return (path, message) =>
+    new TripwireError("invalid_request", `${what} is not valid. ${path}: ${message}`, { issues: [{ path, message }] });
+}

@@ -1,5 +1,6 @@
 import { TripwireError } from "@/lib/core/errors";
 import { canonicalJson } from "@/lib/core/json";
+import { faultsIn } from "@/lib/core/validation";
 import { ROLES, sealedPeople } from "@/lib/db/schema/identity";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { requireAsSealed } from "@/lib/ledger/seals";
@@ -43,11 +44,7 @@ export function widensApproval(from: Post, to: Post): boolean {
   );
 }
 
-function invalid(path: string, message: string): TripwireError {
-  return new TripwireError("invalid_request", `The person is not valid. ${path}: ${message}`, {
-    issues: [{ path, message }],
-  });
-}
+const invalid = faultsIn("The person");
 
 /** A name as the eye takes it. */
 function fold(name: string): string {

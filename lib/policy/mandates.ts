@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { isoTime } from "@/lib/core/time";
-import { optional, strictObject } from "@/lib/core/validation";
+import { faultsIn, optional, strictObject } from "@/lib/core/validation";
 import { mandates, sealedMandates } from "@/lib/db/schema/policy";
 import { agentIdSchema, intentRequestSchema } from "@/lib/ladder/intent";
 import type { Store } from "@/lib/ledger/store";
@@ -29,11 +29,7 @@ export const mandateRequestSchema = strictObject({
   payees: optional(z.array(z.string().max(2000)).min(1, "must name a payee; leave it out to allow any").max(100)),
 });
 
-function invalid(path: string, message: string): TripwireError {
-  return new TripwireError("invalid_request", `The mandate is not valid. ${path}: ${message}`, {
-    issues: [{ path, message }],
-  });
-}
+const invalid = faultsIn("The mandate");
 
 export function mandateTerms(
   request: z.output<typeof mandateRequestSchema>,

@@ -8,7 +8,8 @@ import type { Gate } from "@/lib/identity/gate";
 import { distinctAgents, foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
 import type { RulesInForce } from "@/lib/policy/in-force";
 import { standingsByAgent } from "@/lib/safety/agent-standing";
-import { and, eq, gte, lt, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
+import { SUMS, talliedIn } from "./sums";
 
 const PAGE_SIZE = 50;
 
@@ -24,12 +25,11 @@ export interface AgentSummary {
 
 /** What each spelling of an agent has paid today and this month. */
 function paidThisMonth(db: Sql, now: number): Promise<{ key: string; today: Micros; month: Micros }[]> {
-  const { startsAt, endsAt } = spanOf("month", now);
   const today = sql<number>`sum(iif(${tallies.bucket} = ${spanOf("day", now).startsAt}, ${tallies.micros}, 0))`;
   return db
-    .select({ key: tallies.key, today, month: sql<number>`sum(${tallies.micros})` })
+    .select({ key: tallies.key, today, month: SUMS.micros })
     .from(tallies)
-    .where(and(eq(tallies.name, "agent_day"), gte(tallies.bucket, startsAt), lt(tallies.bucket, endsAt)))
+    .where(talliedIn("agent_day", spanOf("month", now)))
     .groupBy(tallies.key);
 }
 

@@ -1,4 +1,4 @@
-import { and, eq, gte, inArray, sql } from "drizzle-orm";
+import { and, eq, gte, inArray } from "drizzle-orm";
 import { DAY } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import { allowanceLimit } from "@/lib/ladder/limits";
@@ -6,6 +6,7 @@ import type { Micros } from "@/lib/core/money/usd";
 import { readTotal } from "@/lib/payments/limits/totals";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Status } from "@/lib/payments/receipts/schema";
+import { sumCounted } from "./sums";
 
 /** Counted against the allowance, but not known to be paid. */
 export const UNRESOLVED: Status[] = ["payment_unknown", "paying", "pending_human", "pending_network"];
@@ -30,15 +31,8 @@ export async function readAllowance(engine: PaymentEngine): Promise<Allowance> {
     eq(payments.kind, "purchase"),
     gte(payments.createdAt, scope.startsAt),
   );
-  const [spent, open] = await Promise.all([
-    readTotal(db, scope),
-    db
-      .select({ micros: sql<number | null>`sum(${payments.countedMicros})` })
-      .from(payments)
-      .where(isOpen)
-      .get(),
-  ]);
-  const allowance = { maxMicros, spentMicros: spent.micros, reservedMicros: open?.micros ?? 0 };
+  const [spent, open] = await Promise.all([readTotal(db, scope), sumCounted(db, isOpen)]);
+  const allowance = { maxMicros, spentMicros: spent.micros, reservedMicros: open.micros };
   if (rules.policy.resetPeriod === "never") return allowance;
   return {
     ...allowance,

@@ -1,10 +1,10 @@
-import { asc, count, desc, eq, or, type SQL } from "drizzle-orm";
+import { asc, count, desc, eq, or } from "drizzle-orm";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import { codesOf, type Payment } from "@/lib/payments/state/payment";
 import { countNeedingOwner, type PayoutNeed, readPayoutNeeds } from "@/lib/payouts/views/needs";
 import { type AgentStanding, listStandings } from "@/lib/safety/agent-standing";
-import { findPayments, IS_UNCONFIRMED } from "@/lib/payments/state/rows";
+import { findFirst, IS_UNCONFIRMED } from "@/lib/payments/state/rows";
 
 const APPROVALS_READ = 200;
 const UNCONFIRMED_SHOWN = 10;
@@ -25,23 +25,10 @@ export interface NeedsYou {
 
 const IS_WAITING = eq(payments.status, "pending_human");
 
-async function findFirst(db: Sql, limit: number, where: SQL, order: SQL[]): Promise<Payment[]> {
-  const rows = await db
-    .select({ id: payments.id })
-    .from(payments)
-    .where(where)
-    .orderBy(...order)
-    .limit(limit);
-  return findPayments(
-    db,
-    rows.map(({ id }) => id),
-  );
-}
-
 export async function readNeedsYou(db: Sql): Promise<NeedsYou> {
   const [waiting, unconfirmed, pausedAgents, payouts] = await Promise.all([
-    findFirst(db, APPROVALS_READ + 1, IS_WAITING, [asc(payments.createdAt), asc(payments.seq)]),
-    findFirst(db, UNCONFIRMED_SHOWN + 1, IS_UNCONFIRMED, [desc(payments.createdAt), desc(payments.seq)]),
+    findFirst(db, APPROVALS_READ + 1, IS_WAITING, asc(payments.createdAt), asc(payments.seq)),
+    findFirst(db, UNCONFIRMED_SHOWN + 1, IS_UNCONFIRMED, desc(payments.createdAt), desc(payments.seq)),
     listStandings(db, { pausedOnly: true }),
     readPayoutNeeds(db, PAYOUTS_SHOWN),
   ]);

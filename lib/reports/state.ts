@@ -20,6 +20,7 @@ import { cursorOf, listPayments, MAX_PAGE } from "@/lib/payments/receipts/search
 import { listStandings, standingsByAgent } from "@/lib/safety/agent-standing";
 import { readHalt } from "@/lib/safety/halt";
 import { and, eq, inArray, sql } from "drizzle-orm";
+import { COUNTED } from "./sums";
 
 /** Programs poll the state, so it shows only the start of what was bought, and fewer receipts when they are large. */
 const EXCERPT_BYTES = 512;
@@ -69,7 +70,7 @@ async function spendIn(db: Sql, scope: Scope): Promise<Pick<State, "spentUsd" | 
     sql`${payments.createdAt} >= ${scope.startsAt}`,
   );
   const [{ spent = 0, reserved = 0 } = {}] = await db
-    .select({ spent: counterOrSum(db, scope), reserved: sql<number>`coalesce(sum(${payments.countedMicros}), 0)` })
+    .select({ spent: counterOrSum(db, scope), reserved: COUNTED.micros })
     .from(payments)
     .where(underWay);
   return { spentUsd: toUsd(spent), reservedUsd: toUsd(reserved) };

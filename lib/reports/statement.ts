@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, gte, inArray, lt, min, ne, sql } from "drizzle-orm";
+import { and, desc, eq, gt, gte, inArray, lt, min, ne, type SQL, sql } from "drizzle-orm";
 import type { Micros } from "@/lib/core/money/usd";
 import type { Span } from "@/lib/core/time";
 import { payments, tallies } from "@/lib/db/schema/payments";
@@ -7,10 +7,10 @@ import type { Sql } from "@/lib/db/sql";
 import type { Total } from "@/lib/ladder/limits";
 import { IS_REFUND } from "@/lib/payments/amounts";
 import { readBankFees } from "@/lib/payments/limits/tallies";
-import { asPayment, type Payment } from "@/lib/payments/state/payment";
-import { findPayments } from "@/lib/payments/state/rows";
+import type { Payment } from "@/lib/payments/state/payment";
+import { findFirst } from "@/lib/payments/state/rows";
 import { UNRESOLVED } from "./allowance";
-import { rank, type Ranking, type Share, sumOf, talliedIn } from "./sums";
+import { rank, type Ranking, type Share, sumCounted, sumOf, talliedIn } from "./sums";
 import { readWalletStatement, type WalletStatement } from "./wallet";
 
 const ROWS_SHOWN = 50;
@@ -59,41 +59,33 @@ async function rankTags(db: Sql, month: Span): Promise<Statement["byTag"]> {
   return Promise.all(names.map(async (tag) => ({ ...tag, top: await valuesOf(tag.name) })));
 }
 
-async function sumRefunded(db: Sql, { startsAt, endsAt }: Span): Promise<Micros> {
-  const inMonth = and(gte(sql`+${payments.createdAt}`, startsAt), lt(sql`+${payments.createdAt}`, endsAt));
+/** The plus keeps SQLite off the index by time: what is looked for is rare, and a month's payments may be millions. */
+const CREATED_AT = sql`+${payments.createdAt}`;
+
+function createdIn({ startsAt, endsAt }: Span): SQL | undefined {
+  return and(gte(CREATED_AT, startsAt), lt(CREATED_AT, endsAt));
+}
+
+async function sumRefunded(db: Sql, month: Span): Promise<Micros> {
   const refunded = await db
     .select({ micros: sql<number | null>`sum(${transfers.micros})` })
     .from(transfers)
     .crossJoin(payments)
-    .where(and(IS_NO_PAYMENT, IS_REFUND, eq(payments.id, transfers.paymentId), inMonth))
+    .where(and(IS_NO_PAYMENT, IS_REFUND, eq(payments.id, transfers.paymentId), createdIn(month)))
     .get();
   return refunded?.micros ?? 0;
 }
 
 /** The newest of the payments that make up the month's paid total. An invoice that came back is approved, but not among them. */
-export async function readPaidLines(db: Sql, { startsAt, endsAt }: Span): Promise<Payment[]> {
+export function readPaidLines(db: Sql, { startsAt, endsAt }: Span): Promise<Payment[]> {
   const isPaid = and(eq(payments.status, "approved"), eq(sql`+${payments.resultState}`, "paid"));
-  const rows = await db
-    .select({ id: payments.id })
-    .from(payments)
-    .where(and(isPaid, gte(payments.createdAt, startsAt), lt(payments.createdAt, endsAt)))
-    .orderBy(desc(payments.createdAt), desc(payments.seq))
-    .limit(LINES_SHOWN);
-  return findPayments(
-    db,
-    rows.map(({ id }) => id),
-  );
+  const inMonth = and(gte(payments.createdAt, startsAt), lt(payments.createdAt, endsAt));
+  return findFirst(db, LINES_SHOWN, and(isPaid, inMonth), desc(payments.createdAt), desc(payments.seq));
 }
 
 export async function firstPaymentAt(db: Sql): Promise<number | undefined> {
-  return (
-    (
-      await db
-        .select({ at: min(payments.createdAt) })
-        .from(payments)
-        .get()
-    )?.at ?? undefined
-  );
+  const [first] = await db.select({ at: min(payments.createdAt) }).from(payments);
+  return first?.at ?? undefined;
 }
 
 /** A payment belongs to the month in which it was reserved, however much later it settled. */
@@ -105,8 +97,7 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
     .where(and(gt(payments.invoiceKey, ""), ne(payments.resultState, "paid")));
   const isOpen = and(
     sql`${payments.seq} in (select seq from ${undecided} union select seq from ${sentBack})`,
-    gte(sql`+${payments.createdAt}`, month.startsAt),
-    lt(sql`+${payments.createdAt}`, month.endsAt),
+    createdIn(month),
   );
   const [byTag, wallet, byPayee, byAgent, byCategory, fees, bankFeeMicros, stopped, refundedMicros, open, oldest] =
     await Promise.all([
@@ -119,19 +110,9 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
       readBankFees(db, month),
       sumOf(db, "stopped_day", month),
       sumRefunded(db, month),
-      db
-        .select({ micros: sql<number | null>`sum(${payments.countedMicros})`, count: count() })
-        .from(payments)
-        .where(isOpen)
-        .get(),
-      // The plus keeps SQLite on the status index: open payments are few, and a month's may be millions.
-      db
-        .select()
-        .from(payments)
-        .where(isOpen)
-        .orderBy(sql`+${payments.createdAt}`)
-        .limit(ROWS_SHOWN),
+      sumCounted(db, isOpen),
+      findFirst(db, ROWS_SHOWN, isOpen, CREATED_AT),
     ]);
-  const unresolved = { micros: open?.micros ?? 0, count: open?.count ?? 0, oldest: oldest.map(asPayment) };
+  const unresolved = { ...open, oldest };
   return { byPayee, byAgent, byCategory, byTag, wallet, fees, bankFeeMicros, stopped, refundedMicros, unresolved };
 }

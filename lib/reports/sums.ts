@@ -1,6 +1,6 @@
-import { and, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import type { Span } from "@/lib/core/time";
-import { tallies } from "@/lib/db/schema/payments";
+import { payments, tallies } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
 import type { Total } from "@/lib/ladder/limits";
 import type { TallyName } from "@/lib/payments/limits/tallies";
@@ -19,6 +19,13 @@ export const SUMS = {
   micros: sql<number>`coalesce(sum(${tallies.micros}), 0)`,
   count: sql<number>`coalesce(sum(${tallies.count}), 0)`,
 };
+
+/** The same of payments' rows: what they count against the limits, and how many they are. */
+export const COUNTED = { micros: sql<number>`coalesce(sum(${payments.countedMicros}), 0)`, count: count() };
+
+export async function sumCounted(db: Sql, where: SQL | undefined): Promise<Total> {
+  return (await db.select(COUNTED).from(payments).where(where).get()) ?? { micros: 0, count: 0 };
+}
 
 export function talliedIn(name: TallyName, { startsAt, endsAt }: Span): SQL | undefined {
   return and(

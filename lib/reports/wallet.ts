@@ -17,6 +17,7 @@ import type { PaymentEngine } from "@/lib/payments/engine";
 import { booksOf, type Entry, isTied, NOT_READ, NOT_UNDONE } from "@/lib/wallet/books";
 import { hasNoTransfer } from "@/lib/wallet/match";
 import { accountsOf } from "@/lib/wallet/watch";
+import { COUNTED } from "./sums";
 
 const RUNWAY_DAYS = 7;
 const NO_ENDPOINT = "It has no endpoint. Give it one in X402_RPC_URLS.";
@@ -126,7 +127,7 @@ export async function readWalletStatement(db: Sql, month: Span): Promise<WalletS
           .where(opened),
       ),
     db
-      .select({ micros: sql<number>`coalesce(sum(${payments.countedMicros}), 0)`, count: count() })
+      .select(COUNTED)
       .from(authorizations)
       .crossJoin(payments)
       .where(

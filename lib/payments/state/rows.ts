@@ -182,6 +182,20 @@ export async function findPayments(db: Sql, ids: string[]): Promise<Payment[]> {
   return ids.flatMap((id) => found.get(id) ?? []);
 }
 
+/** The first so many that match, whole. Their ids are read first, to keep each reply small. */
+export async function findFirst(db: Sql, limit: number, where: SQL | undefined, ...order: SQL[]): Promise<Payment[]> {
+  const rows = await db
+    .select({ id: payments.id })
+    .from(payments)
+    .where(where)
+    .orderBy(...order)
+    .limit(limit);
+  return findPayments(
+    db,
+    rows.map(({ id }) => id),
+  );
+}
+
 /** A payee's payments in the span that are a person's to decide, and still counted. */
 export async function findAsked(db: Sql, payeeGroup: string, span: Span, except = ""): Promise<Facts["askedToday"]> {
   const rows = await db

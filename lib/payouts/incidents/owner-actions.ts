@@ -1,6 +1,6 @@
 import { canonicalJson } from "@/lib/core/json";
 import { MINUTE } from "@/lib/core/time";
-import { requireFresh, requireReason } from "@/lib/payouts/orders/approvals";
+import { requireFresh, requireReason, withReason } from "@/lib/payouts/orders/approvals";
 import { amend, type Assessment } from "@/lib/payouts/decide/assessment";
 import { endedReason, present } from "@/lib/payouts/decide/blockers";
 import { CANCELLED_BY_OWNER } from "@/lib/payouts/decide/playbook";
@@ -86,29 +86,17 @@ export async function enterEvidence(
 }
 
 /** Gives an escalated or written-off incident back to the code and the agents. Its evidence stays. */
-export async function resumeIncident(
-  payouts: Payouts,
-  incidentId: string,
-  reason: string,
-  actor = "owner",
-): Promise<Assessment> {
-  requireReason(reason);
+export const resumeIncident = withReason(async (payouts, incidentId, reason, actor) => {
   return amend(payouts, incidentId, async (tx, file) => {
     refuseIfAny(resumeBlockers(file));
     const from = file.incident.state === "escalated" ? "escalation" : "its write-off";
     const incidentEvent = { type: "incident.resumed", actor, text: `Taken back from ${from}: ${reason}` };
     await changeIncident(tx, payouts, incidentId, { state: "open", escalation: null }, incidentEvent);
   });
-}
+});
 
 /** Frees an invoice from an attempt that the bank, asked once more, has no trace of. It is still watched for. */
-export async function releaseAttempt(
-  payouts: Payouts,
-  incidentId: string,
-  reason: string,
-  actor = "owner",
-): Promise<Assessment> {
-  requireReason(reason);
+export const releaseAttempt = withReason(async (payouts, incidentId, reason, actor) => {
   const askedAt = payouts.clock.now();
   const open = openAttempt(await refreshIncident(payouts, incidentId));
   refuseIfAny(present(open?.state === "intent" && (await lookUpAttempt(payouts, open)) === "mismatch" && OTHER_TERMS));
@@ -118,16 +106,10 @@ export async function releaseAttempt(
     const incidentEvent = { type: "transfer.released", actor, text: `Unconfirmed attempt released: ${reason}` };
     await changeAttempt(tx, payouts, openAttempt(file)?.id ?? "", changes, incidentEvent);
   });
-}
+});
 
 /** Asks the bank to cancel. The invoice is free only once the bank shows the transfer cancelled. */
-export async function cancelTransfer(
-  payouts: Payouts,
-  incidentId: string,
-  reason: string,
-  actor = "owner",
-): Promise<Assessment> {
-  requireReason(reason);
+export const cancelTransfer = withReason(async (payouts, incidentId, reason, actor) => {
   await refreshIncident(payouts, incidentId);
   const transferId = await withCaseFile(payouts, incidentId, async (tx, file) => {
     refuseIfAny(cancelBlockers(file));
@@ -142,16 +124,10 @@ export async function cancelTransfer(
     if (attempt) await changeAttempt(tx, payouts, attempt.id, { endedBecause: CANCELLED_BY_OWNER }, accepted);
   });
   return assessIncident(payouts, incidentId);
-}
+});
 
 /** Ends an invoice that will not be paid through Tripwire, which frees its share of the allowance. */
-export async function withdrawInvoice(
-  payouts: Payouts,
-  incidentId: string,
-  reason: string,
-  actor = "owner",
-): Promise<Assessment> {
-  requireReason(reason);
+export const withdrawInvoice = withReason(async (payouts, incidentId, reason, actor) => {
   await refreshIncident(payouts, incidentId);
   return amend(payouts, incidentId, async (tx, file) => {
     refuseIfAny(withdrawBlockers(file));
@@ -159,4 +135,4 @@ export async function withdrawInvoice(
     await changeIncident(tx, payouts, incidentId, { state: "withdrawn", escalation: null }, incidentEvent);
     await updateReceipt(tx, payouts, incidentId);
   });
-}
+});

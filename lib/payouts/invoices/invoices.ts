@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, lt, ne, or } from "drizzle-orm";
+import { and, desc, eq, gte, lt, ne, or, type SQL } from "drizzle-orm";
 import { DAY, isoTime } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import { incidents, invoiceSightings, sealedInvoiceSightings } from "@/lib/db/schema/payouts";
@@ -45,24 +45,31 @@ async function sight(tx: Tx, payouts: Payouts, { amount, ...invoice }: Invoice):
   return (await insertSealed(tx, payouts, sealedInvoiceSightings, values, event)).seq;
 }
 
+const SIGHTING = {
+  paymentId: invoiceSightings.paymentId,
+  reference: invoiceSightings.reference,
+  at: invoiceSightings.at,
+};
+
+function billedSame(payee: string, amount: Money, beforeSeq: number | undefined): SQL | undefined {
+  return and(
+    eq(invoiceSightings.payee, payee),
+    eq(invoiceSightings.currency, amount.currency),
+    eq(invoiceSightings.amountMinor, amount.minor),
+    beforeSeq === undefined ? undefined : lt(invoiceSightings.seq, beforeSeq),
+  );
+}
+
 async function sameAmountBefore(tx: Tx, { payee, amount }: Invoice, seq: number): Promise<Finding[]> {
   const [earlier] = await tx.sql
-    .select({
-      paymentId: invoiceSightings.paymentId,
-      reference: invoiceSightings.reference,
-      at: invoiceSightings.at,
-      incidentId: incidents.id,
-    })
+    .select({ ...SIGHTING, incidentId: incidents.id })
     .from(invoiceSightings)
     .innerJoin(payments, eq(payments.id, invoiceSightings.paymentId))
     .leftJoin(incidents, eq(incidents.paymentId, invoiceSightings.paymentId))
     .where(
       and(
-        eq(invoiceSightings.payee, payee),
-        eq(invoiceSightings.currency, amount.currency),
-        eq(invoiceSightings.amountMinor, amount.minor),
+        billedSame(payee, amount, seq),
         gte(invoiceSightings.at, tx.now - SIMILAR_WITHIN_MS),
-        lt(invoiceSightings.seq, seq),
         // A withdrawn invoice still counts: it may have been settled some other way.
         or(ne(payments.status, "blocked"), eq(incidents.state, "withdrawn")),
       ),
@@ -97,18 +104,10 @@ export async function findRespelt(
   beforeSeq?: number,
 ): Promise<{ paymentId: string; reference: string; at: number } | undefined> {
   const sameAmount = await sql
-    .select({ paymentId: invoiceSightings.paymentId, reference: invoiceSightings.reference, at: invoiceSightings.at })
+    .select(SIGHTING)
     .from(invoiceSightings)
     .innerJoin(payments, eq(payments.id, invoiceSightings.paymentId))
-    .where(
-      and(
-        eq(invoiceSightings.payee, payee),
-        eq(invoiceSightings.currency, amount.currency),
-        eq(invoiceSightings.amountMinor, amount.minor),
-        beforeSeq === undefined ? undefined : lt(invoiceSightings.seq, beforeSeq),
-        ne(payments.status, "blocked"),
-      ),
-    );
+    .where(and(billedSame(payee, amount, beforeSeq), ne(payments.status, "blocked")));
   return sameAmount.find((earlier) => isRespelling(earlier.reference, reference));
 }
 

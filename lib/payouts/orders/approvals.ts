@@ -1,3 +1,4 @@
+import type { Payouts } from "@/lib/payouts/context";
 import { refusal } from "@/lib/payouts/decide/refusals";
 import { type Attempt, type CaseFile, fingerprintFacts } from "@/lib/payouts/incidents/facts";
 
@@ -31,4 +32,14 @@ export function requireFresh(reviewed: string, current: string): void {
 export function requireReason(reason: string | undefined): void {
   if ((reason ?? "").replace(/\s+/g, " ").trim().length >= SHORTEST_REASON) return;
   throw refusal("reason_required", [`Write why, in at least ${SHORTEST_REASON} characters.`]);
+}
+
+/** An action that the owner must give a written reason for. */
+export function withReason<Result>(
+  act: (payouts: Payouts, incidentId: string, reason: string, actor: string) => Promise<Result>,
+): (payouts: Payouts, incidentId: string, reason: string, actor?: string) => Promise<Result> {
+  return async (payouts, incidentId, reason, actor = "owner") => {
+    requireReason(reason);
+    return act(payouts, incidentId, reason, actor);
+  };
 }

@@ -1,6 +1,6 @@
 import { formatMoney } from "@/lib/core/money/currency";
-import { requireReason } from "@/lib/payouts/orders/approvals";
-import { amend, type Assessment } from "@/lib/payouts/decide/assessment";
+import { withReason } from "@/lib/payouts/orders/approvals";
+import { amend } from "@/lib/payouts/decide/assessment";
 import { endedReason, LATE_ARRIVAL, looseEnds, NOT_PAID, present } from "@/lib/payouts/decide/blockers";
 import { factsNow } from "@/lib/payouts/incidents/case-file";
 import { refusalIn, refuseIfAny } from "@/lib/payouts/decide/refusals";
@@ -64,13 +64,7 @@ async function paidOnOtherTerms(payouts: Payouts, file: CaseFile): Promise<strin
  * The owner ends a paid invoice whose books will never tie. This is not a close: nothing is certified, and the ledger
  * keeps what did not tie. The invoice stays locked and counted, and its transfers are still watched.
  */
-export async function writeOffDifference(
-  payouts: Payouts,
-  incidentId: string,
-  reason: string,
-  actor = "owner",
-): Promise<Assessment> {
-  requireReason(reason);
+export const writeOffDifference = withReason(async (payouts, incidentId, reason, actor) => {
   const file = await refreshIncident(payouts, incidentId);
   refuseIfAny(writeOffBlockers(factsNow(payouts, file)));
   const faults = present(
@@ -86,4 +80,4 @@ export async function writeOffDifference(
     const incidentEvent = { type: "incident.written_off", actor, text, data: { faults } };
     await changeIncident(tx, payouts, incidentId, { state: "written_off", escalation: null }, incidentEvent);
   });
-}
+});

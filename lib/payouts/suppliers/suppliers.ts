@@ -2,7 +2,7 @@ import { and, desc, eq, inArray, isNotNull } from "drizzle-orm";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { currencySchema } from "@/lib/core/money/currency";
-import { optional, strictObject } from "@/lib/core/validation";
+import { faultsIn, optional, strictObject } from "@/lib/core/validation";
 import { readPage } from "@/lib/db/paging";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { subjectOf } from "@/lib/ledger/chain";
@@ -35,11 +35,7 @@ export const supplierSchema = strictObject({
 
 export type SupplierDraft = Omit<Supplier, "registeredAt">;
 
-function invalid(path: string, message: string): TripwireError {
-  return new TripwireError("invalid_request", `The supplier is not valid. ${path}: ${message}`, {
-    issues: [{ path, message }],
-  });
-}
+const invalid = faultsIn("The supplier");
 
 function canonicalPayee({ engine }: Payouts, text: string): string {
   const parsed = parsePayee(text, engine.privateHosts);

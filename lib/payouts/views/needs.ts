@@ -1,4 +1,4 @@
-import { and, count, eq, inArray, isNull, or } from "drizzle-orm";
+import { and, asc, count, eq, inArray, isNull, or } from "drizzle-orm";
 import { QueryBuilder } from "drizzle-orm/sqlite-core";
 import { formatMoney } from "@/lib/core/money/currency";
 import { payments } from "@/lib/db/schema/payments";
@@ -6,7 +6,7 @@ import { supplierMessages } from "@/lib/db/schema/payout-agent";
 import { incidents } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import type { Payment } from "@/lib/payments/state/payment";
-import { findPayments } from "@/lib/payments/state/rows";
+import { findFirst } from "@/lib/payments/state/rows";
 import type { Summary } from "@/lib/payouts/decide/assessment";
 import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
 import { amountOf, type Incident } from "@/lib/payouts/incidents/facts";
@@ -61,16 +61,12 @@ export async function countNeedingOwner(sql: Sql): Promise<number> {
 
 /** Oldest first, so that a new one moves no button. `total` counts those past the limit too. */
 export async function readPayoutNeeds(sql: Sql, limit: number): Promise<{ needs: PayoutNeed[]; total: number }> {
-  const [held, waiting, heldCount, waitingCount] = await Promise.all([
+  const [held, approvals, heldCount, waitingCount] = await Promise.all([
     sql.select().from(incidents).where(NEEDS_A_PERSON).orderBy(incidents.seq).limit(limit),
-    sql.select({ id: payments.id }).from(payments).where(AWAITS_APPROVAL).orderBy(payments.createdAt).limit(limit),
+    findFirst(sql, limit, AWAITS_APPROVAL, asc(payments.createdAt)),
     countNeedingOwner(sql),
     sql.select({ count: count() }).from(payments).where(AWAITS_APPROVAL).get(),
   ]);
-  const approvals = await findPayments(
-    sql,
-    waiting.map(({ id }) => id),
-  );
   const needs = [...held.map(needOfIncident), ...approvals.map(needOfPayment)];
   return {
     needs: needs.sort((a, b) => a.since - b.since).slice(0, limit),
