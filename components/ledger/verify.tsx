@@ -4,18 +4,12 @@ import { ActionButton, callApi } from "@/components/actions";
 import { Mono, Notice, TextLink, plural } from "@/components/ui";
 import { ShieldCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
-
-interface Verdict {
-  ok: boolean;
-  events: number;
-  brokenAt?: number;
-  problem?: string;
-}
+import type { Verification } from "@/lib/reports/verify";
 
 /** Verifying reads the whole record, so it runs when asked and never on a refresh. */
 export function Verify({ events, hash }: { events: number; hash: string }): ReactNode {
-  const [verdict, setVerdict] = useState<Verdict>();
-  function verify(): Promise<Verdict> {
+  const [verdict, setVerdict] = useState<Verification>();
+  function verify(): Promise<Verification> {
     setVerdict(undefined);
     return callApi({ method: "GET", path: "/api/ledger/verify" });
   }
@@ -24,7 +18,7 @@ export function Verify({ events, hash }: { events: number; hash: string }): Reac
       label="Verify"
       icon={<ShieldCheck aria-hidden />}
       send={verify}
-      done={(found: Verdict) => setVerdict(found)}
+      done={(found: Verification) => setVerdict(found)}
     />
   );
   if (!verdict)

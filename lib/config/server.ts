@@ -64,45 +64,6 @@ const SERVERLESS_DEFAULTS = {
   TRIPWIRE_DATA_DIR: join(/* turbopackIgnore: true */ tmpdir(), "tripwire"),
 };
 
-export interface ServerConfig {
-  host: string;
-  port: number;
-  /** The base of links in alerts: `PUBLIC_URL`, or the address the server listens on. */
-  publicUrl: string;
-  hasPublicUrl: boolean;
-  cookieSecure: boolean | "auto";
-  /** How many proxies stand in front, whose forwarded headers count. */
-  trustProxy: number;
-  /** Without one, everyone on localhost is the owner. */
-  ownerToken?: string;
-  viewerToken?: string;
-  agentKeys: { agentId: string; key: string }[];
-  rootSecret?: string;
-  cronSecret?: string;
-  /** The name written on the owner's actions. */
-  operator: string;
-  policyFile?: string;
-  dataDir: string;
-  database: DatabaseLocation;
-  privateHosts: string[];
-  rateLimitPerMin: number;
-  walletPollMs: number;
-  /** What one call to a merchant may carry and take, and how much of it is kept. */
-  limits: {
-    maxRequestBytes: number;
-    maxAnswerBytes: number;
-    silenceMs: number;
-    totalMs: number;
-    maxStoredBytes: number;
-  };
-  /** Whether this process looks for due work by itself. Off, only requests and the tick drive payments. */
-  background: boolean;
-  /** On a platform such as Vercel: no lasting disk, no long-lived process, and one proxy in front. */
-  serverless: boolean;
-  logLevel: string;
-  publicDemo?: { allowedHosts: string[]; idleResetMs: number };
-}
-
 type Settings = SettingsOf<typeof SERVER_SETTINGS>;
 
 function databaseOf(settings: Settings, cwd: string, defaultPath: string): DatabaseLocation {
@@ -117,27 +78,25 @@ export function localAddress(host: string, port: number): string {
   return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
 
-export function readServerConfig({ cwd, variables }: Environment, live: boolean, problems: string[]): ServerConfig {
-  const serverless = Boolean(variables.VERCEL);
-  const settings = readSettings(
-    SERVER_SETTINGS,
-    serverless ? { ...SERVERLESS_DEFAULTS, ...variables } : variables,
-    problems,
-  );
+function serverConfigOf(settings: Settings, cwd: string, { live, serverless }: { live: boolean; serverless: boolean }) {
   const dataDir = resolve(/* turbopackIgnore: true */ cwd, settings.TRIPWIRE_DATA_DIR);
   const lowerCase = (hosts: string[]): string[] => hosts.map((host) => host.toLowerCase());
   return {
     host: settings.HOST,
     port: settings.PORT,
+    /** The base of links in alerts: `PUBLIC_URL`, or the address the server listens on. */
     publicUrl: settings.PUBLIC_URL ?? localAddress(settings.HOST, settings.PORT),
     hasPublicUrl: settings.PUBLIC_URL !== undefined,
     cookieSecure: settings.COOKIE_SECURE,
+    /** How many proxies stand in front, whose forwarded headers count. */
     trustProxy: settings.TRIPWIRE_TRUST_PROXY,
+    /** Without one, everyone on localhost is the owner. */
     ownerToken: settings.TRIPWIRE_OWNER_TOKEN,
     viewerToken: settings.TRIPWIRE_VIEWER_TOKEN,
     agentKeys: settings.TRIPWIRE_AGENT_KEYS,
     rootSecret: settings.TRIPWIRE_SECRET,
     cronSecret: settings.CRON_SECRET,
+    /** The name written on the owner's actions. */
     operator: settings.TRIPWIRE_OPERATOR,
     policyFile: settings.POLICY_FILE && resolve(/* turbopackIgnore: true */ cwd, settings.POLICY_FILE),
     dataDir,
@@ -145,6 +104,7 @@ export function readServerConfig({ cwd, variables }: Environment, live: boolean,
     privateHosts: lowerCase(settings.TRIPWIRE_PRIVATE_HOSTS),
     rateLimitPerMin: settings.TRIPWIRE_RATE_LIMIT_PER_MIN,
     walletPollMs: settings.TRIPWIRE_WALLET_POLL_SECONDS * SECOND,
+    /** What one call to a merchant may carry and take, and how much of it is kept. */
     limits: {
       maxRequestBytes: settings.TRIPWIRE_MAX_REQUEST_MB * MB,
       maxAnswerBytes: settings.TRIPWIRE_MAX_ANSWER_MB * MB,
@@ -152,13 +112,27 @@ export function readServerConfig({ cwd, variables }: Environment, live: boolean,
       totalMs: settings.TRIPWIRE_MAX_CALL_SECONDS * SECOND,
       maxStoredBytes: settings.TRIPWIRE_BODY_STORE_MB * MB,
     },
+    /** Whether this process looks for due work by itself. Off, only requests and the tick drive payments. */
     background: settings.TRIPWIRE_BACKGROUND,
+    /** On a platform such as Vercel: no lasting disk, no long-lived process, and one proxy in front. */
     serverless,
     logLevel: settings.TRIPWIRE_LOG_LEVEL,
     publicDemo: settings.TRIPWIRE_PUBLIC_DEMO
       ? { allowedHosts: lowerCase(settings.TRIPWIRE_ALLOWED_HOSTS), idleResetMs: settings.TRIPWIRE_DEMO_IDLE_RESET_MS }
       : undefined,
   };
+}
+
+export type ServerConfig = ReturnType<typeof serverConfigOf>;
+
+export function readServerConfig({ cwd, variables }: Environment, live: boolean, problems: string[]): ServerConfig {
+  const serverless = Boolean(variables.VERCEL);
+  const settings = readSettings(
+    SERVER_SETTINGS,
+    serverless ? { ...SERVERLESS_DEFAULTS, ...variables } : variables,
+    problems,
+  );
+  return serverConfigOf(settings, cwd, { live, serverless });
 }
 
 /** With `PORT=0` the port is known only once the server listens. */

@@ -121,7 +121,7 @@ async function guard(
   const caller =
     access === "open" ? undefined : admit(await identify(runtime, request.headers, access), access, writes);
   const params = paramsOf(spec.path, request.url);
-  const query = spec.query && parseInput(spec.query, queryOf(request.url), "The query");
+  const query = spec.query && parseInput(spec.query, queryOf(request.url, params), "The query");
   const rawBody = writes ? (bytes ?? (await readBody(request, maxBodyBytes))) : NO_BYTES;
   const { fields, assertion } = splitAssertion(writes && !spec.raw ? parseJsonBody(rawBody) : undefined, caller);
   const body = spec.body && !spec.raw ? parseInput(spec.body, fields, "The request") : undefined;

@@ -27,13 +27,14 @@ export function paramsOf(pattern: string, url: string): Record<string, string> {
 }
 
 /** An empty value means absent, as a form sends it. */
-export function queryOf(url: string): Record<string, string> {
+export function queryOf(url: string, params: Record<string, string>): Record<string, string> {
   const start = url.indexOf("?");
   if (start < 0) return {};
   const query = new Map<string, string>();
   for (const [name, value] of new URLSearchParams(url.slice(start))) {
-    // Some hosts route by adding the parameter of `app/api/[...apiPath]` to the query.
-    if (value === "" || name === "apiPath" || name === "nxtPapiPath") continue;
+    // Some hosts route by adding the path's parameters to the query, that of `app/api/[...apiPath]` among them.
+    const param = name.replace(/^nxtP/, "");
+    if (value === "" || param === "apiPath" || params[param] === value) continue;
     if (query.has(name)) {
       throw new TripwireError(
         "invalid_request",
