@@ -5,7 +5,6 @@ import { expect, test } from "vitest";
 import { anIntent } from "@/e2e/support/intents";
 import { routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
-import { gateway } from "@/lib/http/gateway-route";
 import type { Route } from "@/lib/http/route";
 import { packagePath } from "@/lib/system/package-path";
 import { getOpenApi } from "@/lib/http/router";
