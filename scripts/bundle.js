@@ -1,6 +1,7 @@
 // Node 20 cannot run TypeScript, so the program, the hook and the client are bundled into dist/.
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
+import { stableShapes } from "./stable-shapes.js";
 
 const shared = {
   bundle: true,
@@ -18,7 +19,7 @@ const entryPoints = {
   "screening-thread": "lib/payments/receipts/screening-thread.ts",
   payouts: "lib/client/payouts.ts",
 };
-await build({ ...shared, entryPoints, outdir: "dist", format: "esm", splitting: true });
+await build({ ...shared, entryPoints, outdir: "dist", format: "esm", splitting: true, plugins: [stableShapes] });
 await build({ ...shared, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js", format: "esm" });
 // NODE_OPTIONS can preload only CommonJS on every Node that a program under `tripwire run` might use.
 await build({

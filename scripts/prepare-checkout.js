@@ -58,7 +58,7 @@ export function install({ npmHasInstalled = false } = {}) {
 }
 
 export function buildProgram() {
-  whenChanged("dist/.built", [...SHARED_SOURCES, "scripts/bundle.js"], () =>
+  whenChanged("dist/.built", [...SHARED_SOURCES, "scripts/bundle.js", "scripts/stable-shapes.js"], () =>
     run(process.execPath, ["scripts/bundle.js"]),
   );
 }

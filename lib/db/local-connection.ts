@@ -3,6 +3,7 @@ import type { InStatement, ResultSet } from "@libsql/client";
 import Engine from "libsql";
 import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { memoize } from "@/lib/core/memoize";
 import { isBusy, type ReadConnection, type WriteConnection } from "./connection";
 
 const MAX_CACHED_STATEMENTS = 500;
@@ -32,23 +33,20 @@ function resultSet(columns: string[], rows: unknown[], rowsAffected: number): Re
  * costs several times what running it does and holds memory until it is collected; here each is compiled once.
  */
 function statementRunner(engine: Engine.Database): (input: InStatement) => ResultSet {
-  const cache = new Map<string, Compiled>();
-
-  function compile(sql: string): Compiled {
+  const compiled = memoize((sql): Compiled => {
     const statement = engine.prepare(sql);
     const columns = statement.columns().map(({ name }) => name);
     if (columns.length > 0) statement.raw(true);
-    if (cache.size >= MAX_CACHED_STATEMENTS) cache.clear();
-    cache.set(sql, { statement, columns });
     return { statement, columns };
-  }
+  }, MAX_CACHED_STATEMENTS);
 
   return (input) => {
     if (!engine.open) throw new Error("The database is closed");
     const { sql, args = [] } = typeof input === "string" ? { sql: input } : input;
-    const { statement, columns } = cache.get(sql) ?? compile(sql);
+    const { statement, columns } = compiled(sql);
     const values = Object.values(args).map(bindable);
     if (columns.length === 0) return resultSet(columns, [], statement.run(values).changes);
+    // Never `get`, which can run with the values that the statement was last given.
     return resultSet(columns, statement.all(values), 0);
   };
 }

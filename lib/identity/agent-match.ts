@@ -1,3 +1,4 @@
+import { memoize } from "@/lib/core/memoize";
 import { foldAgentId, sameAgent } from "@/lib/ladder/agent-id";
 import { type SQL, sql, type SQLWrapper } from "drizzle-orm";
 
@@ -7,9 +8,12 @@ function globOf(letter: string): string {
   return "*?[".includes(letter) ? `[${letter}]` : letter;
 }
 
-/** A GLOB pattern that matches every spelling of this agent's id, for a prepared statement. */
-export function agentGlob(agentId: string): string {
-  return Array.from(foldAgentId(agentId), globOf).join("");
+/** A GLOB pattern that matches every spelling of this agent's id. */
+export const agentGlob = memoize((agentId) => Array.from(foldAgentId(agentId), globOf).join(""));
+
+/** For a prepared statement, whose `agent` is an `agentGlob`. Without the plus, SQLite would plan it anew for each value. */
+export function matchesAgent(column: SQLWrapper): SQL {
+  return sql`${column} glob +${sql.placeholder("agent")}`;
 }
 
 /** `sameAgent` in SQL. NOCASE can use an index, but knows only ASCII. */

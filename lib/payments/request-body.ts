@@ -58,6 +58,7 @@ async function digestWithout(boundary: string, spool: Spool): Promise<string> {
 
 /** What people, lessons and checks see of a body: small JSON as it is, and otherwise its readable start. */
 async function previewOf(spool: Spool, encoding: string | undefined): Promise<unknown> {
+  if (spool.bytes === 0) return "";
   const { bytes, isWhole } = await firstBytes(decoded(spool.read(), encoding), MAX_WHOLE_LENGTH);
   const text = bytes.toString();
   const json = isWhole && text.split(/[[{]/).length <= MAX_BRACKETS ? jsonOrUndefined(text) : undefined;

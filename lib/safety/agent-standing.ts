@@ -5,14 +5,14 @@ import { batchedUpsertInto } from "@/lib/db/placeholders";
 import { prepared } from "@/lib/db/prepared";
 import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
 import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
-import { agentGlob } from "@/lib/identity/agent-match";
+import { agentGlob, matchesAgent } from "@/lib/identity/agent-match";
 import type { Person } from "@/lib/identity/principal";
 import { foldAgentId } from "@/lib/ladder/agent-id";
 import type { Policy } from "@/lib/ladder/policy";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import { isAsSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
-import { desc, getTableColumns, isNotNull, sql } from "drizzle-orm";
+import { desc, getTableColumns, isNotNull } from "drizzle-orm";
 import { type Activity, forgiven, NO_ACTIVITY, trippedBreaker, withActivity } from "./breakers";
 
 export type AgentStanding = typeof agentStandings.$inferSelect;
@@ -24,7 +24,7 @@ const selectStandings = prepared((db) =>
   db
     .select()
     .from(agentStandings)
-    .where(sql`${agentStandings.agentId} glob ${sql.placeholder("agent")}`)
+    .where(matchesAgent(agentStandings.agentId))
     .orderBy(...STRICTEST_FIRST)
     .prepare(),
 );

@@ -1,4 +1,5 @@
 import { parse } from "tldts";
+import { memoize } from "@/lib/core/memoize";
 
 /** A payee in canonical form, with the names that rules compare it by. */
 export interface Payee {
@@ -16,6 +17,8 @@ const EVM_ADDRESS = /^0x[0-9a-f]{40}$/i;
 const SOLANA_ADDRESS = /^[1-9A-HJ-NP-Za-km-z]{32,44}$/;
 const HOST_NAME = /^[a-z0-9_](?:[a-z0-9_-]{0,62})(?:\.[a-z0-9_][a-z0-9_-]{0,62})*$/;
 const SCHEME = /^[a-z][a-z0-9+.-]*:\/\//i;
+/** A whole address may be given, of which only the host counts. */
+const MAX_TEXT_LENGTH = 8000;
 const EXAMPLE = "Give a domain such as vendor.example, or a wallet address.";
 
 /** EVM addresses compare in any case; Solana's do not. */
@@ -33,6 +36,15 @@ function hostOf(text: string): string | undefined {
   }
 }
 
+/** Several steps of one payment each ask for its payee. */
+const readHost = memoize((text) => {
+  const host = /\s/.test(text) ? undefined : hostOf(text);
+  if (!host || host.length > 253 || !HOST_NAME.test(host)) return undefined;
+  const id = host.replace(/^(?:www\.)+(?=.)/, "");
+  const { domain, isIp } = parse(id, { allowPrivateDomains: true, extractHostname: false });
+  return { id, domain, isIp };
+});
+
 function domainPayee(id: string, group: string): ParsedPayee {
   const coveredBy = [id];
   for (let name = id; name.length > group.length; coveredBy.push(name)) name = name.slice(name.indexOf(".") + 1);
@@ -48,11 +60,9 @@ export function parsePayee(text: string, bareHosts: BareHosts = []): ParsedPayee
     const id = canonicalWallet(trimmed);
     return { payee: { kind: "wallet", id, group: id, coveredBy: [id] } };
   }
-  const host = /\s/.test(trimmed) ? undefined : hostOf(trimmed);
-  if (!host || host.length > 253 || !HOST_NAME.test(host)) return { problem: `is not a domain or wallet. ${EXAMPLE}` };
-
-  const id = host.replace(/^(?:www\.)+(?=.)/, "");
-  const { domain, isIp } = parse(id, { allowPrivateDomains: true, extractHostname: false });
+  const host = trimmed.length > MAX_TEXT_LENGTH ? undefined : readHost(trimmed);
+  if (!host) return { problem: `is not a domain or wallet. ${EXAMPLE}` };
+  const { id, domain, isIp } = host;
   if (domain) return domainPayee(id, domain);
   if (bareHosts === "any" || bareHosts.includes(id)) return domainPayee(id, id);
   if (isIp) return { problem: `is an IP address. ${EXAMPLE}` };

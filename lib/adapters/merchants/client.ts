@@ -5,6 +5,7 @@ import { formatBytes, KB, MB } from "@/lib/core/bytes";
 import { isIP } from "node:net";
 import { Readable } from "node:stream";
 import { Agent, type Dispatcher } from "undici";
+import { Inlet } from "./inlet";
 import { guardedLookup, isPublicAddress, NotPublicError, type Resolver, systemResolver } from "./address-guard";
 
 /** Node's own limit is 16 KB, which quotes with signed offers pass. */
@@ -70,7 +71,7 @@ function exchange(
     let fault: Error | undefined;
     let isOver = false;
     let size = 0;
-    const arrived = new Readable({ read: () => call?.resume(), highWaterMark: 256 * KB });
+    const arrived = new Inlet(() => call?.resume());
 
     function end(error?: Error): void {
       if (isOver) return;
@@ -78,7 +79,7 @@ function exchange(
       clearTimeout(silence);
       clearTimeout(deadline);
       signal?.removeEventListener("abort", leave);
-      arrived.push(null);
+      arrived.end();
       if (!error) return;
       call?.abort(error);
       if (error instanceof NotPublicError) return resolve({ state: "not_public", reason: error.message });
@@ -88,7 +89,7 @@ function exchange(
     /** A fault is raised after the bytes that came before it, which a stream's own error would throw away. */
     async function* body(): AsyncGenerator<Buffer> {
       try {
-        yield* arrived;
+        for (let chunk; (chunk = await arrived.take());) yield chunk;
         if (fault) throw fault;
       } finally {
         leave();
@@ -116,8 +117,9 @@ function exchange(
         onResponseStart(_call, status, raw) {
           silence.refresh();
           if (status < 200) return;
-          const headers = Object.entries(raw).map(([name, value]) => [name, [value].flat().join(", ")] as const);
-          resolve({ state: "answered", response: { status, headers: Object.fromEntries(headers), body: body() } });
+          const headers = raw as Record<string, string>;
+          for (const [name, lines] of Object.entries(raw)) if (Array.isArray(lines)) headers[name] = lines.join(", ");
+          resolve({ state: "answered", response: { status, headers, body: body() } });
         },
         onResponseData(controller, chunk) {
           if (isOver) return;

@@ -19,10 +19,9 @@ const receiptSchema = z.object({
 });
 
 function receiptIn(headers: MerchantResponse["headers"]): z.output<typeof receiptSchema> | undefined {
-  const mpp = parseBase64Json(headers["payment-receipt"] ?? "");
   const x402 = parseBase64Json(headers["payment-response"] ?? headers["x-payment-response"] ?? "");
-  return receiptSchema.safeParse(x402 ?? (mpp && { success: mpp.status === "success", transaction: mpp.reference }))
-    .data;
+  const mpp = x402 ? undefined : parseBase64Json(headers["payment-receipt"] ?? "");
+  return receiptSchema.safeParse(mpp ? { success: mpp.status === "success", transaction: mpp.reference } : x402).data;
 }
 
 const COUNTED = "It stays counted until the chain or the owner settles it; do not pay again.";

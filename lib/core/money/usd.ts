@@ -20,6 +20,9 @@ export function parseUsd(value: number | string): Micros | undefined {
 
 /** For amounts that are already known to be valid. */
 export function usd(value: number | string): Micros {
+  const rounded = Math.round(Number(value) * MICROS_PER_USD);
+  // Nearly every amount is a whole number of micro-dollars already, and need not be read digit by digit.
+  if (rounded > 0 && toUsd(rounded) === value && value <= MAX_USD) return rounded;
   const micros = parseUsd(value);
   if (micros === undefined) throw new RangeError(`${value} is not an amount of dollars`);
   return micros;

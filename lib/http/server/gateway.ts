@@ -40,7 +40,8 @@ export async function relayDirectly(
   outgoing.once("close", () => outgoing.writableFinished || leaving.abort());
   const headers = Object.fromEntries(Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]));
   // A refusal must still reach a client that is in the middle of its upload.
-  const body = { [Symbol.asyncIterator]: () => incoming.iterator({ destroyOnReturn: false }) };
+  const hasBody = "content-length" in headers || "transfer-encoding" in headers;
+  const body = hasBody ? { [Symbol.asyncIterator]: () => incoming.iterator({ destroyOnReturn: false }) } : [];
   const reply = await relay(runtime, {
     method: incoming.method ?? "GET",
     path: incoming.url ?? "",

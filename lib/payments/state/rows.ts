@@ -4,7 +4,7 @@ import { placeholdersFor } from "@/lib/db/placeholders";
 import { prepared } from "@/lib/db/prepared";
 import { IS_ASKED_AND_COUNTED, payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
-import { agentGlob } from "@/lib/identity/agent-match";
+import { agentGlob, matchesAgent } from "@/lib/identity/agent-match";
 import { sameAgent } from "@/lib/ladder/agent-id";
 import { chargeOf, type Facts } from "@/lib/ladder/facts";
 import { quorumAskedIn } from "@/lib/ladder/quorum";
@@ -55,7 +55,7 @@ function finder(
 const byId = finder(eq(payments.id, placeholder("id")));
 const byInvoice = finder(eq(payments.invoiceKey, placeholder("invoiceKey")));
 const byRequestKey = finder(
-  and(eq(payments.requestKey, placeholder("requestKey")), sql`${payments.agentId} glob ${placeholder("agent")}`),
+  and(eq(payments.requestKey, placeholder("requestKey")), matchesAgent(payments.agentId)),
   // 0.1.0 kept a key for each spelling of an agent. A repeat must find the payment that it made itself.
   desc(eq(payments.agentId, placeholder("agentId"))),
 );

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Asset, findNetwork, type Network } from "@/lib/adapters/x402/assets";
+import { memoize } from "@/lib/core/memoize";
 
 export type Hex = `0x${string}`;
 export const hexSchema = z.templateLiteral(["0x", z.string().regex(/^[0-9a-fA-F]+$/)]);
@@ -14,13 +15,13 @@ export interface PayableNetwork extends Network {
   usdc: Required<Asset> & { address: Hex };
 }
 
-export function findPayableNetwork(id: string): PayableNetwork | undefined {
+export const findPayableNetwork = memoize((id): PayableNetwork | undefined => {
   const network = findNetwork(id);
   const asset = network?.assets.find(({ domain }) => domain);
   if (!network || !asset?.domain) return undefined;
   const usdc = { ...asset, domain: asset.domain, address: addressSchema.parse(asset.address) };
   return { ...network, usdc, chainId: Number(network.id.replace("eip155:", "")) };
-}
+});
 
 /** What names one EIP-3009 authorization on a chain. */
 export const authorizationSchema = z.object({

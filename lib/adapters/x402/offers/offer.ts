@@ -6,6 +6,8 @@ import { type Asset, findAsset, findNetwork, type Network, unitsToMicros } from 
 /** JSON can be parsed far deeper than it can be written again, and a quote has to be saved. */
 const MAX_DEPTH = 64;
 
+export const UTF8 = new TextDecoder();
+
 export type JsonObject = { [key: string]: Json };
 
 interface OfferBase {
@@ -71,7 +73,7 @@ function nestsWithin(value: Json, levels: number): boolean {
 
 export function parseJsonObject(bytes: Uint8Array): JsonObject | undefined {
   try {
-    const value = JSON.parse(new TextDecoder().decode(bytes)) as Json;
+    const value = JSON.parse(UTF8.decode(bytes)) as Json;
     return isJsonObject(value) && nestsWithin(value, MAX_DEPTH) ? value : undefined;
   } catch {
     return undefined;

@@ -1,6 +1,6 @@
 import type { Challenge } from "@/lib/payments/merchants";
 import { readMppOffers } from "./mpp-offers";
-import { type Offer, type Offers, parseBase64Json, parseJsonObject } from "./offer";
+import { type Offer, type Offers, parseBase64Json, parseJsonObject, UTF8 } from "./offer";
 import { readX402Offers } from "./x402-offers";
 
 const MAX_OFFERS = 100;
@@ -25,7 +25,7 @@ function fromHeader(header: string | undefined): Offers[] {
 }
 
 function fromBody({ headers, body, isWhole }: Challenge): Offers[] {
-  const text = new TextDecoder().decode(body).trim();
+  const text = UTF8.decode(body).trim();
   // The part that was not read could hold a dearer offer.
   if (!isWhole && /^(\{|$)/.test(text)) return [spoiled("x402 v1", "is too large or was cut short")];
   const quote = parseJsonObject(body);

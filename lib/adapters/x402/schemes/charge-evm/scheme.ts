@@ -1,9 +1,12 @@
+import { lazy } from "@/lib/core/memoize";
 import { askChain } from "@/lib/adapters/x402/schemes/evm/ask-chain";
 import { lapsed, spent } from "@/lib/adapters/x402/schemes/evm/challenge";
 import { lackOfFunds, lookUpAuthorization } from "@/lib/adapters/x402/schemes/evm/eip3009";
 import { obstacleIn, withoutObstacle } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { Scheme, Wallet } from "@/lib/adapters/x402/schemes/scheme";
 import { asPayable } from "./payable";
+
+const signing = lazy(() => import("./sign"));
 
 const MAX_CLAIMS = 10_000;
 
@@ -40,7 +43,7 @@ export const chargeEvm: Scheme = {
     if (refusal) return refusal;
 
     const account = await wallet.account();
-    const { challengeHash, signCharge } = await import("./sign");
+    const { challengeHash, signCharge } = await signing();
     const { isAuthorizationUsed } = await import("@/lib/adapters/x402/schemes/evm/token");
     const nonce = challengeHash(challenge);
     if (!claim(wallet, nonce, occasion.paymentId)) return spent("is the one that it gave for another payment");

@@ -1,7 +1,10 @@
+import { lazy } from "@/lib/core/memoize";
 import { lackOfFunds, lookUpAuthorization } from "@/lib/adapters/x402/schemes/evm/eip3009";
 import { obstacleIn, withoutObstacle } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { Scheme } from "@/lib/adapters/x402/schemes/scheme";
 import { asPayable } from "./payable";
+
+const signing = lazy(() => import("./sign"));
 
 /** An exact price in USDC on an EVM chain, by an EIP-3009 authorization. Its nonce shows on the chain once it is used. */
 export const exactEvm: Scheme = {
@@ -14,7 +17,7 @@ export const exactEvm: Scheme = {
     const lack = await lackOfFunds(payable, wallet, occasion);
     if (lack) return lack;
     const account = await wallet.account();
-    const { signOffer } = await import("./sign");
+    const { signOffer } = await signing();
     return (extensions) => signOffer(account, payable, extensions);
   },
 

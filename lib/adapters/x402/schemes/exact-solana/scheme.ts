@@ -1,3 +1,4 @@
+import { lazy } from "@/lib/core/memoize";
 import type { Scheme, Wallet } from "@/lib/adapters/x402/schemes/scheme";
 import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
 import { findSolanaNetwork, signedTransferSchema } from "@/lib/adapters/x402/chains/solana";
@@ -6,6 +7,8 @@ import { isTripwireError } from "@/lib/core/errors";
 import { formatUsd } from "@/lib/core/money/usd";
 import type { RailOutcome } from "@/lib/payments/rail";
 import { asPayable } from "./payable";
+
+const signing = lazy(() => import("./sign"));
 
 const noAnswer = (id: string): string => `The endpoint for ${id} gave no usable answer.`;
 
@@ -76,7 +79,7 @@ export const exactSolana: Scheme = {
       const reason = `The wallet holds less than ${formatUsd(priceMicros)} of USDC on ${network.name}.`;
       return { errorCode: "insufficient_funds", reason };
     }
-    const { signerFor } = await import("./sign");
+    const { signerFor } = await signing();
     return signerFor(owner, payable, lifetime).catch(() => unfit("names an address that no transfer can carry"));
   },
 

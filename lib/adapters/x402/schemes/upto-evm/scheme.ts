@@ -1,9 +1,12 @@
+import { lazy } from "@/lib/core/memoize";
 import { isJsonObject } from "@/lib/adapters/x402/offers/offer";
 import { askChain, lookUpOnChain, tooLittle } from "@/lib/adapters/x402/schemes/evm/ask-chain";
 import { obstacleIn, withoutObstacle } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { Scheme } from "@/lib/adapters/x402/schemes/scheme";
 import { formatUsd } from "@/lib/core/money/usd";
 import { asPayable } from "./payable";
+
+const signing = lazy(() => import("./sign"));
 
 /** A ceiling in USDC, by a Permit2 signature. The merchant takes any part of it, once, and the chain shows how much. */
 export const uptoEvm: Scheme = {
@@ -16,7 +19,7 @@ export const uptoEvm: Scheme = {
     const payable = withoutObstacle(asPayable(offer, wallet));
     const { network, priceMicros, source } = payable;
     const account = await wallet.account();
-    const { readStanding, signCeiling, SPONSORED_PERMIT } = await import("./sign");
+    const { readStanding, signCeiling, SPONSORED_PERMIT } = await signing();
     const standing = await askChain(wallet, network.id, (client) => readStanding(client, payable, account.address));
     if ("problem" in standing) return { errorCode: "chain_unreadable", reason: standing.problem };
     if (standing.balance < BigInt(payable.units)) return tooLittle(payable);
