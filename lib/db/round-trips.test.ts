@@ -34,7 +34,7 @@ async function remote() {
   return { server, instance };
 }
 
-test("a gateway payment takes eight round trips", async () => {
+test("a gateway payment takes six round trips", async () => {
   const [{ server }, chain, merchant] = await Promise.all([remote(), startChain(), startMerchant()]);
   onTestFinished(async () => void (await Promise.all([chain.close(), merchant.close()])));
   const database = { DATABASE_URL: server.url, DATABASE_AUTH_TOKEN: "token", TRIPWIRE_SECRET: "s".repeat(24) };
@@ -54,7 +54,7 @@ test("a gateway payment takes eight round trips", async () => {
     counts.push(trips);
     await vi.waitFor(async () => expect(await runtime.db.read.select().from(openCalls)).toEqual([]));
   }
-  expect(Math.min(...counts)).toBe(8);
+  expect(Math.min(...counts)).toBe(6);
 });
 
 test("what a transaction read as it began is never older than its lock, nor than its own writes", async () => {

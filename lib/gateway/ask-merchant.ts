@@ -1,6 +1,6 @@
 import { TripwireError } from "@/lib/core/errors";
 import { type Micros, usd } from "@/lib/core/money/usd";
-import { requireAttemptLeft, spendAttempt } from "@/lib/identity/rate-limit";
+import { sharedRead } from "@/lib/db/shared-reads";
 import { denials } from "@/lib/ladder/blocks";
 import type { Finding } from "@/lib/ladder/codes";
 import type { Rules } from "@/lib/ladder/rules";
@@ -8,60 +8,32 @@ import type { PaymentEngine } from "@/lib/payments/engine";
 import { maySignIn } from "@/lib/payments/may-sign-in";
 import { type Challenge, type Content, type MerchantResponse, readByStatus } from "@/lib/payments/merchants";
 import { askPrice } from "@/lib/payments/phases/quote";
-import { requestsOf } from "@/lib/payments/phases/submit";
 import { notPublic, type Quote } from "@/lib/payments/rail";
 import { type Halt, readHalt } from "@/lib/safety/halt";
 import { payeeOf } from "@/lib/screening/payee";
 import type { Chunks } from "@/lib/system/streams";
+import type { Admit } from "./admission";
 import type { HeaderMap } from "./headers";
 import type { Terms } from "./terms";
 
 /** An agent's request, as the merchant is to get it. */
 export interface Call {
   agentId: string;
+  /** Given when its key has been recognised but not yet checked. It throws for one that no longer pays. */
+  checkKey?: () => Promise<unknown>;
   url: URL;
   method: string;
   /** By lower-case name. */
   headers: HeaderMap;
   body: Chunks;
+  /** The body is known to be small, or absent. */
+  isShort?: boolean;
   terms: Terms;
   /** Aborts when the caller leaves. */
   signal: AbortSignal;
 }
 
 export type Asked = { response: MerchantResponse } | { quote: Quote; challenge?: Challenge };
-
-const uncounted = new WeakMap<PaymentEngine, Map<string, number>>();
-
-/**
- * Holds a request to its agent's rate limit before any byte leaves. A payment is counted in its own commit and a free
- * request in a later one, so until `work` is done it is counted here.
- */
-export async function withinRateLimit<Result>(
-  engine: PaymentEngine,
-  agentId: string,
-  work: () => Promise<Result>,
-  isCounted: (result: Result) => boolean,
-): Promise<Result> {
-  const rule = requestsOf(engine, agentId);
-  if (rule.limit === 0) return work();
-  const underWay = uncounted.get(engine) ?? new Map<string, number>();
-  uncounted.set(engine, underWay);
-  const change = (by: number): unknown => underWay.set(rule.key, (underWay.get(rule.key) ?? 0) + by);
-  const ahead = underWay.get(rule.key) ?? 0;
-  change(1);
-  let mustCount = false;
-  try {
-    await requireAttemptLeft(engine.db.read, engine.clock.now(), rule, ahead);
-    mustCount = true;
-    const result = await work();
-    mustCount = !isCounted(result);
-    return result;
-  } finally {
-    const counting = mustCount ? engine.db.writeSoon((tx) => spendAttempt(tx, rule)) : Promise.resolve();
-    void counting.catch(() => undefined).then(() => change(-1));
-  }
-}
 
 /** The most that a call may cost. */
 export function ceilingOf({ agentId, terms }: Call, rules: Rules): Micros {
@@ -75,9 +47,15 @@ export interface Orders {
   halt: Halt | undefined;
 }
 
-export async function readOrders(engine: PaymentEngine): Promise<Orders> {
+const sharedOrders = sharedRead(async (engine: PaymentEngine): Promise<Orders> => {
   const [rules, halt] = await Promise.all([engine.rules.read(engine.db.read), readHalt(engine)]);
   return { rules, halt };
+});
+
+/** No request leaves without them, and only one that is admitted gets them. */
+export async function readOrders(engine: PaymentEngine, admit: Admit): Promise<Orders> {
+  const [orders] = await Promise.all([sharedOrders(engine), admit()]);
+  return orders;
 }
 
 function whyNothingMayLeave(call: Call, { rules, halt }: Orders): Finding | undefined {

@@ -18,7 +18,8 @@ import type { Runtime } from "@/lib/runtime/runtime";
 import { formatBytes } from "@/lib/core/bytes";
 import { limited } from "@/lib/system/streams";
 import { checkTarget } from "./address";
-import { askMerchant, type Call, ceilingOf, readOrders, withinRateLimit } from "./ask-merchant";
+import { type Admit, withAdmission } from "./admission";
+import { askMerchant, type Call, ceilingOf, readOrders } from "./ask-merchant";
 import { awaitAnswer, type Hold } from "./hand-over";
 
 const MAX_PURPOSE_LENGTH = 500;
@@ -40,8 +41,10 @@ function requestDigestOf(request: Requested): string {
   return fingerprintOf([request.method, request.url, bodyKeyOf(request)]);
 }
 
-/** Takes in a call's body, within the limit. */
-export async function takeBody(runtime: Runtime, { url, headers, body }: Call): Promise<RequestBody> {
+/** Takes in a call's body, within the limit. A short one goes first, so that all of its call's checks are read together. */
+export async function takeBody(runtime: Runtime, call: Call, admit: Admit): Promise<RequestBody> {
+  const { url, headers, body } = call;
+  if (!call.isShort) await admit();
   checkTarget(url, runtime.privateHosts);
   if (holdsKey(runtime, url.href))
     throw new TripwireError(
@@ -103,15 +106,16 @@ async function pay(
   request: Requested,
   body: RequestBody,
   open: OpenCall,
+  admit: Admit,
 ): Promise<Purchase> {
   const { agentId, terms, signal } = call;
   const { fingerprint } = open;
   const hasKey = terms.requestKey !== undefined;
   // Issued together: on a remote database that makes them one round trip.
-  const [byKey, mayJoin, ordersAtOnce] = await Promise.all([
+  const [ordersAtOnce, byKey, mayJoin] = await Promise.all([
+    readOrders(runtime, admit),
     hasKey ? earlierByKey(runtime, call, request) : undefined,
     !hasKey && runtime.calls.mayJoin(fingerprint),
-    readOrders(runtime),
   ]);
   const earlier = mayJoin ? await open.hold(runtime.calls.join(fingerprint, signal)) : byKey;
   if (earlier) return { payment: earlier, isRepeat: true };
@@ -119,7 +123,7 @@ async function pay(
   const { spool } = body;
   const content = request.content && { bytes: spool.bytes, read: () => spool.read() };
   // Trying to join can take seconds.
-  const orders = mayJoin ? await readOrders(runtime) : ordersAtOnce;
+  const orders = mayJoin ? await readOrders(runtime, admit) : ordersAtOnce;
   const startedAt = runtime.clock.now();
   const asked = await askMerchant(runtime, call, content, orders);
   if ("response" in asked) return asked;
@@ -175,16 +179,16 @@ class OpenCall implements Hold {
 /** Makes a call, and pays for it if the merchant asks and the ladder agrees. */
 export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> {
   const { agentId, url, method, terms } = call;
-  const { open, remoteCall, ...made } = await withinRateLimit(
+  const { open, remoteCall, ...made } = await withAdmission(
     runtime,
-    agentId,
-    async () => {
+    call,
+    async (admit) => {
       await runtime.turnstiles.ask.pass(foldAgentId(agentId), url.hostname);
-      const body = await takeBody(runtime, call);
+      const body = await takeBody(runtime, call, admit);
       try {
         const request = { url: url.href, method, mandateId: terms.mandateId, ...(body.spool.bytes > 0 && body.fields) };
         const open = new OpenCall(runtime, call, fingerprintOf([foldAgentId(agentId), requestDigestOf(request)]));
-        return { open, remoteCall: body.remoteCall, ...(await pay(runtime, call, request, body, open)) };
+        return { open, remoteCall: body.remoteCall, ...(await pay(runtime, call, request, body, open, admit)) };
       } finally {
         body.spool.release();
       }

@@ -8,7 +8,8 @@ import type { Quote } from "@/lib/payments/rail";
 import { screenText } from "@/lib/payments/receipts/screen-body";
 import { bytesMeantBy, holdsKey } from "@/lib/payments/request-body";
 import type { Runtime } from "@/lib/runtime/runtime";
-import { type Asked, askMerchant, type Call, ceilingOf, readOrders, withinRateLimit } from "./ask-merchant";
+import { type Admit, withAdmission } from "./admission";
+import { type Asked, askMerchant, type Call, ceilingOf, readOrders } from "./ask-merchant";
 import { headersForMerchant } from "./headers";
 import { takeBody } from "./purchase";
 import type { PriceQuote, WrittenRequest } from "./quote-schema";
@@ -28,19 +29,20 @@ export function callOf(
     method: written.method ?? (meant ? "POST" : "GET"),
     headers: headersForMerchant(headers, (value) => holdsKey(runtime, value), false),
     body: meant ? [meant.bytes] : [],
+    isShort: !meant,
   };
 }
 
 /** Sends a call unpaid, under the same guards as a purchase, and never pays. */
 export function askUnpaid(runtime: Runtime, call: Call): Promise<Asked> {
-  async function ask(): Promise<Asked> {
-    const { spool } = await takeBody(runtime, call);
+  async function ask(admit: Admit): Promise<Asked> {
+    const { spool } = await takeBody(runtime, call, admit);
     const content = spool.bytes > 0 ? { bytes: spool.bytes, read: () => spool.read() } : undefined;
-    return readOrders(runtime)
+    return readOrders(runtime, admit)
       .then((orders) => askMerchant(runtime, call, content, orders))
       .finally(() => spool.release());
   }
-  return withinRateLimit(runtime, call.agentId, ask, () => false);
+  return withAdmission(runtime, call, ask);
 }
 
 function shownOffer(offer: Offer): PriceQuote["offers"][number] {

@@ -1,17 +1,19 @@
 import { isTripwireError, TripwireError } from "@/lib/core/errors";
 import { usdDecimal } from "@/lib/core/money/usd";
+import { IN_MEMORY_BYTES } from "@/lib/db/bodies/spool";
 import type { HeaderSource } from "@/lib/http/guards/client-address";
 import { bearerToken } from "@/lib/http/guards/identify";
 import { checkHost, checkSameSite } from "@/lib/http/guards/site";
 import { errorReply, JsonReply } from "@/lib/http/reply";
 import { DEMO_AGENT } from "@/lib/http/routes/callers";
-import { findAgent } from "@/lib/identity/agent-keys";
+import { findAgent, recogniseKey } from "@/lib/identity/agent-keys";
 import type { MerchantResponse } from "@/lib/payments/merchants";
 import { holdsKey } from "@/lib/payments/request-body";
 import type { Payment } from "@/lib/payments/state/payment";
 import type { Runtime } from "@/lib/runtime/runtime";
 import type { Chunks } from "@/lib/system/streams";
 import { targetOf, throughGateway } from "./address";
+import type { Call } from "./ask-merchant";
 import { hasCredentials, type HeaderMap, headersForCaller, headersForMerchant } from "./headers";
 import { type Purchase, purchase, tooLarge } from "./purchase";
 import { refusalOf, secondsUntil } from "./refusal";
@@ -33,14 +35,14 @@ export type GatewayReply = MerchantResponse & Pick<Purchase, "onUnread">;
 const NO_RETRY = { "x-should-retry": "false" };
 
 /** Only an agent key pays here. A cookie is never read, and the owner's token is no agent key. */
-async function agentOf(runtime: Runtime, headers: HeaderSource): Promise<string> {
+async function agentOf(runtime: Runtime, headers: HeaderSource): Promise<Pick<Call, "agentId" | "checkKey">> {
   const own = headers.get("tripwire-key");
   for (const key of own === null ? [bearerToken(headers), headers.get("x-api-key")] : [own]) {
-    const agent = key ? await findAgent(runtime, key) : undefined;
-    if (agent) return agent.agentId;
+    const agent = key ? (recogniseKey(runtime, key) ?? (await findAgent(runtime, key))) : undefined;
+    if (agent) return "checkKey" in agent ? agent : { agentId: agent.agentId };
   }
   // An SDK insists on some key, and the open demo has none to give it.
-  if (!runtime.config.ownerToken) return DEMO_AGENT;
+  if (!runtime.config.ownerToken) return { agentId: DEMO_AGENT };
   const how = "Send it as Tripwire-Key, Authorization: Bearer or X-Api-Key. The owner creates keys on the Agents page.";
   throw new TripwireError(
     "unauthorized",
@@ -65,20 +67,22 @@ async function answer(runtime: Runtime, request: GatewayRequest): Promise<Gatewa
   checkHost(source, runtime.config);
   // Any method can spend here, so a page on another site may not even read.
   checkSameSite(source, runtime.config);
-  const agentId = await agentOf(runtime, source);
+  const agent = await agentOf(runtime, source);
   const target = targetOf(request.path);
   const terms = termsOf(request.headers);
   if (method === "TRACE")
     throw new TripwireError("invalid_request", "TRACE would echo a payment's signature. Use another method.");
-  if (Number(request.headers["content-length"]) > runtime.config.limits.maxRequestBytes) throw tooLarge(runtime);
+  const declaredBytes = Number(request.headers["content-length"] ?? (method === "GET" ? 0 : NaN));
+  if (declaredBytes > runtime.config.limits.maxRequestBytes) throw tooLarge(runtime);
 
   const headers = headersForMerchant(request.headers, (value) => holdsKey(runtime, value), target.hasCrossedHosts);
   const { payment, response, onUnread } = await purchase(runtime, {
-    agentId,
+    ...agent,
     url: target.url,
     method,
     headers,
     body,
+    isShort: declaredBytes <= IN_MEMORY_BYTES && !request.headers["transfer-encoding"],
     terms,
     signal,
   });

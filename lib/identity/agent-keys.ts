@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, count, desc, eq, gt, inArray, isNotNull, isNull, or, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { isoTime } from "@/lib/core/time";
 import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/identity";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { prepared } from "@/lib/db/prepared";
+import { sharedRead } from "@/lib/db/shared-reads";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { subjectOf } from "@/lib/ledger/chain";
 import { newId } from "@/lib/system/ids";
@@ -62,30 +62,14 @@ function shown({ digest, createdAt, ...row }: KeyRow): AgentKey {
   return { ...row, createdAt: row.source === "dashboard" ? createdAt : null };
 }
 
-type Standing = Pick<KeyRow, "agentId" | "source" | "authority" | "revokedAt" | "expiresAt">;
+const readStanding = sharedRead((gate: Gate, digest) => selectByDigest(gate.db.read).get({ digest }));
 
-const waitingReads = perGate(() => new Map<string, Promise<Standing | undefined>>());
+/** Whose each key was when it last got in, by its digest. A key never changes hands. */
+const lastAdmitted = perGate(() => new Map<string, string>());
 
-/**
- * Requests that arrive together with one key share one read, made after the last of them came. Nothing is kept for
- * later: a cache would let a revoked key pay.
- */
-function readStanding(gate: Gate, digest: string): Promise<Standing | undefined> {
-  const waiting = waitingReads(gate);
-  const read =
-    waiting.get(digest) ??
-    nextTurn().then(() => {
-      waiting.delete(digest);
-      return selectByDigest(gate.db.read).get({ digest });
-    });
-  waiting.set(digest, read);
-  return read;
-}
-
-/** Undefined for what is no agent's key. A revoked or expired one is refused. */
-export async function findAgent(gate: Gate, key: string): Promise<Agent | undefined> {
-  const digest = digestOf(gate, key);
+async function agentWith(gate: Gate, digest: string): Promise<Agent | undefined> {
   const row = await readStanding(gate, digest);
+  lastAdmitted(gate).delete(digest);
   if (row && row.revokedAt !== null)
     throw new TripwireError("unauthorized", "This key was revoked. Ask the owner for a new one.");
   if (row?.expiresAt && row.expiresAt <= gate.clock.now())
@@ -94,17 +78,34 @@ export async function findAgent(gate: Gate, key: string): Promise<Agent | undefi
       `This key expired at ${isoTime(row.expiresAt)}. Ask the owner for a new one.`,
     );
   const agentId = row?.source === "dashboard" ? row.agentId : environmentKeys(gate).get(digest)?.agentId;
-  return agentId === undefined ? undefined : agentPrincipal(agentId, row?.authority ?? undefined);
+  if (agentId === undefined) return undefined;
+  lastAdmitted(gate).set(digest, agentId);
+  return agentPrincipal(agentId, row?.authority ?? undefined);
 }
 
-/** The agent whose key this is, or a refusal. No person's token is tried, so a miss counts against no limit. */
-export async function authenticateAgent(gate: Gate, key: string): Promise<Agent> {
-  const agent = await findAgent(gate, key);
+/** Undefined for what is no agent's key. A revoked or expired one is refused. */
+export function findAgent(gate: Gate, key: string): Promise<Agent | undefined> {
+  return agentWith(gate, digestOf(gate, key));
+}
+
+function required(agent: Agent | undefined): Agent {
   if (agent) return agent;
   throw new TripwireError(
     "unauthorized",
     "This is not an agent key that Tripwire knows. Check it for a typing mistake.",
   );
+}
+
+/** The agent whose key this is, or a refusal. No person's token is tried, so a miss counts against no limit. */
+export function authenticateAgent(gate: Gate, key: string): Promise<Agent> {
+  return findAgent(gate, key).then(required);
+}
+
+/** Names the agent of a key that has got in before, so that its check can share a round trip with that agent's limits. */
+export function recogniseKey(gate: Gate, key: string): { agentId: string; checkKey(): Promise<Agent> } | undefined {
+  const digest = digestOf(gate, key);
+  const agentId = lastAdmitted(gate).get(digest);
+  return agentId === undefined ? undefined : { agentId, checkKey: () => agentWith(gate, digest).then(required) };
 }
 
 /** Every key in force, and those of the environment that were revoked but are still set there. */

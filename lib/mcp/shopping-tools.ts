@@ -1,6 +1,6 @@
 import { messageOf } from "@/lib/core/errors";
 import { formatUsd, usd } from "@/lib/core/money/usd";
-import { withinRateLimit } from "@/lib/gateway/ask-merchant";
+import { withAdmission } from "@/lib/gateway/admission";
 import { quoteFor } from "@/lib/gateway/quote";
 import { onlyAgent } from "@/lib/http/routes/callers";
 import { denials } from "@/lib/ladder/blocks";
@@ -57,7 +57,7 @@ async function searchDirectory(
       (rows) => ({ listed: rows.flatMap(serviceOf), note: `${name} was searched. A listing is no endorsement.` }),
       (error: unknown) => ({ listed: [], note: `${name} could not be asked: ${quoted(messageOf(error))}` }),
     );
-  return withinRateLimit(runtime, agentId, search, () => false);
+  return withAdmission(runtime, { agentId }, (admit) => admit().then(search));
 }
 
 export const findTool = defineTool(FIND_TOOL, async ({ query = "" }, { runtime, caller }) => {

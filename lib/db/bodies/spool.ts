@@ -6,7 +6,7 @@ import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 
-const IN_MEMORY_BYTES = 32 * KB;
+export const IN_MEMORY_BYTES = 32 * KB;
 const READ_BYTES = 256 * KB;
 
 export const SPOOL_FILE = /^tripwire-[\w-]{36}\.part$/;
