@@ -210,7 +210,7 @@ export class Rerun {
   /** Ends tier 0 with the rules that need the price, on the books as they stand when the quote comes in. */
   private decide(open: Open, atSubmit: NonNullable<Open["quoting"]>, event: BacktestEvent): void {
     const { books } = this;
-    const { payment, entry } = open;
+    const { payment } = open;
     const { at } = event;
     const input = this.inputAtPrice(open, at);
     const price = input.candidate.amountMicros;
