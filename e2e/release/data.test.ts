@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import tls from "node:tls";
+import { parse } from "csv-parse/sync";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { apiFetch } from "@/e2e/support/api-fetch";
 import { softwareAuthenticator } from "@/e2e/support/authenticator";
@@ -14,7 +15,7 @@ import { usd } from "@/lib/core/money/usd";
 import { DAY, MINUTE, SECOND } from "@/lib/core/time";
 import { payments, tallies } from "@/lib/db/schema/payments";
 import { restoreBackup } from "@/lib/ops/backup/restore";
-import { tallyChanges } from "@/lib/payments/limits/tallies";
+import { readBankFees, tallyChanges } from "@/lib/payments/limits/tallies";
 import { asPayment } from "@/lib/payments/state/payment";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import {
@@ -33,6 +34,7 @@ import {
 import { fieldsOf } from "./surface";
 
 const RECEIPTS = "/api/receipts?limit=200";
+const NOT_FROM_PAYMENTS = ["check_budget_day", "bank_fee_day"];
 
 /** The live folder's outside world, with a merchant whose certificate this process trusts. */
 async function servicesFor(folder: string) {
@@ -125,8 +127,7 @@ describe.each(RELEASES)("what %s stored", (release) => {
     const db = (await open(release, mode)).runtime.db.read;
     const sumsOf = (rows: { name: string; bucket: number; key: string; micros: number; count: number }[]) => {
       const sums: Record<string, number[]> = {};
-      // What is set aside for checks is not read from a payment.
-      for (const { name, bucket, key, micros, count } of rows.filter((row) => row.name !== "check_budget_day")) {
+      for (const { name, bucket, key, micros, count } of rows.filter((row) => !NOT_FROM_PAYMENTS.includes(row.name))) {
         const [earlierMicros = 0, earlierCount = 0] = sums[`${name} ${bucket} ${key}`] ?? [];
         if (count !== 0) sums[`${name} ${bucket} ${key}`] = [earlierMicros + micros, earlierCount + count];
       }
@@ -135,6 +136,14 @@ describe.each(RELEASES)("what %s stored", (release) => {
     const afresh = (await db.select().from(payments)).flatMap((row) => tallyChanges(undefined, asPayment(row)));
     expect(afresh.map(({ name }) => name)).toContain("stopped_day");
     expect(sumsOf(await db.select().from(tallies))).toEqual(sumsOf(afresh));
+  });
+
+  test("the fees of its transfers are in the totals, as they are in the CSV", async () => {
+    const { runtime, get } = await open(release, "demo");
+    const rows = parse<Record<string, string>>(await get("/api/receipts?format=csv"), { columns: true, bom: true });
+    const listed = rows.reduce((sum, { bank_fees_usd }) => sum + usd(bank_fees_usd || 0), 0);
+    expect(listed).toBeGreaterThan(0);
+    expect(await readBankFees(runtime.db.read)).toBe(listed);
   });
 
   test("the demo's unfinished payments and invoices are finished", async () => {
