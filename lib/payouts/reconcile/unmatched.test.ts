@@ -1,9 +1,12 @@
 import { randomUUID } from "node:crypto";
+import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { answers, CREATE_TRANSFER, lostBefore } from "@/e2e/fakes/airwallex/faults";
 import { PAYEES, payoutWorld, type PayoutWorld, REASON, refusalOf, twinOf } from "@/e2e/support/payouts";
 import { DAY, HOUR, MINUTE } from "@/lib/core/time";
+import { sealedSuppliers, suppliers } from "@/lib/db/schema/payouts";
 import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts/invoices";
+import { isAsSealed } from "@/lib/ledger/seals";
 import { escalateIncident } from "@/lib/payouts/incidents/actions";
 import { fundReplacement, replacePayment } from "@/lib/payouts/lifecycle";
 import { resumeIncident } from "@/lib/payouts/incidents/owner-actions";
@@ -58,18 +61,42 @@ test.each(["the same", "another"])("a second name on %s beneficiary id is paid o
   expect(world.liveTransfers()).toHaveLength(2);
 });
 
-test("a new name for an account takes the key that was stored for it, however that was worked out", async () => {
+/** Release 0.1.0 stored no key for an account. */
+async function storeKeys({ payouts }: PayoutWorld, keys: Record<string, string | null>) {
+  for (const [payee, accountKey] of Object.entries(keys)) {
+    const { registeredAt, ...supplier } = await requireSupplier(payouts, payee);
+    await registerSupplier(payouts, { ...supplier, accountKey });
+  }
+}
+
+test("a second name for an account that was stored without a key is not paid, though the bank lists the first no more", async () => {
   const world = await payoutWorld();
-  const { registeredAt, ...first } = await requireSupplier(world.payouts, PAYEES.USD);
-  await registerSupplier(world.payouts, { ...first, accountKey: "as an earlier release made it" });
-  await registerAlias(world, "another");
-  const alias = await requireSupplier(world.payouts, "billing-office.example");
-  expect(alias.accountKey).toBe("as an earlier release made it");
+  await storeKeys(world, { [PAYEES.USD]: null });
+  await world.open("100.00");
+  world.clock.advance(60 * DAY);
+  const payAlias = await registerAlias(world, "another");
+  await payAlias();
+  await world.settle(MINUTE);
+  expect(world.liveTransfers()).toHaveLength(1);
 });
 
-test("of two names that pass the search together, one is paid and the other goes to the owner", async () => {
+test("a supplier that was edited by hand is not sealed again with its key", async () => {
   const world = await payoutWorld();
-  const payAlias = await registerAlias(world, "the same");
+  await storeKeys(world, { [PAYEES.EUR]: null });
+  const { db } = world.payouts;
+  await db.write(({ sql }) => sql.update(suppliers).set({ name: "Edited" }).where(eq(suppliers.payee, PAYEES.EUR)));
+  await world.open("100.00");
+  expect(world.liveTransfers()).toHaveLength(1);
+  expect(await isAsSealed(world.runtime, db.read, sealedSuppliers, PAYEES.EUR)).toBe(false);
+});
+
+test.each([
+  ["the same", {}],
+  ["another", { [PAYEES.USD]: null, "billing-office.example": "worked out otherwise" }],
+])("of two names on %s beneficiary id that pass the search together, only one is paid", async (id, keys) => {
+  const world = await payoutWorld();
+  const payAlias = await registerAlias(world, id);
+  await storeKeys(world, keys);
   // The wallets are read after the search and before the commit.
   world.inject("GET /balances/current", (bank) => payAlias().then(bank));
   const incident = await world.open("100.00");

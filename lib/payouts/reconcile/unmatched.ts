@@ -3,7 +3,7 @@ import { DAY } from "@/lib/core/time";
 import { attempts, incidents, suppliers } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import { referenceKeyOf } from "@/lib/ladder/candidate";
-import type { ListedTransfer } from "@/lib/payouts/bank";
+import type { Beneficiary, ListedTransfer } from "@/lib/payouts/bank";
 import { readCaseFile, withCaseFile } from "@/lib/payouts/incidents/case-file";
 import type { Payouts } from "@/lib/payouts/context";
 import {
@@ -15,6 +15,7 @@ import {
 } from "@/lib/payouts/incidents/facts";
 import { handToOwner, hasReferenceLike } from "@/lib/payouts/incidents/records";
 import { holdsInvoice } from "@/lib/payouts/orders/statuses";
+import { updateAccountKeys } from "@/lib/payouts/suppliers/suppliers";
 
 /** How far before an invoice arrived a payment of it made by hand is looked for. */
 const LOOKBACK_MS = 45 * DAY;
@@ -33,9 +34,8 @@ function accountsOf({ incident, attempts, supplier }: CaseFile): BankTerms[] {
 }
 
 /** The bank lists transfers by beneficiary id, and one account may have several. */
-async function idsOfAccounts({ bank }: Payouts, file: CaseFile): Promise<Set<string>> {
+function idsOfAccounts(all: Beneficiary[], file: CaseFile): Set<string> {
   const own = accountsOf(file).map(({ beneficiaryId }) => beneficiaryId);
-  const all = await bank.listBeneficiaries();
   const keys = all.filter(({ id }) => own.includes(id)).map(({ accountKey }) => accountKey);
   return new Set([...own, ...all.filter(({ accountKey }) => keys.includes(accountKey)).map(({ id }) => id)]);
 }
@@ -88,9 +88,12 @@ export async function findDuplicateInvoices(sql: Sql, file: CaseFile): Promise<D
  */
 export async function findUnmatchedTransfers(payouts: Payouts, file: CaseFile, since?: number): Promise<string[]> {
   const { incident } = file;
-  const beneficiaries = await idsOfAccounts(payouts, file);
+  const beneficiaries = await payouts.bank.listBeneficiaries();
+  await updateAccountKeys(payouts, beneficiaries);
   const listed = await Promise.all(
-    [...beneficiaries].map((id) => payouts.bank.transfersTo(id, since ?? incident.createdAt - LOOKBACK_MS)),
+    [...idsOfAccounts(beneficiaries, file)].map((id) =>
+      payouts.bank.transfersTo(id, since ?? incident.createdAt - LOOKBACK_MS),
+    ),
   );
   // Read after the list, which may hold a transfer that another worker has made meanwhile.
   const current = await readCaseFile(payouts, incident.id);

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull } from "drizzle-orm";
+import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { currencySchema } from "@/lib/core/money/currency";
@@ -6,8 +6,9 @@ import { faultsIn, optional, strictObject } from "@/lib/core/validation";
 import { readPage } from "@/lib/db/paging";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { subjectOf } from "@/lib/ledger/chain";
+import { isAsSealed } from "@/lib/ledger/seals";
 import { incidents, sealedSuppliers, suppliers } from "@/lib/db/schema/payouts";
-import type { Tx } from "@/lib/db/sql";
+import type { Sql, Tx } from "@/lib/db/sql";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import { approvePayee } from "@/lib/payees/approved";
 import { type Beneficiary, TRANSFER_METHODS, TRANSFER_REASONS, type TransferReason } from "@/lib/payouts/bank";
@@ -49,12 +50,28 @@ export async function requireSupplier(payouts: Payouts, payee: string): Promise<
   return supplier;
 }
 
-/** Suppliers on one account must hold one key, and an earlier one's was sealed when an IBAN's was worked out otherwise. */
-async function keyToStore({ bank, db }: Payouts, { accountKey }: Beneficiary): Promise<string> {
-  const twins = (await bank.listBeneficiaries()).filter((other) => other.accountKey === accountKey);
-  const fingerprints = twins.map(({ fingerprint }) => fingerprint);
-  const onAccount = and(inArray(suppliers.bankFingerprint, fingerprints), isNotNull(suppliers.accountKey));
-  return (await db.read.select().from(suppliers).where(onAccount).get())?.accountKey ?? accountKey;
+/**
+ * Gives each supplier the key that its account has today, since release 0.1.0 stored none. Under the write lock, where
+ * the bank cannot be asked, only that key shows that two suppliers share an account.
+ */
+export async function updateAccountKeys({ db, engine, ledger }: Payouts, listed: Beneficiary[]): Promise<void> {
+  const keys = new Map(listed.map(({ fingerprint, accountKey }) => [fingerprint, accountKey]));
+  async function outdated(sql: Sql): Promise<Supplier[]> {
+    const rows = await sql.select().from(suppliers);
+    return rows.flatMap((row) => {
+      const accountKey = keys.get(row.bankFingerprint) ?? row.accountKey;
+      return accountKey === row.accountKey ? [] : { ...row, accountKey };
+    });
+  }
+  if ((await outdated(db.read)).length === 0) return;
+  await db.write(async (tx) => {
+    for (const row of await outdated(tx.sql)) {
+      const { payee, accountKey } = row;
+      if (!(await isAsSealed(engine, tx.sql, sealedSuppliers, payee))) continue;
+      await tx.sql.update(suppliers).set({ accountKey }).where(eq(suppliers.payee, payee));
+      await ledger.seal(tx, sealedSuppliers, row, { type: "supplier.keyed", actor: "system", data: { payee } });
+    }
+  });
 }
 
 /** Reads the account from the bank, so that what the owner confirms is what gets pinned. */
@@ -69,7 +86,7 @@ export async function draftSupplier(payouts: Payouts, input: z.output<typeof sup
   return {
     ...input,
     payee,
-    accountKey: await keyToStore(payouts, found),
+    accountKey: found.accountKey,
     transferReason: input.transferReason ?? null,
     bankFingerprint: found.fingerprint,
     account: found.account,
