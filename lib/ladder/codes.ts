@@ -33,7 +33,11 @@ const OTHER_CODES = {
     label: "Price above the amount",
     when: "The merchant asks more than the agent allowed",
   },
-  nothing_to_pay: { effect: "block", label: "Nothing to pay", when: "The merchant asks for nothing" },
+  nothing_to_pay: {
+    effect: "block",
+    label: "Nothing to pay",
+    when: "The merchant asks for nothing, or charges nothing for a metered call",
+  },
   price_unreadable: {
     effect: "owner",
     label: "Price unreadable",

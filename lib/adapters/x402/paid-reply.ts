@@ -6,6 +6,9 @@ import { nameSchema, parseBase64Json, parseJsonObject, unitsSchema } from "./off
 
 const MAX_ERROR_LENGTH = 300;
 
+/** Tripwire's own codes for a payment that needs no looking into. A merchant's reason must not pass for one. */
+const OWN_CODES = ["nothing_charged", "not_sent"];
+
 const receiptSchema = z.object({
   success: z.boolean(),
   transaction: z
@@ -14,7 +17,10 @@ const receiptSchema = z.object({
     .regex(/^(0x[0-9a-fA-F]{64}|[1-9A-HJ-NP-Za-km-z]{64,88})$/)
     .optional()
     .catch(undefined),
-  errorReason: nameSchema.optional().catch(undefined),
+  errorReason: nameSchema
+    .refine((reason) => !OWN_CODES.includes(reason))
+    .optional()
+    .catch(undefined),
   amount: unitsSchema.optional().catch(undefined),
 });
 
