@@ -150,6 +150,22 @@ test("a payment that people approved whole is no part of a quorum's daily sum", 
   expect([low!.interruptions, high!.interruptions]).toEqual([3, 0]);
 });
 
+test("a question that only the draft asks makes its payee known, so it is asked once", async () => {
+  const asks = { budgets: [{ payee: "unlisted", per: "day", maxUsd: 0, whenOver: "ask" }] };
+  const [asking, quiet] = await compare(asks, { budgets: [] }, async (world) => {
+    for (const amountUsd of [0.2, 0.3, 0.4])
+      await payAndApprove(world, { amountUsd, payee: "fresh.example", payeeName: "Fresh" });
+  });
+  expect([asking!.interruptions, quiet!.interruptions]).toEqual([1, 0]);
+});
+
+test("approvals that only the draft asks for earn the payee trust", async () => {
+  const [asking, quiet] = await compare({ ownerMinUsd: 5 }, { ownerMinUsd: null }, async (world) => {
+    for (const amountUsd of [5, 6, 1.2]) await payAndApprove(world, { amountUsd });
+  });
+  expect([asking!.checkCostUsd, quiet!.checkCostUsd]).toEqual([0.2, 0.3]);
+});
+
 describe("auto-pause", () => {
   const agentId = "demo-agent";
   const afterTwoBlocks = { perPaymentCapUsd: 5, autoPause: { blocksPerHour: 2 } };

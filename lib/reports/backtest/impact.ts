@@ -22,6 +22,8 @@ export interface Route extends Impact {
   /** It went on its mandate's allowance for purchases that no check is set up for. */
   unchecked: boolean;
   cleared: boolean;
+  /** The panel or a person passed it, which counts for its payee. */
+  vouchedFor: boolean;
   /** Why it is not paid. */
   ending?: Code | null;
 }
@@ -85,6 +87,7 @@ export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing
     reused: false,
     unchecked: false,
     cleared: false,
+    vouchedFor: false,
     unrecorded: [],
     rungs: [],
   };
@@ -102,6 +105,7 @@ export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing
     if (!step) route.unrecorded.push(3);
     route.rungs.push(3);
     route.interrupted = true;
+    route.vouchedFor ||= !step || step.outcome === "pass";
     return step?.outcome ?? "pass";
   }
 
@@ -125,6 +129,7 @@ export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing
       return "pass";
     }
     if (!step) route.unrecorded.push(tier);
+    if (tier === 2) route.vouchedFor = !step || step.outcome === "pass";
     route.costMicros += step ? liveCostOf(step) : (prices[tier] ?? 0);
     route.billedMicros += step ? usd(step.costUsd) : charge;
     return step?.outcome ?? "pass";

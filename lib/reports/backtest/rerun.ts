@@ -38,6 +38,7 @@ export interface Open {
   scored: boolean;
   /** It was refused or paid, so no later code counts against its agent. */
   isSettled?: boolean;
+  hasEarnedTrust?: boolean;
   /** Tier 0 as far as it got at submit, while the rules that need the price wait for the quote. */
   quoting?: Decided & { awaitsQuote?: boolean; realRules: Rules };
   decided?: Decided & { room: Room };
@@ -152,6 +153,7 @@ export class Rerun {
     const ending = open.isSettled ? undefined : decided?.now.outcome === "block" ? decided.now.codes[0] : code;
     if (event.seq === payment.seq || sentMicros > 0 || ending)
       this.pauses.note(payment.agentId, { sentMicros, ending }, event);
+    if (phase === "send" && open.scored && payment.details.approval) this.makeKnown(entry);
     entry.isSent ||= phase === "send";
     open.isSettled ||= Boolean(code) || status === "approved";
   }
@@ -237,7 +239,7 @@ export class Rerun {
 
   private bookRoute(
     open: Open,
-    { paidMicros, rungs, ending }: Route,
+    { paidMicros, rungs, ending, cleared, vouchedFor, unrecorded }: Route,
     { codes, waiver }: Judgement,
     event: BacktestEvent,
   ): void {
@@ -248,6 +250,10 @@ export class Rerun {
     books.count(entry, paidMicros);
     entry.isSent = true;
     this.pauses.note(payment.agentId, { sentMicros: payment.kind === "purchase" ? paidMicros : 0, ending }, event);
+    // An approval that really made the payee known is in the ledger, at the time that it was given.
+    if (cleared && rungs.includes(3) && (payment.listed || unrecorded.includes(3))) this.makeKnown(entry);
+    if (vouchedFor && !open.hasEarnedTrust && earnsTrust(books.rules, priceOf(payment)))
+      books.signal(candidate.payee.group, { type: "clean" }, at);
     if (paidMicros === 0) return;
     const coversSum = !isPart(input) || codes.includes("split_payment");
     if (coversSum && rungs.some((tier) => tier >= 2)) books.changeHistory(entry, { type: "review_passed" });
@@ -263,6 +269,13 @@ export class Rerun {
       wallets: [],
       isSmallChange: waiver === "small_change",
     });
+  }
+
+  /** As an approval does. The record has it only where the payee really was unknown, and a person really was asked. */
+  private makeKnown({ candidate }: Entry): void {
+    const { rules, approved } = this.books;
+    if (!isListed(candidate, rules, approved))
+      approved.add({ payee: candidate.payee.id, name: candidate.intent.payeeName });
   }
 
   otherEvent(event: BacktestEvent): void {
@@ -282,7 +295,10 @@ export class Rerun {
         signal,
         paymentId = "",
       } = JSON.parse(data) as { payeeGroup: string; signal: TrustSignal; paymentId?: string };
-      if (this.wouldSignal(this.open.get(paymentId), signal, actor)) this.books.signal(payeeGroup, signal, at);
+      const open = this.open.get(paymentId);
+      if (!this.wouldSignal(open, signal, actor)) return;
+      this.books.signal(payeeGroup, signal, at);
+      if (open && signal.type === "clean") open.hasEarnedTrust = true;
     }
   }
 
@@ -298,6 +314,7 @@ export class Rerun {
     if (!open?.scored || !["clean", "incident", "granted"].includes(type)) return true;
     if (type === "clean" && !earnsTrust(this.books.rules, priceOf(open.payment))) return false;
     if (!open.departure || open.phase === "done") return true;
-    return open.departure.rungs.includes(actor === "panel" ? 2 : 3);
+    // The trust that its own route earns was booked with that route.
+    return type !== "clean" && open.departure.rungs.includes(actor === "panel" ? 2 : 3);
   }
 }
