@@ -1,48 +1,72 @@
-import { lazy } from "@/lib/core/memoize";
-import { requireAttemptLeft, spendAttempt } from "@/lib/identity/rate-limit";
+import { type RateLimit, requireAttemptLeft, spendAttempt } from "@/lib/identity/rate-limit";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import { requestsOf } from "@/lib/payments/phases/submit";
 
-/** Checks the caller's key and rate limit, once however often it is called, and throws if either refuses. */
+/** Throws if the caller's key or rate limit refuses it. The key is checked at each call, and the limit at the first. */
 export type Admit = () => Promise<void>;
 
-/** By rate limit: requests that are admitted, or asking to be, and not yet counted in the database. */
-const uncounted = new WeakMap<PaymentEngine, Map<string, number>>();
+/** The requests under one rate limit that are admitted, or asking to be, and not yet counted in the database. */
+type Line = Set<symbol>;
+
+const lines = new WeakMap<PaymentEngine, Map<string, Line>>();
+
+function lineFor(engine: PaymentEngine, { key }: RateLimit): Line {
+  const byRule = lines.get(engine) ?? new Map<string, Line>();
+  const line = byRule.get(key) ?? new Set();
+  lines.set(engine, byRule.set(key, line));
+  return line;
+}
 
 /**
- * Runs a request that must be admitted before any byte leaves. A payment is counted in its own commit and a free request
- * in a later one, so until `work` is done it is counted here.
+ * Runs a request that must be admitted before any byte leaves, and before it is told of any fault of its own. A payment is
+ * counted in its own commit and any other request in a later one, so until `work` is done it is counted here.
  */
 export async function withAdmission<Result>(
   engine: PaymentEngine,
   caller: { agentId: string; checkKey?: () => Promise<unknown> },
   work: (admit: Admit) => Promise<Result>,
-  isCounted: (result: Result) => boolean = () => false,
+  needsCounting: (result: Result) => boolean = () => true,
 ): Promise<Result> {
   const rule = requestsOf(engine, caller.agentId);
-  const underWay = uncounted.get(engine) ?? new Map<string, number>();
-  uncounted.set(engine, underWay);
-  const change = (by: number): unknown => underWay.set(rule.key, (underWay.get(rule.key) ?? 0) + by);
-  let hasAsked = false;
+  const line = lineFor(engine, rule);
+  const place = Symbol();
+  const leave = (): boolean => line.delete(place);
+  const fitBehind = (ahead: number): Promise<void> =>
+    requireAttemptLeft(engine.db.read, engine.clock.now(), rule, ahead);
+  let admission: Promise<void> | undefined;
   let mustCount = false;
 
-  const admit = lazy(async () => {
-    const ahead = underWay.get(rule.key) ?? 0;
-    change(1);
-    hasAsked = true;
-    const key = caller.checkKey?.();
-    const attempt = rule.limit > 0 && requireAttemptLeft(engine.db.read, engine.clock.now(), rule, ahead);
+  async function joinLine(key: Promise<unknown> | undefined): Promise<void> {
+    const ahead = line.size;
+    line.add(place);
+    key?.catch(leave);
     // A key that no longer pays is told so, whatever its agent's count.
-    await Promise.all([key, attempt]).finally(() => key);
-    mustCount = rule.limit > 0;
-  });
+    const [, fit] = await Promise.allSettled([key, fitBehind(ahead)]);
+    await key;
+    if (fit.status === "rejected") {
+      // Some of those ahead may since have proved to have such a key.
+      const stillAhead = [...line].indexOf(place);
+      if (stillAhead === ahead) throw fit.reason;
+      await fitBehind(stillAhead);
+    }
+    mustCount = true;
+  }
+
+  async function admit(): Promise<void> {
+    const key = caller.checkKey?.();
+    await Promise.all([key, rule.limit > 0 && (admission ??= joinLine(key))]);
+  }
 
   try {
     const result = await work(admit);
-    mustCount &&= !isCounted(result);
+    mustCount &&= needsCounting(result);
     return result;
+  } catch (error) {
+    // A refusal can say what is a secret here, so guesses are held to the limit too.
+    await (admission ?? admit());
+    throw error;
   } finally {
-    const counting = mustCount ? engine.db.writeSoon((tx) => spendAttempt(tx, rule)) : Promise.resolve();
-    if (hasAsked) void counting.catch(() => undefined).then(() => change(-1));
+    if (mustCount) engine.db.writeSoon((tx) => spendAttempt(tx, rule)).then(leave, leave);
+    else leave();
   }
 }

@@ -19,7 +19,7 @@ import type { Terms } from "./terms";
 /** An agent's request, as the merchant is to get it. */
 export interface Call {
   agentId: string;
-  /** Given when its key has been recognised but not yet checked. It throws for one that no longer pays. */
+  /** Throws if its key no longer pays. Absent where the way in has checked that. */
   checkKey?: () => Promise<unknown>;
   url: URL;
   method: string;

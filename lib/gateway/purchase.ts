@@ -99,6 +99,9 @@ async function earlierByKey(
   return isSame && earlier.intent.mandateId === request.mandateId ? earlier : undefined;
 }
 
+/** `needsCounting`: the merchant was asked, and no new payment's commit counted that against the rate limit. */
+type Outcome = Purchase & { needsCounting: boolean };
+
 /** The payment that a call makes or joins, or the merchant's answer if it asks for none. */
 async function pay(
   runtime: Runtime,
@@ -107,7 +110,7 @@ async function pay(
   body: RequestBody,
   open: OpenCall,
   admit: Admit,
-): Promise<Purchase> {
+): Promise<Outcome> {
   const { agentId, terms, signal } = call;
   const { fingerprint } = open;
   const hasKey = terms.requestKey !== undefined;
@@ -118,7 +121,7 @@ async function pay(
     !hasKey && runtime.calls.mayJoin(fingerprint),
   ]);
   const earlier = mayJoin ? await open.hold(runtime.calls.join(fingerprint, signal)) : byKey;
-  if (earlier) return { payment: earlier, isRepeat: true };
+  if (earlier) return { payment: earlier, isRepeat: true, needsCounting: false };
 
   const { spool } = body;
   const content = request.content && { bytes: spool.bytes, read: () => spool.read() };
@@ -126,7 +129,7 @@ async function pay(
   const orders = mayJoin ? await readOrders(runtime, admit) : ordersAtOnce;
   const startedAt = runtime.clock.now();
   const asked = await askMerchant(runtime, call, content, orders);
-  if ("response" in asked) return asked;
+  if ("response" in asked) return { response: asked.response, needsCounting: true };
 
   const { quote } = asked;
   const latencyMs = runtime.clock.now() - startedAt;
@@ -148,7 +151,7 @@ async function pay(
     ),
   );
   const { payment, duplicate } = await submitting;
-  return { payment, isRepeat: duplicate };
+  return { payment, isRepeat: duplicate, needsCounting: duplicate };
 }
 
 /** One caller's hold on a payment, from before that is committed until the caller has its answer or has left. */
@@ -179,7 +182,7 @@ class OpenCall implements Hold {
 /** Makes a call, and pays for it if the merchant asks and the ladder agrees. */
 export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> {
   const { agentId, url, method, terms } = call;
-  const { open, remoteCall, ...made } = await withAdmission(
+  const { open, remoteCall, needsCounting, ...made } = await withAdmission(
     runtime,
     call,
     async (admit) => {
@@ -193,7 +196,7 @@ export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> 
         body.spool.release();
       }
     },
-    ({ payment }) => payment !== undefined,
+    (outcome) => outcome.needsCounting,
   );
   const { payment } = made;
   if (!payment) return made;

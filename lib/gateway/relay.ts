@@ -6,7 +6,7 @@ import { bearerToken } from "@/lib/http/guards/identify";
 import { checkHost, checkSameSite } from "@/lib/http/guards/site";
 import { errorReply, JsonReply } from "@/lib/http/reply";
 import { DEMO_AGENT } from "@/lib/http/routes/callers";
-import { findAgent, recogniseKey } from "@/lib/identity/agent-keys";
+import { recogniseKey } from "@/lib/identity/agent-keys";
 import type { MerchantResponse } from "@/lib/payments/merchants";
 import { holdsKey } from "@/lib/payments/request-body";
 import type { Payment } from "@/lib/payments/state/payment";
@@ -31,15 +31,17 @@ export interface GatewayRequest {
 
 export type GatewayReply = MerchantResponse & Pick<Purchase, "onUnread">;
 
+type Caller = Pick<Call, "agentId" | "checkKey">;
+
 /** The SDKs of OpenAI and Anthropic obey this. */
 const NO_RETRY = { "x-should-retry": "false" };
 
 /** Only an agent key pays here. A cookie is never read, and the owner's token is no agent key. */
-async function agentOf(runtime: Runtime, headers: HeaderSource): Promise<Pick<Call, "agentId" | "checkKey">> {
+async function agentOf(runtime: Runtime, headers: HeaderSource): Promise<Caller> {
   const own = headers.get("tripwire-key");
   for (const key of own === null ? [bearerToken(headers), headers.get("x-api-key")] : [own]) {
-    const agent = key ? (recogniseKey(runtime, key) ?? (await findAgent(runtime, key))) : undefined;
-    if (agent) return "checkKey" in agent ? agent : { agentId: agent.agentId };
+    const agent = key ? await recogniseKey(runtime, key) : undefined;
+    if (agent) return agent;
   }
   // An SDK insists on some key, and the open demo has none to give it.
   if (!runtime.config.ownerToken) return { agentId: DEMO_AGENT };
@@ -62,12 +64,25 @@ function written({ status, headers, text }: JsonReply): MerchantResponse {
 }
 
 async function answer(runtime: Runtime, request: GatewayRequest): Promise<GatewayReply> {
-  const { method, body, signal } = request;
   const source = { get: (name: string) => request.headers[name] ?? null };
   checkHost(source, runtime.config);
   // Any method can spend here, so a page on another site may not even read.
   checkSameSite(source, runtime.config);
   const agent = await agentOf(runtime, source);
+  // Begun at once, however long the request then waits. Most share this read with their admission.
+  const standing = agent.checkKey?.();
+  standing?.catch(() => undefined);
+  try {
+    return await serve(runtime, request, agent);
+  } catch (error) {
+    // A key that no longer pays learns that, and nothing about its request.
+    await standing;
+    throw error;
+  }
+}
+
+async function serve(runtime: Runtime, request: GatewayRequest, agent: Caller): Promise<GatewayReply> {
+  const { method, body, signal } = request;
   const target = targetOf(request.path);
   const terms = termsOf(request.headers);
   if (method === "TRACE")

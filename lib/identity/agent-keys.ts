@@ -101,10 +101,16 @@ export function authenticateAgent(gate: Gate, key: string): Promise<Agent> {
   return findAgent(gate, key).then(required);
 }
 
-/** Names the agent of a key that has got in before, so that its check can share a round trip with that agent's limits. */
-export function recogniseKey(gate: Gate, key: string): { agentId: string; checkKey(): Promise<Agent> } | undefined {
+/**
+ * Names a key's agent, and leaves the check to the caller. One that has got in before needs no read for its name, so its
+ * check can share a round trip with that agent's limits.
+ */
+export async function recogniseKey(
+  gate: Gate,
+  key: string,
+): Promise<{ agentId: string; checkKey(): Promise<Agent> } | undefined> {
   const digest = digestOf(gate, key);
-  const agentId = lastAdmitted(gate).get(digest);
+  const agentId = lastAdmitted(gate).get(digest) ?? (await agentWith(gate, digest))?.agentId;
   return agentId === undefined ? undefined : { agentId, checkKey: () => agentWith(gate, digest).then(required) };
 }
 
