@@ -3,9 +3,11 @@ export function memoize<Result>(compute: (key: string) => Result, most = 1000): 
   const known = new Map<string, Result>();
   return (key) => {
     if (known.has(key)) return known.get(key) as Result;
-    const result = compute(key);
+    // V8 keeps all of a text for as long as any slice of it lives, so what is kept here comes from a copy.
+    const own = structuredClone(key);
+    const result = compute(own);
     if (known.size >= most) known.clear();
-    known.set(key, result);
+    known.set(own, result);
     return result;
   };
 }
