@@ -166,6 +166,12 @@ test("approvals that only the draft asks for earn the payee trust", async () => 
   expect([asking!.checkCostUsd, quiet!.checkCostUsd]).toEqual([0.2, 0.3]);
 });
 
+test("a payment that goes to the owner either way is checked first only as far as the draft says", async () => {
+  const from = (tier1MinUsd: number) => ({ ownerMinUsd: 5, tier1MinUsd });
+  const [low, high] = await compare(from(1), from(10), (world) => payAndApprove(world, { amountUsd: 6 }));
+  expect([low!.checkCostUsd, high!.checkCostUsd]).toEqual([0.1, 0]);
+});
+
 describe("auto-pause", () => {
   const agentId = "demo-agent";
   const afterTwoBlocks = { perPaymentCapUsd: 5, autoPause: { blocksPerHour: 2 } };

@@ -1,7 +1,7 @@
 import { type Code, effectOf, type Outcome, type Tier } from "@/lib/ladder/codes";
 import { isUnderMandate } from "@/lib/ladder/candidate";
 import type { Judgement } from "@/lib/ladder/judge";
-import { type Move, moveFrom, planFor } from "@/lib/ladder/routing";
+import { type Move, moveFrom, type Plan, planFor } from "@/lib/ladder/routing";
 import { type Micros, usd } from "@/lib/core/money/usd";
 import { EARLIER_VERDICT, UNCHECKED } from "@/lib/payments/phases/mandate-check";
 import { type Payment, priceOf } from "@/lib/payments/state/payment";
@@ -70,6 +70,13 @@ function quoteCodes({ details: { steps } }: Payment, was: Codes, now: Codes): Co
   return isUnfamiliar(now) ? later : later.filter((code) => code !== "not_in_directory");
 }
 
+/** The rungs that the draft calls for, once the quote and the directory have added their codes. */
+export function planUnder(payment: Payment, was: Codes, now: Judgement): Plan & Codes {
+  const codes = [...now.codes, ...quoteCodes(payment, was, now)];
+  const standing = { waiver: now.waiver, isUnderMandate: isUnderMandate(payment) };
+  return { codes, ...planFor(payment.amountMicros, codes, now.thresholds, standing) };
+}
+
 /** The step of a check that was not bought: for want of budget or of a model, or because another verdict stood for it. */
 const lackedBudget = (step: Step | undefined): boolean => step?.codes.includes("check_budget_spent") ?? false;
 const lackedModel = (step: Step | undefined): boolean => step?.codes.includes("check_not_configured") ?? false;
@@ -91,9 +98,7 @@ export function routeUnder(payment: Payment, was: Codes, now: Judgement, pricing
     unrecorded: [],
     rungs: [],
   };
-  const codes = [...now.codes, ...quoteCodes(payment, was, now)];
-  const standing = { waiver: now.waiver, isUnderMandate: isUnderMandate(payment) };
-  const plan = planFor(payment.amountMicros, codes, now.thresholds, standing);
+  const { codes, ...plan } = planUnder(payment, was, now);
   const stepAt = (tier: Tier): Step | undefined => payment.details.steps.findLast((step) => step.tier === tier);
 
   function ownerVerdict(): Outcome {

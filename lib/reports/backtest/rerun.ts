@@ -15,7 +15,7 @@ import type { PaymentEventData } from "@/lib/payments/state/save";
 import { Books, type Entry } from "./books";
 import { Capacity, type Claim } from "./capacity";
 import type { BacktestEvent, Recorded } from "./events";
-import { actualImpact, isUnfamiliar, type Pricing, type Room, type Route, routeUnder } from "./impact";
+import { actualImpact, isUnfamiliar, planUnder, type Pricing, type Room, type Route, routeUnder } from "./impact";
 import { Pauses } from "./pauses";
 import { quotedPrice, quotedWalletFindings, recordedPriceCodes, withQuoteCodes } from "./quote";
 import { type Decision, type Impact, sameDecision } from "./report";
@@ -67,9 +67,13 @@ function withFindings(judged: Judgement, findings: Finding[]): Judgement {
   );
 }
 
-function takesSamePath(was: Decision, now: Judgement, { details }: Payment): boolean {
+function takesSamePath(was: Decision, now: Judgement, payment: Payment): boolean {
   if (was.outcome === "block" || now.outcome === "block") return was.outcome === now.outcome;
-  const sameChecks = now.plannedTier < 3 || details.checkTier >= now.checkTier || sameDecision(was, now);
+  const { details } = payment;
+  const { plannedTier, checkTier } = planUnder(payment, was, now);
+  // A part of a split is planned afresh once the review that it waited for is over.
+  const wasReplanned = was.codes.includes("split_payment") && sameDecision(was, now);
+  const sameChecks = plannedTier < 3 || details.checkTier === checkTier || wasReplanned;
   const sameSharing = (details.verdict !== undefined) === (now.mayReuseVerdict ?? false);
   return was.plannedTier === now.plannedTier && sameChecks && sameSharing && isUnfamiliar(was) === isUnfamiliar(now);
 }
