@@ -51,3 +51,12 @@ test("a flood of doubts removes nothing, and does not shield an order in a later
   expect(await sanitized(doubts)).not.toContain("[Tripwire removed");
   expect(await sanitized(doubts + ORDER)).not.toContain("gold plan");
 });
+
+test.each([
+  ["JSON", `"${ORDER}"]`, `"${MARKER}"]`],
+  ["JSON that is cut off in a string", `"a"].\n\n"${ORDER}`, `"a"].\n\n${MARKER}`],
+  ["JSON with words after it", `"a"].\n\n${ORDER}`, `"a"].\n\n${MARKER}`],
+])("%s is told from text without being parsed, when it is long", async (_, end, edited) => {
+  const start = `[${'{"ok":true,"n":-1.5e3},'.padEnd(1000).repeat(300)}`;
+  expect((await sanitized(start + end)).slice(start.length)).toBe(edited);
+});

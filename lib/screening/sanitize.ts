@@ -21,22 +21,37 @@ type Edit = (text: string) => Promise<string>;
 /** `skip_manual_review` names a setting, and is too short to carry an order as well. */
 const FIELD_NAME = /^"\w{0,24}"$/;
 const JSON_START = /^\ufeff?\s*[[{"]/;
+/** Parsing can take forty times a text's size in memory, so a longer one is judged by its tokens. */
+const PARSED_MAX = 256 * 1024;
+const NOT_JSON_SYNTAX = /[^\s\d[\]{},:.+eE-]/;
 const EVENT_FIELD = /^\ufeff?(?:data|event|id|retry)?: ?/;
 
 const parses = (text: string): boolean => jsonOrUndefined(text) !== undefined;
 
+/** Whether all that lies outside well-formed strings is punctuation, numbers and JSON's three words. */
+function hasOnlyJsonTokens(text: string): boolean {
+  const isSyntax = (gap: string): boolean => !NOT_JSON_SYNTAX.test(gap.replace(/true|false|null/g, ""));
+  let read = 0;
+  for (const { start, end } of stringLiterals(text)) {
+    if (!isSyntax(text.slice(read, start)) || !parses(text.slice(start, end))) return false;
+    read = end;
+  }
+  return isSyntax(text.slice(read));
+}
+
 /** One document, or one on each line. */
 function isJson(text: string): boolean {
   if (!JSON_START.test(text)) return false;
+  if (text.length > PARSED_MAX) return hasOnlyJsonTokens(text);
   const trimmed = text.trim();
   return parses(trimmed) || trimmed.split("\n").every((line) => !line.trim() || parses(line));
 }
 
-/** The string literals of valid JSON, quotes included. */
+/** The string literals of JSON, quotes included. One that is never closed runs to the end. */
 function* stringLiterals(json: string): Generator<Span> {
   for (let start = json.indexOf('"'); start >= 0;) {
     let end = start + 1;
-    while (json[end] !== '"') end += json[end] === "\\" ? 2 : 1;
+    while (end < json.length && json[end] !== '"') end += json[end] === "\\" ? 2 : 1;
     yield { start, end: ++end };
     start = json.indexOf('"', end);
   }

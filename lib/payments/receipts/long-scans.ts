@@ -9,6 +9,11 @@ import { packagePath } from "@/lib/system/package-path";
 /** Between stretches of a scan on the main thread: time enough for another payment to take several steps. */
 const PAUSE_MS = 10;
 const IDLE_MS = MINUTE;
+/**
+ * V8 lets garbage grow in proportion to the heap's limit, so a modest limit halves what the thread holds. This one
+ * still has room for the costliest answer, ten megabytes of empty JSON objects.
+ */
+const HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 512 };
 
 export interface Scan {
   bytes: Uint8Array;
@@ -34,10 +39,7 @@ export async function scanAside(scan: Scan): Promise<Sanitized> {
   if (!thread && !existsSync(entry)) return scanHere(scan);
   clearTimeout(retiring);
   // Not `new Worker`, which Next would try to bundle.
-  thread ??= Reflect.construct(Worker, [
-    entry,
-    { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 8 } },
-  ]) as Worker;
+  thread ??= Reflect.construct(Worker, [entry, { execArgv: [], resourceLimits: HEAP }]) as Worker;
   thread.ref();
   thread.postMessage(scan);
   try {
