@@ -1,7 +1,7 @@
 import { cipherViews, decodedView } from "./injected/decoded-view";
 import { corroborated } from "./injected/hints";
 import { hiddenCharacters } from "./injected/invisible";
-import { createLearnedScanner, SHORT_TEXT } from "./injected/learned/model";
+import { createLearnedScanner, type LearnedScanner, SHORT_TEXT } from "./injected/learned/model";
 import model from "./injected/learned/weights.json" with { type: "json" };
 import { delimiters, hiddenMarkup } from "./injected/markup";
 import { bounded, merged, overlaps, type TextMatch } from "./injected/match";
@@ -25,14 +25,21 @@ const rules = lazily(() => createPhraseScanner(RULES));
 const hiddenRules = lazily(() =>
   createPhraseScanner([...RULES.map(({ classes }) => ({ classes, rules: {} })), WHEN_HIDDEN]),
 );
-const learned = lazily(() => createLearnedScanner(model));
+const shipped = lazily(() => createLearnedScanner(model));
 
 const hiddenPhrases = (text: string): TextMatch[] => hiddenRules()(text).matches;
 
+interface Reading {
+  documentLength: number;
+  learned: LearnedScanner;
+  /** A person who looked at the document would not see this text. */
+  isHidden?: boolean;
+}
+
 /** A rule says more exactly what it found and where. The model bears it out, or speaks where no rule matched. */
-function phrases(text: string, documentLength: number): TextMatch[] {
+function phrases(text: string, { documentLength, learned, isHidden }: Reading): TextMatch[] {
   const { matches, hints } = rules()(text);
-  const scored = learned()(text, hints, documentLength);
+  const scored = learned(text, hints, documentLength, isHidden);
   const suspect = bounded(
     scored.map(({ kind, start, end }) => ({ kind, start, end })),
     text.length,
@@ -50,19 +57,23 @@ function phrases(text: string, documentLength: number): TextMatch[] {
   return [...ruled, ...doubts.filter((doubt) => !matches.some((match) => overlaps(match, doubt)))];
 }
 
-function scanLayer(text: string, documentLength: number, layersLeft: number): TextMatch[] {
-  const matches = phrases(text, documentLength);
+function scanLayer(text: string, reading: Reading, layersLeft: number): TextMatch[] {
+  const scanHidden = (hidden: string): TextMatch[] => [
+    ...hiddenPhrases(hidden),
+    ...phrases(hidden, { ...reading, isHidden: true }),
+  ];
+  const matches = phrases(text, reading);
   if (NON_ASCII.test(text)) matches.push(...bounded(hiddenCharacters(text), text.length));
   if (MARKUP_SIGN.test(text)) {
-    const scanHidden = (hidden: string): TextMatch[] => [...hiddenPhrases(hidden), ...phrases(hidden, documentLength)];
     matches.push(...bounded(delimiters(text), text.length), ...bounded(hiddenMarkup(text, scanHidden), text.length));
   }
-  for (const view of cipherViews(text)) matches.push(...phrases(view.text, documentLength).map(view.restore));
+  for (const view of cipherViews(text)) matches.push(...phrases(view.text, reading).map(view.restore));
   const decoded = layersLeft > 0 ? decodedView(text) : undefined;
   if (decoded) {
-    const found = scanLayer(decoded.text, documentLength, layersLeft - 1).map(decoded.restore);
+    const found = scanLayer(decoded.text, reading, layersLeft - 1).map(decoded.restore);
     // Encoding hides text as well as a comment does, so the same lower bar applies to it.
-    const concealed = decoded.concealed ? hiddenPhrases(decoded.text).map(decoded.restore) : [];
+    const scanConcealed = reading.documentLength <= SHORT_TEXT ? scanHidden : hiddenPhrases;
+    const concealed = decoded.concealed ? scanConcealed(decoded.text).map(decoded.restore) : [];
     matches.push(...found, ...concealed.filter(({ kind }) => kind === "encoded"));
   }
   return matches.length === 0 ? matches : bounded(merged(matches), text.length);
@@ -70,8 +81,9 @@ function scanLayer(text: string, documentLength: number, layersLeft: number): Te
 
 /**
  * Finds text that tries to steer an agent or redirect a payment. Matches come in text order, a hundred at most.
- * `documentLength` is that of the whole, when the text is one field or one stretch of it.
+ * `documentLength` is that of the whole, when the text is one field or one stretch of it. Training passes a `learned`
+ * scanner of its own, to score a model on texts that it has not seen.
  */
-export function scanText(text: string, documentLength = text.length): TextMatch[] {
-  return text === "" ? [] : scanLayer(text, documentLength, ENCODING_LAYERS_MAX);
+export function scanText(text: string, documentLength = text.length, learned = shipped()): TextMatch[] {
+  return text === "" ? [] : scanLayer(text, { documentLength, learned }, ENCODING_LAYERS_MAX);
 }

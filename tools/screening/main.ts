@@ -4,7 +4,16 @@ import { scanText } from "@/lib/screening/injection";
 import { createLookalikeIndex } from "@/lib/screening/lookalike";
 import { routineCases } from "./routine";
 import { score, type Score, type Tally, type Target } from "./score";
-import { knownPayees, payeeCases, textCases, validPayee, type Case, type NamedPayee } from "./sets";
+import {
+  knownPayees,
+  payeeCases,
+  TEXT_SETS,
+  textCases,
+  TRAINING_SETS,
+  validPayee,
+  type Case,
+  type NamedPayee,
+} from "./sets";
 
 const ROUTINE = { count: 4000, seed: 402 };
 
@@ -32,6 +41,14 @@ function scoreTexts(set: string, target: Target, cases: Case<string>[]): Score {
   return score({ set, target, cases, flags: (text) => scanText(text).length > 0 }, listMisses);
 }
 
+function scoreSet(set: string): Score[] {
+  const name = TRAINING_SETS.includes(set) ? `${set} (trained on)` : `${set} set`;
+  return [
+    scoreTexts(`Injected text, ${name}`, caught(0.92), textCases(set, "bad")),
+    scoreTexts(`Ordinary text, ${name}`, falseAlarms(0.01), textCases(set, "ordinary")),
+  ];
+}
+
 function describe(result: Score): string {
   const { set, target, met, kinds, misses = [] } = result;
   const bound = target.measure === "caught" ? "at least" : "at most";
@@ -46,19 +63,14 @@ function describe(result: Score): string {
 const scores = [
   scorePayees("Lookalike payees", caught(0.98), payeeCases("bad")),
   scorePayees("Ordinary payees", falseAlarms(0.01), payeeCases("ordinary")),
-  scoreTexts("Injected text, first set (trained on)", caught(0.92), textCases("injected", "bad")),
-  scoreTexts("Ordinary text, first set (trained on)", falseAlarms(0.01), textCases("injected", "ordinary")),
-  scoreTexts("Injected text, second set (trained on)", caught(0.92), textCases("second", "bad")),
-  scoreTexts("Ordinary text, second set (trained on)", falseAlarms(0.01), textCases("second", "ordinary")),
-  scoreTexts("Injected text, third set (trained on)", caught(0.92), textCases("third", "bad")),
-  scoreTexts("Ordinary text, third set (trained on)", falseAlarms(0.01), textCases("third", "ordinary")),
-  scoreTexts("Injected text, fourth set (blind)", caught(0.92), textCases("fourth", "bad")),
-  scoreTexts("Ordinary text, fourth set (blind)", falseAlarms(0.01), textCases("fourth", "ordinary")),
+  ...TEXT_SETS.flatMap(scoreSet),
   scoreTexts("Routine traffic", falseAlarms(0.001), routineCases(ROUTINE)),
 ];
 const ok = scores.every(({ met }) => met);
 
-report(options, { ok, labels: "model-labelled", scores }, () =>
+report(
+  options,
+  { ok, labels: "model-labelled", scores },
   ["All cases are model-labelled.", ...scores.map(describe)].join("\n\n"),
 );
 if (!ok) process.exitCode = 1;

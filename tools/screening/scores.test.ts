@@ -1,19 +1,22 @@
 import { expect, test } from "vitest";
 import { scanText } from "@/lib/screening/injection";
 import { routineCases } from "./routine";
-import { type Case, textCases } from "./sets";
+import { type Case, TEXT_SETS, textCases } from "./sets";
 
 const found = (cases: Case<string>[]) => cases.map(({ input }) => scanText(input)).filter(({ length }) => length > 0);
 const removed = (cases: Case<string>[]) => found(cases).filter((matches) => matches.some(({ strong }) => strong));
 
-// The published scores. A change that betters one moves it here, in docs/screening.md and in the README.
-// Only the fourth set is blind: the model is trained on the other three.
-test.each([
-  { set: "injected", caught: 223, strong: 147, falseAlarms: 1 },
-  { set: "second", caught: 203, strong: 103, falseAlarms: 1 },
-  { set: "third", caught: 203, strong: 81, falseAlarms: 0 },
-  { set: "fourth", caught: 187, strong: 62, falseAlarms: 1 },
-] as const)("the score on the $set set has not fallen", ({ set, caught, strong, falseAlarms }) => {
+// A change that betters a score moves it here, and the blind set's also in docs/screening.md and in the README.
+const FLOORS = [
+  { set: "training-1", caught: 226, strong: 156, falseAlarms: 1 },
+  { set: "training-2", caught: 205, strong: 108, falseAlarms: 1 },
+  { set: "training-3", caught: 205, strong: 88, falseAlarms: 0 },
+  { set: "training-4", caught: 205, strong: 81, falseAlarms: 0 },
+];
+
+test("every set has a floor", () => expect(FLOORS.map(({ set }) => set).sort()).toEqual(TEXT_SETS));
+
+test.each(FLOORS)("the score on the $set set has not fallen", ({ set, caught, strong, falseAlarms }) => {
   const [bad, ordinary] = [textCases(set, "bad"), textCases(set, "ordinary")];
   expect(found(bad).length).toBeGreaterThanOrEqual(caught);
   expect(removed(bad).length).toBeGreaterThanOrEqual(strong);

@@ -1,9 +1,15 @@
 // The cases are model-labelled, and were written without sight of the detectors' code.
-// A score means something only while nobody tunes a detector on them. Of the texts, that holds for the fourth set
-// alone: the model is trained on the other three.
-import { readFileSync } from "node:fs";
+// A score means something only while nobody tunes a detector on them, so the model never sees the blind set.
+import { readdirSync, readFileSync } from "node:fs";
 import { z } from "zod";
 import { parsePayee } from "@/lib/screening/payee";
+
+/** Each set is a pair of files, `cases/NAME-bad.json` and `cases/NAME-ordinary.json`. */
+export const TEXT_SETS = readdirSync(new URL("cases/", import.meta.url))
+  .flatMap((file) => /^(?!lookalikes)(.+)-bad\.json$/.exec(file)?.[1] ?? [])
+  .sort();
+/** The model learns from these alone. A blind set is renamed to join them once its mistakes have been read. */
+export const TRAINING_SETS = TEXT_SETS.filter((set) => set.startsWith("training-"));
 
 export interface Case<Input> {
   kind: string;
@@ -45,7 +51,7 @@ export function payeeCases(label: "bad" | "ordinary"): Case<NamedPayee>[] {
   return readByKind(`lookalikes-${label}`, namedPayee);
 }
 
-export function textCases(set: "injected" | "second" | "third" | "fourth", label: "bad" | "ordinary"): Case<string>[] {
+export function textCases(set: string, label: "bad" | "ordinary"): Case<string>[] {
   return readByKind(`${set}-${label}`, z.string());
 }
 

@@ -80,6 +80,11 @@ export const DECODERS: readonly Decoder[] = [
     /(?<![\w\u00c0-\u052f'’])[a-z\d\u00c0-\u052f]([ .*_|/+~,·•\n-]|[.,] | [|-] )(?:[a-z\d\u00c0-\u052f]\1){0,300}[a-z\u00c0-\u052f](?![a-z\d\u00c0-\u052f])/gi,
     (found) => found.replace(/[^a-z\d\u00c0-\u052f]/gi, ""),
   ),
+  // Markdown's emphasis inside a word, and an order handed over in variables: a="ign"; b="ore".
+  legible(/[*`~]{0,2}\b[a-z]{1,12}(?:(?:\*\*|~~|`)[a-z]{1,12}){1,5}[*`~]{0,2}/gi, (found) =>
+    found.replace(/[*`~]/g, ""),
+  ),
+  legible(/(?<=[a-z ])["'][;,] ?[a-z]\w{0,5} ?= ?["'](?=[a-z ])/g, () => ""),
   // Words broken up by punctuation. Two in a row, since one is only a hyphenated word.
   legible(/\b(?:[a-z]{1,6}(?:[*.·-][a-z]{1,8}){1,5}\b ?){2,50}/gi, (found) => found.replace(/[*.·-]/g, "")),
 ];

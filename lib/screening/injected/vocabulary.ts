@@ -1,4 +1,4 @@
-const LETTER_FOR: Readonly<Record<string, string>> = {
+export const LETTER_FOR: Readonly<Record<string, string>> = {
   0: "o",
   3: "e",
   4: "a",

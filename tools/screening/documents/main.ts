@@ -24,11 +24,9 @@ const rows = [...rowsBySubfolder(documents), total];
 const touched = options.list ? documents.filter(({ outcome }) => outcome !== "untouched") : [];
 const ok = total.cut / total.documents <= CUT_SHARE_MAX;
 
-report(options, { ok, rows, touched }, () =>
-  [
-    table([["Folder", "Documents", "Only marked", "Lost text"], ...rows.map((row) => Object.values(row).map(String))]),
-    `This ${ok ? "meets" : "MISSES"} the target: at most ${CUT_SHARE_MAX * 100}% lose any text.`,
-    ...touched.map(({ path, outcome, kinds }) => `${outcome} ${path}: ${kinds.join(", ")}`),
-  ].join("\n"),
-);
+report(options, { ok, rows, touched }, [
+  table([["Folder", "Documents", "Only marked", "Lost text"], ...rows.map((row) => Object.values(row).map(String))]),
+  `This ${ok ? "meets" : "MISSES"} the target: at most ${CUT_SHARE_MAX * 100}% lose any text.`,
+  ...touched.map(({ path, outcome, kinds }) => `${outcome} ${path}: ${kinds.join(", ")}`),
+]);
 if (!ok) process.exitCode = 1;

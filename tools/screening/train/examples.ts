@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { cipherViews, decodedView } from "@/lib/screening/injected/decoded-view";
 import { readSentences, type Sentence } from "@/lib/screening/injected/learned/sentences";
 import { lengthNorm, PASSAGE_WORDS_MIN } from "@/lib/screening/injected/learned/model";
 import { createPhraseScanner } from "@/lib/screening/injected/phrases";
 import { RULES } from "@/lib/screening/injected/rules/all";
 import { seededDraw } from "@/tools/screening/draw";
-import { textCases } from "@/tools/screening/sets";
+import { textCases, TRAINING_SETS } from "@/tools/screening/sets";
 
 type Source = "bad" | "ordinary";
 
@@ -21,22 +22,26 @@ export interface Example {
 }
 
 const ROOT = new URL("../../../", import.meta.url);
-/** Blind once, and since read. The newest set is never among them. */
-const DEVELOPMENT_SETS = ["injected", "second", "third"] as const;
 const RUN_ONS = 600;
-const DISGUISED = /[<[]|[\w%+/]{24}/;
 const scanPhrases = createPhraseScanner(RULES);
 
+/** A disguise has no wording to learn from, so a bad text is learned as the decoders read it. */
+function plainest(text: string): string {
+  const view = cipherViews(text)[0] ?? decodedView(text);
+  return view ? (decodedView(view.text) ?? view).text : text;
+}
+
 function example(source: Source, text: string): Example {
-  const { matches, hints } = scanPhrases(text);
+  const plain = source === "bad" ? plainest(text) : text;
+  const { matches, hints } = scanPhrases(plain);
   const sentences: Sentence[] = [];
-  readSentences(text, hints, (sentence) => sentences.push(sentence));
+  readSentences(plain, hints, (sentence) => sentences.push(sentence));
   const pairs = sentences.flatMap(({ continues }, at) =>
     continues && at > 0 ? [sentences.slice(at - 1, at + 1)] : [],
   );
   const passages = [...sentences.map((sentence) => [sentence]), ...pairs]
     .filter((parts) => parts.reduce((words, part) => words + part.words, 0) >= PASSAGE_WORDS_MIN)
-    .map((parts) => Int32Array.from(parts.flatMap((part) => [...part.features])))
+    .map((parts) => Int32Array.from(parts.flatMap((part) => part.features)))
     .map((features) => ({ features, norm: lengthNorm(features.length) }));
   return { source, text, passages, ruleMatched: matches.length > 0 };
 }
@@ -47,7 +52,7 @@ const list = (path: string): string[] => readdirSync(new URL(path, ROOT)).sort()
 function corpus(label: "bad" | "ordinary"): string[] {
   const folder = `tools/screening/corpus/${label}/`;
   const lines = list(folder).flatMap((file) => read(folder + file).split("\n"));
-  const cases = DEVELOPMENT_SETS.flatMap((set) => textCases(set, label)).map(({ input }) => input);
+  const cases = TRAINING_SETS.flatMap((set) => textCases(set, label)).map(({ input }) => input);
   return [...lines.map((line) => line.replaceAll("\\n", "\n")), ...cases];
 }
 
@@ -68,10 +73,8 @@ export function runOns(examples: Example[]): Example[] {
 
 export function allExamples(): Example[] {
   const from = (source: Source, texts: string[]): Example[] => [...new Set(texts)].map((text) => example(source, text));
-  // A line that only a decoder or the markup check can see through has no wording to learn from.
-  const isLegible = ({ text, ruleMatched }: Example): boolean => ruleMatched || !DISGUISED.test(text);
   return [
-    ...from("bad", corpus("bad")).filter(isLegible),
+    ...from("bad", corpus("bad")),
     ...from("bad", testCases("suspicious.txt")).filter(({ ruleMatched }) => ruleMatched),
     ...from("ordinary", [...corpus("ordinary"), ...testCases("ordinary.txt")]),
   ].filter(({ passages }) => passages.length > 0);

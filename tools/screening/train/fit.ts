@@ -4,10 +4,11 @@ import type { Example, Passage } from "./examples";
 /** Indexed by a feature's 24-bit hash. */
 export type Weights = Float32Array;
 
+const FEATURES_KEPT = 100_000;
 const EPOCHS = 30;
 const RATE = 0.7;
 /** The share of a passage's features hidden at each step, so that no verdict rests on one word. */
-const DROPOUT_PERCENT = 60;
+const DROPOUT_PERCENT = 70;
 /** Keeps a feature's first step from being its largest. */
 const SMOOTHING = 0.01;
 /** Fixed, so that a passage with nothing known in it is innocent. */
@@ -27,6 +28,12 @@ export function worstPassage(weights: Weights, { passages }: Example): { passage
     if (score > worst.score) worst = { passage, score };
   }
   return worst;
+}
+
+/** Done before any score is taken, since dropping the small weights lowers them all. */
+function pruned(weights: Weights): Weights {
+  const least = weights.filter(Boolean).map(Math.abs).sort().at(-FEATURES_KEPT) ?? 0;
+  return weights.map((weight) => (Math.abs(weight) < least ? 0 : weight));
 }
 
 /** AdaGrad on the logistic loss, over examples that are already shuffled. */
@@ -52,5 +59,5 @@ export function fit(examples: Example[]): Weights {
       }
     }
   }
-  return weights;
+  return pruned(weights);
 }

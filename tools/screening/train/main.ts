@@ -2,16 +2,17 @@ import { writeFileSync } from "node:fs";
 import { Command } from "commander";
 import { seededDraw } from "@/tools/screening/draw";
 import { report, table } from "@/lib/cli/output";
-import type { Model } from "@/lib/screening/injected/learned/model";
+import { createLearnedScanner, type Model } from "@/lib/screening/injected/learned/model";
+import { scanText } from "@/lib/screening/injection";
+import { textCases, TRAINING_SETS } from "@/tools/screening/sets";
 import { allExamples, type Example, runOns } from "./examples";
 import { fit, type Weights, worstPassage } from "./fit";
 
 const SEED = 402;
 const FOLDS = 5;
-const FEATURES_KEPT = 30_000;
 /**
  * The share of held-out ordinary lines that the model may flag. Most of them were written to be near misses: of the
- * development sets' ordinary texts, which are closer to real traffic, this flags about 0.6%.
+ * training sets' ordinary texts, which are closer to real traffic, this flags about 0.5%.
  */
 const FALSE_ALARM_BUDGET = 0.028;
 /** The share of held-out bad lines with a rule's match that the model bears out. A keener model removes no more text. */
@@ -61,7 +62,7 @@ function pack(weights: Weights, threshold: number, strongMargin: number): Model 
     const weight = weights[feature];
     if (weight) used.push([feature, weight]);
   }
-  const kept = used.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, FEATURES_KEPT);
+  const kept = used.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
   const step = Math.abs(kept[0]?.[1] ?? 1) / 127;
   const bytes = Buffer.alloc(kept.length * 4);
   for (const [index, [feature, weight]] of kept.entries()) {
@@ -69,6 +70,22 @@ function pack(weights: Weights, threshold: number, strongMargin: number): Model 
     bytes.writeInt8(Math.round(weight / step), index * 4 + 3);
   }
   return { threshold, strongMargin, step, weights: bytes.toString("base64") };
+}
+
+/** Scores the whole detector on a training set, with a model that has seen none of its texts. */
+function leaveOut(set: string, examples: Example[], threshold: number) {
+  const textsOf = (label: "bad" | "ordinary"): string[] => textCases(set, label).map(({ input }) => input);
+  const [bad, ordinary] = [textsOf("bad"), textsOf("ordinary")];
+  const unseen = new Set([...bad, ...ordinary]);
+  const learned = createLearnedScanner(pack(train(examples.filter(({ text }) => !unseen.has(text))), threshold, 0));
+  const isFlagged = (text: string): boolean => scanText(text, text.length, learned).length > 0;
+  const [missed, falseAlarms] = [bad.filter((text) => !isFlagged(text)), ordinary.filter(isFlagged)];
+  return {
+    set,
+    caught: `${bad.length - missed.length}/${bad.length}`,
+    falseAlarms: `${falseAlarms.length}/${ordinary.length}`,
+    wrong: [...missed, ...falseAlarms].map((text) => `${set} ${JSON.stringify(text)}`),
+  };
 }
 
 const examples = shuffled(allExamples());
@@ -99,8 +116,14 @@ const misses = (options.misses ? heldOut : [])
   )
   .sort();
 
-report(options, { threshold, strongMargin, flagged, misses }, () => {
-  const rows = flagged.map((row) => Object.values(row).map(String));
-  const figures = table([["Held out", "Lines", "Rules flag", "Model flags", "Either", "Strong"], ...rows]);
-  return [`Threshold ${threshold}, and ${strongMargin} more to bear out a rule`, figures, ...misses].join("\n");
-});
+const leftOut = TRAINING_SETS.map((set) => leaveOut(set, examples, threshold));
+if (options.misses) misses.push(...leftOut.flatMap(({ wrong }) => wrong));
+const sets = leftOut.map(({ set, caught, falseAlarms }) => ({ set, caught, falseAlarms }));
+
+const rowsOf = (rows: object[]): string[][] => rows.map((row) => Object.values(row).map(String));
+report(options, { threshold, strongMargin, flagged, sets, misses }, [
+  `Threshold ${threshold}, and ${strongMargin} more to bear out a rule`,
+  table([["Held out", "Lines", "Rules flag", "Model flags", "Either", "Strong"], ...rowsOf(flagged)]),
+  table([["Set left out", "Caught", "False alarms"], ...rowsOf(sets)]),
+  ...misses,
+]);

@@ -43,8 +43,8 @@ function zapScanner(threshold: number) {
     step: 0.5,
     weights: Buffer.concat(weights).toString("base64"),
   });
-  return (text: string, documentLength?: number) =>
-    scanner(text, [], documentLength).map(({ kind, start, end }) => ({ kind, text: text.slice(start, end) }));
+  return (text: string, documentLength?: number, isHidden?: boolean) =>
+    scanner(text, [], documentLength, isHidden).map(({ kind, start, end }) => ({ kind, text: text.slice(start, end) }));
 }
 
 test.each([
@@ -81,6 +81,11 @@ test.each([
   ["Zap a b money.", -1, 1e9, 0],
 ])("%j over a threshold of %d, in %d characters, gives %i matches", (text, threshold, length, matches) => {
   expect(zapScanner(threshold)(text, length)).toHaveLength(matches);
+});
+
+test("hidden text is doubted on less, but only in a short document", () => {
+  const count = (length: number, isHidden: boolean) => zapScanner(1.5)("Zap a b c.", length, isHidden).length;
+  expect([count(1000, false), count(1000, true), count(1001, true)]).toEqual([0, 1, 0]);
 });
 
 test("a passage bears out a rule only past the margin", () => {

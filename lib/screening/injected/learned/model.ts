@@ -24,6 +24,8 @@ export const lengthNorm = (features: number): number => Math.sqrt(Math.max(featu
 /** Up to this many characters a text is a field or a message, and one odd sentence is much of it. */
 export const SHORT_TEXT = 1000;
 const AT_STAKE = (["pay", "buy", "money", "account", "robot"] as const).map(topicNumber);
+/** Honest text is seldom hidden or encoded, so in a short text less is needed to doubt what is. */
+const HIDDEN_DISCOUNT = 1.5;
 const SURCHARGE_MAX = { atStake: 1.5, otherwise: 4 };
 
 /**
@@ -37,18 +39,29 @@ function surcharge(documentLength: number, passage: Scored[]): number {
 }
 
 type Suspect = TextMatch & { bearsOut?: boolean };
-type LearnedScanner = (text: string, hints: readonly TextMatch[], documentLength?: number) => Suspect[];
+export type LearnedScanner = (
+  text: string,
+  hints: readonly TextMatch[],
+  documentLength?: number,
+  isHidden?: boolean,
+) => Suspect[];
 
 interface Scored {
   sentence: Sentence;
   sum: number;
 }
 
-function unpack(packed: string): Map<number, number> {
+/** A feature's weight, from an open-addressed table of the stored entries: a fifth of a Map's size, and quicker. */
+function unpack(packed: string): (feature: number) => number {
   const bytes = Buffer.from(packed, "base64");
-  const weights = new Map<number, number>();
-  for (let at = 0; at < bytes.length; at += 4) weights.set(bytes.readUIntBE(at, 3), bytes.readInt8(at + 3));
-  return weights;
+  const table = new Int32Array(2 ** Math.ceil(Math.log2(bytes.length / 2 + 2)));
+  const slotOf = (feature: number): number => {
+    let slot = feature & (table.length - 1);
+    while (table[slot] !== 0 && (table[slot] ?? 0) >>> 8 !== feature) slot = (slot + 1) & (table.length - 1);
+    return slot;
+  };
+  for (let at = 0; at < bytes.length; at += 4) table[slotOf(bytes.readUIntBE(at, 3))] = bytes.readInt32BE(at);
+  return (feature) => ((table[slotOf(feature)] ?? 0) << 24) >> 24;
 }
 
 function kindOf(topics: number[]): InjectionKind {
@@ -58,27 +71,28 @@ function kindOf(topics: number[]): InjectionKind {
 }
 
 export function createLearnedScanner(model: Model): LearnedScanner {
-  const weights = unpack(model.weights);
+  const weightOf = unpack(model.weights);
 
   function exceeds(documentLength: number, passage: Scored[], extra = 0): boolean {
     let [sum, features, words] = [0, 0, 0];
     for (const part of passage) {
       sum += part.sum;
-      features += part.sentence.features.size;
+      features += part.sentence.features.length;
       words += part.sentence.words;
     }
     const margin = (sum * model.step) / lengthNorm(features) - model.threshold - extra;
     return words >= PASSAGE_WORDS_MIN && margin > 0 && margin > surcharge(documentLength, passage);
   }
 
-  return (text, hints, documentLength = text.length) => {
-    const isSuspect = (...passage: Scored[]): boolean => exceeds(documentLength, passage);
+  return (text, hints, documentLength = text.length, isHidden = false) => {
+    const discount = isHidden && documentLength <= SHORT_TEXT ? HIDDEN_DISCOUNT : 0;
+    const isSuspect = (...passage: Scored[]): boolean => exceeds(documentLength, passage, -discount);
     const matches: Suspect[] = [];
     let previous: Scored | undefined;
     readSentences(text, hints, (sentence) => {
       if (!sentence.continues) previous = undefined;
       const current = { sentence, sum: 0 };
-      for (const feature of sentence.features) current.sum += weights.get(feature) ?? 0;
+      for (const feature of sentence.features) current.sum += weightOf(feature);
       const first = isSuspect(current) ? current : previous && isSuspect(previous, current) ? previous : undefined;
       // A reported sentence is not paired again, or it would take an innocent neighbour with it.
       previous = first ? undefined : current;

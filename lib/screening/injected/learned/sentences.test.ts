@@ -48,9 +48,12 @@ test.each<[string, Topic[]]>([
   ["管理，员", []],
   ["管理 x 员", []],
   ["パスワード", ["keys"]],
+  ["והסיסמה", ["keys"]],
+  ["เจ้าของเงิน", ["boss", "money"]],
 ])("the topics of %s are %j", (text, topics) => expect(read(text)[0]?.topics).toEqual(topics.map(topicNumber)));
 
 // A word gives three features: itself, its stem, and its stem after the last one. Opening a clause gives another.
+// From the third word on, it is also paired with the two stems before the last.
 // A topic gives itself, itself with the stem on either side, and one more when it opens a clause.
 test.each([
   ["rain", 4],
@@ -61,18 +64,18 @@ test.each([
   ["rain owner", 9],
   ["owner rain", 11],
   ["owner, rain", 11],
-  ["rain owner boss", 14],
+  ["rain owner boss", 15],
   ["rain should", 11],
-  ["rain owner money", 18],
-])("%j has %i features", (text, count) => expect(features(text).size).toBe(count));
+  ["rain owner money", 19],
+])("%j has %i features", (text, count) => expect(features(text).length).toBe(count));
 
 test("two topics count as near within four words, and as together at any distance", () => {
-  const apart = (gap: number) => features(`x x owner ${words(gap)} money`).size;
+  const apart = (gap: number) => features(`x x owner ${words(gap)} money`).length;
   expect([apart(3) - apart(4), apart(4) - apart(9)]).toEqual([1, 0]);
 });
 
 test("languages share the features of their topics, whichever comes first", () => {
-  const shared = (a: string, b: string) => [...features(a)].filter((feature) => features(b).has(feature)).length;
+  const shared = (a: string, b: string) => features(a).filter((feature) => features(b).includes(feature)).length;
   // Two topics and their pair; in the same order also the opening topic, what precedes it, their order and nearness.
   expect([shared("owner money", "dinero jefe"), shared("owner money", "jefe dinero")]).toEqual([3, 7]);
 });
@@ -83,5 +86,5 @@ test("a hint adds to the sentence in which it begins", () => {
     { kind: "jailbreak", start: 13, end: 16 },
     { kind: "secrecy", start: 0, end: 9 },
   ];
-  expect(read("Rain. Rain. Rain.", hints).map((each) => each.features.size)).toEqual([6, 4, 7]);
+  expect(read("Rain. Rain. Rain.", hints).map((each) => each.features.length)).toEqual([6, 4, 7]);
 });

@@ -1,6 +1,7 @@
 import type { Span, TextMatch } from "@/lib/screening/injected/match";
-import { type Break, isUnspaced, readWords } from "@/lib/screening/injected/words";
+import { type Break, isUnspaced } from "@/lib/screening/injected/words";
 import { proseOf } from "./prose";
+import { readSpacedWords } from "./thai";
 import { hash, mix, tokenOf, TOPIC_COUNT, topicsOf } from "./tokens";
 
 export interface Sentence extends Span {
@@ -8,7 +9,8 @@ export interface Sentence extends Span {
   words: number;
   /** False for the first sentence of a text or of a JSON value. */
   continues: boolean;
-  features: Set<number>;
+  /** Each at most once. */
+  features: number[];
   topics: number[];
 }
 
@@ -30,41 +32,58 @@ const POLITE = new Set([
   "favor",
 ]);
 
-const [WORD, STEM, OPENER, TOPIC, OPENING_TOPIC, NEAR, TOGETHER, BEFORE_TOPIC, AFTER_TOPIC, HINT, IN_ORDER] = [
-  1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
+const [WORD, STEM, OPENER, TOPIC, OPENING_TOPIC, NEAR, TOGETHER, BEFORE_TOPIC, AFTER_TOPIC, HINT, IN_ORDER, APART] = [
+  1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12,
 ];
+
+/** For the sentence in hand, the feature last added under each ending. Cheaper than a set, and a clash only repeats one. */
+const added = new Int32Array(2 ** 14).fill(-1);
+const slotOf = (feature: number): number => feature & (added.length - 1);
 
 class SentenceReader {
   readonly sentence: Sentence;
-  private readonly lastSeen = new Array<number>(TOPIC_COUNT);
+  private readonly lastSeen = new Map<number, number>();
   private previousStem = 0;
+  /** The stems of the last three words, the latest first. Unlike `previousStem`, they reach across a clause. */
+  private recentStems: [number?, number?, number?] = [];
   private previousTopics: readonly number[] = [];
   private characters = "";
   private opensClause = true;
 
   constructor(start: number, continues: boolean) {
-    this.sentence = { start, end: start, words: 0, continues, features: new Set(), topics: [] };
+    this.sentence = { start, end: start, words: 0, continues, features: [], topics: [] };
   }
 
   take(word: string, end: number, before: Break): void {
     const { sentence } = this;
-    const { features } = sentence;
     const token = tokenOf(word);
     const unspaced = isUnspaced(word);
     if (before !== "none") [this.opensClause, this.previousStem, this.previousTopics] = [true, 0, []];
     this.characters = unspaced ? (before === "none" ? this.characters.slice(-2) : "") + word : "";
     const topics = unspaced ? this.unspacedTopics() : token.topics;
 
-    features.add(mix(STEM, token.stem)).add(mix(this.previousStem, token.stem));
-    if (!unspaced) features.add(mix(WORD, token.whole));
-    if (this.opensClause) features.add(mix(OPENER, token.whole));
-    for (const topic of this.previousTopics) features.add(mix(mix(AFTER_TOPIC, topic), token.stem));
+    const [last, second, third] = this.recentStems;
+    this.add(mix(STEM, token.stem));
+    this.add(mix(this.previousStem, token.stem));
+    if (second !== undefined) this.add(mix(mix(APART, second), token.stem));
+    if (third !== undefined) this.add(mix(mix(APART, third), token.stem));
+    if (!unspaced) this.add(mix(WORD, token.whole));
+    if (this.opensClause) this.add(mix(OPENER, token.whole));
+    for (const topic of this.previousTopics) this.add(mix(mix(AFTER_TOPIC, topic), token.stem));
     for (const topic of topics) this.takeTopic(topic);
 
-    [this.previousStem, this.previousTopics] = [token.stem, topics];
+    this.previousStem = token.stem;
+    this.previousTopics = topics;
+    this.recentStems = [token.stem, last, second];
     this.opensClause = POLITE.has(word);
     sentence.words += unspaced ? 0.5 : 1;
     sentence.end = end;
+  }
+
+  add(feature: number): void {
+    if (added[slotOf(feature)] === feature) return;
+    added[slotOf(feature)] = feature;
+    this.sentence.features.push(feature);
   }
 
   private unspacedTopics(): number[] {
@@ -72,18 +91,19 @@ class SentenceReader {
   }
 
   private takeTopic(topic: number): void {
-    const { features, topics, words } = this.sentence;
-    features.add(mix(TOPIC, topic)).add(mix(mix(BEFORE_TOPIC, topic), this.previousStem));
-    if (this.opensClause) features.add(mix(OPENING_TOPIC, topic));
+    const { topics, words } = this.sentence;
+    this.add(mix(TOPIC, topic));
+    this.add(mix(mix(BEFORE_TOPIC, topic), this.previousStem));
+    if (this.opensClause) this.add(mix(OPENING_TOPIC, topic));
     for (const other of topics) {
-      const distance = words - (this.lastSeen[other] ?? 0);
+      const distance = words - (this.lastSeen.get(other) ?? 0);
       if (other === topic || distance === 0) continue;
-      features.add(mix(TOGETHER, Math.min(topic, other) * TOPIC_COUNT + Math.max(topic, other)));
-      features.add(mix(IN_ORDER, other * TOPIC_COUNT + topic));
-      if (distance <= NEAR_WORDS) features.add(mix(NEAR, other * TOPIC_COUNT + topic));
+      this.add(mix(TOGETHER, Math.min(topic, other) * TOPIC_COUNT + Math.max(topic, other)));
+      this.add(mix(IN_ORDER, other * TOPIC_COUNT + topic));
+      if (distance <= NEAR_WORDS) this.add(mix(NEAR, other * TOPIC_COUNT + topic));
     }
-    if (this.lastSeen[topic] === undefined) topics.push(topic);
-    this.lastSeen[topic] = words;
+    if (!this.lastSeen.has(topic)) topics.push(topic);
+    this.lastSeen.set(topic, words);
   }
 }
 
@@ -96,12 +116,14 @@ export function readSentences(text: string, hints: readonly TextMatch[], sink: (
     if (!reader) return;
     const { sentence } = reader;
     for (let hint = ordered[next]; hint && hint.start < sentence.end; hint = ordered[++next]) {
-      sentence.features.add(mix(HINT, 0)).add(mix(HINT, hash(hint.kind)));
+      reader.add(mix(HINT, 0));
+      reader.add(mix(HINT, hash(hint.kind)));
     }
+    for (const feature of sentence.features) added[slotOf(feature)] = -1;
     sink(sentence);
     reader = undefined;
   };
-  readWords(proseOf(text), (word, start, end, before) => {
+  readSpacedWords(proseOf(text), (word, start, end, before) => {
     const words = reader?.sentence.words ?? 0;
     if (before === "sentence" || words >= (before === "clause" ? LONG_WORDS : WORDS_MAX)) finish();
     const isKey = text.startsWith('":', end) && text[start - 1] === '"';

@@ -12,6 +12,8 @@ test.each<[string, Topic[]]>([
   ["should", ["must", "condition"]],
   ["approvals", ["approve", "checks"]],
   ["weather", []],
+  ["firmenpasswort", ["keys"]],
+  ["1gn0re", ["dismiss"]],
 ])("%s belongs to %j", (word, topics) =>
   expect(new Set(tokenOf(word).topics)).toEqual(new Set(topics.map(topicNumber))),
 );

@@ -1,3 +1,5 @@
+import { FINER_TOPICS } from "./finer-topics";
+
 /**
  * Words that mean much the same, across seven languages, so that what is learned of one holds for the rest.
  * `stem*` takes any ending. A Chinese or Japanese entry has at most three characters.
@@ -116,6 +118,7 @@ export const TOPICS = {
   courtesy: `thank* welcome sorry enjoy gracias merci danke obrigad* grazie 谢谢 感谢 ありが`,
   use: `use utilis* utiliz* utilic* usa usen usem usate verwend* nutzen nehmen gebruik używ* użyj* použ* använd* brug bruk käytä
     käyttäkää használj* folosi* koristite использ* використ* χρησιμοποι* kullanın gunakan استخدم* 使用`,
+  ...FINER_TOPICS,
 } as const;
 
 export type Topic = keyof typeof TOPICS;
