@@ -1,7 +1,9 @@
 import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
-import { gate, scriptedRail } from "@/e2e/support/ports";
+import { anIntent } from "@/e2e/support/intents";
+import { gate, priced, scriptedRail } from "@/e2e/support/ports";
 import { testRuntime } from "@/e2e/support/runtime";
+import { submitIntent } from "@/lib/payments/lifecycle";
 import { listPayments, type ReceiptFilter } from "./search";
 import { candidatesFor, indexPayments } from "./search-index";
 import { wordsOf } from "./search-text";
@@ -50,6 +52,36 @@ test("a search finds the same before a payment is indexed and after", async () =
       expect([filter, items.map(({ id }) => ids.indexOf(id))]).toEqual([filter, wanted]);
     }
     await indexPayments(db);
+  }
+});
+
+test("a payment is found by what its receipt shows, and a merchant's text cannot hide it", async () => {
+  const { rail } = scriptedRail({ quote: () => priced(0.37), send: () => ({ state: "not_paid" }) });
+  const { runtime, submit } = await testRuntime({ ports: { rail } });
+  const invoice = { reference: "R-9", amount: "4250.5", currency: "EUR" };
+  // The gateway takes a purpose from the merchant's description, as it is.
+  const described = anIntent({ payee: "mixer.example", purpose: "tides\0 \ud83d tables", tags: { run: "nightly" } });
+  const made = {
+    failed: await submit({ amountUsd: 0.9, url: "https://searchapi.example/tides" }),
+    invoice: await submit({ invoice }),
+    foreign: await submit({ payee: "münchen.example" }),
+    described: await submitIntent(runtime, described, "ops-agent"),
+  };
+  await runtime.worker.settled();
+  const searches = {
+    failed: ["$0.37", "$0.90"],
+    invoice: ["€4,250.50", "4250.50 eur", "4,250.50"],
+    foreign: ["MÜNCHEN", "xn--mnchen"],
+    described: ["run=nightly", "tides tables"],
+  };
+  for (const when of ["before indexing", "after"]) {
+    for (const [name, { payment }] of Object.entries(made)) {
+      for (const q of searches[name as keyof typeof made]) {
+        const { items } = await listPayments(runtime.db.read, { q });
+        expect.soft([when, q, items.map(({ id }) => id)]).toEqual([when, q, [payment.id]]);
+      }
+    }
+    await indexPayments(runtime.db);
   }
 });
 

@@ -1,7 +1,10 @@
+import { formatMoney, isCurrency, parseMinor } from "@/lib/core/money/currency";
 import { formatUsd } from "@/lib/core/money/usd";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
+import type { InvoiceTerms } from "@/lib/ladder/intent";
 import { desc, type SQL, sql } from "drizzle-orm";
+import { domainToUnicode } from "node:url";
 
 /** What a search sees of a payment. */
 export interface Searched {
@@ -28,28 +31,41 @@ function extract(column: typeof payments.intent | typeof payments.details, paths
   return sql`json_extract(${column}, ${sql.raw(paths.map((path) => `'$.${path}'`).join())})`;
 }
 
-const INVOICE = ["invoice.reference", "invoice.amount", "invoice.currency"];
 const { seq, id, createdAt, payee, payeeGroup, agentId, amountMicros, countedMicros } = payments;
 const FIELDS = {
   ...{ seq, id, createdAt, payee, payeeGroup, agentId, amountMicros, countedMicros },
-  asked: extract(payments.intent, ["payeeName", "tags", "purpose", "agentTask", "category", "requestKey", ...INVOICE]),
-  evidence: extract(payments.details, ["result.txHash", "result.ref", "result.paymentId"]),
+  asked: extract(payments.intent, ["payeeName", "tags", "invoice", "purpose", "agentTask", "category", "requestKey"]),
+  learned: extract(payments.details, ["quote.priceMicros", "result.txHash", "result.ref", "result.paymentId"]),
 };
 
-type Asked = [name: string, tags: Record<string, string> | null, ...rest: (string | null)[]];
+type Texts = (string | null)[];
+type Asked = [name: string, tags: Record<string, string> | null, invoice: InvoiceTerms | null, ...rest: Texts];
+type Learned = [quotedMicros: number | null, ...evidence: Texts];
+
+/** As the payouts pages write it. */
+function owedOn({ amount, currency }: InvoiceTerms): string[] {
+  if (!isCurrency(currency)) return [];
+  const minor = parseMinor(amount, currency);
+  return minor === undefined ? [] : [formatMoney({ minor, currency })];
+}
 
 /** The latest arrival first. */
 export async function readSearched(db: Sql, where: SQL | undefined): Promise<Searched[]> {
   const rows = await db.select(FIELDS).from(payments).where(where).orderBy(desc(seq));
   return rows.map((row) => {
-    const [name, tags, ...asked] = JSON.parse(row.asked) as Asked;
-    const amounts = [row.amountMicros, row.countedMicros || row.amountMicros].map(formatUsd);
+    const { seq, id, createdAt, payee, payeeGroup } = row;
+    const [name, tags, invoice, ...asked] = JSON.parse(row.asked) as Asked;
+    const [quotedMicros, ...evidence] = JSON.parse(row.learned) as Learned;
+    const dollars = [row.countedMicros, quotedMicros].map((micros) => micros || row.amountMicros);
+    const amounts = [...[row.amountMicros, ...dollars].map(formatUsd), ...(invoice ? owedOn(invoice) : [])];
     const parts = new Set([
-      ...[row.id, row.payee, row.agentId, name, ...asked, ...(JSON.parse(row.evidence) as (string | null)[])],
+      ...[id, payee, payee.includes("xn--") ? domainToUnicode(payee) : payee, row.agentId, name],
+      ...[...asked, ...Object.values(invoice ?? {}), ...evidence],
       ...amounts.flatMap((amount) => [amount, amount.replaceAll(",", "")]),
       ...Object.entries(tags ?? {}).map(([tag, value]) => `${tag}=${value}`),
     ]);
-    const { seq, id, createdAt, payeeGroup } = row;
-    return { seq, id, createdAt, payeeGroup, payeeName: fold(name), text: fold([...parts].join("\n")) };
+    // The index stops reading at a NUL, which a merchant can put in its description.
+    const text = fold([...parts].join("\n")).replaceAll("\0", " ");
+    return { seq, id, createdAt, payeeGroup, payeeName: fold(name), text };
   });
 }
