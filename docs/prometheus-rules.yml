@@ -20,7 +20,7 @@ groups:
         annotations:
           summary: A payment has waited ten minutes for a person.
       - alert: TripwireManyBlocks
-        expr: sum(increase(tripwire_decisions_total{status="blocked"}[15m])) > 20
+        expr: max(tripwire_recently_blocked_payments) > 20
         annotations:
           summary: More than 20 payments were blocked in 15 minutes.
       - alert: TripwireSlowSends

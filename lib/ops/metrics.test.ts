@@ -29,6 +29,15 @@ test("counts outcomes, times phases and shows what waits, and names no agent or 
   for (const name of inRules) expect(text).toContain(`# TYPE ${name.replace(/_bucket$/, "")} `);
 });
 
+test("a burst of blocks shows whole on an instance that did not see it, for 15 minutes", async () => {
+  const { pay, folder, clock } = await testRuntime();
+  await Promise.all([pay({ amountUsd: 9000 }), pay({ amountUsd: 9001 }), pay({ amountUsd: 0.02 })]);
+  const { runtime } = await testRuntime({ folder, clock });
+  expect(await readMetrics(runtime)).toContain("\ntripwire_recently_blocked_payments 2\n");
+  clock.advance(15 * MINUTE);
+  expect(await readMetrics(runtime)).toContain("\ntripwire_recently_blocked_payments 0\n");
+});
+
 test("logs one line for a payment, and one more only when its outcome changes", async () => {
   let isSettled = false;
   const { rail } = scriptedRail({

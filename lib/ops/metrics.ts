@@ -1,8 +1,8 @@
-import { count, inArray, min } from "drizzle-orm";
+import { and, count, eq, gt, inArray, min } from "drizzle-orm";
 import { Gauge, Registry } from "prom-client";
 import { failingChannels } from "@/lib/alerts/channels";
 import { toUsd } from "@/lib/core/money/usd";
-import { SECOND } from "@/lib/core/time";
+import { MINUTE, SECOND } from "@/lib/core/time";
 import { alertChannels } from "@/lib/db/schema/alerts";
 import { payments } from "@/lib/db/schema/payments";
 import { readWallet } from "@/lib/reports/wallet";
@@ -16,12 +16,14 @@ export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 /** The process's counters, and gauges that are read from the database, so that every instance gives the same. */
 export async function readMetrics(runtime: Runtime): Promise<string> {
   const { db, clock, ports } = runtime;
-  const [open, halt, wallet, failing] = await Promise.all([
+  const isRecentlyBlocked = and(eq(payments.status, "blocked"), gt(payments.createdAt, clock.now() - 15 * MINUTE));
+  const [open, blocked, halt, wallet, failing] = await Promise.all([
     db.read
       .select({ status: payments.status, count: count(), oldest: min(payments.createdAt) })
       .from(payments)
       .where(inArray(payments.status, OPEN))
       .groupBy(payments.status),
+    db.read.select({ count: count() }).from(payments).where(isRecentlyBlocked).get(),
     readHalt(runtime),
     readWallet(runtime),
     failingChannels(db.read, ports),
@@ -31,6 +33,8 @@ export async function readMetrics(runtime: Runtime): Promise<string> {
     new Gauge({ name: `tripwire_${name}`, help, labelNames, registers: [registry] });
 
   gauge("halted", "1 while Tripwire is halted.").set(halt ? 1 : 0);
+  // A counter's series begins with its first burst already in it, so `increase` would never show that one.
+  gauge("recently_blocked_payments", "Blocked payments that arrived in the last 15 minutes.").set(blocked?.count ?? 0);
   const counts = gauge("open_payments", "Payments that wait or are unknown, by status.", "status");
   const ages = gauge("oldest_open_payment_seconds", "The age of the oldest of them.", "status");
   for (const status of OPEN) {
