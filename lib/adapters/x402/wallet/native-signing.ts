@@ -24,7 +24,7 @@ function wordOf(type: string, value: unknown): string | undefined {
       : undefined;
   if (typeof value !== "string") return undefined;
   if (type === "address") return isAddress(value) ? value.slice(2).padStart(64, "0") : undefined;
-  return type === "bytes32" && /^0x[\da-f]{64}$/i.test(value) ? value.slice(2) : undefined;
+  return type === "bytes32" && /^0x[\da-fA-F]{64}$/.test(value) ? value.slice(2) : undefined;
 }
 
 /** Anything nested, of another type or malformed is left to viem, to hash or to refuse. */
