@@ -3,7 +3,7 @@ import { isTripwireError, messageOf, TripwireError } from "@/lib/core/errors";
 import type { Clock } from "@/lib/core/time";
 import { type ReadConnection, sqlOver, type WriteConnection } from "./connection";
 import { openLocalConnection, openLocalReader } from "./local-connection";
-import { migrate, needsMigrating } from "./migrate";
+import { migrate, needsMigrating, NewerDatabase } from "./migrate";
 import { boundedFetch, RemoteConnection, remoteReader } from "./remote-connection";
 import type { Sql, Tx } from "./sql";
 import { WriteQueue } from "./write-queue";
@@ -58,7 +58,11 @@ export async function openDatabase(
     await database?.close();
     if (isTripwireError(cause) && cause.code === "wrong_state") throw cause;
     const reason = messageOf(cause instanceof Error && cause.cause ? cause.cause : cause);
-    const fix = "It was left untouched. Restore a backup, or point DATABASE_URL at another database.";
+    const advice =
+      cause instanceof NewerDatabase
+        ? "Upgrade this one: any other database lacks what has been spent since."
+        : "Restore a backup, or point DATABASE_URL at another database.";
+    const fix = `It was left untouched. ${advice}`;
     throw new TripwireError("unavailable", `Cannot open the database ${describeLocation(location)}: ${reason}. ${fix}`);
   }
 }

@@ -6,6 +6,9 @@ import { allDone, type Sql, type Tx, valueOf } from "./sql";
 /** A table that is there only while a backup is being loaded into a remote database. */
 export const UNFINISHED_RESTORE = "unfinished_restore";
 
+/** The database is sound, and only this program is too old for it. */
+export class NewerDatabase extends Error {}
+
 async function hasTable(db: Sql, name: string): Promise<boolean> {
   return Boolean(await valueOf(db, sql`EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ${name})`));
 }
@@ -23,7 +26,7 @@ async function pendingMigrations(db: Sql): Promise<MigrationMeta[]> {
     .slice(0, applied.length)
     .every(({ folderMillis }, at) => folderMillis === applied[at]?.madeAt);
   if (!isOurs) throw new Error("another program, or a build of Tripwire with other tables, wrote it");
-  if (applied.length > migrations.length) throw new Error("a newer release of Tripwire wrote it; upgrade this one");
+  if (applied.length > migrations.length) throw new NewerDatabase("a newer release of Tripwire wrote it");
   return migrations.slice(applied.length);
 }
 

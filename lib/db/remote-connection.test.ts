@@ -156,5 +156,5 @@ test("a newer release's database is refused", async () => {
   const { instance, engine } = await remote();
   await instance();
   engine.exec("INSERT INTO __drizzle_migrations (hash, created_at) VALUES ('a', 9e15)");
-  await expect(instance()).rejects.toThrow(/a newer release/);
+  await expect(instance()).rejects.toThrow(/a newer release .* left untouched. Upgrade this one/);
 });

@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Readable } from "node:stream";
+import { sql } from "drizzle-orm";
 import Engine from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { startLibsqlServer } from "@/e2e/fakes/libsql-server";
@@ -13,8 +14,10 @@ import { loadConfig } from "@/lib/config/config";
 import { MB } from "@/lib/core/bytes";
 import { sha256 } from "@/lib/core/json";
 import { snapshot } from "@/lib/db/copy";
+import { schemaVersionOf } from "@/lib/db/migrate";
 import { listPayments } from "@/lib/payments/receipts/search";
 import { verifyLedger } from "@/lib/reports/verify";
+import type { Runtime } from "@/lib/runtime/runtime";
 import { readHalt } from "@/lib/safety/halt";
 import { writeBackup } from "./backup";
 import { restoreBackup } from "./restore";
@@ -59,6 +62,25 @@ test("a remote database is backed up while it runs, and restores into another, a
   expect(await verifyLedger(runtime)).toMatchObject({ ok: true });
   expect((await listPayments(runtime.db.read, { q: "tide" })).items).toMatchObject([{ id }]);
   expect(goods.equals(await buffer(Readable.from(runtime.bodies.read(sha256(goods)))))).toBe(true);
+});
+
+test("a backup does not migrate a database under an older server, and names a download that broke off", async () => {
+  const { server, env } = await remote();
+  const { runtime: local } = await testRuntime();
+  const { runtime } = await testRuntime({ env });
+  const backUp = ({ config }: Runtime) => writeBackup(config, join(scratchFolder(), "a.backup"), PASSPHRASE);
+
+  server.weather.lose = (sql) => (sql.includes("pragma_table_info") ? "request" : undefined);
+  await expect.soft(backUp(runtime)).rejects.toThrow(/The database 127.* failed .* run this again/);
+  server.weather.lose = undefined;
+
+  for (const running of [local, runtime]) {
+    const forget = sql`delete from __drizzle_migrations where id = (select max(id) from __drizzle_migrations)`;
+    await running.db.write((tx) => tx.sql.run(forget));
+    const version = await schemaVersionOf(running.db.read);
+    await expect.soft(backUp(running)).rejects.toThrow(/An older release wrote/);
+    expect(await schemaVersionOf(running.db.read)).toBe(version);
+  }
 });
 
 test("a value that no reply can hold is copied in pieces", async () => {
