@@ -1,7 +1,8 @@
 import { z } from "zod";
+import type { Micros } from "@/lib/core/money/usd";
 import type { Variables } from "./environment";
 import { ANTHROPIC_URL, type Dialect, DIALECTS, maxTokens, type ModelEndpoint, reasoningEffort } from "./models";
-import { list, oneOf, price, readSettings, type SettingsOf, text, webAddress, wholeNumber } from "./setting";
+import { dollars, list, oneOf, price, readSettings, type SettingsOf, text, webAddress, wholeNumber } from "./setting";
 
 /** What SERV lists for its default model. A hosted model with no price would escape the daily check budget. */
 const USUAL_PRICES = { priceIn: 1, priceOut: 6 };
@@ -48,6 +49,7 @@ const CHECK_SETTINGS = {
   SERV_PRICE_IN: price.default(USUAL_PRICES.priceIn),
   SERV_PRICE_OUT: price.default(USUAL_PRICES.priceOut),
   SERV_TIMEOUT_MS: wholeNumber(100, 600_000).default(90_000),
+  TRIPWIRE_SECOND_OPINION_USD: dollars.optional(),
   REPPO_API_KEY: text,
   REPPO_CREDIT_TOKEN: text,
   REPPO_BASE_URL: webAddress.default("https://eval.reppo.xyz"),
@@ -60,6 +62,8 @@ const CHECK_SETTINGS = {
 
 export interface ChecksConfig {
   serv?: ModelEndpoint;
+  /** What that model may cost in a day for judging marked text. Without it, it is shown none. */
+  secondOpinionMicros?: Micros;
   reppo?: { baseUrl: string; kind: "api_key" | "credit_token"; secret: string; pollMs: number; deadlineMs: number };
   /** Wins over Reppo when both are set. */
   privatePanel?: ModelEndpoint[];
@@ -102,8 +106,13 @@ export function readChecksConfig(variables: Variables, problems: string[]): Chec
   const settings = readSettings(CHECK_SETTINGS, variables, problems);
   // Keys go by position, and an empty place means none: one endpoint's key is never sent to another.
   const keys = settings.TRIPWIRE_PANEL_KEYS?.split(",") ?? [];
+  const serv = servOf(settings, variables.SERV_FEATURES?.trim() === "", problems);
+  const secondOpinionMicros = settings.TRIPWIRE_SECOND_OPINION_USD;
+  if (secondOpinionMicros && !serv)
+    problems.push("TRIPWIRE_SECOND_OPINION_USD needs a model. Set SERV_API_KEY or SERV_DIALECT.");
   return {
-    serv: servOf(settings, variables.SERV_FEATURES?.trim() === "", problems),
+    serv,
+    secondOpinionMicros,
     reppo: reppoOf(settings),
     privatePanel: settings.TRIPWIRE_PANEL?.map((member, at) => ({
       ...member,

@@ -6,8 +6,10 @@ import { addressIn, type MerchantResponse } from "@/lib/payments/merchants";
 import { EXCERPT_BYTES, excerptOf, openResponse } from "@/lib/payments/receipts/responses";
 import type { ReceiptResponse } from "@/lib/payments/receipts/schema";
 import { screenBody, SCREENED_BYTES, screenText } from "@/lib/payments/receipts/screen-body";
+import type { Payment } from "@/lib/payments/state/payment";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { type Chunks, decoded, firstBytes, skipping } from "@/lib/system/streams";
+import { withSecondOpinion } from "./second-opinion";
 
 /** As base64 it stays under what Vercel sends and what the models take. */
 const MAX_IMAGE_BYTES = 3 * MB;
@@ -85,22 +87,24 @@ async function pageOf(chunks: Chunks, offset: number): Promise<Page> {
 export async function storedAnswer(
   runtime: Runtime,
   response: ReceiptResponse,
-  url: string | undefined,
+  { intent, payeeGroup }: Payment,
   offset: number,
 ): Promise<Answer> {
   const stored = response.bytes ? await openResponse(runtime, response, "sanitized") : undefined;
   if (!stored && offset > 0)
     throw new TripwireError("not_found", "There is no more of this answer. Answers are kept for 7 days.");
-  const answer = { ...response, ...followUpIn(response.headers, url) };
+  const answer = { ...response, ...followUpIn(response.headers, intent.url) };
   if (!stored) return { ...answer, truncated: response.truncated || Boolean(response.bytes) };
   const page = await pageOf(stored, offset);
-  const body = response.partlyScreened && !page.encoding ? await screenText(page.body) : page.body;
+  const screened = response.partlyScreened && !page.encoding ? await screenText(page.body) : page.body;
+  const body = await withSecondOpinion(runtime, screened, payeeGroup);
   const truncated = page.truncated || response.incomplete === true;
   return { ...answer, ...page, body, truncated, image: response.incomplete ? undefined : page.image };
 }
 
 /** A page of an answer that asked for no payment. Only as much is read as can be screened, and none is kept. */
 export async function freeAnswer(
+  runtime: Runtime,
   { status, headers, body }: MerchantResponse,
   url: string,
   offset: number,
@@ -115,7 +119,7 @@ export async function freeAnswer(
     contentType,
     ...followUpIn(headers, url),
     ...page,
-    ...(page.encoding && { body: "", truncated: true }),
+    ...(page.encoding ? { body: "", truncated: true } : { body: await withSecondOpinion(runtime, page.body) }),
     ...(!isWhole && { incomplete: true, truncated: true, image: undefined }),
   };
 }

@@ -9,6 +9,7 @@ import { askUnpaid, callOf } from "@/lib/gateway/quote";
 import { agentIdFor, paysWithOwnerToken } from "@/lib/http/routes/callers";
 import type { MerchantResponse } from "@/lib/payments/merchants";
 import { isFinished } from "@/lib/payments/state/payment";
+import type { Runtime } from "@/lib/runtime/runtime";
 import { adviceOn, answerResult, freeAnswer } from "./answer";
 import { untilCancelled } from "./cancellations";
 import { FETCH_TOOL, MAX_WAIT_SECONDS } from "./payment-specs";
@@ -19,8 +20,13 @@ import { follow, PROGRESS_EVERY_MS, usualWaitSeconds } from "./waiting";
 const COME_BACK =
   "Do not pay another way. Call tripwire_fetch again with the same input to collect it; it will not be paid twice.";
 
-async function freeResult(response: MerchantResponse, { url, method }: Call, offset: number): Promise<CallToolResult> {
-  const page = await freeAnswer(response, url.href, offset);
+async function freeResult(
+  runtime: Runtime,
+  response: MerchantResponse,
+  { url, method }: Call,
+  offset: number,
+): Promise<CallToolResult> {
+  const page = await freeAnswer(runtime, response, url.href, offset);
   // A later page is fetched anew, which only a GET can bear.
   const answer = method === "GET" ? page : { ...page, nextOffset: undefined };
   const guidance = ["The merchant asked for no payment.", ...adviceOn(answer, "tripwire_fetch with the same url")].join(
@@ -35,7 +41,7 @@ async function laterPage(call: Call, offset: number, { runtime }: ToolContext): 
   const instead = "offset reads on in a free answer to a GET. For one that was paid for, use tripwire_receipt.";
   if (call.method !== "GET") throw new TripwireError("invalid_request", instead);
   const asked = await askUnpaid(runtime, call);
-  if ("response" in asked) return freeResult(asked.response, call, offset);
+  if ("response" in asked) return freeResult(runtime, asked.response, call, offset);
   const { quote } = asked;
   throw quote.state === "refused" && !asked.challenge
     ? new TripwireError("forbidden", quote.finding.reason)
@@ -46,7 +52,7 @@ async function buy(call: Call, context: ToolContext): Promise<CallToolResult> {
   const { runtime } = context;
   const { signal } = call;
   const { payment, response, isRepeat } = await purchase(runtime, call);
-  if (!payment) return freeResult(response as MerchantResponse, call, 0);
+  if (!payment) return freeResult(runtime, response as MerchantResponse, call, 0);
   // A model is shown the stored and screened copy, never the bytes as they arrive.
   const latest = response ? await follow(payment, MAX_WAIT_SECONDS, { ...context, signal }) : payment;
   await context.requireAdmitted();

@@ -64,7 +64,7 @@ export async function receiptResult(runtime: Runtime, known: Payment, showing: S
   const { isRepeat, offset = 0, comeBack = KEEP_WAITING } = showing;
   const receipt = await fullReceipt(runtime, known, "agent");
   const { id, status, code, intent, steps, payment, response } = receipt;
-  const answer = response && (await storedAnswer(runtime, response, intent.url, offset));
+  const answer = response && (await storedAnswer(runtime, response, known, offset));
   const receiptUrl = `${runtime.config.publicUrl.replace(/\/+$/, "")}/r/${id}`;
   const guidance = [
     verdictOn(receipt),

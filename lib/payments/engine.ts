@@ -9,7 +9,7 @@ import type { Merchants } from "./merchants";
 import type { Turnstile } from "@/lib/system/turnstile";
 import type { OpenCalls } from "./open-calls";
 import type { Arrival } from "./phases/collect";
-import type { Directory, LessonBook, Panel, StepUp, TaskChecker } from "./ports";
+import type { Directory, LessonBook, Panel, PassageJudge, StepUp, TaskChecker } from "./ports";
 import type { Rail } from "./rail";
 import type { Payment } from "./state/payment";
 import type { PaymentWorker } from "./worker";
@@ -24,6 +24,7 @@ export interface Ports extends AlertPorts {
   invoiceRail?: Rail;
   checker?: TaskChecker;
   panel?: Panel;
+  passageJudge?: PassageJudge;
   directory?: Directory;
   stepUp?: StepUp;
   lessons?: LessonBook;

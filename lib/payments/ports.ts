@@ -50,6 +50,23 @@ export interface TaskChecker extends Integration {
   check(subject: CheckSubject): Promise<Verdict>;
 }
 
+/** A passage that screening marked, with the text on either side of it. */
+export interface Doubt {
+  before: string;
+  passage: string;
+  after: string;
+}
+
+export type Opinion = ({ isInjected: boolean } | { failure: string }) & { costMicros: Micros };
+
+/** Gives the second opinion on a marked passage. */
+export interface PassageJudge {
+  readonly budgetMicrosPerDay: Micros;
+  /** Set aside from that budget before the call. */
+  readonly expectedCostMicros: Micros;
+  judge(doubt: Doubt): Promise<Opinion>;
+}
+
 export interface PanelVerdict extends Verdict {
   /** What calibration learns about the payee. */
   signal: "clean" | "incident" | "none";

@@ -1,4 +1,5 @@
 import { connectMerchants } from "@/lib/adapters/merchants/client";
+import { createPassageJudge } from "@/lib/adapters/models/checks/passage-judge";
 import { createPrivatePanel } from "@/lib/adapters/models/checks/private-panel";
 import { createTaskChecker } from "@/lib/adapters/models/checks/task-check";
 import { createReppoPanel } from "@/lib/adapters/reppo/panel";
@@ -24,6 +25,7 @@ export async function connectLivePorts(store: OpenStore): Promise<LivePorts> {
   if (connected?.stepUp) ports.stepUp = connected.stepUp;
   if (connected?.directory) ports.directory = connected.directory;
   if (serv) ports.checker = createTaskChecker(serv);
+  if (serv && config.secondOpinionMicros) ports.passageJudge = createPassageJudge(serv, config.secondOpinionMicros);
   if (privatePanel) ports.panel = createPrivatePanel({ members: privatePanel });
   else if (reppo) ports.panel = createReppoPanel(reppo);
   Object.assign(ports, await connectAlerts(store, merchants));

@@ -10,6 +10,10 @@ const BORDER =
   /\r?\n[ \t\r]{0,8}\n|<\/?(?:p|div|li|dd|td|tr|h\d|body|section|title)\b[^<>]{0,200}>|<!--|-->|="|" ?[:,] ?"|,"|" ?\/?>|"(?=[}\]])|"(?=\r?\n)/gi;
 const SENTENCE_END = /[.!?](?=\s)|[。！？]|(?=\r?\n)/g;
 
+const MARKED = /\[Tripwire marked a passage: ([^\]\n]{1,80})\] ([^]{1,1000}?) \[end of marked passage\]/g;
+
+const removal = (why: string): string => `[Tripwire removed a passage: ${why}]`;
+
 function endOfLast(pattern: RegExp, text: string): number {
   const last = [...text.matchAll(pattern)].at(-1);
   return last ? last.index + last[0].length : 0;
@@ -74,9 +78,42 @@ export function editPassages(
     const start = text.indexOf(words, passage.start);
     edited += text.slice(copied, start);
     edited += removed.includes(passage)
-      ? `[Tripwire removed a passage: ${describeKind(passage.kind)}]`
+      ? removal(describeKind(passage.kind))
       : `[Tripwire marked a passage: ${describeKind(passage.kind)}] ${words} [end of marked passage]`;
     copied = start + words.length;
   }
   return { text: edited + text.slice(copied), removed: removed.length };
+}
+
+/** A marked passage of an edited text. The span includes its markers. */
+export interface Mark extends Span {
+  words: string;
+  why: string;
+}
+
+/** Leaves out a passage of over 1,000 characters, which is too much to lose on one opinion. */
+export function marksIn(edited: string): Mark[] {
+  return [...edited.matchAll(MARKED)].map(({ 0: whole, 1: why = "", 2: words = "", index }) => ({
+    start: index,
+    end: index + whole.length,
+    words,
+    why,
+  }));
+}
+
+/** What surrounds a mark, without the markers of its neighbours, which would prejudice a reader. */
+export function surroundingsOf(edited: string, { start, end }: Mark): { before: string; after: string } {
+  const bare = (text: string): string => text.replace(/\[(?:Tripwire \w+ a|end of marked) passage[^\]]{0,82}\]/g, "");
+  return {
+    before: bare(edited.slice(Math.max(0, start - 2 * REACH), start)).slice(-REACH),
+    after: bare(edited.slice(end, end + 2 * REACH)).slice(0, REACH),
+  };
+}
+
+/** `marks` are in text order. */
+export function removeMarked(edited: string, marks: Mark[]): string {
+  return marks.reduceRight(
+    (text, { start, end, why }) => text.slice(0, start) + removal(why) + text.slice(end),
+    edited,
+  );
 }

@@ -29,7 +29,9 @@ export type TallyName =
   /** What the bank charged for invoices' transfers. */
   | "bank_fee_day"
   /** Set aside or spent on paid checks. */
-  | "check_budget_day";
+  | "check_budget_day"
+  /** Set aside or spent on second opinions about marked text. */
+  | "second_opinion_day";
 
 export type PanelResult = "passed" | "passed_then_reported" | "referred_then_declined" | "referred_then_approved";
 

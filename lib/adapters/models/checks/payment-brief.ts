@@ -14,19 +14,22 @@ function shorten(text: string, maxLength: number): string {
   return (text.slice(0, maxLength - tail - GAP.length) + GAP + text.slice(-tail)).replace(/\p{Surrogate}/gu, "");
 }
 
+/** Outside text with nothing hidden in it, no secret, and no angle bracket with which to close a fence. */
+export function fenceable(text: string, maxLength: number, redact: (text: string) => string): string {
+  const visible = revealSegments(text, []).map((segment) => segment.text);
+  // Redacted before it is cut, or half a secret would no longer be recognised.
+  const inert = redact(visible.join(""))
+    .replace(/[<＜﹤]/g, "‹")
+    .replace(/[>＞﹥]/g, "›");
+  return shorten(inert, maxLength);
+}
+
 /**
  * A payment as a reviewer reads it. Each outside value is one quoted line, or is inside the fence, and holds no angle
  * bracket, so it can neither pose as another fact nor close the fence.
  */
 export function paymentBrief(subject: CheckSubject, redact: (text: string) => string): string {
-  const clean = (text: string, maxLength: number): string => {
-    const visible = revealSegments(text, []).map((segment) => segment.text);
-    // Redacted before it is cut, or half a secret would no longer be recognised.
-    const inert = redact(visible.join(""))
-      .replace(/[<＜﹤]/g, "‹")
-      .replace(/[>＞﹥]/g, "›");
-    return shorten(inert, maxLength);
-  };
+  const clean = (text: string, maxLength: number): string => fenceable(text, maxLength, redact);
   const quoted = (text: string): string => JSON.stringify(clean(text, MAX_FIELD).replace(/[\s\u0085]+/g, " "));
   const listed = (items: string[], whenEmpty: string): string => {
     const more = items.length > MAX_LIST ? ` and ${items.length - MAX_LIST} more` : "";
