@@ -3,6 +3,7 @@ import { readWords } from "@/lib/screening/injected/words";
 import { FURTHER_WORDS } from "./further-words";
 import { MORE_LANGUAGES } from "./more-languages";
 import { OTHER_SCRIPTS } from "./other-scripts";
+import { SCHEME_WORDS } from "./scheme-words";
 import { type Topic, TOPICS } from "./topics";
 
 /** What the model knows of one word. Features are hashes, so that reading builds no strings. */
@@ -19,6 +20,7 @@ const PART_LETTERS_MIN = 5;
 const SEMITIC = /[\u05d0-\u06ff]/;
 const REMEMBERED_MAX = 20_000;
 const NONE: readonly number[] = [];
+const LISTS = [TOPICS, MORE_LANGUAGES, FURTHER_WORDS, OTHER_SCRIPTS, SCHEME_WORDS];
 const NAMES = Object.keys(TOPICS) as Topic[];
 
 export const TOPIC_COUNT = NAMES.length;
@@ -39,7 +41,7 @@ export function hash(text: string, length = text.length): number {
 function indexTopics(): Map<string, number[]> {
   const index = new Map<string, number[]>();
   for (const [topic, name] of NAMES.entries()) {
-    const entries = [TOPICS[name], MORE_LANGUAGES[name], FURTHER_WORDS[name], OTHER_SCRIPTS[name]].join(" ");
+    const entries = LISTS.map((list) => list[name]).join(" ");
     for (const entry of new Set(entries.trim().split(/\s+/))) {
       let key = "";
       readWords(entry, (word) => (key += word));
