@@ -52,8 +52,9 @@ async function startNext({ host, port }: Config): Promise<{ handle: RequestListe
 
 /** The port is taken first, so that a second copy started by mistake stops before it touches any payment. */
 export async function serve(settings: Config): Promise<Serving> {
-  // On a machine with memory to spare, V8 lets the heap grow to four times what is live before it collects.
-  setFlagsFromString("--heap-growing-percent=30");
+  // On a machine with memory to spare, V8 lets the heap grow to four times what is live before it collects. With much
+  // less room than this, the buffers of one long answer set off a full collection every few megabytes.
+  setFlagsFromString("--heap-growing-percent=65");
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const config = listeningOn(settings, await listen(server, settings));
   const starting: RequestListener = (_request, response) => {
