@@ -27,6 +27,13 @@ test("two bursts take turns", async () => {
   expect((await finished()).slice(64, 69).join()).toBe("first shop,second shop,first shop,second shop,first shop");
 });
 
+test("a burst to many places gets no more turns than a burst to one", async () => {
+  const { send, finished } = recording();
+  for (let place = 0; place < 500; place++) send(1, "wide", `shop ${place}`);
+  send(40, "narrow");
+  expect((await finished()).lastIndexOf("narrow shop")).toBe(2 * 40 - 1);
+});
+
 test("past the limit only that caller is refused, and only until its queue has moved", async () => {
   const { send, finished } = recording();
   send(32 + MAX_WAITING, "loud");

@@ -6,32 +6,47 @@ const FREE_A_TURN = 32;
 const ADMITTED_A_TURN = 2;
 export const MAX_WAITING = 1000;
 
+/** One caller's waiting requests, in a lane for each destination. */
+interface Waiting {
+  count: number;
+  lanes: Map<string, (() => void)[]>;
+}
+
+/** Serves a map's first entry, and sends it to the back if `serve` says that it has more. */
+function serveFirst<Value>(line: Map<string, Value>, serve: (value: Value) => boolean): void {
+  const [first] = line;
+  if (!first) return;
+  const [key, value] = first;
+  line.delete(key);
+  if (serve(value)) line.set(key, value);
+}
+
 /**
  * Keeps one caller's burst from starving the rest. It paces by turns of the event loop, which take no time while the
  * process has room, and holds no place for a request, so a slow merchant or a long stream delays nobody.
  */
 export class Turnstile {
   private readonly passed = new Map<string, number>();
-  private readonly waiting = new Map<string, number>();
-  /** A lane for each caller and destination, in the order in which they are served. */
-  private readonly lanes = new Map<string, { caller: string; queue: (() => void)[] }>();
+  /** Callers take turns, and so do the destinations of each. */
+  private readonly callers = new Map<string, Waiting>();
   private isTurning = false;
 
   /** Throws when too many of the caller's requests are waiting already. */
   pass(caller: string, destination: string): Promise<void> | undefined {
     this.keepTurning();
-    const key = `${caller}\n${destination}`;
     const passed = this.passed.get(caller) ?? 0;
-    if (passed < FREE_A_TURN && !this.lanes.has(key)) return void this.passed.set(caller, passed + 1);
-    const waiting = this.waiting.get(caller) ?? 0;
-    if (waiting >= MAX_WAITING) {
+    const isQueued = this.callers.get(caller)?.lanes.has(destination);
+    if (passed < FREE_A_TURN && !isQueued) return void this.passed.set(caller, passed + 1);
+    const waiting: Waiting = this.callers.get(caller) ?? { count: 0, lanes: new Map() };
+    if (waiting.count >= MAX_WAITING) {
       const message = `${caller} has ${MAX_WAITING} requests waiting their turn. Nothing was paid. Send fewer at once.`;
       throw new TripwireError("rate_limited", message, { retryAfterSeconds: 2 });
     }
-    this.waiting.set(caller, waiting + 1);
-    const lane = this.lanes.get(key) ?? { caller, queue: [] };
-    this.lanes.set(key, lane);
-    return new Promise((resolve) => lane.queue.push(resolve));
+    const lane = waiting.lanes.get(destination) ?? [];
+    waiting.count++;
+    waiting.lanes.set(destination, lane);
+    this.callers.set(caller, waiting);
+    return new Promise((resolve) => lane.push(resolve));
   }
 
   private keepTurning(): void {
@@ -41,18 +56,17 @@ export class Turnstile {
       this.isTurning = false;
       this.passed.clear();
       for (let admitted = 0; admitted < ADMITTED_A_TURN; admitted++) this.admitNext();
-      if (this.lanes.size > 0) this.keepTurning();
+      if (this.callers.size > 0) this.keepTurning();
     });
   }
 
   private admitNext(): void {
-    const [first] = this.lanes;
-    if (!first) return;
-    const [key, lane] = first;
-    lane.queue.shift()?.();
-    this.waiting.set(lane.caller, (this.waiting.get(lane.caller) ?? 1) - 1);
-    if (this.waiting.get(lane.caller) === 0) this.waiting.delete(lane.caller);
-    this.lanes.delete(key);
-    if (lane.queue.length > 0) this.lanes.set(key, lane);
+    serveFirst(this.callers, (waiting) => {
+      serveFirst(waiting.lanes, (lane) => {
+        lane.shift()?.();
+        return lane.length > 0;
+      });
+      return --waiting.count > 0;
+    });
   }
 }
