@@ -42,6 +42,17 @@ describe("beside a local database", () => {
     await expect(download(world, id)).rejects.toThrow(/kept for 7 days/);
   });
 
+  test("a file that no row names, as a restore leaves, goes after seven days too", async () => {
+    const world = await buying(100_000, { clock: manualClock(Date.now()) });
+    await world.pay(ITEM);
+    for (const name of [sha256("left over"), "notes.txt"])
+      writeFileSync(join(world.folder, "data/demo.db.bodies", name), "left over");
+    await world.settle(6 * DAY);
+    expect(world.files()).toHaveLength(3);
+    await world.settle(2 * DAY);
+    expect(world.files()).toEqual(["notes.txt"]);
+  });
+
   test("pruning small answers shrinks the database file", async () => {
     const world = await buying(30_000);
     await Promise.all(Array.from({ length: 60 }, () => world.submit(ITEM)));

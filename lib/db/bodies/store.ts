@@ -21,6 +21,7 @@ const PIECE_BYTES = 512 * KB;
 const LEAST_FREE_BYTES = 64 * MB;
 const ROOM_TRUSTED_MS = 20;
 const PRUNED_A_COMMIT = 500;
+const BODY_FILE = /^[0-9a-f]{64}$/;
 
 /** A body that is durable, or small enough to become so in the commit that names it. */
 export interface SavedBody {
@@ -151,16 +152,28 @@ export class BodyStore {
       });
     }
     this.isOverLimit = excess > 0;
-    await this.sweepSpools(now);
+    await this.sweepFiles(now);
   }
 
-  /** A process that was killed leaves its temporary files. */
-  private async sweepSpools(now: number): Promise<void> {
+  /** A process that was killed leaves its temporary files, and a restore leaves bodies that no row names. */
+  private async sweepFiles(now: number): Promise<void> {
     const names = await readdir(this.spoolFolder).catch(() => []);
-    for (const path of names.filter((name) => SPOOL_FILE.test(name)).map((name) => this.pathOf(name))) {
-      const file = await stat(path).catch(() => undefined);
-      if (file && file.mtimeMs < now - DAY) await rm(path, { force: true }).catch(() => undefined);
+    const isOlder = async (name: string, ageMs: number): Promise<boolean> =>
+      ((await stat(this.pathOf(name)).catch(() => undefined))?.mtimeMs ?? now) < now - ageMs;
+    for (const name of names) {
+      if (SPOOL_FILE.test(name) && (await isOlder(name, DAY)))
+        await rm(this.pathOf(name), { force: true }).catch(() => undefined);
+      if (this.options.folder && BODY_FILE.test(name) && (await isOlder(name, BODIES_KEPT_FOR_MS)))
+        await this.dropIfUnnamed(name);
     }
+  }
+
+  private async dropIfUnnamed(sha256: string): Promise<void> {
+    if (await selectBody(this.db.read).get({ sha256 })) return;
+    // Under the write lock, so that the same body cannot be saved again in between.
+    await this.db.write(async (tx) => {
+      if (!(await selectBody(tx.sql).get({ sha256 }))) rmSync(this.pathOf(sha256), { force: true });
+    });
   }
 
   private async savePieces(spool: Spool): Promise<void> {
