@@ -9,7 +9,7 @@ import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import { inArray } from "drizzle-orm";
 import { isDeepStrictEqual } from "node:util";
 import { isHeld } from "./lease";
-import { type KeptResponse, type Payment, type PaymentDetails, withDetails } from "./payment";
+import { codesOf, type KeptResponse, type Payment, type PaymentDetails, withDetails } from "./payment";
 import { findPayments, insertPayment } from "./rows";
 import { savePayment } from "./save";
 import { paymentIdsIn } from "./subjects";
@@ -37,6 +37,17 @@ function withoutRequest({ quote, sending }: PaymentDetails): Partial<PaymentDeta
   };
 }
 
+/**
+ * A header may hold a merchant's credential, and a receipt shows only its name. The start of a stored body goes with
+ * the body, unless a step found fault with the payment: then it is the evidence.
+ */
+function withoutPrivateParts(payment: Payment): Payment["intent"] {
+  const { body, ...intent } = payment.intent;
+  const headers = intent.headers && Object.fromEntries(Object.keys(intent.headers).map((name) => [name, ""]));
+  const keepsBody = body !== undefined && (!intent.content || codesOf(payment).length > 0);
+  return { ...intent, ...(headers && { headers }), ...(keepsBody && { body }) };
+}
+
 /** The payment without what has had its time. Undefined if there is nothing to drop. */
 function trimmed(payment: Payment, isExpectedOnChain: boolean, now: number): Payment | undefined {
   const { details, state, kind, decidedAt, createdAt } = payment;
@@ -46,11 +57,16 @@ function trimmed(payment: Payment, isExpectedOnChain: boolean, now: number): Pay
   // Where the request must stay a little longer, the answer's headers wait for it, which saves an event.
   const isPutOff = isClosed && isExpectedOnChain && !(response && "body" in response);
   if (!isOld || isHeld(payment) || (isPutOff && now < (decidedAt ?? now) + LOOKS["trimmed requests"])) return undefined;
-  const smaller = withDetails(payment, {
-    ...(response && { response: withoutContent(response) }),
-    ...(isClosed && !isExpectedOnChain && payment.intent.url !== undefined && withoutRequest(details)),
-  });
-  return isDeepStrictEqual(smaller.details, details) ? undefined : smaller;
+  const isOver = isClosed && !isExpectedOnChain;
+  const intent = isOver ? withoutPrivateParts(payment) : payment.intent;
+  const smaller = withDetails(
+    { ...payment, intent },
+    {
+      ...(response && { response: withoutContent(response) }),
+      ...(isOver && intent.url !== undefined && withoutRequest(details)),
+    },
+  );
+  return isDeepStrictEqual(smaller, payment) ? undefined : smaller;
 }
 
 async function trim(work: Work, ids: string[]): Promise<void> {
@@ -76,7 +92,7 @@ async function trim(work: Work, ids: string[]): Promise<void> {
   await allDone(rows.map((row) => insertPayment(tx.sql, row)));
 }
 
-/** Drops from old payments the answer's headers, the signed request and the quote's terms. Each is sealed again. */
+/** Drops from old payments the headers, the body's start, the signed request and the quote's terms. Each is sealed again. */
 export async function trimOldPayments(engine: PaymentEngine, mayGoOn?: () => boolean): Promise<void> {
   const prepare = async (events: FollowedEvent[]) => (tx: Work["tx"]) => trim({ engine, tx }, paymentIdsIn(events));
   for (const [name, afterMs] of Object.entries(LOOKS))
