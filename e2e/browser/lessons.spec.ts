@@ -25,6 +25,7 @@ test("a declined payment becomes a lesson that stops the next one", async ({ pag
   await page.getByLabel("When it matches").selectOption("ask");
   await page.getByRole("button", { name: "Save lesson" }).click();
   await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(lesson).toContainText(/^Ask/);
 
   const trial = page.getByRole("region", { name: "Try a payment" });
   await trial.getByLabel("Payee").fill("https://api.SearchAPI.example/v1");

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Server, startServer } from "@/e2e/support/server";
 import { GUARDED, TOKENS } from "@/e2e/support/tokens";
+import { ROUTES } from "@/lib/http/router";
 
 const APP = join(import.meta.dirname, "../../app");
 const oneConnection = new Agent({ keepAlive: true, maxSockets: 1 });
@@ -58,7 +59,8 @@ test("every page sends a stranger to sign in, and shows nothing on the way", asy
 
 test("only the routes meant to be open answer a stranger", async () => {
   const answered: string[] = [];
-  for (const path of addressesOf("route.ts")) {
+  const declared = ROUTES.map(({ spec }) => spec.path.replace(/:\w+/g, "any"));
+  for (const path of new Set([...declared, ...addressesOf("route.ts")])) {
     for (const method of ["GET", "POST", "PUT", "PATCH", "DELETE"]) {
       if ((await fetch(guarded.url + path, { method })).ok) answered.push(path);
     }
