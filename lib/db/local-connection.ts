@@ -1,7 +1,7 @@
 import { retry } from "@/lib/core/retry";
 import type { InStatement, ResultSet } from "@libsql/client";
 import Engine from "libsql";
-import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { memoize } from "@/lib/core/memoize";
 import { isBusy, type ReadConnection, type WriteConnection } from "./connection";
@@ -75,6 +75,21 @@ async function openEngine(path: string): Promise<Engine.Database> {
     }
   };
   return retry(open, { retries: OPEN_RETRIES, pauseMs: 25, maxPauseMs: 25, ifError: isBusy });
+}
+
+/** In WAL mode every connection keeps a shared lock, however idle it is, so an exclusive one proves there is none. */
+export function isInUse(path: string): boolean {
+  if (!existsSync(path)) return false;
+  const engine = new Engine(path, { timeout: 0 });
+  try {
+    engine.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK");
+    return false;
+  } catch (error) {
+    // Any other fault is a damaged file, which is what a restore is for.
+    return isBusy(error);
+  } finally {
+    engine.close();
+  }
 }
 
 export function openLocalReader(path: string): ReadConnection {

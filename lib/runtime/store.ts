@@ -5,6 +5,7 @@ import { sha256 } from "@/lib/core/json";
 import type { Clock } from "@/lib/core/time";
 import type { Config } from "@/lib/config/config";
 import { type Database, describeLocation, openDatabase } from "@/lib/db/database";
+import { isInUse } from "@/lib/db/local-connection";
 import { meta } from "@/lib/db/schema/ledger";
 import { Anchor } from "@/lib/ledger/anchor";
 import { Ledger, readHead } from "@/lib/ledger/ledger";
@@ -14,7 +15,7 @@ import { systemClock } from "@/lib/system/clock";
 import { deriveKey } from "@/lib/system/keys";
 import { createLog } from "@/lib/system/log";
 import { ensureRootSecret, secretFileIn } from "./secret";
-import { copyBeforeUpgrade } from "./upgrade";
+import { copyBeforeUpgrade, refuseUpgrade } from "./upgrade";
 
 /** The database with its keys, and no adapters: all that a command like `halt` or `ledger verify` needs. */
 export interface OpenStore extends Haltable {
@@ -70,11 +71,13 @@ async function claim(db: Database, config: Config, secret: string): Promise<void
   }
 }
 
-export async function openStore(config: Config, clock: Clock = systemClock): Promise<OpenStore> {
+export async function openStore(config: Config, clock: Clock = systemClock, mayUpgrade = true): Promise<OpenStore> {
   const anchorPath = anchorPathOf(config);
   refuseVanishedDatabase(config, anchorPath);
   const db = await openDatabase(config.database, clock, (read) =>
-    copyBeforeUpgrade(config, anchorPath, createLog(config.logLevel, secretHider(config.secrets)), read),
+    mayUpgrade
+      ? copyBeforeUpgrade(config, anchorPath, createLog(config.logLevel, secretHider(config.secrets)), read)
+      : refuseUpgrade(config, read),
   );
   try {
     await refuseEmptiedDatabase(db, config, anchorPath);
@@ -98,7 +101,8 @@ export async function closeStore({ db, anchor }: OpenStore): Promise<void> {
 
 /** Runs a command's work on the store, and closes it whatever happens. */
 export async function withStore<Result>(config: Config, work: (store: OpenStore) => Promise<Result>): Promise<Result> {
-  const store = await openStore(config);
+  const { database } = config;
+  const store = await openStore(config, systemClock, database.kind === "file" && !isInUse(database.path));
   try {
     return await work(store);
   } finally {

@@ -39,6 +39,14 @@ export async function copyBeforeUpgrade(
   }
 }
 
+/** A command must not change the tables under a server of the release before. */
+export async function refuseUpgrade({ database }: Config, db: Sql): Promise<void> {
+  if ((await schemaVersionOf(db)) === 0) return;
+  const problem = `An older release wrote ${describeLocation(database)}, and may still be running on it.`;
+  const fix = "Use that release's command, or stop every instance and start this one, which upgrades it.";
+  throw new TripwireError("wrong_state", `${problem} ${fix}`);
+}
+
 /** A server runs as well without it, so a failure waits for the next start. */
 export function reclaimSpace({ database }: Config, log: Log): void {
   try {

@@ -5,11 +5,10 @@ import type { Config } from "@/lib/config/config";
 import { railKeyFiles } from "@/lib/config/rails";
 import { TripwireError } from "@/lib/core/errors";
 import { flushToDisk, isVacant, snapshot } from "@/lib/db/copy";
-import { type DatabaseLocation, describeLocation, openDatabase } from "@/lib/db/database";
+import { describeLocation } from "@/lib/db/database";
 import { type OpenStore, withStore } from "@/lib/runtime/store";
-import { systemClock } from "@/lib/system/clock";
 import { counted, encryptArchive, type OnProgress } from "./archive";
-import { isInUse, scratchFor, withScratch } from "./scratch";
+import { scratchFor, withScratch } from "./scratch";
 import { BACKUPS, type Manifest } from "./manifest";
 import { reaching } from "./refusals";
 
@@ -56,17 +55,6 @@ async function writeArchive(
   });
 }
 
-/** Opening a database migrates it, which would change the tables under a server of the release before. */
-async function requireNoOlderServer(database: DatabaseLocation): Promise<void> {
-  if (database.kind === "file" && !isInUse(database.path)) return;
-  const opened = await openDatabase(database, systemClock, async () => {
-    const problem = `An older release wrote ${describeLocation(database)}, and may still be running on it.`;
-    const fix = "Back it up with that release, or stop every instance and start this one, which upgrades it.";
-    throw new TripwireError("wrong_state", `${problem} ${fix}`);
-  });
-  await opened.close();
-}
-
 /** Safe while the server runs. `file` appears only once it is whole. */
 export async function writeBackup(
   config: Config,
@@ -85,7 +73,6 @@ export async function writeBackup(
   }
   if (database.kind === "remote" && (await reaching(database, isVacant(database))))
     throw new TripwireError("not_found", `The database ${describeLocation(database)} is empty. Check DATABASE_URL.`);
-  await requireNoOlderServer(database);
   return withStore(config, async (store) => {
     // The anchor is read first: read later, it could be ahead of the snapshot.
     const manifest = await manifestOf(store);

@@ -18,6 +18,7 @@ import { schemaVersionOf } from "@/lib/db/migrate";
 import { listPayments } from "@/lib/payments/receipts/search";
 import { verifyLedger } from "@/lib/reports/verify";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { withStore } from "@/lib/runtime/store";
 import { readHalt } from "@/lib/safety/halt";
 import { writeBackup } from "./backup";
 import { restoreBackup } from "./restore";
@@ -64,7 +65,7 @@ test("a remote database is backed up while it runs, and restores into another, a
   expect(goods.equals(await buffer(Readable.from(runtime.bodies.read(sha256(goods)))))).toBe(true);
 });
 
-test("a backup does not migrate a database under an older server, and names a download that broke off", async () => {
+test("no command migrates a database under an older server, and a backup names a download that broke off", async () => {
   const { server, env } = await remote();
   const { runtime: local } = await testRuntime();
   const { runtime } = await testRuntime({ env });
@@ -79,6 +80,7 @@ test("a backup does not migrate a database under an older server, and names a do
     await running.db.write((tx) => tx.sql.run(forget));
     const version = await schemaVersionOf(running.db.read);
     await expect.soft(backUp(running)).rejects.toThrow(/An older release wrote/);
+    await expect.soft(withStore(running.config, verifyLedger)).rejects.toThrow(/An older release wrote/);
     expect(await schemaVersionOf(running.db.read)).toBe(version);
   }
 });

@@ -18,7 +18,8 @@ import { anchorPathOf } from "@/lib/runtime/store";
 import { halt } from "@/lib/safety/halt";
 import { systemClock } from "@/lib/system/clock";
 import { counted, decryptArchive, type OnProgress } from "./archive";
-import { isInUse, scratchFor, withScratch } from "./scratch";
+import { isInUse } from "@/lib/db/local-connection";
+import { scratchFor, withScratch } from "./scratch";
 import { type Manifest, manifestSchema } from "./manifest";
 import { reaching } from "./refusals";
 

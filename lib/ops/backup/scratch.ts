@@ -1,29 +1,12 @@
-import Engine from "libsql";
-import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Config } from "@/lib/config/config";
-import { isBusy } from "@/lib/db/connection";
 
 /** A folder for an unencrypted copy: beside a local database or in the data folder, and never on the backup's disk. */
 export function scratchFor({ database, dataDir }: Config, purpose: string): string {
   const beside = database.kind === "file" ? database.path : join(dataDir, "remote");
   mkdirSync(dirname(beside), { recursive: true, mode: 0o700 });
   return mkdtempSync(`${beside}.${purpose}-`);
-}
-
-/** In WAL mode every connection keeps a shared lock, however idle it is, so an exclusive one proves there is none. */
-export function isInUse(path: string): boolean {
-  if (!existsSync(path)) return false;
-  const engine = new Engine(path, { timeout: 0 });
-  try {
-    engine.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK");
-    return false;
-  } catch (error) {
-    // Any other fault is a damaged file, which is what a restore is for.
-    return isBusy(error);
-  } finally {
-    engine.close();
-  }
 }
 
 const INTERRUPTIONS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
