@@ -19,6 +19,23 @@ describe.each(["launcher", "next"] as const)("the API under %s", (serving) => {
     server.call("POST", "/api/intents?wait=30", anIntent(fields), { token, headers });
   const events = async () => (await server.call("GET", "/api/ledger/verify")).body.events;
 
+  test.each([
+    ["GET /api/health/", 200],
+    ["HEAD /api/health", 200],
+    ["POST /api/health", 405, "GET, HEAD, OPTIONS"],
+    ["HEAD /api/state", 200],
+    ["HEAD /api/halt", 405, "OPTIONS, POST"],
+    ["OPTIONS /api/mandates", 204, "GET, HEAD, OPTIONS, POST"],
+    ["DELETE /.well-known/jwks.json", 405, "GET, HEAD, OPTIONS"],
+    ["GET /api/receipts/a%2Fb%25", 404, null, "no receipt a/b%."],
+    ["GET /api/receipts/a/b", 404, null, "no such route"],
+  ])("%s answers %i", async (request, status, allow = null, error = "") => {
+    const [method = "", path = ""] = request.split(" ");
+    const response = await fetch(server.url + path, { method, headers: { authorization: `Bearer ${OWNER}` } });
+    expect([response.status, response.headers.get("allow")]).toEqual([status, allow]);
+    expect(await response.text()).toContain(error);
+  });
+
   test("an invoice is acknowledged, paid once, and the key decides the agent", async () => {
     const invoice = anIntent({
       requestKey: "invoice-7",
