@@ -3,8 +3,7 @@ import { demoPolicy } from "@/lib/ladder/demo-policy";
 import { draftFrom } from "./draft";
 import { offlineCompiler } from "./offline-compiler";
 
-async function compile(sentence: string) {
-  const policy = demoPolicy();
+async function compile(sentence: string, policy = demoPolicy()) {
   const context = { policy, agents: Object.keys(policy.agents), bareHosts: [] };
   return draftFrom([sentence], (await offlineCompiler.compile([sentence], context)).readings, context);
 }
@@ -16,6 +15,16 @@ test.each([
   ["No gambling or crypto purchases.", ["gambling", "crypto"]],
 ])("%s bans a kind for all agents", async (sentence, deniedPurchases) => {
   expect((await compile(sentence)).policy).toEqual({ ...demoPolicy(), deniedPurchases });
+});
+
+test("a ban is lifted, and small change is limited, in the words that set them", async () => {
+  const strict = {
+    ...demoPolicy(),
+    deniedPurchases: ["gift cards", "NFTs"],
+    smallChange: { underUsd: 1, perDayUsd: 5 },
+  };
+  expect((await compile("Allow gift cards again.", strict)).policy.deniedPurchases).toEqual(["NFTs"]);
+  expect((await compile("Small change is limited to $2 a day.", strict)).policy.smallChange?.perDayUsd).toBe(2);
 });
 
 test.each([

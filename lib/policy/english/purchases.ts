@@ -93,7 +93,9 @@ export function readPurchases(slotted: Slotted, sentence: string): Understood {
   const ban = readBan(slotted, sentence);
   if (ban) return ban;
   const forbidden = FORBIDDING.exec(slotted.text)?.[1];
-  const named = kindsIn(forbidden ?? ALLOWING_AGAIN.exec(slotted.text)?.[1], sentence);
+  const named =
+    kindsIn(forbidden ?? ALLOWING_AGAIN.exec(slotted.text)?.[1], sentence) ??
+    waresIn(/^(?:allow|unban) (.+) again$/.exec(slotted.text)?.[1], sentence);
   if (named?.some((kind) => kind.split(" ").some((word) => NO_DESCRIPTION.has(word.toLowerCase()))) && forbidden) {
     return {
       reason: 'A rule goes by the words that describe a purchase. Name the thing, as in "Never buy gift cards".',

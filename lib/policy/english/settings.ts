@@ -78,6 +78,7 @@ const SETTERS: [SettingPath, RegExp][] = [
       `(?:never|no need to) (?:ask|bother|interrupt|check with) me (?:about|for|with|on) ${SMALL}`,
       `stop (?:asking|bothering) me (?:about|for|with) ${SMALL}`,
       `(?:auto ?approve|automatically approve|never check|skip (?:the )?checks (?:for|on)) ${SMALL}`,
+      `let ${SMALL} (?:go )?through(?: without asking(?: me)?)?`,
       `(?:just |may )?(?:approve|pay|allow) ${SMALL} (?:automatically|without asking(?: me)?)`,
       `${SMALL} (?:(?:never need|do not need|need no) (?:${MY_APPROVAL}|(?:a )?checks?)|(?:is|are) (?:small change|fine|ok|okay))`,
     ),
@@ -85,7 +86,7 @@ const SETTERS: [SettingPath, RegExp][] = [
   [
     "smallChange.perDayUsd",
     wholly(
-      "(?:cap|limit) small change (?:at|to) USD (?:a|per) day",
+      "(?:(?:cap|limit) small change|small change is (?:capped|limited)) (?:at|to) USD (?:a|per) day",
       "(?:allow|spend) at most USD (?:a|per) day (?:in|of|on) small change",
     ),
   ],
@@ -136,7 +137,7 @@ const SETTERS: [SettingPath, RegExp][] = [
 
 const NEW_VENDOR = "(?:an? |any |all |each |every )?new (?:vendor|service)s?";
 const ASKS_ABOUT_NEW_PAYEES = wholly(
-  `(?:always )?(?:ask me|check with me|confirm with me|(?:ask for|get|require) ${MY_APPROVAL})(?: first)? (?:about|for|before|before (?:you )?(?:pay|buy from|using|use)|(?:about|for|before) ${PAYMENTS} to) ${NEW_VENDOR}(?: first)?`,
+  `(?:always )?(?:ask(?: me)?|check with me|confirm with me|(?:ask for|get|require) ${MY_APPROVAL})(?: first)? (?:about|for|before|before (?:you )?(?:pay|buy from|using|use)|(?:about|for|before) ${PAYMENTS} to) ${NEW_VENDOR}(?: first)?`,
   `(?:${PAYMENTS} to )?${NEW_VENDOR} (?:always )?(?:need|require) ${MY_APPROVAL}`,
   "(?:always )?(?:ask|check with) me (?:before )?the first time (?:you|WHO) (?:pay|use|buy from) (?:an?|any|each) (?:new )?(?:vendor|service)",
   `(?:i (?:want to|need to|must)|let me) approve ${NEW_VENDOR}(?: first| myself)?`,
@@ -144,7 +145,7 @@ const ASKS_ABOUT_NEW_PAYEES = wholly(
 );
 
 const ASK_IF = "(?:ask|check with) me(?: first)? (?:if|when|whenever|once|before)";
-const PAST = "(?:(?:go|goes|is|get) over|exceed)";
+const PAST = "(?:(?:go|goes|is|get) over|exceed|pass(?:es)?)";
 const ON_NEW_VENDORS = "(?: (?:on|to) new vendors)?";
 const ASKS_PAST_BUDGET = wholly(
   `${ASK_IF} (?:(?:WHO|you) (?:spend over|${PAST})|(?:total )?spend${ON_NEW_VENDORS} ${PAST}|spend over) USD (?:in )?(?:an?|per|one) (?:hour|day|week|month)${ON_NEW_VENDORS}`,

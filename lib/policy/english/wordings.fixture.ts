@@ -242,6 +242,7 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
     "All agents together: $30.00 per day, then ask",
     [
       "Ask me if we go over $30 a day.",
+      "Ask me when spending passes $30 a day.",
       "Ask me when daily spending goes over $30.",
       "Check with me before spending more than $30 in a day.",
     ],
@@ -254,6 +255,7 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
       "Never ask me about payments under 10 cents.",
       "Don't bother me with anything below $0.10.",
       "Auto-approve purchases under $0.10.",
+      "Let anything under 10 cents through.",
       "Payments under 10 cents don't need my approval.",
     ],
   ],
@@ -262,6 +264,7 @@ export const UNDERSTOOD: [result: string, wordings: string[]][] = [
     [
       "Ask me before paying any new vendor.",
       "Ask me before paying anyone new.",
+      "Always ask before paying someone new.",
       "New vendors need my approval.",
       "Always check with me before using a new service.",
       "Ask me the first time you pay a vendor.",
