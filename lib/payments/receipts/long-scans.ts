@@ -10,10 +10,10 @@ import { packagePath } from "@/lib/system/package-path";
 const PAUSE_MS = 10;
 const IDLE_MS = MINUTE;
 /**
- * V8 lets garbage grow in proportion to the heap's limit, so a modest limit halves what the thread holds. This one
- * still has room for the costliest answer, ten megabytes of empty JSON objects.
+ * Under a limit below 2 GB, V8 collects garbage much sooner, and the thread holds 50 MB less. A far lower one would
+ * leave no room for the costliest answer, ten megabytes of strings that each need a marker.
  */
-const HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 512 };
+const HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1536 };
 
 export interface Scan {
   bytes: Uint8Array;
