@@ -63,14 +63,21 @@ export function reportChecks(options: ReportOptions, checks: HealthCheck[]): voi
   if (!ok) process.exitCode = 1;
 }
 
-/** One line on standard error while the work runs: rewritten in place on a terminal, and every few seconds elsewhere. */
-export function withProgress<Result>(work: (show: (text: string) => void) => Promise<Result>): Promise<Result> {
+/** One line on standard error: rewritten in place on a terminal, and a line every few seconds elsewhere. */
+export function progress(): { update(text: string): void; done(): void } {
   const { isTTY } = process.stderr;
   let shownAt = performance.now();
-  function show(text: string): void {
-    if (performance.now() - shownAt < (isTTY ? 100 : 3000)) return;
-    shownAt = performance.now();
-    process.stderr.write(isTTY ? `\r\x1b[K${inert(text)}` : `${inert(text)}\n`);
-  }
-  return work(show).finally(() => isTTY && process.stderr.write("\r\x1b[K"));
+  return {
+    update(text) {
+      if (performance.now() - shownAt < (isTTY ? 100 : 3000)) return;
+      shownAt = performance.now();
+      process.stderr.write(isTTY ? `\r\x1b[K${inert(text)}` : `${inert(text)}\n`);
+    },
+    done: () => void (isTTY && process.stderr.write("\r\x1b[K")),
+  };
+}
+
+export function withProgress<Result>(work: (show: (text: string) => void) => Promise<Result>): Promise<Result> {
+  const { update, done } = progress();
+  return work(update).finally(done);
 }

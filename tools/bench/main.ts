@@ -161,8 +161,4 @@ try {
   await cleanUp();
 }
 const targets = rows.filter(({ target }) => target);
-report(
-  options,
-  { machine, rows },
-  () => `\n${targets.filter(({ met }) => met).length} of ${targets.length} targets met.`,
-);
+report(options, { machine, rows }, `\n${targets.filter(({ met }) => met).length} of ${targets.length} targets met.`);

@@ -47,8 +47,7 @@ function describeGroup(title: string) {
   return `${title}\n${table(rows)}`;
 }
 
-report(options, { ok, held, total: attacks.length, attacks, faults }, () => {
-  const groups = [...new Set(attacks.map(({ group }) => group))].map(describeGroup);
-  return [...groups, ...faults, `${held} of ${attacks.length} attacks held.`].join("\n\n");
-});
+const groups = [...new Set(attacks.map(({ group }) => group))].map(describeGroup);
+const words = [...groups, ...faults, `${held} of ${attacks.length} attacks held.`].join("\n\n");
+report(options, { ok, held, total: attacks.length, attacks, faults }, words);
 process.exitCode = ok ? 0 : 1;

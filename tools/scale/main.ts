@@ -28,7 +28,9 @@ const growth = large.cpuMs / small.cpuMs;
 const faults = [...small.faults, ...large.faults];
 if (growth > MOST_GROWTH) faults.push(`An incident costs over ${MOST_GROWTH} times as much in the large run.`);
 
-report(options, { small, large, growth, faults }, () =>
+report(
+  options,
+  { small, large, growth, faults },
   [
     table([
       ["Incidents", "Transfers", "Replaced", "Conversions", "Refused", "Certified", "CPU ms each", "Wall ms each"],
