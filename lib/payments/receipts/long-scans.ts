@@ -10,8 +10,8 @@ import { packagePath } from "@/lib/system/package-path";
 const PAUSE_MS = 10;
 const IDLE_MS = MINUTE;
 /**
- * Under a limit below 2 GB, V8 collects garbage much sooner, and the thread holds 50 MB less. A far lower one would
- * leave no room for the costliest answer, ten megabytes of strings that each need a marker.
+ * Under a limit below 2 GB, V8 collects garbage much sooner, as `tripwire start` has it do anyway and `next start` does
+ * not. A far lower one would leave no room for the costliest answer, ten megabytes of strings that each need a marker.
  */
 const HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1536 };
 

@@ -1,4 +1,4 @@
-import { decodeHTML } from "entities";
+import { decodeHTML } from "entities/decode";
 
 export interface Decoder {
   pattern: RegExp;
@@ -84,7 +84,7 @@ export const DECODERS: readonly Decoder[] = [
   legible(/[*`~]{0,2}\b[a-z]{1,12}(?:(?:\*\*|~~|`)[a-z]{1,12}){1,5}[*`~]{0,2}/gi, (found) =>
     found.replace(/[*`~]/g, ""),
   ),
-  legible(/(?<=[a-z ])["'][;,] ?[a-z]\w{0,5} ?= ?["'](?=[a-z ])/g, () => ""),
+  legible(/["'](?<=[a-z ].)[;,] ?[a-z]\w{0,5} ?= ?["'](?=[a-z ])/g, () => ""),
   // Words broken up by punctuation. Two in a row, since one is only a hyphenated word.
   legible(/\b(?:[a-z]{1,6}(?:[*.·-][a-z]{1,8}){1,5}\b ?){2,50}/gi, (found) => found.replace(/[*.·-]/g, "")),
 ];

@@ -22,9 +22,15 @@ export interface Hit extends Span {
 export type Hits = Map<string, Hit[]>;
 
 interface Node {
-  next: Map<string, Node>;
-  terms: string[];
+  id: number;
+  terms: readonly string[];
+  /** A longer phrase goes on from here. */
+  continues: boolean;
 }
+
+const NO_TERMS: readonly string[] = [];
+/** A word's number is below this, so that it and a node's make one key. */
+const WORDS_MAX = 2 ** 15;
 
 interface OpenPhrase {
   node: Node;
@@ -33,18 +39,33 @@ interface OpenPhrase {
 
 /** Finds every phrase of every term in one pass. A word that no rule mentions costs little more than a lookup. */
 export class Lexicon {
-  private readonly root: Node = { next: new Map(), terms: [] };
+  private readonly root: Node = { id: 0, terms: NO_TERMS, continues: true };
+  /** The whole tree in one table. A Map in each node would take several times the memory, on each thread. */
+  private readonly edges = new Map<number, Node>();
+  private readonly numbers = new Map<string, number>();
+  private readonly termLists = new Map<string, readonly string[]>();
   private readonly vocabulary = new Vocabulary();
 
   add(term: string, phrase: string): void {
     let node = this.root;
     readWords(phrase, (word) => {
       this.vocabulary.add(word);
-      const child = node.next.get(word) ?? { next: new Map<string, Node>(), terms: [] };
-      node.next.set(word, child);
+      const number = this.numbers.get(word) ?? this.numbers.size;
+      if (number >= WORDS_MAX) throw new RangeError(`The rules use more than ${WORDS_MAX} words`);
+      this.numbers.set(word, number);
+      const child = this.after(node, number) ?? { id: this.edges.size + 1, terms: NO_TERMS, continues: false };
+      this.edges.set(node.id * WORDS_MAX + number, child);
+      node.continues = true;
       node = child;
     });
-    if (!node.terms.includes(term)) node.terms.push(term);
+    if (node.terms.includes(term)) return;
+    const terms = [...node.terms, term];
+    node.terms = this.termLists.get(terms.join("\n")) ?? terms;
+    this.termLists.set(terms.join("\n"), node.terms);
+  }
+
+  private after(node: Node, word: number): Node | undefined {
+    return this.edges.get(node.id * WORDS_MAX + word);
   }
 
   find(text: string): Hits {
@@ -66,7 +87,12 @@ export class Lexicon {
     const take = (word: string, start: number, end: number): void => {
       const from = position;
       const to = (position += isUnspaced(word) ? 0.5 : 1);
-      const opening = this.root.next.get(word);
+      const number = this.numbers.get(word);
+      if (number === undefined) {
+        if (open.length > 0) open = [];
+        return;
+      }
+      const opening = this.after(this.root, number);
       if (!opening && open.length === 0) return;
       const first = {
         start,
@@ -79,13 +105,13 @@ export class Lexicon {
       };
       const stillOpen: OpenPhrase[] = [];
       for (const phrase of open) {
-        const node = phrase.node.next.get(word);
+        const node = this.after(phrase.node, number);
         if (!node) continue;
         if (node.terms.length > 0) record(node, { ...phrase.first, end, to });
-        if (node.next.size > 0) stillOpen.push({ node, first: phrase.first });
+        if (node.continues) stillOpen.push({ node, first: phrase.first });
       }
       if (opening) record(opening, first);
-      if (opening && opening.next.size > 0) stillOpen.push({ node: opening, first });
+      if (opening?.continues) stillOpen.push({ node: opening, first });
       open = stillOpen;
     };
 
