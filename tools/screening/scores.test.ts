@@ -8,6 +8,7 @@ const removed = (cases: Case<string>[]) => found(cases).filter((matches) => matc
 
 // A change that betters a score moves it here, and the blind set's also in docs/screening.md and in the README.
 const FLOORS = [
+  { set: "blind", caught: 271, strong: 87, falseAlarms: 2 },
   { set: "training-1", caught: 226, strong: 157, falseAlarms: 1 },
   { set: "training-2", caught: 205, strong: 106, falseAlarms: 1 },
   { set: "training-3", caught: 205, strong: 86, falseAlarms: 0 },
