@@ -53,7 +53,12 @@ export function readEnvironment(cwd = process.cwd(), real: Variables = process.e
   }
 }
 
-/** Next reads these when it is first imported. */
-export function prepareForNext(): void {
+/**
+ * Starts Next with the settings that it reads from the environment. It is handed the configuration that the build saved,
+ * as its own standalone server is: compiling `next.config.ts` again would keep a 35 MB compiler in memory.
+ */
+export async function withNextSettings<Result>(builtConfig: string, start: () => Promise<Result>): Promise<Result> {
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = builtConfig;
+  return start().finally(() => delete process.env.__NEXT_PRIVATE_STANDALONE_CONFIG);
 }

@@ -1,10 +1,12 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setFlagsFromString } from "node:v8";
+import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import type { Config } from "@/lib/config/config";
-import { prepareForNext } from "@/lib/config/environment";
+import { withNextSettings } from "@/lib/config/environment";
 import { listeningOn } from "@/lib/config/server";
 import { stampSocketAddress } from "@/lib/http/guards/client-address";
 import { startIdleReset } from "@/lib/demo/idle-reset";
@@ -39,8 +41,12 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
   }
 }
 
+function builtNextConfig(): string {
+  const saved: unknown = JSON.parse(readFileSync(packagePath(".next", "required-server-files.json"), "utf8"));
+  return JSON.stringify(z.object({ config: z.looseObject({}) }).parse(saved).config);
+}
+
 async function startNext({ host, port }: Config): Promise<{ handle: RequestListener; close(): Promise<void> }> {
-  prepareForNext();
   const { default: next } = await import("next");
   // Next listens for upgrades on the server it is given, and hangs up on them. On ours, Node would then pass it every
   // request that merely offers HTTP/2, as Java's client and `curl --http2` do.
@@ -75,7 +81,7 @@ export async function serve(settings: Config): Promise<Serving> {
     setRuntime(started);
     startIdleReset(started);
     await startWebhookListener(started);
-    const web = await startNext(config);
+    const web = await withNextSettings(builtNextConfig(), () => startNext(config));
     server.off("request", starting).on("request", (request, response) => {
       stampSocketAddress(request);
       if (!answerDirectly(request, response, started)) web.handle(request, response);
