@@ -60,3 +60,13 @@ test.each([
   const start = `[${'{"ok":true,"n":-1.5e3},'.padEnd(1000).repeat(300)}`;
   expect((await sanitized(start + end)).slice(start.length)).toBe(edited);
 });
+
+test("a flood of suspicious fields gets one marker, and loses nothing where the owner only wants marks", async () => {
+  const flood = (fields: number) => Buffer.from(JSON.stringify(Array(fields).fill("<|im_start|>")));
+  const screen = async (fields: number, mode: "mark" | "remove") =>
+    Buffer.from((await sanitizeBody(flood(fields), "application/json", mode, noPause)).body).toString();
+  const why = "this answer: more than 10000 of its fields are suspicious]";
+  expect(JSON.parse(await screen(10_000, "remove"))).toHaveLength(10_000);
+  expect(JSON.parse(await screen(10_001, "remove"))).toBe(`[Tripwire removed ${why}`);
+  expect(await screen(10_001, "mark")).toBe(`[Tripwire marked ${why}\n${flood(10_001)}`);
+});

@@ -26,6 +26,10 @@ const PARSED_MAX = 256 * 1024;
 const NOT_JSON_SYNTAX = /[^\s\d[\]{},:.+eE-]/;
 const EVENT_FIELD = /^\ufeff?(?:data|event|id|retry)?: ?/;
 
+/** A marker can be twenty times the size of the field that it is about, so past this many the body gets a single one. */
+const EDITED_FIELDS_MAX = 10_000;
+const FLOOD = `more than ${EDITED_FIELDS_MAX} of its fields are suspicious`;
+
 const parses = (text: string): boolean => jsonOrUndefined(text) !== undefined;
 
 /** Whether all that lies outside well-formed strings is punctuation, numbers and JSON's three words. */
@@ -109,10 +113,11 @@ export async function sanitizeBody(
 ): Promise<Sanitized> {
   const scan = scanInTurns(pause, (stretch) => scanText(stretch, body.length));
   const kinds = new Set<InjectionKind>();
-  let removed = 0;
+  let [removed, fieldsEdited] = [0, 0];
   const edit: Edit = async (text) => {
-    const matches = await scan(text);
+    const matches = fieldsEdited > EDITED_FIELDS_MAX ? [] : await scan(text);
     if (matches.length === 0) return text;
+    fieldsEdited++;
     for (const { kind } of matches) kinds.add(kind);
     const edited = editPassages(text, matches, mode);
     removed += edited.removed;
@@ -121,6 +126,13 @@ export async function sanitizeBody(
 
   for (const reading of bodyReadings(body, contentType)) {
     const text = await (isEventStream(reading.text) ? editEvents : editValue)(reading.text, edit);
+    if (fieldsEdited > EDITED_FIELDS_MAX) {
+      const whole =
+        mode === "remove"
+          ? JSON.stringify(`[Tripwire removed this answer: ${FLOOD}]`)
+          : `[Tripwire marked this answer: ${FLOOD}]\n${reading.text}`;
+      return { body: reading.encode(whole), kinds: [...kinds], removed: Number(mode === "remove") };
+    }
     if (kinds.size > 0) return { body: reading.encode(text), kinds: [...kinds], removed };
   }
   return { body, kinds: [], removed };

@@ -11,9 +11,9 @@ const PAUSE_MS = 10;
 const IDLE_MS = MINUTE;
 /**
  * Under a limit below 2 GB, V8 collects garbage much sooner, as `tripwire start` has it do anyway and `next start` does
- * not. A far lower one would leave no room for the costliest answer, ten megabytes of strings that each need a marker.
+ * not. A far lower one would leave no room for the costliest answer, ten megabytes of empty JSON objects.
  */
-const HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1536 };
+const HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 512 };
 
 export interface Scan {
   bytes: Uint8Array;
