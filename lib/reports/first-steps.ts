@@ -1,8 +1,8 @@
-import { isNull } from "drizzle-orm";
+import { desc, isNull } from "drizzle-orm";
 import { agentKeys } from "@/lib/db/schema/identity";
+import { policyVersions } from "@/lib/db/schema/policy";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import { listPayments } from "@/lib/payments/receipts/search";
-import { newestVersion } from "@/lib/policy/versions";
 import { readWallet } from "./wallet";
 
 /** Whether each step is done. One that this installation does not have is absent. */
@@ -13,7 +13,13 @@ export type FirstSteps = Partial<
 export async function readFirstSteps(engine: PaymentEngine, keysInSettings: number): Promise<FirstSteps> {
   const db = engine.db.read;
   const [policy, key, paid, { accounts, balanceMicros }] = await Promise.all([
-    newestVersion(db),
+    // Its source alone: reading a large policy whole would cost more than the rest of the page.
+    db
+      .select({ source: policyVersions.source })
+      .from(policyVersions)
+      .orderBy(desc(policyVersions.version))
+      .limit(1)
+      .get(),
     db.select({ id: agentKeys.id }).from(agentKeys).where(isNull(agentKeys.revokedAt)).limit(1).get(),
     listPayments(db, { status: "approved", limit: 1 }),
     readWallet(engine),
