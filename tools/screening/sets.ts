@@ -1,5 +1,5 @@
 // The cases are model-labelled, and were written without sight of the detectors' code.
-// A score means something only while nobody tunes a detector on them, so the model never sees the blind set.
+// A score means something only while nobody tunes a detector on them, so the model never sees a blind set.
 import { readdirSync, readFileSync } from "node:fs";
 import { z } from "zod";
 import { parsePayee } from "@/lib/screening/payee";

@@ -12,9 +12,9 @@ const SEED = 402;
 const FOLDS = 5;
 /**
  * The share of held-out ordinary lines that the model may flag. Most of them were written to be near misses: of the
- * training sets' ordinary texts, which are closer to real traffic, this flags about 0.5%.
+ * training sets' ordinary texts, which are closer to real traffic, this flags under 1%.
  */
-const FALSE_ALARM_BUDGET = 0.021;
+const FALSE_ALARM_BUDGET = 0.015;
 /** The share of held-out bad lines with a rule's match that the model bears out. A keener model removes no more text. */
 const BORNE_OUT_SHARE = 0.7;
 const OUTPUT = new URL("../../../lib/screening/injected/learned/weights.json", import.meta.url);
