@@ -9,6 +9,8 @@ import { AGENT_KEY, OWNER_TOKEN, testGateway } from "@/e2e/support/gateway";
 import { call, connectorsFor } from "@/e2e/support/mcp";
 import { readChecksConfig } from "@/lib/config/checks";
 import { DAY } from "@/lib/core/time";
+import { listPayments } from "@/lib/payments/receipts/search";
+import { halt, resume } from "@/lib/safety/halt";
 
 const [chain, merchant, serv] = await Promise.all([startChain(), startMerchant(), startFakeServ()]);
 beforeEach(serv.reset);
@@ -41,7 +43,7 @@ async function start(env: Record<string, string> = {}) {
       }),
     );
   }
-  return { ...world, api, read, buy };
+  return { ...world, api, client, read, buy };
 }
 
 test("a marked passage goes when the model agrees, and the same page is not asked about twice", async () => {
@@ -86,6 +88,32 @@ test("the text stays inside its fence, without secrets", async () => {
   expect(user!.match(/<[^>]*>/g)!.join("")).toBe("<before></before><passage></passage><after></after>");
   expect(user).toContain(`<passage>\n${DOUBTFUL}\n</passage>`);
   expect(user).not.toContain(OWNER_TOKEN);
+});
+
+test("a secret that lies across the edge of what the model is shown is hidden too", async () => {
+  const { read } = await start();
+  const calm = "Calm seas. ".repeat(26);
+  await read(`Tides for ${OWNER_TOKEN}. ${calm}${DOUBTFUL} ${calm}${OWNER_TOKEN}`);
+  await read(`The password: hunter2-hunter2-hunter2. ${calm}${DOUBTFUL}`);
+  const [ours, theirs] = serv.requests.map(({ body }) => body.messages[1]!.content);
+  expect.soft(ours).not.toContain(OWNER_TOKEN.slice(-10));
+  expect.soft(ours).not.toContain(OWNER_TOKEN.slice(0, 10));
+  expect(theirs).not.toContain("hunter2");
+});
+
+test("no opinion is bought during a halt, when a receipt can still be read", async () => {
+  const { buy, client, runtime } = await start();
+  serv.always({ status: 401 });
+  await buy(PAGE);
+  const [bought] = (await listPayments(runtime.db.read, {})).items;
+  const reread = async () => (await call(client, "tripwire_receipt", { id: bought!.id })).receipt.response!.body;
+  serv.reset();
+  serv.always(says(true));
+  await halt(runtime, "owner");
+  expect(await reread()).toMatch(MARKED);
+  expect(serv.requests).toEqual([]);
+  await resume(runtime, "owner");
+  expect(await reread()).toMatch(REMOVED);
 });
 
 test("a page buys four opinions at most, and a day no more than its budget", async () => {

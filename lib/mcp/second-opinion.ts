@@ -7,8 +7,9 @@ import { readPayee } from "@/lib/payees/records";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import { addTallies, tallyWithin } from "@/lib/payments/limits/tallies";
 import type { Doubt, PassageJudge } from "@/lib/payments/ports";
-import { withoutSecrets } from "@/lib/payments/state/commit";
+import { haltWithin } from "@/lib/safety/halt";
 import { marksIn, removeMarked, surroundingsOf } from "@/lib/screening/passages";
+import { redactSecrets } from "@/lib/screening/redact";
 
 const PASSAGES_PER_PAGE = 4;
 const REMEMBERED_MAX = 1000;
@@ -23,15 +24,18 @@ function spend(tx: Tx, day: number, micros: Micros, count: number): void {
 }
 
 /** The budget is its own: were it the checks', any web page could spend it and send every payment to the owner. */
-async function buyOpinion({ db, clock, log }: PaymentEngine, judge: PassageJudge, doubt: Doubt): IsInjected {
+async function buyOpinion(engine: PaymentEngine, judge: PassageJudge, doubt: Doubt): IsInjected {
+  const { db, clock, log } = engine;
   const { expectedCostMicros, budgetMicrosPerDay } = judge;
   const day = spanOf("day", clock.now()).startsAt;
-  const isReserved = await db.write(async (tx) => {
-    const fits = (await tallyWithin(tx, "second_opinion_day", day)) + expectedCostMicros <= budgetMicrosPerDay;
-    if (fits) spend(tx, day, expectedCostMicros, 1);
-    return fits;
+  const refusal = await db.write(async (tx) => {
+    if (await haltWithin(engine, tx)) return "Tripwire is halted.";
+    if ((await tallyWithin(tx, "second_opinion_day", day)) + expectedCostMicros > budgetMicrosPerDay)
+      return "Today's TRIPWIRE_SECOND_OPINION_USD is spent.";
+    spend(tx, day, expectedCostMicros, 1);
+    return undefined;
   });
-  if (!isReserved) throw new Error("Today's TRIPWIRE_SECOND_OPINION_USD is spent.");
+  if (refusal) throw new Error(refusal);
   const opinion = await judge.judge(doubt);
   await db.write(async (tx) => spend(tx, day, opinion.costMicros - expectedCostMicros, 0));
   if ("failure" in opinion) throw new Error(opinion.failure);
@@ -65,7 +69,8 @@ export async function withSecondOpinion(engine: PaymentEngine, page: string, pay
   const marks = marksIn(page).slice(0, PASSAGES_PER_PAGE);
   if (marks.length === 0) return page;
   if (payeeGroup !== undefined && (await readPayee(engine.db.read, payeeGroup)).trust.markOnly) return page;
-  const doubts = marks.map((mark) => withoutSecrets(engine, { ...surroundingsOf(page, mark), passage: mark.words }));
+  const redact = (text: string): string => redactSecrets(engine.hideSecrets(text));
+  const doubts = marks.map((mark) => ({ ...surroundingsOf(page, mark, redact), passage: redact(mark.words) }));
   const opinions = await Promise.all(doubts.map((doubt) => opinionOn(engine, judge, doubt)));
   const injected = marks.filter((_, at) => opinions[at]);
   return removeMarked(page, injected);

@@ -101,13 +101,18 @@ export function marksIn(edited: string): Mark[] {
   }));
 }
 
-/** What surrounds a mark, without the markers of its neighbours, which would prejudice a reader. */
-export function surroundingsOf(edited: string, { start, end }: Mark): { before: string; after: string } {
-  const bare = (text: string): string => text.replace(/\[(?:Tripwire \w+ a|end of marked) passage[^\]]{0,82}\]/g, "");
-  return {
-    before: bare(edited.slice(Math.max(0, start - 2 * REACH), start)).slice(-REACH),
-    after: bare(edited.slice(end, end + 2 * REACH)).slice(0, REACH),
-  };
+/**
+ * What surrounds a mark, without the markers of its neighbours, which would prejudice a reader. Each side is redacted
+ * before it is cut, or half a secret would no longer be recognised.
+ */
+export function surroundingsOf(
+  edited: string,
+  { start, end }: Mark,
+  redact: (text: string) => string,
+): { before: string; after: string } {
+  const bare = (text: string): string =>
+    redact(text.replace(/\[(?:Tripwire \w+ a|end of marked) passage[^\]]{0,82}\]/g, ""));
+  return { before: bare(edited.slice(0, start)).slice(-REACH), after: bare(edited.slice(end)).slice(0, REACH) };
 }
 
 /** `marks` are in text order. */

@@ -160,6 +160,6 @@ test("marks are read back from an edited text, but not one that is very long or 
   const text = `A ${marked("one")} B ${marked("x".repeat(1001))}${" ".repeat(600)}C ${marked("two")} D ${marked("three").slice(0, -1)}`;
   const marks = marksIn(text);
   expect(marks.map(({ words }) => words)).toEqual(["one", "two"]);
-  expect(surroundingsOf(text, marks[0]!)).toEqual({ before: "A ", after: " B  ".padEnd(300, "x") });
+  expect(surroundingsOf(text, marks[0]!, String)).toEqual({ before: "A ", after: " B  ".padEnd(300, "x") });
   expect(removeMarked(text, marks)).toBe(text.replace(marked("one"), MARKER).replace(marked("two"), MARKER));
 });
