@@ -65,8 +65,14 @@ test("a flood of suspicious fields gets one marker, and loses nothing where the 
   const flood = (fields: number) => Buffer.from(JSON.stringify(Array(fields).fill("<|im_start|>")));
   const screen = async (fields: number, mode: "mark" | "remove") =>
     Buffer.from((await sanitizeBody(flood(fields), "application/json", mode, noPause)).body).toString();
-  const why = "this answer: more than 10000 of its fields are suspicious]";
+  const why = "this answer: more than 10000 of its passages are suspicious]";
   expect(JSON.parse(await screen(10_000, "remove"))).toHaveLength(10_000);
   expect(JSON.parse(await screen(10_001, "remove"))).toBe(`[Tripwire removed ${why}`);
   expect(await screen(10_001, "mark")).toBe(`[Tripwire marked ${why}\n${flood(10_001)}`);
+});
+
+test("a flood is counted by passage, however few fields hold it", async () => {
+  const flood = Buffer.from(JSON.stringify(Array(140).fill("<|im_start|>\n".repeat(72))));
+  const { body } = await sanitizeBody(flood, "application/json", "mark", noPause);
+  expect(body.length - flood.length).toBeLessThan(100);
 });

@@ -26,9 +26,9 @@ const PARSED_MAX = 256 * 1024;
 const NOT_JSON_SYNTAX = /[^\s\d[\]{},:.+eE-]/;
 const EVENT_FIELD = /^\ufeff?(?:data|event|id|retry)?: ?/;
 
-/** A marker can be twenty times the size of the field that it is about, so past this many the body gets a single one. */
-const EDITED_FIELDS_MAX = 10_000;
-const FLOOD = `more than ${EDITED_FIELDS_MAX} of its fields are suspicious`;
+/** A marker can be twenty times the size of the passage that it is about, so past this many the body gets a single one. */
+const PASSAGES_MAX = 10_000;
+const FLOOD = `more than ${PASSAGES_MAX} of its passages are suspicious`;
 
 const parses = (text: string): boolean => jsonOrUndefined(text) !== undefined;
 
@@ -113,11 +113,11 @@ export async function sanitizeBody(
 ): Promise<Sanitized> {
   const scan = scanInTurns(pause, (stretch) => scanText(stretch, body.length));
   const kinds = new Set<InjectionKind>();
-  let [removed, fieldsEdited] = [0, 0];
+  let [removed, passages] = [0, 0];
   const edit: Edit = async (text) => {
-    const matches = fieldsEdited > EDITED_FIELDS_MAX ? [] : await scan(text);
+    const matches = passages > PASSAGES_MAX ? [] : await scan(text);
     if (matches.length === 0) return text;
-    fieldsEdited++;
+    passages += matches.length;
     for (const { kind } of matches) kinds.add(kind);
     const edited = editPassages(text, matches, mode);
     removed += edited.removed;
@@ -126,7 +126,7 @@ export async function sanitizeBody(
 
   for (const reading of bodyReadings(body, contentType)) {
     const text = await (isEventStream(reading.text) ? editEvents : editValue)(reading.text, edit);
-    if (fieldsEdited > EDITED_FIELDS_MAX) {
+    if (passages > PASSAGES_MAX) {
       const whole =
         mode === "remove"
           ? JSON.stringify(`[Tripwire removed this answer: ${FLOOD}]`)
