@@ -9,7 +9,7 @@ import { priced, scriptedRail } from "@/e2e/support/ports";
 import { type TestRuntime, testRuntime, type TestRuntimeOptions } from "@/e2e/support/runtime";
 import { scratchFolder } from "@/e2e/support/store";
 import { sha256 } from "@/lib/core/json";
-import { DAY, HOUR } from "@/lib/core/time";
+import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import { readResponse, withExcerpts } from "@/lib/payments/receipts/responses";
 import { listReceipts } from "@/lib/payments/receipts/search";
 import { requirePayment } from "@/lib/payments/state/rows";
@@ -50,6 +50,13 @@ describe("beside a local database", () => {
     await world.settle(6 * DAY);
     expect(world.files()).toHaveLength(3);
     await world.settle(2 * DAY);
+    expect(world.files()).toEqual(["notes.txt"]);
+
+    // Every file is looked at, which is too much to do each minute.
+    writeFileSync(join(world.folder, "data/demo.db.bodies", sha256("later")), "later");
+    await world.settle(MINUTE);
+    expect(world.files()).toHaveLength(2);
+    await world.settle(HOUR);
     expect(world.files()).toEqual(["notes.txt"]);
   });
 

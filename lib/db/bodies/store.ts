@@ -21,6 +21,8 @@ const PIECE_BYTES = 512 * KB;
 const LEAST_FREE_BYTES = 64 * MB;
 const ROOM_TRUSTED_MS = 20;
 const PRUNED_A_COMMIT = 500;
+/** A sweep looks at every file, and there may be hundreds of thousands. */
+const SWEEP_EVERY_MS = HOUR;
 const BODY_FILE = /^[0-9a-f]{64}$/;
 
 /** A body that is durable, or small enough to become so in the commit that names it. */
@@ -53,6 +55,7 @@ const upsertBody = prepared((db) =>
 export class BodyStore {
   private isOverLimit = false;
   private hasRoomUntil = 0;
+  private sweepAt = 0;
   /** For one turn after their commit, in which a waiting caller is handed its answer. */
   private readonly justRecorded = new Map<string, Buffer>();
 
@@ -157,6 +160,8 @@ export class BodyStore {
 
   /** A process that was killed leaves its temporary files, and a restore leaves bodies that no row names. */
   private async sweepFiles(now: number): Promise<void> {
+    if (now < this.sweepAt) return;
+    this.sweepAt = now + SWEEP_EVERY_MS;
     const names = await readdir(this.spoolFolder).catch(() => []);
     const isOlder = async (name: string, ageMs: number): Promise<boolean> =>
       ((await stat(this.pathOf(name)).catch(() => undefined))?.mtimeMs ?? now) < now - ageMs;
