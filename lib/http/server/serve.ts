@@ -41,9 +41,13 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
   }
 }
 
-function builtNextConfig(): string {
-  const saved: unknown = JSON.parse(readFileSync(packagePath(".next", "required-server-files.json"), "utf8"));
-  return JSON.stringify(z.object({ config: z.looseObject({}) }).parse(saved).config);
+function builtNextConfig(path: string): string {
+  try {
+    return JSON.stringify(z.object({ config: z.looseObject({}) }).parse(JSON.parse(readFileSync(path, "utf8"))).config);
+  } catch {
+    const fix = "In a checkout, run npm run build. Otherwise, install Tripwire again.";
+    throw new TripwireError("unavailable", `The dashboard is not built: ${path} cannot be read. ${fix}`);
+  }
 }
 
 async function startNext({ host, port }: Config): Promise<{ handle: RequestListener; close(): Promise<void> }> {
@@ -57,7 +61,10 @@ async function startNext({ host, port }: Config): Promise<{ handle: RequestListe
 }
 
 /** The port is taken first, so that a second copy started by mistake stops before it touches any payment. */
-export async function serve(settings: Config): Promise<Serving> {
+export async function serve(
+  settings: Config,
+  buildFile = packagePath(".next", "required-server-files.json"),
+): Promise<Serving> {
   // On a machine with memory to spare, V8 lets the heap grow to four times what is live before it collects. With much
   // less room than this, the buffers of one long answer set off a full collection every few megabytes.
   setFlagsFromString("--heap-growing-percent=65");
@@ -77,11 +84,13 @@ export async function serve(settings: Config): Promise<Serving> {
     await web?.close();
   };
   try {
+    // Read first, so that a start which cannot succeed migrates nothing and takes up no payment.
+    const nextConfig = builtNextConfig(buildFile);
     const started = (runtime = await createRuntime(config));
     setRuntime(started);
     startIdleReset(started);
     await startWebhookListener(started);
-    const web = await withNextSettings(builtNextConfig(), () => startNext(config));
+    const web = await withNextSettings(nextConfig, () => startNext(config));
     server.off("request", starting).on("request", (request, response) => {
       stampSocketAddress(request);
       if (!answerDirectly(request, response, started)) web.handle(request, response);
