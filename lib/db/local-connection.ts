@@ -80,15 +80,16 @@ async function openEngine(path: string): Promise<Engine.Database> {
 /** In WAL mode every connection keeps a shared lock, however idle it is, so an exclusive one proves there is none. */
 export function isInUse(path: string): boolean {
   if (!existsSync(path)) return false;
-  const engine = new Engine(path, { timeout: 0 });
+  let engine: Engine.Database | undefined;
   try {
+    engine = new Engine(path, { timeout: 0 });
     engine.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK");
     return false;
   } catch (error) {
     // Any other fault is a damaged file, which is what a restore is for.
     return isBusy(error);
   } finally {
-    engine.close();
+    engine?.close();
   }
 }
 

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Readable } from "node:stream";
@@ -83,6 +83,12 @@ test("no command migrates a database under an older server, and a backup names a
     await expect.soft(withStore(running.config, verifyLedger)).rejects.toThrow(/An older release wrote/);
     expect(await schemaVersionOf(running.db.read)).toBe(version);
   }
+});
+
+test("a command names a database file that it cannot open", async () => {
+  const config = loadConfig({ cwd: scratchFolder(), variables: {}, problems: [] });
+  mkdirSync(join(config.dataDir, "demo.db"), { recursive: true });
+  await expect(withStore(config, verifyLedger)).rejects.toThrow(/Cannot open the database .*demo\.db/);
 });
 
 test("a value that no reply can hold is copied in pieces", async () => {
