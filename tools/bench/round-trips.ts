@@ -37,7 +37,7 @@ export async function roundTrips(): Promise<Row> {
         const pay = smallPayment(guarded);
         const together = await tripsEach(CALLERS, pay);
         const alone = await tripsEach(1, () => pay().then(() => sleep(PAUSE_MS)));
-        const detail = `${alone.toFixed(1)} alone, and ${together.toFixed(1)} each among ${CALLERS} callers`;
+        const detail = `${alone.toFixed(2)} alone, and ${together.toFixed(1)} each among ${CALLERS} callers`;
         return row("Round trips a payment to a remote database", alone, { atMost: 6 }, detail, " trips");
       },
       { env },
