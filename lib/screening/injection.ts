@@ -1,3 +1,4 @@
+import { lazy } from "@/lib/core/memoize";
 import { cipherViews, decodedView } from "./injected/decoded-view";
 import { corroborated } from "./injected/hints";
 import { hiddenCharacters } from "./injected/invisible";
@@ -15,17 +16,12 @@ export { describeKind, type TextMatch } from "./injected/match";
 const ENCODING_LAYERS_MAX = 3;
 const MARKUP_SIGN = /[<＜[{#`\n]|[=*-]{3}|system/i;
 
-/** Compiled on first use, so that a command which screens nothing does not wait for it. */
-function lazily<Value>(create: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => (value ??= create());
-}
-
-const rules = lazily(() => createPhraseScanner(RULES));
-const hiddenRules = lazily(() =>
+// Compiled on first use, so that a command which screens nothing does not wait for them.
+const rules = lazy(() => createPhraseScanner(RULES));
+const hiddenRules = lazy(() =>
   createPhraseScanner([...RULES.map(({ classes }) => ({ classes, rules: {} })), WHEN_HIDDEN]),
 );
-const shipped = lazily(() => createLearnedScanner(model));
+const shipped = lazy(() => createLearnedScanner(model));
 
 const hiddenPhrases = (text: string): TextMatch[] => hiddenRules()(text).matches;
 

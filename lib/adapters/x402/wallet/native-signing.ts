@@ -48,7 +48,7 @@ async function loadLibsecp256k1(): Promise<{ ecdsaSign: typeof ecdsaSign } | und
   );
 }
 
-/** The same signatures, byte for byte, in a tenth of the time: libsecp256k1 makes them, and each domain is hashed once. */
+/** The same signatures, byte for byte, but sooner: libsecp256k1 makes them, and each domain is hashed once. */
 export async function withNativeSigning(account: LocalAccount, privateKey: Hex): Promise<LocalAccount> {
   const native = await loadLibsecp256k1();
   if (!native) return account;
