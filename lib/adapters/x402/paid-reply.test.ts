@@ -11,6 +11,10 @@ test("only a metered call can have cost nothing", async () => {
   expect([await codeFor(200, free, true), await codeFor(200, free, false)]).toEqual(["nothing_charged", "no_receipt"]);
 });
 
+test("a failed metered call stays unconfirmed whatever it claims, so its repeat is held", async () => {
+  expect(await codeFor(500, { success: true, amount: "0" }, true)).toBe("no_receipt");
+});
+
 test.each([
   ["insufficient_funds", "insufficient_funds"],
   ["nothing_charged", "merchant_refused"],

@@ -57,7 +57,8 @@ export async function readPaidReply(
   const seen = { merchantStatus: response.status, txHash: receipt?.transaction, response };
   if (receipt?.success && receipt.amount === "0") {
     const userMessage = `The merchant says that it charged nothing, but holds a signature that it can still settle. ${COUNTED}`;
-    const errorCode = isMetered ? "nothing_charged" : "no_receipt";
+    // A failed call will be tried again, and the merchant could then settle both signatures.
+    const errorCode = isMetered && response.status < 400 ? "nothing_charged" : "no_receipt";
     return { settled: false, evidence: { ...seen, errorCode, userMessage } };
   }
   if (receipt?.success) return { settled: true, evidence: seen };
