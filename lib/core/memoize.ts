@@ -17,3 +17,15 @@ export function lazy<Value extends object>(make: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= make());
 }
+
+/** Makes one value for each object that it is asked about, and keeps it for as long as that object lives. */
+export function perObject<Owner extends object, Value extends object>(
+  make: (owner: Owner) => Value,
+): (owner: Owner) => Value {
+  const known = new WeakMap<Owner, Value>();
+  return (owner) => {
+    let value = known.get(owner);
+    if (!value) known.set(owner, (value = make(owner)));
+    return value;
+  };
+}

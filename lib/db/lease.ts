@@ -30,7 +30,7 @@ export function leasesOn<Table extends SQLiteTable>(
       .where(lte(dueAt, now))
       .orderBy(dueAt)
       .limit(limit);
-  const firstDue = prepared((db) => dueBy(db, sql.placeholder("now"), 1).prepare());
+  const firstDue = prepared((db) => dueBy(db, sql.placeholder("now"), 1));
   const leased = (tx: Tx, lengthMs: number, also?: object) =>
     tx.sql.update<SQLiteTable>(table).set({ ...also, [due]: tx.now + lengthMs });
   return {

@@ -1,6 +1,22 @@
 import type { ResultSet } from "@libsql/client";
-import { DrizzleQueryError, is, Param, Placeholder, type Query } from "drizzle-orm";
-import type { HotStatement, Sql } from "./sql";
+import {
+  and,
+  DrizzleQueryError,
+  eq,
+  getTableColumns,
+  getTableName,
+  is,
+  Param,
+  Placeholder,
+  type Query,
+  sql,
+  type SQL,
+} from "drizzle-orm";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import { perObject } from "@/lib/core/memoize";
+import { type Batched, batchedPerCommit } from "./commit-store";
+import { type RowOf, storedColumns, type StoredRow } from "./seal";
+import { allDone, type HotStatement, type Sql } from "./sql";
 
 type Values = Record<string, unknown>;
 
@@ -69,13 +85,39 @@ function statementOf<From extends Built>({ $client }: Sql, built: From): Stateme
 }
 
 /** Builds a query once for each connection. On the payment path, building costs more than running. */
-export function prepared<From extends Built>(build: (sql: Sql) => From): (sql: Sql) => Statement<From> {
-  const statements = new WeakMap<Sql, Statement<From>>();
-  return (sql) => {
-    const known = statements.get(sql);
-    if (known) return known;
-    const statement = statementOf(sql, build(sql));
-    statements.set(sql, statement);
-    return statement;
-  };
+export function prepared<From extends Built>(build: (sql: Sql) => { prepare(): From }): (sql: Sql) => Statement<From> {
+  return perObject((sql) => statementOf(sql, build(sql).prepare()));
+}
+
+/** Each of these columns equals the placeholder that is named after it. */
+export function matching<Table extends SQLiteTable>(
+  table: Table,
+  ...names: (keyof RowOf<Table> & string)[]
+): SQL | undefined {
+  return and(...names.map((name) => eq(getTableColumns(table)[name] as SQLiteColumn, sql.placeholder(name))));
+}
+
+/** A placeholder for each column, named after it, so that a prepared insert takes a whole row. */
+export function placeholdersFor<Table extends SQLiteTable>(table: Table): Record<keyof StoredRow<Table>, Placeholder> {
+  const entries = Object.keys(storedColumns(table)).map((name) => [name, sql.placeholder(name)]);
+  return Object.fromEntries(entries);
+}
+
+/** A prepared statement that writes a whole row, replacing the one with the same key. */
+export function upsertInto<Table extends SQLiteTable>(
+  table: Table,
+  key: SQLiteColumn,
+): (db: Sql, row: RowOf<Table>) => Promise<unknown> {
+  const others = Object.entries(getTableColumns(table)).filter(([, column]) => column !== key);
+  const set = Object.fromEntries(others.map(([name, column]) => [name, sql`excluded.${sql.identifier(column.name)}`]));
+  const query = prepared((db) =>
+    db.insert<SQLiteTable>(table).values(placeholdersFor(table)).onConflictDoUpdate({ target: key, set }),
+  );
+  return (db, row) => query(db).run(row);
+}
+
+/** The same for a row that many jobs rewrite: only its last state in a commit is written. */
+export function batchedUpsertInto<Table extends SQLiteTable>(table: Table, key: SQLiteColumn): Batched<RowOf<Table>> {
+  const upsert = upsertInto(table, key);
+  return batchedPerCommit(getTableName(table), (db, rows) => allDone(rows.map((row) => upsert(db, row))));
 }

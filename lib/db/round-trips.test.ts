@@ -11,14 +11,13 @@ import { testGateway } from "@/e2e/support/gateway";
 import { gate } from "@/e2e/support/ports";
 import { scratchFolder } from "@/e2e/support/store";
 import { openDatabase } from "./database";
-import { placeholdersFor } from "./placeholders";
-import { prepared } from "./prepared";
+import { placeholdersFor, prepared } from "./prepared";
 import { meta } from "./schema/ledger";
 import { openCalls } from "./schema/payments";
 import type { Tx } from "./sql";
 
-const insert = prepared((db) => db.insert(meta).values(placeholdersFor(meta)).prepare());
-const select = prepared((db) => db.select({ name: meta.name }).from(meta).orderBy(meta.name).prepare());
+const insert = prepared((db) => db.insert(meta).values(placeholdersFor(meta)));
+const select = prepared((db) => db.select({ name: meta.name }).from(meta).orderBy(meta.name));
 
 const send = (tx: Tx, name: string) => insert(tx.sql).send({ name, value: "" });
 const namesIn = async (db: Tx["sql"]) => (await select(db).all()).map(({ name }) => name).join("");

@@ -1,13 +1,16 @@
 import { getTableColumns } from "drizzle-orm";
-import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 
 export type RowOf<Table extends SQLiteTable> = Table["$inferSelect"];
 
 /** A row without the columns that SQLite generates. */
 export type StoredRow<Table extends SQLiteTable> = Pick<RowOf<Table>, keyof Table["$inferInsert"] & keyof RowOf<Table>>;
 
-export function storedColumns(table: SQLiteTable): [name: string, column: SQLiteColumn][] {
-  return Object.entries(getTableColumns(table)).filter(([, { generated }]) => !generated);
+export function storedColumns<Table extends SQLiteTable>(
+  table: Table,
+): Pick<Table["_"]["columns"], keyof StoredRow<Table>> {
+  const stored = Object.entries(getTableColumns(table)).filter(([, { generated }]) => !generated);
+  return Object.fromEntries(stored) as Table["_"]["columns"];
 }
 
 /** A table whose every change is signed into the ledger, so that an edited, added or missing row shows. */
@@ -29,8 +32,8 @@ export function sealed<Table extends SQLiteTable>(
   unsealed: readonly (keyof RowOf<Table> & string)[] = [],
   formerNames: Partial<Record<keyof RowOf<Table>, string>> = {},
 ): SealedTable<Table> {
-  const columns = storedColumns(table)
-    .filter(([name]) => !unsealed.includes(name))
-    .map(([name]) => ({ name, sealedAs: formerNames[name] ?? name }));
+  const columns = Object.keys(storedColumns(table))
+    .filter((name) => !unsealed.includes(name))
+    .map((name) => ({ name, sealedAs: formerNames[name] ?? name }));
   return { table, key, columns: columns.sort((a, b) => (a.sealedAs < b.sealedAs ? -1 : 1)) };
 }

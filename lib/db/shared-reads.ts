@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { perObject } from "@/lib/core/memoize";
 
 /** One for all kinds of read, so that they reach a remote database in one round trip. */
 let turn: Promise<unknown> | undefined;
@@ -10,9 +11,9 @@ let turn: Promise<unknown> | undefined;
 export function sharedRead<Asker extends object, Value>(
   read: (asker: Asker, key: string) => Promise<Value>,
 ): (asker: Asker, key?: string) => Promise<Value> {
-  const waitingByAsker = new WeakMap<Asker, Map<string, Promise<Value>>>();
+  const waitingFor = perObject<Asker, Map<string, Promise<Value>>>(() => new Map());
   return (asker, key = "") => {
-    const waiting = waitingByAsker.get(asker) ?? new Map<string, Promise<Value>>();
+    const waiting = waitingFor(asker);
     turn ??= nextTurn().then(() => (turn = undefined));
     const answer =
       waiting.get(key) ??
@@ -20,7 +21,7 @@ export function sharedRead<Asker extends object, Value>(
         waiting.delete(key);
         return read(asker, key);
       });
-    waitingByAsker.set(asker, waiting.set(key, answer));
+    waiting.set(key, answer);
     return answer;
   };
 }

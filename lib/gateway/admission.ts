@@ -1,4 +1,5 @@
-import { type RateLimit, requireAttemptLeft, spendAttempt } from "@/lib/identity/rate-limit";
+import { perObject } from "@/lib/core/memoize";
+import { requireAttemptLeft, spendAttempt } from "@/lib/identity/rate-limit";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import { requestsOf } from "@/lib/payments/phases/submit";
 
@@ -8,14 +9,7 @@ export type Admit = () => Promise<void>;
 /** The requests under one rate limit that are admitted, or asking to be, and not yet counted in the database. */
 type Line = Set<symbol>;
 
-const lines = new WeakMap<PaymentEngine, Map<string, Line>>();
-
-function lineFor(engine: PaymentEngine, { key }: RateLimit): Line {
-  const byRule = lines.get(engine) ?? new Map<string, Line>();
-  const line = byRule.get(key) ?? new Set();
-  lines.set(engine, byRule.set(key, line));
-  return line;
-}
+const linesOf = perObject<PaymentEngine, Map<string, Line>>(() => new Map());
 
 /**
  * Runs a request that must be admitted before any byte leaves, and before it is told of any fault of its own. A payment is
@@ -28,7 +22,8 @@ export async function withAdmission<Result>(
   needsCounting: (result: Result) => boolean = () => true,
 ): Promise<Result> {
   const rule = requestsOf(engine, caller.agentId);
-  const line = lineFor(engine, rule);
+  const line: Line = linesOf(engine).get(rule.key) ?? new Set();
+  linesOf(engine).set(rule.key, line);
   const place = Symbol();
   const leave = (): boolean => line.delete(place);
   const fitBehind = (ahead: number): Promise<void> =>

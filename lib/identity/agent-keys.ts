@@ -52,8 +52,7 @@ const selectByDigest = prepared((db) =>
       expiresAt: agentKeys.expiresAt,
     })
     .from(agentKeys)
-    .where(eq(agentKeys.digest, sql.placeholder("digest")))
-    .prepare(),
+    .where(eq(agentKeys.digest, sql.placeholder("digest"))),
 );
 
 const issuedAndInForce = and(isNull(agentKeys.revokedAt), eq(agentKeys.source, "dashboard"));

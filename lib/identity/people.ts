@@ -15,8 +15,7 @@ const selectPerson = prepared((db) =>
   db
     .select()
     .from(people)
-    .where(eq(people.id, sql.placeholder("id")))
-    .prepare(),
+    .where(eq(people.id, sql.placeholder("id"))),
 );
 
 /** Removed people too, since the record still names them. The first owner comes first. */

@@ -1,8 +1,7 @@
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { cachedPerCommit } from "@/lib/db/commit-store";
-import { batchedUpsertInto } from "@/lib/db/placeholders";
-import { prepared } from "@/lib/db/prepared";
+import { batchedUpsertInto, prepared } from "@/lib/db/prepared";
 import { rateLimits } from "@/lib/db/schema/identity";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { and, eq, like, lte, sql } from "drizzle-orm";
@@ -21,8 +20,7 @@ const selectWindow = prepared((db) =>
   db
     .select()
     .from(rateLimits)
-    .where(eq(rateLimits.key, sql.placeholder("key")))
-    .prepare(),
+    .where(eq(rateLimits.key, sql.placeholder("key"))),
 );
 const windows = cachedPerCommit<typeof rateLimits.$inferSelect | undefined>("rate windows");
 const windowChanges = batchedUpsertInto(rateLimits, rateLimits.key);

@@ -26,8 +26,7 @@ const selectSession = prepared((db) =>
   db
     .select()
     .from(sessions)
-    .where(eq(sessions.id, sql.placeholder("id")))
-    .prepare(),
+    .where(eq(sessions.id, sql.placeholder("id"))),
 );
 
 /** The role's token is part of the id: change the token, and no cookie made with the old one finds its row. */

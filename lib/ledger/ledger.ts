@@ -1,8 +1,7 @@
 import { desc } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { cachedPerCommit } from "@/lib/db/commit-store";
-import { placeholdersFor } from "@/lib/db/placeholders";
-import { prepared } from "@/lib/db/prepared";
+import { placeholdersFor, prepared } from "@/lib/db/prepared";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { SealedTable, StoredRow } from "@/lib/db/seal";
 import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
@@ -25,10 +24,9 @@ const selectHead = prepared((sql) =>
     .select({ seq: ledgerEvents.seq, hash: ledgerEvents.hash })
     .from(ledgerEvents)
     .orderBy(desc(ledgerEvents.seq))
-    .limit(1)
-    .prepare(),
+    .limit(1),
 );
-const insertEvent = prepared((sql) => sql.insert(ledgerEvents).values(placeholdersFor(ledgerEvents)).prepare());
+const insertEvent = prepared((sql) => sql.insert(ledgerEvents).values(placeholdersFor(ledgerEvents)));
 
 export async function readHead(sql: Sql): Promise<Head> {
   return (await selectHead(sql).get()) ?? GENESIS;

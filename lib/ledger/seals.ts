@@ -1,13 +1,14 @@
 import { desc, eq, inArray, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { TripwireError } from "@/lib/core/errors";
+import { perObject } from "@/lib/core/memoize";
+import { matching, prepared } from "@/lib/db/prepared";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { type SealedTable, storedColumns } from "@/lib/db/seal";
-import { prepared } from "@/lib/db/prepared";
 import { allDone, type Sql } from "@/lib/db/sql";
 import { digestRow, GENESIS, hashEvent, subjectOf } from "./chain";
 import type { Store } from "./store";
-import { baselineOf, keyColumnOf } from "./verify";
+import { baselineOf } from "./verify";
 
 const previous = alias(ledgerEvents, "previous");
 
@@ -18,28 +19,12 @@ const selectLatest = prepared((db) =>
     .leftJoin(previous, eq(previous.seq, sql`${ledgerEvents.seq} - 1`))
     .where(inArray(ledgerEvents.subject, [sql.placeholder("row"), sql.placeholder("table")]))
     .orderBy(desc(ledgerEvents.seq))
-    .limit(1)
-    .prepare(),
+    .limit(1),
 );
 
-const rowReaders = new WeakMap<SealedTable, ReturnType<typeof rowReaderFor>>();
-
-function rowReaderFor(sealed: SealedTable) {
-  const byKey = eq(keyColumnOf(sealed), sql.placeholder("key"));
-  return prepared((db) =>
-    db
-      .select(Object.fromEntries(storedColumns(sealed.table)))
-      .from(sealed.table)
-      .where(byKey)
-      .prepare(),
-  );
-}
-
-function selectRowOf(sealed: SealedTable): ReturnType<typeof rowReaderFor> {
-  const reader = rowReaders.get(sealed) ?? rowReaderFor(sealed);
-  rowReaders.set(sealed, reader);
-  return reader;
-}
+const selectRowOf = perObject((sealed: SealedTable) =>
+  prepared((db) => db.select(storedColumns(sealed.table)).from(sealed.table).where(matching(sealed.table, sealed.key))),
+);
 
 /**
  * Whether one row, or its absence, is what the latest event about it says, and that event is genuine. Ask before
@@ -49,7 +34,7 @@ export async function isAsSealed(store: Store, db: Sql, sealed: SealedTable, key
   const [baseline, latest, [row]] = await allDone([
     baselineOf(store, db),
     selectLatest(db).get({ row: subjectOf(sealed, key), table: subjectOf(sealed, "*") }),
-    selectRowOf(sealed)(db).all({ key }),
+    selectRowOf(sealed)(db).all({ [sealed.key]: key }),
   ]);
   if (!latest || latest.seal.seq <= baseline.seq) return row === undefined;
   const { seal, previousHash } = latest;

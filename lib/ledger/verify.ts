@@ -52,7 +52,7 @@ function linkedEvents(db: Sql, where: SQL | undefined): Promise<{ event: StoredE
 }
 
 const selectRebaselines = prepared((db) =>
-  db.select().from(ledgerEvents).where(eq(ledgerEvents.topic, REBASELINED)).orderBy(desc(ledgerEvents.seq)).prepare(),
+  db.select().from(ledgerEvents).where(eq(ledgerEvents.topic, REBASELINED)).orderBy(desc(ledgerEvents.seq)),
 );
 
 /** The event that verification starts after: the owner's latest genuine rebaseline, or none. */

@@ -17,8 +17,7 @@ const selectEdition = prepared((sql) =>
     .select({ ...getTableColumns(approvedPayees), rows: statement`(select count(*) from ${approvedPayees})` })
     .from(approvedPayees)
     .orderBy(desc(approvedPayees.seq))
-    .limit(1)
-    .prepare(),
+    .limit(1),
 );
 
 /** The database says whether the list has changed, every time. Only the work of indexing it is kept. */

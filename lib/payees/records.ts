@@ -1,7 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { cachedPerCommit } from "@/lib/db/commit-store";
-import { batchedUpsertInto, upsertInto } from "@/lib/db/placeholders";
-import { prepared } from "@/lib/db/prepared";
+import { batchedUpsertInto, prepared, upsertInto } from "@/lib/db/prepared";
 import { payeeHistories, payeeTrust, sealedPayeeTrust } from "@/lib/db/schema/payments";
 import { allDone, type Awaitable, type Sql, type Tx } from "@/lib/db/sql";
 import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
@@ -19,8 +18,7 @@ const selectRecord = prepared((db) =>
     .select({ history: payeeHistories.history, trust: payeeTrust.trust })
     .from(sql`(select ${sql.placeholder("payeeGroup")} as name) as wanted`)
     .leftJoin(payeeHistories, eq(payeeHistories.payeeGroup, sql`wanted.name`))
-    .leftJoin(payeeTrust, eq(payeeTrust.payeeGroup, sql`wanted.name`))
-    .prepare(),
+    .leftJoin(payeeTrust, eq(payeeTrust.payeeGroup, sql`wanted.name`)),
 );
 const records = cachedPerCommit<PayeeRecord>("payee records");
 const historyChanges = batchedUpsertInto(payeeHistories, payeeHistories.payeeGroup);

@@ -1,15 +1,14 @@
+import { randomUUID } from "node:crypto";
+import { and, eq, inArray, lt, notInArray, sql } from "drizzle-orm";
 import { retry } from "@/lib/core/retry";
 import { DAY, MINUTE } from "@/lib/core/time";
 import { COLLECT_WITHIN_MS } from "@/lib/db/bodies/store";
 import { leasesOn } from "@/lib/db/lease";
-import { placeholdersFor } from "@/lib/db/placeholders";
-import { prepared } from "@/lib/db/prepared";
+import { matching, placeholdersFor, prepared } from "@/lib/db/prepared";
 import { openCalls, payments } from "@/lib/db/schema/payments";
 import type { Tx } from "@/lib/db/sql";
 import { freesRequestKey } from "@/lib/ladder/codes";
 import type { Store } from "@/lib/ledger/store";
-import { and, eq, inArray, lt, notInArray, sql } from "drizzle-orm";
-import { randomUUID } from "node:crypto";
 import { LEASE_MS } from "./state/lease";
 import { isDelivered, isFinished, type Payment } from "./state/payment";
 import { findPayment } from "./state/rows";
@@ -24,21 +23,10 @@ type OpenCall = typeof openCalls.$inferSelect;
 export type CallEnding = "delivered" | "failed" | "left";
 
 const leases = leasesOn(openCalls, "heldUntil", LEASE_MS);
-const { placeholder } = sql;
-const insertCall = prepared((db) => db.insert(openCalls).values(placeholdersFor(openCalls)).prepare());
-const deleteCall = prepared((db) =>
-  db
-    .delete(openCalls)
-    .where(eq(openCalls.paymentId, placeholder("id")))
-    .prepare(),
-);
+const insertCall = prepared((db) => db.insert(openCalls).values(placeholdersFor(openCalls)));
+const deleteCall = prepared((db) => db.delete(openCalls).where(matching(openCalls, "paymentId")));
 const selectCalls = prepared((db) =>
-  db
-    .select()
-    .from(openCalls)
-    .where(eq(openCalls.fingerprint, placeholder("fingerprint")))
-    .orderBy(openCalls.paymentId)
-    .prepare(),
+  db.select().from(openCalls).where(matching(openCalls, "fingerprint")).orderBy(openCalls.paymentId),
 );
 
 function mayBeJoined({ failedAt }: OpenCall, payment: Payment, now: number): boolean {
@@ -157,7 +145,7 @@ export class OpenCalls {
     const call = await tx.sql.select().from(openCalls).where(eq(openCalls.paymentId, id)).get();
     if (!call || this.isHeld(call.heldUntil)) return undefined;
     const payment = await findPayment(tx.sql, id);
-    if (!payment || !mayBeJoined(call, payment, tx.now)) return void (await deleteCall(tx.sql).run({ id }));
+    if (!payment || !mayBeJoined(call, payment, tx.now)) return void (await deleteCall(tx.sql).run(call));
     await tx.sql.update(openCalls).set(this.lease(tx)).where(eq(openCalls.paymentId, id));
     tx.afterCommit(() => this.connected.add(id));
     return payment;
@@ -165,7 +153,7 @@ export class OpenCalls {
 
   private async write(id: string, ending: CallEnding): Promise<void> {
     const job = async (tx: Tx): Promise<unknown> => {
-      if (ending === "delivered") return deleteCall(tx.sql).send({ id });
+      if (ending === "delivered") return deleteCall(tx.sql).send({ paymentId: id });
       const failedAt = ending === "failed" ? sql`coalesce(${openCalls.failedAt}, ${tx.now})` : undefined;
       const ours = and(eq(openCalls.paymentId, id), eq(openCalls.holder, this.holder));
       return tx.sql.update(openCalls).set({ holder: null, heldUntil: null, failedAt }).where(ours);

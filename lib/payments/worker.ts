@@ -19,7 +19,7 @@ export const RENEW_EVERY_MS = LEASE_MS / 4;
 
 const leases = leasesOn(payments, "dueAt", LEASE_MS);
 const firstParked = prepared((db) =>
-  db.select({ seq: payments.seq }).from(payments).where(eq(payments.waitsOn, "halt")).limit(1).prepare(),
+  db.select({ seq: payments.seq }).from(payments).where(eq(payments.waitsOn, "halt")).limit(1),
 );
 
 /** One payment in this worker's hands, as last committed. */

@@ -10,8 +10,7 @@ const selectVersion = prepared((sql) =>
     .select({ version: policyVersions.version, at: policyVersions.at })
     .from(policyVersions)
     .orderBy(desc(policyVersions.version))
-    .limit(1)
-    .prepare(),
+    .limit(1),
 );
 
 /** The database says which version is in force, every time. Only the work of compiling it is kept. */

@@ -1,8 +1,8 @@
+import { desc, getTableColumns, isNotNull } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import type { Micros } from "@/lib/core/money/usd";
 import { cachedPerCommit } from "@/lib/db/commit-store";
-import { batchedUpsertInto } from "@/lib/db/placeholders";
-import { prepared } from "@/lib/db/prepared";
+import { batchedUpsertInto, prepared } from "@/lib/db/prepared";
 import { agentStandings, sealedAgentStandings } from "@/lib/db/schema/safety";
 import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
 import { agentGlob, matchesAgent } from "@/lib/identity/agent-match";
@@ -12,7 +12,6 @@ import type { Policy } from "@/lib/ladder/policy";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import { isAsSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
-import { desc, getTableColumns, isNotNull } from "drizzle-orm";
 import { type Activity, forgiven, NO_ACTIVITY, trippedBreaker, withActivity } from "./breakers";
 
 export type AgentStanding = typeof agentStandings.$inferSelect;
@@ -25,8 +24,7 @@ const selectStandings = prepared((db) =>
     .select()
     .from(agentStandings)
     .where(matchesAgent(agentStandings.agentId))
-    .orderBy(...STRICTEST_FIRST)
-    .prepare(),
+    .orderBy(...STRICTEST_FIRST),
 );
 const standings = cachedPerCommit<AgentStanding | undefined>("agent standings");
 const standingChanges = batchedUpsertInto(agentStandings, agentStandings.agentId);

@@ -23,7 +23,7 @@ const NO_REASON = "no reason given";
 const MAX_REASON_LENGTH = 500;
 const cachedHalt = cachedPerCommit<Halt | undefined>("halt");
 
-const selectHalt = prepared((sql) => sql.select().from(halts).prepare());
+const selectHalt = prepared((sql) => sql.select().from(halts));
 
 export function haltFileIn(dataDir: string): string {
   return join(/* turbopackIgnore: true */ dataDir, "halt");

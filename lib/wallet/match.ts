@@ -2,7 +2,7 @@ import { and, desc, eq, gte, inArray, lte, notExists, type SQL, sql } from "driz
 import { formatUsd } from "@/lib/core/money/usd";
 import { HOUR, MINUTE } from "@/lib/core/time";
 import { bySeq, walk } from "@/lib/db/paging";
-import { prepared } from "@/lib/db/prepared";
+import { matching, prepared } from "@/lib/db/prepared";
 import { payments } from "@/lib/db/schema/payments";
 import { authorizations, IS_NO_PAYMENT, walletTransfers as transfers } from "@/lib/db/schema/wallet";
 import type { Sql } from "@/lib/db/sql";
@@ -33,28 +33,18 @@ export function hasNoTransfer(db: Sql): SQL {
   return notExists(db.select({ seq: transfers.seq }).from(transfers).where(made));
 }
 
-const { placeholder } = sql;
-
 const selectByRef = prepared((db) =>
   db
     .select()
     .from(authorizations)
-    .where(
-      and(
-        eq(authorizations.network, placeholder("network")),
-        eq(authorizations.ref, placeholder("ref")),
-        hasNoTransfer(db),
-      ),
-    )
-    .prepare(),
+    .where(and(matching(authorizations, "network", "ref"), hasNoTransfer(db))),
 );
 
 const markAsPayment = prepared((db) =>
   db
     .update(transfers)
-    .set({ kind: "payment", paymentId: sql`${placeholder("paymentId")}` })
-    .where(eq(transfers.seq, placeholder("seq")))
-    .prepare(),
+    .set({ kind: "payment", paymentId: sql`${sql.placeholder("paymentId")}` })
+    .where(matching(transfers, "seq")),
 );
 
 /** Whoever has the key can reuse a nonce, so the recipient and the amount must be those that were signed too. */

@@ -3,7 +3,7 @@ import { messageOf } from "@/lib/core/errors";
 import { backoff } from "@/lib/core/retry";
 import { DAY, MINUTE, SECOND } from "@/lib/core/time";
 import { walk } from "@/lib/db/paging";
-import { prepared } from "@/lib/db/prepared";
+import { matching, prepared } from "@/lib/db/prepared";
 import { authorizations, walletTransfers as transfers } from "@/lib/db/schema/wallet";
 import type { Sql } from "@/lib/db/sql";
 import type { PaymentEngine } from "@/lib/payments/engine";
@@ -24,14 +24,13 @@ const OPEN_KEPT_MS = 90 * DAY;
 
 type Authorization = typeof authorizations.$inferSelect;
 
-const ofPayment = eq(authorizations.paymentId, sql.placeholder("paymentId"));
-const dropAuthorization = prepared((db) => db.delete(authorizations).where(ofPayment).prepare());
+const ofPayment = matching(authorizations, "paymentId");
+const dropAuthorization = prepared((db) => db.delete(authorizations).where(ofPayment));
 const noteBooked = prepared((db) =>
   db
     .update(authorizations)
     .set({ bookedTxHash: sql`${sql.placeholder("txHash")}` })
-    .where(ofPayment)
-    .prepare(),
+    .where(ofPayment),
 );
 
 const finalAtOf = (network: Books[]): number => Math.min(...network.map(({ finalAt }) => finalAt ?? Infinity));

@@ -67,7 +67,7 @@ function nthPayment(model: Payment, n: number, seq: number, at: number): Payment
 }
 
 function inserter(engine: Engine.Database, table: SQLiteTable, onConflict = "") {
-  const columns = storedColumns(table);
+  const columns = Object.entries(storedColumns(table));
   const statement = engine.prepare(
     `INSERT INTO ${getTableName(table)} (${columns.map(([, { name }]) => name).join()}) VALUES (${columns.map(() => "?").join()}) ${onConflict}`,
   );

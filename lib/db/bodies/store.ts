@@ -1,16 +1,15 @@
-import { DAY, HOUR } from "@/lib/core/time";
-import type { Database } from "@/lib/db/database";
-import { placeholdersFor } from "@/lib/db/placeholders";
-import { prepared } from "@/lib/db/prepared";
-import { bodies, bodyPieces } from "@/lib/db/schema/bodies";
-import type { Tx } from "@/lib/db/sql";
-import { formatBytes, KB, MB } from "@/lib/core/bytes";
-import type { Chunks } from "@/lib/system/streams";
-import { and, eq, inArray, lt, notInArray, sql, type SQLWrapper, sum } from "drizzle-orm";
 import { createReadStream, existsSync, mkdirSync, rmSync, statfsSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { and, eq, inArray, lt, notInArray, sql, type SQLWrapper, sum } from "drizzle-orm";
+import { formatBytes, KB, MB } from "@/lib/core/bytes";
+import { DAY, HOUR } from "@/lib/core/time";
+import type { Database } from "@/lib/db/database";
+import { matching, placeholdersFor, prepared } from "@/lib/db/prepared";
+import { bodies, bodyPieces } from "@/lib/db/schema/bodies";
+import type { Tx } from "@/lib/db/sql";
+import type { Chunks } from "@/lib/system/streams";
 import { Spool, SPOOL_FILE } from "./spool";
 
 export const BODIES_KEPT_FOR_MS = 7 * DAY;
@@ -38,8 +37,7 @@ export interface BodyStoreOptions {
   maxBytes?: number;
 }
 
-const byDigest = eq(bodies.sha256, sql.placeholder("sha256"));
-const selectBody = prepared((db) => db.select().from(bodies).where(byDigest).prepare());
+const selectBody = prepared((db) => db.select().from(bodies).where(matching(bodies, "sha256")));
 const upsertBody = prepared((db) =>
   db
     .insert(bodies)
@@ -47,8 +45,7 @@ const upsertBody = prepared((db) =>
     .onConflictDoUpdate({
       target: bodies.sha256,
       set: { keptAt: sql`excluded.kept_at`, place: sql`excluded.place`, data: sql`excluded.data` },
-    })
-    .prepare(),
+    }),
 );
 
 /** Request and response bodies, outside the payment row and addressed by SHA-256. */

@@ -26,10 +26,7 @@ const REST_MS = 10 * MINUTE;
 export const STALLED = "This lesson's pattern ran out of time, so the owner decides until it is fixed.";
 
 const selectRevisions = prepared((sql) =>
-  sql
-    .select({ all: statement<string | null>`group_concat(${lessons.revision})` })
-    .from(lessons)
-    .prepare(),
+  sql.select({ all: statement<string | null>`group_concat(${lessons.revision})` }).from(lessons),
 );
 
 const countFiring = prepared((sql) =>
@@ -39,8 +36,7 @@ const countFiring = prepared((sql) =>
     .onConflictDoUpdate({
       target: lessonRecords.id,
       set: { fired: statement`${lessonRecords.fired} + 1`, lastFiredAt: statement`excluded.last_fired_at` },
-    })
-    .prepare(),
+    }),
 );
 
 function stampOf(file: string): string {

@@ -52,8 +52,7 @@ const upsertTally = prepared((db) =>
     .onConflictDoUpdate({
       target: [tallies.name, tallies.bucket, tallies.key],
       set: { micros: sql`${tallies.micros} + excluded.micros`, count: sql`${tallies.count} + excluded.count` },
-    })
-    .prepare(),
+    }),
 );
 
 const tallyMoves = batchedPerCommit<Tally>(

@@ -1,28 +1,17 @@
+import { and, count, eq, gte, lt, or, type SQL, sql } from "drizzle-orm";
 import { spanOf } from "@/lib/core/time";
 import { batchedPerCommit, cachedPerCommit } from "@/lib/db/commit-store";
-import { prepared } from "@/lib/db/prepared";
+import { matching, prepared } from "@/lib/db/prepared";
 import { IS_SMALL_CHANGE_TO_STRANGER, payments, spendCounters } from "@/lib/db/schema/payments";
 import { allDone, type Sql, type Tx, valueOf } from "@/lib/db/sql";
 import { isAgent } from "@/lib/identity/agent-match";
 import { foldAgentId } from "@/lib/ladder/agent-id";
 import type { Scope, Target, Total } from "@/lib/ladder/limits";
 import { payeeOf } from "@/lib/screening/payee";
-import { and, count, eq, gte, lt, or, type SQL, sql } from "drizzle-orm";
 
-const selectCounter = prepared((db) =>
-  db
-    .select({ micros: spendCounters.micros, count: spendCounters.count })
-    .from(spendCounters)
-    .where(
-      and(
-        eq(spendCounters.agent, sql.placeholder("agent")),
-        eq(spendCounters.target, sql.placeholder("target")),
-        eq(spendCounters.endsAt, sql.placeholder("endsAt")),
-        eq(spendCounters.startsAt, sql.placeholder("startsAt")),
-      ),
-    )
-    .prepare(),
-);
+const TOTAL = { micros: spendCounters.micros, count: spendCounters.count };
+const ofScope = matching(spendCounters, "agent", "target", "endsAt", "startsAt");
+const selectCounter = prepared((db) => db.select(TOTAL).from(spendCounters).where(ofScope));
 
 /** What one agent has added to one target within an hour. Every period is made of whole hours. */
 interface Spend extends Total {
@@ -42,8 +31,7 @@ const addToCounters = prepared((db) =>
           and counter.ends_at > value ->> 'hour' and counter.starts_at <= value ->> 'hour'
         group by counter.rowid) as moved`,
     )
-    .where(sql`${spendCounters}.rowid = moved.id`)
-    .prepare(),
+    .where(sql`${spendCounters}.rowid = moved.id`),
 );
 
 const plus = (a: Total, b: Total): Total => ({ micros: a.micros + b.micros, count: a.count + b.count });
@@ -139,17 +127,14 @@ export function addToTotals(
 }
 
 function storedCounter(db: Sql, { agent, target, startsAt, endsAt }: Scope): SQL<string | null> {
-  const { micros, count } = spendCounters;
+  const total = sql`json_object('micros', ${spendCounters.micros}, 'count', ${spendCounters.count})`;
   const same = and(
     eq(spendCounters.agent, agent),
     eq(spendCounters.target, target),
     eq(spendCounters.endsAt, endsAt),
     eq(spendCounters.startsAt, startsAt),
   );
-  return sql`${db
-    .select({ total: sql`json_object('micros', ${micros}, 'count', ${count})` })
-    .from(spendCounters)
-    .where(same)}`;
+  return sql`${db.select({ total }).from(spendCounters).where(same)}`;
 }
 
 /** A scope's micro-dollars, as an expression for a larger statement. */

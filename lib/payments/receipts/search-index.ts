@@ -68,8 +68,7 @@ const selectCandidates = prepared((db) =>
     .select({ seq: sql<number>`seq` })
     .from(sql`(select * from (${ARRIVED_SINCE}) union ${CHANGED_SINCE} union select * from (${INDEXED}))`)
     .orderBy(sql`seq desc`)
-    .limit(sql.placeholder("limit"))
-    .prepare(),
+    .limit(sql.placeholder("limit")),
 );
 
 const selectAll = prepared((db) =>
@@ -78,8 +77,7 @@ const selectAll = prepared((db) =>
     .from(payments)
     .where(sql`${payments.seq} < ${before}`)
     .orderBy(sql`seq desc`)
-    .limit(sql.placeholder("limit"))
-    .prepare(),
+    .limit(sql.placeholder("limit")),
 );
 
 /** The latest payments before `before` that may hold all these words, with those that the index has yet to reach. */

@@ -1,5 +1,5 @@
 import { and, eq, ne } from "drizzle-orm";
-import { batchedUpsertInto } from "@/lib/db/placeholders";
+import { batchedUpsertInto } from "@/lib/db/prepared";
 import { authorizations, walletTransfers } from "@/lib/db/schema/wallet";
 import { railFor, type Work } from "@/lib/payments/engine";
 import type { PreparedPayment } from "@/lib/payments/rail";

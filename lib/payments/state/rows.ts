@@ -1,50 +1,36 @@
+import { and, between, desc, eq, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
+import type { Micros } from "@/lib/core/money/usd";
 import type { Span } from "@/lib/core/time";
-import { placeholdersFor } from "@/lib/db/placeholders";
-import { prepared } from "@/lib/db/prepared";
+import { matching, placeholdersFor, prepared } from "@/lib/db/prepared";
 import { IS_ASKED_AND_COUNTED, payments } from "@/lib/db/schema/payments";
+import { storedColumns } from "@/lib/db/seal";
 import type { Sql } from "@/lib/db/sql";
 import { agentGlob, matchesAgent } from "@/lib/identity/agent-match";
 import { sameAgent } from "@/lib/ladder/agent-id";
+import type { Candidate } from "@/lib/ladder/candidate";
 import { chargeOf, type Facts } from "@/lib/ladder/facts";
 import { quorumAskedIn } from "@/lib/ladder/quorum";
-import { and, between, desc, eq, getTableColumns, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
+import type { Rules } from "@/lib/ladder/rules";
 import { isHeld } from "./lease";
 import { asPayment, type Payment } from "./payment";
-import type { Micros } from "@/lib/core/money/usd";
-import type { Candidate } from "@/lib/ladder/candidate";
-import type { Rules } from "@/lib/ladder/rules";
 
 const { placeholder } = sql;
 const CHARGES_COMPARED = 50;
 const UNCONFIRMED_COMPARED = 200;
 
 /** Leaves out the generated columns, which cost a parse of the JSON each. */
-const {
-  url,
-  contentSha256,
-  waiver,
-  verdictKind,
-  verdictRound,
-  verdictOf,
-  alertedFor,
-  lastSentAt,
-  resultState,
-  txHash,
-  ...STORED
-} = getTableColumns(payments);
+const STORED = storedColumns(payments);
 
-function finder(
-  where: SQL | undefined,
-  ...order: SQL[]
-): (db: Sql, values: Record<string, unknown>) => Promise<Payment | undefined> {
+type Finder = (db: Sql, values: Record<string, unknown>) => Promise<Payment | undefined>;
+
+function finder(where: SQL | undefined, ...order: SQL[]): Finder {
   const query = prepared((db) =>
     db
       .select(STORED)
       .from(payments)
       .where(where)
-      .orderBy(...order)
-      .prepare(),
+      .orderBy(...order),
   );
   return async (db, values) => {
     const row = await query(db).get(values);
@@ -52,10 +38,10 @@ function finder(
   };
 }
 
-const byId = finder(eq(payments.id, placeholder("id")));
-const byInvoice = finder(eq(payments.invoiceKey, placeholder("invoiceKey")));
+const byId = finder(matching(payments, "id"));
+const byInvoice = finder(matching(payments, "invoiceKey"));
 const byRequestKey = finder(
-  and(eq(payments.requestKey, placeholder("requestKey")), matchesAgent(payments.agentId)),
+  and(matching(payments, "requestKey"), matchesAgent(payments.agentId)),
   // 0.1.0 kept a key for each spelling of an agent. A repeat must find the payment that it made itself.
   desc(eq(payments.agentId, placeholder("agentId"))),
 );
@@ -73,14 +59,10 @@ export async function requirePayment(db: Sql, id: string, agentId?: string): Pro
   throw new TripwireError("not_found", `There is no receipt ${id.slice(0, 60)}. Check the id.`);
 }
 
-const insertRow = prepared((db) => db.insert(payments).values(placeholdersFor(payments)).prepare());
+const insertRow = prepared((db) => db.insert(payments).values(placeholdersFor(payments)));
 
 const selectFence = prepared((db) =>
-  db
-    .select({ fence: payments.fence })
-    .from(payments)
-    .where(eq(payments.id, placeholder("id")))
-    .prepare(),
+  db.select({ fence: payments.fence }).from(payments).where(matching(payments, "id")),
 );
 
 export async function insertPayment(db: Sql, payment: Payment): Promise<void> {
@@ -90,12 +72,8 @@ export async function insertPayment(db: Sql, payment: Payment): Promise<void> {
 
 function updater(columns: (keyof typeof STORED)[]): (db: Sql, before: Payment, after: Payment) => Promise<boolean> {
   const set = Object.fromEntries(columns.map((name) => [name, sql`${sql.param(placeholder(name), STORED[name])}`]));
-  const unchangedSince = and(
-    eq(payments.seq, placeholder("seq")),
-    eq(payments.id, placeholder("id")),
-    eq(payments.fence, placeholder("fenceBefore")),
-  );
-  const query = prepared((db) => db.update(payments).set(set).where(unchangedSince).prepare());
+  const unchangedSince = and(matching(payments, "seq", "id"), eq(payments.fence, placeholder("fenceBefore")));
+  const query = prepared((db) => db.update(payments).set(set).where(unchangedSince));
   return async (db, before, after) => {
     const values = { ...after, fenceBefore: before.fence };
     if (isHeld(after)) selectFence(db).foresee(after);
@@ -123,7 +101,7 @@ const selectSameCharge = prepared((db) =>
     .from(payments)
     .where(
       and(
-        eq(payments.payeeGroup, placeholder("payeeGroup")),
+        matching(payments, "payeeGroup"),
         eq(payments.countedMicros, placeholder("micros")),
         // Spelled out, so that SQLite knows the partial index applies.
         sql`${payments.countedMicros} > 0`,
@@ -133,8 +111,7 @@ const selectSameCharge = prepared((db) =>
       ),
     )
     .orderBy(desc(payments.createdAt))
-    .limit(CHARGES_COMPARED)
-    .prepare(),
+    .limit(CHARGES_COMPARED),
 );
 
 export async function findSameCharge(

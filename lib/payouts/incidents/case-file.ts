@@ -15,22 +15,21 @@ import type { Market } from "@/lib/payouts/decide/funding-plan";
 
 const key = raw.placeholder("key");
 
-const selectIncident = prepared((sql) => sql.select().from(incidents).where(eq(incidents.id, key)).prepare());
+const selectIncident = prepared((sql) => sql.select().from(incidents).where(eq(incidents.id, key)));
 const selectAttempts = prepared((sql) =>
-  sql.select().from(attempts).where(eq(attempts.incidentId, key)).orderBy(attempts.seq).prepare(),
+  sql.select().from(attempts).where(eq(attempts.incidentId, key)).orderBy(attempts.seq),
 );
 const selectConversions = prepared((sql) =>
-  sql.select().from(conversions).where(eq(conversions.incidentId, key)).orderBy(conversions.seq).prepare(),
+  sql.select().from(conversions).where(eq(conversions.incidentId, key)).orderBy(conversions.seq),
 );
 const selectUnread = prepared((sql) =>
   sql
     .select({ id: supplierMessages.id })
     .from(supplierMessages)
     .where(and(eq(supplierMessages.incidentId, key), isNull(supplierMessages.reading)))
-    .orderBy(supplierMessages.seq)
-    .prepare(),
+    .orderBy(supplierMessages.seq),
 );
-const selectSupplier = prepared((sql) => sql.select().from(suppliers).where(eq(suppliers.payee, key)).prepare());
+const selectSupplier = prepared((sql) => sql.select().from(suppliers).where(eq(suppliers.payee, key)));
 
 export function findSupplier(sql: Sql, payee: string): Promise<Supplier | undefined> {
   return selectSupplier(sql).get({ key: payee });

@@ -41,8 +41,7 @@ const selectEvents = prepared((db) => {
     .from(ledgerEvents)
     .where(and(gt(seq, sql.placeholder("after")), lte(seq, sql.placeholder("until"))))
     .orderBy(seq)
-    .limit(PAGE_EVENTS)
-    .prepare();
+    .limit(PAGE_EVENTS);
 });
 
 const selectPayments = prepared((db) =>
@@ -54,8 +53,7 @@ const selectPayments = prepared((db) =>
     })
     .from(payments)
     .leftJoin(mandates, eq(mandates.id, payments.mandateId))
-    .where(sql`${payments.id} in (select value from json_each(${sql.placeholder("ids")}))`)
-    .prepare(),
+    .where(sql`${payments.id} in (select value from json_each(${sql.placeholder("ids")}))`),
 );
 
 export function paymentIdOf({ type, subject }: BacktestEvent): string | undefined {
