@@ -5,11 +5,13 @@ import { guardedRuntime, openDemo, TOKENS } from "@/e2e/support/guarded";
 import { enrol, ORIGIN } from "@/e2e/support/routes";
 import { TripwireError } from "@/lib/core/errors";
 import { strictObject } from "@/lib/core/validation";
-import { route, type RouteSpec } from "./route";
+import { type Definition, route, type RouteSpec } from "./route";
 
-const base = { method: "POST", path: "/api/things/:id", summary: "", access: "owner", loosens: false } as const;
-const whoAmI = (spec: Partial<Pick<RouteSpec, "access" | "method">> = {}) =>
-  route({ ...base, ...spec } as RouteSpec, ({ caller }) => caller ?? {});
+const THING = "POST /api/things/:id";
+const base = { summary: "", access: "owner", loosens: false, handle: () => undefined } as const;
+const answering = (handle: RouteSpec["handle"]) => route(THING, { ...base, handle });
+const whoAmI = ({ method = "POST", access = "owner" }: Partial<Pick<RouteSpec, "access" | "method">> = {}) =>
+  route(`${method} /api/things/:id`, { ...base, access, handle: ({ caller }) => caller ?? {} });
 
 describe("who may call", () => {
   test("each kind of route admits only its callers", async () => {
@@ -85,15 +87,15 @@ describe("who may call", () => {
 describe("a route that loosens control", () => {
   test("must say so, or that it does not, to compile", () => {
     const { loosens, ...silent } = base;
-    expectTypeOf(base).toExtend<RouteSpec>();
-    expectTypeOf(silent).not.toExtend<RouteSpec>();
+    expectTypeOf(base).toExtend<Definition<typeof THING>>();
+    expectTypeOf(silent).not.toExtend<Definition<typeof THING>>();
   });
 
   test("runs only on the terms that the passkey signed for", async () => {
     const { asOwner } = await guardedRuntime();
     const device = await enrol(asOwner);
     let price = 1;
-    const buy = route({ ...base, terms: () => price, loosens: { action: "buy" } }, ({ terms }) => terms);
+    const buy = route(THING, { ...base, terms: () => price, loosens: { action: "buy" }, handle: ({ terms }) => terms });
     const assertion = device.get((await asOwner(buy)).body.passkey);
     price = 900;
     expect((await asOwner(buy, { json: { assertion } })).status).toBe(403);
@@ -103,15 +105,13 @@ describe("a route that loosens control", () => {
 });
 
 describe("what a handler is given", () => {
-  const echo = route(
-    {
-      ...base,
-      status: 201,
-      body: strictObject({ reason: z.string().optional() }),
-      query: strictObject({ wait: z.coerce.number().max(60).optional() }),
-    },
-    ({ body, query, params }) => ({ body, query, params }),
-  );
+  const echo = route(THING, {
+    ...base,
+    status: 201,
+    body: strictObject({ reason: z.string().optional() }),
+    query: strictObject({ wait: z.coerce.number().max(60).optional() }),
+    handle: ({ body, query, params }) => ({ body, query, params }),
+  });
 
   test("the path, query and body arrive parsed, with the assertion apart", async () => {
     const { asOwner } = await guardedRuntime();
@@ -143,23 +143,23 @@ describe("what a handler is given", () => {
 
   test("a raw route gets the bytes as sent, up to its own limit", async () => {
     const { asOwner } = await guardedRuntime();
-    const upload = route({ ...base, raw: true, maxBodyBytes: 100_000 }, ({ rawBody }) => rawBody.length);
+    const upload = route(THING, { ...base, raw: true, maxBodyBytes: 100_000, handle: ({ rawBody }) => rawBody.length });
     expect((await asOwner(upload, { body: "{".repeat(100_000) })).body).toBe(100_000);
     expect((await asOwner(upload, { body: "{".repeat(100_001) })).status).toBe(413);
   });
 });
 
 describe("what a caller is told", () => {
-  const failing = (error: unknown) => route(base, () => Promise.reject(error));
+  const failing = (error: unknown) => answering(() => Promise.reject(error));
 
   test("no reply holds a secret or may be cached", async () => {
     const { asOwner } = await guardedRuntime();
     const leaks = [
-      route(base, () => ({ note: `key ${TOKENS.agent}` })),
-      route(base, ({ json }) => json([TOKENS.agent], { status: 202 })),
+      answering(() => ({ note: `key ${TOKENS.agent}` })),
+      answering(({ json }) => json([TOKENS.agent], { status: 202 })),
       failing(new TripwireError("wrong_state", `key ${TOKENS.agent}`)),
-      route(base, () => Response.redirect(ORIGIN)),
-      route(base, () => undefined),
+      answering(() => Response.redirect(ORIGIN)),
+      answering(() => undefined),
     ];
     const replies = await Promise.all(leaks.map((leak) => asOwner(leak)));
     expect(replies.map(({ status }) => status)).toEqual([200, 202, 409, 302, 204]);
@@ -169,7 +169,7 @@ describe("what a caller is told", () => {
 
   test("a database fault is 503 and a bug is 500, and neither shows its detail", async () => {
     const { asOwner } = await guardedRuntime();
-    const fault = await asOwner(route(base, ({ runtime }) => runtime.db.read.run(sql`select * from private_detail`)));
+    const fault = await asOwner(answering(({ runtime }) => runtime.db.read.run(sql`select * from private_detail`)));
     const bug = await asOwner(failing(new TypeError("private_detail")));
     expect([fault.status, fault.body.code, fault.headers.get("retry-after")]).toEqual([503, "unavailable", "1"]);
     expect(bug.status).toBe(500);

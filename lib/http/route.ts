@@ -13,29 +13,24 @@ import { checkHost, checkSameSite } from "./guards/site";
 import { errorReply, JsonReply, type ReplyInit, toResponse, withDefaultHeaders } from "./reply";
 import { type ParamsOf, paramsOf, queryOf } from "./url";
 
-interface CallerBy {
-  open: undefined;
-  agent: Principal;
-  viewer: Person;
-  operator: Person;
-  approver: Person;
-  owner: Person;
-}
+type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+/** Such as `GET /api/receipts/:id`. */
+type Endpoint = `${Method} /${string}`;
 
 /** A request that has passed its guards. */
-interface Admitted<Path, Who extends Access, Body, Query> {
+interface Admitted<At, Who extends Access, Body, Query> {
   /** Its body has been read: use `body` or `rawBody`. */
   request: Request;
   runtime: Runtime;
-  caller: CallerBy[Who];
+  caller: Who extends Role ? Person : Who extends "agent" ? Principal : undefined;
   body: Body;
   query: Query;
-  params: ParamsOf<Path>;
+  params: ParamsOf<At>;
   rawBody: Buffer;
 }
 
 /** Once a passkey is enrolled, the handler runs only after it has signed for this path, query, body and `terms`. */
-export interface Loosening<Input = unknown> {
+interface Loosening<Input> {
   /** What the owner agrees to, as the ledger records it. */
   action: string;
   /** For a route on which only some requests loosen control. */
@@ -43,19 +38,9 @@ export interface Loosening<Input = unknown> {
 }
 
 /** A route that writes must say whether it moves money or loosens control. */
-type Effect<Input> =
-  | { method: "GET"; loosens?: never }
-  | { method: "POST" | "PUT" | "PATCH" | "DELETE"; loosens: false | Loosening<Input> };
+type Effect<At> = At extends `GET ${string}` ? { loosens?: never } : { loosens: false | object };
 
-export type RouteSpec<
-  Path extends string = string,
-  Who extends Access = Access,
-  Body = unknown,
-  Query = unknown,
-  Terms = unknown,
-> = {
-  /** Such as `/api/receipts/:id`. */
-  path: Path;
+export type Definition<At, Who extends Access = Access, Body = unknown, Query = unknown, Terms = unknown> = {
   summary: string;
   access: Who;
   body?: z.ZodType<Body>;
@@ -72,8 +57,13 @@ export type RouteSpec<
    * Reads what the request acts on, and refuses one that cannot succeed before anyone is asked for a passkey. The
    * handler gets the very value that was signed for.
    */
-  terms?(input: Admitted<Path, Who, Body, Query>): Terms | Promise<Terms>;
-} & Effect<Admitted<Path, Who, Body, Query> & { terms: Terms }>;
+  terms?(input: Admitted<At, Who, Body, Query>): Terms | Promise<Terms>;
+  loosens?: false | Loosening<Admitted<At, Who, Body, Query> & { terms: Terms }>;
+  /** Returns a `Response`, a value to send as JSON, or nothing for 204. */
+  handle(context: Admitted<At, Who, Body, Query> & Granted<Who, Terms>): unknown;
+} & Effect<At>;
+
+export type RouteSpec = Definition<Endpoint> & { method: Method; path: string };
 
 interface Granted<Who extends Access, Terms> {
   terms: Terms;
@@ -102,7 +92,7 @@ function splitAssertion(value: unknown, caller: Principal | undefined): { fields
   return { fields, assertion };
 }
 
-type Input = Admitted<string, Access, unknown, unknown>;
+type Input = Admitted<Endpoint, Access, unknown, unknown>;
 
 /** The cheap refusals come first, and nothing of the body is read for a stranger. */
 async function guard(
@@ -149,31 +139,30 @@ export function notStarted(error: unknown): Response {
   return withDefaultHeaders(Response.json(body, { status: 503 }));
 }
 
-/**
- * An API route with its guards inside it, so that it is as safe called by the launcher as by Next. The handler
- * returns a `Response`, a value to send as JSON, or nothing for 204.
- */
-export function route<Path extends string, Who extends Access, Body = undefined, Query = undefined, Terms = undefined>(
-  spec: RouteSpec<Path, Who, Body, Query, Terms>,
-  handler: (context: Admitted<Path, Who, Body, Query> & Granted<Who, Terms>) => unknown,
+/** An API route with its guards inside it, so that it is as safe called by the launcher as by Next. */
+export function route<At extends Endpoint, Who extends Access, Body = undefined, Query = undefined, Terms = undefined>(
+  endpoint: At,
+  definition: Definition<At, Who, Body, Query, Terms>,
 ): Route;
-export function route(spec: RouteSpec, handler: (context: Input & Granted<Access, unknown>) => unknown): Route {
+export function route(endpoint: Endpoint, definition: Definition<Endpoint>): Route {
+  const [method, path] = endpoint.split(" ") as [Method, string];
+  const spec = { ...definition, method, path };
   async function reply(request: Request, runtime: Runtime, bytes?: Buffer): Promise<JsonReply | Response> {
     try {
       const { input, assertion } = await guard(spec, request, runtime, bytes);
       const asked = { ...input, terms: await spec.terms?.(input) };
       const approval = await approvalOf(spec, asked, assertion);
       const json = (value: unknown, init?: ReplyInit): JsonReply => new JsonReply(runtime, value, init);
-      const result = await handler({ ...asked, approval, json });
+      const result = await spec.handle({ ...asked, approval, json });
       if (result === undefined) return withDefaultHeaders(new Response(null, { status: 204 }));
       if (result instanceof Response) return withDefaultHeaders(result);
       return result instanceof JsonReply ? result : new JsonReply(runtime, result, { status: spec.status });
     } catch (error) {
-      return errorReply(runtime, error, `${spec.method} ${spec.path}`);
+      return errorReply(runtime, error, endpoint);
     }
   }
   const answer = (request: Request, runtime: Runtime): Promise<Response> => reply(request, runtime).then(toResponse);
-  const handle = (request: Request): Promise<Response> =>
+  const serve = (request: Request): Promise<Response> =>
     getRuntime().then((runtime) => answer(request, runtime), notStarted);
-  return Object.assign(handle, { spec, answer, reply });
+  return Object.assign(serve, { spec, answer, reply });
 }

@@ -13,11 +13,12 @@ export const ROUTES = Object.values<unknown>(exported).filter(
 
 let described: object | undefined;
 
-export const getOpenApi: Route = route(
-  { method: "GET", path: "/api/openapi.json", summary: "This API, as an OpenAPI 3.1 document", access: "open" },
+export const getOpenApi: Route = route("GET /api/openapi.json", {
+  summary: "This API, as an OpenAPI 3.1 document",
+  access: "open",
   // Built once, because anyone may ask for it.
-  () => (described ??= openApiDocument([...ROUTES, getOpenApi].map(({ spec }) => spec))),
-);
+  handle: () => (described ??= openApiDocument([...ROUTES, getOpenApi].map(({ spec }) => spec))),
+});
 
 /** Fewest parameters first, so that `/api/receipts/resolve` is never taken for a receipt's id. */
 const TABLE = [...ROUTES, getOpenApi]

@@ -55,89 +55,69 @@ async function shown({ db, ports }: Runtime, id: string): Promise<ChannelView> {
   return viewOf(await requireChannel(db.read, ports, id));
 }
 
-export const getChannels = route(
-  {
-    method: "GET",
-    path: "/api/alert-channels",
-    summary: "Your alert channels, with each one's last delivery. An owner sees everyone's.",
-    access: "viewer",
-    response: z.object({ channels: z.array(channelViewSchema) }),
-  },
-  async ({ runtime: { db, ports }, caller }) => ({
+export const getChannels = route("GET /api/alert-channels", {
+  summary: "Your alert channels, with each one's last delivery. An owner sees everyone's.",
+  access: "viewer",
+  response: z.object({ channels: z.array(channelViewSchema) }),
+  handle: async ({ runtime: { db, ports }, caller }) => ({
     channels: (await listChannels(db.read, ports)).filter((channel) => mayManage(caller, channel)).map(viewOf),
   }),
-);
+});
 
-export const postChannel = route(
-  {
-    method: "POST",
-    path: "/api/alert-channels",
-    summary: "Get alerts by email, or as notifications on a device.",
-    access: "viewer",
-    body: newChannel,
-    status: 201,
-    response: channelViewSchema,
-    // A channel would outlast the token that made it.
-    loosens: { action: "send alerts to a new address" },
-    terms({ runtime: { ports, config }, caller, body }) {
-      if (config.publicDemo) throw new TripwireError("forbidden", "A public demo sends no alerts.");
-      if (caller.id === VIEWER.id)
-        throw new TripwireError("forbidden", "A shared sign-in has no alerts. Ask an owner to invite you.");
-      if (body.type === "email" && !ports.mailer) {
-        throw new TripwireError("wrong_state", "No mail server is set up. Set NOTIFY_SMTP_URL and NOTIFY_MAIL_FROM.");
-      }
-    },
+export const postChannel = route("POST /api/alert-channels", {
+  summary: "Get alerts by email, or as notifications on a device.",
+  access: "viewer",
+  body: newChannel,
+  status: 201,
+  response: channelViewSchema,
+  // A channel would outlast the token that made it.
+  loosens: { action: "send alerts to a new address" },
+  terms({ runtime: { ports, config }, caller, body }) {
+    if (config.publicDemo) throw new TripwireError("forbidden", "A public demo sends no alerts.");
+    if (caller.id === VIEWER.id)
+      throw new TripwireError("forbidden", "A shared sign-in has no alerts. Ask an owner to invite you.");
+    if (body.type === "email" && !ports.mailer) {
+      throw new TripwireError("wrong_state", "No mail server is set up. Set NOTIFY_SMTP_URL and NOTIFY_MAIL_FROM.");
+    }
   },
-  async ({ runtime, caller, body }) =>
+  handle: async ({ runtime, caller, body }) =>
     shown(
       runtime,
       await addChannel(runtime, caller.id, body.type === "email" ? { ...body, label: body.address } : body),
     ),
-);
+});
 
-export const patchChannel = route(
-  {
-    method: "PATCH",
-    path: "/api/alert-channels/:id",
-    summary: "Choose what a channel is sent.",
-    access: "viewer",
-    body: strictObject({ topics }),
-    response: channelViewSchema,
-    loosens: { action: "change which alerts are sent" },
-    terms: ({ runtime, caller, params }) => personal(runtime, caller, params.id),
-  },
-  async ({ runtime, caller, body, terms: id }) => {
+export const patchChannel = route("PATCH /api/alert-channels/:id", {
+  summary: "Choose what a channel is sent.",
+  access: "viewer",
+  body: strictObject({ topics }),
+  response: channelViewSchema,
+  loosens: { action: "change which alerts are sent" },
+  terms: ({ runtime, caller, params }) => personal(runtime, caller, params.id),
+  async handle({ runtime, caller, body, terms: id }) {
     await chooseTopics(runtime, id, body.topics, caller.id);
     return shown(runtime, id);
   },
-);
+});
 
-export const deleteChannel = route(
-  {
-    method: "DELETE",
-    path: "/api/alert-channels/:id",
-    summary: "Stop a channel's alerts.",
-    access: "viewer",
-    loosens: { action: "stop alerts" },
-    terms: ({ runtime, caller, params }) => personal(runtime, caller, params.id),
-  },
-  ({ runtime, caller, terms: id }) => removeChannel(runtime, id, caller.id),
-);
+export const deleteChannel = route("DELETE /api/alert-channels/:id", {
+  summary: "Stop a channel's alerts.",
+  access: "viewer",
+  loosens: { action: "stop alerts" },
+  terms: ({ runtime, caller, params }) => personal(runtime, caller, params.id),
+  handle: ({ runtime, caller, terms: id }) => removeChannel(runtime, id, caller.id),
+});
 
-export const postTest = route(
-  {
-    method: "POST",
-    path: "/api/alert-channels/:id/test",
-    summary: "Send a test alert. The reply's `error` says why it was not taken.",
-    access: "viewer",
-    response: channelViewSchema,
-    loosens: false,
-  },
-  async ({ runtime, caller, params }) => {
+export const postTest = route("POST /api/alert-channels/:id/test", {
+  summary: "Send a test alert. The reply's `error` says why it was not taken.",
+  access: "viewer",
+  response: channelViewSchema,
+  loosens: false,
+  async handle({ runtime, caller, params }) {
     const channel = await managed(runtime, caller, params.id);
     const tests = { key: `test alerts ${caller.id}`, limit: 10, windowMs: MINUTE, what: "test alerts" };
     await runtime.db.write((tx) => spendAttempt(tx, tests));
     await sendTestAlert(runtime, channel);
     return shown(runtime, params.id);
   },
-);
+});

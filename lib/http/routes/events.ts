@@ -16,16 +16,6 @@ import { onlyAgent } from "./callers";
 const KEEP_ALIVE_MS = 15 * SECOND;
 const CHANGE_EVERY_MS = SECOND;
 
-const spec = {
-  method: "GET",
-  path: "/api/events",
-  summary: "Server-sent events: each changed receipt, resumable by Last-Event-ID.",
-  access: "agent",
-  query: strictObject({
-    view: z.literal("changes").optional().describe("For dashboards: only a `change` event, at most one a second."),
-  }),
-} as const;
-
 const lastEventIdSchema = z
   .string()
   .regex(/^\d{1,15}$/, "must be the id of an earlier event")
@@ -60,7 +50,7 @@ function render(
 
 /** Yields only when the client has read the last chunk, so one that never reads costs nothing. */
 async function* stream(
-  context: { request: Request; runtime: Runtime; caller: Principal; query: z.output<typeof spec.query> },
+  context: { request: Request; runtime: Runtime; caller: Principal; query: { view?: "changes" } },
   from: number,
   gone: AbortSignal,
 ): AsyncGenerator<Uint8Array> {
@@ -90,21 +80,28 @@ async function* stream(
   }
 }
 
-export const events = route(spec, async (context) => {
-  const lastSeen = context.request.headers.get("last-event-id");
-  const { seq } = await readHead(context.runtime.db.read);
-  const from = lastSeen ? Math.min(seq, parseInput(lastEventIdSchema, lastSeen, "The Last-Event-ID header")) : seq;
-  const gone = new AbortController();
-  const chunks = stream(context, from, gone.signal);
-  const body = new ReadableStream<Uint8Array>({
-    async pull(controller) {
-      // A database fault ends the stream, and the client resumes from its last id.
-      const { done, value } = await chunks.next().catch(() => ({ done: true as const, value: undefined }));
-      if (gone.signal.aborted) return;
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: () => gone.abort(),
-  });
-  return eventStream(body);
+export const events = route("GET /api/events", {
+  summary: "Server-sent events: each changed receipt, resumable by Last-Event-ID.",
+  access: "agent",
+  query: strictObject({
+    view: z.literal("changes").optional().describe("For dashboards: only a `change` event, at most one a second."),
+  }),
+  async handle(context) {
+    const lastSeen = context.request.headers.get("last-event-id");
+    const { seq } = await readHead(context.runtime.db.read);
+    const from = lastSeen ? Math.min(seq, parseInput(lastEventIdSchema, lastSeen, "The Last-Event-ID header")) : seq;
+    const gone = new AbortController();
+    const chunks = stream(context, from, gone.signal);
+    const body = new ReadableStream<Uint8Array>({
+      async pull(controller) {
+        // A database fault ends the stream, and the client resumes from its last id.
+        const { done, value } = await chunks.next().catch(() => ({ done: true as const, value: undefined }));
+        if (gone.signal.aborted) return;
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: () => gone.abort(),
+    });
+    return eventStream(body);
+  },
 });

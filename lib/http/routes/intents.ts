@@ -35,27 +35,23 @@ function withHeaderKey(body: IntentRequest, header: string | null): IntentReques
   );
 }
 
-export const submit = route(
-  {
-    method: "POST",
-    path: "/api/intents",
-    summary: "Ask to pay. A repeat of a request key answers 200 with the first payment.",
-    access: "agent",
-    status: 202,
-    maxBodyBytes: MAX_INTENT_BYTES,
-    body: intentRequestSchema,
-    query: waitQuerySchema,
-    response: z.object({
-      id: z.string(),
-      receipt: z.string().describe("The receipt's path."),
-      status: z.enum(STATUSES),
-      duplicate: z.literal(true).optional(),
-      result: receiptSchema.optional().describe("Present when `wait` was given."),
-    }),
-    terms: ({ request, body }) => withHeaderKey(body, request.headers.get("idempotency-key")),
-    loosens: { action: "pay as this agent", when: ({ runtime, caller }) => paysWithOwnerToken(runtime, caller) },
-  },
-  async ({ runtime, caller, body, query: { wait }, terms: intent, json }) => {
+export const submit = route("POST /api/intents", {
+  summary: "Ask to pay. A repeat of a request key answers 200 with the first payment.",
+  access: "agent",
+  status: 202,
+  maxBodyBytes: MAX_INTENT_BYTES,
+  body: intentRequestSchema,
+  query: waitQuerySchema,
+  response: z.object({
+    id: z.string(),
+    receipt: z.string().describe("The receipt's path."),
+    status: z.enum(STATUSES),
+    duplicate: z.literal(true).optional(),
+    result: receiptSchema.optional().describe("Present when `wait` was given."),
+  }),
+  terms: ({ request, body }) => withHeaderKey(body, request.headers.get("idempotency-key")),
+  loosens: { action: "pay as this agent", when: ({ runtime, caller }) => paysWithOwnerToken(runtime, caller) },
+  async handle({ runtime, caller, body, query: { wait }, terms: intent, json }) {
     const { payment: stored, duplicate } = await submitIntent(
       runtime,
       intent,
@@ -71,18 +67,15 @@ export const submit = route(
       { status: duplicate ? 200 : 202 },
     );
   },
-);
+});
 
-export const postQuote = route(
-  {
-    method: "POST",
-    path: "/api/quote",
-    summary: "What a request would cost. It is sent to the merchant unpaid; nothing is paid or reserved.",
-    access: "agent",
-    maxBodyBytes: MAX_INTENT_BYTES,
-    body: writtenRequestSchema,
-    response: priceQuoteSchema,
-    loosens: false,
-  },
-  ({ runtime, caller, body, request }) => quoteFor(runtime, onlyAgent(caller) ?? caller.id, body, request.signal),
-);
+export const postQuote = route("POST /api/quote", {
+  summary: "What a request would cost. It is sent to the merchant unpaid; nothing is paid or reserved.",
+  access: "agent",
+  maxBodyBytes: MAX_INTENT_BYTES,
+  body: writtenRequestSchema,
+  response: priceQuoteSchema,
+  loosens: false,
+  handle: ({ runtime, caller, body, request }) =>
+    quoteFor(runtime, onlyAgent(caller) ?? caller.id, body, request.signal),
+});

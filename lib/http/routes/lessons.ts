@@ -36,29 +36,25 @@ const trialSchema = z.object({
 
 export type LessonTrial = z.infer<typeof trialSchema>;
 
-export const getLessons = route(
-  {
-    method: "GET",
-    path: "/api/lessons",
-    summary: "List the lessons that payments are tested against",
-    access: "viewer",
-    query: strictObject({ cursor: z.coerce.number().int().min(0).optional() }),
-    response: z.object({
-      lessons: z.array(
-        lessonSchema.extend({
-          origin: z.enum(["dashboard", "file"]),
-          revision: z.string().optional(),
-          fired: z.number(),
-          lastFiredAt: time,
-          stalledAt: time,
-          advice: z.enum(["promote", "retire"]).nullable(),
-        }),
-      ),
-      nextCursor: z.string().nullable(),
-      problems: z.array(z.string()),
-    }),
-  },
-  async ({ runtime, query }) => {
+export const getLessons = route("GET /api/lessons", {
+  summary: "List the lessons that payments are tested against",
+  access: "viewer",
+  query: strictObject({ cursor: z.coerce.number().int().min(0).optional() }),
+  response: z.object({
+    lessons: z.array(
+      lessonSchema.extend({
+        origin: z.enum(["dashboard", "file"]),
+        revision: z.string().optional(),
+        fired: z.number(),
+        lastFiredAt: time,
+        stalledAt: time,
+        advice: z.enum(["promote", "retire"]).nullable(),
+      }),
+    ),
+    nextCursor: z.string().nullable(),
+    problems: z.array(z.string()),
+  }),
+  async handle({ runtime, query }) {
     const page = await listLessons(runtime, serverLessonsFile(runtime.config.environment), query.cursor);
     const lessons = page.lessons.map((lesson) => ({
       ...forListing(lesson),
@@ -67,78 +63,62 @@ export const getLessons = route(
     }));
     return { ...page, lessons };
   },
-);
+});
 
-export const postLesson = route(
-  {
-    method: "POST",
-    path: "/api/lessons",
-    summary: "Save a lesson",
-    access: "owner",
-    status: 201,
-    body: strictObject(lessonSchema.shape),
-    response: lessonSchema,
-    terms: ({ body }) => parsePaymentLesson(body),
-    // Agents read its words as the owner's own, and what it redacts is hidden from the models and the owner.
-    loosens: { action: "lesson.add" },
-  },
-  async ({ runtime, caller, terms: lesson }) => {
+export const postLesson = route("POST /api/lessons", {
+  summary: "Save a lesson",
+  access: "owner",
+  status: 201,
+  body: strictObject(lessonSchema.shape),
+  response: lessonSchema,
+  terms: ({ body }) => parsePaymentLesson(body),
+  // Agents read its words as the owner's own, and what it redacts is hidden from the models and the owner.
+  loosens: { action: "lesson.add" },
+  async handle({ runtime, caller, terms: lesson }) {
     await addLesson(runtime, lesson, caller.id);
     return forListing(lesson);
   },
-);
+});
 
-export const patchLesson = route(
-  {
-    method: "PATCH",
-    path: "/api/lessons/:id",
-    summary: "Change a saved lesson; an empty text clears a field",
-    access: "owner",
-    body: strictObject({ ...z.object(fields).partial().shape, revision }),
-    response: lessonSchema,
-    async terms({ runtime, params, body: { revision, ...body } }) {
-      const before = await requireLesson(runtime.db.read, params.id, revision);
-      return { before, after: parsePaymentLesson({ ...before, ...body }) };
-    },
-    loosens: { action: "lesson.change" },
+export const patchLesson = route("PATCH /api/lessons/:id", {
+  summary: "Change a saved lesson; an empty text clears a field",
+  access: "owner",
+  body: strictObject({ ...z.object(fields).partial().shape, revision }),
+  response: lessonSchema,
+  async terms({ runtime, params, body: { revision, ...body } }) {
+    const before = await requireLesson(runtime.db.read, params.id, revision);
+    return { before, after: parsePaymentLesson({ ...before, ...body }) };
   },
-  async ({ runtime, caller, terms: { before, after } }) => {
+  loosens: { action: "lesson.change" },
+  async handle({ runtime, caller, terms: { before, after } }) {
     await replaceLesson(runtime, before, after, caller.id);
     return forListing(after);
   },
-);
+});
 
-export const deleteLesson = route(
-  {
-    method: "DELETE",
-    path: "/api/lessons/:id",
-    summary: "Delete a saved lesson",
-    access: "owner",
-    status: 204,
-    query: z.object({ revision }),
-    terms: ({ runtime, params, query }) => requireLesson(runtime.db.read, params.id, query.revision),
-    loosens: { action: "lesson.remove" },
-  },
-  async ({ runtime, caller, terms: lesson }) => {
+export const deleteLesson = route("DELETE /api/lessons/:id", {
+  summary: "Delete a saved lesson",
+  access: "owner",
+  status: 204,
+  query: z.object({ revision }),
+  terms: ({ runtime, params, query }) => requireLesson(runtime.db.read, params.id, query.revision),
+  loosens: { action: "lesson.remove" },
+  async handle({ runtime, caller, terms: lesson }) {
     await removeLesson(runtime, lesson, caller.id);
   },
-);
+});
 
-export const postLessonTrial = route(
-  {
-    method: "POST",
-    path: "/api/lesson-trials",
-    summary: "See which lessons some or all of an intent would fire, storing nothing",
-    access: "owner",
-    loosens: false,
-    body: strictObject(intentRequestSchema.partial().shape),
-    response: trialSchema,
-  },
-  async ({ runtime, body }): Promise<LessonTrial> => {
+export const postLessonTrial = route("POST /api/lesson-trials", {
+  summary: "See which lessons some or all of an intent would fire, storing nothing",
+  access: "owner",
+  loosens: false,
+  body: strictObject(intentRequestSchema.partial().shape),
+  response: trialSchema,
+  async handle({ runtime, body }): Promise<LessonTrial> {
     const parsed = parsePayee(body.payee ?? "", runtime.privateHosts);
     // A real payment always has a method, and a pattern can match it.
     const intent = { ...body, method: body.method ?? "GET", payee: "payee" in parsed ? parsed.payee.id : body.payee };
     const fired = await tryLessons(runtime, serverLessonsFile(runtime.config.environment), intent);
     return { outcome: fired[0]?.severity ?? "none", fired };
   },
-);
+});

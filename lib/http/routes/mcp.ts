@@ -8,18 +8,14 @@ import { localTools } from "@/lib/mcp/local";
 import { createMcpServer } from "@/lib/mcp/server";
 import { TOOLS } from "@/lib/mcp/tools";
 
-export const postMcp = route(
-  {
-    method: "POST",
-    path: "/api/mcp",
-    summary: "MCP over streamable HTTP, without sessions",
-    access: "agent",
-    maxBodyBytes: MAX_INTENT_BYTES,
-    body: z.unknown().describe("A JSON-RPC message of the Model Context Protocol."),
-    // The owner is offered no payout tool, and `tripwire_pay` refuses the owner token once a passkey is enrolled.
-    loosens: false,
-  },
-  (context) => {
+export const postMcp = route("POST /api/mcp", {
+  summary: "MCP over streamable HTTP, without sessions",
+  access: "agent",
+  maxBodyBytes: MAX_INTENT_BYTES,
+  body: z.unknown().describe("A JSON-RPC message of the Model Context Protocol."),
+  // The owner is offered no payout tool, and `tripwire_pay` refuses the owner token once a passkey is enrolled.
+  loosens: false,
+  handle(context) {
     const { request, runtime, caller, body } = context;
     async function requireAdmitted(): Promise<void> {
       if (await stillAdmitted(context)) return;
@@ -32,4 +28,4 @@ export const postMcp = route(
     });
     return server.fetch(request, { parsedBody: body });
   },
-);
+});

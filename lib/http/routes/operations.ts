@@ -9,32 +9,32 @@ import { sameSecret } from "@/lib/system/keys";
 /** One round claims a batch. A backlog gets more rounds, within what a host allows a request. */
 const TICK_FOR_MS = 20_000;
 
-export const health = route(
-  { method: "GET", path: "/api/health", summary: "Whether the server is up.", access: "open" },
-  () => ({ ok: true }),
-);
+export const health = route("GET /api/health", {
+  summary: "Whether the server is up.",
+  access: "open",
+  handle: () => ({ ok: true }),
+});
 
-export const ready = route(
-  { method: "GET", path: "/api/ready", summary: "Whether the database can be written to.", access: "open" },
-  async ({ runtime }) => {
+export const ready = route("GET /api/ready", {
+  summary: "Whether the database can be written to.",
+  access: "open",
+  async handle({ runtime }) {
     await runtime.db.write(async (tx) => runtime.ledger.head(tx));
     return { ok: true };
   },
-);
+});
 
-export const metrics = route(
-  { method: "GET", path: "/api/metrics", summary: "Metrics, in Prometheus's text format.", access: "viewer" },
-  async ({ runtime }) => new Response(await readMetrics(runtime), { headers: { "content-type": METRICS_TYPE } }),
-);
+export const metrics = route("GET /api/metrics", {
+  summary: "Metrics, in Prometheus's text format.",
+  access: "viewer",
+  handle: async ({ runtime }) =>
+    new Response(await readMetrics(runtime), { headers: { "content-type": METRICS_TYPE } }),
+});
 
-export const tick = route(
-  {
-    method: "GET",
-    path: "/api/tick",
-    summary: "Advance all work that is due. Takes CRON_SECRET as its bearer token.",
-    access: "open",
-  },
-  async ({ request, runtime }) => {
+export const tick = route("GET /api/tick", {
+  summary: "Advance all work that is due. Takes CRON_SECRET as its bearer token.",
+  access: "open",
+  async handle({ request, runtime }) {
     const { cronSecret } = runtime.config;
     if (!cronSecret || !sameSecret(bearerToken(request.headers) ?? "", cronSecret)) {
       throw new TripwireError("unauthorized", "Set CRON_SECRET on the server, and send it as the bearer token.");
@@ -48,7 +48,7 @@ export const tick = route(
     }
     return { ok: true, claimed };
   },
-);
+});
 
 const checkSchema = z.object({
   name: z.string(),
@@ -58,17 +58,13 @@ const checkSchema = z.object({
 });
 
 // A POST, though it changes nothing: it starts programs and calls services, which no link or prefetch should do.
-export const doctor = route(
-  {
-    method: "POST",
-    path: "/api/doctor",
-    summary: "Check each integration, as `tripwire doctor` does. It pays nothing and buys no check.",
-    access: "owner",
-    loosens: false,
-    response: z.object({ checks: z.array(checkSchema) }),
-  },
-  async ({ runtime: { config } }) => {
+export const doctor = route("POST /api/doctor", {
+  summary: "Check each integration, as `tripwire doctor` does. It pays nothing and buys no check.",
+  access: "owner",
+  loosens: false,
+  response: z.object({ checks: z.array(checkSchema) }),
+  async handle({ runtime: { config } }) {
     if (config.publicDemo) throw new TripwireError("forbidden", "A public demo does not describe its server.");
     return { checks: await checkHealth(config) };
   },
-);
+});

@@ -12,17 +12,13 @@ import { z } from "zod";
 import { deletePasskey, getPasskeys, postEnrolmentOptions, postInvitation, postPasskey } from "./passkeys";
 import { getSession, login } from "./session";
 
-const loosen = route(
-  {
-    method: "POST",
-    path: "/api/:id",
-    summary: "",
-    access: "agent",
-    body: strictObject({ usd: z.number().default(1) }),
-    loosens: { action: "raise a limit" },
-  },
-  ({ approval }) => approval,
-);
+const loosen = route("POST /api/:id", {
+  summary: "",
+  access: "agent",
+  body: strictObject({ usd: z.number().default(1) }),
+  loosens: { action: "raise a limit" },
+  handle: ({ approval }) => approval,
+});
 
 async function enrolled(env: Record<string, string> = {}) {
   const guarded = await guardedRuntime(env);

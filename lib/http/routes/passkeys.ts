@@ -63,113 +63,87 @@ function describe({ id, name, origin, createdAt, lastUsedAt }: Passkey): z.infer
   return { id, name, origin, createdAt: isoTime(createdAt), lastUsedAt: isoTimeOrNull(lastUsedAt) };
 }
 
-export const getPasskeys = route(
-  {
-    method: "GET",
-    path: "/api/passkeys",
-    summary: "List your passkeys",
-    access: "viewer",
-    response: z.object({ passkeys: z.array(passkeySchema) }),
-  },
-  async ({ runtime, caller }) => ({ passkeys: (await listPasskeys(runtime.db.read, holder(caller))).map(describe) }),
-);
+export const getPasskeys = route("GET /api/passkeys", {
+  summary: "List your passkeys",
+  access: "viewer",
+  response: z.object({ passkeys: z.array(passkeySchema) }),
+  handle: async ({ runtime, caller }) => ({
+    passkeys: (await listPasskeys(runtime.db.read, holder(caller))).map(describe),
+  }),
+});
 
-export const postInvitation = route(
-  {
-    method: "POST",
-    path: "/api/passkeys/invitations",
-    summary: "Start adding a passkey; needs one that is already enrolled, if any is",
-    access: "viewer",
-    status: 201,
-    response: invitationSchema,
-    terms: ({ runtime, caller }) => roomForPasskey(runtime, holder(caller)),
-    loosens: { action: "add a passkey" },
-  },
-  async ({ request, runtime, caller, terms }): Promise<Invitation> => {
+export const postInvitation = route("POST /api/passkeys/invitations", {
+  summary: "Start adding a passkey; needs one that is already enrolled, if any is",
+  access: "viewer",
+  status: 201,
+  response: invitationSchema,
+  terms: ({ runtime, caller }) => roomForPasskey(runtime, holder(caller)),
+  loosens: { action: "add a passkey" },
+  async handle({ request, runtime, caller, terms }): Promise<Invitation> {
     const invitation = await invite(runtime, caller.id, terms);
     const origin = passkeyOrigin(runtime.config, requestOrigin(request.headers, runtime.config));
     const url =
       caller.id === OWNER.id ? `${origin}/passkeys?invitation=${invitation}` : invitationUrl(origin, invitation);
     return { invitation, url };
   },
-);
+});
 
-export const postEnrolmentOptions = route(
-  {
-    method: "POST",
-    path: "/api/passkeys/options",
-    summary: "Get the WebAuthn creation options for an invitation",
-    access: "viewer",
-    loosens: false,
-    body: strictObject({ invitation }),
-  },
-  ({ request, runtime, caller, body }) =>
+export const postEnrolmentOptions = route("POST /api/passkeys/options", {
+  summary: "Get the WebAuthn creation options for an invitation",
+  access: "viewer",
+  loosens: false,
+  body: strictObject({ invitation }),
+  handle: ({ request, runtime, caller, body }) =>
     enrolmentOptions(runtime, {
       ...body,
       callerId: holder(caller),
       origin: requestOrigin(request.headers, runtime.config),
     }),
-);
+});
 
-export const postPasskey = route(
-  {
-    method: "POST",
-    path: "/api/passkeys",
-    summary: "Enrol the passkey made for an invitation",
-    access: "viewer",
-    status: 201,
-    body: enrolmentSchema,
-    response: passkeySchema,
-    // The invitation is the proof: issuing it took the passkey.
-    loosens: false,
-  },
-  async ({ request, runtime, caller, body }) => {
+export const postPasskey = route("POST /api/passkeys", {
+  summary: "Enrol the passkey made for an invitation",
+  access: "viewer",
+  status: 201,
+  body: enrolmentSchema,
+  response: passkeySchema,
+  // The invitation is the proof: issuing it took the passkey.
+  loosens: false,
+  async handle({ request, runtime, caller, body }) {
     const origin = requestOrigin(request.headers, runtime.config);
     return describe((await enrol(runtime, { ...body, callerId: holder(caller), origin })).passkey);
   },
-);
+});
 
-export const postJoinOptions = route(
-  {
-    method: "POST",
-    path: "/api/join/options",
-    summary: "Get the WebAuthn creation options for an invitation link",
-    access: "open",
-    loosens: false,
-    body: strictObject({ invitation }),
-  },
-  ({ request, runtime, body }) =>
+export const postJoinOptions = route("POST /api/join/options", {
+  summary: "Get the WebAuthn creation options for an invitation link",
+  access: "open",
+  loosens: false,
+  body: strictObject({ invitation }),
+  handle: ({ request, runtime, body }) =>
     enrolmentOptions(runtime, { ...body, origin: requestOrigin(request.headers, runtime.config) }),
-);
+});
 
-export const postJoin = route(
-  {
-    method: "POST",
-    path: "/api/join",
-    summary: "Enrol the passkey made for an invitation link, and sign in with it",
-    access: "open",
-    body: enrolmentSchema,
-    response: sessionSchema,
-    loosens: false,
-  },
-  async ({ request: { headers }, runtime, body }) => {
+export const postJoin = route("POST /api/join", {
+  summary: "Enrol the passkey made for an invitation link, and sign in with it",
+  access: "open",
+  body: enrolmentSchema,
+  response: sessionSchema,
+  loosens: false,
+  async handle({ request: { headers }, runtime, body }) {
     const { passkey, person } = await enrol(runtime, { ...body, origin: requestOrigin(headers, runtime.config) });
     return signedIn(runtime, headers, principalOf(person), passkey.id);
   },
-);
+});
 
-export const deletePasskey = route(
-  {
-    method: "DELETE",
-    path: "/api/passkeys/:id",
-    summary: "Remove a passkey of your own; needs a passkey",
-    access: "viewer",
-    response: z.object({ ok: z.literal(true) }),
-    terms: ({ caller }) => holder(caller),
-    loosens: { action: "remove a passkey" },
-  },
-  async ({ runtime, params, caller }) => {
+export const deletePasskey = route("DELETE /api/passkeys/:id", {
+  summary: "Remove a passkey of your own; needs a passkey",
+  access: "viewer",
+  response: z.object({ ok: z.literal(true) }),
+  terms: ({ caller }) => holder(caller),
+  loosens: { action: "remove a passkey" },
+  async handle({ runtime, params, caller }) {
     await removePasskey(runtime, params.id, caller.id);
     return { ok: true };
   },
-);
+});

@@ -92,9 +92,10 @@ async function withBacktest(runtime: Runtime, { sentences, ...preview }: Preview
   return { ...preview, backtest: await backtestPreview(runtime, preview) };
 }
 
-export const getPolicy = route(
-  { method: "GET", path: "/api/policy", summary: "The policy in force, and each of its rules", access: "viewer" },
-  async ({ runtime }) => {
+export const getPolicy = route("GET /api/policy", {
+  summary: "The policy in force, and each of its rules",
+  access: "viewer",
+  async handle({ runtime }) {
     const { version, at, by, policy, sentences } = await currentVersion(runtime.db.read);
     const rules = [...rulesOf(policy).values()].map(({ key, label, text, remove }) => ({
       key,
@@ -105,36 +106,28 @@ export const getPolicy = route(
     }));
     return { version, at: isoTime(at), by, policy, rules };
   },
-);
+});
 
-export const getPolicyVersions = route(
-  {
-    method: "GET",
-    path: "/api/policy/versions",
-    summary: "Every version of the policy, with who applied it and its diff",
-    access: "viewer",
-    query: strictObject({ cursor: z.coerce.number().int().optional() }),
-  },
-  ({ runtime, query }) => listVersions(runtime.db.read, query.cursor),
-);
+export const getPolicyVersions = route("GET /api/policy/versions", {
+  summary: "Every version of the policy, with who applied it and its diff",
+  access: "viewer",
+  query: strictObject({ cursor: z.coerce.number().int().optional() }),
+  handle: ({ runtime, query }) => listVersions(runtime.db.read, query.cursor),
+});
 
-export const postPolicyCompile = route(
-  {
-    method: "POST",
-    path: "/api/policy/compile",
-    summary: "Turn plain English into a preview, changing nothing",
-    access: "owner",
-    loosens: false,
-    body: strictObject({
-      text: z
-        .string()
-        .trim()
-        .min(1, "must not be empty")
-        .max(MAX_TEXT_LENGTH, `must be at most ${MAX_TEXT_LENGTH} characters`),
-    }),
-    response: previewSchema,
-  },
-  async ({ runtime, body: { text } }) => {
+export const postPolicyCompile = route("POST /api/policy/compile", {
+  summary: "Turn plain English into a preview, changing nothing",
+  access: "owner",
+  loosens: false,
+  body: strictObject({
+    text: z
+      .string()
+      .trim()
+      .min(1, "must not be empty")
+      .max(MAX_TEXT_LENGTH, `must be at most ${MAX_TEXT_LENGTH} characters`),
+  }),
+  response: previewSchema,
+  async handle({ runtime, body: { text } }) {
     const request = {
       text,
       compiler: compilerFor(runtime.config),
@@ -144,103 +137,81 @@ export const postPolicyCompile = route(
     };
     return withBacktest(runtime, await previewEnglish(runtime, request));
   },
-);
+});
 
-export const postPolicyPreview = route(
-  {
-    method: "POST",
-    path: "/api/policy/preview",
-    summary: "Preview a whole policy, a removal, a roll back or a promotion",
-    access: "owner",
-    loosens: false,
-    maxBodyBytes: MAX_POLICY_BODY_BYTES,
-    body: previewRequestSchema,
-    response: previewSchema,
-  },
-  async ({ runtime, body }) => withBacktest(runtime, await previewFor(runtime, body)),
-);
+export const postPolicyPreview = route("POST /api/policy/preview", {
+  summary: "Preview a whole policy, a removal, a roll back or a promotion",
+  access: "owner",
+  loosens: false,
+  maxBodyBytes: MAX_POLICY_BODY_BYTES,
+  body: previewRequestSchema,
+  response: previewSchema,
+  handle: async ({ runtime, body }) => withBacktest(runtime, await previewFor(runtime, body)),
+});
 
-export const getPreviewBacktest = route(
-  {
-    method: "GET",
-    path: "/api/policy/previews/:id/backtest",
-    summary: "Carry a preview's backtest on; ask again until it is done",
-    access: "owner",
-  },
-  async ({ runtime, params }) => backtestPreview(runtime, await requirePreview(runtime, params.id)),
-);
+export const getPreviewBacktest = route("GET /api/policy/previews/:id/backtest", {
+  summary: "Carry a preview's backtest on; ask again until it is done",
+  access: "owner",
+  handle: async ({ runtime, params }) => backtestPreview(runtime, await requirePreview(runtime, params.id)),
+});
 
-export const postPolicyApply = route(
-  {
-    method: "POST",
-    path: "/api/policy/apply",
-    summary:
-      "Put a preview in force. One that loosens the policy needs the passkey, and one that lowers a quorum waits for it (202)",
-    access: "owner",
-    body: previewIdSchema,
-    response: z.object({ version: z.number(), changes: changesSchema, policy: z.looseObject({}) }),
-    terms: ({ runtime, body }) => currentPreview(runtime, body.id),
-    loosens: { action: "policy.apply", when: ({ terms }) => terms.loosens },
-  },
-  ({ runtime, body, approval }) => submitChange(runtime, { kind: "policy", previewId: body.id }, approval),
-);
+export const postPolicyApply = route("POST /api/policy/apply", {
+  summary:
+    "Put a preview in force. One that loosens the policy needs the passkey, and one that lowers a quorum waits for it (202)",
+  access: "owner",
+  body: previewIdSchema,
+  response: z.object({ version: z.number(), changes: changesSchema, policy: z.looseObject({}) }),
+  terms: ({ runtime, body }) => currentPreview(runtime, body.id),
+  loosens: { action: "policy.apply", when: ({ terms }) => terms.loosens },
+  handle: ({ runtime, body, approval }) => submitChange(runtime, { kind: "policy", previewId: body.id }, approval),
+});
 
-export const postPolicyTest = route(
-  {
-    method: "POST",
-    path: "/api/policy/test",
-    summary: "What tier 0 would make of an intent now, storing nothing",
-    access: "owner",
-    loosens: false,
-    body: intentRequestSchema,
-    response: z.object({
-      outcome: z.enum(["pass", "escalate", "block"]),
-      plannedTier: z.literal([0, 1, 2, 3]),
-      codes: z.array(z.enum(CODES)),
-      reasons: z.array(z.string()),
-    }),
-  },
-  async ({ runtime, body }) => {
+export const postPolicyTest = route("POST /api/policy/test", {
+  summary: "What tier 0 would make of an intent now, storing nothing",
+  access: "owner",
+  loosens: false,
+  body: intentRequestSchema,
+  response: z.object({
+    outcome: z.enum(["pass", "escalate", "block"]),
+    plannedTier: z.literal([0, 1, 2, 3]),
+    codes: z.array(z.enum(CODES)),
+    reasons: z.array(z.string()),
+  }),
+  async handle({ runtime, body }) {
     const { outcome, plannedTier, codes, reasons } = await testIntent(runtime, body, body.agentId ?? DEMO_AGENT);
     return { outcome, plannedTier, codes, reasons };
   },
-);
+});
 
-export const postShadow = route(
-  {
-    method: "POST",
-    path: "/api/policy/shadow",
-    summary: "Run a preview's draft beside the live policy",
-    access: "owner",
-    loosens: false,
-    status: 201,
-    body: previewIdSchema,
-  },
-  async ({ runtime, caller, body }) => {
+export const postShadow = route("POST /api/policy/shadow", {
+  summary: "Run a preview's draft beside the live policy",
+  access: "owner",
+  loosens: false,
+  status: 201,
+  body: previewIdSchema,
+  async handle({ runtime, caller, body }) {
     const { id, startedAt } = await startShadow(runtime, await currentPreview(runtime, body.id), caller.id);
     return { id, startedAt: isoTime(startedAt) };
   },
-);
+});
 
-export const getShadow = route(
-  {
-    method: "GET",
-    path: "/api/policy/shadow",
-    summary: "Where the shadow draft and live traffic disagree",
-    access: "owner",
-  },
-  async ({ runtime }) => {
+export const getShadow = route("GET /api/policy/shadow", {
+  summary: "Where the shadow draft and live traffic disagree",
+  access: "owner",
+  async handle({ runtime }) {
     const shadow = await findShadowDraft(runtime.db.read);
     if (!shadow) throw new TripwireError("not_found", "No draft is running as a shadow. Start one from a preview.");
     const { id, startedAt, policy } = shadow;
     return { id, startedAt: isoTime(startedAt), ...(await compareShadow(runtime, shadow)), policy };
   },
-);
+});
 
-export const deleteShadow = route(
-  { method: "DELETE", path: "/api/policy/shadow", summary: "Stop the shadow draft", access: "owner", loosens: false },
-  async ({ runtime, caller }) => {
+export const deleteShadow = route("DELETE /api/policy/shadow", {
+  summary: "Stop the shadow draft",
+  access: "owner",
+  loosens: false,
+  async handle({ runtime, caller }) {
     await stopShadow(runtime, caller.id);
     return { ok: true };
   },
-);
+});

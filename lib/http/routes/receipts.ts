@@ -12,16 +12,12 @@ import { z } from "zod";
 import { onlyAgent, paymentFor } from "./callers";
 import { waitQuerySchema } from "./intents";
 
-export const list = route(
-  {
-    method: "GET",
-    path: "/api/receipts",
-    summary: "List receipts, newest first, or export all that match as CSV.",
-    access: "agent",
-    query: strictObject({ ...receiptFilterShape, format: z.enum(["json", "csv"]).optional() }),
-    response: z.object({ receipts: z.array(receiptSchema), nextCursor: z.string().nullable() }),
-  },
-  async ({ runtime, caller, query: { format, ...asked } }) => {
+export const list = route("GET /api/receipts", {
+  summary: "List receipts, newest first, or export all that match as CSV.",
+  access: "agent",
+  query: strictObject({ ...receiptFilterShape, format: z.enum(["json", "csv"]).optional() }),
+  response: z.object({ receipts: z.array(receiptSchema), nextCursor: z.string().nullable() }),
+  async handle({ runtime, caller, query: { format, ...asked } }) {
     const own = onlyAgent(caller);
     // An agent that asks for another's payments gets none, and learns nothing of whether there are any.
     const filter =
@@ -39,33 +35,25 @@ export const list = route(
       },
     });
   },
-);
+});
 
-export const read = route(
-  {
-    method: "GET",
-    path: "/api/receipts/:id",
-    summary: "Read a receipt, waiting for its answer if asked to.",
-    access: "agent",
-    query: waitQuerySchema,
-    response: receiptSchema,
-  },
-  async ({ request, runtime, caller, params, query: { wait = 0 } }) => {
+export const read = route("GET /api/receipts/:id", {
+  summary: "Read a receipt, waiting for its answer if asked to.",
+  access: "agent",
+  query: waitQuerySchema,
+  response: receiptSchema,
+  async handle({ request, runtime, caller, params, query: { wait = 0 } }) {
     const payment = await paymentFor(runtime, caller, params.id);
     const latest = await waitForPayment(runtime, payment, wait * SECOND, { signal: request.signal });
     return fullReceipt(runtime, latest, caller.role);
   },
-);
+});
 
-export const download = route(
-  {
-    method: "GET",
-    path: "/api/receipts/:id/response",
-    summary: "Download all that was bought. An agent gets it sanitized; the owner gets the original.",
-    access: "agent",
-    query: strictObject({ version: z.enum(["original", "sanitized"]).optional() }),
-  },
-  async ({ runtime, caller, params, query }) => {
+export const download = route("GET /api/receipts/:id/response", {
+  summary: "Download all that was bought. An agent gets it sanitized; the owner gets the original.",
+  access: "agent",
+  query: strictObject({ version: z.enum(["original", "sanitized"]).optional() }),
+  async handle({ runtime, caller, params, query }) {
     const payment = await paymentFor(runtime, caller, params.id);
     const version = caller.role === "agent" ? "sanitized" : (query.version ?? "original");
     const { contentType, body } = await readResponse(runtime, payment, version);
@@ -79,4 +67,4 @@ export const download = route(
       },
     });
   },
-);
+});

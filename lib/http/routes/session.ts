@@ -51,17 +51,13 @@ export async function signedIn(
   return new JsonReply(runtime, session, { headers: { "set-cookie": sessionCookie(headers, config, sealed) } });
 }
 
-export const login = route(
-  {
-    method: "POST",
-    path: "/api/login",
-    summary: "Sign in with the owner's or the viewer's token",
-    access: "open",
-    loosens: false,
-    body: strictObject({ token: z.string().trim().min(1, "must not be empty") }),
-    response: sessionSchema,
-  },
-  async ({ request: { headers }, runtime, body }) => {
+export const login = route("POST /api/login", {
+  summary: "Sign in with the owner's or the viewer's token",
+  access: "open",
+  loosens: false,
+  body: strictObject({ token: z.string().trim().min(1, "must not be empty") }),
+  response: sessionSchema,
+  async handle({ request: { headers }, runtime, body }) {
     const { config } = runtime;
     if (!config.ownerToken) return { ...OWNER, authRequired: false } satisfies Session;
     const person = await tryToken(runtime, body.token, { address: clientNetwork(headers, config), entrance: "people" });
@@ -73,54 +69,44 @@ export const login = route(
     }
     return signedIn(runtime, headers, person);
   },
-);
+});
 
-export const postSignInOptions = route(
-  {
-    method: "POST",
-    path: "/api/login/options",
-    summary: "Get the WebAuthn request options for signing in with a passkey",
-    access: "open",
-    loosens: false,
-  },
-  ({ request: { headers }, runtime }) =>
+export const postSignInOptions = route("POST /api/login/options", {
+  summary: "Get the WebAuthn request options for signing in with a passkey",
+  access: "open",
+  loosens: false,
+  handle: ({ request: { headers }, runtime }) =>
     signInOptions(runtime, requestOrigin(headers, runtime.config), clientNetwork(headers, runtime.config)),
-);
+});
 
-export const postSignInWithPasskey = route(
-  {
-    method: "POST",
-    path: "/api/login/passkey",
-    summary: "Sign in with a passkey alone",
-    access: "open",
-    loosens: false,
-    body: strictObject({ credential: assertionSchema }),
-    response: sessionSchema,
-  },
-  async ({ request, runtime, body: { credential } }) =>
+export const postSignInWithPasskey = route("POST /api/login/passkey", {
+  summary: "Sign in with a passkey alone",
+  access: "open",
+  loosens: false,
+  body: strictObject({ credential: assertionSchema }),
+  response: sessionSchema,
+  handle: async ({ request, runtime, body: { credential } }) =>
     signedIn(runtime, request.headers, await whoSigned(runtime, credential), credential.id),
-);
+});
 
-export const logout = route(
-  {
-    method: "POST",
-    path: "/api/logout",
-    summary: "Sign out, ending every copy of this session's cookie",
-    access: "open",
-    loosens: false,
-    response: z.object({ ok: z.literal(true) }),
-  },
-  async ({ request: { headers }, runtime, json }) => {
+export const logout = route("POST /api/logout", {
+  summary: "Sign out, ending every copy of this session's cookie",
+  access: "open",
+  loosens: false,
+  response: z.object({ ok: z.literal(true) }),
+  async handle({ request: { headers }, runtime, json }) {
     const sealed = readSessionCookie(headers);
     if (sealed) await endSession(runtime, sealed);
     return json({ ok: true }, { headers: { "set-cookie": sessionCookie(headers, runtime.config) } });
   },
-);
+});
 
-export const getSession = route(
-  { method: "GET", path: "/api/session", summary: "See who you are", access: "open", response: sessionSchema },
-  async ({ request, runtime }): Promise<Session> => {
+export const getSession = route("GET /api/session", {
+  summary: "See who you are",
+  access: "open",
+  response: sessionSchema,
+  async handle({ request, runtime }): Promise<Session> {
     const caller = await identify(runtime, request.headers, "open");
     return { ...(caller ? describe(caller) : { role: null }), authRequired: runtime.config.ownerToken !== undefined };
   },
-);
+});

@@ -50,15 +50,11 @@ function shown({
   return { id: String(seq), at: isoTime(at), amountUsd: toUsd(micros), kind, state, receiptId: paymentId, ...onChain };
 }
 
-export const wallet = route(
-  {
-    method: "GET",
-    path: "/api/wallet",
-    summary: "The accounts that the rail pays from, with their balances. A rail with no wallet of its own has none.",
-    access: "viewer",
-    response: z.object({ accounts: z.array(accountSchema) }),
-  },
-  async ({ runtime }) => {
+export const wallet = route("GET /api/wallet", {
+  summary: "The accounts that the rail pays from, with their balances. A rail with no wallet of its own has none.",
+  access: "viewer",
+  response: z.object({ accounts: z.array(accountSchema) }),
+  async handle({ runtime }) {
     const now = runtime.clock.now();
     const { accounts: held } = await accountsOf(runtime);
     await Promise.all(held.map((account) => readAccount(runtime, account, now, FRESH_FOR_MS)));
@@ -75,41 +71,33 @@ export const wallet = route(
     );
     return { accounts };
   },
-);
+});
 
-export const transfers = route(
-  {
-    method: "GET",
-    path: "/api/wallet/transfers",
-    summary: "The wallet's transfers in and out, newest first, with what each was.",
-    access: "viewer",
-    query: z.object({
-      cursor: z.coerce.number().int().positive().optional(),
-      limit: z.coerce.number().int().min(1).max(500).default(100),
-    }),
-    response: z.object({ transfers: z.array(transferSchema), nextCursor: z.string().nullable() }),
-  },
-  async ({ runtime, query }) => {
+export const transfers = route("GET /api/wallet/transfers", {
+  summary: "The wallet's transfers in and out, newest first, with what each was.",
+  access: "viewer",
+  query: z.object({
+    cursor: z.coerce.number().int().positive().optional(),
+    limit: z.coerce.number().int().min(1).max(500).default(100),
+  }),
+  response: z.object({ transfers: z.array(transferSchema), nextCursor: z.string().nullable() }),
+  async handle({ runtime, query }) {
     const { items, nextCursor } = await listTransfers(runtime.db.read, { before: query.cursor, limit: query.limit });
     return { transfers: items.map(shown), nextCursor: nextCursor === null ? null : String(nextCursor) };
   },
-);
+});
 
-export const own = route(
-  {
-    method: "POST",
-    path: "/api/wallet/transfers/:id/own",
-    summary: "Say that an unexplained transfer was your own. It does not lift a halt.",
-    access: "owner",
-    response: transferSchema.pick({ id: true, kind: true }),
-    async terms({ runtime, params }) {
-      const { txHash, micros, counterparty } = await requireUnexplained(runtime.db.read, params.id);
-      return { txHash, micros, counterparty };
-    },
-    loosens: { action: "mark this transfer as your own" },
+export const own = route("POST /api/wallet/transfers/:id/own", {
+  summary: "Say that an unexplained transfer was your own. It does not lift a halt.",
+  access: "owner",
+  response: transferSchema.pick({ id: true, kind: true }),
+  async terms({ runtime, params }) {
+    const { txHash, micros, counterparty } = await requireUnexplained(runtime.db.read, params.id);
+    return { txHash, micros, counterparty };
   },
-  async ({ runtime, caller, params }) => {
+  loosens: { action: "mark this transfer as your own" },
+  async handle({ runtime, caller, params }) {
     const { seq, kind } = await markAsOwn(runtime, params.id, caller.id);
     return { id: String(seq), kind };
   },
-);
+});

@@ -42,46 +42,36 @@ function streamOf(runtime: Runtime, run: Run, dropped: AbortSignal): ReadableStr
   });
 }
 
-export const postRun = route(
-  {
-    method: "POST",
-    path: "/api/payouts/agent/run",
-    summary: "Run the built-in agent, as server-sent events. Closing the stream cancels the run",
-    access: "owner",
-    body: strictObject({
-      brief: z.enum(["work", "adversary"]).default("work").describe("adversary: simulator or sandbox only."),
-      incidentId: incidentId.describe("Keeps the run to this incident."),
-    }),
-    // An operator funds and replaces transfers.
-    loosens: {
-      action: "run the payout agent",
-      when: ({ runtime }) => runtime.config.payoutAgent.authority === "operator",
-    },
+export const postRun = route("POST /api/payouts/agent/run", {
+  summary: "Run the built-in agent, as server-sent events. Closing the stream cancels the run",
+  access: "owner",
+  body: strictObject({
+    brief: z.enum(["work", "adversary"]).default("work").describe("adversary: simulator or sandbox only."),
+    incidentId: incidentId.describe("Keeps the run to this incident."),
+  }),
+  // An operator funds and replaces transfers.
+  loosens: {
+    action: "run the payout agent",
+    when: ({ runtime }) => runtime.config.payoutAgent.authority === "operator",
   },
-  async ({ caller, runtime, body, request }) => {
+  async handle({ caller, runtime, body, request }) {
     const run = await beginRun(runtime, body.brief, body.incidentId, caller.id);
     return eventStream(streamOf(runtime, run, request.signal));
   },
-);
+});
 
-export const getRun = route(
-  {
-    method: "GET",
-    path: "/api/payouts/agent/run",
-    summary: "The agent's latest run, step by step",
-    access: "viewer",
-    query: strictObject({ incidentId }),
-  },
-  async ({ runtime, query }) => ({ run: (await latestTranscript(requirePayouts(runtime), query.incidentId)) ?? null }),
-);
+export const getRun = route("GET /api/payouts/agent/run", {
+  summary: "The agent's latest run, step by step",
+  access: "viewer",
+  query: strictObject({ incidentId }),
+  handle: async ({ runtime, query }) => ({
+    run: (await latestTranscript(requirePayouts(runtime), query.incidentId)) ?? null,
+  }),
+});
 
-export const deleteRun = route(
-  {
-    method: "DELETE",
-    path: "/api/payouts/agent/run",
-    summary: "Stop the agent at its next step",
-    access: "operator",
-    loosens: false,
-  },
-  async ({ runtime }) => ({ stopping: await askToStop(requirePayouts(runtime)) }),
-);
+export const deleteRun = route("DELETE /api/payouts/agent/run", {
+  summary: "Stop the agent at its next step",
+  access: "operator",
+  loosens: false,
+  handle: async ({ runtime }) => ({ stopping: await askToStop(requirePayouts(runtime)) }),
+});

@@ -47,70 +47,51 @@ function action<Body>(
   { summary, body, loosens, access = "owner" }: ActionSpec<Body>,
   run: (payouts: PayoutsRuntime, id: string, body: Body, actor: string) => Promise<Assessment>,
 ): Route {
-  const path = `/api/payouts/incidents/:id/${name}` as "/api/payouts/incidents/:id/action";
-  const spec = { method: "POST", path, summary, access, body } as const;
-  return route(
-    { ...spec, loosens: loosens && { action: summary } },
-    async ({ runtime, caller, params: { id }, body }) =>
+  return route(`POST /api/payouts/incidents/:id/${name}` as "POST /api/payouts/incidents/:id/action", {
+    summary,
+    access,
+    body,
+    loosens: loosens && { action: summary },
+    handle: async ({ runtime, caller, params: { id }, body }) =>
       actionReply(await run(requirePayouts(runtime), id, body, caller.id)),
-  );
+  });
 }
 
-export const getIncident = route(
-  {
-    method: "GET",
-    path: "/api/payouts/incidents/:id",
-    summary: "An incident with its decision, attempts and history",
-    access: "viewer",
-    query: strictObject({ before: z.coerce.number().int().positive().optional() }),
-  },
-  ({ runtime, params, query }) => readIncident(requirePayouts(runtime), params.id, query.before),
-);
+export const getIncident = route("GET /api/payouts/incidents/:id", {
+  summary: "An incident with its decision, attempts and history",
+  access: "viewer",
+  query: strictObject({ before: z.coerce.number().int().positive().optional() }),
+  handle: ({ runtime, params, query }) => readIncident(requirePayouts(runtime), params.id, query.before),
+});
 
-export const getCertificate = route(
-  {
-    method: "GET",
-    path: "/api/payouts/incidents/:id/certificate",
-    summary: "An incident's latest certificate",
-    access: "viewer",
-  },
-  ({ runtime, params }) => requireCertificate(runtime, params.id),
-);
+export const getCertificate = route("GET /api/payouts/incidents/:id/certificate", {
+  summary: "An incident's latest certificate",
+  access: "viewer",
+  handle: ({ runtime, params }) => requireCertificate(runtime, params.id),
+});
 
-export const postReviewReplacement = route(
-  {
-    method: "POST",
-    path: "/api/payouts/incidents/:id/review-replacement",
-    summary: "Review a replacement before approving it",
-    access: "owner",
-    loosens: false,
-  },
-  ({ runtime, params }) => reviewReplacement(requirePayouts(runtime), params.id),
-);
+export const postReviewReplacement = route("POST /api/payouts/incidents/:id/review-replacement", {
+  summary: "Review a replacement before approving it",
+  access: "owner",
+  loosens: false,
+  handle: ({ runtime, params }) => reviewReplacement(requirePayouts(runtime), params.id),
+});
 
-export const postReviewFunding = route(
-  {
-    method: "POST",
-    path: "/api/payouts/incidents/:id/review-funding",
-    summary: "Fetch a quote before approving a conversion",
-    access: "owner",
-    loosens: false,
-  },
-  ({ runtime, caller, params }) => reviewFunding(requirePayouts(runtime), params.id, caller.id),
-);
+export const postReviewFunding = route("POST /api/payouts/incidents/:id/review-funding", {
+  summary: "Fetch a quote before approving a conversion",
+  access: "owner",
+  loosens: false,
+  handle: ({ runtime, caller, params }) => reviewFunding(requirePayouts(runtime), params.id, caller.id),
+});
 
-export const postApproveReplacement = route(
-  {
-    method: "POST",
-    path: "/api/payouts/incidents/:id/approve-replacement",
-    summary: "Approve the reviewed replacement. One that needs a quorum waits for it (202)",
-    access: "owner",
-    body: answer,
-    loosens: { action: "Approve the reviewed replacement" },
-  },
-  ({ runtime, params, body, approval }) =>
+export const postApproveReplacement = route("POST /api/payouts/incidents/:id/approve-replacement", {
+  summary: "Approve the reviewed replacement. One that needs a quorum waits for it (202)",
+  access: "owner",
+  body: answer,
+  loosens: { action: "Approve the reviewed replacement" },
+  handle: ({ runtime, params, body, approval }) =>
     submitChange(runtime, { kind: "replacement", incidentId: params.id, ...body }, approval),
-);
+});
 
 export const postApproveFunding = action(
   "approve-funding",

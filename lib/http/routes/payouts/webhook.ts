@@ -23,19 +23,15 @@ export async function takeWebhook(
   return { outcome: await receiveDelivery(requirePayouts(runtime), delivery) };
 }
 
-export const postAirwallexWebhook = route(
-  {
-    method: "POST",
-    path: WEBHOOK_PATH,
-    summary: "Take a signed Airwallex webhook, as a hint to read the bank",
-    access: "open",
-    loosens: false,
-    raw: true,
-    maxBodyBytes: MAX_WEBHOOK_BYTES,
-    response: z.object({ outcome: z.string() }),
-  },
-  ({ runtime, request: { headers }, rawBody }) => {
+export const postAirwallexWebhook = route(`POST ${WEBHOOK_PATH}`, {
+  summary: "Take a signed Airwallex webhook, as a hint to read the bank",
+  access: "open",
+  loosens: false,
+  raw: true,
+  maxBodyBytes: MAX_WEBHOOK_BYTES,
+  response: z.object({ outcome: z.string() }),
+  handle({ runtime, request: { headers }, rawBody }) {
     checkSender(runtime, clientAddress(headers, runtime.config));
     return takeWebhook(runtime, headers, rawBody);
   },
-);
+});
