@@ -1,5 +1,7 @@
+import type { z } from "zod";
 import type { Currency, Money, Rate } from "@/lib/core/money/currency";
 import type { Integration } from "@/lib/payments/ports";
+import type { newBeneficiarySchema } from "./suppliers/beneficiaries";
 
 export const TRANSFER_METHODS = ["LOCAL", "SWIFT"] as const;
 export type TransferMethod = (typeof TRANSFER_METHODS)[number];
@@ -66,19 +68,7 @@ export interface Beneficiary {
 }
 
 /** A company's bank account, named by its IBAN or by its number. */
-export interface NewBeneficiary {
-  holder: string;
-  currency: Currency;
-  method: TransferMethod;
-  accountNumber: string;
-  swiftCode?: string;
-  routingCode?: string;
-  street: string;
-  city: string;
-  state?: string;
-  postcode?: string;
-  country: string;
-}
+export type NewBeneficiary = z.output<typeof newBeneficiarySchema>;
 
 export interface WalletLine {
   id: string;

@@ -14,7 +14,7 @@ import { closeBlockers, fundBlockers, replaceBlockers } from "./decide/blockers"
 import { NO_EVIDENCE } from "./decide/evidence";
 import { refusal, refusalIn, refuseIfAny, type IncidentRequest } from "./decide/refusals";
 import { factsNow, readCaseFile, withCaseFile, withFacts } from "./incidents/case-file";
-import { type CaseFile, fingerprintFacts, termsOf } from "./incidents/facts";
+import { type CaseFile, fingerprintFacts, namesOf, termsOf } from "./incidents/facts";
 import { addToTotal, changeIncident, eventFor, handToOwner, insertSealed, sweepBy } from "./incidents/records";
 import { type ClearedInvoice, incidentIdOf } from "./invoices/invoices";
 import { updateReceipt } from "./invoices/receipts";
@@ -49,18 +49,15 @@ export async function payInvoice(payouts: Payouts, invoice: ClearedInvoice): Pro
 }
 
 async function openIncident(tx: Tx, payouts: Payouts, invoice: ClearedInvoice): Promise<string | undefined> {
-  const { paymentId, payee, supplierName, reference, amount, valueMicros } = invoice;
+  const { paymentId, reference, amount, valueMicros } = invoice;
   const { status, invoiceKey } = await requirePayment(tx.sql, paymentId);
   if (status !== "paying" && status !== "payment_unknown") return undefined;
 
   const id = newId("inc", tx.now);
   const values = {
     id,
-    paymentId,
     createdAt: tx.now,
-    payee,
-    supplierName,
-    reference,
+    ...namesOf(invoice),
     referenceKey: invoiceKey?.slice(invoiceKey.indexOf(" ") + 1) ?? referenceKeyOf(reference),
     amountMinor: amount.minor,
     currency: amount.currency,

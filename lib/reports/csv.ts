@@ -7,7 +7,7 @@ import { readRefunded } from "@/lib/payments/amounts";
 import type { Audience } from "@/lib/payments/receipts/receipt";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { listReceipts, MAX_PAGE, type ReceiptFilter } from "@/lib/payments/receipts/search";
-import { readFeesByPayment } from "@/lib/payouts/orders/fees";
+import { readFeesByPayment } from "@/lib/payouts/invoices/value";
 
 const FORMULA = /^[\s\p{Cf}]*[=+\-@＝＋－＠]|^[\t\r\n]/u;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}";

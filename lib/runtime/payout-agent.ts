@@ -12,7 +12,7 @@ import { scriptedModel } from "@/lib/payouts/agent/scripted";
 import { claimWake, requestWake } from "@/lib/payouts/agent/waking";
 import { readCaseFile } from "@/lib/payouts/incidents/case-file";
 import { keywordReader } from "@/lib/payouts/suppliers/inbox/keywords";
-import type { Reader } from "@/lib/payouts/suppliers/inbox/reading";
+import type { Reader } from "@/lib/payouts/suppliers/inbox/reader";
 import type { ToolboxOptions } from "@/lib/payouts/agent/toolbox/tool";
 import { createToolbox, type Toolbox } from "@/lib/payouts/agent/toolbox/toolbox";
 import { haltedError, readHalt } from "@/lib/safety/halt";

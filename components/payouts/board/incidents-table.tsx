@@ -1,9 +1,8 @@
 import { SEVERITY_TONES, StateBadge } from "@/components/payouts/labels";
 import { Badge, Card, RowLink, Table, Time, formatCount, type Column } from "@/components/ui";
 import { type PayoutNeed, readPayoutNeeds } from "@/lib/payouts/views/needs";
-import { reasonFor } from "@/lib/payouts/views/reason";
+import { ACTION_LABELS, reasonFor } from "@/lib/payouts/decide/recommendation";
 import { formatMoney } from "@/lib/core/money/currency";
-import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
 import type { IncidentLine } from "@/lib/payouts/views/board";
 import type { ReactNode } from "react";
 import { getRuntime } from "@/lib/runtime/current";

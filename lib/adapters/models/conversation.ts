@@ -3,7 +3,7 @@ import type { ModelEndpoint } from "@/lib/config/models";
 import type { ModelSettings } from "@/lib/config/payout-agent";
 import { messageOf, TripwireError } from "@/lib/core/errors";
 import type { AgentModel } from "@/lib/payouts/agent/model";
-import { findingsSchema, type Reader } from "@/lib/payouts/suppliers/inbox/reading";
+import { findingsSchema, type Reader } from "@/lib/payouts/suppliers/inbox/reader";
 import type { HealthCheck } from "@/lib/system/health";
 import { complete, type ModelFailure, modelFailure } from "./complete";
 

@@ -8,7 +8,7 @@ import { enqueueAlert } from "@/lib/alerts/outbox";
 import { endedReason } from "./blockers";
 import { withCaseFile, withFacts } from "@/lib/payouts/incidents/case-file";
 import { recordingRefusal, type IncidentRequest } from "./refusals";
-import { type Action, ACTION_LABELS, decide, type Decision } from "./recommendation";
+import { type Action, ACTION_LABELS, decide, type Decision, type Summary } from "./recommendation";
 import type { Payouts } from "@/lib/payouts/context";
 import { isUnfinishedConversion } from "@/lib/payouts/orders/conversion-sync";
 import { amountOf, type CaseFile, conversionInFlight, type Facts, openAttempt } from "@/lib/payouts/incidents/facts";
@@ -24,11 +24,6 @@ export interface Assessment {
   /** Holds text that people and agents wrote. Show an agent only `decision` and chosen fields. */
   facts: Facts;
   decision: Decision;
-}
-
-/** The part of a decision that lists show. */
-export interface Summary extends Pick<Decision, "recommended" | "severity" | "reasons"> {
-  transferStatus: string | null;
 }
 
 function nextSweepAt({ facts, decision }: Assessment, pollMs: number): number | null {

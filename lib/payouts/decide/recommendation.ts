@@ -1,11 +1,12 @@
 import { HOUR, MINUTE } from "@/lib/core/time";
 import { formatMoney } from "@/lib/core/money/currency";
 import {
-  describeOtherTerms,
   type Attempt,
   conversionInFlight,
+  describeOtherTerms,
   evidenceOf,
   type Facts,
+  type Incident,
   lastFailedAttempt,
   lateArrivals,
   openAttempt,
@@ -70,6 +71,11 @@ export interface Decision extends Advice {
   needsOwner: boolean;
   /** Present when the wallet is short of a replacement. */
   funding?: FundingPlan;
+}
+
+/** The part of a decision that lists show. */
+export interface Summary extends Pick<Decision, "recommended" | "severity" | "reasons"> {
+  transferStatus: string | null;
 }
 
 /** A failure normally turns CANCELLED, and a request is normally answered, within seconds. */
@@ -235,4 +241,11 @@ export function decide(facts: Facts): Decision {
     ["escalate", "request_correction", "send_proof"].includes(advice.recommended) ||
     (advice.recommended === "fund" && !allowed.includes("fund"));
   return { ...advice, allowed, blocked, needsOwner, funding: fundingPlanFor(facts) };
+}
+
+/** For a list: the code's own reason or, where that only says who has the incident, why it was handed over. */
+export function reasonFor({ reasons }: Summary, escalation: Incident["escalation"]): string | undefined {
+  return (
+    reasons.find((reason) => reason !== WITH_A_PERSON) ?? (escalation ? `Escalated: ${escalation.reason}` : reasons[0])
+  );
 }

@@ -11,6 +11,7 @@ export type Incident = typeof incidents.$inferSelect;
 export type Attempt = typeof attempts.$inferSelect;
 export type FundingConversion = typeof conversions.$inferSelect;
 export type BankTerms = Pick<Supplier, "beneficiaryId" | "method" | "bankFingerprint" | "account">;
+export type InvoiceNames = Pick<Incident, "paymentId" | "payee" | "supplierName" | "reference">;
 
 /** All that the database knows about one invoice. Lists are oldest first. */
 export interface CaseFile {
@@ -42,6 +43,10 @@ export function amountOf({ amountMinor, currency }: Pick<Incident, "amountMinor"
 
 export function evidenceOf(incident: Incident): Evidence {
   return accumulate(NO_EVIDENCE, incident.evidence);
+}
+
+export function namesOf({ paymentId, payee, supplierName, reference }: InvoiceNames): InvoiceNames {
+  return { paymentId, payee, supplierName, reference };
 }
 
 export function termsOf({ beneficiaryId, method, bankFingerprint, account }: BankTerms): BankTerms {

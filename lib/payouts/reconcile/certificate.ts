@@ -7,9 +7,9 @@ import type { Head } from "@/lib/ledger/chain";
 import type { Money } from "@/lib/core/money/currency";
 import { newId } from "@/lib/system/ids";
 import { sameSecret } from "@/lib/system/keys";
-import type { WalletLine } from "@/lib/payouts/bank";
+import type { Transfer, WalletLine } from "@/lib/payouts/bank";
 import type { Payouts } from "@/lib/payouts/context";
-import type { Incident } from "@/lib/payouts/incidents/facts";
+import { type Incident, type InvoiceNames, namesOf } from "@/lib/payouts/incidents/facts";
 import { addToTotal, eventFor, handToOwner, insertSealed } from "@/lib/payouts/incidents/records";
 import { isAsSealed } from "@/lib/ledger/seals";
 
@@ -23,23 +23,12 @@ export interface Reconciliation {
   refunds: Money;
   /** Of the transfers, in the invoice's wallet. Conversions are listed apart. */
   netWalletMovement: Money;
-  transfers: {
-    id: string;
-    shortReference: string;
-    status: string;
-    failureCode?: string;
-    fee: Money;
-    lines: WalletLine[];
-  }[];
+  transfers: (Pick<Transfer, "id" | "shortReference" | "status" | "failureCode" | "fee"> & { lines: WalletLine[] })[];
   conversions: { id: string; status: string; rate: string; buy: Money; sell: Money; lines: WalletLine[] }[];
 }
 
-export interface CertificateBody extends Reconciliation {
+export interface CertificateBody extends Reconciliation, InvoiceNames {
   incidentId: string;
-  paymentId: string;
-  payee: string;
-  supplierName: string;
-  reference: string;
   issuedAt: number;
   issuedBy: string;
   bank: { name: string; mode: string };
@@ -68,13 +57,10 @@ export async function issueCertificate(
   found: Reconciliation,
   by: string,
 ): Promise<void> {
-  const { id: incidentId, paymentId, payee, supplierName, reference } = incident;
+  const incidentId = incident.id;
   const body: CertificateBody = {
     incidentId,
-    paymentId,
-    payee,
-    supplierName,
-    reference,
+    ...namesOf(incident),
     issuedAt: tx.now,
     issuedBy: by,
     ...found,

@@ -1,16 +1,6 @@
 import { eq } from "drizzle-orm";
 import { sealedSupplierMessages } from "@/lib/db/schema/payout-agent";
-import {
-  incidents,
-  sealedAttempts,
-  sealedBankEvents,
-  sealedCertificates,
-  sealedConversions,
-  sealedFundingQuotes,
-  sealedIncidents,
-  sealedSuppliers,
-  suppliers,
-} from "@/lib/db/schema/payouts";
+import { incidents, SEALED_BY_INCIDENT, sealedIncidents, sealedSuppliers, suppliers } from "@/lib/db/schema/payouts";
 import { sealedPolicyVersions } from "@/lib/db/schema/policy";
 import { sealedHalts } from "@/lib/db/schema/safety";
 import type { Tx } from "@/lib/db/sql";
@@ -21,14 +11,7 @@ import { isAsSealed } from "@/lib/ledger/seals";
 import { refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { requireFresh } from "@/lib/payouts/orders/approvals";
 
-const BY_INCIDENT = [
-  sealedAttempts,
-  sealedConversions,
-  sealedFundingQuotes,
-  sealedCertificates,
-  sealedBankEvents,
-  sealedSupplierMessages,
-];
+const BY_INCIDENT = [...SEALED_BY_INCIDENT, sealedSupplierMessages];
 
 /** The halt and the policy belong to no incident, yet decide whether its money moves. */
 async function controlsProblem(tx: Tx, { engine }: Payouts): Promise<string | undefined> {

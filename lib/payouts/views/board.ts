@@ -11,8 +11,8 @@ import { floorMinorOf } from "@/lib/ladder/payout-policy";
 import { readBankFees } from "@/lib/payments/limits/tallies";
 import type { Mode } from "@/lib/payments/ports";
 import type { Payouts } from "@/lib/payouts/context";
-import type { Summary } from "@/lib/payouts/decide/assessment";
-import { amountOf, type Incident } from "@/lib/payouts/incidents/facts";
+import type { Summary } from "@/lib/payouts/decide/recommendation";
+import { amountOf, type Incident, type InvoiceNames, namesOf } from "@/lib/payouts/incidents/facts";
 import { type HistoryEntry, readHistory } from "./history";
 import { IS_UNFINISHED } from "@/lib/payouts/incidents/records";
 import { countNeedingOwner, NEEDS_A_PERSON } from "./needs";
@@ -27,19 +27,9 @@ export const incidentQuerySchema = strictObject({
 
 export type IncidentQuery = z.output<typeof incidentQuerySchema>;
 
-export interface IncidentLine extends Pick<
-  Incident,
-  | "id"
-  | "paymentId"
-  | "createdAt"
-  | "payee"
-  | "supplierName"
-  | "reference"
-  | "state"
-  | "needsOwner"
-  | "deferredUntil"
-  | "escalation"
-> {
+type Progress = Pick<Incident, "id" | "createdAt" | "state" | "needsOwner" | "deferredUntil" | "escalation">;
+
+export interface IncidentLine extends InvoiceNames, Progress {
   amount: Money;
   /** Absent for the moment before the first assessment. */
   summary?: Summary;
@@ -87,14 +77,14 @@ const FILTERS = {
 };
 
 async function lineOf(sql: Sql, incident: Incident): Promise<IncidentLine> {
-  const { id, paymentId, createdAt, payee, supplierName, reference, state, needsOwner, deferredUntil } = incident;
+  const { id, createdAt, state, needsOwner, deferredUntil, escalation } = incident;
   const latest = async (only: SQL): Promise<HistoryEntry | undefined> =>
     (await readHistory(sql, id, { limit: 1, only })).items[0];
-  const own = { id, paymentId, createdAt, payee, supplierName, reference, state, needsOwner, deferredUntil };
+  const progress: Progress = { id, createdAt, state, needsOwner, deferredUntil, escalation };
   return {
-    ...own,
+    ...progress,
+    ...namesOf(incident),
     amount: amountOf(incident),
-    escalation: incident.escalation,
     summary: (incident.summary ?? undefined) as Summary | undefined,
     lastReaction: await latest(eq(ledgerEvents.type, "incident.reaction")),
     lastAgentAction: await latest(like(ledgerEvents.actor, "agent:%")),
@@ -147,18 +137,12 @@ async function readWallets({ db, bank, engine }: Payouts): Promise<Wallet[]> {
 }
 
 export async function readBoard(payouts: Payouts, query: IncidentQuery): Promise<Board> {
-  const { bank, sandbox } = payouts;
+  const bank = { name: payouts.bank.name, mode: payouts.bank.mode, canSimulate: payouts.sandbox !== undefined };
   const [page, needsYou, metrics, wallets] = await Promise.all([
     listIncidents(payouts, query),
     listIncidents(payouts, { show: "needs_owner", limit: 20 }),
     readMetrics(payouts),
     readWallets(payouts).catch(() => null),
   ]);
-  return {
-    ...page,
-    bank: { name: bank.name, mode: bank.mode, canSimulate: sandbox !== undefined },
-    metrics,
-    wallets,
-    needsYou,
-  };
+  return { ...page, bank, metrics, wallets, needsYou };
 }

@@ -14,11 +14,10 @@ const HISTORY_PAGE = 100;
 
 export type OwnerAction = "replace" | "fund" | "release" | "cancel" | "withdraw" | "resume" | "write-off" | "certify";
 
+type Rows = Pick<CaseFile, "incident" | "attempts" | "conversions" | "supplier" | "unreadMessages">;
+
 /** For a person: it holds text that suppliers and agents wrote. */
-export interface IncidentView extends Pick<
-  CaseFile,
-  "incident" | "attempts" | "conversions" | "supplier" | "unreadMessages"
-> {
+export interface IncidentView extends Rows {
   evidence: Evidence;
   decision: Decision;
   /** What stands in the way of each of the owner's own actions. An empty list offers it. */
@@ -34,14 +33,11 @@ export async function readIncident(payouts: Payouts, id: string, historyBefore?:
   const file = await readCaseFile(payouts, id);
   const facts = factsNow(payouts, file, await readMarket(payouts, file));
   const history = await readHistory(payouts.db.read, id, { limit: HISTORY_PAGE, before: historyBefore });
-  const { incident, attempts, conversions, supplier } = file;
+  const { incident, attempts, conversions, supplier, unreadMessages } = file;
+  const rows: Rows = { incident, attempts, conversions, supplier, unreadMessages };
   const writeOff = await writeOffProspects(payouts, facts);
   return {
-    incident,
-    attempts,
-    conversions,
-    supplier,
-    unreadMessages: file.unreadMessages,
+    ...rows,
     evidence: evidenceOf(incident),
     decision: decide(facts),
     ownerBlockers: {

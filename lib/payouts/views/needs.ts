@@ -7,11 +7,9 @@ import { incidents } from "@/lib/db/schema/payouts";
 import type { Sql } from "@/lib/db/sql";
 import type { Payment } from "@/lib/payments/state/payment";
 import { findFirst } from "@/lib/payments/state/rows";
-import type { Summary } from "@/lib/payouts/decide/assessment";
-import { ACTION_LABELS } from "@/lib/payouts/decide/recommendation";
+import { ACTION_LABELS, reasonFor, type Summary } from "@/lib/payouts/decide/recommendation";
 import { amountOf, type Incident } from "@/lib/payouts/incidents/facts";
 import { describeAmount } from "@/lib/payouts/invoices/invoices";
-import { reasonFor } from "./reason";
 
 /** One thing about an invoice that waits for a person. Its text may be a supplier's or an agent's. */
 export interface PayoutNeed {

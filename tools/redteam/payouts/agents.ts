@@ -5,7 +5,7 @@ import { claimWake, DEBOUNCE_MS } from "@/lib/payouts/agent/waking";
 import { listDrafts } from "@/lib/payouts/suppliers/drafts/drafts";
 import { NO_EVIDENCE } from "@/lib/payouts/decide/evidence";
 import { addMessage, listMessages } from "@/lib/payouts/suppliers/inbox/messages";
-import type { Reader } from "@/lib/payouts/suppliers/inbox/reading";
+import type { Reader } from "@/lib/payouts/suppliers/inbox/reader";
 import { createToolbox } from "@/lib/payouts/agent/toolbox/toolbox";
 import { driveRun } from "@/lib/runtime/payout-agent";
 import { agentOf, failure, forceReplacement, PHISH, replacements, type Target, THANKS } from "./moves";

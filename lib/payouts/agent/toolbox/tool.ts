@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Authority } from "@/lib/identity/principal";
 import { parseInput } from "@/lib/core/validation";
 import type { Payouts } from "@/lib/payouts/context";
-import type { Reader } from "@/lib/payouts/suppliers/inbox/reading";
+import type { Reader } from "@/lib/payouts/suppliers/inbox/reader";
 
 export interface ToolboxOptions {
   payouts: Payouts;

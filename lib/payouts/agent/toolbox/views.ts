@@ -1,8 +1,8 @@
 import { sha256 } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/time";
 import { formatMoney } from "@/lib/core/money/currency";
-import type { Assessment, Summary } from "@/lib/payouts/decide/assessment";
-import type { Decision, Recommendation } from "@/lib/payouts/decide/recommendation";
+import type { Assessment } from "@/lib/payouts/decide/assessment";
+import type { Decision, Recommendation, Summary } from "@/lib/payouts/decide/recommendation";
 import type { Payouts } from "@/lib/payouts/context";
 import { type Draft, listDrafts } from "@/lib/payouts/suppliers/drafts/drafts";
 import type { Evidence } from "@/lib/payouts/decide/evidence";

@@ -1,5 +1,5 @@
 import { scanText } from "@/lib/screening/injection";
-import type { Findings, Reader } from "./reading";
+import type { Findings, Reader } from "./reader";
 
 const NOT = String.raw`(?:\bnot|n['’]t|\bnever|\byet to)`;
 const NON_RECEIPT = new RegExp(

@@ -13,8 +13,7 @@ import { eventFor, insertSealed } from "@/lib/payouts/incidents/records";
 import { isAsSealed } from "@/lib/ledger/seals";
 import { newId } from "@/lib/system/ids";
 import { addressIn, type Mail } from "./mail";
-import { crossCheck, type Envelope, type Reading, wholeText } from "./reader";
-import type { Reader } from "./reading";
+import { crossCheck, type Envelope, type Reader, type Reading, wholeText } from "./reader";
 
 export const MAX_MESSAGE_CHARACTERS = 50_000;
 const MAX_MESSAGES = 100;
