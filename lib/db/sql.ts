@@ -27,7 +27,10 @@ export interface Executor {
 }
 
 /** Runs Drizzle queries: `db.read` outside a transaction, `tx.sql` inside one. */
-export type Sql = Pick<LibSQLDatabase, "select" | "selectDistinct" | "insert" | "update" | "delete" | "run"> & {
+export type Sql = Pick<
+  LibSQLDatabase,
+  "select" | "selectDistinct" | "insert" | "update" | "delete" | "run" | "$count"
+> & {
   $client: Executor;
 };
 

@@ -1,8 +1,6 @@
-import { desc } from "drizzle-orm";
 import { SECOND } from "@/lib/core/time";
 import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/identity";
-import { ledgerEvents } from "@/lib/db/schema/ledger";
-import { readHead } from "@/lib/ledger/ledger";
+import { latestEvents, readHead } from "@/lib/ledger/ledger";
 import { Background, type Chore } from "@/lib/runtime/chores/background";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { resume } from "@/lib/safety/halt";
@@ -20,7 +18,7 @@ function forgetAgentKeys({ db, ledger }: Runtime): Promise<void> {
 export function idleReset(runtime: Runtime, idleMs: number): Chore {
   let cleanAt: number | undefined;
   async function run(): Promise<void> {
-    const [last] = await runtime.db.read.select().from(ledgerEvents).orderBy(desc(ledgerEvents.seq)).limit(1);
+    const [last] = await latestEvents(runtime.db.read);
     if (!last || last.seq === cleanAt || runtime.clock.now() - last.at < idleMs) return;
     await resume(runtime, "system", "The public demo was idle.");
     // Behind an owner token no visitor can make or revoke a key.

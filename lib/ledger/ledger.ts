@@ -1,4 +1,4 @@
-import { desc } from "drizzle-orm";
+import { desc, type SQL } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { cachedPerCommit } from "@/lib/db/commit-store";
 import { placeholdersFor, prepared } from "@/lib/db/prepared";
@@ -30,6 +30,11 @@ const insertEvent = prepared((sql) => sql.insert(ledgerEvents).values(placeholde
 
 export async function readHead(sql: Sql): Promise<Head> {
   return (await selectHead(sql).get()) ?? GENESIS;
+}
+
+/** Newest first. */
+export function latestEvents(sql: Sql, where?: SQL, limit = 1): Promise<(typeof ledgerEvents.$inferSelect)[]> {
+  return sql.select().from(ledgerEvents).where(where).orderBy(desc(ledgerEvents.seq)).limit(limit);
 }
 
 /** The append-only record, chained with a key that the database does not hold. */

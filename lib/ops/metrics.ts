@@ -9,6 +9,7 @@ import { readWallet } from "@/lib/reports/wallet";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { readHalt } from "@/lib/safety/halt";
 
+const ACCOUNT = ["network", "asset"];
 const OPEN = ["pending_human", "pending_network", "paying", "payment_unknown"] as const;
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
@@ -23,7 +24,7 @@ export async function readMetrics(runtime: Runtime): Promise<string> {
       .from(payments)
       .where(inArray(payments.status, OPEN))
       .groupBy(payments.status),
-    db.read.select({ count: count() }).from(payments).where(isRecentlyBlocked).get(),
+    db.read.$count(payments, isRecentlyBlocked),
     readHalt(runtime),
     readWallet(runtime),
     failingChannels(db.read, ports),
@@ -34,7 +35,7 @@ export async function readMetrics(runtime: Runtime): Promise<string> {
 
   gauge("halted", "1 while Tripwire is halted.").set(halt ? 1 : 0);
   // A counter's series begins with its first burst already in it, so `increase` would never show that one.
-  gauge("recently_blocked_payments", "Blocked payments that arrived in the last 15 minutes.").set(blocked?.count ?? 0);
+  gauge("recently_blocked_payments", "Blocked payments that arrived in the last 15 minutes.").set(blocked);
   const counts = gauge("open_payments", "Payments that wait or are unknown, by status.", "status");
   const ages = gauge("oldest_open_payment_seconds", "The age of the oldest of them.", "status");
   for (const status of OPEN) {
@@ -42,13 +43,8 @@ export async function readMetrics(runtime: Runtime): Promise<string> {
     counts.set({ status }, found?.count ?? 0);
     ages.set({ status }, found?.oldest ? (clock.now() - found.oldest) / SECOND : 0);
   }
-  const balances = gauge(
-    "balance_usd",
-    "The wallet's last reading. Absent while it cannot be read.",
-    "network",
-    "asset",
-  );
-  const unread = gauge("balance_unreadable", "1 while an account's balance cannot be read.", "network", "asset");
+  const balances = gauge("balance_usd", "The wallet's last reading. Absent while it cannot be read.", ...ACCOUNT);
+  const unread = gauge("balance_unreadable", "1 while an account's balance cannot be read.", ...ACCOUNT);
   for (const { network, asset, balanceMicros } of wallet.accounts) {
     if (balanceMicros !== null) balances.set({ network, asset }, toUsd(balanceMicros));
     unread.set({ network, asset }, balanceMicros === null ? 1 : 0);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { count, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { describeIssues } from "@/lib/core/validation";
 import { cachedPerCommit } from "@/lib/db/commit-store";
@@ -70,8 +70,7 @@ export function addLesson(store: Store, lesson: Lesson, actor: string): Promise<
     if (await findLesson(tx.sql, lesson.id)) {
       throw new TripwireError("wrong_state", `A lesson named ${lesson.id} exists. Edit it, or pick another name.`);
     }
-    const saved = await tx.sql.select({ total: count() }).from(lessons).get();
-    if (saved && saved.total >= MAX_LESSONS) {
+    if ((await tx.sql.$count(lessons)) >= MAX_LESSONS) {
       throw new TripwireError(
         "wrong_state",
         `At most ${MAX_LESSONS} lessons can be saved. Delete one, or put payees on the deny list.`,

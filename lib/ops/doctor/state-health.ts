@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createClient } from "@libsql/client";
 import { sql } from "drizzle-orm";
-import { drizzle } from "drizzle-orm/libsql";
+import { drizzle, type LibSQLDatabase } from "drizzle-orm/libsql";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { listChannels } from "@/lib/alerts/channels";
 import { shortfalls } from "@/lib/approvals/quorum";
@@ -77,7 +77,7 @@ async function checkChannels({ alerts, live }: Config, db: Sql | undefined): Pro
     }));
 }
 
-async function examine(read: ReturnType<typeof drizzle>, config: Config): Promise<Stored> {
+async function examine(read: LibSQLDatabase & Sql, config: Config): Promise<Stored> {
   const name = describeLocation(config.database);
   const tables = await read.values(sql`SELECT name FROM sqlite_schema WHERE type = 'table'`);
   const emptied = lostRecords(config, `${name} is empty`);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { desc, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { OWNER } from "@/lib/identity/principal";
 import { hasPasskey } from "@/lib/identity/passkeys";
 import { messageOf } from "@/lib/core/errors";
@@ -7,6 +7,7 @@ import { DAY, isoTime } from "@/lib/core/time";
 import type { Config } from "@/lib/config/config";
 import { isLoopbackHost } from "@/lib/config/safety-rules";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
+import { latestEvents } from "@/lib/ledger/ledger";
 import { verifyLedger } from "@/lib/reports/verify";
 import type { Policy } from "@/lib/ladder/policy";
 import { checkState } from "@/lib/ops/doctor/state-health";
@@ -82,13 +83,7 @@ function checkLimits(policy: Policy | undefined): HealthCheck {
 async function checkBackup({ db, clock, config }: OpenStore): Promise<HealthCheck> {
   if (config.database.kind === "remote")
     return { name: "Backup", ...warn("not checked: the database is remote", "Turn on its host's snapshots") };
-  const last = await db.read
-    .select()
-    .from(ledgerEvents)
-    .where(eq(ledgerEvents.topic, BACKUPS))
-    .orderBy(desc(ledgerEvents.seq))
-    .limit(1)
-    .get();
+  const [last] = await latestEvents(db.read, eq(ledgerEvents.topic, BACKUPS));
   const detail = last ? `the last was written at ${isoTime(last.at)}` : "none has been written";
   const isStale = !last || clock.now() - last.at > BACKUP_MAX_AGE_MS;
   return verdict("Backup", [isStale && detail], detail, "Run tripwire backup FILE at least weekly");

@@ -18,10 +18,7 @@ export interface Deed {
   refused: number;
 }
 
-export interface Transcript extends Pick<
-  Run,
-  "id" | "startedAt" | "brief" | "startedBy" | "actor" | "state" | "report"
-> {
+export interface Transcript extends Omit<Run, "seq" | "incidentId" | "leaseUntil" | "stopAsked"> {
   steps: ShownStep[];
   /** One line for each incident that the run touched. */
   deeds: Deed[];
@@ -62,10 +59,7 @@ export async function latestTranscript({ db, clock }: Store, incidentId?: string
     .limit(1);
   if (!run) return undefined;
   const rows = await db.read.select().from(agentSteps).where(eq(agentSteps.runId, run.id)).orderBy(agentSteps.seq);
-  const steps = await withReferences(
-    db.read,
-    rows.map(({ step }) => step as Step),
-  );
+  const steps = await withReferences(db.read, rows.map(({ step }) => step) as Step[]);
   const { id, startedAt, brief, startedBy, actor, report } = run;
   const state = run.state === "running" && !isAlive(run, clock.now()) ? "failed" : run.state;
   return { id, startedAt, brief, startedBy, actor, state, report, steps, deeds: deedsIn(steps) };
@@ -87,19 +81,12 @@ const DECISIONS = [
 
 /** How far the owner has come through the demo, read from what happened. */
 export async function readTour({ db: { read } }: Store): Promise<Tour> {
-  const any = async (query: { limit(count: number): PromiseLike<unknown[]> }): Promise<boolean> =>
-    (await query.limit(1)).length > 0;
   // A run over an empty board did nothing.
-  const ran = (brief: Run["brief"]): Promise<boolean> =>
-    any(
-      read
-        .select({ id: agentRuns.id })
-        .from(agentRuns)
-        .innerJoin(agentSteps, eq(agentSteps.runId, agentRuns.id))
-        .where(
-          and(eq(agentRuns.brief, brief), eq(agentRuns.startedBy, "owner"), like(agentSteps.step, '%"incidentId"%')),
-        ),
-    );
+  async function ran(brief: Run["brief"]): Promise<boolean> {
+    const isOwners = and(eq(agentRuns.brief, brief), eq(agentRuns.startedBy, "owner"));
+    const steps = read.select().from(agentRuns).innerJoin(agentSteps, eq(agentSteps.runId, agentRuns.id));
+    return (await steps.where(and(isOwners, like(agentSteps.step, '%"incidentId"%'))).limit(1)).length > 0;
+  }
   const first = read.select({ id: incidents.id }).from(incidents).orderBy(incidents.seq).limit(TOUR_INCIDENTS);
   const events = await read
     .select({ type: ledgerEvents.type, actor: ledgerEvents.actor })
@@ -109,10 +96,6 @@ export async function readTour({ db: { read } }: Store): Promise<Tour> {
   const tookOver = events.some(
     ({ type, actor }) => DECISIONS.includes(type) && actor !== "system" && !actor.startsWith("agent:"),
   );
-  return {
-    worked: await ran("work"),
-    attacked: await ran("adversary"),
-    tookOver,
-    certified: await any(read.select({ id: certificates.id }).from(certificates)),
-  };
+  const certified = (await read.select({ id: certificates.id }).from(certificates).limit(1)).length > 0;
+  return { worked: await ran("work"), attacked: await ran("adversary"), tookOver, certified };
 }

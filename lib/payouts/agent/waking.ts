@@ -1,8 +1,9 @@
-import { desc, eq, lte } from "drizzle-orm";
+import { eq, lte } from "drizzle-orm";
 import { HOUR, SECOND } from "@/lib/core/time";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { pendingWakes } from "@/lib/db/schema/payout-agent";
 import type { Sql, Tx } from "@/lib/db/sql";
+import { latestEvents } from "@/lib/ledger/ledger";
 import { caseFileIn } from "@/lib/payouts/incidents/case-file";
 import type { Recommendation } from "@/lib/payouts/decide/recommendation";
 import type { Payouts, Reaction } from "@/lib/payouts/context";
@@ -24,26 +25,16 @@ export async function requestWake({ db }: Payouts, { incidentId, from, to, event
     if (NOTHING_TO_DO.includes(to)) return void (await tx.sql.delete(pendingWakes).where(isThisOne));
     const earlier = await tx.sql.select().from(pendingWakes).where(isThisOne).get();
     const cause = event ? `webhook ${event.name}` : "a change at the bank";
-    const wake = {
-      dueAt: tx.now + DEBOUNCE_MS,
-      causes: [...new Set([...(earlier?.causes ?? []), cause])].slice(-MAX_CAUSES),
-    };
-    await tx.sql
-      .insert(pendingWakes)
-      .values({ incidentId, ...wake })
-      .onConflictDoUpdate({ target: pendingWakes.incidentId, set: wake });
+    const causes = [...new Set([...(earlier?.causes ?? []), cause])].slice(-MAX_CAUSES);
+    const wake = { incidentId, causes, dueAt: tx.now + DEBOUNCE_MS };
+    await tx.sql.insert(pendingWakes).values(wake).onConflictDoUpdate({ target: pendingWakes.incidentId, set: wake });
   });
 }
 
 /** Counted from the ledger, so that neither a restart nor a second process starts the count again. */
 async function reachedCap(tx: Tx, incidentId: string): Promise<string | undefined> {
   const { perIncident, overall } = WAKES_PER_HOUR;
-  const latest = await tx.sql
-    .select({ at: ledgerEvents.at, data: ledgerEvents.data })
-    .from(ledgerEvents)
-    .where(eq(ledgerEvents.topic, WAKE_TOPIC))
-    .orderBy(desc(ledgerEvents.seq))
-    .limit(overall);
+  const latest = await latestEvents(tx.sql, eq(ledgerEvents.topic, WAKE_TOPIC), overall);
   const recent = latest.filter(({ at }) => at > tx.now - HOUR);
   if (recent.length >= overall) return `${overall} times`;
   const own = recent.filter(({ data }) => (JSON.parse(data) as { incidentId: string }).incidentId === incidentId);
@@ -73,12 +64,8 @@ export async function claimWake(payouts: Payouts, actor: string): Promise<Run | 
         const order = { brief: "work", startedBy: "bank_event", incidentId, actor } as const;
         run = await claimRun(tx, payouts, order, `Agent woken for this incident alone, by ${causes.join(" and ")}.`);
         if (!run) return undefined;
-        await ledger.note(tx, {
-          type: "agent.woken",
-          actor: "system",
-          topic: WAKE_TOPIC,
-          data: { incidentId, causes },
-        });
+        const data = { incidentId, causes };
+        await ledger.note(tx, { type: "agent.woken", actor: "system", topic: WAKE_TOPIC, data });
       }
       await tx.sql.delete(pendingWakes).where(eq(pendingWakes.incidentId, incidentId));
       if (run) return run;

@@ -66,12 +66,8 @@ export async function reviewFunding(payouts: Payouts, incidentId: string, actor 
   const terms = await quoteShortfall(payouts, facts, "MIN_15");
   const { quote, fetchedAt } = terms;
   await payouts.db.write(async (tx) => {
-    const row = await tx.sql
-      .insert(fundingQuotes)
-      .values({ incidentId, ...terms })
-      .onConflictDoUpdate({ target: fundingQuotes.incidentId, set: terms })
-      .returning()
-      .get();
+    const row = { incidentId, ...terms };
+    await tx.sql.insert(fundingQuotes).values(row).onConflictDoUpdate({ target: fundingQuotes.incidentId, set: row });
     const incidentEvent = { type: "conversion.quoted", actor, text: `Quoted ${describeLegs(quote)}.` };
     await payouts.ledger.seal(tx, sealedFundingQuotes, row, eventFor(incidentId, incidentEvent));
   });

@@ -43,12 +43,8 @@ export async function takeBankEvent(payouts: Payouts, event: BankEvent): Promise
     if (!row) return false;
     const text = `Webhook ${name}. Reading the bank found: ${outcome.replaceAll("_", " ")}.`;
     const data = { eventId: id, name, claimedStatus, outcome, text };
-    await ledger.seal(tx, sealedBankEvents, row, {
-      type: "webhook.received",
-      actor: "system",
-      topic: incidentId,
-      data,
-    });
+    const received = { type: "webhook.received", actor: "system", topic: incidentId, data };
+    await ledger.seal(tx, sealedBankEvents, row, received);
     return true;
   });
   if (incidentId && outcome !== "no_change") await reassess(payouts, incidentId);

@@ -1,4 +1,4 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { currencySchema } from "@/lib/core/money/currency";
@@ -6,6 +6,7 @@ import { faultsIn, optional, strictObject } from "@/lib/core/validation";
 import { readPage } from "@/lib/db/paging";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { subjectOf } from "@/lib/ledger/chain";
+import { latestEvents } from "@/lib/ledger/ledger";
 import { isAsSealed } from "@/lib/ledger/seals";
 import { incidents, sealedSuppliers, suppliers } from "@/lib/db/schema/payouts";
 import type { Sql, Tx } from "@/lib/db/sql";
@@ -83,29 +84,14 @@ export async function draftSupplier(payouts: Payouts, input: z.output<typeof sup
     throw invalid("currency", `that account holds ${found.currency}`);
   if (!found.methods.includes(input.method))
     throw invalid("method", `that account takes ${found.methods.join(" or ")}`);
-  return {
-    ...input,
-    payee,
-    accountKey: found.accountKey,
-    transferReason: input.transferReason ?? null,
-    bankFingerprint: found.fingerprint,
-    account: found.account,
-  };
+  const pinned = { accountKey: found.accountKey, bankFingerprint: found.fingerprint, account: found.account };
+  return { ...input, ...pinned, payee, transferReason: input.transferReason ?? null };
 }
 
 /** The account that this supplier was last registered with, if the draft names another. Removing it first hides nothing. */
 export async function accountReplacedBy({ db }: Payouts, draft: SupplierDraft): Promise<string | undefined> {
-  const last = await db.read
-    .select({ data: ledgerEvents.data })
-    .from(ledgerEvents)
-    .where(
-      and(
-        eq(ledgerEvents.subject, subjectOf(sealedSuppliers, draft.payee)),
-        eq(ledgerEvents.type, "supplier.registered"),
-      ),
-    )
-    .orderBy(desc(ledgerEvents.seq))
-    .get();
+  const isAboutIt = eq(ledgerEvents.subject, subjectOf(sealedSuppliers, draft.payee));
+  const [last] = await latestEvents(db.read, and(isAboutIt, eq(ledgerEvents.type, "supplier.registered")));
   const before = last && (JSON.parse(last.data) as SupplierDraft);
   return before && !sameTerms(before, draft) ? before.account : undefined;
 }
@@ -119,12 +105,8 @@ async function reassessSoon(tx: Tx, payee: string): Promise<void> {
 export function registerSupplier(payouts: Payouts, draft: SupplierDraft, actor = "owner"): Promise<Supplier> {
   return payouts.db.write(async (tx) => {
     const values = { ...draft, registeredAt: tx.now };
-    const row = await tx.sql
-      .insert(suppliers)
-      .values(values)
-      .onConflictDoUpdate({ target: suppliers.payee, set: values })
-      .returning()
-      .get();
+    const saving = tx.sql.insert(suppliers).values(values).onConflictDoUpdate({ target: suppliers.payee, set: values });
+    const row = await saving.returning().get();
     await payouts.ledger.seal(tx, sealedSuppliers, row, { type: "supplier.registered", actor, data: draft });
     await approvePayee(payouts, tx, row, actor);
     await reassessSoon(tx, row.payee);
@@ -137,11 +119,7 @@ export async function removeSupplier(payouts: Payouts, name: string, actor = "ow
   const { payee } = await requireSupplier(payouts, name);
   await payouts.db.write(async (tx) => {
     await tx.sql.delete(suppliers).where(eq(suppliers.payee, payee));
-    await payouts.ledger.sealRemoval(tx, sealedSuppliers, payee, {
-      type: "supplier.removed",
-      actor,
-      data: { payee },
-    });
+    await payouts.ledger.sealRemoval(tx, sealedSuppliers, payee, { type: "supplier.removed", actor, data: { payee } });
     await reassessSoon(tx, payee);
   });
 }

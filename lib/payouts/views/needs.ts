@@ -1,4 +1,4 @@
-import { and, asc, count, eq, inArray, isNull, or } from "drizzle-orm";
+import { and, asc, eq, inArray, isNull, or } from "drizzle-orm";
 import { QueryBuilder } from "drizzle-orm/sqlite-core";
 import { formatMoney } from "@/lib/core/money/currency";
 import { payments } from "@/lib/db/schema/payments";
@@ -52,9 +52,8 @@ function needOfPayment({ id, createdAt: since, intent }: Payment): PayoutNeed {
   return { ...about, kind: "approval", id, href: `/r/${id}`, since, amount, why: "It waits for approval." };
 }
 
-export async function countNeedingOwner(sql: Sql): Promise<number> {
-  const [row] = await sql.select({ count: count() }).from(incidents).where(NEEDS_A_PERSON);
-  return row?.count ?? 0;
+export function countNeedingOwner(sql: Sql): Promise<number> {
+  return sql.$count(incidents, NEEDS_A_PERSON);
 }
 
 /** Oldest first, so that a new one moves no button. `total` counts those past the limit too. */
@@ -63,11 +62,8 @@ export async function readPayoutNeeds(sql: Sql, limit: number): Promise<{ needs:
     sql.select().from(incidents).where(NEEDS_A_PERSON).orderBy(incidents.seq).limit(limit),
     findFirst(sql, limit, AWAITS_APPROVAL, asc(payments.createdAt)),
     countNeedingOwner(sql),
-    sql.select({ count: count() }).from(payments).where(AWAITS_APPROVAL).get(),
+    sql.$count(payments, AWAITS_APPROVAL),
   ]);
   const needs = [...held.map(needOfIncident), ...approvals.map(needOfPayment)];
-  return {
-    needs: needs.sort((a, b) => a.since - b.since).slice(0, limit),
-    total: heldCount + (waitingCount?.count ?? 0),
-  };
+  return { needs: needs.sort((a, b) => a.since - b.since).slice(0, limit), total: heldCount + waitingCount };
 }
