@@ -63,7 +63,7 @@ export const PAYOUTS: Mutation[] = [
     ],
   ),
   ...guardsIn("lib/payouts/incidents/owner-actions.ts", gateway, [
-    ["Release an attempt that could still land", "refuseIfAny(releaseBlockers(file, askedAt));", ""],
+    ["Release an attempt that could still land", "refuseIfAny(ownerBlockers(file, askedAt).release);", ""],
   ]),
   ...guardsIn("lib/payouts/decide/playbook.ts", commander, [
     [

@@ -17,6 +17,7 @@ const leases = leasesOn(agentRuns, "leaseUntil", LEASE_MS);
 
 export type Run = typeof agentRuns.$inferSelect;
 export type RunOrder = Pick<Run, "brief" | "startedBy" | "incidentId" | "actor">;
+type Ending = Pick<Run, "state" | "report">;
 
 /** A literal, so that the partial index serves it. */
 const IS_RUNNING = raw`${agentRuns.state} = 'running'`;
@@ -38,7 +39,7 @@ export function isAlive(run: Run | undefined, now: number): boolean {
   return (run?.leaseUntil ?? 0) > now;
 }
 
-async function endRun(tx: Tx, { ledger }: Store, id: string, ending: Pick<Run, "state" | "report">): Promise<void> {
+async function endRun(tx: Tx, { ledger }: Store, id: string, ending: Ending): Promise<void> {
   const report = ending.report?.replace(/[\0\p{Surrogate}]/gu, "") || null;
   const [row] = await tx.sql
     .update(agentRuns)
@@ -88,7 +89,7 @@ export async function conductRun(
   run: Run,
   agent: (signal: AbortSignal) => Promise<AgentOptions>,
   signals: AbortSignal[],
-): Promise<Pick<Run, "state" | "report">> {
+): Promise<Ending> {
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...signals]);
 
@@ -100,7 +101,7 @@ export async function conductRun(
     });
   }
 
-  async function loop(): Promise<Pick<Run, "state" | "report">> {
+  async function loop(): Promise<Ending> {
     const options = await agent(signal);
     async function onStep(step: Step): Promise<void> {
       await renew(step);

@@ -41,6 +41,10 @@ export function endedReason({ incident }: CaseFile): string | undefined {
   return incident.state === "withdrawn" ? "The invoice was withdrawn." : undefined;
 }
 
+export function withAPerson({ incident }: CaseFile): string | false {
+  return incident.state === "escalated" && WITH_A_PERSON;
+}
+
 function openAttemptReason(facts: Facts): string | undefined {
   const open = openAttempt(facts);
   if (!open) return undefined;
@@ -82,7 +86,7 @@ export function cautions(facts: Facts): string[] {
     facts.quorum !== undefined && `A transfer of this size needs ${facts.quorum} people to approve it.`,
     automatic >= policy.maxAutoReplacements &&
       `The policy allows ${policy.maxAutoReplacements} automatic replacements, and none is left.`,
-    incident.state === "escalated" && WITH_A_PERSON,
+    withAPerson(facts),
   );
 }
 
@@ -188,6 +192,6 @@ export function closeBlockers(facts: Facts): string[] {
     openAttempt(facts)?.state !== "paid" && NOT_PAID,
     ...looseEnds(facts),
     lateArrivals(facts).length > 0 && LATE_ARRIVAL,
-    facts.incident.state === "escalated" && WITH_A_PERSON,
+    withAPerson(facts),
   );
 }

@@ -34,11 +34,8 @@ async function read({ db, bank }: Payouts, file: CaseFile): Promise<MarketReadin
   const [conversion] = await db.read.select({ seq: max(conversions.seq) }).from(conversions);
   const seen = { attempt: attempt?.seq ?? 0, conversion: conversion?.seq ?? 0 };
   // Read before the wallets: money that lands in between is then counted twice, never missed.
-  const promised = await outflows(
-    db.read,
-    eq(attempts.state, "intent"),
-    inArray(conversions.state, ["intent", "booked"]),
-  );
+  const isUnsettled = inArray(conversions.state, ["intent", "booked"]);
+  const promised = await outflows(db.read, eq(attempts.state, "intent"), isUnsettled);
   const failed = lastFailedAttempt(file);
   const lines = failed?.transferId ? await bank.walletLines(failed.transferId) : [];
   const balances = less(await bank.balances(), promised);

@@ -31,6 +31,7 @@ import {
   replaceBlockers,
   unsettledMoney,
   WITH_A_PERSON,
+  withAPerson,
 } from "./blockers";
 import { disputesReceipt, fraudSigns } from "./evidence";
 import { describeShortfall, type FundingPlan } from "./funding-plan";
@@ -81,17 +82,13 @@ export interface Summary extends Pick<Decision, "recommended" | "severity" | "re
 /** A failure normally turns CANCELLED, and a request is normally answered, within seconds. */
 const STUCK_AFTER_MS = 30 * MINUTE;
 
-const escalate = (reasons: string[], severity: Severity = "warning"): Advice => ({
-  recommended: "escalate",
-  severity,
-  reasons,
-});
-const wait = (reasons: string[], recheckAt: number): Advice => ({
-  recommended: "wait",
-  severity: "info",
-  reasons,
-  recheckAt,
-});
+function escalate(reasons: string[], severity: Severity = "warning"): Advice {
+  return { recommended: "escalate", severity, reasons };
+}
+
+function wait(reasons: string[], recheckAt?: number): Advice {
+  return { recommended: "wait", severity: "info", reasons, recheckAt };
+}
 
 const windowFrom = (start: number, { policy }: Facts): number => start + policy.settlementWindowHours * HOUR;
 
@@ -105,12 +102,8 @@ function adviseInFlight(attempt: Attempt, facts: Facts): Advice {
   if (status === null) {
     if (facts.halted) return wait([HALTED], facts.now + MINUTE);
     const patient = "The bank has not confirmed the transfer. It is being looked up by its request id.";
-    return waitUntil(
-      createdAt + STUCK_AFTER_MS,
-      facts,
-      patient,
-      "The bank has not confirmed the transfer in 30 minutes.",
-    );
+    const overdue = "The bank has not confirmed the transfer in 30 minutes.";
+    return waitUntil(createdAt + STUCK_AFTER_MS, facts, patient, overdue);
   }
   if (!isKnownStatus(status)) return escalate([`The bank reports a status that is not a known one: ${status}.`]);
   if (isStalled(status)) return escalate([`The transfer reads ${status}. It can still go out: resolve or cancel it.`]);
@@ -121,12 +114,8 @@ function adviseInFlight(attempt: Attempt, facts: Facts): Advice {
   }
   const hours = facts.policy.settlementWindowHours;
   const patient = `The transfer reads ${status}, inside the ${hours}-hour settlement window. Replacing it could pay twice.`;
-  return waitUntil(
-    windowFrom(createdAt, facts),
-    facts,
-    patient,
-    `The transfer still reads ${status} after ${hours} hours.`,
-  );
+  const overdue = `The transfer still reads ${status} after ${hours} hours.`;
+  return waitUntil(windowFrom(createdAt, facts), facts, patient, overdue);
 }
 
 function advisePaid(facts: Facts): Advice {
@@ -138,7 +127,7 @@ function advisePaid(facts: Facts): Advice {
   if (blockers.length === 0)
     return { recommended: "close", severity: "info", reasons: ["The transfer has stayed paid through the hold."] };
   // Reading it settles this, and the owner's list already shows unread mail.
-  if (facts.unreadMessages.length > 0) return { recommended: "wait", severity: "info", reasons: blockers };
+  if (facts.unreadMessages.length > 0) return wait(blockers);
   const conversion = conversionInFlight(facts);
   const deadline = Math.max(holdEndsAt(facts) ?? 0, conversion ? windowFrom(conversion.createdAt, facts) : 0);
   return facts.now < deadline ? wait(blockers, deadline) : escalate(blockers);
@@ -210,19 +199,13 @@ function blockersByAction(facts: Facts): Record<Action, string[]> {
   const ended = endedReason(facts);
   const state = openAttempt(facts)?.state;
   // A reply to a message that may be a fraud tells its sender what to try next.
-  const silence = present(
-    ended,
-    ...fraudSigns(evidenceOf(facts.incident)),
-    facts.incident.state === "escalated" && WITH_A_PERSON,
-  );
+  const silence = present(ended, ...fraudSigns(evidenceOf(facts.incident)), withAPerson(facts));
+  const nothingToCorrect = !wantsCorrection(facts) && "The bank has not faulted the registered details.";
   return {
     wait: present(ended),
     replace: replaceBlockers(facts),
     fund: fundBlockers(facts),
-    request_correction: present(
-      ...silence,
-      !wantsCorrection(facts) && "The bank has not faulted the registered details.",
-    ),
+    request_correction: present(...silence, nothingToCorrect),
     send_status: present(...silence, state !== "live" && "No transfer is on its way."),
     send_proof: present(...silence, state !== "paid" && NOT_PAID),
     escalate: present(ended),

@@ -22,19 +22,6 @@ const RELEASE_AFTER_MS = 10 * MINUTE;
 
 const OTHER_TERMS = "The bank holds a transfer on other terms under its request id. Cancel it at the bank.";
 
-function releaseBlockers(file: CaseFile, now: number): string[] {
-  const open = openAttempt(file);
-  if (open?.state !== "intent") return ["Only an attempt that the bank has never confirmed can be released."];
-  const young = open.openSends > 0 && now < (open.lastSentAt ?? 0) + RELEASE_AFTER_MS;
-  return present(
-    young && "Its request could still land. Escalate the incident to stop resends, then wait ten minutes.",
-  );
-}
-
-function cancelBlockers(file: CaseFile): string[] {
-  return present(!cancellable(file) && "The bank can cancel only a transfer that it has not yet sent.");
-}
-
 function cancellable(file: CaseFile): string | undefined {
   const candidates = [...lateArrivals(file), openAttempt(file)];
   const unsent = candidates.find(
@@ -43,28 +30,24 @@ function cancellable(file: CaseFile): string | undefined {
   return unsent?.transferId ?? undefined;
 }
 
-function withdrawBlockers(file: CaseFile): string[] {
-  return present(
-    endedReason(file),
-    (openAttempt(file) ?? lateArrivals(file)[0]) && "A transfer for it is paid or may still go out.",
-    conversionInFlight(file) && "A conversion for it has not settled.",
-  );
-}
-
-function resumeBlockers({ incident }: CaseFile): string[] {
-  return present(!["escalated", "written_off"].includes(incident.state) && "The incident is not escalated.");
-}
+type Blockers = Record<"release" | "cancel" | "withdraw" | "resume", string[]>;
 
 /** For each of the owner's other actions, what stands in its way. */
-export function ownerBlockers(
-  file: CaseFile,
-  now: number,
-): Record<"release" | "cancel" | "withdraw" | "resume", string[]> {
+export function ownerBlockers(file: CaseFile, now: number): Blockers {
+  const open = openAttempt(file);
+  const mayLand = open?.state === "intent" && open.openSends > 0 && now < (open.lastSentAt ?? 0) + RELEASE_AFTER_MS;
   return {
-    release: releaseBlockers(file, now),
-    cancel: cancelBlockers(file),
-    withdraw: withdrawBlockers(file),
-    resume: resumeBlockers(file),
+    release: present(
+      open?.state !== "intent" && "Only an attempt that the bank has never confirmed can be released.",
+      mayLand && "Its request could still land. Escalate the incident to stop resends, then wait ten minutes.",
+    ),
+    cancel: present(!cancellable(file) && "The bank can cancel only a transfer that it has not yet sent."),
+    withdraw: present(
+      endedReason(file),
+      (open ?? lateArrivals(file)[0]) && "A transfer for it is paid or may still go out.",
+      conversionInFlight(file) && "A conversion for it has not settled.",
+    ),
+    resume: present(!["escalated", "written_off"].includes(file.incident.state) && "The incident is not escalated."),
   };
 }
 
@@ -88,7 +71,7 @@ export async function enterEvidence(
 /** Gives an escalated or written-off incident back to the code and the agents. Its evidence stays. */
 export const resumeIncident = withReason(async (payouts, incidentId, reason, actor) => {
   return amend(payouts, incidentId, async (tx, file) => {
-    refuseIfAny(resumeBlockers(file));
+    refuseIfAny(ownerBlockers(file, tx.now).resume);
     const from = file.incident.state === "escalated" ? "escalation" : "its write-off";
     const incidentEvent = { type: "incident.resumed", actor, text: `Taken back from ${from}: ${reason}` };
     await changeIncident(tx, payouts, incidentId, { state: "open", escalation: null }, incidentEvent);
@@ -101,7 +84,7 @@ export const releaseAttempt = withReason(async (payouts, incidentId, reason, act
   const open = openAttempt(await refreshIncident(payouts, incidentId));
   refuseIfAny(present(open?.state === "intent" && (await lookUpAttempt(payouts, open)) === "mismatch" && OTHER_TERMS));
   return amend(payouts, incidentId, async (tx, file) => {
-    refuseIfAny(releaseBlockers(file, askedAt));
+    refuseIfAny(ownerBlockers(file, askedAt).release);
     const changes = { state: "abandoned", endedBecause: "the owner released it" } as const;
     const incidentEvent = { type: "transfer.released", actor, text: `Unconfirmed attempt released: ${reason}` };
     await changeAttempt(tx, payouts, openAttempt(file)?.id ?? "", changes, incidentEvent);
@@ -112,7 +95,7 @@ export const releaseAttempt = withReason(async (payouts, incidentId, reason, act
 export const cancelTransfer = withReason(async (payouts, incidentId, reason, actor) => {
   await refreshIncident(payouts, incidentId);
   const transferId = await withCaseFile(payouts, incidentId, async (tx, file) => {
-    refuseIfAny(cancelBlockers(file));
+    refuseIfAny(ownerBlockers(file, tx.now).cancel);
     const incidentEvent = { type: "transfer.cancel_asked", actor, text: `Asked the bank to cancel: ${reason}` };
     await note(tx, payouts, incidentId, incidentEvent);
     return cancellable(file);
@@ -130,7 +113,7 @@ export const cancelTransfer = withReason(async (payouts, incidentId, reason, act
 export const withdrawInvoice = withReason(async (payouts, incidentId, reason, actor) => {
   await refreshIncident(payouts, incidentId);
   return amend(payouts, incidentId, async (tx, file) => {
-    refuseIfAny(withdrawBlockers(file));
+    refuseIfAny(ownerBlockers(file, tx.now).withdraw);
     const incidentEvent = { type: "incident.withdrawn", actor, text: `Invoice withdrawn: ${reason}` };
     await changeIncident(tx, payouts, incidentId, { state: "withdrawn", escalation: null }, incidentEvent);
     await updateReceipt(tx, payouts, incidentId);

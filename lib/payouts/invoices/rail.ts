@@ -12,17 +12,20 @@ import { outcomeOf } from "./receipts";
 import { payInvoice } from "@/lib/payouts/lifecycle";
 import { valueInMicros } from "./value";
 
-type Matched = { invoice: Invoice; supplier: Supplier } | { finding: Finding };
+type Refused = { state: "refused"; finding: Finding };
+type Matched = { invoice: Invoice; supplier: Supplier } | Refused;
 
-const fault = (code: Code, reason: string): { finding: Finding } => ({ finding: { code, reason } });
+const fault = (code: Code, reason: string): Refused => ({ state: "refused", finding: { code, reason } });
+
+function notPrepared(errorCode: string, userMessage: string): Preparation {
+  return { state: "refused", errorCode, userMessage };
+}
 
 async function matchSupplier({ db }: Payouts, { paymentId, payee, invoice }: Order): Promise<Matched> {
   const supplier = await findSupplier(db.read, payee);
   if (!supplier || !invoice) {
-    return fault(
-      "rail_not_configured",
-      `${payee} is not a registered supplier. The owner registers one on the Payouts page.`,
-    );
+    const reason = `${payee} is not a registered supplier. The owner registers one on the Payouts page.`;
+    return fault("rail_not_configured", reason);
   }
   const { currency } = supplier;
   if (invoice.currency !== currency)
@@ -34,13 +37,13 @@ async function matchSupplier({ db }: Payouts, { paymentId, payee, invoice }: Ord
 
 async function quote(payouts: Payouts, order: Order): Promise<Quote> {
   const matched = await matchSupplier(payouts, order);
-  if ("finding" in matched) return { state: "refused", ...matched };
+  if ("finding" in matched) return matched;
   const { invoice, supplier } = matched;
   const findings = await findSimilar(payouts, invoice);
   try {
     if ((await payouts.bank.getBeneficiary(supplier.beneficiaryId))?.fingerprint !== supplier.bankFingerprint) {
       const reason = `${supplier.payee}'s bank details have changed at the bank. The owner must check them and register it again.`;
-      return { state: "refused", ...fault("payment_failed", reason) };
+      return fault("payment_failed", reason);
     }
     return {
       state: "priced",
@@ -58,26 +61,17 @@ async function quote(payouts: Payouts, order: Order): Promise<Quote> {
 
 /** An invoice may wait days for the owner, so the supplier and the rate are read again. */
 async function prepare(payouts: Payouts, order: Order, checked: Quote | undefined): Promise<Preparation> {
-  const refused = (errorCode: string, userMessage: string): Preparation => ({
-    state: "refused",
-    errorCode,
-    userMessage,
-  });
   const matched = await matchSupplier(payouts, order);
-  if ("finding" in matched) return refused("supplier_changed", matched.finding.reason);
+  if ("finding" in matched) return notPrepared("supplier_changed", matched.finding.reason);
   const { invoice, supplier } = matched;
   if (checked?.state === "priced" && !sameTerms(checked.terms as BankTerms, supplier)) {
-    return refused(
-      "supplier_changed",
-      "The supplier's bank details changed after the invoice was checked. Submit it again.",
-    );
+    const why = "The supplier's bank details changed after the invoice was checked. Submit it again.";
+    return notPrepared("supplier_changed", why);
   }
   const valueMicros = await valueInMicros(payouts.bank, invoice.amount);
   if (valueMicros > order.maxMicros) {
-    return refused(
-      "price_above_amount",
-      `The invoice now costs ${formatUsd(valueMicros)}, more than ${formatUsd(order.maxMicros)}.`,
-    );
+    const why = `The invoice now costs ${formatUsd(valueMicros)}, more than ${formatUsd(order.maxMicros)}.`;
+    return notPrepared("price_above_amount", why);
   }
   const cleared: ClearedInvoice = { ...invoice, ...termsOf(supplier), supplierName: supplier.name, valueMicros };
   return { state: "ready", sign: () => ({ request: cleared as unknown as Json, callLandsWithinMs: 0 }) };

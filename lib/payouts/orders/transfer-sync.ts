@@ -124,10 +124,8 @@ export async function applyTransfer(
   const expected = advance(known, id, transfer, payouts.clock.now());
   if (expected === "mismatch") return reportMismatch(payouts, attempt, [transfer]);
   if (typeof expected === "string") return expected;
-  const market = await readMarket(payouts, {
-    ...known,
-    attempts: known.attempts.map((made) => (made.id === id ? expected : made)),
-  });
+  const attempts = known.attempts.map((made) => (made.id === id ? expected : made));
+  const market = await readMarket(payouts, { ...known, attempts });
 
   return payouts.db.write(async (tx) => {
     const facts = await factsIn(tx, payouts, incidentId, market);

@@ -10,7 +10,7 @@ import {
   present,
   replaceBlockers,
   unreadMail,
-  WITH_A_PERSON,
+  withAPerson,
 } from "@/lib/payouts/decide/blockers";
 import { refuseIfAny } from "@/lib/payouts/decide/refusals";
 import {
@@ -49,7 +49,7 @@ function blockers(facts: Facts, authority: Authority): string[] {
   return present(
     ...hardStops(facts),
     facts.attempts.length > 0 && "The ladder's pass covers one attempt, and that has been made.",
-    facts.incident.state === "escalated" && WITH_A_PERSON,
+    withAPerson(facts),
   );
 }
 
@@ -109,15 +109,8 @@ export const TRANSFER: OrderKind<Attempt, TransferTerms, Transfer> = {
   send({ bank }, { incident }, attempt, gate) {
     const { requestId, beneficiaryId, method } = attempt;
     const options = { reason: attempt.transferReason ?? undefined, swiftCharges: attempt.swiftCharges ?? undefined };
-    const order = {
-      requestId,
-      amount: amountOf(attempt),
-      beneficiaryId,
-      method,
-      reference: incident.reference,
-      ...options,
-    };
-    return bank.createTransfer(order, gate);
+    const order = { requestId, amount: amountOf(attempt), beneficiaryId, method, reference: incident.reference };
+    return bank.createTransfer({ ...order, ...options }, gate);
   },
 
   apply: applyTransfer,

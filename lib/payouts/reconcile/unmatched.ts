@@ -34,10 +34,10 @@ function accountsOf({ incident, attempts, supplier }: CaseFile): BankTerms[] {
 }
 
 /** The bank lists transfers by beneficiary id, and one account may have several. */
-function idsOfAccounts(all: Beneficiary[], file: CaseFile): Set<string> {
+function idsOfAccounts(all: Beneficiary[], file: CaseFile): string[] {
   const own = accountsOf(file).map(({ beneficiaryId }) => beneficiaryId);
   const keys = all.filter(({ id }) => own.includes(id)).map(({ accountKey }) => accountKey);
-  return new Set([...own, ...all.filter(({ accountKey }) => keys.includes(accountKey)).map(({ id }) => id)]);
+  return [...new Set([...own, ...all.filter(({ accountKey }) => keys.includes(accountKey)).map(({ id }) => id)])];
 }
 
 /** INV-1-23 beside INV-12-3: the owner has said that they are two invoices, so one's transfer is no stray of the other. */
@@ -90,11 +90,8 @@ export async function findUnmatchedTransfers(payouts: Payouts, file: CaseFile, s
   const { incident } = file;
   const beneficiaries = await payouts.bank.listBeneficiaries();
   await updateAccountKeys(payouts, beneficiaries);
-  const listed = await Promise.all(
-    [...idsOfAccounts(beneficiaries, file)].map((id) =>
-      payouts.bank.transfersTo(id, since ?? incident.createdAt - LOOKBACK_MS),
-    ),
-  );
+  const from = since ?? incident.createdAt - LOOKBACK_MS;
+  const listed = await Promise.all(idsOfAccounts(beneficiaries, file).map((id) => payouts.bank.transfersTo(id, from)));
   // Read after the list, which may hold a transfer that another worker has made meanwhile.
   const current = await readCaseFile(payouts, incident.id);
   const duplicates = await findDuplicateInvoices(payouts.db.read, current);
@@ -103,12 +100,10 @@ export async function findUnmatchedTransfers(payouts: Payouts, file: CaseFile, s
     ...(await attemptsOfLookalikes(payouts.db.read, incident)),
     ...duplicates.map(({ attempt }) => attempt),
   ];
+  const key = referenceKeyOf(incident.reference);
   const unknown = listed
     .flat()
-    .filter(
-      ({ status, reference }) =>
-        status !== "CANCELLED" && referenceKeyOf(reference) === referenceKeyOf(incident.reference),
-    )
+    .filter(({ status, reference }) => status !== "CANCELLED" && referenceKeyOf(reference) === key)
     .filter((transfer) => !known.some((attempt) => isMadeBy(attempt, transfer)))
     .map(
       ({ shortReference }) =>

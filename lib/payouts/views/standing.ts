@@ -55,9 +55,6 @@ export function standingOf({ facts, decision: { recommended } }: Assessment): St
 
 /** The reply to every action on an incident. */
 export function actionReply(assessment: Assessment): object {
-  const {
-    facts: { incident },
-    decision,
-  } = assessment;
-  return { id: incident.id, state: incident.state, decision, standing: standingOf(assessment) };
+  const { id, state } = assessment.facts.incident;
+  return { id, state, decision: assessment.decision, standing: standingOf(assessment) };
 }

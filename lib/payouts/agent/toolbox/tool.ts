@@ -23,27 +23,19 @@ export interface ToolboxOptions {
 /** `read` changes nothing. `record` only records or adds caution, so a halt lets it through. `money` needs an operator. */
 export type Effect = "read" | "record" | "draft" | "money";
 
-export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
+/** `summary` is one sentence, written by code, that says what happened. */
+export type Done = { summary: string } & object;
+
+export interface Tool<Input = unknown> {
   name: string;
   title: string;
   description: string;
   effect: Effect;
-  input: Input;
+  input: z.ZodType<Input>;
+  run(input: Input, options: ToolboxOptions): Promise<Done>;
 }
 
-/** `summary` is one sentence, written by code, that says what happened. */
-export type Done = { summary: string } & object;
-
-export interface Tool extends ToolDefinition {
-  run(input: unknown, options: ToolboxOptions): Promise<Done>;
-}
-
-export function defineTool<Input extends z.ZodType>(
-  definition: ToolDefinition<Input>,
-  run: (input: z.output<Input>, options: ToolboxOptions) => Promise<Done>,
-): Tool {
-  return {
-    ...definition,
-    run: async (input, options) => run(parseInput(definition.input, input, "The input"), options),
-  };
+/** The tool that it returns takes anything, and refuses what does not fit. */
+export function defineTool<Input>(tool: Tool<Input>): Tool {
+  return { ...tool, run: async (input, options) => tool.run(parseInput(tool.input, input, "The input"), options) };
 }

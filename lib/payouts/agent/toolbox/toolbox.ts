@@ -95,14 +95,9 @@ async function attempt(tool: Tool, input: unknown, options: ToolboxOptions): Pro
 }
 
 /** The input is recorded as a hash, since any of it may be a supplier's text. */
-function audit(
-  { payouts, actor }: ToolboxOptions,
-  tool: Tool | undefined,
-  input: unknown,
-  result: ToolResult,
-): Promise<number> {
+function audit({ payouts, actor }: ToolboxOptions, tool: string, input: unknown, result: ToolResult): Promise<number> {
   const data = {
-    tool: tool?.name ?? "unknown",
+    tool,
     incidentId: PLAIN_ID.exec(incidentIdIn(input) ?? "")?.[0],
     inputHash: fingerprintOf(input ?? null),
     outcome: result.ok ? "done" : result.refusal,
@@ -126,7 +121,7 @@ export function createToolbox(options: ToolboxOptions): Toolbox {
         tool && offered.includes(tool)
           ? await attempt(tool, input, options)
           : await refuseCall(options, "unknown_tool", noSuchTool);
-      if (!result.ok || tool?.effect !== "read") await audit(options, tool, input, result);
+      if (!result.ok || tool?.effect !== "read") await audit(options, tool?.name ?? "unknown", input, result);
       return result;
     },
   };

@@ -1,5 +1,5 @@
 import { sha256 } from "@/lib/core/json";
-import { isoTime } from "@/lib/core/time";
+import { isoTimeOrNull } from "@/lib/core/time";
 import { formatMoney } from "@/lib/core/money/currency";
 import type { Assessment } from "@/lib/payouts/decide/assessment";
 import type { Decision, Recommendation, Summary } from "@/lib/payouts/decide/recommendation";
@@ -50,7 +50,7 @@ export async function listingOf({ db }: Payouts, incident: Incident): Promise<In
     amount: formatMoney(amountOf(incident)),
     state: incident.state,
     recommended: (incident.summary as Summary | null)?.recommended ?? null,
-    lastWorkedAt: incident.workedAt === null ? null : isoTime(incident.workedAt),
+    lastWorkedAt: isoTimeOrNull(incident.workedAt),
     unreadMessages: unread.map((message) => ({
       messageId: message.id,
       senderId: message.sender && `sender_${sha256(`${incident.id} ${message.sender}`).slice(0, 12)}`,
@@ -69,7 +69,7 @@ export async function viewOf(payouts: Payouts, { facts, decision }: Assessment):
     reasons,
     allowed,
     blocked,
-    recheckAt: recheckAt === undefined ? null : isoTime(recheckAt),
+    recheckAt: isoTimeOrNull(recheckAt ?? null),
     evidence: evidenceOf(facts.incident),
     drafts: drafts
       .filter(({ attemptId }) => attemptId === facts.attempts.at(-1)?.id)

@@ -59,12 +59,13 @@ function suppliersNamed(name: string, registered: Supplier[]): Supplier[] {
 }
 
 function judgeRow(row: SheetRow, sheet: Sheet, registered: Supplier[], mark?: DecimalMark): Judged {
+  const { line, reference } = row;
   const [supplier, rival] = suppliersNamed(row.supplier, registered);
-  const key = supplier && row.reference ? plainInvoiceKey(supplier.payee, row.reference) : undefined;
-  const shown = { key, line: row.line, supplier: row.supplier, reference: row.reference, amount: row.amount };
+  const key = supplier && reference ? plainInvoiceKey(supplier.payee, reference) : undefined;
+  const shown = { key, line, supplier: row.supplier, reference, amount: row.amount };
   const bad = (note: string): Judged => ({ ...shown, state: "bad", note });
   const skipped = (note: string): Judged => ({ ...shown, state: "skipped", note });
-  if (!row.reference && (!row.amount || /^(grand |sub)?(total|summe?)\b|^$/i.test(row.supplier)))
+  if (!reference && (!row.amount || /^(grand |sub)?(total|summe?)\b|^$/i.test(row.supplier)))
     return skipped("Not an invoice.");
   if (row.isRagged)
     return bad("Its cells do not line up with the header. Put quotes round any value that holds a comma.");
@@ -77,7 +78,7 @@ function judgeRow(row: SheetRow, sheet: Sheet, registered: Supplier[], mark?: De
   const { payee, name, currency, account } = supplier;
   const foreign = [row.currency, row.unit].find((mark) => !namesCurrency(mark, currency));
   if (foreign) return bad(`${name} is paid in ${currency}, not ${foreign}.`);
-  if (ROUNDED_BY_SPREADSHEET.test(row.reference))
+  if (ROUNDED_BY_SPREADSHEET.test(reference))
     return bad("A spreadsheet has rounded the invoice number. Format its column as text.");
 
   if (NEGATIVE.test(row.amount) && /\d/.test(row.amount))
@@ -88,26 +89,12 @@ function judgeRow(row: SheetRow, sheet: Sheet, registered: Supplier[], mark?: De
   const doubt = doubtAbout(row, sheet, currency);
   if (doubt) return bad(doubt);
   const purpose = row.purpose.slice(0, 400) || undefined;
-  const entry = ownerInvoiceSchema.safeParse({
-    payee,
-    reference: row.reference,
-    amount: amount.decimal,
-    currency,
-    purpose,
-  });
+  const entry = ownerInvoiceSchema.safeParse({ payee, reference, amount: amount.decimal, currency, purpose });
   const [issue] = entry.error?.issues ?? [];
-  if (!entry.data)
-    return bad(row.reference ? `Its ${issue?.path.join()} ${issue?.message}.` : "It has no invoice number.");
+  if (!entry.data) return bad(reference ? `Its ${issue?.path.join()} ${issue?.message}.` : "It has no invoice number.");
   const money = { minor: parseMinor(amount.decimal, currency) ?? 0, currency };
-  return {
-    ...shown,
-    supplier: name,
-    amount: formatMoney(money),
-    state: "ready",
-    note: `To ${account}`,
-    entry: entry.data,
-    money,
-  };
+  const asPaid = { supplier: name, amount: formatMoney(money), entry: entry.data, money };
+  return { ...shown, ...asPaid, state: "ready", note: `To ${account}` };
 }
 
 /** An export with a row for each line item repeats the invoice. It is paid once, and only if those rows agree. */
@@ -118,33 +105,23 @@ function withRepeats(row: Judged, all: Judged[], { amountIs }: Sheet): Judged {
   const rival = same.find(
     (other) => other !== row && (other.state !== "ready" || other.amount !== row.amount || amountIs === "unsaid"),
   );
-  if (rival)
-    return {
-      ...row,
-      state: "bad",
-      note: `Line ${rival.line} has this invoice number too, with ${rival.amount}. Keep one row, with what is owed.`,
-    };
-  return same[0] === row
-    ? row
-    : { ...row, state: "skipped", note: `It repeats line ${same[0]?.line}, and is not added to it.` };
+  if (rival) {
+    const note = `Line ${rival.line} has this invoice number too, with ${rival.amount}. Keep one row, with what is owed.`;
+    return { ...row, state: "bad", note };
+  }
+  if (same[0] === row) return row;
+  return { ...row, state: "skipped", note: `It repeats line ${same[0]?.line}, and is not added to it.` };
 }
 
 async function withEarlier(payouts: Payouts, row: Judged): Promise<Judged> {
   if (row.state !== "ready" || !row.entry || !row.money) return row;
   const entered = await findEntered(payouts, row.entry.payee, { ...row.entry, currency: row.money.currency });
-  if (!entered) {
-    const twin = await findRespelt(payouts.db.read, { ...row.entry, amount: row.money });
-    if (!twin) return row;
-    const note = `${twin.reference} was entered before, for the same amount. If this is another invoice, enter it by hand.`;
-    return { ...row, state: "bad", note, paymentId: twin.paymentId };
-  }
-  const { conflict, payment } = entered;
-  return {
-    ...row,
-    state: conflict ? "bad" : "skipped",
-    note: conflict ?? "It was entered before.",
-    paymentId: payment.id,
-  };
+  if (entered?.conflict) return { ...row, state: "bad", note: entered.conflict, paymentId: entered.payment.id };
+  if (entered) return { ...row, state: "skipped", note: "It was entered before.", paymentId: entered.payment.id };
+  const twin = await findRespelt(payouts.db.read, { ...row.entry, amount: row.money });
+  if (!twin) return row;
+  const note = `${twin.reference} was entered before, for the same amount. If this is another invoice, enter it by hand.`;
+  return { ...row, state: "bad", note, paymentId: twin.paymentId };
 }
 
 /** Says what importing the file would do, row by row. It writes nothing. */

@@ -30,12 +30,8 @@ export async function importInvoices(
       const { payment, duplicate } = await submitOwnerInvoice(payouts, invoice, by);
       const isBlocked = payment.status === "blocked";
       const reason = isBlocked ? payment.details.steps.at(-1)?.reasons.join(" ") : undefined;
-      results.push({
-        ...named,
-        outcome: duplicate ? "duplicate" : isBlocked ? "blocked" : "entered",
-        paymentId: payment.id,
-        reason,
-      });
+      const fresh = isBlocked ? "blocked" : "entered";
+      results.push({ ...named, outcome: duplicate ? "duplicate" : fresh, paymentId: payment.id, reason });
     } catch (error) {
       if (!isTripwireError(error)) throw error;
       results.push({ ...named, outcome: "failed", reason: error.message });

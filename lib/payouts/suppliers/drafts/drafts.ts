@@ -5,7 +5,7 @@ import { isoTime } from "@/lib/core/time";
 import { sealedSupplierDrafts, supplierDrafts } from "@/lib/db/schema/payout-agent";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { formatMoney } from "@/lib/core/money/currency";
-import type { IncidentRequest } from "@/lib/payouts/decide/refusals";
+import { type IncidentRequest, recordingRefusal, refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { present, unreadMail } from "@/lib/payouts/decide/blockers";
 import { withFacts } from "@/lib/payouts/incidents/case-file";
 import { decide } from "@/lib/payouts/decide/recommendation";
@@ -22,7 +22,6 @@ import {
 import { describeFailure, failureIn } from "@/lib/payouts/decide/playbook";
 import { eventFor, insertSealed } from "@/lib/payouts/incidents/records";
 import { refreshIncident } from "@/lib/payouts/lifecycle";
-import { recordingRefusal, refusal, refuseIfAny } from "@/lib/payouts/decide/refusals";
 import { newId } from "@/lib/system/ids";
 import { draftFaults, type DraftKind } from "./guard";
 
@@ -92,12 +91,8 @@ async function keepDraft(
   const isFull = (await listDrafts(tx.sql, incidentId)).length >= MAX_DRAFTS;
   refuseIfAny(present(isFull && `An incident may have ${MAX_DRAFTS} drafts.`));
   const place = { id: newId("drf", tx.now), incidentId, attemptId: attempt.id, createdAt: tx.now };
-  const values = {
-    ...place,
-    ...written,
-    facts: factsFor(written.kind, file.incident, attempt),
-    state: "waiting",
-  } as const;
+  const facts = factsFor(written.kind, file.incident, attempt);
+  const values = { ...place, ...written, facts, state: "waiting" } as const;
   const text = `Drafted for a person to send: ${DRAFT_LABELS[written.kind]}.`;
   const event = eventFor(incidentId, { type: "draft.written", actor: written.by, text });
   return insertSealed(tx, payouts, sealedSupplierDrafts, values, event);
