@@ -5,10 +5,10 @@ import { generatePrivateKey } from "viem/accounts";
 import { onTestFinished } from "vitest";
 import { BASE } from "@/e2e/fakes/merchant/quotes";
 import { connectMerchants, type MerchantAccess } from "@/lib/adapters/merchants/client";
-import { x402RailFrom, type X402Settings } from "@/lib/adapters/x402/from-settings";
 import { answerDirectly } from "@/lib/http/server/direct";
 import { manualClock } from "./clock";
 import { testRuntime, type TestRuntimeOptions } from "./runtime";
+import { x402RailFrom, type X402Settings } from "@/lib/adapters/x402/rail";
 
 export const AGENT_KEY = "gateway-agent-key-0123456789abcdef";
 export const OWNER_TOKEN = "gateway-owner-token-0123456789abcdef";

@@ -28,3 +28,8 @@ export function jsonOrUndefined(text = ""): unknown {
     return undefined;
   }
 }
+
+export function nestsWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((member) => nestsWithin(member, levels - 1));
+}

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { MB } from "@/lib/core/bytes";
-import { jsonOrUndefined, sha256 } from "@/lib/core/json";
+import { jsonOrUndefined, nestsWithin, sha256 } from "@/lib/core/json";
 import { editJson, editMessages } from "@/lib/system/json-messages";
 import { firstBytes } from "@/lib/system/streams";
 import type { MerchantRequest, MerchantResponse } from "./merchants";
@@ -27,11 +27,6 @@ export interface RemoteCall extends z.output<typeof callSchema> {
   protocol: "mcp" | "a2a";
   /** As it was sent. */
   text: string;
-}
-
-function nestsWithin(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return true;
-  return levels > 0 && Object.values(value).every((member) => nestsWithin(member, levels - 1));
 }
 
 export async function remoteCallIn({

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { jsonOrUndefined } from "@/lib/core/json";
-import { type Chunks, decoded, firstBytes, limited } from "./streams";
+import { type Chunks, decoded, firstBytes, limited, rewindable } from "./streams";
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
@@ -36,33 +36,6 @@ async function* textsIn(messages: Messages, maxBytes: number): AsyncGenerator<st
   const plain = decoded(messages.body, messages.headers["content-encoding"]);
   if (!isEventStream(messages)) return yield (await firstBytes(plain, maxBytes)).bytes.toString();
   for await (const { data } of eventsIn(limited(plain, maxBytes, () => new RangeError("past the limit")))) yield data;
-}
-
-/** Lets the start of a body be read, until the whole of it is asked for. */
-function rewindable(chunks: Chunks): { start: Chunks; whole(): Chunks } {
-  const source = (async function* () {
-    yield* chunks;
-  })();
-  const steps: Promise<IteratorResult<Uint8Array>>[] = [];
-  let isRewound = false;
-  async function* start(): AsyncGenerator<Uint8Array> {
-    while (!isRewound) {
-      const next = source.next();
-      steps.push(next);
-      const step = await next;
-      if (step.done) return;
-      yield step.value;
-    }
-  }
-  async function* whole(): AsyncGenerator<Uint8Array> {
-    try {
-      for (let step = await steps.shift(); step && !step.done; step = await steps.shift()) yield step.value;
-      yield* source;
-    } finally {
-      void source.return().catch(() => undefined);
-    }
-  }
-  return { start: start(), whole: () => ((isRewound = true), whole()) };
 }
 
 export interface Search<Found> {

@@ -60,28 +60,31 @@ export async function* skipping(chunks: Chunks, bytes: number): AsyncGenerator<U
   }
 }
 
-/** Looks at the start of a body, and gives the whole of it back unread. */
-export async function peek(chunks: Chunks, bytes: number): Promise<{ start: Buffer; whole: Chunks }> {
-  const rest = (async function* () {
+/** Lets the start of a body be read, until the whole of it is asked for. */
+export function rewindable(chunks: Chunks): { start: Chunks; whole(): Chunks } {
+  const source = (async function* () {
     yield* chunks;
   })();
-  const seen: Uint8Array[] = [];
-  let next = rest.next();
-  for (let size = 0; size < bytes; next = rest.next()) {
-    const step = await next.catch(() => undefined);
-    if (!step || step.done) break;
-    seen.push(step.value);
-    size += step.value.length;
+  const steps: Promise<IteratorResult<Uint8Array>>[] = [];
+  let isRewound = false;
+  async function* start(): AsyncGenerator<Uint8Array> {
+    while (!isRewound) {
+      const next = source.next();
+      steps.push(next);
+      const step = await next;
+      if (step.done) return;
+      yield step.value;
+    }
   }
-  // A fault waits for whoever reads on.
-  next.catch(() => undefined);
   async function* whole(): AsyncGenerator<Uint8Array> {
-    yield* seen;
-    const step = await next;
-    if (!step.done) yield step.value;
-    yield* rest;
+    try {
+      for (let step = await steps.shift(); step && !step.done; step = await steps.shift()) yield step.value;
+      yield* source;
+    } finally {
+      void source.return().catch(() => undefined);
+    }
   }
-  return { start: Buffer.concat(seen), whole: whole() };
+  return { start: start(), whole: () => ((isRewound = true), whole()) };
 }
 
 /** Undoes a `Content-Encoding`. An unknown one is left as it is. */

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { x402RailFrom } from "@/lib/adapters/x402/from-settings";
+import { x402RailFrom } from "@/lib/adapters/x402/rail";
 import { signedRequestSchema } from "@/lib/adapters/x402/signed-request";
 import type { Clock } from "@/lib/core/time";
 import type { Merchants } from "@/lib/payments/merchants";

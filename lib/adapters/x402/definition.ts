@@ -35,7 +35,7 @@ export const x402 = defineRail({
   }),
 
   async connect(options, host) {
-    const { x402Health, x402RailFrom } = await import("./from-settings");
+    const [{ x402RailFrom }, { x402Health }] = await Promise.all([import("./rail"), import("./health")]);
     const settings = { ...options, ...host };
     return { rail: x402RailFrom(settings), health: () => x402Health(settings) };
   },

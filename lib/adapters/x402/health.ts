@@ -1,97 +1,80 @@
 import { messageOf } from "@/lib/core/errors";
 import { formatUsd } from "@/lib/core/money/usd";
-import type { HealthCheck } from "@/lib/system/health";
+import { fail, type Finding, type HealthCheck, ok, warn } from "@/lib/system/health";
 import type { Network } from "./assets";
-import { endpointOf, isSolana } from "./chains/endpoints";
+import { endpointOf, isSolana, noAnswer } from "./chains/endpoints";
 import { TEMPO_NETWORKS } from "./chains/evm";
 import { dollarsOn, findRailNetwork, probe, railNetworkIds } from "./chains/networks";
-import type { OpenWalletSettings } from "./wallet/open-wallet";
-import { hasWalletFile, readWalletFile, unlockAccount, unlockSolanaSigner } from "./wallet/wallet";
+import {
+  hasWalletFile,
+  type OpenWalletSettings,
+  readWalletFile,
+  unlockAccount,
+  unlockSolanaSigner,
+} from "./wallet/wallet";
 
 export const RPC_CHECK = "x402 RPC";
 
 interface AccountCheck {
-  check: HealthCheck;
+  finding: Finding;
   address?: string;
 }
 
-function checkNetworks(ids: readonly string[]): HealthCheck {
-  const name = "x402 network";
+function checkNetworks(ids: readonly string[]): Finding {
   const networks = ids.flatMap((id) => findRailNetwork(id) ?? []);
   if (networks.length < ids.length || ids.length === 0) {
     const detail = `The rail cannot pay on ${ids.filter((id) => !findRailNetwork(id)).join(", ") || "an empty list"}.`;
-    return { name, state: "fail", detail, fix: `Set X402_NETWORKS to some of ${railNetworkIds().join(", ")}` };
+    return fail(detail, `Set X402_NETWORKS to some of ${railNetworkIds().join(", ")}`);
   }
-  const detail = networks.map((network) => `${network.name} (${network.testnet ? "test tokens" : "real money"})`);
-  return { name, state: "ok", detail: detail.join(", ") };
+  return ok(networks.map(({ name, testnet }) => `${name} (${testnet ? "test tokens" : "real money"})`).join(", "));
 }
 
 async function checkWallet(settings: OpenWalletSettings): Promise<AccountCheck> {
-  const name = "x402 wallet";
   const plain = (settings.privateKey && "X402_PRIVATE_KEY") ?? (settings.phrase && "X402_RECOVERY_PHRASE");
   try {
     const { address } = await unlockAccount(settings);
     if (plain) {
-      const detail = `${address}, from ${plain}, which is not encrypted.`;
-      return {
-        address,
-        check: { name, state: "warn", detail, fix: `Run tripwire wallet import, then unset ${plain}` },
-      };
+      const fix = `Run tripwire wallet import, then unset ${plain}`;
+      return { address, finding: warn(`${address}, from ${plain}, which is not encrypted.`, fix) };
     }
     const lock = readWalletFile(settings.dataDir).lockedBy === "passphrase" ? "its passphrase" : "the root secret";
-    return { address, check: { name, state: "ok", detail: `${address}, unlocked by ${lock}` } };
+    return { address, finding: ok(`${address}, unlocked by ${lock}`) };
   } catch (error) {
-    const isMissing = !plain && !hasWalletFile(settings.dataDir);
-    const fault = isMissing
-      ? { detail: "There is no wallet.", fix: "Run tripwire wallet create" }
-      : { detail: "It cannot be unlocked.", fix: messageOf(error) };
-    return { check: { name, state: "fail", ...fault } };
+    if (plain || hasWalletFile(settings.dataDir)) return { finding: fail("It cannot be unlocked.", messageOf(error)) };
+    return { finding: fail("There is no wallet.", "Run tripwire wallet create") };
   }
 }
 
 function checkSolanaAccount(settings: OpenWalletSettings): Promise<AccountCheck> {
-  const name = "x402 Solana";
   return unlockSolanaSigner(settings).then(
-    ({ address }) => ({ address, check: { name, state: "ok", detail: address } }),
-    (error: unknown) => ({ check: { name, state: "fail", detail: "Nothing can sign there.", fix: messageOf(error) } }),
+    ({ address }) => ({ address, finding: ok(address) }),
+    (error: unknown) => ({ finding: fail("Nothing can sign there.", messageOf(error)) }),
   );
 }
 
 async function checkChain(settings: OpenWalletSettings, network: Network, address?: string): Promise<HealthCheck[]> {
-  const { id } = network;
+  const { id, name } = network;
   const fix = `Add ${id}=<its JSON-RPC address> to X402_RPC_URLS`;
-  const fault = (state: "warn" | "fail", detail: string): HealthCheck[] => [{ name: RPC_CHECK, state, detail, fix }];
+  const rpc = (finding: Finding): HealthCheck[] => [{ name: RPC_CHECK, ...finding }];
   const unset =
     isSolana(id) || TEMPO_NETWORKS.includes(id)
-      ? fault("fail", `${network.name} has no endpoint, and nothing can be paid there without one.`)
-      : fault(
-          "warn",
-          `${network.name} has no endpoint: the balance is unknown, and unconfirmed payments wait for you.`,
-        );
+      ? fail(`${name} has no endpoint, and nothing can be paid there without one.`, fix)
+      : warn(`${name} has no endpoint: the balance is unknown, and unconfirmed payments wait for you.`, fix);
   const rpcUrl = endpointOf(settings, id);
-  if (!rpcUrl) return unset;
+  if (!rpcUrl) return rpc(unset);
 
   const answer = await probe(rpcUrl, id, address);
-  if (answer.state === "no_answer") return fault("fail", `The endpoint for ${network.name} gave no usable answer.`);
+  if (answer.state === "no_answer") return rpc(fail(noAnswer(name), fix));
   if (answer.state !== "serves") {
     // X402_RPC_URL can serve only one of several networks.
     const isShared = !settings.rpcUrls?.[id] && settings.networks.length > 1;
-    return isShared ? unset : fault("fail", `The endpoint for ${network.name} serves another chain.`);
+    return rpc(isShared ? unset : fail(`The endpoint for ${name} serves another chain.`, fix));
   }
-  const rpc: HealthCheck = { name: RPC_CHECK, state: "ok", detail: `It serves ${network.name}.` };
-  if (answer.balance === undefined) return [rpc];
-  const funding =
-    answer.balance > 0
-      ? { state: "ok" as const }
-      : { state: "warn" as const, fix: `Send ${dollarsOn(network)} on ${network.name} to ${address}` };
-  return [
-    rpc,
-    {
-      name: "x402 balance",
-      detail: `${formatUsd(answer.balance)} of ${dollarsOn(network)} on ${network.name}`,
-      ...funding,
-    },
-  ];
+  const serves = rpc(ok(`It serves ${name}.`));
+  if (answer.balance === undefined) return serves;
+  const held = `${formatUsd(answer.balance)} of ${dollarsOn(network)} on ${name}`;
+  const funding = answer.balance > 0 ? ok(held) : warn(held, `Send ${dollarsOn(network)} on ${name} to ${address}`);
+  return [...serves, { name: "x402 balance", ...funding }];
 }
 
 /** Read-only: signs nothing. */
@@ -102,5 +85,10 @@ export async function x402Health(settings: OpenWalletSettings): Promise<HealthCh
   const chains = await Promise.all(
     networks.map((network) => checkChain(settings, network, (isSolana(network.id) ? solana : evm)?.address)),
   );
-  return [checkNetworks(settings.networks), evm.check, ...(solana ? [solana.check] : []), ...chains.flat()];
+  return [
+    { name: "x402 network", ...checkNetworks(settings.networks) },
+    { name: "x402 wallet", ...evm.finding },
+    ...(solana ? [{ name: "x402 Solana", ...solana.finding }] : []),
+    ...chains.flat(),
+  ];
 }

@@ -20,7 +20,7 @@ import { HOUR, MINUTE } from "@/lib/core/time";
 import { usd } from "@/lib/core/money/usd";
 import { recheckPayment, resolvePayment } from "@/lib/payments/actions";
 import { requirePayment } from "@/lib/payments/state/rows";
-import { x402RailFrom, type X402Settings } from "./from-settings";
+import { x402RailFrom, type X402Settings } from "./rail";
 
 const chain = await startChain();
 const merchant = await startMerchant();

@@ -1,7 +1,7 @@
+import { z } from "zod";
 import { MAX_QUOTE_BYTES, type MerchantResponse, readChallenge } from "@/lib/payments/merchants";
 import type { RailEvidence } from "@/lib/payments/rail";
-import { peek } from "@/lib/system/streams";
-import { z } from "zod";
+import { firstBytes, rewindable } from "@/lib/system/streams";
 import { nameSchema, parseBase64Json, parseJsonObject, unitsSchema } from "./offers/offer";
 
 const MAX_ERROR_LENGTH = 300;
@@ -34,14 +34,15 @@ const COUNTED = "It stays counted until the chain or the owner settles it; do no
 
 /** The merchant's own word on why it refused. The response is given back unread. */
 async function complaintOf(response: MerchantResponse): Promise<{ error?: string; response: MerchantResponse }> {
-  const { start, whole } = await peek(response.body, MAX_QUOTE_BYTES);
-  const { headers, body } = await readChallenge({ ...response, body: [start] });
+  const { start, whole } = rewindable(response.body);
+  const { bytes } = await firstBytes(start, MAX_QUOTE_BYTES);
+  const { headers, body } = await readChallenge({ ...response, body: [bytes] });
   const said = parseBase64Json(headers["payment-required"] ?? "") ?? parseJsonObject(body) ?? {};
   // MPP complains in the form of RFC 9457.
   const error = said.error ?? said.detail;
   return {
     error: typeof error === "string" ? error.slice(0, MAX_ERROR_LENGTH) : undefined,
-    response: { ...response, body: whole },
+    response: { ...response, body: whole() },
   };
 }
 

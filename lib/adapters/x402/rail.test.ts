@@ -9,7 +9,7 @@ import { firstBytes } from "@/lib/system/streams";
 import { usd } from "@/lib/core/money/usd";
 import type { Order } from "@/lib/payments/rail";
 import { systemClock } from "@/lib/system/clock";
-import { x402RailFrom, type X402Settings } from "./from-settings";
+import { x402RailFrom, type X402Settings } from "./rail";
 
 const chain = await startChain();
 const merchant = await startMerchant();

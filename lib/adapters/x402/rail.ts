@@ -1,25 +1,27 @@
+import { callWithCarriedPayment } from "@/lib/adapters/x402/carriers/carried";
 import { isTripwireError } from "@/lib/core/errors";
 import { type Clock, HOUR, SECOND } from "@/lib/core/time";
 import { type Content, type Merchants, readChallenge } from "@/lib/payments/merchants";
 import type { Clearance, Order, Preparation, PreparedPayment, Quote, Rail, RailOutcome } from "@/lib/payments/rail";
 import { firstBytes } from "@/lib/system/streams";
-import { accountsOf } from "./wallet/accounts";
-import { callWithCarriedPayment } from "./carriers/carried";
-import { isJsonObject } from "./offers/offer";
-import { keptOnceOpen } from "./wallet/open-wallet";
-import { type SignedRequest, signedRequestSchema } from "./signed-request";
 import { checkedOffer, type PayableOffer, priceCheapest, sameOfferOn, schemeNamed } from "./offers/direct-quote";
-import { readPaidReply } from "./paid-reply";
-import { extensionsWithId, identifierIn } from "./offers/payment-identifier";
-import type { Refusal, Signer, Wallet } from "./schemes/scheme";
+import { isJsonObject } from "./offers/offer";
 import { checkPrice } from "./offers/price-check";
 import { readOffers } from "./offers/read-offers";
-import { readUnpaid } from "./read-unpaid";
+import { extensionsWithId, identifierIn } from "./offers/x402-offers";
+import { readPaidReply } from "./paid-reply";
+import type { Refusal, Signer, Wallet } from "./schemes/scheme";
+import { readUnpaid } from "./sign-in";
+import { type SignedRequest, signedRequestSchema } from "./signed-request";
+import { accountsOf } from "./wallet/accounts";
+import { keptOnceOpen, openWallet, type OpenWalletSettings } from "./wallet/wallet";
 
-export interface X402RailOptions extends Wallet {
+interface X402RailOptions extends Wallet {
   merchants: Merchants;
   clock: Clock;
 }
+
+export type X402Settings = Omit<X402RailOptions, keyof Wallet> & OpenWalletSettings;
 
 const refused = (errorCode: string, why: string): Preparation => ({
   state: "refused",
@@ -47,16 +49,15 @@ async function quote(order: Order, options: X402RailOptions): Promise<Quote> {
 
 /** An MPP challenge lives for minutes, and an approval may take longer. The same terms may then be signed under a new one. */
 async function signerFor(offer: PayableOffer, order: Order, options: X402RailOptions): Promise<Signer | Refusal> {
-  const prepareFor = (terms: PayableOffer): Promise<Signer | Refusal> =>
-    schemeNamed(terms.payWith).prepare(terms, options, { paymentId: order.paymentId });
-  const signer = await prepareFor(offer);
+  const occasion = { paymentId: order.paymentId };
+  const signer = await offer.prepare(occasion);
   if (typeof signer === "function" || signer.errorCode !== "challenge_spent" || !order.request) return signer;
 
   const exchange = await options.merchants.call(order.request);
   const sheet = exchange.state === "answered" && readOffers(await readChallenge(exchange.response));
   const renewed = sheet && sameOfferOn(sheet, offer, order, options);
   return renewed
-    ? prepareFor(renewed)
+    ? renewed.prepare(occasion)
     : { ...signer, reason: `${signer.reason} The merchant did not offer the same terms again.` };
 }
 
@@ -154,7 +155,8 @@ async function send(
 }
 
 /** Pays x402 and MPP merchants from Tripwire's own wallet. */
-export function createX402Rail(options: X402RailOptions): Rail {
+export function x402RailFrom(settings: X402Settings): Rail {
+  const options = { ...settings, ...openWallet(settings) };
   return {
     name: "x402",
     mode: "live",

@@ -1,9 +1,16 @@
 import type { SIWxSigner } from "@x402/extensions/sign-in-with-x";
 import { z } from "zod";
 import { HOUR, isoTime, MINUTE } from "@/lib/core/time";
-import { type Challenge, type Merchants, readChallenge, type Unpaid } from "@/lib/payments/merchants";
+import {
+  type Challenge,
+  type MerchantResponse,
+  type Merchants,
+  readChallenge,
+  type Unpaid,
+} from "@/lib/payments/merchants";
 import type { UnpaidCall } from "@/lib/payments/rail";
 import { firstBytes } from "@/lib/system/streams";
+import { readCarriedQuote } from "./carriers/carried";
 import { isSolana } from "./chains/endpoints";
 import { isJsonObject, parseBase64Json, parseJsonObject } from "./offers/offer";
 import type { Wallet } from "./schemes/scheme";
@@ -36,7 +43,7 @@ const invitationSchema = z.object({
   supportedChains: z.array(z.object({ chainId: z.string(), type: z.string() })),
 });
 
-export type SigningWallet = Wallet & { merchants: Merchants };
+type SigningWallet = Wallet & { merchants: Merchants };
 type Invitation = z.output<typeof invitationSchema>;
 type Kind = "eip191" | "ed25519";
 
@@ -81,7 +88,7 @@ async function proofOf({ info, supportedChains }: Invitation, type: Kind, url: U
 }
 
 /** Where a 402 offers a sign-in, asks again as each account that may have paid, until one is let in. */
-export async function signIn(
+async function signIn(
   { request, signal, maySignIn }: UnpaidCall,
   first: Challenge,
   wallet: SigningWallet,
@@ -113,4 +120,10 @@ export async function signIn(
     why = "it did not take the wallet's proof";
   }
   return shutOut(why);
+}
+
+/** Signs in where a 402 offers that, and then looks for a quote inside whatever else was answered. */
+export async function readUnpaid(call: UnpaidCall, response: MerchantResponse, wallet: SigningWallet): Promise<Unpaid> {
+  const answer = response.status === 402 ? await signIn(call, await readChallenge(response), wallet) : { response };
+  return "response" in answer ? readCarriedQuote(call.request, answer.response) : answer;
 }

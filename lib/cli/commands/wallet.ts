@@ -2,11 +2,12 @@ import type { Command } from "commander";
 import { endpointOf, isSolana } from "@/lib/adapters/x402/chains/endpoints";
 import { findPayableNetwork } from "@/lib/adapters/x402/chains/evm";
 import { dollarsOn, findRailNetwork, probe } from "@/lib/adapters/x402/chains/networks";
-import { openWallet, type OpenWalletSettings } from "@/lib/adapters/x402/wallet/open-wallet";
 import type { Addresses } from "@/lib/adapters/x402/schemes/scheme";
 import {
   addPhrase,
   decryptWallet,
+  openWallet,
+  type OpenWalletSettings,
   readAddresses,
   requireNoWallet,
   saveWallet,

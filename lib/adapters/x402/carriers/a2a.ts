@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isJsonObject } from "@/lib/adapters/x402/offers/offer";
-import type { Carrier } from "./carrier";
+import type { Carrier } from "./carried";
 
 const idSchema = z.string().max(500);
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, parseBase64Json } from "@/lib/adapters/x402/offers/offer";
+import { base64Of, isJsonObject, type JsonObject, parseBase64Json } from "@/lib/adapters/x402/offers/offer";
 import { type Json, sha256 } from "@/lib/core/json";
 import { SECOND } from "@/lib/core/time";
 import {
@@ -14,14 +14,29 @@ import { MAX_RESULT_BYTES, type RemoteCall, remoteCallIn } from "@/lib/payments/
 import { editJson, findMessage } from "@/lib/system/json-messages";
 import { firstBytes } from "@/lib/system/streams";
 import { a2a } from "./a2a";
-import type { Word } from "./carrier";
 import { mcp } from "./mcp";
+
+/** What one message of an answer says about payment. It may be the last, and say nothing. */
+export interface Word {
+  /** A demand for payment, with what a payment must name to meet it. */
+  demand?: { quote: JsonObject; thread: JsonObject };
+  receipt?: JsonObject;
+  /** The payment was turned down. */
+  complaint?: string;
+}
+
+/** A protocol that carries x402 inside its own messages. */
+export interface Carrier {
+  /** Undefined for a message that leaves the call open. */
+  read(result: JsonObject): Word | undefined;
+  /** The call's parameters, with the payment in them. Every try of one payment gets the same `id`. */
+  withPayment(params: RemoteCall["params"], payment: JsonObject, thread: JsonObject, id: string): object;
+  headers?: Record<string, string>;
+}
 
 const CARRIERS = { mcp, a2a };
 /** A free tool's progress is held back no longer than this, in case a quote follows it. */
 const QUOTE_PATIENCE_MS = 2 * SECOND;
-
-const base64Of = (json: object): string => Buffer.from(JSON.stringify(json)).toString("base64");
 
 function wordIn({ protocol, id }: RemoteCall, message: unknown): Word | "none" | undefined {
   const json = message as Json;

@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject, parseJsonObject } from "@/lib/adapters/x402/offers/offer";
 import type { Json } from "@/lib/core/json";
-import type { Carrier } from "./carrier";
+import type { Carrier } from "./carried";
 
 const isQuote = (value: Json | undefined): value is JsonObject =>
   isJsonObject(value) && "x402Version" in value && Array.isArray(value.accepts);

@@ -55,3 +55,9 @@ export function endpointOf({ networks, rpcUrls, rpcUrl }: EndpointSettings, netw
   const mayUseUnnamed = isSolana(network) === networks.every(isSolana);
   return rpcUrls?.[network] ?? (mayUseUnnamed ? rpcUrl : undefined);
 }
+
+// An endpoint's own errors may quote its address, which often holds a key. These are shown instead.
+
+export const noAnswer = (network: string): string => `The endpoint for ${network} gave no usable answer.`;
+export const otherChain = (network: string): string =>
+  `The endpoint for ${network} serves another chain. Correct it in X402_RPC_URLS.`;

@@ -1,12 +1,10 @@
-import { createPublicClient, erc20Abi, getAbiItem, http, parseAbiItem } from "viem";
+import { unitsToMicros } from "@/lib/adapters/x402/assets";
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import type { ReadAccount, Transfer } from "@/lib/payments/accounts";
-import { unitsToMicros } from "@/lib/adapters/x402/assets";
 import { GAS_PRICE_DECIMALS, type Hex } from "./evm";
-import { isRateLimit } from "./rate-limit";
+import { AUTHORIZATION_USED, balanceOf, connect, isRateLimit, serves, TRANSFER, WITH_MEMO } from "./evm-client";
 
-const RPC_TIMEOUT_MS = 5 * SECOND;
 /** Public endpoints refuse wider searches, and some allow only ten blocks. */
 const WIDEST_RANGE = 1000n;
 const NARROWEST_RANGE = 10n;
@@ -15,11 +13,6 @@ const MAX_RANGES = 10;
 const MAX_TRANSFERS = 2000;
 const MAX_READING_MS = 10 * SECOND;
 
-const TRANSFER = getAbiItem({ abi: erc20Abi, name: "Transfer" });
-const USED = parseAbiItem("event AuthorizationUsed(address indexed authorizer, bytes32 indexed nonce)");
-const WITH_MEMO = parseAbiItem(
-  "event TransferWithMemo(address indexed from, address indexed to, uint256 amount, bytes32 indexed memo)",
-);
 /** How the address of each of Tempo's tokens begins. */
 const TEMPO_TOKENS = "0x20c000000000000000000000";
 /** Tempo has no coin of its own, and takes its fees as transfers to this contract. */
@@ -38,10 +31,7 @@ const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
 
 /** Reads a token's `Transfer` logs. The cursor is a block number. */
 export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmAccount): ReadAccount {
-  const client = createPublicClient({
-    transport: http(rpcUrl, { timeout: RPC_TIMEOUT_MS, retryCount: 0 }),
-    ccipRead: false,
-  });
+  const client = connect(rpcUrl);
   const isTempo = token.toLowerCase().startsWith(TEMPO_TOKENS);
   let range = WIDEST_RANGE;
   /** What lay past the last cursor. Finality can take thousands of blocks, too many to search at every reading. */
@@ -54,7 +44,7 @@ export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmA
       const memos = await client.getLogs({ ...within, event: WITH_MEMO, args: { from: address } });
       return new Map(memos.map((log) => [`${log.transactionHash} ${log.logIndex - 1}`, log.args.memo]));
     }
-    const used = await client.getLogs({ ...within, event: USED, args: { authorizer: address } });
+    const used = await client.getLogs({ ...within, event: AUTHORIZATION_USED, args: { authorizer: address } });
     return new Map(used.map((log) => [`${log.transactionHash} ${log.logIndex + 1}`, log.args.nonce]));
   }
 
@@ -142,16 +132,14 @@ export function readEvmAccount(rpcUrl: string, { network, token, address }: EvmA
 
   /** Pinned by number: behind a load balancer, the next call's "latest" may be another block. */
   function balanceAt(blockNumber: bigint): Promise<bigint | undefined> {
-    return client
-      .readContract({ address: token, abi: erc20Abi, functionName: "balanceOf", args: [address], blockNumber })
-      .catch((error: unknown) => {
-        if (!isRateLimit(error)) throw error;
-        return undefined;
-      });
+    return balanceOf(client, token, address, blockNumber).catch((error: unknown) => {
+      if (!isRateLimit(error)) throw error;
+      return undefined;
+    });
   }
 
   return async (cursor, afresh) => {
-    if (`eip155:${await client.getChainId()}` !== network)
+    if (!(await serves(client, network)))
       throw new TripwireError("unavailable", "Its endpoint serves another chain. Correct it in X402_RPC_URLS.");
     // In this order, because where blocks are final at once the later call sees the later block.
     const final = await client.getBlock({ blockTag: "finalized" });

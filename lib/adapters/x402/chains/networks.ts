@@ -1,5 +1,5 @@
+import { type Asset, findNetwork, type Network, NETWORKS, unitsToMicros } from "@/lib/adapters/x402/assets";
 import type { Micros } from "@/lib/core/money/usd";
-import { findNetwork, type Network, NETWORKS, unitsToMicros } from "@/lib/adapters/x402/assets";
 import { addressSchema, findPayableNetwork, TEMPO_NETWORKS } from "./evm";
 import { findSolanaNetwork } from "./solana";
 
@@ -34,12 +34,14 @@ async function ask(rpcUrl: string, id: string, owner: string | undefined): Promi
     if (!owner) return { state: "serves" };
     return { state: "serves", balance: unitsToMicros((await chain.balance(owner)).units, solana.usdc.decimals) };
   }
-  const chain = (await import("./chain")).connectChain(rpcUrl);
+  const { balanceOf, connect, serves } = await import("./evm-client");
+  const client = connect(rpcUrl);
   const assets = evm ? [evm.usdc] : findTempoNetwork(id)?.assets;
-  if (!assets || (await chain.networkId()) !== id) return { state: "other_chain" };
+  if (!assets || !(await serves(client, id))) return { state: "other_chain" };
   if (!owner) return { state: "serves" };
-  const balances = await Promise.all(assets.map((asset) => chain.balance(asset, addressSchema.parse(owner))));
-  return { state: "serves", balance: balances.reduce((sum, micros) => sum + micros) };
+  const microsOf = async ({ address, decimals }: Asset): Promise<Micros> =>
+    unitsToMicros(await balanceOf(client, addressSchema.parse(address), addressSchema.parse(owner)), decimals);
+  return { state: "serves", balance: (await Promise.all(assets.map(microsOf))).reduce((sum, micros) => sum + micros) };
 }
 
 /** Asks an endpoint whether it serves a network, and for an owner's USDC there. */

@@ -1,14 +1,13 @@
+import * as registry from "@/lib/adapters/x402/schemes";
+import type { Occasion, Refusal, Scheme, Signer, Wallet, X402Offer } from "@/lib/adapters/x402/schemes/scheme";
 import type { Json } from "@/lib/core/json";
 import type { Order, PricedQuote, Quote } from "@/lib/payments/rail";
 import { credentialHeader } from "./mpp-credential";
 import { readSavedChallenge } from "./mpp-offers";
 import { isJsonObject, isValued, type JsonObject, nameSchema, type ValuedOffer } from "./offer";
-import { identifierIn } from "./payment-identifier";
-import * as registry from "@/lib/adapters/x402/schemes";
-import type { Scheme, Wallet, X402Offer } from "@/lib/adapters/x402/schemes/scheme";
-import { summaryOf, unreadableQuote } from "./price-check";
+import { priced, unreadableQuote } from "./price-check";
 import type { OfferSheet } from "./read-offers";
-import { readX402Offers } from "./x402-offers";
+import { identifierIn, readX402Offers } from "./x402-offers";
 
 /** A paid request echoes parts of the quote, and more than this could pass the merchant's own limit on headers. */
 const MAX_ECHO_LENGTH = 4096;
@@ -18,6 +17,7 @@ const SCHEMES: Record<string, Scheme> = registry;
 export interface PayableOffer extends X402Offer {
   /** Its name in the registry. */
   payWith: string;
+  prepare(occasion: Occasion): Promise<Signer | Refusal>;
 }
 
 export function schemeNamed(name: string): Scheme {
@@ -40,8 +40,9 @@ function asPayable(offer: ValuedOffer, { request }: Order, wallet: Wallet): Paya
     .filter(([, { family = "eip155" }]) => network.id.startsWith(family))
     .filter(([, scheme]) => scheme.name === offer.scheme && scheme.method === method)
     .map(([payWith, scheme]) => {
-      const payable = { ...offer, source, network, payWith };
-      return scheme.obstacle(payable, wallet.networks, wallet) ?? payable;
+      const payable = scheme.check({ ...offer, source, network }, wallet);
+      if (typeof payable === "string") return payable;
+      return { ...payable, payWith, prepare: (occasion: Occasion) => scheme.prepare(payable, wallet, occasion) };
     });
   const unknown = `uses the ${method ? `MPP method ${method}` : `${offer.scheme} scheme`}, which this rail cannot pay on ${network.name}`;
   return verdicts.find((verdict) => typeof verdict !== "string") ?? verdicts[0] ?? unknown;
@@ -62,24 +63,6 @@ function termsOf({ protocol, source: { entry, envelope } }: PayableOffer): JsonO
   return { ...least, ...echoed({ x402Version, resource, extensions }), accepts: [entry] };
 }
 
-function priced(
-  offer: ValuedOffer,
-  { merchantText, description }: OfferSheet,
-  terms: PricedQuote["terms"],
-): PricedQuote {
-  const { priceMicros, payTo } = offer;
-  return {
-    state: "priced",
-    priceMicros,
-    binding: true,
-    payTo,
-    summary: summaryOf(offer),
-    merchantText,
-    description,
-    terms,
-  };
-}
-
 /** Names on the receipt the extensions that are too long to go back to the merchant. */
 function withWhatIsLeftOut(quote: PricedQuote, { protocol, source }: PayableOffer): PricedQuote {
   const namesIn = (holder: Json): string[] =>
@@ -95,15 +78,13 @@ function withWhatIsLeftOut(quote: PricedQuote, { protocol, source }: PayableOffe
  * The first offer that an account is known to have the funds for; else the first whose balance is unknown; else the first.
  * Where one offer is too dear for an account so are the rest, so a sheet costs one question for each way of paying.
  */
-async function firstFunded(offers: PayableOffer[], order: Order, wallet: Wallet): Promise<PayableOffer | undefined> {
+async function firstFunded(offers: PayableOffer[], order: Order): Promise<PayableOffer | undefined> {
   const wayOf = ({ payWith, network, asset }: PayableOffer): string => `${payWith} ${network.id} ${asset?.address}`;
   const affordable = offers.filter(({ priceMicros }) => priceMicros <= order.maxMicros);
   const candidates = affordable.filter((offer) => offer === affordable.find((first) => wayOf(first) === wayOf(offer)));
   let unproven: PayableOffer | undefined;
   for (const offer of candidates.length > 1 ? candidates : []) {
-    const answer = await schemeNamed(offer.payWith)
-      .prepare(offer, wallet, { paymentId: order.paymentId, needsProofOfFunds: true })
-      .catch(() => undefined);
+    const answer = await offer.prepare({ paymentId: order.paymentId, needsProofOfFunds: true }).catch(() => undefined);
     if (typeof answer === "function") return offer;
     if (answer?.errorCode === "funds_unknown") unproven ??= offer;
   }
@@ -124,7 +105,7 @@ export async function priceCheapest(sheet: OfferSheet, order: Order, wallet: Wal
   const valued = sheet.offers.filter(isValued).toSorted((a, b) => a.priceMicros - b.priceMicros);
   const verdicts = valued.map((offer) => asPayable(offer, order, wallet));
   const payable = verdicts.filter((verdict) => typeof verdict !== "string");
-  const chosen = await firstFunded(payable, order, wallet);
+  const chosen = await firstFunded(payable, order);
   if (chosen) {
     const terms = { ...termsOf(chosen), ...(sheet.carrier && { carrier: sheet.carrier }) };
     return withWhatIsLeftOut({ ...priced(chosen, sheet, terms), ...elsewhere(payable, chosen) }, chosen);

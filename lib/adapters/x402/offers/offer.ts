@@ -1,7 +1,7 @@
-import type { Json } from "@/lib/core/json";
-import type { Micros } from "@/lib/core/money/usd";
 import { z } from "zod";
 import { type Asset, findAsset, findNetwork, type Network, unitsToMicros } from "@/lib/adapters/x402/assets";
+import { type Json, jsonOrUndefined, nestsWithin } from "@/lib/core/json";
+import type { Micros } from "@/lib/core/money/usd";
 
 /** JSON can be parsed far deeper than it can be written again, and a quote has to be saved. */
 const MAX_DEPTH = 64;
@@ -66,18 +66,9 @@ export function isJsonObject(value: Json | undefined): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function nestsWithin(value: Json, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return true;
-  return levels > 0 && Object.values(value).every((member) => nestsWithin(member, levels - 1));
-}
-
 export function parseJsonObject(bytes: Uint8Array): JsonObject | undefined {
-  try {
-    const value = JSON.parse(UTF8.decode(bytes)) as Json;
-    return isJsonObject(value) && nestsWithin(value, MAX_DEPTH) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = jsonOrUndefined(UTF8.decode(bytes)) as Json | undefined;
+  return isJsonObject(value) && nestsWithin(value, MAX_DEPTH) ? value : undefined;
 }
 
 /** Takes either alphabet, padded or not. */
@@ -85,6 +76,8 @@ export function parseBase64Json(text: string): JsonObject | undefined {
   // Node's decoder stops at the first padding, which would hide all but the first of several joined headers.
   return /^[\w+/-]+={0,2}$/.test(text) ? parseJsonObject(Buffer.from(text, "base64")) : undefined;
 }
+
+export const base64Of = (json: object): string => Buffer.from(JSON.stringify(json)).toString("base64");
 
 export function textsAmong(values: (Json | undefined)[]): string[] {
   return values.filter((value) => typeof value === "string");

@@ -1,5 +1,13 @@
+import type { Json } from "@/lib/core/json";
 import { type Merchants, readByStatus } from "@/lib/payments/merchants";
-import { notPublic, type Order, type Quote, type Rail, type UnreadableQuote } from "@/lib/payments/rail";
+import {
+  notPublic,
+  type Order,
+  type PricedQuote,
+  type Quote,
+  type Rail,
+  type UnreadableQuote,
+} from "@/lib/payments/rail";
 import { payeeOf } from "@/lib/screening/payee";
 import { isValued, type Offer, type ValuedOffer } from "./offer";
 import { type OfferSheet, readOffers } from "./read-offers";
@@ -15,7 +23,7 @@ export function unreadableQuote({ offers, merchantText, notSignedIn }: OfferShee
   return { state: "unreadable", reason, payTo: walletsOf(offers), merchantText };
 }
 
-export function summaryOf({ protocol, scheme, network, asset }: ValuedOffer): Record<string, string> {
+function summaryOf({ protocol, scheme, network, asset }: ValuedOffer): Record<string, string> {
   return {
     protocol,
     scheme,
@@ -23,6 +31,12 @@ export function summaryOf({ protocol, scheme, network, asset }: ValuedOffer): Re
     ...(network && { network: network.id, networkName: network.name }),
     ...(network?.testnet && { funds: "test tokens" }),
   };
+}
+
+export function priced(offer: ValuedOffer, { merchantText, description }: OfferSheet, terms: Json): PricedQuote {
+  const { priceMicros, payTo } = offer;
+  const summary = summaryOf(offer);
+  return { state: "priced", priceMicros, binding: true, payTo, summary, merchantText, description, terms };
 }
 
 /** Sends the order's request unpaid, once, and has `judge` price the offers if the answer is a 402. */
@@ -57,17 +71,9 @@ function priceDearest(sheet: OfferSheet): Quote {
   const real = valued.filter(({ network }) => !network?.testnet);
   const [dearest] = (real.length > 0 ? real : valued).toSorted((a, b) => b.priceMicros - a.priceMicros);
   if (!dearest || valued.length < sheet.offers.length) return unreadableQuote(sheet);
-  return {
-    state: "priced",
-    priceMicros: dearest.priceMicros,
-    binding: false,
-    payTo: walletsOf(valued),
-    summary: summaryOf(dearest),
-    merchantText: sheet.merchantText,
-    description: sheet.description,
-    // Such a wallet can be held to one exact price only if every offer asks it.
-    terms: { onePrice: valued.every((offer) => offer.priceMicros === dearest.priceMicros && offer.scheme !== "upto") },
-  };
+  // Such a wallet can be held to one exact price only if every offer asks it.
+  const onePrice = valued.every((offer) => offer.priceMicros === dearest.priceMicros && offer.scheme !== "upto");
+  return { ...priced(dearest, sheet, { onePrice }), binding: false, payTo: walletsOf(valued) };
 }
 
 /** Any host may serve a wallet payee, so only the recipient ties the two together, and MPP lets an offer omit it. */

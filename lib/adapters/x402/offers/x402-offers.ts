@@ -1,6 +1,6 @@
+import { z } from "zod";
 import type { Json } from "@/lib/core/json";
 import { canonicalWallet } from "@/lib/screening/payee";
-import { z } from "zod";
 import {
   isJsonObject,
   type JsonObject,
@@ -14,6 +14,7 @@ import {
 
 /** In other schemes the amount does not bound what leaves the wallet. `upto` is judged at its ceiling. */
 const BOUNDED_SCHEMES = ["exact", "upto"];
+const IDENTIFIER = "payment-identifier";
 
 const entrySchema = z.object({ scheme: nameSchema, network: nameSchema, asset: nameSchema, payTo: nameSchema });
 
@@ -46,5 +47,22 @@ export function readX402Offers({ accepts, ...envelope }: JsonObject): Offers {
     description: descriptions[0],
     offers: entries.map((entry) => readEntry(entry, envelope)),
     prose: textsAmong([envelope.error, envelope.message, ...descriptions]),
+  };
+}
+
+/** The one extension of a quote by which a merchant offers to keep an answer, and give it again. */
+export function identifierIn({ x402Version, extensions }: JsonObject): { [IDENTIFIER]: JsonObject } | undefined {
+  const declared = x402Version === 2 && isJsonObject(extensions) ? extensions[IDENTIFIER] : undefined;
+  return isJsonObject(declared) ? { [IDENTIFIER]: declared } : undefined;
+}
+
+/** A quote's extensions, to be echoed, with the payment's id filled in if the merchant takes one. */
+export function extensionsWithId(envelope: JsonObject, id: string): Json | undefined {
+  const { extensions } = envelope;
+  const declared = identifierIn(envelope)?.[IDENTIFIER];
+  if (!declared || !isJsonObject(extensions)) return extensions;
+  return {
+    ...extensions,
+    [IDENTIFIER]: { ...declared, info: { ...(isJsonObject(declared.info) && declared.info), id } },
   };
 }

@@ -55,7 +55,7 @@ export interface Refusal {
 }
 
 /** One way of paying an offer, with its own proof of "paid" and of "can never be paid". */
-export interface Scheme {
+export interface Scheme<Payable extends X402Offer = X402Offer> {
   /** The offer's `scheme`. */
   name: string;
   /** The CAIP-2 namespace of its networks, if that is not `eip155`. */
@@ -66,10 +66,10 @@ export interface Scheme {
   isMetered?: boolean;
   /** Two payments could then be given the same one. */
   merchantSetsNonce?: boolean;
-  /** Why it cannot pay this offer, worded to follow "The merchant's offer …". */
-  obstacle(offer: X402Offer, networks: readonly string[], wallet: Wallet): string | undefined;
-  /** Called only for an offer with no obstacle. It may read a chain, and changes nothing there. */
-  prepare(offer: X402Offer, wallet: Wallet, occasion: Occasion): Promise<Signer | Refusal>;
+  /** The offer with all that a signature needs checked, or what stands in the way, worded to follow "The merchant's offer …". */
+  check(offer: X402Offer, wallet: Wallet): Payable | string;
+  /** It may read a chain, and changes nothing there. */
+  prepare(offer: Payable, wallet: Wallet, occasion: Occasion): Promise<Signer | Refusal>;
   /** `claimedTx` is the merchant's word on where to look first. */
   lookup(signed: SignedRequest, wallet: Wallet, claimedTx?: string): Promise<RailOutcome>;
 }

@@ -6,8 +6,7 @@ import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { startChain } from "@/e2e/fakes/merchant/chain";
 import { BASE, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { x402Health } from "@/lib/adapters/x402/health";
-import { openWallet } from "./open-wallet";
-import { addPhrase, decryptWallet, saveWallet, walletPath } from "./wallet";
+import { addPhrase, decryptWallet, openWallet, saveWallet, walletPath } from "./wallet";
 
 const SOLANA = "solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp";
 

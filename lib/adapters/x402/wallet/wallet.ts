@@ -4,14 +4,15 @@ import { join } from "node:path";
 import type { KeyPairSigner } from "@solana/kit";
 import type { LocalAccount } from "viem";
 import { z } from "zod";
+import { endpointOf, type EndpointSettings } from "@/lib/adapters/x402/chains/endpoints";
+import { addressSchema, type Hex } from "@/lib/adapters/x402/chains/evm";
+import { solanaAddressSchema } from "@/lib/adapters/x402/chains/solana";
+import { WALLET_FILE } from "@/lib/adapters/x402/definition";
+import type { Addresses, Wallet } from "@/lib/adapters/x402/schemes/scheme";
 import { TripwireError } from "@/lib/core/errors";
 import { readJsonFile } from "@/lib/system/json-file";
 import { deriveKey } from "@/lib/system/keys";
 import { CIPHER, IV_BYTES, keyFromPassphrase, SALT_BYTES, SCRYPT_COST, TAG_BYTES } from "@/lib/system/passphrase";
-import { WALLET_FILE } from "@/lib/adapters/x402/definition";
-import { addressSchema, type Hex } from "@/lib/adapters/x402/chains/evm";
-import type { Addresses } from "@/lib/adapters/x402/schemes/scheme";
-import { solanaAddressSchema } from "@/lib/adapters/x402/chains/solana";
 import { evmAccountOf, keysText, parseKeys, parsePhrase, solanaSignerOf, type WalletKeys } from "./wallet-keys";
 
 const MAX_FILE_BYTES = 16 * 1024;
@@ -27,6 +28,8 @@ export interface WalletSettings {
   /** The root secret, which locks a wallet that has no passphrase. */
   secret?: string;
 }
+
+export type OpenWalletSettings = WalletSettings & EndpointSettings & Pick<Wallet, "permit2Micros" | "maxFeeMicros">;
 
 const walletFileSchema = z.object({
   /** 1 holds the bytes of a private key. 2 holds a phrase as text, after any key that came before it. */
@@ -169,4 +172,27 @@ export async function readAddresses(settings: WalletSettings): Promise<Addresses
   const file = hasWalletFile(settings.dataDir) ? readWalletFile(settings.dataDir) : undefined;
   const plain = plainKeysOf(settings);
   return { evm: file?.address, solana: file?.solanaAddress, ...(plain && (await addressesOf(plain))) };
+}
+
+/** A failure is not remembered, so a wallet made later needs no restart. */
+export function keptOnceOpen<T>(unlock: () => Promise<T>): () => Promise<T> {
+  let unlocking: Promise<T> | undefined;
+  return () =>
+    (unlocking ??= unlock().catch((error: unknown) => {
+      unlocking = undefined;
+      throw error;
+    }));
+}
+
+/** Each account is unlocked when it is first asked for. */
+export function openWallet(settings: OpenWalletSettings): Wallet {
+  return {
+    account: keptOnceOpen(() => unlockAccount(settings)),
+    solanaSigner: keptOnceOpen(() => unlockSolanaSigner(settings)),
+    addresses: () => readAddresses(settings),
+    networks: settings.networks,
+    permit2Micros: settings.permit2Micros,
+    maxFeeMicros: settings.maxFeeMicros,
+    endpoint: (network) => endpointOf(settings, network),
+  };
 }

@@ -2,9 +2,9 @@ import { authorizationTypes } from "mppx/evm";
 import { getAddress, type LocalAccount } from "viem";
 import type { Hex } from "@/lib/adapters/x402/chains/evm";
 import { credentialFor, expiryOf } from "@/lib/adapters/x402/offers/mpp-credential";
-import { MAX_VALIDITY_SECONDS, nowInSeconds } from "@/lib/adapters/x402/schemes/evm/terms";
 import type { Signed } from "@/lib/adapters/x402/schemes/scheme";
-import type { PayableOffer } from "./payable";
+import { MAX_VALIDITY_SECONDS, nowInSeconds } from "@/lib/adapters/x402/schemes/terms";
+import type { PayableOffer } from "./scheme";
 
 export { challengeHash } from "mppx/evm";
 

@@ -1,24 +1,9 @@
-import {
-  erc20Abi,
-  getAbiItem,
-  pad,
-  parseAbiItem,
-  parseEventLogs,
-  type PublicClient,
-  toEventSelector,
-  toHex,
-} from "viem";
+import { pad, parseEventLogs, type PublicClient, toEventSelector, toHex } from "viem";
 import { z } from "zod";
 import { addressSchema, authorizationSchema, type Hex } from "@/lib/adapters/x402/chains/evm";
-import { type Fate, fateOf } from "@/lib/adapters/x402/schemes/evm/ask-chain";
-import { spansToSearch } from "@/lib/adapters/x402/schemes/evm/logs";
-import { balanceOf } from "@/lib/adapters/x402/schemes/evm/token";
+import { balanceOf, TRANSFER, WITH_MEMO } from "@/lib/adapters/x402/chains/evm-client";
+import { type Fate, fateOf, spansToSearch } from "@/lib/adapters/x402/schemes/evm/ask-chain";
 import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
-
-const TRANSFER = getAbiItem({ abi: erc20Abi, name: "Transfer" });
-const WITH_MEMO = parseAbiItem(
-  "event TransferWithMemo(address indexed from, address indexed to, uint256 amount, bytes32 indexed memo)",
-);
 
 const transferSchema = authorizationSchema.extend({ token: addressSchema, to: addressSchema, fromBlock: z.int() });
 

@@ -4,12 +4,12 @@ import { encodeFunctionData, type LocalAccount, maxUint256, parseAbi, type Publi
 import { Transaction } from "viem/tempo";
 import { unitsToMicros } from "@/lib/adapters/x402/assets";
 import { GAS_PRICE_DECIMALS, type Hex } from "@/lib/adapters/x402/chains/evm";
+import { balanceOf } from "@/lib/adapters/x402/chains/evm-client";
 import { credentialFor, expiryOf } from "@/lib/adapters/x402/offers/mpp-credential";
-import { nowInSeconds } from "@/lib/adapters/x402/schemes/evm/terms";
-import { balanceOf } from "@/lib/adapters/x402/schemes/evm/token";
 import type { Signed } from "@/lib/adapters/x402/schemes/scheme";
+import { nowInSeconds } from "@/lib/adapters/x402/schemes/terms";
 import type { Micros } from "@/lib/core/money/usd";
-import type { PayableOffer } from "./payable";
+import type { PayableOffer } from "./scheme";
 
 /** As long as mppx's own client signs for. Tempo refuses an expiring nonce that lives much longer. */
 const VALIDITY_SECONDS = 25;

@@ -1,12 +1,19 @@
 import type { PublicClient } from "viem";
-import type { Refusal, Wallet, X402Offer } from "@/lib/adapters/x402/schemes/scheme";
+import { noAnswer, otherChain } from "@/lib/adapters/x402/chains/endpoints";
+import type { Wallet } from "@/lib/adapters/x402/schemes/scheme";
 import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
-import { formatUsd, type Micros } from "@/lib/core/money/usd";
+import type { Micros } from "@/lib/core/money/usd";
 import { isoTime, SECOND } from "@/lib/core/time";
 import type { RailOutcome } from "@/lib/payments/rail";
 
 /** Deployed nowhere: run as a constructor, it returns the CHAINID opcode's value. */
 const READ_CHAIN_ID = "0x4660005260206000f3";
+
+/** Public endpoints refuse wider searches. */
+export const LOG_SEARCH_BLOCKS = 1000n;
+
+/** An hour of the fastest chain's blocks is 15 pages. */
+const MAX_PAGES = 40;
 
 export interface Use {
   txHash?: string;
@@ -31,16 +38,13 @@ export async function askChain<Answer extends object>(
   if (!rpcUrl)
     return { problem: `Give ${network} an endpoint in X402_RPC_URLS, and payments like this one settle themselves.` };
   // viem is slow to load, so the modules that need it are imported on first use.
-  const chain = (await import("@/lib/adapters/x402/chains/chain")).connectChain(rpcUrl);
+  const { connect, serves } = await import("@/lib/adapters/x402/chains/evm-client");
+  const client = connect(rpcUrl);
   try {
-    return (await chain.networkId()) === network ? await ask(chain.client) : otherChain(network);
+    return (await serves(client, network)) ? await ask(client) : { problem: otherChain(network) };
   } catch {
-    return { problem: `The endpoint for ${network} gave no usable answer.` };
+    return { problem: noAnswer(network) };
   }
-}
-
-function otherChain(network: string): Unanswered {
-  return { problem: `The endpoint for ${network} serves another chain. Correct it in X402_RPC_URLS.` };
 }
 
 /** On the wrong chain every authorization looks unused, and a proxy can answer `eth_chainId` for itself. The EVM cannot. */
@@ -67,27 +71,44 @@ export async function fateOf(
   return finalUse ? { state: "used", ...finalUse } : { state: "dead" };
 }
 
+interface Span {
+  fromBlock: bigint;
+  toBlock: bigint;
+}
+
+/** The ranges to search for a transfer that was signed at `fromBlock`, oldest first, up to its expiry or to `toBlock`. */
+export async function* spansToSearch(
+  client: PublicClient,
+  { fromBlock, toBlock }: Span,
+  validBefore: number,
+): AsyncGenerator<Span> {
+  for (let start = fromBlock, pages = 0; start <= toBlock; start += LOG_SEARCH_BLOCKS) {
+    // Stopping short must never pass for having found nothing.
+    if (++pages > MAX_PAGES) throw new Error("The search for a transfer is too long");
+    const end = start + LOG_SEARCH_BLOCKS - 1n;
+    yield { fromBlock: start, toBlock: end < toBlock ? end : toBlock };
+    if (end < toBlock && (await client.getBlock({ blockNumber: end })).timestamp >= validBefore) return;
+  }
+}
+
 /** A scheme's `lookup`, given its way of reading an authorization's fate. */
 export async function lookUpOnChain(
-  { authorization, amountMicros }: SignedRequest,
+  signed: SignedRequest,
   wallet: Wallet,
   read: (client: PublicClient) => Promise<Fate>,
 ): Promise<RailOutcome> {
-  const chain = authorization.network;
+  const { network: chain, validBefore } = signed.authorization;
   const unknown = (userMessage: string): RailOutcome => ({ state: "unknown", chain, userMessage });
   const fate = await askChain(wallet, chain, async (client) => {
     const found = await read(client);
-    return found.state !== "dead" || (await executesAs(client, chain)) ? found : otherChain(chain);
+    return found.state !== "dead" || (await executesAs(client, chain)) ? found : { problem: otherChain(chain) };
   });
   if ("problem" in fate) return unknown(fate.problem);
   switch (fate.state) {
-    case "used":
-      return {
-        state: "paid",
-        chain,
-        amountMicros: fate.amountMicros ?? amountMicros,
-        ...(fate.txHash && { txHash: fate.txHash }),
-      };
+    case "used": {
+      const { txHash, amountMicros = signed.amountMicros } = fate;
+      return { state: "paid", chain, amountMicros, ...(txHash && { txHash }) };
+    }
     case "dead":
       return {
         state: "not_paid",
@@ -98,14 +119,8 @@ export async function lookUpOnChain(
     case "untraced":
       return unknown("The authorization was used. Its ceiling stays counted until the chain shows the amount.");
     case "open": {
-      const expiry = isoTime(authorization.validBefore * SECOND);
+      const expiry = isoTime(validBefore * SECOND);
       return unknown(`The authorization is unused so far. It is released once a block after ${expiry} is final.`);
     }
   }
-}
-
-/** A merchant would refuse an empty wallet too, but only after taking a signature that then has to expire. */
-export function tooLittle({ priceMicros, asset, network }: X402Offer, feeMicros: Micros = 0): Refusal {
-  const reason = `The wallet holds less than ${formatUsd(priceMicros + feeMicros)} of ${asset?.symbol} on ${network.name}.`;
-  return { errorCode: "insufficient_funds", reason };
 }

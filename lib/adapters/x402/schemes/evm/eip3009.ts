@@ -1,11 +1,12 @@
 import type { PublicClient } from "viem";
 import { authorizationSchema, findPayableNetwork, type Hex, type PayableNetwork } from "@/lib/adapters/x402/chains/evm";
 import type { Occasion, Refusal, Scheme, Wallet, X402Offer } from "@/lib/adapters/x402/schemes/scheme";
+import { tooLittle } from "@/lib/adapters/x402/schemes/terms";
 import { type Funds, TrackedBalance } from "@/lib/adapters/x402/wallet/tracked-balance";
-import { askChain, fateOf, lookUpOnChain, tooLittle, type Use } from "./ask-chain";
-import { LOG_SEARCH_BLOCKS } from "./logs";
+import { perObject } from "@/lib/core/memoize";
+import { askChain, fateOf, LOG_SEARCH_BLOCKS, lookUpOnChain, type Use } from "./ask-chain";
 
-const token = () => import("./token");
+const evmClient = () => import("@/lib/adapters/x402/chains/evm-client");
 
 async function useOf(
   client: PublicClient,
@@ -14,7 +15,7 @@ async function useOf(
   nonce: Hex,
   toBlock: bigint,
 ): Promise<Use | undefined> {
-  const { isAuthorizationUsed, AUTHORIZATION_USED: event } = await token();
+  const { isAuthorizationUsed, AUTHORIZATION_USED: event } = await evmClient();
   if (!(await isAuthorizationUsed(client, address, authorizer, nonce, toBlock))) return undefined;
   const fromBlock = toBlock < LOG_SEARCH_BLOCKS ? 0n : toBlock - LOG_SEARCH_BLOCKS + 1n;
   // The state alone proves payment, so a failed search costs only the link.
@@ -33,18 +34,17 @@ export const lookUpAuthorization: Scheme["lookup"] = (signed, wallet) =>
     return fateOf(client, validBefore, (block) => useOf(client, usdc.address, from, nonce, block));
   });
 
-const balances = new WeakMap<Wallet, Map<string, TrackedBalance>>();
+const balancesOf = perObject<Wallet, Map<string, TrackedBalance>>(() => new Map());
 
 function balanceOn({ id, usdc }: PayableNetwork, wallet: Wallet): TrackedBalance {
   const read = async (): Promise<Funds> => {
     const { address } = await wallet.account();
     return askChain(wallet, id, async (client) => ({
-      units: await (await token()).balanceOf(client, usdc.address, address),
+      units: await (await evmClient()).balanceOf(client, usdc.address, address),
     }));
   };
-  const byNetwork = balances.get(wallet) ?? new Map<string, TrackedBalance>();
-  const balance = byNetwork.get(id) ?? new TrackedBalance(read);
-  balances.set(wallet, byNetwork.set(id, balance));
+  const balance = balancesOf(wallet).get(id) ?? new TrackedBalance(read);
+  balancesOf(wallet).set(id, balance);
   return balance;
 }
 

@@ -1,13 +1,14 @@
-import type { Json } from "@/lib/core/json";
 import type { PaymentRequirements } from "@x402/core/types";
 import { ExactEvmScheme } from "@x402/evm/exact/client";
 import { ExactEvmSchemeV1 } from "@x402/evm/exact/v1/client";
 import type { LocalAccount } from "viem";
 import { z } from "zod";
 import { hexSchema } from "@/lib/adapters/x402/chains/evm";
-import { MAX_VALIDITY_SECONDS } from "@/lib/adapters/x402/schemes/evm/terms";
+import { base64Of } from "@/lib/adapters/x402/offers/offer";
 import type { Signed } from "@/lib/adapters/x402/schemes/scheme";
-import type { PayableOffer } from "./payable";
+import { MAX_VALIDITY_SECONDS } from "@/lib/adapters/x402/schemes/terms";
+import type { Json } from "@/lib/core/json";
+import type { PayableOffer } from "./scheme";
 
 const signedSchema = z.object({ authorization: z.object({ nonce: hexSchema, validBefore: z.coerce.number() }) });
 
@@ -48,7 +49,7 @@ export async function signOffer(
   const payment = await (isV1 ? signV1(account, offer) : signV2(account, offer, extensions));
   const { authorization } = signedSchema.parse(payment.payload);
   return {
-    headers: { [isV1 ? "x-payment" : "payment-signature"]: Buffer.from(JSON.stringify(payment)).toString("base64") },
+    headers: { [isV1 ? "x-payment" : "payment-signature"]: base64Of(payment) },
     authorization: { ...authorization, network: offer.network.id, from: account.address },
   };
 }

@@ -1,16 +1,43 @@
-import { lazy } from "@/lib/core/memoize";
-import type { Scheme, Wallet } from "@/lib/adapters/x402/schemes/scheme";
-import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
-import { findSolanaNetwork, signedTransferSchema } from "@/lib/adapters/x402/chains/solana";
+import { z } from "zod";
+import { noAnswer, otherChain } from "@/lib/adapters/x402/chains/endpoints";
+import {
+  findSolanaNetwork,
+  signedTransferSchema,
+  solanaAddressSchema,
+  type SolanaNetwork,
+} from "@/lib/adapters/x402/chains/solana";
 import type { SolanaChain } from "@/lib/adapters/x402/chains/solana-chain";
+import type { Scheme, Wallet, X402Offer } from "@/lib/adapters/x402/schemes/scheme";
+import { signable, tooLittle, usdcNetworkOf } from "@/lib/adapters/x402/schemes/terms";
+import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
 import { isTripwireError } from "@/lib/core/errors";
-import { formatUsd } from "@/lib/core/money/usd";
+import { lazy } from "@/lib/core/memoize";
 import type { RailOutcome } from "@/lib/payments/rail";
-import { asPayable } from "./payable";
+
+const MAX_MEMO_BYTES = 256;
+
+export interface PayableOffer extends X402Offer {
+  network: SolanaNetwork;
+  recipient: string;
+  feePayer: string;
+  memo?: string;
+}
+
+const signingSchema = z.object({
+  payTo: solanaAddressSchema,
+  maxTimeoutSeconds: z.int().positive(),
+  // A `recentBlockhash` here is passed over: only one from the wallet's own endpoint has a known end.
+  extra: z.object({
+    feePayer: solanaAddressSchema,
+    memo: z
+      .string()
+      .refine((memo) => Buffer.byteLength(memo) <= MAX_MEMO_BYTES && !/[\p{Cc}\p{Cs}]/u.test(memo))
+      .optional(),
+    paymentFlow: z.enum(["authorization", "upfront"]).optional(),
+  }),
+});
 
 const signing = lazy(() => import("./sign"));
-
-const noAnswer = (id: string): string => `The endpoint for ${id} gave no usable answer.`;
 
 /** The cluster, or why it cannot be asked. Solana's library is slow to load, so it is imported on first use. */
 async function chainOf(wallet: Wallet, id: string): Promise<SolanaChain | string> {
@@ -18,7 +45,7 @@ async function chainOf(wallet: Wallet, id: string): Promise<SolanaChain | string
   if (!rpcUrl || !network) return `Solana needs an endpoint. Give ${id} one in X402_RPC_URLS.`;
   const chain = new (await import("@/lib/adapters/x402/chains/solana-chain")).SolanaChain(rpcUrl, network);
   return chain.servesNetwork().then(
-    (serves) => (serves ? chain : `The endpoint for ${id} serves another chain. Correct it in X402_RPC_URLS.`),
+    (serves) => (serves ? chain : otherChain(id)),
     () => noAnswer(id),
   );
 }
@@ -46,21 +73,23 @@ async function lookup({ authorization, amountMicros }: SignedRequest, wallet: Wa
 }
 
 /** An exact price in USDC on Solana, by a transfer that the facilitator co-signs. It dies with its blockhash. */
-export const exactSolana: Scheme = {
+export const exactSolana: Scheme<PayableOffer> = {
   name: "exact",
   family: "solana",
   // Under a memo of the merchant's, two instances could build the very same transaction.
   merchantSetsNonce: true,
 
-  obstacle(offer, networks) {
-    const payable = asPayable(offer, networks);
-    return typeof payable === "string" ? payable : undefined;
+  check(offer, wallet) {
+    const network = usdcNetworkOf(offer, findSolanaNetwork, wallet);
+    if (typeof network === "string") return network;
+    const terms = signable(signingSchema, offer.source.entry);
+    if (typeof terms === "string") return terms;
+    const { payTo, extra } = terms;
+    return { ...offer, network, recipient: payTo, feePayer: extra.feePayer, memo: extra.memo || undefined };
   },
 
-  async prepare(offer, wallet) {
-    const payable = asPayable(offer, wallet.networks);
-    if (typeof payable === "string") throw new Error(`The merchant's offer ${payable}`);
-    const { network, priceMicros, units, feePayer, recipient } = payable;
+  async prepare(payable, wallet) {
+    const { network, units, feePayer, recipient } = payable;
     const unfit = (why: string) => ({ errorCode: "offer_not_payable", reason: `The merchant's offer ${why}.` });
     const owner = await wallet.solanaSigner().catch((error: unknown) => {
       if (isTripwireError(error)) return error.message;
@@ -75,10 +104,7 @@ export const exactSolana: Scheme = {
     const read = await Promise.all([chain.balance(owner.address), chain.lifetime()]).catch(() => undefined);
     if (!read) return { errorCode: "no_endpoint", reason: noAnswer(network.id) };
     const [balance, lifetime] = read;
-    if (balance.units < BigInt(units)) {
-      const reason = `The wallet holds less than ${formatUsd(priceMicros)} of USDC on ${network.name}.`;
-      return { errorCode: "insufficient_funds", reason };
-    }
+    if (balance.units < BigInt(units)) return tooLittle(payable);
     const { signerFor } = await signing();
     return signerFor(owner, payable, lifetime).catch(() => unfit("names an address that no transfer can carry"));
   },

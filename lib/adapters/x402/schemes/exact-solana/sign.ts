@@ -16,10 +16,11 @@ import {
   setTransactionMessageFeePayer,
   setTransactionMessageLifetimeUsingBlockhash,
 } from "@solana/kit";
-import type { Signer } from "@/lib/adapters/x402/schemes/scheme";
 import { digestOf, type Lifetime, TOKEN_PROGRAM, tokenAccountOf } from "@/lib/adapters/x402/chains/solana-chain";
+import { base64Of } from "@/lib/adapters/x402/offers/offer";
+import type { Signer } from "@/lib/adapters/x402/schemes/scheme";
 import { SECOND } from "@/lib/core/time";
-import type { PayableOffer } from "./payable";
+import type { PayableOffer } from "./scheme";
 
 const COMPUTE_BUDGET_PROGRAM = address("ComputeBudget111111111111111111111111111111");
 const MEMO_PROGRAM = address("MemoSq4gqABAXKb96qnH8TysNcWxMyWCqXgDLGmfcHr");
@@ -93,7 +94,7 @@ export async function signerFor(owner: KeyPairSigner, offer: PayableOffer, lifet
     const validBefore = Math.ceil(Date.now() / SECOND) + VALIDITY_SECONDS;
     const named = { network: offer.network.id, from: owner.address, nonce: digestOf(unsigned) };
     return {
-      headers: { [header]: Buffer.from(JSON.stringify(payment)).toString("base64") },
+      headers: { [header]: base64Of(payment) },
       authorization: { ...named, validBefore, memo, slot, lastValidBlockHeight },
     };
   };

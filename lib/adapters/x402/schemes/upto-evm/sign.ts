@@ -5,12 +5,12 @@ import { UptoEvmScheme } from "@x402/evm/upto/client";
 import { erc20Abi, type LocalAccount, numberToHex, parseAbi, type PublicClient } from "viem";
 import { z } from "zod";
 import type { Hex } from "@/lib/adapters/x402/chains/evm";
+import { balanceOf } from "@/lib/adapters/x402/chains/evm-client";
 import { isJsonObject, type JsonObject } from "@/lib/adapters/x402/offers/offer";
-import { MAX_VALIDITY_SECONDS } from "@/lib/adapters/x402/schemes/evm/terms";
-import { balanceOf } from "@/lib/adapters/x402/schemes/evm/token";
 import type { Signed } from "@/lib/adapters/x402/schemes/scheme";
+import { MAX_VALIDITY_SECONDS } from "@/lib/adapters/x402/schemes/terms";
 import type { Json } from "@/lib/core/json";
-import type { PayableOffer } from "./payable";
+import type { PayableOffer } from "./scheme";
 
 /** The extension by which a facilitator submits the buyer's EIP-2612 approval, and pays its gas. */
 export const SPONSORED_PERMIT = "eip2612GasSponsoring";

@@ -3,8 +3,7 @@ import { decodeFunctionData, erc20Abi, isAddressEqual, parseAbi, type PublicClie
 import { z } from "zod";
 import { unitsToMicros } from "@/lib/adapters/x402/assets";
 import { addressSchema, authorizationSchema, findPayableNetwork, type Hex } from "@/lib/adapters/x402/chains/evm";
-import { type Fate, fateOf } from "@/lib/adapters/x402/schemes/evm/ask-chain";
-import { spansToSearch } from "@/lib/adapters/x402/schemes/evm/logs";
+import { type Fate, fateOf, spansToSearch } from "@/lib/adapters/x402/schemes/evm/ask-chain";
 import type { SignedRequest } from "@/lib/adapters/x402/signed-request";
 
 const BITMAP_ABI = parseAbi(["function nonceBitmap(address owner, uint256 word) view returns (uint256)"]);
