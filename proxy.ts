@@ -9,7 +9,7 @@ import { checkHost } from "@/lib/http/guards/site";
 
 const { config: settings } = inspectConfig();
 
-/** Gives pages their security headers. Who may see one is decided by the page itself, in `requirePage`. */
+/** Gives pages their security headers. Who may see one is decided by the page itself, in `guardedPage`. */
 export function proxy(request: NextRequest): Response {
   try {
     checkHost(request.headers, settings);

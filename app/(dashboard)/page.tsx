@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 import { NeedsYou } from "@/components/needs-you/queue";
 import { DemoBar, FirstSteps } from "@/components/overview/getting-started";
 import { Spend, Stopped } from "@/components/overview/charts";
@@ -7,9 +6,9 @@ import { Totals } from "@/components/overview/totals";
 import { EnrolBanner } from "@/components/passkeys/passkeys-section";
 import { PaymentsTable } from "@/components/payments/payments-table";
 import { AwaitingConfirmation, TooFewPeople } from "@/components/people/quorum-notices";
-import { Card, EmptyState, Page, type PageProps, readQuery, Tabs } from "@/components/ui";
+import { Card, EmptyState, Page, Tabs } from "@/components/ui";
 import { demoStatus } from "@/lib/demo/stage";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { readInbox } from "@/lib/http/pages/inbox";
 import { listReceipts } from "@/lib/payments/receipts/search";
 import { readAllowance } from "@/lib/reports/allowance";
@@ -23,14 +22,11 @@ const RANGES = [7, 30, 90] as const;
 const GROUPINGS = ["agent", "payee"] as const;
 const SHOWN = { inbox: 3, payments: 7 };
 
-export default async function OverviewPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
-  const query = await readQuery(searchParams);
+export default guardedPage("viewer", async ({ runtime, caller, isOwner, query }) => {
   const days = RANGES.find((range) => String(range) === query.days) ?? RANGES[0];
   const by = GROUPINGS.find((grouping) => grouping === query.by) ?? GROUPINGS[0];
   const db = runtime.db.read;
   const span = lastDays(days, runtime.clock.now());
-  const isOwner = caller.role === "owner";
   const [inbox, allowance, wallet, { paid, checks, stopped }, spend, latest, steps, demo] = await Promise.all([
     readInbox(runtime, caller),
     readAllowance(runtime),
@@ -75,4 +71,4 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
       {!runtime.live && firstSteps}
     </Page>
   );
-}
+});

@@ -1,9 +1,9 @@
 import { ROLE_POWERS } from "@/components/people/roles";
 import { Entrance } from "@/components/shell/logo";
-import { Notice, type PageProps, readQuery, TextLink } from "@/components/ui";
+import { Notice, TextLink } from "@/components/ui";
 import { isTripwireError } from "@/lib/core/errors";
 import { formatUsd } from "@/lib/core/money/usd";
-import { currentVisit } from "@/lib/http/pages/guard";
+import { currentVisit, type PageProps, readQuery } from "@/lib/http/pages/guard";
 import { type OpenInvitation, requireInvitation } from "@/lib/identity/invitations";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";

@@ -1,6 +1,6 @@
 import { Entrance } from "@/components/shell/logo";
-import { Notice, type PageProps, readQuery } from "@/components/ui";
-import { currentVisit } from "@/lib/http/pages/guard";
+import { Notice } from "@/components/ui";
+import { currentVisit, type PageProps, readQuery } from "@/lib/http/pages/guard";
 import { returnPath } from "@/lib/http/pages/return-path";
 import { allowsPasskeys } from "@/lib/identity/passkey-origin";
 import { hasPasskey } from "@/lib/identity/passkeys";

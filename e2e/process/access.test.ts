@@ -41,7 +41,7 @@ function addressesOf(fileName: string): string[] {
 // A client-side navigation renders a page without its layout, so the layout's guard is not enough.
 test("every page asks for itself who is looking", () => {
   const unguarded = filesNamed("page.tsx").filter(
-    (file) => !readFileSync(join(APP, file), "utf8").includes("requirePage("),
+    (file) => !readFileSync(join(APP, file), "utf8").includes("export default guardedPage"),
   );
   expect(unguarded).toEqual(["join/page.tsx", "login/page.tsx"]);
 });

@@ -3,23 +3,19 @@ import { CreateKey } from "@/components/agents/key-forms";
 import { KeysTable } from "@/components/agents/keys-table";
 import { SetUp } from "@/components/agents/set-up";
 import { MandatesSection } from "@/components/mandates/mandates-section";
-import { Card, Page, type PageProps, Pager, readQuery } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Card, Page, Pager } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { listRevokedKeys } from "@/lib/identity/agent-keys";
 import { listAgents } from "@/lib/reports/agents";
 import { packagePath } from "@/lib/system/package-path";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Agents" };
 
 const REVOKED_SHOWN = 5;
 
-export default async function AgentsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller, origin } = await requirePage("viewer");
-  const { cursor } = await readQuery(searchParams);
+export default guardedPage("viewer", async ({ runtime, caller, origin, isOwner, query: { cursor } }) => {
   const { agents, nextCursor } = await listAgents(runtime, cursor);
-  const isOwner = caller.role === "owner";
   const revoked = isOwner ? await listRevokedKeys(runtime, REVOKED_SHOWN) : [];
   const server = {
     url: origin,
@@ -61,4 +57,4 @@ export default async function AgentsPage({ searchParams }: PageProps): Promise<R
       <MandatesSection />
     </Page>
   );
-}
+});

@@ -1,11 +1,10 @@
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 import { Ladder } from "@/components/checks/ladder";
 import { Learned } from "@/components/checks/learned";
 import { PayeesTable } from "@/components/payees/payees-table";
 import { Card, EmptyState, Page } from "@/components/ui";
 import { spanOf } from "@/lib/core/time";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { readLadder, readPanelRecord } from "@/lib/reports/overview";
 import { newlyJudged } from "@/lib/reports/payees";
 import { sumOf } from "@/lib/reports/sums";
@@ -14,8 +13,7 @@ export const metadata: Metadata = { title: "Checks" };
 
 const PAYEES_SHOWN = 8;
 
-export default async function ChecksPage(): Promise<ReactNode> {
-  const { runtime } = await requirePage("viewer");
+export default guardedPage("viewer", async ({ runtime }) => {
   const db = runtime.db.read;
   const [rungs, rules, everPaid, payees, record] = await Promise.all([
     readLadder(db),
@@ -40,4 +38,4 @@ export default async function ChecksPage(): Promise<ReactNode> {
       </div>
     </Page>
   );
-}
+});

@@ -1,15 +1,13 @@
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 import { NeedsYou } from "@/components/needs-you/queue";
 import { AwaitingConfirmation, TooFewPeople } from "@/components/people/quorum-notices";
 import { Page } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { readInbox } from "@/lib/http/pages/inbox";
 
 export const metadata: Metadata = { title: "Inbox" };
 
-export default async function InboxPage(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
+export default guardedPage("viewer", async ({ runtime, caller }) => {
   return (
     <Page title="Inbox" description="Every payment, invoice, message, change and warning that waits for a person.">
       <AwaitingConfirmation />
@@ -17,4 +15,4 @@ export default async function InboxPage(): Promise<ReactNode> {
       <NeedsYou inbox={await readInbox(runtime, caller)} caller={caller} />
     </Page>
   );
-}
+});

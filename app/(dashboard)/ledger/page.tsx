@@ -1,19 +1,16 @@
 import { Events } from "@/components/ledger/events";
 import { Verify } from "@/components/ledger/verify";
 import { ProofButton } from "@/components/proofs/proof-button";
-import { Card, EmptyState, LinkButton, Mono, Page, type PageProps, Pager, readQuery } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Card, EmptyState, LinkButton, Mono, Page, Pager } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { readHead } from "@/lib/ledger/ledger";
 import { readLedgerPage } from "@/lib/reports/ledger-page";
 import { Link2 } from "lucide-react";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Ledger" };
 
-export default async function LedgerPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime } = await requirePage("viewer");
-  const { cursor, subject } = await readQuery(searchParams);
+export default guardedPage("viewer", async ({ runtime, query: { cursor, subject } }) => {
   const before = Number.isSafeInteger(Number(cursor)) ? Number(cursor) : undefined;
   const [head, { events, nextCursor }] = await Promise.all([
     readHead(runtime.db.read),
@@ -49,4 +46,4 @@ export default async function LedgerPage({ searchParams }: PageProps): Promise<R
       </Card>
     </Page>
   );
-}
+});

@@ -1,28 +1,24 @@
 import { LessonEditor } from "@/components/lessons/lesson-editor";
 import { LessonList } from "@/components/lessons/lesson-list";
 import { TryPayment } from "@/components/lessons/try-payment";
-import { Card, CodeBlock, Notice, Page, type PageProps, Pager, readQuery } from "@/components/ui";
+import { Card, CodeBlock, Notice, Page, Pager } from "@/components/ui";
 import { serverLessonsFile } from "@/lib/config/lessons";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { listLessons } from "@/lib/lessons/book/listing";
 import { forListing } from "@/lib/lessons/lesson";
 import { Plus } from "lucide-react";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Lessons" };
 
-export default async function LessonsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
-  const { cursor } = await readQuery(searchParams);
+export default guardedPage("viewer", async ({ runtime, isOwner, query: { cursor } }) => {
   const file = serverLessonsFile(runtime.config.environment);
   const { lessons, nextCursor, problems } = await listLessons(runtime, file, Math.max(0, Number(cursor) || 0));
-  const canAct = caller.role === "owner";
   return (
     <Page
       title="Lessons"
       description="A lesson fires when an agent is about to repeat a mistake. If several match, the strictest wins."
-      actions={canAct && <LessonEditor label="New lesson" icon={<Plus aria-hidden />} variant="primary" />}
+      actions={isOwner && <LessonEditor label="New lesson" icon={<Plus aria-hidden />} variant="primary" />}
     >
       {problems.length > 0 && (
         <Notice tone="warn" title="The lessons file needs fixing">
@@ -35,11 +31,11 @@ export default async function LessonsPage({ searchParams }: PageProps): Promise<
       )}
       <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
         <Card flush title="On payments" description="Every payment is tested against these, whichever way it arrives.">
-          <LessonList lessons={lessons.map(forListing)} canAct={canAct} />
+          <LessonList lessons={lessons.map(forListing)} canAct={isOwner} />
           <Pager nextCursor={nextCursor} />
         </Card>
         <div className="grid min-w-0 gap-5">
-          {canAct && (
+          {isOwner && (
             <Card title="Try a payment" description="Fill in any of these. Nothing is paid or counted.">
               <TryPayment />
             </Card>
@@ -54,4 +50,4 @@ export default async function LessonsPage({ searchParams }: PageProps): Promise<
       </div>
     </Page>
   );
-}
+});

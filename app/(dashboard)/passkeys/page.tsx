@@ -1,16 +1,13 @@
 import { EnrolForm } from "@/components/passkeys/add-passkey";
 import { PasskeysSection } from "@/components/passkeys/passkeys-section";
-import { Card, Page, type PageProps, readQuery } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Card, Page } from "@/components/ui";
+import { guardedPage, requirePage } from "@/lib/http/pages/guard";
 import { VIEWER } from "@/lib/identity/principal";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Passkeys" };
 
-export default async function PasskeysPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { invitation, next } = await readQuery(searchParams);
-  const { caller } = await requirePage("viewer");
+export default guardedPage("viewer", async ({ caller, query: { invitation, next } }) => {
   // The viewer token stands for nobody who could hold one.
   if (caller.id === VIEWER.id) await requirePage("owner");
   return (
@@ -23,4 +20,4 @@ export default async function PasskeysPage({ searchParams }: PageProps): Promise
       <PasskeysSection next={next} />
     </Page>
   );
-}
+});

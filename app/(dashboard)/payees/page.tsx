@@ -1,18 +1,15 @@
 import { SearchForm } from "@/components/form";
 import { PayeesTable } from "@/components/payees/payees-table";
-import { Card, EmptyState, LinkButton, Page, type PageProps, Pager, readQuery } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Card, EmptyState, LinkButton, Page, Pager } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { listPayees } from "@/lib/reports/payees";
 import { parsePayee } from "@/lib/screening/payee";
 import { Store } from "lucide-react";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Payees" };
 
-export default async function PayeesPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime } = await requirePage("viewer");
-  const { q, cursor } = await readQuery(searchParams);
+export default guardedPage("viewer", async ({ runtime, query: { q, cursor } }) => {
   const parsed = parsePayee(q ?? "", runtime.privateHosts);
   const typed = "payee" in parsed ? parsed.payee.id : undefined;
   const { payees, nextCursor } = await listPayees(runtime, { q: typed ?? q, cursor });
@@ -46,4 +43,4 @@ export default async function PayeesPage({ searchParams }: PageProps): Promise<R
       </Card>
     </Page>
   );
-}
+});

@@ -1,8 +1,8 @@
 import { ExportCsv, Filters } from "@/components/payments/filters";
 import { PaymentsTable, UnconfirmedTable } from "@/components/payments/payments-table";
 import { STATUS_LOOKS } from "@/components/receipt/badges";
-import { Card, EmptyState, LinkButton, Page, type PageProps, Pager, Tabs, hrefWith, readQuery } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Card, EmptyState, LinkButton, Page, Pager, Tabs, hrefWith } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { listReceipts, receiptFilterShape } from "@/lib/payments/receipts/search";
 import { payeeMeantBy } from "@/lib/reports/payees";
 import { ArrowLeftRight, SearchX } from "lucide-react";
@@ -44,9 +44,8 @@ function Nothing({ problem, filtered, more }: { problem?: string; filtered: bool
   );
 }
 
-export default async function PaymentsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
-  const { status, agent, payee, q, from, to, cursor } = await readQuery(searchParams);
+export default guardedPage("viewer", async ({ runtime, caller, isOwner, query }) => {
+  const { status, agent, payee, q, from, to, cursor } = query;
   const filters = { status, agent, payee: payee && (await payeeMeantBy(runtime, payee)), q, from, to };
   const parsed = z.object(receiptFilterShape).safeParse({ ...filters, cursor });
   const { receipts, nextCursor } = parsed.success
@@ -58,7 +57,7 @@ export default async function PaymentsPage({ searchParams }: PageProps): Promise
       <Tabs label="Status" param="status" tabs={TABS} current={status ?? ""} />
       <Card flush>
         <Filters key={hrefWith("", filters)} query={filters} />
-        {status === "payment_unknown" && caller.role === "owner" && receipts.length > 0 ? (
+        {status === "payment_unknown" && isOwner && receipts.length > 0 ? (
           <UnconfirmedTable receipts={receipts} />
         ) : (
           <PaymentsTable
@@ -76,4 +75,4 @@ export default async function PaymentsPage({ searchParams }: PageProps): Promise
       </Card>
     </Page>
   );
-}
+});

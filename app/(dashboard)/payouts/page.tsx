@@ -5,26 +5,22 @@ import { IncidentsTable, NeedsList } from "@/components/payouts/board/incidents-
 import { Totals, Wallets } from "@/components/payouts/board/totals";
 import { NotSetUp } from "@/components/payouts/not-set-up";
 import { sayDemoLoaded } from "@/components/payouts/outcomes";
-import { Card, EmptyState, LinkButton, Page, type PageProps, Pager, Tabs, readQuery } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Card, EmptyState, LinkButton, Page, Pager, Tabs } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { incidentQuerySchema, readBoard } from "@/lib/payouts/views/board";
 import { Landmark } from "lucide-react";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Payouts" };
 
 const VIEWS = { all: "All", open: "Open", needs_owner: "Needs you", closed: "Certified" };
 
-export default async function PayoutsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
+export default guardedPage("viewer", async ({ runtime, isOwner, query: { show, cursor } }) => {
   if (!runtime.payouts) return <NotSetUp />;
-  const { show, cursor } = await readQuery(searchParams);
-  const query = incidentQuerySchema.safeParse({ show, cursor }).data;
-  if (!query) notFound();
-  const { bank, metrics, wallets, incidents, nextCursor } = await readBoard(runtime.payouts, query);
-  const canAct = caller.role === "owner";
+  const asked = incidentQuerySchema.safeParse({ show, cursor }).data;
+  if (!asked) notFound();
+  const { bank, metrics, wallets, incidents, nextCursor } = await readBoard(runtime.payouts, asked);
   const empty = (
     <EmptyState icon={Landmark} title={metrics.incidents === 0 ? "No invoices yet" : "Nothing in this view"}>
       An invoice to a registered supplier is followed here from its first transfer to its certificate.
@@ -36,8 +32,8 @@ export default async function PayoutsPage({ searchParams }: PageProps): Promise<
       description="Supplier invoices: never paid twice, and closed only when the books tie."
       actions={
         <>
-          <LinkButton href="/payouts/suppliers">{canAct ? "Suppliers and invoices" : "Suppliers"}</LinkButton>
-          {canAct && bank.canSimulate && (
+          <LinkButton href="/payouts/suppliers">{isOwner ? "Suppliers and invoices" : "Suppliers"}</LinkButton>
+          {isOwner && bank.canSimulate && (
             <ActionButton
               label="Load the demo incidents"
               path="/api/payouts/demo"
@@ -48,21 +44,21 @@ export default async function PayoutsPage({ searchParams }: PageProps): Promise<
         </>
       }
     >
-      {canAct && <FirstInvoice payouts={runtime.payouts} hasInvoices={metrics.incidents > 0} />}
+      {isOwner && <FirstInvoice payouts={runtime.payouts} hasInvoices={metrics.incidents > 0} />}
       <StartHere />
-      <NeedsList canAct={canAct} />
+      <NeedsList canAct={isOwner} />
       <Totals metrics={metrics} />
       <Wallets wallets={wallets} bank={bank} />
-      <AgentPanel canAct={canAct} />
+      <AgentPanel canAct={isOwner} />
       <Card
         id="incidents"
         title="Incidents"
         flush
-        actions={<Tabs label="Incidents to show" param="show" tabs={VIEWS} current={query.show} />}
+        actions={<Tabs label="Incidents to show" param="show" tabs={VIEWS} current={asked.show} />}
       >
         <IncidentsTable label="Incidents" rows={incidents} empty={empty} />
         <Pager nextCursor={nextCursor} />
       </Card>
     </Page>
   );
-}
+});

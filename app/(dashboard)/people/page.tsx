@@ -5,22 +5,20 @@ import { WaitingChanges } from "@/components/people/waiting-changes";
 import { Amount, Card, Mono, Notice, Page, TextLink } from "@/components/ui";
 import { quorumOver } from "@/lib/approvals/quorum";
 import { describePerson } from "@/lib/http/changes/person";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { listKeyMakers } from "@/lib/identity/agent-keys";
 import { listMembers } from "@/lib/identity/team";
 import { peopleIn } from "@/lib/ladder/quorum";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "People" };
 
-export default async function PeoplePage(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
+export default guardedPage("viewer", async ({ runtime, caller, isOwner }) => {
   const { db, config, ports } = runtime;
   const [members, { policy }] = await Promise.all([listMembers(runtime, db.read), runtime.rules.read(db.read)]);
   const { approvals = [] } = policy;
   const underQuorum = quorumOver(approvals) !== undefined;
-  const canManage = caller.role === "owner" && config.ownerToken !== undefined;
+  const canManage = isOwner && config.ownerToken !== undefined;
   const keys = canManage ? await listKeyMakers(db.read, runtime.clock.now()) : [];
   const checkCode = members.find(({ id }) => id === caller.id)?.checkCode;
   return (
@@ -69,4 +67,4 @@ export default async function PeoplePage(): Promise<ReactNode> {
       </div>
     </Page>
   );
-}
+});

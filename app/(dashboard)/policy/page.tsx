@@ -5,8 +5,8 @@ import { ShadowCard } from "@/components/policy/preview/shadow-card";
 import { RulesInForce } from "@/components/policy/rules-in-force";
 import { Suggestions } from "@/components/policy/suggestions";
 import { WhatIf } from "@/components/policy/what-if";
-import { Card, Notice, type PageProps, readQuery } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Card, Notice } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { readHead } from "@/lib/ledger/ledger";
 import { findPreview } from "@/lib/policy/previews";
 import { findShadowDraft } from "@/lib/policy/shadow-draft";
@@ -15,18 +15,15 @@ import { knownAgentIds } from "@/lib/reports/agent-ids";
 import { suggestChanges } from "@/lib/reports/suggestions";
 import { compilerFor } from "@/lib/runtime/compiler";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Policy" };
 
-export default async function PolicyPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
+export default guardedPage("viewer", async ({ runtime, isOwner, query }) => {
   const { read } = runtime.db;
-  const { preview: previewId, text, cursor } = await readQuery(searchParams);
+  const { preview: previewId, text, cursor } = query;
   const inForce = await currentVersion(read);
-  const owner = caller.role === "owner";
-  const rules = <RulesInForce inForce={inForce} owner={owner} offset={Math.max(0, Number(cursor) || 0)} />;
-  if (!owner) return <PolicyFrame path="/policy">{rules}</PolicyFrame>;
+  const rules = <RulesInForce inForce={inForce} owner={isOwner} offset={Math.max(0, Number(cursor) || 0)} />;
+  if (!isOwner) return <PolicyFrame path="/policy">{rules}</PolicyFrame>;
 
   const [preview, shadow, head, agents, suggestions] = await Promise.all([
     previewId ? findPreview(runtime, previewId) : undefined,
@@ -65,4 +62,4 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
       </div>
     </PolicyFrame>
   );
-}
+});

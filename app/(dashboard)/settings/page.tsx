@@ -5,16 +5,14 @@ import { Health } from "@/components/settings/health";
 import { Integrations } from "@/components/settings/integrations";
 import { Card, Detail, Details, Mono, Notice, Page } from "@/components/ui";
 import { describeLocation } from "@/lib/db/database";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Settings" };
 
-export default async function SettingsPage(): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
+export default guardedPage("viewer", ({ runtime, isOwner }) => {
   const { config, ports, live, notices } = runtime;
-  const seesServer = caller.role === "owner" && !config.publicDemo;
+  const seesServer = isOwner && !config.publicDemo;
   return (
     <Page
       title="Settings"
@@ -24,7 +22,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
           : "Demo mode: mocks fill in for whatever is not set up, and no real money moves."
       }
     >
-      {caller.role === "owner" &&
+      {isOwner &&
         notices.map((notice) => (
           <Notice key={notice} tone="warn" title="When Tripwire started">
             {notice}
@@ -63,4 +61,4 @@ export default async function SettingsPage(): Promise<ReactNode> {
       )}
     </Page>
   );
-}
+});

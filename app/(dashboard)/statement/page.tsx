@@ -1,6 +1,5 @@
 import { FileText } from "lucide-react";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 import { ExportCsv } from "@/components/payments/filters";
 import { ProofButton } from "@/components/proofs/proof-button";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
@@ -16,16 +15,14 @@ import {
   hrefWith,
   Notice,
   Page,
-  type PageProps,
   plural,
   PrintButton,
-  readQuery,
   Stat,
   Stats,
 } from "@/components/ui";
 import { formatUsd } from "@/lib/core/money/usd";
 import { isoTime, spanOf } from "@/lib/core/time";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import type { Tier } from "@/lib/ladder/codes";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { firstPaymentAt, readPaidLines, readStatement } from "@/lib/reports/statement";
@@ -45,9 +42,7 @@ function monthsToPick(shown: number, first: number, now: number): Record<string,
   return Object.fromEntries(months.sort((a, b) => b - a).map((at) => [monthOf(at), MONTH_NAME.format(at)]));
 }
 
-export default async function StatementPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
-  const { month: asked } = await readQuery(searchParams);
+export default guardedPage("viewer", async ({ runtime, caller, query: { month: asked } }) => {
   const now = runtime.clock.now();
   const month = spanOf("month", asked && MONTH.test(asked) ? Date.parse(asked) : now);
   const db = runtime.db.read;
@@ -157,4 +152,4 @@ export default async function StatementPage({ searchParams }: PageProps): Promis
       )}
     </Page>
   );
-}
+});

@@ -1,22 +1,9 @@
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
-import {
-  Amount,
-  Card,
-  EmptyState,
-  Page,
-  type PageProps,
-  Pager,
-  plural,
-  readQuery,
-  Stat,
-  Stats,
-  TextLink,
-} from "@/components/ui";
+import { Amount, Card, EmptyState, Page, Pager, plural, Stat, Stats, TextLink } from "@/components/ui";
 import { Balances, Funding } from "@/components/wallet/accounts";
 import { NoWallet } from "@/components/wallet/no-wallet";
 import { TransfersTable, UnexplainedList } from "@/components/wallet/transfers-table";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { actsAs } from "@/lib/identity/principal";
 import { lastDays } from "@/lib/reports/overview";
 import { sumOf } from "@/lib/reports/sums";
@@ -33,9 +20,7 @@ function runwayOf(balanceMicros: number | null, dailyMicros: number): string {
   return days > YEAR ? "Over a year" : days === 0 ? "Under a day" : plural(days, "day");
 }
 
-export default async function WalletPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
-  const { cursor } = await readQuery(searchParams);
+export default guardedPage("viewer", async ({ runtime, caller, query: { cursor } }) => {
   const [db, now] = [runtime.db.read, runtime.clock.now()];
   const { accounts, balanceMicros, isLocked = false } = await readWallet(runtime);
   if (accounts.length === 0) {
@@ -119,4 +104,4 @@ export default async function WalletPage({ searchParams }: PageProps): Promise<R
       </Card>
     </Page>
   );
-}
+});

@@ -3,8 +3,8 @@ import { DailyGrant, Replies, Setting, Wallets } from "@/components/payees/handl
 import { StandingBadge, signalsOf } from "@/components/payees/payees-table";
 import { PolicyChange } from "@/components/payees/policy-change";
 import { PaymentsTable } from "@/components/payments/payments-table";
-import { Amount, Card, EmptyState, Notice, Page, type PageProps, Stat, Stats, hrefWith, plural } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Amount, Card, EmptyState, Notice, Page, Stat, Stats, hrefWith, plural } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { medianPaid } from "@/lib/ladder/history";
 import { listReceipts } from "@/lib/payments/receipts/search";
 import { type PayeeProfile, readProfiles } from "@/lib/reports/payees";
@@ -44,9 +44,8 @@ function Actions({ profile: { payee, standing, entry = payee.id } }: { profile: 
   );
 }
 
-export default async function PayeePage({ params }: PageProps<"payee">): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
-  const parsed = parsePayee((await params).payee, "any");
+export default guardedPage<"payee">("viewer", async ({ runtime, caller, isOwner, params }) => {
+  const parsed = parsePayee(params.payee, "any");
   const [profile] = await readProfiles(runtime, "payee" in parsed ? [parsed.payee] : []);
   if (!profile) notFound();
   const { payee, history, trust, name } = profile;
@@ -55,7 +54,6 @@ export default async function PayeePage({ params }: PageProps<"payee">): Promise
     { payee: payee.id, limit: PAYMENTS_SHOWN },
     caller.role,
   );
-  const canAct = caller.role === "owner";
   return (
     <Page
       back={{ href: "/payees", label: "Payees" }}
@@ -70,13 +68,13 @@ export default async function PayeePage({ params }: PageProps<"payee">): Promise
           {payee.id !== payee.group && <span className="block">Its record is shared by all of {payee.group}.</span>}
         </>
       }
-      actions={canAct && <Actions profile={profile} />}
+      actions={isOwner && <Actions profile={profile} />}
     >
       {profile.watched && (
         <Notice
           tone="warn"
           title="Every payment to it comes to the owner"
-          actions={canAct && <Setting of={payee} label="Stop asking me" body={{ forgive: true }} />}
+          actions={isOwner && <Setting of={payee} label="Stop asking me" body={{ forgive: true }} />}
         >
           {trust.overchargedAt
             ? "It once took more than was approved."
@@ -107,14 +105,14 @@ export default async function PayeePage({ params }: PageProps<"payee">): Promise
           }
         />
       </Stats>
-      <DailyGrant profile={profile} canAct={canAct} />
+      <DailyGrant profile={profile} canAct={isOwner} />
       <Card title="Payments" flush seeAll={nextCursor ? hrefWith("/payments", { payee: payee.id }) : undefined}>
         <PaymentsTable receipts={receipts} empty={<EmptyState title="No agent has asked to pay it" />} />
       </Card>
       <div className="grid gap-5 lg:grid-cols-2">
-        <Wallets profile={profile} canAct={canAct} />
-        <Replies profile={profile} canAct={canAct} />
+        <Wallets profile={profile} canAct={isOwner} />
+        <Replies profile={profile} canAct={isOwner} />
       </div>
     </Page>
   );
-}
+});

@@ -10,26 +10,22 @@ import { StateBadge } from "@/components/payouts/labels";
 import { Drafts } from "@/components/payouts/mail/drafts";
 import { Inbox } from "@/components/payouts/mail/inbox";
 import { NotSetUp } from "@/components/payouts/not-set-up";
-import { LinkButton, MockLabel, Page, readQuery, type PageProps } from "@/components/ui";
+import { LinkButton, MockLabel, Page } from "@/components/ui";
 import { isTripwireError } from "@/lib/core/errors";
 import { formatMoney } from "@/lib/core/money/currency";
 import { actsAs } from "@/lib/identity/principal";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { amountOf } from "@/lib/payouts/incidents/facts";
 import { incidentQuerySchema } from "@/lib/payouts/views/board";
 import { readIncident } from "@/lib/payouts/views/incident";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Payout" };
 
-export default async function IncidentPage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
-  const { id } = await params;
-  const { runtime, caller } = await requirePage("viewer");
+export default guardedPage<"id">("viewer", async ({ runtime, caller, isOwner, params: { id }, query: { cursor } }) => {
   const { payouts } = runtime;
   if (!payouts) return <NotSetUp />;
-  const { cursor } = await readQuery(searchParams);
   const before = incidentQuerySchema.shape.cursor.safeParse(cursor).data;
   const view = await readIncident(payouts, id, before).catch((error: unknown) => {
     if (isTripwireError(error) && error.code === "not_found") notFound();
@@ -37,7 +33,6 @@ export default async function IncidentPage({ params, searchParams }: PageProps<"
   });
   const { incident, certificate } = view;
   const { mode } = payouts.bank;
-  const canAct = caller.role === "owner";
   return (
     <Page
       back={{ href: "/payouts", label: "Payouts" }}
@@ -65,21 +60,21 @@ export default async function IncidentPage({ params, searchParams }: PageProps<"
       )}
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem] xl:grid-rows-[auto_1fr]">
         <div className="flex min-w-0 flex-col gap-5">
-          <Recommendation view={view} canAct={canAct} />
+          <Recommendation view={view} canAct={isOwner} />
           <Funding plan={view.decision.funding} conversions={view.conversions} />
-          <Drafts canAct={canAct} incidentId={id} />
+          <Drafts canAct={isOwner} incidentId={id} />
           <Attempts attempts={view.attempts} mode={mode} />
-          <AgentPanel canAct={canAct} incidentId={id} />
+          <AgentPanel canAct={isOwner} incidentId={id} />
         </div>
         <div className="flex min-w-0 flex-col gap-5 xl:row-span-2">
           <IncidentFacts view={view} />
-          <Inbox canAct={canAct} incidentId={id} />
-          <EvidenceCard view={view} canAct={canAct} />
-          {actsAs(caller, "operator") && <OwnerActions view={view} isOwner={canAct} />}
-          {canAct && payouts.sandbox && <Simulator view={view} mode={mode} />}
+          <Inbox canAct={isOwner} incidentId={id} />
+          <EvidenceCard view={view} canAct={isOwner} />
+          {actsAs(caller, "operator") && <OwnerActions view={view} isOwner={isOwner} />}
+          {isOwner && payouts.sandbox && <Simulator view={view} mode={mode} />}
         </div>
         <History view={view} />
       </div>
     </Page>
   );
-}
+});

@@ -4,25 +4,12 @@ import { NotSetUp } from "@/components/payouts/not-set-up";
 import { EnterInvoice } from "@/components/payouts/suppliers/enter-invoice";
 import { ImportInvoices } from "@/components/payouts/suppliers/import-invoices";
 import { RegisterSupplier } from "@/components/payouts/suppliers/register-supplier";
-import {
-  Card,
-  type Column,
-  EmptyState,
-  MockLabel,
-  Notice,
-  Page,
-  type PageProps,
-  Pager,
-  readQuery,
-  Table,
-  Time,
-} from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Card, type Column, EmptyState, MockLabel, Notice, Page, Pager, Table, Time } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import type { Supplier } from "@/lib/payouts/incidents/facts";
 import { listSupplierPayees, listSuppliers } from "@/lib/payouts/suppliers/suppliers";
 import { Landmark } from "lucide-react";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Suppliers" };
 
@@ -62,14 +49,11 @@ const ACTIONS: Column<Supplier> = {
   ),
 };
 
-export default async function SuppliersPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
+export default guardedPage("viewer", async ({ runtime, isOwner, query: { cursor } }) => {
   const { payouts } = runtime;
   if (!payouts) return <NotSetUp />;
-  const { cursor } = await readQuery(searchParams);
   const { suppliers, nextCursor } = await listSuppliers(payouts, cursor);
-  const canAct = caller.role === "owner";
-  const beneficiaries = canAct ? await payouts.bank.listBeneficiaries().catch(() => undefined) : [];
+  const beneficiaries = isOwner ? await payouts.bank.listBeneficiaries().catch(() => undefined) : [];
   const empty = (
     <EmptyState icon={Landmark} title="No suppliers yet">
       Once one is registered, enter its invoices here, import them from a CSV file, or let an agent send them.
@@ -80,7 +64,7 @@ export default async function SuppliersPage({ searchParams }: PageProps): Promis
       title="Suppliers"
       back={{ href: "/payouts", label: "Payouts" }}
       actions={
-        canAct && (
+        isOwner && (
           <>
             {suppliers.length > 0 && <ImportInvoices />}
             {beneficiaries && (
@@ -104,7 +88,7 @@ export default async function SuppliersPage({ searchParams }: PageProps): Promis
       <Card flush>
         <Table
           label="Suppliers"
-          columns={canAct ? [...COLUMNS, ACTIONS] : COLUMNS}
+          columns={isOwner ? [...COLUMNS, ACTIONS] : COLUMNS}
           rows={suppliers}
           rowKey={({ payee }) => payee}
           empty={empty}
@@ -113,4 +97,4 @@ export default async function SuppliersPage({ searchParams }: PageProps): Promis
       </Card>
     </Page>
   );
-}
+});

@@ -3,7 +3,7 @@ import { EverydayResult, ReplayResult } from "@/components/policy/replay-result"
 import { Notice } from "@/components/ui";
 import type { Database } from "@/lib/db/database";
 import { everydayInForce, replayInForce } from "@/lib/demo/replay/in-force";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import type { Metadata } from "next";
 import { type ReactNode, Suspense } from "react";
 
@@ -25,8 +25,7 @@ async function Replayed({ db }: { db: Database }): Promise<ReactNode> {
   );
 }
 
-export default async function ReplayPage(): Promise<ReactNode> {
-  const { runtime } = await requirePage("viewer");
+export default guardedPage("viewer", ({ runtime }) => {
   return (
     <PolicyFrame path="/policy/replay">
       <Suspense
@@ -36,4 +35,4 @@ export default async function ReplayPage(): Promise<ReactNode> {
       </Suspense>
     </PolicyFrame>
   );
-}
+});

@@ -1,11 +1,10 @@
 import { PolicyFrame } from "@/components/policy/frame";
 import { ChangeList } from "@/components/policy/preview/change-list";
 import { PreviewButton } from "@/components/policy/preview/actions";
-import { Badge, Card, Pager, Time, readQuery, type PageProps } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Badge, Card, Pager, Time } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { currentVersion, listVersions, type VersionEntry } from "@/lib/policy/versions";
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Policy versions" };
 
@@ -16,14 +15,12 @@ const HOW: Record<VersionEntry["source"], string> = {
   rollback: "Rolled back by",
 };
 
-export default async function VersionsPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
-  const cursor = Number.parseInt((await readQuery(searchParams)).cursor ?? "", 10) || undefined;
+export default guardedPage("viewer", async ({ runtime, isOwner, query }) => {
+  const cursor = Number.parseInt(query.cursor ?? "", 10) || undefined;
   const [{ versions, nextCursor }, inForce] = await Promise.all([
     listVersions(runtime.db.read, cursor),
     currentVersion(runtime.db.read),
   ]);
-  const owner = caller.role === "owner";
   return (
     <PolicyFrame path="/policy/versions">
       <Card
@@ -40,7 +37,7 @@ export default async function VersionsPage({ searchParams }: PageProps): Promise
                   {HOW[source]} <bdi>{by}</bdi>, <Time at={at} />
                 </p>
                 {version === inForce.version && <Badge label="In force" tone="good" />}
-                {version !== inForce.version && owner && (
+                {version !== inForce.version && isOwner && (
                   <PreviewButton label={`Roll back to version ${version}…`} ask={{ restore: version }} />
                 )}
               </div>
@@ -52,4 +49,4 @@ export default async function VersionsPage({ searchParams }: PageProps): Promise
       </Card>
     </PolicyFrame>
   );
-}
+});

@@ -1,6 +1,5 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import type { ReactNode } from "react";
 import { LessonOffer } from "@/components/lessons/lesson-offer";
 import { EnrolBanner } from "@/components/passkeys/passkeys-section";
 import { Approval } from "@/components/receipt/approval";
@@ -9,8 +8,8 @@ import { Heading, Outcome, OwnerActions } from "@/components/receipt/outcome";
 import { TooFewPeople } from "@/components/people/quorum-notices";
 import { Steps } from "@/components/receipt/steps";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
-import { Amount, Card, Detail, Details, type PageProps, TextLink, Time, hrefWith } from "@/components/ui";
-import { requirePage } from "@/lib/http/pages/guard";
+import { Amount, Card, Detail, Details, TextLink, Time, hrefWith } from "@/components/ui";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { listPeople } from "@/lib/identity/people";
 import { approvalTerms, fineWouldCount } from "@/lib/payments/actions";
 import { readRefunded } from "@/lib/payments/amounts";
@@ -21,9 +20,7 @@ import { payeeOf } from "@/lib/screening/payee";
 
 export const metadata: Metadata = { title: "Receipt" };
 
-export default async function ReceiptPage({ params }: PageProps<"id">): Promise<ReactNode> {
-  const { id } = await params;
-  const { runtime, caller } = await requirePage("viewer");
+export default guardedPage<"id">("viewer", async ({ runtime, caller, isOwner, params: { id } }) => {
   const payment = await findPayment(runtime.db.read, id);
   if (!payment) notFound();
   const [receipt, rules, [profile], refunded] = await Promise.all([
@@ -32,7 +29,6 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
     readProfiles(runtime, [payeeOf(payment.payee)]),
     readRefunded(runtime.db.read, [id]),
   ]);
-  const canAct = caller.role === "owner";
   return (
     <div className="flex flex-col gap-5">
       {receipt.status === "pending_human" ? (
@@ -46,7 +42,7 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
       ) : (
         <Heading
           receipt={receipt}
-          actions={canAct && <OwnerActions receipt={receipt} fineCounts={fineWouldCount(payment, rules)} />}
+          actions={isOwner && <OwnerActions receipt={receipt} fineCounts={fineWouldCount(payment, rules)} />}
         />
       )}
       {receipt.status === "pending_human" ? (
@@ -55,7 +51,7 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
         <Outcome
           payment={payment}
           receipt={receipt}
-          canAct={canAct}
+          canAct={isOwner}
           isWatched={profile?.watched ?? false}
           refundedMicros={refunded.get(id)}
         />
@@ -116,4 +112,4 @@ export default async function ReceiptPage({ params }: PageProps<"id">): Promise<
       </div>
     </div>
   );
-}
+});

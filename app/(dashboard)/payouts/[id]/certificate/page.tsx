@@ -8,28 +8,23 @@ import {
   MockLabel,
   Mono,
   Page,
-  type PageProps,
   PrintButton,
-  readQuery,
   Stat,
   Stats,
   TextLink,
   Time,
 } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
-import { requirePage } from "@/lib/http/pages/guard";
+import { guardedPage } from "@/lib/http/pages/guard";
 import { listCertificates, readCertificate } from "@/lib/payouts/reconcile/certificate";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import type { ReactNode } from "react";
 
 export const metadata: Metadata = { title: "Certificate" };
 
-export default async function CertificatePage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
-  const { id } = await params;
-  const { runtime } = await requirePage("viewer");
+export default guardedPage<"id">("viewer", async ({ runtime, params: { id }, query }) => {
   if (!runtime.payouts) return <NotSetUp />;
-  const certificate = await readCertificate(runtime.payouts, id, (await readQuery(searchParams)).certificate);
+  const certificate = await readCertificate(runtime.payouts, id, query.certificate);
   if (!certificate) notFound();
   const { body } = certificate;
   const all = await listCertificates(runtime.db.read, id);
@@ -116,4 +111,4 @@ export default async function CertificatePage({ params, searchParams }: PageProp
       </Card>
     </Page>
   );
-}
+});
