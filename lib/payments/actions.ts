@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
+import { usd } from "@/lib/core/money/usd";
 import { plural } from "@/lib/core/text";
 import { DAY, HOUR, MINUTE } from "@/lib/core/time";
 import { sealedPayments } from "@/lib/db/schema/payments";
@@ -9,7 +10,6 @@ import { earnsTrust } from "@/lib/ladder/calibration";
 import type { Code } from "@/lib/ladder/codes";
 import type { Rules } from "@/lib/ladder/rules";
 import { requireAsSealed } from "@/lib/ledger/seals";
-import { signalTrust } from "@/lib/payees/records";
 import { reportAgent } from "@/lib/safety/agent-standing";
 import { amountsOf } from "./amounts";
 import type { PaymentEngine, Work } from "./engine";
@@ -18,13 +18,10 @@ import { ruleInputAround } from "./limits/facts";
 import { type OwnerAnswer, ownerStep, whoIs } from "./phases/owner";
 import { approvalTerms, quorumOf } from "./phases/quorum";
 import { objectionsNow } from "./phases/start";
-import { creditPayee } from "./phases/trust";
-import { held } from "./state/lease";
-import { type Payment, withDetails } from "./state/payment";
+import { creditPayee, signalPayee } from "./phases/trust";
+import { codeStep, held, type Payment, withDetails } from "./state/payment";
 import { requirePayment } from "./state/rows";
 import { type PaymentEvent, savePayment } from "./state/save";
-import { codeStep } from "./state/steps";
-import { usd } from "@/lib/core/money/usd";
 
 export { approvalTerms };
 
@@ -99,20 +96,12 @@ export function answerStepUp(engine: PaymentEngine, id: string, reply: StepUpRep
     if (reply.terms !== approvalTerms(payment)) {
       throw new TripwireError("stale", "This payment has changed since you looked at it. Review it again.");
     }
-    if (reply.rotating) {
-      await signalTrust(
-        engine,
-        work.tx,
-        payment.payeeGroup,
-        { type: "preferences", rotating: true },
-        { actor, paymentId: id },
-      );
-    }
+    if (reply.rotating) await signalPayee(work, payment, { type: "preferences", rotating: true }, actor);
     if (reply.dailyGrantUsd !== undefined) {
       if ((await quorumOf(work, payment)).count > 1)
         throw wrongState("needs several people, so one answer to it cannot carry a grant. Leave it out.");
       const grant = { type: "granted", dailyMicros: usd(reply.dailyGrantUsd) } as const;
-      await signalTrust(engine, work.tx, payment.payeeGroup, grant, { actor, paymentId: id });
+      await signalPayee(work, payment, grant, actor);
     }
     return approveAs(work, payment, { ...reply, name });
   });
@@ -235,7 +224,7 @@ export function giveFeedback(
     const noted = withDetails(payment, { feedback: answer });
     if (answer === "fine")
       return fineWouldCount(payment, await engine.rules.within(work.tx)) ? creditPayee(work, noted, actor) : noted;
-    await signalTrust(engine, work.tx, payment.payeeGroup, { type: "reported" }, { actor, paymentId: id });
+    await signalPayee(work, payment, { type: "reported" }, actor);
     await reportAgent(engine, work.tx, payment.agentId, actor);
     return noted;
   });

@@ -66,3 +66,10 @@ export interface Work {
 export function railFor({ ports }: PaymentEngine, kind: Payment["kind"]): Rail | undefined {
   return kind === "invoice" ? ports.invoiceRail : ports.rail;
 }
+
+/** What an outside service said may echo a credential, and is cleaned before it is stored. */
+export function withoutSecrets<Value>({ hideSecrets }: PaymentEngine, value: Value): Value {
+  const json = JSON.stringify(value);
+  const clean = hideSecrets(json);
+  return clean === json ? value : (JSON.parse(clean) as Value);
+}

@@ -8,6 +8,7 @@ import { spendAttempt } from "@/lib/identity/rate-limit";
 import { foldAgentId } from "@/lib/ladder/agent-id";
 import { type Code, effectOf, freesRequestKey, type Tier } from "@/lib/ladder/codes";
 import type { RuleInput } from "@/lib/ladder/facts";
+import { splitPayment } from "@/lib/ladder/flags";
 import type { IntentFields } from "@/lib/ladder/intent";
 import { blocksAmong } from "@/lib/ladder/judge";
 import { moveFrom } from "@/lib/ladder/routing";
@@ -19,6 +20,7 @@ import { ruleInputAround } from "./limits/facts";
 import type { Content } from "./merchants";
 import { type Collected, collectWhole, endArrival, keepResponse, receive } from "./phases/collect";
 import { askRail, FIRST_LOOKUP_MS } from "./phases/confirm";
+import { reuseVerdict, passUnchecked, givingVerdict } from "./phases/mandate-check";
 import {
   declineStep,
   newAsking,
@@ -28,38 +30,46 @@ import {
   walletAsks,
   withApproval,
 } from "./phases/owner";
+import {
+  type CheckTier,
+  hearFromPanel,
+  learnFromPanel,
+  noVerdict,
+  reserveCheck,
+  subjectOf,
+  verdictStep,
+} from "./phases/paid-check";
 import { answerOf, approvalLapsed, approvalsWith, quorumOf } from "./phases/quorum";
-import { type CheckTier, noVerdict, reserveCheck, subjectOf, verdictStep } from "./phases/paid-check";
-import { hearFromPanel, learnFromPanel } from "./phases/panel";
 import { askMerchantAndDirectory, atQuotedPrice, judgeAnswers, needsListing, needsQuote } from "./phases/quote";
 import { bookNotPaid, bookPaid, bookUnknown, isBooked, isNews, withResult, withoutSignature } from "./phases/settle";
+import { siblingsOf } from "./phases/siblings";
 import { asPartOfSum, rejudgePart, reviewToShare, sharedRefusal } from "./phases/split-review";
 import { objectionsNow, prepare, sign } from "./phases/start";
 import { hearFromOwner } from "./phases/step-up";
 import { applyRules, earlierPayment, newPayment, requestsOf, withInvoiceKey } from "./phases/submit";
 import { rememberWallets } from "./phases/trust";
-import type { Preparation, PricedQuote, Quote, Rail, RailOutcome } from "./rail";
+import type { OutcomeOf, Preparation, PricedQuote, Quote, Rail, RailOutcome } from "./rail";
 import type { Step } from "./receipts/schema";
 import { withStoredBody } from "./request-body";
-import { commit, commitAnswer, rest } from "./state/commit";
-import { held, LEASE_MS, parked, restingUntil } from "./state/lease";
 import {
   chargedNothing,
   codesOf,
+  codeStep,
   contentOf,
+  held,
   type InAnyState,
+  LEASE_MS,
   type Needs,
+  parked,
   type Payment,
+  restingUntil,
   type Sending,
   type State,
   withDetails,
+  withStep,
 } from "./state/payment";
 import { requirePayment } from "./state/rows";
-import { LeaseLost, savePayment } from "./state/save";
-import { codeStep, withStep } from "./state/steps";
-import { splitPayment } from "@/lib/ladder/flags";
-import { reuseVerdict, passUnchecked, givingVerdict } from "./phases/mandate-check";
-import { siblingsOf } from "./phases/siblings";
+import { commit, commitAnswer, LeaseLost, rest, savePayment } from "./state/save";
 
 /*
  * The life of a payment, from top to bottom. Each step makes at most one call to the outside world and then one commit,
@@ -600,7 +610,7 @@ async function confirm(engine: PaymentEngine, payment: Payment): Promise<Payment
 export async function recordProof(
   work: Work,
   paymentId: string,
-  proof: RailOutcome & { state: "paid" | "not_paid" },
+  proof: OutcomeOf<"paid" | "not_paid">,
 ): Promise<boolean> {
   const payment = await requirePayment(work.tx.sql, paymentId);
   if (payment.phase === "send" || payment.phase === "collect") return false;

@@ -9,8 +9,7 @@ import { openCalls, payments } from "@/lib/db/schema/payments";
 import type { Tx } from "@/lib/db/sql";
 import { freesRequestKey } from "@/lib/ladder/codes";
 import type { Store } from "@/lib/ledger/store";
-import { LEASE_MS } from "./state/lease";
-import { isDelivered, isFinished, type Payment } from "./state/payment";
+import { isDelivered, isFinished, LEASE_MS, type Payment } from "./state/payment";
 import { findPayment } from "./state/rows";
 
 /** Outlasts an SDK's retries. */

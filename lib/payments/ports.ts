@@ -101,11 +101,7 @@ export interface Directory extends Integration {
   find(payee: string, payeeName: string): Promise<Listing>;
 }
 
-export interface StepUpRequest {
-  paymentId: string;
-  payee: string;
-  payeeName: string;
-  purpose: string;
+export interface StepUpRequest extends Pick<CheckSubject, "paymentId" | "payee" | "payeeName" | "purpose"> {
   /** The one payment that the approval may cover. */
   amountMicros: Micros;
 }

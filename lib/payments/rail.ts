@@ -5,6 +5,7 @@ import type { InvoiceTerms } from "@/lib/ladder/intent";
 import type { Account } from "./accounts";
 import type { Challenge, Content, MerchantRequest, MerchantResponse, Unpaid } from "./merchants";
 import type { Integration } from "./ports";
+import type { PaymentResult } from "./receipts/schema";
 
 export interface Order {
   paymentId: string;
@@ -92,24 +93,15 @@ export interface PreparedPayment {
 
 export type Preparation =
   /** `sign` calls nothing outside. It runs only in the transaction that has just passed the payment, and commits its result. */
-  { state: "ready"; sign(): PreparedPayment | Promise<PreparedPayment> } | ({ state: "refused" } & RailEvidence);
+  { state: "ready"; sign(): PreparedPayment | Promise<PreparedPayment> } | Unprepared;
 
-/** What the rail said, as the receipt shows it. */
-export interface RailEvidence {
-  merchantStatus?: number;
-  paymentId?: string;
-  ref?: string;
-  txHash?: string;
-  chain?: string;
-  /** On whose word a payment counts as paid. */
-  vouchedBy?: "merchant" | "chain";
-  sessionId?: string;
-  /** The payout incident that follows a bank transfer. */
-  incidentId?: string;
-  errorCode?: string;
-  userMessage?: string;
-  error?: string;
-}
+export type Unprepared = RailEvidence & { state: "refused" };
+
+/** What a rail says of a payment, as the receipt shows it. References add up across answers; remarks are about one state. */
+export const REFERENCES = ["merchantStatus", "paymentId", "ref", "txHash", "chain", "sessionId", "incidentId"] as const;
+export const REMARKS = ["vouchedBy", "errorCode", "userMessage", "error"] as const;
+
+export type RailEvidence = Pick<PaymentResult, (typeof REFERENCES | typeof REMARKS)[number]>;
 
 export type RailOutcome = RailEvidence & { response?: MerchantResponse } & (
     | { state: "paid"; /** Absent when the rail did not say: the checked price is booked. */ amountMicros?: Micros }
@@ -120,6 +112,8 @@ export type RailOutcome = RailEvidence & { response?: MerchantResponse } & (
     /** A bank has the transfer, or has sent it back. Payouts reports what becomes of it. */
     | { state: "in_transit" | "returned" }
   );
+
+export type OutcomeOf<State extends RailOutcome["state"]> = RailOutcome & { state: State };
 
 export interface LookupContext {
   firstSentAt: number;

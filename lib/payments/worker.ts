@@ -8,8 +8,7 @@ import { haltWithin, readHalt } from "@/lib/safety/halt";
 import { and, eq, isNull, sql, type SQL } from "drizzle-orm";
 import type { PaymentEngine } from "./engine";
 import { advance } from "./lifecycle";
-import { isHeld, LEASE_MS } from "./state/lease";
-import { asPayment, type Payment } from "./state/payment";
+import { asPayment, isHeld, LEASE_MS, type Payment } from "./state/payment";
 import { LeaseLost, wake } from "./state/save";
 import { ROWS_A_STATEMENT } from "./state/rows";
 

@@ -8,7 +8,7 @@ import { MINUTE, SECOND } from "@/lib/core/time";
 import { linkBase } from "@/lib/identity/passkey-origin";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import type { Merchants } from "@/lib/payments/merchants";
-import { remindOfWaiting } from "@/lib/payments/reminders";
+import { remindOfWaiting } from "@/lib/payments/alerts";
 import type { Chore } from "./chores/background";
 import { stageDigest } from "./chores/digest";
 import { publishHead } from "./chores/head-alert";

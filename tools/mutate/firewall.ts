@@ -86,10 +86,10 @@ export const FIREWALL: Mutation[] = [
       ["Buy checks past the day's budget", "spent + costMicros <= budget", "true"],
     ],
   ),
-  ...guardsIn("lib/payments/phases/panel.ts", climb, [
+  ...guardsIn("lib/payments/phases/paid-check.ts", climb, [
     ["Accept a verdict after its deadline", "engine.clock.now() - startedAt > panel.deadlineMs"],
   ]),
-  ...guardsIn("lib/payments/state/steps.ts", climb, [
+  ...guardsIn("lib/payments/state/payment.ts", climb, [
     ["Let a lower rung pass what is the owner's", 'effectOf(code) === "owner"'],
   ]),
   ...guardsIn("lib/payments/phases/owner.ts", climb, [

@@ -54,7 +54,8 @@ function lessonFindings(lessons: FiredLesson[]): Finding[] {
     }));
 }
 
-async function read(work: Work, candidate: Candidate, own: Payment | undefined): Promise<LiveRuleInput> {
+/** How things stand for an intent. The write lock keeps them so until its reserve is committed. */
+export async function ruleInputFor(work: Work, candidate: Candidate, own?: Payment): Promise<LiveRuleInput> {
   const { engine, tx } = work;
   const { intent, payee, amountMicros } = candidate;
   const [rules, approved, { history, trust }, agent, halt, mandate, lessons = []] = await allDone([
@@ -114,14 +115,9 @@ async function read(work: Work, candidate: Candidate, own: Payment | undefined):
   return { candidate, rules, facts, now: tx.now, listed, lessons };
 }
 
-/** How things stand for a new intent. The write lock keeps them so until its reserve is committed. */
-export function ruleInputFor(work: Work, candidate: Candidate): Promise<LiveRuleInput> {
-  return read(work, candidate, undefined);
-}
-
 /** How things stand for a payment under way: in the periods it was reserved in, less its own reserve. */
 export function ruleInputAround(work: Work, payment: Payment): Promise<LiveRuleInput> {
-  return read(work, { ...candidateOf(payment.intent), amountMicros: payment.countedMicros }, payment);
+  return ruleInputFor(work, { ...candidateOf(payment.intent), amountMicros: payment.countedMicros }, payment);
 }
 
 /** The rungs that a payment's amount and these codes call for, as things stand. */

@@ -7,9 +7,8 @@ import type { Intent } from "@/lib/ladder/intent";
 import { keywordsOf } from "@/lib/ladder/keywords";
 import type { Work } from "@/lib/payments/engine";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { awaitsVerdict, type Payment, priceOf, withDetails } from "@/lib/payments/state/payment";
+import { awaitsVerdict, codeStep, type Payment, priceOf, withDetails, withStep } from "@/lib/payments/state/payment";
 import { findPayment } from "@/lib/payments/state/rows";
-import { codeStep, withStep } from "@/lib/payments/state/steps";
 
 /*
  * Under a mandate even a cent is checked, and a check can cost more than that. So one pass stands for the like purchases

@@ -1,18 +1,16 @@
+import { and, count, eq, isNull, sql } from "drizzle-orm";
 import { type Approval, isUnnamed, WALLET } from "@/lib/approvals/approval";
 import { namesOf } from "@/lib/approvals/quorum";
 import { DAY, isoTime, MINUTE } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import { isAgent } from "@/lib/identity/agent-match";
 import { approvePayee } from "@/lib/payees/approved";
-import { signalTrust } from "@/lib/payees/records";
-import { alertOwnerNeeded } from "@/lib/payments/alerts";
+import { alertOf } from "@/lib/payments/alerts";
 import type { Work } from "@/lib/payments/engine";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { type Asking, codesOf, type Payment, withDetails } from "@/lib/payments/state/payment";
-import { codeStep, withStep } from "@/lib/payments/state/steps";
-import { and, count, eq, isNull, sql } from "drizzle-orm";
+import { type Asking, codesOf, codeStep, type Payment, withDetails, withStep } from "@/lib/payments/state/payment";
 import { countAskedFor } from "./quorum";
-import { creditPayee } from "./trust";
+import { creditPayee, signalPayee } from "./trust";
 
 const INVOICE_APPROVAL_MS = 7 * DAY;
 
@@ -68,7 +66,7 @@ export async function tellOwner(work: Work, payment: Payment<"asking">): Promise
   );
   const told = await work.tx.sql.select({ id: payments.id }).from(payments).where(sameNews).limit(1);
   const waiting = withDetails(payment, { asking: { ...asking, alerted: told.length === 0 } });
-  if (told.length === 0) await alertOwnerNeeded(work, waiting);
+  if (told.length === 0) await alertOf(work, "needs_owner", waiting);
   return waiting;
 }
 
@@ -102,7 +100,7 @@ export async function withApproval(work: Work, payment: Payment, answer: OwnerAn
 /** A decline counts against the payee. */
 export async function declineStep(work: Work, payment: Payment, answer: OwnerAnswer): Promise<Step> {
   const { actor, how } = answer;
-  await signalTrust(work.engine, work.tx, payment.payeeGroup, { type: "incident" }, { actor, paymentId: payment.id });
+  await signalPayee(work, payment, { type: "incident" }, actor);
   const reasons = [`${whoIs(answer)} declined it.`];
   return ownerStep(work, payment, { outcome: "block", codes: ["declined"], reasons, detail: { by: actor, how } });
 }

@@ -1,17 +1,16 @@
 import { messageOf } from "@/lib/core/errors";
 import { formatUsd, type Micros, toUsd, usd } from "@/lib/core/money/usd";
-import { isoTime, spanOf } from "@/lib/core/time";
+import { isoTime, SECOND, spanOf } from "@/lib/core/time";
 import type { Code, Finding } from "@/lib/ladder/codes";
 import { medianPaid } from "@/lib/ladder/history";
 import { readPayee } from "@/lib/payees/records";
-import type { PaymentEngine, Work } from "@/lib/payments/engine";
+import { type PaymentEngine, withoutSecrets, type Work } from "@/lib/payments/engine";
 import { findMandate } from "@/lib/payments/limits/facts";
 import { addTallies, tallyWithin } from "@/lib/payments/limits/tallies";
-import type { CheckSubject, Integration, Verdict } from "@/lib/payments/ports";
+import type { CheckSubject, Integration, Panel, PanelReply, PanelVerdict, Verdict } from "@/lib/payments/ports";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { withoutSecrets } from "@/lib/payments/state/commit";
-import { type Payment, priceOf, type RunningCheck } from "@/lib/payments/state/payment";
-import { codeStep } from "@/lib/payments/state/steps";
+import { codeStep, type Payment, priceOf, type RunningCheck, withDetails } from "@/lib/payments/state/payment";
+import { creditPayee, signalPayee } from "./trust";
 
 export type CheckTier = 1 | 2;
 
@@ -67,26 +66,18 @@ async function reasonToSkip(
   costMicros: Micros | undefined,
 ): Promise<Finding | undefined> {
   const { name, settings } = RUNGS[tier];
-  if (costMicros === undefined) {
-    return {
-      code: "check_not_configured",
-      reason: `The ${name.toLowerCase()} is not set up (${settings}), so the owner decides.`,
-    };
-  }
+  const check = name.toLowerCase();
+  const notConfigured = (reason: string): Finding => ({ code: "check_not_configured", reason });
+  if (costMicros === undefined) return notConfigured(`The ${check} is not set up (${settings}), so the owner decides.`);
   if (intent.agentTask === "" && intent.mandateId === undefined) {
     const fix = `Send Tripwire-Task, or set agents.${intent.agentId}.task in the policy.`;
-    return {
-      code: "check_not_configured",
-      reason: `The ${name.toLowerCase()} needs a task and has none, so the owner decides. ${fix}`,
-    };
+    return notConfigured(`The ${check} needs a task and has none, so the owner decides. ${fix}`);
   }
   const budget = usd((await engine.rules.within(tx)).policy.checkBudgetUsdPerDay);
   const spent = await tallyWithin(tx, "check_budget_day", spanOf("day", tx.now).startsAt);
   if (costMicros === 0 || spent + costMicros <= budget) return undefined;
-  return {
-    code: "check_budget_spent",
-    reason: `Today's ${formatUsd(budget)} for paid checks is spent, so the owner decides.`,
-  };
+  const reason = `Today's ${formatUsd(budget)} for paid checks is spent, so the owner decides.`;
+  return { code: "check_budget_spent", reason };
 }
 
 /** Sets a check's cost aside, or gives the step that hands the payment on unchecked. `costMicros` is absent without a checker. */
@@ -141,4 +132,38 @@ export function verdictStep(
     at: isoTime(tx.now),
     detail,
   };
+}
+
+function failed(cause: unknown, check: RunningCheck): PanelReply {
+  return { state: "decided", verdict: { ...noVerdict(cause, check), signal: "none", judged: false } };
+}
+
+/** Submits once, and polls from then on. */
+export async function hearFromPanel(
+  engine: PaymentEngine,
+  panel: Panel,
+  payment: Payment,
+  check: RunningCheck,
+  resumed: boolean,
+): Promise<PanelReply> {
+  const { evaluationId, startedAt } = check;
+  if (evaluationId === undefined) {
+    // The submission may have been taken, and a second one would be charged too.
+    if (resumed)
+      return failed("Tripwire stopped while it was submitting this, and does not buy a second evaluation.", check);
+    return panel.submit(await subjectOf(engine, payment)).catch((error: unknown) => failed(error, check));
+  }
+  if (engine.clock.now() - startedAt > panel.deadlineMs) {
+    return failed(`${panel.name} did not finish within ${panel.deadlineMs / SECOND} s.`, check);
+  }
+  return panel.poll(evaluationId).catch(() => ({ state: "pending", evaluationId }));
+}
+
+/** What a verdict teaches about the payee, and about the panel's own track record. */
+export async function learnFromPanel(work: Work, payment: Payment, verdict: PanelVerdict): Promise<Payment> {
+  const actor = "panel";
+  if (verdict.signal === "incident") await signalPayee(work, payment, { type: "incident" }, actor);
+  const credited = verdict.signal === "clean" ? await creditPayee(work, payment, actor) : payment;
+  const referred = verdict.judged && verdict.outcome === "escalate";
+  return withDetails(credited, { panel: verdict.outcome === "pass" ? "passed" : referred ? "referred" : undefined });
 }

@@ -74,10 +74,8 @@ export async function withdrawLapsedAnswers(work: Work, actor: string): Promise<
     .select({ id: payments.id })
     .from(payments)
     .where(sql`${eq(payments.status, "pending_human")} and json_array_length(${payments.details}, '$.answers') > 0`);
-  for (const payment of await findPayments(
-    tx.sql,
-    answered.map(({ id }) => id),
-  )) {
+  const ids = answered.map(({ id }) => id);
+  for (const payment of await findPayments(tx.sql, ids)) {
     const { answers: given = [], asking } = payment.details;
     const answers = await standingApprovals(tx.sql, given, { count: asking?.needed ?? 1, micros: priceOf(payment) });
     if (answers.length === given.length || !(await isAsSealed(engine, tx.sql, sealedPayments, payment.id))) continue;

@@ -1,19 +1,22 @@
+import { and, eq, gte, inArray, isNotNull, sql } from "drizzle-orm";
 import { messageOf } from "@/lib/core/errors";
 import { toUsd } from "@/lib/core/money/usd";
+import { DAY } from "@/lib/core/time";
+import { payments } from "@/lib/db/schema/payments";
 import type { Code, Finding } from "@/lib/ladder/codes";
 import { isListed, type RuleInput } from "@/lib/ladder/facts";
 import { duplicateCharge } from "@/lib/ladder/flags";
 import { injectedText } from "@/lib/ladder/injected-text";
 import { blocksAmong } from "@/lib/ladder/judge";
 import { priceAboveAmount, walletFindings } from "@/lib/ladder/quote-rules";
-import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
+import { type PaymentEngine, railFor, withoutSecrets, type Work } from "@/lib/payments/engine";
 import { planOf } from "@/lib/payments/limits/facts";
 import type { Listing } from "@/lib/payments/ports";
 import type { Order, Quote, Rail } from "@/lib/payments/rail";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { withoutSecrets } from "@/lib/payments/state/commit";
 import {
   codesOf,
+  codeStep,
   contentOf,
   orderOf,
   type Payment,
@@ -21,10 +24,10 @@ import {
   withDetails,
 } from "@/lib/payments/state/payment";
 import { findSameCharge } from "@/lib/payments/state/rows";
-import { codeStep } from "@/lib/payments/state/steps";
-import { maySignIn } from "@/lib/payments/may-sign-in";
-import { canonicalWallet } from "@/lib/screening/payee";
+import { canonicalWallet, payeeOf } from "@/lib/screening/payee";
 import { type Collected, collectWhole, keepResponse } from "./collect";
+
+const CUSTOMER_FOR_MS = 90 * DAY;
 
 export interface Answers {
   quote?: Quote;
@@ -39,6 +42,23 @@ export function needsListing({ ports }: PaymentEngine, payment: Payment): boolea
   const wasAsked = payment.details.steps.some(({ detail }) => detail?.kiteDirectory !== undefined);
   const unfamiliar = codesOf(payment).some((code) => code === "new_payee" || code === "lookalike_payee");
   return ports.directory !== undefined && payment.kind === "purchase" && unfamiliar && !wasAsked;
+}
+
+/**
+ * A sign-in opens whatever the wallet has at a site, so an agent gets one only where the owner lists the payee, or
+ * where it has bought something itself.
+ */
+export async function maySignIn({ db, rules, clock }: PaymentEngine, agentId: string, host: string): Promise<boolean> {
+  const payee = payeeOf(host);
+  if ((await rules.read(db.read)).known.entryFor(payee)) return true;
+  const bought = and(
+    eq(payments.payeeGroup, payee.group),
+    gte(payments.createdAt, clock.now() - CUSTOMER_FOR_MS),
+    inArray(sql`+${payments.status}`, ["approved", "payment_unknown"]),
+    eq(sql`+${payments.agentId} collate nocase`, agentId),
+    isNotNull(payments.lastSentAt),
+  );
+  return (await db.read.select({ id: payments.id }).from(payments).where(bought).limit(1)).length > 0;
 }
 
 /** The rail's reading of what an order costs. It never throws. */

@@ -6,7 +6,7 @@ import { usd } from "@/lib/core/money/usd";
 import { HOUR, MINUTE, SECOND } from "@/lib/core/time";
 import { recheckPayment, resolvePayment } from "@/lib/payments/actions";
 import type { RailOutcome } from "@/lib/payments/rail";
-import { LEASE_MS } from "@/lib/payments/state/lease";
+import { LEASE_MS } from "@/lib/payments/state/payment";
 import { readState } from "@/lib/reports/state";
 import { verifyLedger } from "@/lib/reports/verify";
 import { halt, resume } from "@/lib/safety/halt";

@@ -1,15 +1,7 @@
-import { payeeWithin, signalTrust } from "@/lib/payees/records";
-import {
-  alertFalseSuccess,
-  alertLatePayment,
-  alertOutOfFunds,
-  alertOvercharged,
-  alertUnconfirmed,
-  alertUnexpectedPayer,
-} from "@/lib/payments/alerts";
-import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
-import type { RailEvidence, RailOutcome } from "@/lib/payments/rail";
-import { withoutSecrets } from "@/lib/payments/state/commit";
+import { payeeWithin } from "@/lib/payees/records";
+import { alertOf } from "@/lib/payments/alerts";
+import { type PaymentEngine, railFor, withoutSecrets, type Work } from "@/lib/payments/engine";
+import { type OutcomeOf, type RailEvidence, type RailOutcome, REFERENCES, REMARKS } from "@/lib/payments/rail";
 import {
   chargedNothing,
   merchantFailed,
@@ -18,11 +10,9 @@ import {
   type Result,
   withDetails,
 } from "@/lib/payments/state/payment";
+import { signalPayee } from "./trust";
 
-const REFERENCES = ["merchantStatus", "paymentId", "ref", "txHash", "chain", "sessionId", "incidentId"] as const;
-const REMARKS = ["vouchedBy", "errorCode", "userMessage", "error"] as const;
-
-/** References add up across answers. Remarks are about one state, and go when the rail reports another. */
+/** Remarks go when the rail reports another state. */
 function evidenceAfter(earlier: Result | undefined, outcome: RailOutcome): RailEvidence {
   const remarksStand =
     (earlier?.state === outcome.state && outcome.state !== "in_transit") || outcome.state === "unknown";
@@ -33,12 +23,7 @@ function evidenceAfter(earlier: Result | undefined, outcome: RailOutcome): RailE
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as RailEvidence;
 }
 
-export function withResult(
-  { engine }: Work,
-  payment: Payment,
-  outcome: RailOutcome,
-  extra: Partial<Result> = {},
-): Payment {
+export function withResult({ engine }: Work, payment: Payment, outcome: RailOutcome, extra?: Partial<Result>): Payment {
   const { result: earlier, approval } = payment.details;
   const rail = railFor(engine, payment.kind);
   const result: Result = {
@@ -53,20 +38,15 @@ export function withResult(
 }
 
 /** Books what was really paid, and tells the owner of anything odd about it. */
-export async function bookPaid(
-  work: Work,
-  payment: Payment,
-  outcome: RailOutcome & { state: "paid" },
-): Promise<Payment> {
+export async function bookPaid(work: Work, payment: Payment, outcome: OutcomeOf<"paid">): Promise<Payment> {
   const countedMicros =
     outcome.amountMicros ?? (payment.status === "approved" ? payment.countedMicros : priceOf(payment));
   const booked = { ...withResult(work, payment, outcome), code: null, countedMicros } as Payment;
-  if (payment.status === "blocked") await alertLatePayment(work, booked);
-  if (outcome.errorCode === "unexpected_payer") await alertUnexpectedPayer(work, booked);
+  if (payment.status === "blocked") await alertOf(work, "paid_late", booked);
+  if (outcome.errorCode === "unexpected_payer") await alertOf(work, "unexpected_payer", booked);
   if (payment.kind === "purchase" && countedMicros > priceOf(payment) && payment.details.result?.state !== "paid") {
-    const source = { actor: "system", paymentId: payment.id };
-    await signalTrust(work.engine, work.tx, payment.payeeGroup, { type: "overcharged" }, source);
-    await alertOvercharged(work, booked);
+    await signalPayee(work, payment, { type: "overcharged" });
+    await alertOf(work, "overcharged", booked);
   }
   return booked;
 }
@@ -84,16 +64,11 @@ export function withoutSignature(engine: PaymentEngine, payment: Payment): Payme
   });
 }
 
-export async function bookNotPaid(
-  work: Work,
-  payment: Payment,
-  outcome: RailOutcome & { state: "not_paid" },
-): Promise<Payment> {
-  if (outcome.errorCode === "insufficient_funds") await alertOutOfFunds(work, payment);
+export async function bookNotPaid(work: Work, payment: Payment, outcome: OutcomeOf<"not_paid">): Promise<Payment> {
+  if (outcome.errorCode === "insufficient_funds") await alertOf(work, "out_of_funds", payment);
   if (payment.details.result?.vouchedBy !== "merchant") return withResult(work, payment, outcome);
-  const source = { actor: "system", paymentId: payment.id };
-  await signalTrust(work.engine, work.tx, payment.payeeGroup, { type: "incident" }, source);
-  await alertFalseSuccess(work, payment);
+  await signalPayee(work, payment, { type: "incident" });
+  await alertOf(work, "false_success", payment);
   const userMessage = "The merchant said that it was paid, but the chain shows that it never was, and now cannot be.";
   return withResult(work, payment, { ...outcome, errorCode: "false_success", userMessage });
 }
@@ -108,7 +83,7 @@ async function failsAgain({ tx }: Work, { payeeGroup, details: { result } }: Pay
 export async function bookUnknown(
   work: Work,
   payment: Payment,
-  outcome: RailOutcome & { state: "unknown" | "held" },
+  outcome: OutcomeOf<"unknown" | "held">,
 ): Promise<Payment> {
   const { result, sending } = payment.details;
   const { now } = work.tx;
@@ -121,7 +96,7 @@ export async function bookUnknown(
   const state = result?.state === "held" ? "held" : outcome.state;
   const booked = withResult(work, payment, outcome, { state, mayLandUntil: mayLandUntil || undefined });
   const isWorthTelling = payment.status !== "payment_unknown" && !chargedNothing(booked);
-  if (isWorthTelling && !(await failsAgain(work, booked))) await alertUnconfirmed(work, booked);
+  if (isWorthTelling && !(await failsAgain(work, booked))) await alertOf(work, "unconfirmed", booked);
   return { ...booked, decidedAt: payment.decidedAt ?? now };
 }
 

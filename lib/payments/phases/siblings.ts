@@ -1,18 +1,17 @@
-import { and, eq, ne, sql } from "drizzle-orm";
+import { and, asc, eq, ne, sql } from "drizzle-orm";
 import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { findPersonRow } from "@/lib/identity/people";
+import { runningLimits } from "@/lib/ladder/blocks";
 import type { Code } from "@/lib/ladder/codes";
 import { isListed } from "@/lib/ladder/facts";
 import { isGranted, waiverFor } from "@/lib/ladder/waivers";
 import { isAsSealed } from "@/lib/ledger/seals";
 import type { Work } from "@/lib/payments/engine";
 import { planOf, ruleInputAround } from "@/lib/payments/limits/facts";
-import { codesOf, type Payment, priceOf, withDetails } from "@/lib/payments/state/payment";
-import { findPayments } from "@/lib/payments/state/rows";
-import { withStep } from "@/lib/payments/state/steps";
+import { codesOf, type Payment, priceOf, withDetails, withStep } from "@/lib/payments/state/payment";
+import { findFirst } from "@/lib/payments/state/rows";
 import { type OwnerAnswer, ownerStep, whoIs } from "./owner";
 import { answerOf, approvalTerms } from "./quorum";
-import { runningLimits } from "@/lib/ladder/blocks";
 
 const MAX_RELEASED = 200;
 
@@ -52,17 +51,9 @@ export async function siblingsOf(
   const { actor, how } = answer;
   const limitMicros = (await findPersonRow(tx.sql, actor))?.limitMicros ?? Infinity;
   const samePayee = and(eq(sql`+${payments.payeeGroup}`, approved.payeeGroup), ne(payments.id, approved.id));
-  const waiting = await tx.sql
-    .select({ id: payments.id })
-    .from(payments)
-    .where(and(eq(payments.status, "pending_human"), eq(payments.kind, "purchase"), samePayee))
-    .orderBy(payments.createdAt)
-    .limit(MAX_RELEASED);
+  const isWaiting = and(eq(payments.status, "pending_human"), eq(payments.kind, "purchase"), samePayee);
   const siblings: [Payment, Payment][] = [];
-  for (const payment of await findPayments(
-    tx.sql,
-    waiting.map(({ id }) => id),
-  )) {
+  for (const payment of await findFirst(tx.sql, MAX_RELEASED, isWaiting, asc(payments.createdAt))) {
     if (payment.state !== "asking" || !(await needsNothingElse(work, payment, approved))) continue;
     if (priceOf(payment) > limitMicros) continue;
     if (!(await isAsSealed(engine, tx.sql, sealedPayments, payment.id))) continue;

@@ -7,9 +7,16 @@ import { planOf } from "@/lib/payments/limits/facts";
 import { kindOfPurchase } from "./mandate-check";
 import { atQuotedPrice } from "./quote";
 import type { Step } from "@/lib/payments/receipts/schema";
-import { codesOf, type Payment, priceOf, withDetails } from "@/lib/payments/state/payment";
+import {
+  codesOf,
+  codeStep,
+  type Payment,
+  priceOf,
+  SHARED_REVIEW,
+  withDetails,
+  withStep,
+} from "@/lib/payments/state/payment";
 import { findPayment } from "@/lib/payments/state/rows";
-import { codeStep, SHARED_REVIEW, withStep } from "@/lib/payments/state/steps";
 
 /** Endings that are a verdict on the split as a whole, or show that nobody is there to give one. */
 const SHARED_ENDINGS: Code[] = ["checker_blocked", "panel_blocked", "declined", "expired"];

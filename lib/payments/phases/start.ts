@@ -5,12 +5,12 @@ import { standingFindings } from "@/lib/ladder/judge";
 import { walletFindings } from "@/lib/ladder/quote-rules";
 import { type PaymentEngine, railFor, type Work } from "@/lib/payments/engine";
 import type { Content } from "@/lib/payments/merchants";
-import type { Preparation, PreparedPayment } from "@/lib/payments/rail";
+import type { Preparation, PreparedPayment, Unprepared } from "@/lib/payments/rail";
+import { screeningBacklog } from "@/lib/payments/receipts/screen-body";
 import { isRefTaken } from "@/lib/payments/state/authorizations";
 import { contentOf, orderOf, type Payment, type PaymentDetails } from "@/lib/payments/state/payment";
-import { screeningBacklog } from "@/lib/payments/receipts/screen-body";
 
-function notPrepared(error: unknown): Preparation & { state: "refused" } {
+function notPrepared(error: unknown): Unprepared {
   return {
     state: "refused",
     errorCode: "not_prepared",
@@ -48,10 +48,7 @@ export async function prepare(
 }
 
 /** The request that every retry will send, or why there is none. */
-export async function sign(
-  work: Work,
-  preparation: Preparation,
-): Promise<PreparedPayment | (Preparation & { state: "refused" })> {
+export async function sign(work: Work, preparation: Preparation): Promise<PreparedPayment | Unprepared> {
   try {
     if (preparation.state !== "ready") return preparation;
     const prepared = await preparation.sign();

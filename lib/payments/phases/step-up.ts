@@ -21,14 +21,11 @@ async function open(
   stepUp: StepUp,
   payment: Payment<"asking">,
 ): Promise<OwnerNews> {
-  const {
-    id: paymentId,
-    payee,
-    intent: { payeeName, purpose },
-    details: { asking },
-  } = payment;
+  const { id: paymentId, payee, intent } = payment;
+  const { asking } = payment.details;
+  const request = { paymentId, payee, payeeName: intent.payeeName, purpose: intent.purpose };
   try {
-    const ticket = await stepUp.open({ paymentId, payee, payeeName, purpose, amountMicros: priceOf(payment) });
+    const ticket = await stepUp.open({ ...request, amountMicros: priceOf(payment) });
     const opened = { ...asking, ticket, expiresAt: Math.min(asking.expiresAt, ticket.expiresAt) };
     return { type: "asked", asking: opened, lookAgainAt: clock.now() + stepUp.pollIntervalMs };
   } catch (error) {

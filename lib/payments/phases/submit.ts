@@ -1,5 +1,7 @@
+import { randomUUID } from "node:crypto";
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
+import { faultsIn } from "@/lib/core/validation";
 import { PAYMENT_STATES } from "@/lib/db/schema/payments";
 import { allDone, type Sql } from "@/lib/db/sql";
 import type { RateLimit } from "@/lib/identity/rate-limit";
@@ -8,23 +10,16 @@ import { candidateOf, invoiceKeyOf, purchaseFingerprint } from "@/lib/ladder/can
 import type { Intent, IntentFields } from "@/lib/ladder/intent";
 import { judge, type Judgement } from "@/lib/ladder/judge";
 import { alertOnLimits } from "@/lib/payments/alerts";
-import type { PaymentEngine, Work } from "@/lib/payments/engine";
+import { type PaymentEngine, withoutSecrets, type Work } from "@/lib/payments/engine";
 import { type LiveRuleInput, ruleInputFor } from "@/lib/payments/limits/facts";
 import { holdsKey } from "@/lib/payments/request-body";
-import { kindOfPurchase } from "./mandate-check";
-import { withoutSecrets } from "@/lib/payments/state/commit";
-import { type Payment, withDetails } from "@/lib/payments/state/payment";
+import { codeStep, type Payment, withDetails } from "@/lib/payments/state/payment";
 import { findByInvoice, findByRequestKey } from "@/lib/payments/state/rows";
-import { codeStep } from "@/lib/payments/state/steps";
 import { parsePayee } from "@/lib/screening/payee";
 import { newId } from "@/lib/system/ids";
-import { randomUUID } from "node:crypto";
+import { kindOfPurchase } from "./mandate-check";
 
-function invalid(path: string, message: string): TripwireError {
-  return new TripwireError("invalid_request", `The intent is not valid. ${path}: ${message}`, {
-    issues: [{ path, message }],
-  });
-}
+const invalid = faultsIn("The intent");
 
 /** Makes the payee canonical, and holds the intent to what this server needs. */
 function intentOf(engine: PaymentEngine, request: IntentFields, agentId: string): Intent {

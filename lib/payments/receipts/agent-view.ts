@@ -1,5 +1,5 @@
 import { effectOf, meaningOf } from "@/lib/ladder/codes";
-import { SHARED_REVIEW } from "@/lib/payments/state/steps";
+import { SHARED_REVIEW } from "@/lib/payments/state/payment";
 import type { Step } from "./schema";
 
 const OWNER_ONLY = "Its reasons may cite other payments, so only the owner sees them.";

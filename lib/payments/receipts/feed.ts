@@ -2,21 +2,18 @@ import { performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gt } from "drizzle-orm";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
-import { sealedPayments } from "@/lib/db/schema/payments";
-import { subjectOf } from "@/lib/ledger/chain";
 import { readHead } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
 import { type Payment } from "@/lib/payments/state/payment";
 import { findPayments } from "@/lib/payments/state/rows";
-import { TRIMMED } from "@/lib/payments/state/subjects";
+import { PAYMENT_SUBJECT, paymentIdsIn, TRIMMED } from "@/lib/payments/state/subjects";
 
 const LOOK_EVERY_MS = 100;
 const REDRAW_GAP_MS = { idle: 100, busy: 500 };
 /** The share of its time that a server spends working, past which it counts as busy. */
 const BUSY_FROM = 0.6;
 const EVENTS_A_BATCH = 500;
-const PAYMENT = subjectOf(sealedPayments, "");
-const ALL_PAYMENTS = subjectOf(sealedPayments, "*");
+const ALL_PAYMENTS = `${PAYMENT_SUBJECT}*`;
 
 export type FeedItem = { seq: number } & ({ type: "receipt"; payment: Payment } | { type: "reset" });
 
@@ -74,13 +71,13 @@ export class Feed {
       .limit(EVENTS_A_BATCH);
     const lastChange = new Map(
       events.flatMap(({ seq, type, subject }) =>
-        type !== TRIMMED && subject?.startsWith(PAYMENT) ? [[subject, seq] as const] : [],
+        type !== TRIMMED && subject?.startsWith(PAYMENT_SUBJECT) ? [[subject, seq] as const] : [],
       ),
     );
-    const ids = [...lastChange.keys()].map((subject) => subject.slice(PAYMENT.length));
+    const ids = paymentIdsIn(events);
     const items = (await findPayments(read, ids)).map((payment): FeedItem => ({
       type: "receipt",
-      seq: lastChange.get(PAYMENT + payment.id) ?? 0,
+      seq: lastChange.get(PAYMENT_SUBJECT + payment.id) ?? 0,
       payment,
     }));
     const resetSeq = lastChange.get(ALL_PAYMENTS);

@@ -43,6 +43,7 @@ const paymentResultSchema = z.object({
   vouchedBy: z.enum(["merchant", "chain"]).optional().describe("On whose word it counts as paid."),
   explorerUrl: z.string().optional().describe("The transaction on a block explorer."),
   sessionId: z.string().optional(),
+  /** The payout incident that follows a bank transfer. */
   incidentId: z.string().optional(),
   errorCode: z.string().optional(),
   userMessage: z.string().optional(),

@@ -1,9 +1,10 @@
 import type { Answer } from "@/lib/approvals/quorum";
-import type { Micros } from "@/lib/core/money/usd";
+import { type Micros, usd } from "@/lib/core/money/usd";
+import { isoTime, SECOND } from "@/lib/core/time";
 import type { BodyStore } from "@/lib/db/bodies/store";
 import { PAYMENT_STATES, type payments } from "@/lib/db/schema/payments";
 import type { StoredRow } from "@/lib/db/seal";
-import type { Code } from "@/lib/ladder/codes";
+import { type Code, effectOf, type Finding } from "@/lib/ladder/codes";
 import type { Part } from "@/lib/ladder/history";
 import type { Plan } from "@/lib/ladder/routing";
 import type { Waiver } from "@/lib/ladder/waivers";
@@ -11,6 +12,12 @@ import type { Content } from "@/lib/payments/merchants";
 import type { Mode, StepUpTicket } from "@/lib/payments/ports";
 import type { Order, PreparedPayment, PricedQuote, RailEvidence, UnreadableQuote } from "@/lib/payments/rail";
 import type { PaymentResult, ReceiptResponse, Status, Step } from "@/lib/payments/receipts/schema";
+
+/** The step of a payment that waited for another's review. Stored rows hold this name. */
+export const SHARED_REVIEW = "Shared review";
+
+/** A worker that has not renewed its lease for this long is taken for dead. */
+export const LEASE_MS = 10 * SECOND;
 
 /** Committed before a paid check is called, so that a restart knows one may have been bought. */
 export interface RunningCheck {
@@ -182,4 +189,58 @@ export function chargedNothing({ details: { result } }: Payment): boolean {
 export function merchantFailed({ state, merchantStatus = 0, errorCode, error }: Result): boolean {
   if (state === "paid") return merchantStatus >= 500 || (merchantStatus === 0 && error !== undefined);
   return state === "unknown" && (merchantStatus >= 400 || errorCode === "no_answer");
+}
+
+function evidenceOf(findings: Finding[]): Step["detail"] {
+  const entries = findings.flatMap(({ code, evidence }) => (evidence ? [[code, evidence]] : []));
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** A step taken by code. Its rules are the real ones in every mode, so it is never `mock`. */
+export function codeStep(name: string, findings: Finding[], now: number): Step {
+  const blocks = findings.some(({ code }) => effectOf(code) === "block");
+  return {
+    tier: 0,
+    name,
+    kind: "code",
+    outcome: blocks ? "block" : findings.length > 0 ? "escalate" : "pass",
+    codes: [...new Set(findings.map(({ code }) => code))],
+    reasons: findings.map(({ reason }) => reason),
+    reasonCodes: findings.length > 0 ? findings.map(({ code }) => code) : undefined,
+    costUsd: 0,
+    latencyMs: 0,
+    mode: "live",
+    at: isoTime(now),
+    detail: evidenceOf(findings),
+  };
+}
+
+/** Adds a step. A code that only the owner can pass raises the plan to their rung, and it never falls again. */
+export function withStep<Same extends Payment>(payment: Same, step: Step): Same {
+  return {
+    ...payment,
+    plannedTier: step.codes.some((code) => effectOf(code) === "owner") ? 3 : payment.plannedTier,
+    costMicros: payment.costMicros + usd(step.costUsd),
+    details: { ...payment.details, steps: [...payment.details.steps, step] },
+  };
+}
+
+/** Goes on at once, in the hands of whoever commits this. */
+export function held<Same extends Payment>(payment: Same, now: number): Same {
+  return { ...payment, dueAt: now + LEASE_MS, waitsOn: null };
+}
+
+/** Lets go until `dueAt`, when any worker may take it up. */
+export function restingUntil<Same extends Payment>(payment: Same, dueAt: number | null): Same {
+  return { ...payment, dueAt, waitsOn: "time" };
+}
+
+/** Lets go until the halt is lifted. */
+export function parked<Same extends Payment>(payment: Same): Same {
+  return { ...payment, dueAt: null, waitsOn: "halt" };
+}
+
+/** Whether the worker that committed this state still holds the lease and must carry on. */
+export function isHeld({ dueAt, waitsOn }: Payment): boolean {
+  return dueAt !== null && waitsOn === null;
 }

@@ -12,8 +12,7 @@ import type { Candidate } from "@/lib/ladder/candidate";
 import { chargeOf, type Facts } from "@/lib/ladder/facts";
 import { quorumAskedIn } from "@/lib/ladder/quorum";
 import type { Rules } from "@/lib/ladder/rules";
-import { isHeld } from "./lease";
-import { asPayment, type Payment } from "./payment";
+import { asPayment, isHeld, type Payment } from "./payment";
 
 const { placeholder } = sql;
 const CHARGES_COMPARED = 50;

@@ -1,3 +1,6 @@
+import { eq } from "drizzle-orm";
+import { isTripwireError } from "@/lib/core/errors";
+import { retry } from "@/lib/core/retry";
 import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { allDone, type Tx } from "@/lib/db/sql";
 import { candidateOf } from "@/lib/ladder/candidate";
@@ -6,17 +9,16 @@ import { targetsOf } from "@/lib/ladder/limits";
 import { FAILURES_TO_STOP } from "@/lib/ladder/merchant-breaker";
 import type { Rules } from "@/lib/ladder/rules";
 import { changeHistory, payeeWithin } from "@/lib/payees/records";
-import { alertAgentPaused, alertMerchantFailing } from "@/lib/payments/alerts";
-import type { Work } from "@/lib/payments/engine";
+import { alertAgentPaused, alertOf } from "@/lib/payments/alerts";
+import type { PaymentEngine, Work } from "@/lib/payments/engine";
 import { addTallies, tallyChanges } from "@/lib/payments/limits/tallies";
 import { addToTotals } from "@/lib/payments/limits/totals";
 import { noteActivity } from "@/lib/safety/agent-standing";
 import { isFault } from "@/lib/safety/breakers";
-import { eq } from "drizzle-orm";
 import { noteAuthorization } from "./authorizations";
 import { breakerChanges, historyChanges } from "./history-changes";
-import { awaitsVerdict, type Payment } from "./payment";
-import { insertPayment, updatePayment } from "./rows";
+import { awaitsVerdict, type Payment, restingUntil } from "./payment";
+import { insertPayment, updateLease, updatePayment } from "./rows";
 
 export interface PaymentEvent {
   /** Follows `payment.`. */
@@ -71,13 +73,12 @@ export async function savePayment(
   event: PaymentEvent,
 ): Promise<Payment> {
   const { engine, tx } = work;
-  const [
-    rules,
-    head,
-    {
-      history: { failing },
-    },
-  ] = await allDone([engine.rules.within(tx), engine.ledger.head(tx), payeeWithin(tx, draft.payeeGroup)]);
+  const [rules, head, payee] = await allDone([
+    engine.rules.within(tx),
+    engine.ledger.head(tx),
+    payeeWithin(tx, draft.payeeGroup),
+  ]);
+  const { failing } = payee.history;
   const after = { ...draft, seq: before?.seq ?? head.seq + 1, fence: (before?.fence ?? 0) + 1 };
   const history = [
     ...historyChanges(before, after, rules.windowMs, tx.now),
@@ -106,10 +107,40 @@ export async function savePayment(
   ]);
   if (!written) throw new LeaseLost();
   if (failing?.count === FAILURES_TO_STOP - 1 && history.some(({ type }) => type === "request_failed"))
-    await alertMerchantFailing(work, after);
+    await alertOf(work, "merchant_failing", after);
   const gaveVerdict = after.details.verdict?.of === id && before && awaitsVerdict(before) && !awaitsVerdict(after);
   if (gaveVerdict || history.some(({ type }) => type === "review_closed")) await wake(tx, id);
   tx.afterCommit(() => engine.changes.emit(id, after));
   tx.afterCommit(() => engine.onPaymentSaved?.(before, after));
   return after;
+}
+
+type NextState = (work: Work) => Payment | Promise<Payment>;
+
+/** Commits a worker's next state for a payment. If its lease has gone meanwhile, everything rolls back. */
+export function commit(engine: PaymentEngine, payment: Payment, verb: string, next: NextState): Promise<Payment> {
+  return engine.db.write(async (tx) => {
+    const work = { engine, tx };
+    const draft = await next(work);
+    return savePayment(work, payment, draft, { verb: draft.waitsOn === "halt" ? "parked" : verb });
+  });
+}
+
+/**
+ * The same for an answer that was paid for and cannot be had again, so a passing fault of the database is waited out.
+ * The fence makes a repeat safe, even of a commit that was in fact made.
+ */
+export function commitAnswer(engine: PaymentEngine, payment: Payment, verb: string, next: NextState): Promise<Payment> {
+  return retry(() => commit(engine, payment, verb, next), {
+    retries: 6,
+    pauseMs: 125,
+    ifError: (error) => isTripwireError(error) && error.code === "unavailable" && !engine.closing.aborted,
+  });
+}
+
+/** Commits a new due time and nothing else. No sealed column changes, so a quiet poll adds nothing to the ledger. */
+export async function rest(engine: PaymentEngine, payment: Payment, dueAt: number | null): Promise<Payment> {
+  const resting = { ...restingUntil(payment, dueAt), fence: payment.fence + 1 };
+  await engine.db.write((tx) => updateLease(tx.sql, payment, resting));
+  return resting;
 }

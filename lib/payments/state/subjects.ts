@@ -8,7 +8,7 @@ export const PAYMENT_SUBJECT = subjectOf(sealedPayments, "");
 export const TRIMMED = "payment.trimmed";
 
 /** The payments that these events bring news of, each once. */
-export function paymentIdsIn(events: FollowedEvent[]): string[] {
+export function paymentIdsIn(events: Pick<FollowedEvent, "type" | "subject">[]): string[] {
   const ids = events.flatMap(({ type, subject }) =>
     type !== TRIMMED && subject?.startsWith(PAYMENT_SUBJECT) ? subject.slice(PAYMENT_SUBJECT.length) : [],
   );
