@@ -1,4 +1,4 @@
 export { ActionButton, DeleteButton, FileButton, type Trigger } from "./action-button";
 export { ApiError, callApi, followEvents, type Call } from "./api";
-export { PasskeyError, answerChallenge, createCredential } from "./passkey";
+export { answerChallenge, createCredential } from "./passkey";
 export { toastError, useAction, type Done, type Outcome } from "./use-action";

@@ -8,9 +8,6 @@ import {
   startRegistration,
 } from "@simplewebauthn/browser";
 
-/** The passkey was not given, so asking again at once would be no use. */
-export class PasskeyError extends Error {}
-
 const CLOSED = "The passkey prompt was closed or timed out. Nothing changed.";
 const FAILURES: Record<string, string> = {
   NotAllowedError: CLOSED,
@@ -20,10 +17,10 @@ const FAILURES: Record<string, string> = {
 
 async function prompt<Answer>(start: () => Promise<Answer>): Promise<Answer> {
   if (!browserSupportsWebAuthn()) {
-    throw new PasskeyError("This browser offers no passkeys here. Use Safari, Chrome or Firefox, over https.");
+    throw new Error("This browser offers no passkeys here. Use Safari, Chrome or Firefox, over https.");
   }
   return start().catch((cause: Error) => {
-    throw new PasskeyError(FAILURES[cause.name] ?? `The passkey could not be used (${cause.name}). Nothing changed.`);
+    throw new Error(FAILURES[cause.name] ?? `The passkey could not be used (${cause.name}). Nothing changed.`);
   });
 }
 
@@ -34,7 +31,7 @@ export async function answerChallenge(
   if (optionsJSON.rpId !== location.hostname) {
     const onAddress = /^(\[.*\]|[\d.]+)$/.test(location.hostname);
     const why = onAddress ? "Browsers refuse passkeys on an IP address" : "A passkey works only where it was added";
-    throw new PasskeyError(`This needs your passkey. ${why}: open ${enrolledAt}${location.pathname} and do it there.`);
+    throw new Error(`This needs your passkey. ${why}: open ${enrolledAt}${location.pathname} and do it there.`);
   }
   return prompt(() => startAuthentication({ optionsJSON }));
 }

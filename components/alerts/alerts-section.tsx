@@ -1,6 +1,6 @@
 import { BellOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, Card, EmptyState, Mono, Time } from "@/components/ui";
+import { Badge, Card, Dotted, EmptyState, Mono, Time } from "@/components/ui";
 import { listChannels } from "@/lib/alerts/channels";
 import { TOPIC_NAMES } from "@/lib/alerts/topics";
 import { type ChannelView, mayManage, viewOf } from "@/lib/alerts/view";
@@ -10,12 +10,7 @@ import { AddDevice, AddEmail, ChannelActions } from "./channel-forms";
 
 function ChannelRow({ channel, whose }: { channel: ChannelView; whose?: string }): ReactNode {
   const { label, type, topics, lastSentAt, error, failedAt } = channel;
-  const sent =
-    type === "events"
-      ? "Every event"
-      : topics.length === TOPIC_NAMES.length
-        ? "Every alert"
-        : `Only ${topics.join(", ")}`;
+  const alerts = topics.length === TOPIC_NAMES.length ? "Every alert" : `Only ${topics.join(", ")}`;
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-2 gutter py-3">
       <div className="min-w-0 grow basis-64">
@@ -23,19 +18,17 @@ function ChannelRow({ channel, whose }: { channel: ChannelView; whose?: string }
           <bdi>{label}</bdi> {error && <Badge label="Failing" tone="bad" />}
         </p>
         <p className="note">
-          {whose && (
-            <>
-              <bdi>{whose}</bdi> ·{" "}
-            </>
-          )}
-          {sent} ·{" "}
-          {lastSentAt ? (
-            <>
-              last delivered <Time at={lastSentAt} />
-            </>
-          ) : (
-            "nothing delivered yet"
-          )}
+          <Dotted>
+            {whose && <bdi>{whose}</bdi>}
+            {type === "events" ? "Every event" : alerts}
+            {lastSentAt ? (
+              <>
+                last delivered <Time at={lastSentAt} />
+              </>
+            ) : (
+              "nothing delivered yet"
+            )}
+          </Dotted>
         </p>
         {failedAt && (
           <p className="text-small text-bad">

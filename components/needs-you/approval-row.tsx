@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { ApproveAll, BulkButton } from "@/components/payments/bulk";
+import { DeclineAll, toldOfAll } from "@/components/payments/bulk";
 import { AnswerButtons } from "@/components/receipt/answer-buttons";
 import { Flags } from "@/components/receipt/badges";
 import { quorumProgress, whyNoApproval } from "@/components/receipt/powers";
 import { ScreenedText } from "@/components/receipt/screened-text";
 import { flagsOf, isAlarming } from "@/components/receipt/summary";
-import { Amount, Countdown, hrefWith, plural } from "@/components/ui";
+import { Amount, type Confirmation, Countdown, Dotted, hrefWith, plural } from "@/components/ui";
 import { formatUsd } from "@/lib/core/money/usd";
 import { actsAs, type Person } from "@/lib/identity/principal";
 import { labelOf } from "@/lib/ladder/codes";
@@ -13,6 +13,7 @@ import { approvalTerms } from "@/lib/payments/actions";
 import { amountOf } from "@/lib/payments/amounts";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import { codesOf, type Payment } from "@/lib/payments/state/payment";
+import { ActionButton } from "@/components/actions";
 import { QueueRow } from "./rows";
 
 function Each({ group, summary }: { group: Payment[]; summary: string }): ReactNode {
@@ -24,9 +25,7 @@ function Each({ group, summary }: { group: Payment[]; summary: string }): ReactN
           <span className="min-w-0 wrap-anywhere">
             <ScreenedText text={payment.intent.purpose} />
             <bdi className="block note">
-              {[payment.agentId, payment.intent.invoice?.reference, ...codesOf(payment).map(labelOf)]
-                .filter(Boolean)
-                .join(" · ")}
+              <Dotted>{[payment.agentId, payment.intent.invoice?.reference, ...codesOf(payment).map(labelOf)]}</Dotted>
             </bdi>
           </span>
           <Amount micros={amountOf(payment)} className="font-medium" />
@@ -40,27 +39,21 @@ function AnswerAll({ group, summary, caller }: { group: Payment[]; summary: stri
   const mayApprove = group.every(
     (payment) => payment.details.asking?.via !== "wallet" && !whyNoApproval(caller, receiptOf(payment, caller.role)),
   );
-  const declines = group.map(({ id }) => ({ path: `/api/receipts/${id}/decline` }));
-  const approvals = group.map((payment) => ({ id: payment.id, terms: approvalTerms(payment) }));
+  const confirm = (verb: string, words: string): Confirmation => ({
+    title: `${verb} them all?`,
+    description: <Each group={group} summary={words} />,
+    action: `${verb} all`,
+  });
   return (
     <div className="grid auto-cols-fr grid-flow-col gap-2">
-      <BulkButton
-        label="Decline all"
-        calls={declines}
-        confirm={{
-          title: "Decline them all?",
-          description: <Each group={group} summary={`${summary}. Nothing will be paid.`} />,
-          action: "Decline all",
-        }}
-      />
+      <DeclineAll ids={group.map(({ id }) => id)} confirm={confirm("Decline", `${summary}. Nothing will be paid.`)} />
       {mayApprove && (
-        <ApproveAll
-          payments={approvals}
-          confirm={{
-            title: "Approve them all?",
-            description: <Each group={group} summary={`${summary}.`} />,
-            action: "Approve all",
-          }}
+        <ActionButton
+          label="Approve all"
+          path="/api/stepup?wait=3"
+          body={{ payments: group.map((payment) => ({ id: payment.id, terms: approvalTerms(payment) })) }}
+          confirm={confirm("Approve", `${summary}.`)}
+          done={toldOfAll}
         />
       )}
     </div>
@@ -104,18 +97,13 @@ export function ApprovalRow({ group, caller }: { group: [Payment, ...Payment[]];
         </>
       }
       about={
-        <>
-          <bdi className="font-mono text-xs text-ink">{first.payee}</bdi> ·{" "}
-          {intent.invoice && !several && <bdi>Invoice {intent.invoice.reference} · </bdi>}
+        <Dotted>
+          <bdi className="font-mono text-xs text-ink">{first.payee}</bdi>
+          {intent.invoice && !several && <bdi>Invoice {intent.invoice.reference}</bdi>}
           <bdi>{agents.size > 1 ? plural(agents.size, "agent") : first.agentId}</bdi>
-          {!several && approval?.needed && <bdi> · {quorumProgress(receipt)}</bdi>}
-          {approval && (
-            <>
-              {" "}
-              · <Countdown until={approval.expiresAt} />
-            </>
-          )}
-        </>
+          {!several && approval?.needed && <bdi>{quorumProgress(receipt)}</bdi>}
+          {approval && <Countdown until={approval.expiresAt} />}
+        </Dotted>
       }
       actions={actsAs(caller, "operator") && actions}
     >

@@ -11,7 +11,7 @@ function AllowanceStat({ allowance }: { allowance: Allowance }): ReactNode {
   return (
     <Stat
       label="Allowance left"
-      value={<Amount micros={Math.max(0, maxMicros - spentMicros)} />}
+      micros={Math.max(0, maxMicros - spentMicros)}
       hint={
         <>
           <div className="my-1.5">
@@ -47,7 +47,7 @@ function BalanceStat({ wallet: { accounts, balanceMicros } }: { wallet: WalletVi
   return (
     <Stat
       label="Wallet balance"
-      value={balanceMicros === null ? "Unknown" : <Amount micros={balanceMicros} />}
+      micros={balanceMicros}
       hint={
         <TextLink href="/wallet">
           {accounts.some(({ isLow }) => isLow) ? "Running low" : balanceMicros === null ? "See why" : held}
@@ -72,15 +72,11 @@ export function Totals({ allowance, wallet, days, paid, stopped, checks }: Total
     <Stats>
       <AllowanceStat allowance={allowance} />
       <BalanceStat wallet={wallet} />
-      <Stat label="Paid" value={<Amount micros={paid.micros} />} hint={`${plural(paid.count, "payment")} ${period}`} />
-      <Stat
-        label="Stopped"
-        value={<Amount micros={stopped.micros} />}
-        hint={`${plural(stopped.count, "payment")} ${period}`}
-      />
+      <Stat label="Paid" micros={paid.micros} hint={`${plural(paid.count, "payment")} ${period}`} />
+      <Stat label="Stopped" micros={stopped.micros} hint={`${plural(stopped.count, "payment")} ${period}`} />
       <Stat
         label="Cost of checks"
-        value={<Amount micros={checks.micros} />}
+        micros={checks.micros}
         hint={
           paid.micros > 0 && checks.micros > 0
             ? `${formatPercent(checks.micros / paid.micros)} of what was paid`

@@ -1,7 +1,7 @@
 "use client";
 
 import { createContext, type ReactNode, use, useState } from "react";
-import { ActionButton, PasskeyError, callApi, type Call, type Outcome, type Trigger } from "@/components/actions";
+import { ActionButton, callApi, type Outcome } from "@/components/actions";
 import { Checkbox } from "@/components/form";
 import { RESOLVE_WARNINGS } from "@/components/receipt/unconfirmed-actions";
 import { whatHappenedToAll } from "@/components/receipt/what-happened";
@@ -11,55 +11,30 @@ import { formatUsd, usd } from "@/lib/core/money/usd";
 import type { Refused } from "@/lib/http/routes/decisions";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 
-/** One call after another. One that fails does not stop the rest, unless the passkey was withheld. */
-async function callEach(calls: Call[]): Promise<Outcome> {
-  const receipts: Receipt[] = [];
-  const refusals: string[] = [];
-  for (const [place, call] of calls.entries()) {
-    try {
-      receipts.push(await callApi(call));
-    } catch (error) {
-      if (error instanceof PasskeyError)
-        return whatHappenedToAll(receipts, [...refusals, ...calls.slice(place).map(() => error.message)]);
-      refusals.push(messageOf(error));
-    }
-  }
+interface Answered {
+  receipts: Receipt[];
+  refused: Refused;
+}
+
+export function toldOfAll({ receipts, refused }: Answered): Outcome {
+  const refusals = refused.map(({ error }) => error);
   return whatHappenedToAll(receipts, refusals);
 }
 
-export function BulkButton({ calls, ...button }: Trigger & { calls: Call[]; confirm: Confirmation }): ReactNode {
-  return (
-    <ActionButton
-      {...button}
-      disabled={calls.length === 0}
-      send={() => callEach(calls)}
-      done={(outcome: Outcome) => outcome}
-    />
-  );
+/** One after another. One that fails does not stop the rest. */
+async function declineEach(ids: string[]): Promise<Answered> {
+  const { receipts, refused }: Answered = { receipts: [], refused: [] };
+  for (const id of ids) {
+    await callApi<Receipt>({ path: `/api/receipts/${id}/decline` }).then(
+      (receipt) => receipts.push(receipt),
+      (error: unknown) => refused.push({ id, error: messageOf(error) }),
+    );
+  }
+  return { receipts, refused };
 }
 
-interface ApproveAllProps {
-  payments: { id: string; terms: string }[];
-  confirm: Confirmation;
-}
-
-function toldOfAll({ receipts, refused }: { receipts: Receipt[]; refused: Refused }): Outcome {
-  return whatHappenedToAll(
-    receipts,
-    refused.map(({ error }) => error),
-  );
-}
-
-export function ApproveAll({ payments, confirm }: ApproveAllProps): ReactNode {
-  return (
-    <ActionButton
-      label="Approve all"
-      path="/api/stepup?wait=3"
-      body={{ payments }}
-      confirm={confirm}
-      done={toldOfAll}
-    />
-  );
+export function DeclineAll({ ids, confirm }: { ids: string[]; confirm: Confirmation }): ReactNode {
+  return <ActionButton label="Decline all" confirm={confirm} send={() => declineEach(ids)} done={toldOfAll} />;
 }
 
 const ANSWERS = [
@@ -75,10 +50,7 @@ interface Resolved {
 function outcomeOf(answer: string, { resolved, refused }: Resolved): Outcome {
   const marked = `Marked ${answer.replace("_", " ")}: ${plural(resolved.length, "payment")}.`;
   if (refused.length === 0) return { message: marked };
-  return {
-    message: `${marked} Unchanged: ${plural(refused.length, "payment")}. ${refused.at(-1)?.error}`,
-    tone: "bad",
-  };
+  return { message: `${marked} ${toldOfAll({ receipts: [], refused }).message}`, tone: "bad" };
 }
 
 const Ticked = createContext<[ids: string[], set: (ids: string[]) => void]>([[], () => undefined]);

@@ -8,7 +8,6 @@ import {
   Disclosure,
   LinkButton,
   MockLabel,
-  Mono,
   Notice,
   Time,
 } from "@/components/ui";
@@ -29,16 +28,11 @@ const PAYMENT_STATES: Record<PaymentResult["state"], string> = {
 const VOUCHERS = { merchant: "The merchant alone", chain: "The chain" };
 
 function Reference({ label, value }: { label: string; value: string | undefined }): ReactNode {
-  return (
-    value && (
-      <Detail label={label}>
-        <Mono>
-          <ScreenedText text={value} />
-        </Mono>
-      </Detail>
-    )
-  );
+  return <Detail label={label} code={value && <ScreenedText text={value} />} />;
 }
+
+const pairsOf = (record: Record<string, string>, between: string): string[] =>
+  Object.entries(record).map((pair) => pair.join(between));
 
 export function IntentCard({ intent }: Pick<Receipt, "intent">): ReactNode {
   const { invoice, content, body, tags = {} } = intent;
@@ -60,12 +54,7 @@ export function IntentCard({ intent }: Pick<Receipt, "intent">): ReactNode {
         <Reference label="Request" value={intent.url && `${intent.method} ${intent.url}`} />
         <Reference label="Headers" value={Object.keys(intent.headers ?? {}).join(", ")} />
         <Reference label="Body" value={content && `${formatBytes(content.bytes)}, SHA-256 ${content.sha256}`} />
-        <Reference
-          label="Tags"
-          value={Object.entries(tags)
-            .map((tag) => tag.join("="))
-            .join(", ")}
-        />
+        <Reference label="Tags" value={pairsOf(tags, "=").join(", ")} />
         <Reference label="Invoice" value={invoice && `${invoice.reference}: ${invoice.amount} ${invoice.currency}`} />
         <Reference label="Mandate" value={intent.mandateId} />
         <Reference label="Request key" value={intent.requestKey} />
@@ -79,13 +68,11 @@ export function IntentCard({ intent }: Pick<Receipt, "intent">): ReactNode {
         </div>
       )}
       {body !== undefined && (
-        <div className="mt-3">
-          <Disclosure summary="Request body">
-            <CodeBlock>
-              <ScreenedText text={typeof body === "string" ? body : JSON.stringify(body, null, 2)} />
-            </CodeBlock>
-          </Disclosure>
-        </div>
+        <Disclosure summary="Request body">
+          <CodeBlock>
+            <ScreenedText text={typeof body === "string" ? body : JSON.stringify(body, null, 2)} />
+          </CodeBlock>
+        </Disclosure>
       )}
     </Card>
   );
@@ -168,11 +155,7 @@ export function ResponseCard({ id, response }: { id: string; response: ReceiptRe
         {Object.keys(headers).length > 0 && (
           <Disclosure summary="The merchant's headers">
             <CodeBlock>
-              <ScreenedText
-                text={Object.entries(headers)
-                  .map((header) => header.join(": "))
-                  .join("\n")}
-              />
+              <ScreenedText text={pairsOf(headers, ": ").join("\n")} />
             </CodeBlock>
           </Disclosure>
         )}

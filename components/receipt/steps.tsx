@@ -5,6 +5,7 @@ import {
   Amount,
   CodeBlock,
   Disclosure,
+  Dotted,
   MockLabel,
   TONE_TEXT,
   TextLink,
@@ -24,29 +25,11 @@ const OUTCOMES = {
   block: { word: "blocked it", tone: "bad", icon: Ban },
 } as const;
 
-function StepCost({ step }: { step: Step }): ReactNode {
-  const live = step.detail?.liveCostUsd;
-  if (step.costUsd > 0)
-    return (
-      <>
-        {" "}
-        · <Amount usd={step.costUsd} />
-      </>
-    );
-  return (
-    typeof live === "number" &&
-    live > 0 && (
-      <>
-        {" "}
-        · <Amount usd={live} /> if live
-      </>
-    )
-  );
-}
-
 function StepItem({ step }: { step: Step }): ReactNode {
   const { word, tone, icon } = OUTCOMES[step.outcome];
   const rung = TIER_LABELS[step.tier];
+  const live = step.detail?.liveCostUsd;
+  const costUsd = step.costUsd || (typeof live === "number" ? live : 0);
   const similar = similarInvoiceIn(step);
   return (
     <TimelineItem
@@ -61,10 +44,15 @@ function StepItem({ step }: { step: Step }): ReactNode {
         </>
       }
       meta={
-        <>
-          Tier {step.tier} · {formatDuration(step.latencyMs)}
-          <StepCost step={step} />
-        </>
+        <Dotted>
+          {`Tier ${step.tier}`}
+          {formatDuration(step.latencyMs)}
+          {costUsd > 0 && (
+            <>
+              <Amount usd={costUsd} /> {step.costUsd === 0 && "if live"}
+            </>
+          )}
+        </Dotted>
       }
     >
       <Flags codes={step.codes} />

@@ -22,6 +22,7 @@ export { toast } from "./overlays/toast";
 export * from "./text/amount";
 export * from "./text/badge";
 export * from "./text/code";
+export * from "./text/dotted";
 export * from "./text/format";
 export { plural } from "@/lib/core/text";
 export { Countdown, From, Time } from "./text/time";

@@ -8,7 +8,6 @@ import { Lines } from "@/components/statement/lines";
 import { MonthPicker } from "@/components/statement/month-picker";
 import { WalletLines } from "@/components/statement/wallet";
 import {
-  Amount,
   Card,
   EmptyState,
   formatCount,
@@ -80,27 +79,15 @@ export default guardedPage("viewer", async ({ runtime, caller, query: { month: a
       <Stats>
         <Stat
           label="Paid"
-          value={<Amount micros={byAgent.total.micros} />}
+          micros={byAgent.total.micros}
           hint={`${plural(byAgent.total.count, "payment")}${refundedMicros > 0 ? `, ${formatUsd(refundedMicros)} since refunded` : ""}`}
         />
-        <Stat label="Cost of checks" value={<Amount micros={fees.total.micros} />} hint="On top of what was paid" />
+        <Stat label="Cost of checks" micros={fees.total.micros} hint="On top of what was paid" />
         {statement.bankFeeMicros !== 0 && (
-          <Stat
-            label="Bank fees"
-            value={<Amount micros={statement.bankFeeMicros} />}
-            hint="On this month's transfers"
-          />
+          <Stat label="Bank fees" micros={statement.bankFeeMicros} hint="On this month's transfers" />
         )}
-        <Stat
-          label="Unresolved"
-          value={<Amount micros={unresolved.micros} />}
-          hint={plural(unresolved.count, "payment")}
-        />
-        <Stat
-          label="Stopped"
-          value={<Amount micros={stopped.micros} />}
-          hint={`${plural(stopped.count, "payment")}, never paid`}
-        />
+        <Stat label="Unresolved" micros={unresolved.micros} hint={plural(unresolved.count, "payment")} />
+        <Stat label="Stopped" micros={stopped.micros} hint={`${plural(stopped.count, "payment")}, never paid`} />
       </Stats>
       {wallet && <WalletLines wallet={wallet} />}
       {unresolved.count > 0 && (

@@ -58,7 +58,7 @@ export default guardedPage("viewer", async ({ runtime, caller, query: { cursor }
       <Stats>
         <Stat
           label="Balance"
-          value={balanceMicros === null ? "Unknown" : <Amount micros={balanceMicros} />}
+          micros={balanceMicros}
           hint={
             unread > 0 ? `${plural(unread, "account")} could not be read` : `In ${plural(accounts.length, "account")}`
           }

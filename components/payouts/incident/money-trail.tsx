@@ -1,17 +1,6 @@
 import { Actor } from "@/components/people/actor";
 import { METHOD_LABELS } from "@/components/payouts/labels";
-import {
-  Badge,
-  Card,
-  Detail,
-  Details,
-  MockLabel,
-  Mono,
-  Time,
-  Timeline,
-  TimelineItem,
-  type BadgeLook,
-} from "@/components/ui";
+import { Badge, Card, Detail, Details, MockLabel, Time, Timeline, TimelineItem, type BadgeLook } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
 import type { FundingPlan } from "@/lib/payouts/decide/funding-plan";
 import { describeFailure, failureOf } from "@/lib/payouts/decide/playbook";
@@ -83,13 +72,10 @@ export function Attempts({ attempts, mode }: { attempts: Attempt[]; mode: string
       <Timeline>
         {attempts.map((attempt, index) => (
           <Movement key={attempt.id} title={index === 0 ? "First transfer" : `Replacement ${index}`} of={attempt}>
-            <Detail label="At the bank">
-              {attempt.bankStatus && (
-                <Mono>
-                  {attempt.bankStatus} · {attempt.shortReference}
-                </Mono>
-              )}
-            </Detail>
+            <Detail
+              label="At the bank"
+              code={attempt.bankStatus && `${attempt.bankStatus} · ${attempt.shortReference}`}
+            />
             <Detail label="Other terms">{attempt.otherTerms?.map(describeOtherTerms).join(" ")}</Detail>
             <Detail label="Failed because">
               {attempt.failureCode && describeFailure(failureOf(attempt.failureCode))}

@@ -48,50 +48,48 @@ export function Recommendation({ view, canAct }: { view: IncidentView; canAct: b
   const { escalation, deferredUntil } = view.incident;
   return (
     <Card title="Recommendation" actions={severity === "critical" && <Badge label="Critical" tone="bad" />}>
-      <div className="space-y-4">
-        <Notice tone={SEVERITY_TONES[severity]} title={ACTION_LABELS[recommended]}>
-          {reasons.map((reason) => (
-            <p key={reason} className="mt-1">
-              {reason}
-            </p>
+      <Notice tone={SEVERITY_TONES[severity]} title={ACTION_LABELS[recommended]}>
+        {reasons.map((reason) => (
+          <p key={reason} className="mt-1">
+            {reason}
+          </p>
+        ))}
+      </Notice>
+      {escalation && (
+        <p>
+          Escalated by <Actor id={escalation.by} />: <ScreenedText text={escalation.reason} />
+        </p>
+      )}
+      {recommended === "escalate" && canAct && view.attempts.at(-1)?.state !== "abandoned" && (
+        <p className="text-muted">
+          This one is yours to decide. Check with the supplier through a contact that you already hold, then record what
+          you found.
+        </p>
+      )}
+      {recommended === "wait" && recheckAt && (
+        <p className="text-muted">
+          Decided again by <Time at={recheckAt} />, or sooner if the bank has news.
+        </p>
+      )}
+      {recommended === "wait" && deferredUntil && (
+        <p className="text-muted">
+          Deferred until <Time at={deferredUntil} />.
+        </p>
+      )}
+      {canAct && <Actions view={view} />}
+      <Disclosure summary={`What is blocked, and why (${blocked.length})`}>
+        <ul className="space-y-2 text-small">
+          {blocked.map(({ action, reasons: why }) => (
+            <li key={action} className="flex gap-2">
+              <Ban className="mt-0.5 size-3.5 shrink-0 text-muted" aria-hidden />
+              <p>
+                <span className="font-medium">{ACTION_LABELS[action]}.</span>{" "}
+                <span className="text-muted">{why.join(" ")}</span>
+              </p>
+            </li>
           ))}
-        </Notice>
-        {escalation && (
-          <p>
-            Escalated by <Actor id={escalation.by} />: <ScreenedText text={escalation.reason} />
-          </p>
-        )}
-        {recommended === "escalate" && canAct && view.attempts.at(-1)?.state !== "abandoned" && (
-          <p className="text-muted">
-            This one is yours to decide. Check with the supplier through a contact that you already hold, then record
-            what you found.
-          </p>
-        )}
-        {recommended === "wait" && recheckAt && (
-          <p className="text-muted">
-            Decided again by <Time at={recheckAt} />, or sooner if the bank has news.
-          </p>
-        )}
-        {recommended === "wait" && deferredUntil && (
-          <p className="text-muted">
-            Deferred until <Time at={deferredUntil} />.
-          </p>
-        )}
-        {canAct && <Actions view={view} />}
-        <Disclosure summary={`What is blocked, and why (${blocked.length})`}>
-          <ul className="space-y-2 text-small">
-            {blocked.map(({ action, reasons: why }) => (
-              <li key={action} className="flex gap-2">
-                <Ban className="mt-0.5 size-3.5 shrink-0 text-muted" aria-hidden />
-                <p>
-                  <span className="font-medium">{ACTION_LABELS[action]}.</span>{" "}
-                  <span className="text-muted">{why.join(" ")}</span>
-                </p>
-              </li>
-            ))}
-          </ul>
-        </Disclosure>
-      </div>
+        </ul>
+      </Disclosure>
     </Card>
   );
 }

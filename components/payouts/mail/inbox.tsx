@@ -26,37 +26,35 @@ export async function Inbox({ canAct, incidentId }: { canAct: boolean; incidentI
   const path = `/api/payouts/incidents/${incidentId}/inbox`;
   return (
     <Card id="inbox" title="Inbox" description="An agent never sees these words, only yes-or-no findings.">
-      <div className="space-y-4 wrap-anywhere">
-        {messages.map((message) => (
-          <article key={message.id} className="space-y-2 border-b pb-4">
-            <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
-              <span className="font-medium text-ink">
-                <ScreenedText text={message.sender ?? "Sender not given"} />
-              </span>
-              {message.replyTo && <ScreenedText text={`replies go to ${message.replyTo}`} />}
-              <Time at={message.receivedAt} />
-              {!message.reading && <Badge label="Unread" tone="accent" />}
-            </div>
-            <blockquote
-              tabIndex={0}
-              className="max-h-60 overflow-y-auto rounded-lg bg-sunken p-3 text-small whitespace-pre-wrap"
-            >
-              <ScreenedText text={wholeText(message)} />
-            </blockquote>
-            {message.reading && <Findings reading={message.reading} />}
-            {!message.reading && canAct && (
-              <ActionButton
-                label="Read"
-                size="sm"
-                variant="primary"
-                path={`${path}/read`}
-                body={{ messageId: message.id }}
-              />
-            )}
-          </article>
-        ))}
-        {canAct ? <AddMessage path={path} /> : messages.length === 0 && <p className="text-muted">No messages.</p>}
-      </div>
+      {messages.map((message) => (
+        <article key={message.id} className="space-y-2 border-b pb-4 wrap-anywhere">
+          <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
+            <span className="font-medium text-ink">
+              <ScreenedText text={message.sender ?? "Sender not given"} />
+            </span>
+            {message.replyTo && <ScreenedText text={`replies go to ${message.replyTo}`} />}
+            <Time at={message.receivedAt} />
+            {!message.reading && <Badge label="Unread" tone="accent" />}
+          </div>
+          <blockquote
+            tabIndex={0}
+            className="max-h-60 overflow-y-auto rounded-lg bg-sunken p-3 text-small whitespace-pre-wrap"
+          >
+            <ScreenedText text={wholeText(message)} />
+          </blockquote>
+          {message.reading && <Findings reading={message.reading} />}
+          {!message.reading && canAct && (
+            <ActionButton
+              label="Read"
+              size="sm"
+              variant="primary"
+              path={`${path}/read`}
+              body={{ messageId: message.id }}
+            />
+          )}
+        </article>
+      ))}
+      {canAct ? <AddMessage path={path} /> : messages.length === 0 && <p className="text-muted">No messages.</p>}
     </Card>
   );
 }

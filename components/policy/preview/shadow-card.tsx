@@ -39,20 +39,18 @@ export function ShadowCard({ shadow, inForce, revision }: ShadowCardProps): Reac
       }
       actions={actions}
     >
-      <div className="space-y-4">
-        {shadow.baseVersion !== inForce.version && (
-          <Notice tone="warn">
-            The live policy has changed since this draft was written. Promoting it makes every change listed here.
-          </Notice>
-        )}
-        <ChangeList changes={diffPolicies(inForce.policy, shadow.policy, shadow.sentences)} />
-        <BacktestPanel
-          key={shadow.id}
-          path="/api/policy/shadow"
-          revision={revision}
-          empty="No payment has arrived since it started."
-        />
-      </div>
+      {shadow.baseVersion !== inForce.version && (
+        <Notice tone="warn">
+          The live policy has changed since this draft was written. Promoting it makes every change listed here.
+        </Notice>
+      )}
+      <ChangeList changes={diffPolicies(inForce.policy, shadow.policy, shadow.sentences)} />
+      <BacktestPanel
+        key={shadow.id}
+        path="/api/policy/shadow"
+        revision={revision}
+        empty="No payment has arrived since it started."
+      />
     </Card>
   );
 }

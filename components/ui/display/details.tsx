@@ -8,7 +8,7 @@ export function Details({ children }: { children: ReactNode }): ReactNode {
 }
 
 /** Renders nothing without a value. `code` is a value that is an id, an address or a hash. */
-export function Detail(props: { label: string; code?: string; children?: ReactNode }): ReactNode {
+export function Detail(props: { label: string; code?: ReactNode; children?: ReactNode }): ReactNode {
   const { label, code, children = code && <Mono>{code}</Mono> } = props;
   if (children === undefined || children === null || children === false || children === "") return null;
   return (

@@ -82,7 +82,7 @@ export default guardedPage<"payee">("viewer", async ({ runtime, caller, isOwner,
         </Notice>
       )}
       <Stats>
-        <Stat label="Paid" value={<Amount micros={history.paidMicros} />} hint={plural(history.paidCount, "payment")} />
+        <Stat label="Paid" micros={history.paidMicros} hint={plural(history.paidCount, "payment")} />
         <Stat
           label="Usual amount"
           value={history.paidCount > 0 ? <Amount micros={medianPaid(history)} /> : "–"}
@@ -97,7 +97,7 @@ export default guardedPage<"payee">("viewer", async ({ runtime, caller, isOwner,
         <Stat label="Trust" value={`${profile.multiplier}×`} hint={signalsOf(profile)} />
         <Stat
           label="Panel from"
-          value={<Amount micros={profile.tier2Micros} />}
+          micros={profile.tier2Micros}
           hint={
             <>
               Task check from <Amount micros={profile.tier1Micros} />

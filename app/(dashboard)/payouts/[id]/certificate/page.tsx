@@ -1,19 +1,7 @@
 import { CertificateNotice, WalletLines } from "@/components/payouts/incident/certificate";
 import { NotSetUp } from "@/components/payouts/not-set-up";
 import { ProofButton } from "@/components/proofs/proof-button";
-import {
-  Card,
-  Detail,
-  Details,
-  MockLabel,
-  Mono,
-  Page,
-  PrintButton,
-  Stat,
-  Stats,
-  TextLink,
-  Time,
-} from "@/components/ui";
+import { Card, Detail, Details, MockLabel, Page, PrintButton, Stat, Stats, TextLink, Time } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
 import { guardedPage } from "@/lib/http/pages/guard";
 import { listCertificates, readCertificate } from "@/lib/payouts/reconcile/certificate";
@@ -100,11 +88,7 @@ export default guardedPage<"id">("viewer", async ({ runtime, params: { id }, que
               ))}
           </Detail>
           <Detail label="Payment" code={body.paymentId} />
-          <Detail label="Ledger head">
-            <Mono>
-              #{body.ledgerHead.seq} {body.ledgerHead.hash}
-            </Mono>
-          </Detail>
+          <Detail label="Ledger head" code={`#${body.ledgerHead.seq} ${body.ledgerHead.hash}`} />
           <Detail label="Fingerprint" code={certificate.fingerprint} />
           <Detail label="Signature" code={certificate.signature} />
         </Details>
