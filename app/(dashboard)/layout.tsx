@@ -20,13 +20,12 @@ const RESUME = {
 };
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
+  const { runtime, caller, isOwner } = await requirePage("viewer");
   const [halt, waiting, jar] = await Promise.all([
     readHalt(runtime),
     actsAs(caller, "operator") ? countInbox(runtime, caller) : undefined,
     cookies(),
   ]);
-  const isOwner = caller.role === "owner";
   return (
     <div className="lg:flex">
       <a

@@ -9,12 +9,9 @@ import { AwaitingConfirmation, TooFewPeople } from "@/components/people/quorum-n
 import { Card, EmptyState, Page, Tabs } from "@/components/ui";
 import { demoStatus } from "@/lib/demo/stage";
 import { guardedPage } from "@/lib/http/pages/guard";
-import { readInbox } from "@/lib/http/pages/inbox";
 import { listReceipts } from "@/lib/payments/receipts/search";
 import { readAllowance } from "@/lib/reports/allowance";
-import { readFirstSteps } from "@/lib/reports/first-steps";
 import { lastDays, readDailySpend, readFigures } from "@/lib/reports/overview";
-import { readWallet } from "@/lib/reports/wallet";
 
 export const metadata: Metadata = { title: "Overview" };
 
@@ -27,19 +24,16 @@ export default guardedPage("viewer", async ({ runtime, caller, isOwner, query })
   const by = GROUPINGS.find((grouping) => grouping === query.by) ?? GROUPINGS[0];
   const db = runtime.db.read;
   const span = lastDays(days, runtime.clock.now());
-  const [inbox, allowance, wallet, { paid, checks, stopped }, spend, latest, steps, demo] = await Promise.all([
-    readInbox(runtime, caller),
+  const [allowance, { paid, checks, stopped }, spend, latest, demo] = await Promise.all([
     readAllowance(runtime),
-    readWallet(runtime),
     readFigures(db, span),
     readDailySpend(db, by, span),
     listReceipts(db, { limit: SHOWN.payments }, caller.role),
-    readFirstSteps(runtime, runtime.config.agentKeys.length),
     isOwner && !runtime.live ? demoStatus(runtime) : undefined,
   ]);
   const isNew = latest.receipts.length === 0;
   const ranges = Object.fromEntries(RANGES.map((range) => [range, `${range} days`]));
-  const firstSteps = isOwner && !runtime.config.publicDemo && <FirstSteps done={steps} />;
+  const firstSteps = isOwner && !runtime.config.publicDemo && <FirstSteps runtime={runtime} />;
   return (
     <Page
       title="Overview"
@@ -49,9 +43,9 @@ export default guardedPage("viewer", async ({ runtime, caller, isOwner, query })
       <AwaitingConfirmation />
       <TooFewPeople />
       {runtime.live && firstSteps}
-      <NeedsYou inbox={inbox} caller={caller} first={SHOWN.inbox} />
+      <NeedsYou first={SHOWN.inbox} />
       <EnrolBanner />
-      <Totals allowance={allowance} wallet={wallet} days={days} paid={paid} stopped={stopped.total} checks={checks} />
+      <Totals allowance={allowance} days={days} paid={paid} stopped={stopped.total} checks={checks} />
       <Card title="Latest payments" seeAll={isNew ? undefined : "/payments"} flush>
         <PaymentsTable
           receipts={latest.receipts}

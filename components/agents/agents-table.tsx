@@ -50,9 +50,8 @@ const PAUSE_COLUMN: Column<AgentSummary> = actionsColumn(
     ),
 );
 
-function columnsFor(caller: Person): Column<AgentSummary>[] {
-  const canAct = caller.role === "owner";
-  return [
+export function AgentsTable({ agents, caller }: { agents: AgentSummary[]; caller: Person }): ReactNode {
+  const columns: Column<AgentSummary>[] = [
     {
       header: "Agent",
       grow: true,
@@ -64,7 +63,7 @@ function columnsFor(caller: Person): Column<AgentSummary>[] {
           >
             <bdi>{agent.agentId}</bdi>
           </TextLink>
-          {agent.pausedAt !== null && <Paused agent={agent} canAct={canAct} />}
+          {agent.pausedAt !== null && <Paused agent={agent} canAct={caller.role === "owner"} />}
         </>
       ),
     },
@@ -78,15 +77,10 @@ function columnsFor(caller: Person): Column<AgentSummary>[] {
     },
     ...(actsAs(caller, "operator") ? [PAUSE_COLUMN] : []),
   ];
-}
-
-export function AgentsTable({ agents, caller }: { agents: AgentSummary[]; caller: Person }): ReactNode {
   const empty = (
     <EmptyState icon={Bot} title="No agents yet">
       An agent shows here once it has a key or asks to pay.
     </EmptyState>
   );
-  return (
-    <Table label="Agents" columns={columnsFor(caller)} rows={agents} rowKey={({ agentId }) => agentId} empty={empty} />
-  );
+  return <Table label="Agents" columns={columns} rows={agents} rowKey={({ agentId }) => agentId} empty={empty} />;
 }

@@ -28,8 +28,8 @@ function KeyName({ agentId, hint, authority, source, revokedAt, expiresAt }: Age
   );
 }
 
-function columnsFor(server: Server): Column<AgentKey>[] {
-  return [
+export function KeysTable({ keys, server }: { keys: AgentKey[]; server: Server }): ReactNode {
+  const columns: Column<AgentKey>[] = [
     { header: "Key", grow: true, cell: (key) => <KeyName {...key} /> },
     {
       header: "Created",
@@ -42,13 +42,10 @@ function columnsFor(server: Server): Column<AgentKey>[] {
       key.revokedAt === null ? <ManageKey agentKey={key} server={server} /> : <Badge label="Revoked" tone="bad" />,
     ),
   ];
-}
-
-export function KeysTable({ keys, server }: { keys: AgentKey[]; server: Server }): ReactNode {
   const empty = (
     <EmptyState icon={KeyRound} title="No keys yet">
       Give each agent its own with New key. You can then stop one without stopping the rest.
     </EmptyState>
   );
-  return <Table label="Agent keys" columns={columnsFor(server)} rows={keys} rowKey={({ id }) => id} empty={empty} />;
+  return <Table label="Agent keys" columns={columns} rows={keys} rowKey={({ id }) => id} empty={empty} />;
 }

@@ -1,19 +1,19 @@
 import type { ReactNode } from "react";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Amount, Card, Meter, MockLabel, formatCount, formatPercent } from "@/components/ui";
-import { formatUsd, type Micros } from "@/lib/core/money/usd";
-import type { Rules } from "@/lib/ladder/rules";
-import type { PaymentEngine } from "@/lib/payments/engine";
-import type { Rung } from "@/lib/reports/overview";
+import { formatUsd } from "@/lib/core/money/usd";
+import { readLadder, type Rung } from "@/lib/reports/overview";
+import type { Runtime } from "@/lib/runtime/runtime";
+import { sumOf } from "@/lib/reports/sums";
+import { spanOf } from "@/lib/core/time";
 
-interface LadderProps {
-  rungs: Rung[];
-  rules: Rules;
-  engine: Pick<PaymentEngine, "ports" | "live">;
-  paidMicros: Micros;
-}
-
-export function Ladder({ rungs, rules, engine: { ports, live }, paidMicros }: LadderProps): ReactNode {
+export async function Ladder({ runtime }: { runtime: Runtime }): Promise<ReactNode> {
+  const { ports, live, db } = runtime;
+  const [rungs, rules, { micros: paidMicros }] = await Promise.all([
+    readLadder(db.read),
+    runtime.rules.read(db.read),
+    sumOf(db.read, "agent_day", spanOf("ever", 0)),
+  ]);
   const triggers = [
     "Every payment",
     `From ${formatUsd(rules.tier1Micros)}, or a new payee`,

@@ -1,5 +1,5 @@
 import { LinkButton, Mono, Notice } from "@/components/ui";
-import { currentVisit } from "@/lib/http/pages/guard";
+import { requirePage } from "@/lib/http/pages/guard";
 import { findLesson } from "@/lib/lessons/book/saved";
 import { escapeRegex } from "@/lib/core/text";
 import { type Lesson } from "@/lib/lessons/lesson";
@@ -23,8 +23,8 @@ function draftFrom({ id, intent: { payee }, code, createdAt }: Receipt): Omit<Le
 /** Offers the owner a lesson from a declined or reported payment. For any other payment or reader it is empty. */
 export async function LessonOffer({ receipt }: { receipt: Receipt }): Promise<ReactNode> {
   if (receipt.code !== "declined" && receipt.feedback !== "problem") return null;
-  const { runtime, caller } = await currentVisit();
-  if (caller?.role !== "owner") return null;
+  const { runtime, isOwner } = await requirePage("viewer");
+  if (!isOwner) return null;
   const draft = draftFrom(receipt);
   const saved = await findLesson(runtime.db.read, draft.id);
   if (saved) {

@@ -48,8 +48,7 @@ function MandateRow({ mandate, owner }: { mandate: MandateView; owner: boolean }
 
 /** The active mandates, or with `all` the ended ones too. It guards and reads for itself. */
 export async function MandatesSection({ all, cursor }: { all?: boolean; cursor?: string }): Promise<ReactNode> {
-  const { runtime, caller } = await requirePage("viewer");
-  const owner = caller.role === "owner";
+  const { runtime, isOwner } = await requirePage("viewer");
   const { mandates, nextCursor } = await listMandates(runtime.db.read, runtime.clock.now(), {
     state: all ? undefined : "active",
     cursor,
@@ -60,7 +59,7 @@ export async function MandatesSection({ all, cursor }: { all?: boolean; cursor?:
       title={all ? "Newest first" : "Mandates"}
       description="A task in your own words, with a total and an end."
       seeAll={all ? undefined : PATH}
-      actions={owner && <MandateForm />}
+      actions={isOwner && <MandateForm />}
     >
       {mandates.length === 0 && (
         <EmptyState icon={ScrollText} title={all ? "No mandates yet" : "No active mandates"}>
@@ -69,7 +68,7 @@ export async function MandatesSection({ all, cursor }: { all?: boolean; cursor?:
       )}
       <ul className="divide-y">
         {mandates.map((mandate) => (
-          <MandateRow key={mandate.id} mandate={mandate} owner={owner} />
+          <MandateRow key={mandate.id} mandate={mandate} owner={isOwner} />
         ))}
       </ul>
       {all && <Pager nextCursor={nextCursor} />}

@@ -80,7 +80,6 @@ export function ApprovalRow({ group, caller }: { group: [Payment, ...Payment[]];
         id={id}
         approval={approval}
         terms={approvalTerms(first)}
-        flags={flags}
         alarming={flags.some(isAlarming)}
         size="md"
         onlyDeclines={whyNoApproval(caller, receipt) !== undefined}
@@ -96,22 +95,22 @@ export function ApprovalRow({ group, caller }: { group: [Payment, ...Payment[]];
           <ScreenedText text={intent.payeeName} />
         </>
       }
-      about={
-        <Dotted>
-          <bdi className="font-mono text-xs text-ink">{first.payee}</bdi>
-          {intent.invoice && !several && <bdi>Invoice {intent.invoice.reference}</bdi>}
-          <bdi>{agents.size > 1 ? plural(agents.size, "agent") : first.agentId}</bdi>
-          {!several && approval?.needed && <bdi>{quorumProgress(receipt)}</bdi>}
-          {approval && <Countdown until={approval.expiresAt} />}
-        </Dotted>
+      badges={
+        flags.length > 0 ? (
+          <Flags codes={flags} />
+        ) : (
+          <p className="line-clamp-2 text-small">{receipt.steps.at(-1)?.reasons[0]}</p>
+        )
       }
       actions={actsAs(caller, "operator") && actions}
     >
-      {flags.length > 0 ? (
-        <Flags codes={flags} />
-      ) : (
-        <p className="line-clamp-2 text-small">{receipt.steps.at(-1)?.reasons[0]}</p>
-      )}
+      <Dotted>
+        <bdi className="font-mono text-xs text-ink">{first.payee}</bdi>
+        {intent.invoice && !several && <bdi>Invoice {intent.invoice.reference}</bdi>}
+        <bdi>{agents.size > 1 ? plural(agents.size, "agent") : first.agentId}</bdi>
+        {!several && approval?.needed && <bdi>{quorumProgress(receipt)}</bdi>}
+        {approval && <Countdown until={approval.expiresAt} />}
+      </Dotted>
     </QueueRow>
   );
 }

@@ -2,9 +2,10 @@ import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { WaitingChange } from "@/components/people/waiting-changes";
 import { Card, SteadyList, type SteadyRow, TextLink } from "@/components/ui";
-import type { Inbox } from "@/lib/http/pages/inbox";
+import { type Inbox, readInbox } from "@/lib/http/pages/inbox";
 import { actsAs, type Person } from "@/lib/identity/principal";
 import { approvalTerms } from "@/lib/payments/actions";
+import { requirePage } from "@/lib/http/pages/guard";
 import { ApprovalRow } from "./approval-row";
 import { FailingAlertsRow, LowFundsRow, PausedRow, PayoutRow, UnconfirmedRow, UnexplainedRow } from "./rows";
 
@@ -47,8 +48,9 @@ function rowsOf(inbox: Inbox, caller: Person): SteadyRow[] {
 }
 
 /** The inbox, or with `first` only the top of it. */
-export function NeedsYou({ inbox, caller, first }: { inbox: Inbox; caller: Person; first?: number }): ReactNode {
-  const rows = rowsOf(inbox, caller);
+export async function NeedsYou({ first }: { first?: number }): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer");
+  const rows = rowsOf(await readInbox(runtime, caller), caller);
   const canAct = actsAs(caller, "operator");
   const empty = (
     <p className="flex items-center gap-2.5 gutter py-4 text-muted">

@@ -11,13 +11,22 @@ import { amountOf } from "@/lib/payments/amounts";
 interface QueueRowProps {
   href: string;
   title: ReactNode;
-  about: ReactNode;
-  actions?: ReactNode;
   /** Badges that say why it is here. */
+  badges: ReactNode;
+  actions?: ReactNode;
+  /** Labels a link in their place, for what is answered on a page of its own, beside its evidence. */
+  go?: string;
   children: ReactNode;
 }
 
-export function QueueRow({ href, title, about, actions, children }: QueueRowProps): ReactNode {
+export function QueueRow({ href, title, badges, actions, go, children }: QueueRowProps): ReactNode {
+  const next = go ? (
+    <LinkButton size="sm" href={href}>
+      {go}
+    </LinkButton>
+  ) : (
+    actions
+  );
   return (
     <div className="relative flex flex-wrap items-center gap-x-6 gap-y-3 gutter py-3 hover:bg-canvas">
       <div className="min-w-0 grow basis-72">
@@ -25,11 +34,11 @@ export function QueueRow({ href, title, about, actions, children }: QueueRowProp
           <p className="line-clamp-1 text-[0.9375rem] wrap-anywhere">
             <RowLink href={href}>{title}</RowLink>
           </p>
-          {children}
+          {badges}
         </div>
-        <p className="mt-1 note wrap-anywhere">{about}</p>
+        <p className="mt-1 note wrap-anywhere">{children}</p>
       </div>
-      {actions && <div className="relative z-10 max-sm:w-full">{actions}</div>}
+      {next && <div className="relative z-10 max-sm:w-full">{next}</div>}
     </div>
   );
 }
@@ -37,18 +46,6 @@ export function QueueRow({ href, title, about, actions, children }: QueueRowProp
 interface RowProps<Kind extends keyof Inbox> {
   item: Inbox[Kind] extends (infer Item)[] ? Item : never;
   isOwner?: boolean;
-}
-
-/** For what is answered on a page of its own, beside its evidence. */
-function leadsTo(href: string, label: string): { href: string; actions: ReactNode } {
-  return {
-    href,
-    actions: (
-      <LinkButton size="sm" href={href}>
-        {label}
-      </LinkButton>
-    ),
-  };
 }
 
 export function UnconfirmedRow({ item: payment, isOwner }: RowProps<"unconfirmed">): ReactNode {
@@ -61,36 +58,30 @@ export function UnconfirmedRow({ item: payment, isOwner }: RowProps<"unconfirmed
           <Amount micros={amountOf(payment)} /> to <bdi>{intent.payeeName}</bdi>
         </>
       }
-      about={
-        <>
-          <bdi>{intent.payee}</bdi> · <Time at={createdAt} format="relative" /> · counted until it is known
-        </>
-      }
+      badges={<StatusBadge status="payment_unknown" />}
       actions={isOwner && <UnconfirmedActions id={id} offers={offersOn(payment)} />}
     >
-      <StatusBadge status="payment_unknown" />
+      <bdi>{intent.payee}</bdi> · <Time at={createdAt} format="relative" /> · counted until it is known
     </QueueRow>
   );
 }
 
-export function PayoutRow({
-  item: { kind, href, amount, supplierName, reference, why },
-}: RowProps<"payouts">): ReactNode {
+export function PayoutRow({ item }: RowProps<"payouts">): ReactNode {
+  const { kind, href, amount, supplierName, reference, why } = item;
   return (
     <QueueRow
-      {...leadsTo(href, kind === "mail" ? "Read" : "Review")}
+      href={href}
+      go={kind === "mail" ? "Read" : "Review"}
       title={
         <>
           {amount} to <bdi>{supplierName}</bdi>
         </>
       }
-      about={
-        <>
-          Invoice <bdi>{reference}</bdi> · <bdi>{why}</bdi>
-        </>
+      badges={
+        <Badge label={kind === "mail" ? "Mail" : "Payout"} tone="accent" icon={kind === "mail" ? Mail : Landmark} />
       }
     >
-      <Badge label={kind === "mail" ? "Mail" : "Payout"} tone="accent" icon={kind === "mail" ? Mail : Landmark} />
+      Invoice <bdi>{reference}</bdi> · <bdi>{why}</bdi>
     </QueueRow>
   );
 }
@@ -101,12 +92,12 @@ export function PausedRow({ item: { agentId, pauseReason }, isOwner }: RowProps<
     <QueueRow
       href="/agents"
       title={<bdi>{agentId}</bdi>}
-      about={pauseReason}
+      badges={<Badge label="Agent paused" tone="warn" icon={CirclePause} />}
       actions={
         isOwner && <ActionButton label="Unpause" size="sm" path={path} done={`${agentId} is no longer paused.`} />
       }
     >
-      <Badge label="Agent paused" tone="warn" icon={CirclePause} />
+      {pauseReason}
     </QueueRow>
   );
 }
@@ -114,19 +105,16 @@ export function PausedRow({ item: { agentId, pauseReason }, isOwner }: RowProps<
 export function UnexplainedRow({ item: { micros, at } }: RowProps<"unexplained">): ReactNode {
   return (
     <QueueRow
-      {...leadsTo("/wallet", "See the wallet")}
+      href="/wallet"
+      go="See the wallet"
       title={
         <>
           <Amount micros={Math.abs(micros)} /> moved without a receipt
         </>
       }
-      about={
-        <>
-          <Time at={at} format="relative" /> · if none of you moved it, someone may have the key
-        </>
-      }
+      badges={<Badge label="Unexplained" tone="bad" icon={TriangleAlert} />}
     >
-      <Badge label="Unexplained" tone="bad" icon={TriangleAlert} />
+      <Time at={at} format="relative" /> · if none of you moved it, someone may have the key
     </QueueRow>
   );
 }
@@ -134,27 +122,31 @@ export function UnexplainedRow({ item: { micros, at } }: RowProps<"unexplained">
 export function LowFundsRow({ item: { asset, networkName, balanceMicros } }: RowProps<"lowAccounts">): ReactNode {
   return (
     <QueueRow
-      {...leadsTo("/wallet", "Add funds")}
+      href="/wallet"
+      go="Add funds"
       title={`${asset} on ${networkName}`}
-      about={
-        balanceMicros === null ? (
-          "It was low when it was last read"
-        ) : (
-          <>
-            <Amount micros={balanceMicros} /> left
-          </>
-        )
-      }
+      badges={<Badge label="Low funds" tone="warn" icon={Wallet} />}
     >
-      <Badge label="Low funds" tone="warn" icon={Wallet} />
+      {balanceMicros === null ? (
+        "It was low when it was last read"
+      ) : (
+        <>
+          <Amount micros={balanceMicros} /> left
+        </>
+      )}
     </QueueRow>
   );
 }
 
 export function FailingAlertsRow({ item: { label, lastError } }: RowProps<"failingChannels">): ReactNode {
   return (
-    <QueueRow {...leadsTo("/settings#alerts", "Open Settings")} title={<bdi>{label}</bdi>} about={lastError}>
-      <Badge label="Alerts are not arriving" tone="warn" icon={BellOff} />
+    <QueueRow
+      href="/settings#alerts"
+      go="Open Settings"
+      title={<bdi>{label}</bdi>}
+      badges={<Badge label="Alerts are not arriving" tone="warn" icon={BellOff} />}
+    >
+      {lastError}
     </QueueRow>
   );
 }

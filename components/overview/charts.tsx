@@ -1,4 +1,4 @@
-import { Amount, BarChart, BarList, Card, EmptyState, formatCount } from "@/components/ui";
+import { Amount, BarChart, Card, EmptyState, formatCount, Meter } from "@/components/ui";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import { labelOf, type Code } from "@/lib/ladder/codes";
 import type { DailySpend } from "@/lib/reports/overview";
@@ -33,26 +33,30 @@ export function Spend({ spend, dailyAllowanceMicros, tabs }: SpendProps): ReactN
 }
 
 export function Stopped({ reasons }: { reasons: Share[] }): ReactNode {
-  const items = reasons.map(({ key, micros, count }) => ({
-    label: labelOf(key as Code),
-    value: micros,
-    shown: (
-      <>
-        <span className="text-muted">{formatCount(count)} for </span>
-        <Amount micros={micros} />
-      </>
-    ),
-  }));
+  const max = Math.max(...reasons.map(({ micros }) => micros));
   return (
     <Card
       title="What Tripwire stopped"
       description="By the rule, check or person that refused it"
-      seeAll={items.length > 0 ? "/payments?status=blocked" : undefined}
+      seeAll={reasons.length > 0 ? "/payments?status=blocked" : undefined}
     >
-      {items.length > 0 ? (
-        <BarList items={items} tone="bad" />
-      ) : (
+      {reasons.length === 0 ? (
         <EmptyState title="Nothing was stopped">Refused payments are counted here by reason.</EmptyState>
+      ) : (
+        <ul className="space-y-3">
+          {reasons.map(({ key, micros, count }) => (
+            <li key={key}>
+              <div className="mb-1 flex justify-between gap-3">
+                <bdi className="truncate">{labelOf(key as Code)}</bdi>
+                <span className="shrink-0 tabular-nums">
+                  <span className="text-muted">{formatCount(count)} for </span>
+                  <Amount micros={micros} />
+                </span>
+              </div>
+              <Meter label={labelOf(key as Code)} value={micros} max={max} tone="bad" />
+            </li>
+          ))}
+        </ul>
       )}
     </Card>
   );

@@ -4,7 +4,8 @@ import type { DemoStatus } from "@/lib/demo/stage";
 import clsx from "clsx";
 import { Play, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
-import type { FirstSteps as Done } from "@/lib/reports/first-steps";
+import { readFirstSteps } from "@/lib/reports/first-steps";
+import type { Runtime } from "@/lib/runtime/runtime";
 
 const RESET = {
   title: "Reset the demo?",
@@ -75,7 +76,8 @@ const STEPS = {
   isLive: { title: "Go live", hint: "Set up a rail that moves real money", href: "/settings" },
 };
 
-export function FirstSteps({ done }: { done: Done }): ReactNode {
+export async function FirstSteps({ runtime }: { runtime: Runtime }): Promise<ReactNode> {
+  const done = await readFirstSteps(runtime, runtime.config.agentKeys.length);
   const steps = Object.fromEntries(Object.entries(STEPS).filter(([name]) => name in done));
   return <Checklist<string> title="Get set up" steps={steps} done={done} />;
 }

@@ -2,7 +2,8 @@ import { Amount, Meter, Stat, Stats, TextLink, Time, formatPercent, plural } fro
 import { pressureLine } from "@/lib/ladder/flags";
 import type { Total } from "@/lib/ladder/limits";
 import type { Allowance } from "@/lib/reports/allowance";
-import type { WalletView } from "@/lib/reports/wallet";
+import { readWallet } from "@/lib/reports/wallet";
+import { getRuntime } from "@/lib/runtime/current";
 import type { ReactNode } from "react";
 
 function AllowanceStat({ allowance }: { allowance: Allowance }): ReactNode {
@@ -41,7 +42,8 @@ function AllowanceStat({ allowance }: { allowance: Allowance }): ReactNode {
   );
 }
 
-function BalanceStat({ wallet: { accounts, balanceMicros } }: { wallet: WalletView }): ReactNode {
+async function BalanceStat(): Promise<ReactNode> {
+  const { accounts, balanceMicros } = await readWallet(await getRuntime());
   if (accounts.length === 0) return null;
   const held = accounts.every(({ testnet }) => testnet) ? "Test tokens" : "On the chain";
   return (
@@ -58,7 +60,6 @@ function BalanceStat({ wallet: { accounts, balanceMicros } }: { wallet: WalletVi
 }
 
 interface TotalsProps {
-  wallet: WalletView;
   allowance: Allowance;
   days: number;
   paid: Total;
@@ -66,12 +67,12 @@ interface TotalsProps {
   checks: Total;
 }
 
-export function Totals({ allowance, wallet, days, paid, stopped, checks }: TotalsProps): ReactNode {
+export function Totals({ allowance, days, paid, stopped, checks }: TotalsProps): ReactNode {
   const period = `in ${days} days`;
   return (
     <Stats>
       <AllowanceStat allowance={allowance} />
-      <BalanceStat wallet={wallet} />
+      <BalanceStat />
       <Stat label="Paid" micros={paid.micros} hint={`${plural(paid.count, "payment")} ${period}`} />
       <Stat label="Stopped" micros={stopped.micros} hint={`${plural(stopped.count, "payment")} ${period}`} />
       <Stat

@@ -11,7 +11,7 @@ import {
   hrefWith,
   type Column,
 } from "@/components/ui";
-import { currentVisit } from "@/lib/http/pages/guard";
+import { requirePage } from "@/lib/http/pages/guard";
 import { allowsPasskeys, passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { hasPasskey, listPasskeys, type Passkey } from "@/lib/identity/passkeys";
 import { OWNER, VIEWER } from "@/lib/identity/principal";
@@ -77,8 +77,8 @@ function WrongAddress({ usable, next }: { usable: string; next?: string }): Reac
 
 /** Shows nothing to the viewer token. */
 export async function PasskeysSection({ next }: { next?: string }): Promise<ReactNode> {
-  const { runtime, caller, origin } = await currentVisit();
-  if (!caller || caller.role === "agent" || caller.id === VIEWER.id) return null;
+  const { runtime, caller, origin } = await requirePage("viewer");
+  if (caller.id === VIEWER.id) return null;
   const passkeys = await listPasskeys(runtime.db.read, caller.id);
   const usableHere = allowsPasskeys(origin);
   return (
@@ -119,8 +119,8 @@ export async function PasskeysSection({ next }: { next?: string }): Promise<Reac
 
 /** Urges the owner to enrol. The open demo has no token to steal, so it is left in peace. `next` is where to return. */
 export async function EnrolBanner({ next }: { next?: string }): Promise<ReactNode> {
-  const { runtime, caller } = await currentVisit();
-  if (caller?.id !== OWNER.id || !runtime.config.ownerToken || (await hasPasskey(runtime.db.read, OWNER.id)))
+  const { runtime, caller } = await requirePage("viewer");
+  if (caller.id !== OWNER.id || !runtime.config.ownerToken || (await hasPasskey(runtime.db.read, OWNER.id)))
     return null;
   return (
     <Notice

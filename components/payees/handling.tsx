@@ -4,18 +4,22 @@ import { formatUsd } from "@/lib/core/money/usd";
 import type { PayeeProfile } from "@/lib/reports/payees";
 import type { ReactNode } from "react";
 import type { Payee } from "@/lib/screening/payee";
+import { requirePage } from "@/lib/http/pages/guard";
 
-interface HandlingProps {
-  profile: PayeeProfile;
-  canAct: boolean;
+interface SettingProps {
+  of: Payee;
+  label: string;
+  body: object;
+  done?: string;
 }
 
-/** Changes one thing about how a payee is treated. */
-export function Setting({ of, ...button }: { of: Payee; label: string; body: object; done?: string }): ReactNode {
-  return <ActionButton size="sm" path={`/api/payees/${of.id}`} {...button} />;
+/** Lets an owner change one thing about how a payee is treated. */
+export async function Setting({ of, ...button }: SettingProps): Promise<ReactNode> {
+  const { isOwner } = await requirePage("viewer");
+  return isOwner && <ActionButton size="sm" path={`/api/payees/${of.id}`} {...button} />;
 }
 
-export function Wallets({ profile: { payee, history, trust }, canAct }: HandlingProps): ReactNode {
+export function Wallets({ payee, history, trust }: PayeeProfile): ReactNode {
   const wallets = [...new Set([...trust.wallets, ...history.walletsSeen])];
   return (
     <Card
@@ -26,13 +30,11 @@ export function Wallets({ profile: { payee, history, trust }, canAct }: Handling
           : "A change of wallet comes to you before it is paid."
       }
       actions={
-        canAct && (
-          <Setting
-            of={payee}
-            label={trust.rotating ? "Ask me on a change" : "Mark as rotating"}
-            body={{ rotating: !trust.rotating }}
-          />
-        )
+        <Setting
+          of={payee}
+          label={trust.rotating ? "Ask me on a change" : "Mark as rotating"}
+          body={{ rotating: !trust.rotating }}
+        />
       }
     >
       {wallets.length === 0 && (
@@ -49,19 +51,17 @@ export function Wallets({ profile: { payee, history, trust }, canAct }: Handling
   );
 }
 
-export function Replies({ profile: { payee, trust }, canAct }: HandlingProps): ReactNode {
+export function Replies({ payee, trust }: PayeeProfile): ReactNode {
   return (
     <Card
       title="Its replies"
       description="What it sends back is scanned before an agent reads it."
       actions={
-        canAct && (
-          <Setting
-            of={payee}
-            label={trust.markOnly ? "Remove passages" : "Only mark passages"}
-            body={{ markOnly: !trust.markOnly }}
-          />
-        )
+        <Setting
+          of={payee}
+          label={trust.markOnly ? "Remove passages" : "Only mark passages"}
+          body={{ markOnly: !trust.markOnly }}
+        />
       }
     >
       Suspicious passages are{" "}
@@ -73,15 +73,13 @@ export function Replies({ profile: { payee, trust }, canAct }: HandlingProps): R
   );
 }
 
-export function DailyGrant({ profile: { payee, trust }, canAct }: HandlingProps): ReactNode {
+export function DailyGrant({ payee, trust }: PayeeProfile): ReactNode {
   if (trust.dailyGrantMicros === undefined) return null;
   return (
     <Card
       title="Daily grant"
       description="Your caps and budgets still hold, and a serious flag still goes to review."
-      actions={
-        canAct && <Setting of={payee} label="End the grant" body={{ dailyGrantUsd: 0 }} done="The grant has ended." />
-      }
+      actions={<Setting of={payee} label="End the grant" body={{ dailyGrantUsd: 0 }} done="The grant has ended." />}
     >
       It may be paid up to <strong className="font-semibold">{formatUsd(trust.dailyGrantMicros)} a day</strong> without
       a check or a question.

@@ -1,22 +1,19 @@
 import { Amount, Badge, Table, actionsColumn, type Column } from "@/components/ui";
 import type { ShownPerson } from "@/lib/http/changes/person";
-import { actsAs, OWNER, type Person } from "@/lib/identity/principal";
+import { actsAs, OWNER } from "@/lib/identity/principal";
+import { requirePage } from "@/lib/http/pages/guard";
+import { listKeyMakers } from "@/lib/identity/agent-keys";
 import type { ReactNode } from "react";
 import { ConfirmPerson, ManagePerson } from "./person-forms";
 import { ROLE_LABELS } from "./roles";
 
-function Who({
-  person: { id, name, role, limitUsd, status },
-  caller,
-}: {
-  person: ShownPerson;
-  caller: Person;
-}): ReactNode {
+function Who({ person, isYou }: { person: ShownPerson; isYou: boolean }): ReactNode {
+  const { id, name, role, limitUsd, status } = person;
   return (
     <>
       <span className="flex gap-1.5">
         <bdi className="truncate font-medium">{name}</bdi>
-        {id === caller.id && <span className="text-muted">(you)</span>}
+        {isYou && <span className="text-muted">(you)</span>}
       </span>
       <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
         <span>
@@ -38,19 +35,16 @@ function Who({
   );
 }
 
-export function PeopleTable({
-  people,
-  caller,
-  canManage,
-  keys,
-}: {
+interface PeopleTableProps {
   people: ShownPerson[];
-  caller: Person;
   canManage: boolean;
-  keys: { agentId: string; madeBy: string }[];
-}): ReactNode {
+}
+
+export async function PeopleTable({ people, canManage }: PeopleTableProps): Promise<ReactNode> {
+  const { runtime, caller } = await requirePage("viewer");
+  const keys = canManage ? await listKeyMakers(runtime.db.read, runtime.clock.now()) : [];
   const columns: Column<ShownPerson>[] = [
-    { header: "Person", grow: true, cell: (person) => <Who person={person} caller={caller} /> },
+    { header: "Person", grow: true, cell: (person) => <Who person={person} isYou={person.id === caller.id} /> },
     actionsColumn((person) => (
       <div className="flex justify-end gap-2">
         {person.status === "unconfirmed" && person.id !== caller.id && actsAs(caller, "approver") && (

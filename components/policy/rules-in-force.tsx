@@ -1,6 +1,7 @@
 import { Card, Disclosure, Pager, TextLink, Time } from "@/components/ui";
 import { rulesOf, type Rule, type RuleGroup } from "@/lib/policy/rules";
 import type { PolicyVersion } from "@/lib/policy/versions";
+import { requirePage } from "@/lib/http/pages/guard";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Sentence } from "./preview/change-list";
@@ -10,13 +11,8 @@ const GROUPS: RuleGroup[] = ["Limits", "Agents", "Budgets", "Payouts", "Payees"]
 const ALWAYS_SHOWN = ["allowanceUsd", "perPaymentCapUsd", "resetPeriod", "tier1MinUsd", "tier2MinUsd"];
 const PAGE_SIZE = 100;
 
-interface ListProps {
-  rules: Rule[];
-  sentences: PolicyVersion["sentences"];
-  owner: boolean;
-}
-
-function RuleList({ rules, sentences, owner }: ListProps): ReactNode {
+async function RuleList({ rules, of: { sentences } }: { rules: Rule[]; of: PolicyVersion }): Promise<ReactNode> {
+  const { isOwner } = await requirePage("viewer");
   return (
     <ul className="divide-y">
       {rules.map(({ key, label, text, remove }) => (
@@ -26,7 +22,7 @@ function RuleList({ rules, sentences, owner }: ListProps): ReactNode {
             {sentences[key] && <Sentence>{sentences[key]}</Sentence>}
           </div>
           <bdi className="max-w-2/5 text-right font-medium tabular-nums">{text}</bdi>
-          {owner && (
+          {isOwner && (
             <span className="-mr-2 flex w-11 justify-end">
               {remove && (
                 <PreviewButton
@@ -44,15 +40,7 @@ function RuleList({ rules, sentences, owner }: ListProps): ReactNode {
   );
 }
 
-export function RulesInForce({
-  inForce,
-  owner,
-  offset,
-}: {
-  inForce: PolicyVersion;
-  owner: boolean;
-  offset: number;
-}): ReactNode {
+export function RulesInForce({ inForce, offset }: { inForce: PolicyVersion; offset: number }): ReactNode {
   const { version, by, at, policy, sentences } = inForce;
   const all = [...rulesOf(policy).values()];
   const isDefault = ({ key, remove }: Rule): boolean => !remove && !sentences[key] && !ALWAYS_SHOWN.includes(key);
@@ -72,7 +60,7 @@ export function RulesInForce({
         {GROUPS.filter((group) => shown.some((rule) => rule.group === group)).map((group) => (
           <div key={group}>
             <h3 className="text-xs font-semibold tracking-wide text-muted uppercase">{group}</h3>
-            <RuleList rules={shown.filter((rule) => rule.group === group)} sentences={sentences} owner={owner} />
+            <RuleList rules={shown.filter((rule) => rule.group === group)} of={inForce} />
           </div>
         ))}
         <p className="text-muted">
@@ -80,7 +68,7 @@ export function RulesInForce({
           <TextLink href="/payees">Payees</TextLink>.
         </p>
         <Disclosure summary="Other settings">
-          <RuleList rules={all.filter(isDefault)} sentences={sentences} owner={owner} />
+          <RuleList rules={all.filter(isDefault)} of={inForce} />
         </Disclosure>
       </div>
       <Pager nextCursor={chosen.length > offset + PAGE_SIZE ? offset + PAGE_SIZE : null} />

@@ -3,20 +3,14 @@ import { Card, plural } from "@/components/ui";
 import type { Suggestion } from "@/lib/reports/suggestions";
 import { PreviewButton } from "./preview/actions";
 
-export function Suggestions({
-  suggestions,
-  baseVersion,
-}: {
-  suggestions: Suggestion[];
-  baseVersion: number;
-}): ReactNode {
+export function Suggestions({ all, baseVersion }: { all: Suggestion[]; baseVersion: number }): ReactNode {
   return (
     <Card
       title="From your answers"
       description="Each opens as a preview with its backtest. Nothing changes until you apply it."
     >
       <ul className="divide-y">
-        {suggestions.map(({ payee, evidence, change, spared, policy }) => (
+        {all.map(({ payee, evidence, change, spared, policy }) => (
           <li key={payee} className="flex flex-wrap items-center gap-3 py-3 first:pt-0 last:pb-0">
             <div className="min-w-0 flex-1 basis-64 break-words">
               <p className="font-medium">{evidence}</p>

@@ -6,19 +6,16 @@ import { ActionButton, useAction } from "@/components/actions";
 import { Checkbox, Field } from "@/components/form";
 import { Button, LinkButton } from "@/components/ui";
 import { formatUsd, usd } from "@/lib/core/money/usd";
-import type { Code } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { whatHappened } from "./what-happened";
 
 interface AnswerButtonsProps {
   id: string;
-  /** Given where there is room, and the right, to mark it as rotating. */
-  payee?: string;
+  /** A payee whose wallet has changed, given where there is room, and the right, to mark it as rotating. */
+  movedPayee?: string;
   approval: NonNullable<Receipt["approval"]>;
   /** Fingerprints what is on screen. If the payment has changed since, the approval is refused. */
   terms: string;
-  /** The codes that brought it to the owner. */
-  flags: Code[];
   /** With a sign of a trick, the button that stands out is Decline. */
   alarming: boolean;
   size: "md" | "lg";
@@ -31,18 +28,8 @@ interface AnswerButtonsProps {
 
 const GRANTS_USD = [1, 5, 10, 25, 50, 100];
 
-export function AnswerButtons({
-  id,
-  payee,
-  approval,
-  terms,
-  flags,
-  alarming,
-  size,
-  mayGrant,
-  onlyDeclines,
-  takesNote,
-}: AnswerButtonsProps): ReactNode {
+export function AnswerButtons(props: AnswerButtonsProps): ReactNode {
+  const { id, movedPayee, approval, terms, alarming, size, mayGrant, onlyDeclines, takesNote } = props;
   const { run, pending } = useAction();
   const [chosen, setChosen] = useState<"approved" | "declined">();
   const [rotating, setRotating] = useState(false);
@@ -74,22 +61,21 @@ export function AnswerButtons({
           onChange={(event) => setDailyGrantUsd(Number(event.target.value) || undefined)}
         />
       )}
-      {payee && flags.includes("pay_to_changed") && !inWallet && (
-        <div className="col-span-2 mb-1">
-          <Checkbox
-            label="This payee uses a new wallet each time, so stop asking about that"
-            checked={rotating}
-            onChange={(event) => setRotating(event.target.checked)}
-          />
-        </div>
+      {movedPayee && !inWallet && (
+        <Checkbox
+          label="This payee uses a new wallet each time, so stop asking about that"
+          className="col-span-2 mb-1"
+          checked={rotating}
+          onChange={(event) => setRotating(event.target.checked)}
+        />
       )}
-      {payee && flags.includes("pay_to_changed") && inWallet && (
+      {movedPayee && inWallet && (
         <div className="col-span-2 mb-1 flex items-center justify-between gap-3 text-muted">
           Does this payee use a new wallet each time?
           <ActionButton
             label="Mark as rotating"
             size="sm"
-            path={`/api/payees/${payee}`}
+            path={`/api/payees/${movedPayee}`}
             body={{ rotating: true }}
             done="Marked as rotating. This payment still needs your answer."
           />

@@ -1,8 +1,12 @@
 import { Timer } from "lucide-react";
 import type { ReactNode } from "react";
 import { Amount, Countdown, Mono } from "@/components/ui";
-import { actsAs, type Person } from "@/lib/identity/principal";
+import { actsAs } from "@/lib/identity/principal";
 import type { Receipt } from "@/lib/payments/receipts/schema";
+import type { Payment } from "@/lib/payments/state/payment";
+import { requirePage } from "@/lib/http/pages/guard";
+import { listPeople } from "@/lib/identity/people";
+import { approvalTerms } from "@/lib/payments/actions";
 import { AnswerButtons } from "./answer-buttons";
 import { Flags, StatusBadge } from "./badges";
 import { Lookalike } from "./lookalike";
@@ -10,23 +14,15 @@ import { quorumProgress, whyNoApproval } from "./powers";
 import { ScreenedText } from "./screened-text";
 import { flagsOf, isAlarming, reasonsForAsking, resembledBy } from "./summary";
 
-interface ApprovalProps {
-  receipt: Receipt;
-  terms: string;
-  /** The payee is neither listed nor approved. */
-  isStranger: boolean;
-  caller: Person;
-  /** With nobody else to read it, a note is only in the way. */
-  isTeam: boolean;
-}
-
 /** All that the owner needs to answer, on one screen of a phone. Long text is clipped here and whole below. */
-export function Approval({ receipt, terms, isStranger, caller, isTeam }: ApprovalProps): ReactNode {
+export async function Approval({ payment, receipt }: { payment: Payment; receipt: Receipt }): Promise<ReactNode> {
+  const { runtime, caller, isOwner } = await requirePage("viewer");
   const { id, intent, approval } = receipt;
   const flags = flagsOf(receipt);
   const resembles = resembledBy(receipt);
   const obstacle = whyNoApproval(caller, receipt);
-  const isOwner = caller.role === "owner";
+  // With nobody else to read it, a note is only in the way.
+  const isTeam = (await listPeople(runtime.db.read)).length > 1;
   return (
     <section
       aria-label="Approval"
@@ -87,10 +83,9 @@ export function Approval({ receipt, terms, isStranger, caller, isTeam }: Approva
         <div className="sticky bottom-0 self-end bg-surface py-1">
           <AnswerButtons
             id={id}
-            payee={isOwner ? intent.payee : undefined}
+            movedPayee={isOwner && flags.includes("pay_to_changed") ? intent.payee : undefined}
             approval={approval}
-            terms={terms}
-            flags={flags}
+            terms={approvalTerms(payment)}
             alarming={flags.some(isAlarming)}
             size="lg"
             mayGrant={isOwner && !intent.invoice && !approval.needed}
@@ -98,7 +93,9 @@ export function Approval({ receipt, terms, isStranger, caller, isTeam }: Approva
             takesNote={isTeam}
           />
           {obstacle && <p className="mt-2 text-xs text-muted">{obstacle}</p>}
-          {isStranger && !obstacle && <p className="mt-2 text-xs text-muted">Approving also makes it a known payee.</p>}
+          {!payment.listed && !obstacle && (
+            <p className="mt-2 text-xs text-muted">Approving also makes it a known payee.</p>
+          )}
         </div>
       )}
     </section>

@@ -1,10 +1,14 @@
 import type { ReactNode } from "react";
 import { ActionButton } from "@/components/actions";
 import { Amount, BackLink, CopyButton, MockLabel, Mono, Notice, TextLink, Time } from "@/components/ui";
-import { formatUsd, type Micros } from "@/lib/core/money/usd";
+import { formatUsd } from "@/lib/core/money/usd";
 import { labelOf } from "@/lib/ladder/codes";
 import type { Receipt } from "@/lib/payments/receipts/schema";
 import { chargedNothing, type Payment } from "@/lib/payments/state/payment";
+import { requirePage } from "@/lib/http/pages/guard";
+import { readProfiles } from "@/lib/reports/payees";
+import { payeeOf } from "@/lib/screening/payee";
+import { readRefunded } from "@/lib/payments/amounts";
 import { StatusBadge } from "./badges";
 import { Lookalike } from "./lookalike";
 import { offersOn } from "./powers";
@@ -40,19 +44,13 @@ export function Heading({ receipt, actions }: { receipt: Receipt; actions: React
   );
 }
 
-interface OutcomeProps {
-  payment: Payment;
-  receipt: Receipt;
-  canAct: boolean;
-  /** Today, every payment to the payee comes to a person. */
-  isWatched: boolean;
-  refundedMicros: Micros | undefined;
-}
-
 /** What the reader must know before the timeline: where the money stands, and what it waits for. */
-export function Outcome({ payment: stored, receipt, canAct, isWatched, refundedMicros }: OutcomeProps): ReactNode {
+export async function Outcome({ stored, receipt }: { stored: Payment; receipt: Receipt }): Promise<ReactNode> {
+  const { runtime, isOwner } = await requirePage("viewer");
   const { id, status, code, payment, feedback, sharesReviewOf, waitsForResume, amounts } = receipt;
   const resembles = resembledBy(receipt);
+  const [profile] = await readProfiles(runtime, [payeeOf(stored.payee)]);
+  const refundedMicros = (await readRefunded(runtime.db.read, [id])).get(id);
   return (
     <>
       {chargedNothing(stored) && (
@@ -64,7 +62,7 @@ export function Outcome({ payment: stored, receipt, canAct, isWatched, refundedM
         <Notice
           tone="warn"
           title="This may have been paid"
-          actions={canAct && <UnconfirmedActions id={id} offers={offersOn(stored)} />}
+          actions={isOwner && <UnconfirmedActions id={id} offers={offersOn(stored)} />}
         >
           It counts as spent until the rail, or you, can say otherwise. Do not pay it another way.
           {payment?.mayLandUntil && (
@@ -108,7 +106,7 @@ export function Outcome({ payment: stored, receipt, canAct, isWatched, refundedM
       )}
       {feedback === "problem" && (
         <Notice tone="warn" title="Reported as a problem">
-          {isWatched
+          {profile?.watched
             ? "Every payment to this payee now needs approval."
             : "Payments to this payee no longer need approval because of it."}
         </Notice>

@@ -10,7 +10,6 @@ import {
   TONE_TEXT,
   TextLink,
   Time,
-  Timeline,
   TimelineItem,
   formatDuration,
 } from "@/components/ui";
@@ -77,7 +76,7 @@ export function Steps({ receipt }: { receipt: Receipt }): ReactNode {
   const { intent, payment, decidedAt } = receipt;
   const { label, tone, icon, meaning } = STATUS_LOOKS[statusOf(receipt)];
   return (
-    <Timeline>
+    <ol>
       <TimelineItem
         icon={Send}
         title={
@@ -104,6 +103,6 @@ export function Steps({ receipt }: { receipt: Receipt }): ReactNode {
           {payment?.mode === "mock" && payment.executed ? "A mock took the payment. No real money moved." : meaning}
         </p>
       </TimelineItem>
-    </Timeline>
+    </ol>
   );
 }

@@ -1,17 +1,12 @@
 import { Wallet } from "lucide-react";
 import type { ReactNode } from "react";
-import { Amount, Card, EmptyState, MockLabel, Mono, plural, Stat, Stats } from "@/components/ui";
-import type { Total } from "@/lib/ladder/limits";
+import { Amount, Card, EmptyState, MockLabel, Mono, Page, plural, Stat, Stats } from "@/components/ui";
 import type { Integration } from "@/lib/payments/ports";
+import type { Runtime } from "@/lib/runtime/runtime";
+import { sumOf } from "@/lib/reports/sums";
+import { lastDays } from "@/lib/reports/overview";
 
-interface NoWalletProps {
-  rail: Integration | undefined;
-  isLocked: boolean;
-  /** What the receipts say was paid in the last 30 days. */
-  paid: Total;
-}
-
-function Reason({ rail, isLocked }: Omit<NoWalletProps, "paid">): ReactNode {
+function Reason({ rail, isLocked }: { rail?: Integration; isLocked: boolean }): ReactNode {
   if (isLocked) {
     return (
       <EmptyState icon={Wallet} title="The wallet is missing or locked">
@@ -35,9 +30,11 @@ function Reason({ rail, isLocked }: Omit<NoWalletProps, "paid">): ReactNode {
   );
 }
 
-export function NoWallet({ rail, isLocked, paid }: NoWalletProps): ReactNode {
+export async function NoWallet({ runtime, isLocked }: { runtime: Runtime; isLocked: boolean }): Promise<ReactNode> {
+  const { rail } = runtime.ports;
+  const paid = await sumOf(runtime.db.read, "agent_day", lastDays(30, runtime.clock.now()));
   return (
-    <>
+    <Page title="Wallet">
       <Card>
         <Reason rail={rail} isLocked={isLocked} />
       </Card>
@@ -52,6 +49,6 @@ export function NoWallet({ rail, isLocked, paid }: NoWalletProps): ReactNode {
           hint={plural(paid.count, "payment")}
         />
       </Stats>
-    </>
+    </Page>
   );
 }

@@ -1,7 +1,7 @@
 import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActionButton } from "@/components/actions";
-import { Amount, Badge, type BadgeLook, type Column, Table, TextLink, Time } from "@/components/ui";
+import { Amount, Badge, type BadgeLook, type Column, EmptyState, Table, TextLink, Time } from "@/components/ui";
 import { explorerUrl } from "@/lib/core/explorers";
 import { formatUsd } from "@/lib/core/money/usd";
 import type { TransferView } from "@/lib/reports/wallet";
@@ -46,44 +46,35 @@ function Explorer({ transfer: { network, txHash } }: { transfer: TransferView })
   );
 }
 
-const WHAT: Column<TransferView> = {
-  header: "Transfer",
-  grow: true,
-  cell: (transfer) => (
-    <>
-      <div className="truncate">
-        <Badge {...LOOKS[transfer.kind]} /> <Party transfer={transfer} />
-      </div>
-      <div className="mt-0.5 text-xs text-muted">
-        <Time at={transfer.at} />
-        {transfer.txHash && ` · ${STATES[transfer.state]}`}
-      </div>
-    </>
-  ),
-};
+const COLUMNS: Column<TransferView>[] = [
+  {
+    header: "Transfer",
+    grow: true,
+    cell: (transfer) => (
+      <>
+        <div className="truncate">
+          <Badge {...LOOKS[transfer.kind]} /> <Party transfer={transfer} />
+        </div>
+        <div className="mt-0.5 text-xs text-muted">
+          <Time at={transfer.at} />
+          {transfer.txHash && ` · ${STATES[transfer.state]}`}
+        </div>
+      </>
+    ),
+  },
+  {
+    header: "Amount",
+    align: "right",
+    cell: ({ micros, state }) => <Amount micros={micros} className={state === "undone" ? "line-through" : undefined} />,
+  },
+  { header: "Explorer", quietHeader: true, cell: (transfer) => <Explorer transfer={transfer} /> },
+];
 
-const AMOUNT: Column<TransferView> = {
-  header: "Amount",
-  align: "right",
-  cell: ({ micros, state }) => <Amount micros={micros} className={state === "undone" ? "line-through" : undefined} />,
-};
-
-const EXPLORER: Column<TransferView> = {
-  header: "Explorer",
-  quietHeader: true,
-  cell: (transfer) => <Explorer transfer={transfer} />,
-};
-
-export function TransfersTable({ transfers, empty }: { transfers: TransferView[]; empty: ReactNode }): ReactNode {
-  return (
-    <Table
-      label="Transfers"
-      columns={[WHAT, AMOUNT, EXPLORER]}
-      rows={transfers}
-      rowKey={({ seq }) => seq}
-      empty={empty}
-    />
+export function TransfersTable({ transfers }: { transfers: TransferView[] }): ReactNode {
+  const empty = (
+    <EmptyState title="No transfers yet">Those made since Tripwire first read the wallet appear here.</EmptyState>
   );
+  return <Table label="Transfers" columns={COLUMNS} rows={transfers} rowKey={({ seq }) => seq} empty={empty} />;
 }
 
 /** Each shows its whole address, since a lookalike differs only in the middle. */

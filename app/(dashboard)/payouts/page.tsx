@@ -44,7 +44,7 @@ export default guardedPage("viewer", async ({ runtime, isOwner, query: { show, c
         </>
       }
     >
-      {isOwner && <FirstInvoice payouts={runtime.payouts} hasInvoices={metrics.incidents > 0} />}
+      {isOwner && <FirstInvoice hasInvoices={metrics.incidents > 0} />}
       <StartHere />
       <NeedsList canAct={isOwner} />
       <Totals metrics={metrics} />

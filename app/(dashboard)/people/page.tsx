@@ -6,7 +6,6 @@ import { Amount, Card, Mono, Notice, Page, TextLink } from "@/components/ui";
 import { quorumOver } from "@/lib/approvals/quorum";
 import { describePerson } from "@/lib/http/changes/person";
 import { guardedPage } from "@/lib/http/pages/guard";
-import { listKeyMakers } from "@/lib/identity/agent-keys";
 import { listMembers } from "@/lib/identity/team";
 import { peopleIn } from "@/lib/ladder/quorum";
 import type { Metadata } from "next";
@@ -19,7 +18,6 @@ export default guardedPage("viewer", async ({ runtime, caller, isOwner }) => {
   const { approvals = [] } = policy;
   const underQuorum = quorumOver(approvals) !== undefined;
   const canManage = isOwner && config.ownerToken !== undefined;
-  const keys = canManage ? await listKeyMakers(db.read, runtime.clock.now()) : [];
   const checkCode = members.find(({ id }) => id === caller.id)?.checkCode;
   return (
     <Page
@@ -37,7 +35,7 @@ export default guardedPage("viewer", async ({ runtime, caller, isOwner }) => {
       <WaitingChanges />
       <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
         <Card flush title="Team">
-          <PeopleTable people={members.map(describePerson)} caller={caller} canManage={canManage} keys={keys} />
+          <PeopleTable people={members.map(describePerson)} canManage={canManage} />
         </Card>
         <Card title="Quorum">
           <div className="space-y-2">

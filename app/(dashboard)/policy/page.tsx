@@ -1,5 +1,4 @@
 import { EnglishEditor } from "@/components/policy/english-editor";
-import { PolicyFrame } from "@/components/policy/frame";
 import { PreviewCard } from "@/components/policy/preview/preview-card";
 import { ShadowCard } from "@/components/policy/preview/shadow-card";
 import { RulesInForce } from "@/components/policy/rules-in-force";
@@ -22,8 +21,8 @@ export default guardedPage("viewer", async ({ runtime, isOwner, query }) => {
   const { read } = runtime.db;
   const { preview: previewId, text, cursor } = query;
   const inForce = await currentVersion(read);
-  const rules = <RulesInForce inForce={inForce} owner={isOwner} offset={Math.max(0, Number(cursor) || 0)} />;
-  if (!isOwner) return <PolicyFrame path="/policy">{rules}</PolicyFrame>;
+  const rules = <RulesInForce inForce={inForce} offset={Math.max(0, Number(cursor) || 0)} />;
+  if (!isOwner) return rules;
 
   const [preview, shadow, head, agents, suggestions] = await Promise.all([
     previewId ? findPreview(runtime, previewId) : undefined,
@@ -39,7 +38,7 @@ export default guardedPage("viewer", async ({ runtime, isOwner, query }) => {
       ? `${compiler.name} reads it, and code checks what it proposes.`
       : "The offline compiler knows the common wordings, and never guesses.";
   return (
-    <PolicyFrame path="/policy">
+    <>
       <EnglishEditor
         key={`${inForce.version} ${text}`}
         reader={reader}
@@ -49,7 +48,7 @@ export default guardedPage("viewer", async ({ runtime, isOwner, query }) => {
         {preview && <PreviewCard preview={preview} inForce={inForce.version} hasShadow={shadow !== undefined} />}
       </EnglishEditor>
       {previewId && !preview && <Notice tone="warn">That preview is gone: one lasts a day. Make a new one.</Notice>}
-      {!preview && suggestions.length > 0 && <Suggestions suggestions={suggestions} baseVersion={inForce.version} />}
+      {!preview && suggestions.length > 0 && <Suggestions all={suggestions} baseVersion={inForce.version} />}
       {shadow && <ShadowCard shadow={shadow} inForce={inForce} revision={head.seq} />}
       <div className="grid items-start gap-5 lg:grid-cols-[3fr_2fr]">
         {rules}
@@ -60,6 +59,6 @@ export default guardedPage("viewer", async ({ runtime, isOwner, query }) => {
           <WhatIf agentId={agents[0]} />
         </Card>
       </div>
-    </PolicyFrame>
+    </>
   );
 });

@@ -1,12 +1,9 @@
 import type { Metadata } from "next";
-import { Amount, Card, EmptyState, Page, Pager, plural, Stat, Stats, TextLink } from "@/components/ui";
+import { Amount, Card, Page, Pager, plural, Stat, Stats, TextLink } from "@/components/ui";
 import { Balances, Funding } from "@/components/wallet/accounts";
 import { NoWallet } from "@/components/wallet/no-wallet";
 import { TransfersTable, UnexplainedList } from "@/components/wallet/transfers-table";
 import { guardedPage } from "@/lib/http/pages/guard";
-import { actsAs } from "@/lib/identity/principal";
-import { lastDays } from "@/lib/reports/overview";
-import { sumOf } from "@/lib/reports/sums";
 import { listTransfers, readDailyOutflow, readWallet } from "@/lib/reports/wallet";
 
 export const metadata: Metadata = { title: "Wallet" };
@@ -20,20 +17,10 @@ function runwayOf(balanceMicros: number | null, dailyMicros: number): string {
   return days > YEAR ? "Over a year" : days === 0 ? "Under a day" : plural(days, "day");
 }
 
-export default guardedPage("viewer", async ({ runtime, caller, query: { cursor } }) => {
+export default guardedPage("viewer", async ({ runtime, isOwner, query: { cursor } }) => {
   const [db, now] = [runtime.db.read, runtime.clock.now()];
   const { accounts, balanceMicros, isLocked = false } = await readWallet(runtime);
-  if (accounts.length === 0) {
-    return (
-      <Page title="Wallet">
-        <NoWallet
-          rail={runtime.ports.rail}
-          isLocked={isLocked}
-          paid={await sumOf(db, "agent_day", lastDays(30, now))}
-        />
-      </Page>
-    );
-  }
+  if (accounts.length === 0) return <NoWallet runtime={runtime} isLocked={isLocked} />;
   const before = Number.isSafeInteger(Number(cursor)) ? Number(cursor) : undefined;
   const [transfers, unexplained, dailyMicros, { policy }] = await Promise.all([
     listTransfers(db, { before, limit: SHOWN.transfers }),
@@ -52,7 +39,7 @@ export default guardedPage("viewer", async ({ runtime, caller, query: { cursor }
           flush
           className="border-bad/40"
         >
-          <UnexplainedList transfers={unexplained.items} canAct={actsAs(caller, "owner")} />
+          <UnexplainedList transfers={unexplained.items} canAct={isOwner} />
         </Card>
       )}
       <Stats>
@@ -92,14 +79,7 @@ export default guardedPage("viewer", async ({ runtime, caller, query: { cursor }
         <Funding accounts={accounts} />
       </div>
       <Card title="Transfers" flush>
-        <TransfersTable
-          transfers={transfers.items}
-          empty={
-            <EmptyState title="No transfers yet">
-              Those made since Tripwire first read the wallet appear here.
-            </EmptyState>
-          }
-        />
+        <TransfersTable transfers={transfers.items} />
         <Pager nextCursor={transfers.nextCursor} />
       </Card>
     </Page>

@@ -1,9 +1,9 @@
 import { Checklist } from "@/components/ui";
 import { hasDemoIncidents } from "@/lib/demo/payouts/incidents";
 import { readTour } from "@/lib/payouts/agent/transcript";
-import type { Payouts } from "@/lib/payouts/context";
 import { listSuppliers } from "@/lib/payouts/suppliers/suppliers";
 import { getRuntime } from "@/lib/runtime/current";
+import { requirePayouts } from "@/lib/runtime/payouts";
 import type { ReactNode } from "react";
 
 const STEPS = {
@@ -20,13 +20,8 @@ const STEPS = {
   },
 };
 
-export async function FirstInvoice({
-  payouts,
-  hasInvoices,
-}: {
-  payouts: Payouts;
-  hasInvoices: boolean;
-}): Promise<ReactNode> {
+export async function FirstInvoice({ hasInvoices }: { hasInvoices: boolean }): Promise<ReactNode> {
+  const payouts = requirePayouts(await getRuntime());
   const { allowanceUsd, perInvoiceCapUsd } = (await payouts.engine.rules.read(payouts.db.read)).policy.payouts;
   const supplier = hasInvoices || (await listSuppliers(payouts)).suppliers.length > 0;
   const done = { limits: allowanceUsd > 0 && perInvoiceCapUsd > 0, supplier, invoice: hasInvoices };
@@ -45,11 +40,6 @@ const TOUR = {
 export async function StartHere(): Promise<ReactNode> {
   const runtime = await getRuntime();
   if (!runtime.payouts?.sandbox) return null;
-  return (
-    <Checklist
-      title="Start here"
-      steps={TOUR}
-      done={{ seeded: await hasDemoIncidents(runtime.db.read), ...(await readTour(runtime)) }}
-    />
-  );
+  const done = { seeded: await hasDemoIncidents(runtime.db.read), ...(await readTour(runtime)) };
+  return <Checklist title="Start here" steps={TOUR} done={done} />;
 }

@@ -30,14 +30,8 @@ export function WalletLines({ title, about, lines }: { title: string; about: str
   );
 }
 
-export function CertificateNotice({
-  certificate,
-  actions,
-}: {
-  certificate: Certificate;
-  actions?: ReactNode;
-}): ReactNode {
-  const { status, revokedBecause } = certificate;
+export function CertificateNotice({ of, actions }: { of: Certificate; actions?: ReactNode }): ReactNode {
+  const { status, revokedBecause } = of;
   if (status === "valid")
     return (
       <Notice tone="good" title="Certificate valid" actions={actions}>

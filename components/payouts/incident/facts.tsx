@@ -1,10 +1,9 @@
 import { METHOD_LABELS } from "@/components/payouts/labels";
 import { Actor } from "@/components/people/actor";
 import { ScreenedText } from "@/components/receipt/screened-text";
-import { Card, Detail, Details, Pager, TextLink, Time, Timeline, TimelineItem, type Tone } from "@/components/ui";
+import { Card, Detail, Details, Pager, TextLink, Time, TimelineItem, type Tone } from "@/components/ui";
 import type { HistoryEntry } from "@/lib/payouts/views/history";
 import type { IncidentView } from "@/lib/payouts/views/incident";
-import Link from "next/link";
 import type { ReactNode } from "react";
 
 export function IncidentFacts({ view: { incident, supplier } }: { view: IncidentView }): ReactNode {
@@ -12,9 +11,9 @@ export function IncidentFacts({ view: { incident, supplier } }: { view: Incident
     <Card title="Invoice">
       <Details>
         <Detail label="Supplier">
-          <Link href={`/payees/${incident.payee}`} className="link wrap-anywhere">
+          <TextLink href={`/payees/${incident.payee}`} className="link wrap-anywhere">
             {incident.payee}
-          </Link>
+          </TextLink>
         </Detail>
         <Detail label="Account">
           {supplier ? `${supplier.account} by ${METHOD_LABELS[supplier.method]}` : "No longer registered"}
@@ -40,7 +39,7 @@ export function History({ view }: { view: IncidentView }): ReactNode {
   return (
     <Card title="History" description="From the ledger, newest first." flush>
       <div className="p-4 wrap-anywhere sm:px-5">
-        <Timeline>
+        <ol>
           {view.history.map((entry) => (
             <TimelineItem
               key={entry.seq}
@@ -57,7 +56,7 @@ export function History({ view }: { view: IncidentView }): ReactNode {
               }
             />
           ))}
-        </Timeline>
+        </ol>
       </div>
       <Pager nextCursor={view.historyCursor} />
     </Card>

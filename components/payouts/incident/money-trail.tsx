@@ -1,6 +1,6 @@
 import { Actor } from "@/components/people/actor";
 import { METHOD_LABELS } from "@/components/payouts/labels";
-import { Badge, Card, Detail, Details, MockLabel, Time, Timeline, TimelineItem, type BadgeLook } from "@/components/ui";
+import { Badge, Card, Detail, Details, MockLabel, Time, TimelineItem, type BadgeLook } from "@/components/ui";
 import { formatMoney } from "@/lib/core/money/currency";
 import type { FundingPlan } from "@/lib/payouts/decide/funding-plan";
 import { describeFailure, failureOf } from "@/lib/payouts/decide/playbook";
@@ -69,7 +69,7 @@ export function Attempts({ attempts, mode }: { attempts: Attempt[]; mode: string
   return (
     <Card title="Transfers" description="At most one is ever open." actions={<MockLabel mode={mode} />}>
       {attempts.length === 0 && <p className="text-muted">None has been made yet.</p>}
-      <Timeline>
+      <ol>
         {attempts.map((attempt, index) => (
           <Movement key={attempt.id} title={index === 0 ? "First transfer" : `Replacement ${index}`} of={attempt}>
             <Detail
@@ -89,7 +89,7 @@ export function Attempts({ attempts, mode }: { attempts: Attempt[]; mode: string
             </Detail>
           </Movement>
         ))}
-      </Timeline>
+      </ol>
     </Card>
   );
 }
@@ -116,13 +116,13 @@ export function Funding({ plan, conversions }: { plan?: FundingPlan; conversions
           </Details>
         )}
         {conversions.length > 0 && (
-          <Timeline>
+          <ol>
             {conversions.map((conversion) => (
               <Movement key={conversion.id} title={legsOf(conversion)} of={conversion}>
                 <Detail label="Rate">{conversion.rate}</Detail>
               </Movement>
             ))}
-          </Timeline>
+          </ol>
         )}
       </div>
     </Card>

@@ -1,4 +1,4 @@
-import { ActionButton } from "@/components/actions";
+import { ActionButton, type Call } from "@/components/actions";
 import { Badge, Card, CopyButton, Notice } from "@/components/ui";
 import { fraudSigns } from "@/lib/payouts/decide/evidence";
 import { factsNow, readCaseFile } from "@/lib/payouts/incidents/case-file";
@@ -13,18 +13,15 @@ const STATES = { waiting: "Not sent", sent: "Sent by you", discarded: "Discarded
 const TONES = { waiting: "accent", sent: "good", discarded: "neutral" } as const;
 
 function DraftActions({ draft, mayCopy }: { draft: Draft; mayCopy: boolean }): ReactNode {
-  const path = `/api/payouts/incidents/${draft.incidentId}/drafts`;
+  const settle = (state: Draft["state"]): Call => ({
+    path: `/api/payouts/incidents/${draft.incidentId}/drafts`,
+    body: { draftId: draft.id, state },
+  });
   return (
     <div className="flex flex-wrap gap-2">
       {mayCopy && <CopyButton text={textToSend(draft)} />}
-      <ActionButton label="I sent it" size="sm" path={path} body={{ draftId: draft.id, state: "sent" }} />
-      <ActionButton
-        label="Discard"
-        size="sm"
-        variant="ghost"
-        path={path}
-        body={{ draftId: draft.id, state: "discarded" }}
-      />
+      <ActionButton label="I sent it" size="sm" {...settle("sent")} />
+      <ActionButton label="Discard" size="sm" variant="ghost" {...settle("discarded")} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 "use client";
 
-import { ActionButton, type Call, type Outcome, type Trigger } from "@/components/actions";
-import { hrefWith, LinkButton } from "@/components/ui";
+import { ActionButton, type Outcome, type Trigger } from "@/components/actions";
+import { type Confirmation, hrefWith } from "@/components/ui";
 import type { ReactNode } from "react";
 import type { Policy } from "@/lib/ladder/policy";
 
@@ -16,56 +16,20 @@ export function PreviewButton({ ask, ...trigger }: Trigger & { ask: Ask }): Reac
   return <ActionButton size="sm" {...trigger} path="/api/policy/preview" body={ask} done={openPreview} />;
 }
 
-interface PreviewActionsProps {
+interface FinishProps extends Trigger {
   id: string;
-  usable: boolean;
-  canShadow: boolean;
-  /** Another draft is running as a shadow. */
-  replacesShadow: boolean;
+  as: "apply" | "shadow";
   /** The sentences that were not expressed. They stay in the editor, to be reworded. */
   leftOver: string;
-  children: ReactNode;
+  confirm?: Confirmation;
 }
 
-const REPLACE_SHADOW = {
-  title: "Replace the running shadow?",
-  description: "Only one draft runs as a shadow. The other one, and its comparison so far, will be gone.",
-  action: "Replace it",
+const FINISHED = {
+  apply: "Applied. It holds from the next payment.",
+  shadow: "The draft now runs beside the live policy.",
 };
 
-export function PreviewActions({
-  id,
-  usable,
-  canShadow,
-  replacesShadow,
-  leftOver,
-  children,
-}: PreviewActionsProps): ReactNode {
-  const finish = (route: string, message: string): Call & { done(): Outcome } => ({
-    path: `/api/policy/${route}`,
-    body: { id },
-    done: () => ({ message, goTo: hrefWith("/policy", { text: leftOver }) }),
-  });
-  return (
-    <div className="flex flex-wrap items-center gap-2 border-t pt-4">
-      {usable && (
-        <ActionButton
-          label="Apply"
-          variant="primary"
-          {...finish("apply", "Applied. It holds from the next payment.")}
-        />
-      )}
-      {usable && canShadow && (
-        <ActionButton
-          label="Run as a shadow"
-          confirm={replacesShadow ? REPLACE_SHADOW : undefined}
-          {...finish("shadow", "The draft now runs beside the live policy.")}
-        />
-      )}
-      <LinkButton variant="ghost" href="/policy">
-        Discard
-      </LinkButton>
-      <p className="grow basis-56 note sm:text-right">{children}</p>
-    </div>
-  );
+export function FinishPreview({ id, as, leftOver, ...button }: FinishProps): ReactNode {
+  const done = (): Outcome => ({ message: FINISHED[as], goTo: hrefWith("/policy", { text: leftOver }) });
+  return <ActionButton {...button} path={`/api/policy/${as}`} body={{ id }} done={done} />;
 }

@@ -1,10 +1,16 @@
 import { TooFewPeople } from "@/components/people/quorum-notices";
-import { Amount, Card, Notice, formatDuration, plural } from "@/components/ui";
+import { Amount, Card, LinkButton, Notice, formatDuration, plural } from "@/components/ui";
 import type { Preview } from "@/lib/policy/previews";
 import type { ReactNode } from "react";
-import { PreviewActions } from "./actions";
+import { FinishPreview } from "./actions";
 import { BacktestPanel } from "./backtest-panel";
 import { ChangeList, Sentence } from "./change-list";
+
+const REPLACE_SHADOW = {
+  title: "Replace the running shadow?",
+  description: "Only one draft runs as a shadow. The other one, and its comparison so far, will be gone.",
+  action: "Replace it",
+};
 
 function Origin({ preview }: { preview: Preview }): ReactNode {
   switch (preview.origin) {
@@ -45,6 +51,7 @@ export function PreviewCard({ preview, inForce, hasShadow }: PreviewCardProps): 
   const stale = preview.baseVersion !== inForce;
   const loosening = changes.filter((change) => change.loosens).length;
   const usable = changes.length > 0 && !stale;
+  const draft = { id, leftOver: unsupported.map(({ sentence }) => sentence).join(" ") };
   return (
     <Card
       id="preview"
@@ -92,17 +99,25 @@ export function PreviewCard({ preview, inForce, hasShadow }: PreviewCardProps): 
             />
           </Part>
         )}
-        <PreviewActions
-          id={id}
-          leftOver={unsupported.map(({ sentence }) => sentence).join(" ")}
-          usable={usable}
-          replacesShadow={hasShadow}
-          canShadow={preview.origin !== "shadow"}
-        >
-          {usable &&
-            loosening > 0 &&
-            `${plural(loosening, "change")} will let more through. Applying asks for your passkey, if you have one.`}
-        </PreviewActions>
+        <div className="flex flex-wrap items-center gap-2 border-t pt-4">
+          {usable && <FinishPreview {...draft} as="apply" label="Apply" variant="primary" />}
+          {usable && preview.origin !== "shadow" && (
+            <FinishPreview
+              {...draft}
+              as="shadow"
+              label="Run as a shadow"
+              confirm={hasShadow ? REPLACE_SHADOW : undefined}
+            />
+          )}
+          <LinkButton variant="ghost" href="/policy">
+            Discard
+          </LinkButton>
+          <p className="grow basis-56 note sm:text-right">
+            {usable &&
+              loosening > 0 &&
+              `${plural(loosening, "change")} will let more through. Applying asks for your passkey, if you have one.`}
+          </p>
+        </div>
       </div>
     </Card>
   );

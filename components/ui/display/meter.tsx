@@ -33,26 +33,3 @@ export function Meter({ label, value, max, tentative = 0, mark, tone }: MeterPro
     </div>
   );
 }
-
-interface BarListProps {
-  items: { label: string; value: number; shown: ReactNode }[];
-  tone?: Tone;
-}
-
-/** A ranking, each bar drawn against the largest. */
-export function BarList({ items, tone }: BarListProps): ReactNode {
-  const max = Math.max(...items.map((item) => item.value));
-  return (
-    <ul className="space-y-3">
-      {items.map(({ label, value, shown }) => (
-        <li key={label}>
-          <div className="mb-1 flex justify-between gap-3">
-            <bdi className="truncate">{label}</bdi>
-            <span className="shrink-0 tabular-nums">{shown}</span>
-          </div>
-          <Meter label={label} value={value} max={max} tone={tone} />
-        </li>
-      ))}
-    </ul>
-  );
-}

@@ -3,10 +3,6 @@ import clsx from "clsx";
 import { Dot, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
-export function Timeline({ children }: { children: ReactNode }): ReactNode {
-  return <ol>{children}</ol>;
-}
-
 interface TimelineItemProps {
   title: ReactNode;
   /** Set at the right of the title: a time, a cost. */
@@ -16,6 +12,7 @@ interface TimelineItemProps {
   children?: ReactNode;
 }
 
+/** One step of an `<ol>`. */
 export function TimelineItem({ title, meta, tone, icon: Icon = Dot, children }: TimelineItemProps): ReactNode {
   return (
     <li className="group/event flex gap-3">

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { LinkProgress, useHrefHere } from "./link";
+import { usePathname } from "next/navigation";
 
 interface TabsProps {
   label: string;
@@ -11,12 +12,15 @@ interface TabsProps {
   param?: string;
   /** Labels by value. */
   tabs: Record<string, string>;
-  current: string;
+  /** The path in view, unless given. */
+  current?: string;
 }
 
 /** Tabs are links, so the choice is in the URL and survives a reload. */
 export function Tabs({ label, param, tabs, current }: TabsProps): ReactNode {
   const hrefHere = useHrefHere();
+  const path = usePathname();
+  const chosen = current ?? path;
   return (
     <nav
       aria-label={label}
@@ -28,10 +32,10 @@ export function Tabs({ label, param, tabs, current }: TabsProps): ReactNode {
           href={param ? hrefHere({ [param]: value }) : value}
           scroll={false}
           prefetch={false}
-          aria-current={value === current ? "true" : undefined}
+          aria-current={value === chosen ? "true" : undefined}
           className={clsx(
             "grid tap place-content-center rounded-md px-2.5 py-1 text-small font-medium whitespace-nowrap",
-            value === current ? "bg-surface shadow-card ring-1 ring-line" : "text-muted hover:text-ink",
+            value === chosen ? "bg-surface shadow-card ring-1 ring-line" : "text-muted hover:text-ink",
           )}
         >
           {text}

@@ -5,10 +5,8 @@ import type { Metadata } from "next";
 
 export const metadata: Metadata = { title: "Mandates" };
 
-export default guardedPage("viewer", ({ query: { cursor } }) => {
-  return (
-    <Page title="Mandates" back={{ href: "/agents", label: "Agents" }}>
-      <MandatesSection all cursor={cursor} />
-    </Page>
-  );
-});
+export default guardedPage("viewer", ({ query: { cursor } }) => (
+  <Page title="Mandates" back={{ href: "/agents", label: "Agents" }}>
+    <MandatesSection all cursor={cursor} />
+  </Page>
+));

@@ -74,7 +74,7 @@ export default guardedPage<"payee">("viewer", async ({ runtime, caller, isOwner,
         <Notice
           tone="warn"
           title="Every payment to it comes to the owner"
-          actions={isOwner && <Setting of={payee} label="Stop asking me" body={{ forgive: true }} />}
+          actions={<Setting of={payee} label="Stop asking me" body={{ forgive: true }} />}
         >
           {trust.overchargedAt
             ? "It once took more than was approved."
@@ -105,13 +105,13 @@ export default guardedPage<"payee">("viewer", async ({ runtime, caller, isOwner,
           }
         />
       </Stats>
-      <DailyGrant profile={profile} canAct={isOwner} />
+      <DailyGrant {...profile} />
       <Card title="Payments" flush seeAll={nextCursor ? hrefWith("/payments", { payee: payee.id }) : undefined}>
         <PaymentsTable receipts={receipts} empty={<EmptyState title="No agent has asked to pay it" />} />
       </Card>
       <div className="grid gap-5 lg:grid-cols-2">
-        <Wallets profile={profile} canAct={isOwner} />
-        <Replies profile={profile} canAct={isOwner} />
+        <Wallets {...profile} />
+        <Replies {...profile} />
       </div>
     </Page>
   );

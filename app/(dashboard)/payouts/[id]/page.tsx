@@ -50,7 +50,7 @@ export default guardedPage<"id">("viewer", async ({ runtime, caller, isOwner, pa
     >
       {certificate && (
         <CertificateNotice
-          certificate={certificate}
+          of={certificate}
           actions={
             <LinkButton size="sm" href={`/payouts/${id}/certificate`}>
               Open the certificate

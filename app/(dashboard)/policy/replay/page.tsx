@@ -1,4 +1,3 @@
-import { PolicyFrame } from "@/components/policy/frame";
 import { EverydayResult, ReplayResult } from "@/components/policy/replay-result";
 import { Notice } from "@/components/ui";
 import type { Database } from "@/lib/db/database";
@@ -25,14 +24,10 @@ async function Replayed({ db }: { db: Database }): Promise<ReactNode> {
   );
 }
 
-export default guardedPage("viewer", ({ runtime }) => {
-  return (
-    <PolicyFrame path="/policy/replay">
-      <Suspense
-        fallback={<Notice>Running six weeks of payments through the ladder, twice. This takes a few seconds.</Notice>}
-      >
-        <Replayed db={runtime.db} />
-      </Suspense>
-    </PolicyFrame>
-  );
-});
+export default guardedPage("viewer", ({ runtime }) => (
+  <Suspense
+    fallback={<Notice>Running six weeks of payments through the ladder, twice. This takes a few seconds.</Notice>}
+  >
+    <Replayed db={runtime.db} />
+  </Suspense>
+));

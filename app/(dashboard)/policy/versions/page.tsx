@@ -1,4 +1,3 @@
-import { PolicyFrame } from "@/components/policy/frame";
 import { ChangeList } from "@/components/policy/preview/change-list";
 import { PreviewButton } from "@/components/policy/preview/actions";
 import { Badge, Card, Pager, Time } from "@/components/ui";
@@ -22,31 +21,29 @@ export default guardedPage("viewer", async ({ runtime, isOwner, query }) => {
     currentVersion(runtime.db.read),
   ]);
   return (
-    <PolicyFrame path="/policy/versions">
-      <Card
-        flush
-        title="Versions"
-        description="Each receipt names the version that judged it. Rolling back makes a new one."
-      >
-        <ol className="divide-y">
-          {versions.map(({ version, at, by, source, changes }) => (
-            <li key={version} id={`v${version}`} className="gutter py-3">
-              <div className="flex min-h-8 flex-wrap items-center gap-x-3 gap-y-1">
-                <h3 className="font-semibold">Version {version}</h3>
-                <p className="min-w-0 grow text-muted">
-                  {HOW[source]} <bdi>{by}</bdi>, <Time at={at} />
-                </p>
-                {version === inForce.version && <Badge label="In force" tone="good" />}
-                {version !== inForce.version && isOwner && (
-                  <PreviewButton label={`Roll back to version ${version}…`} ask={{ restore: version }} />
-                )}
-              </div>
-              {changes.length > 0 && <ChangeList changes={changes} />}
-            </li>
-          ))}
-        </ol>
-        <Pager nextCursor={nextCursor} />
-      </Card>
-    </PolicyFrame>
+    <Card
+      flush
+      title="Versions"
+      description="Each receipt names the version that judged it. Rolling back makes a new one."
+    >
+      <ol className="divide-y">
+        {versions.map(({ version, at, by, source, changes }) => (
+          <li key={version} id={`v${version}`} className="gutter py-3">
+            <div className="flex min-h-8 flex-wrap items-center gap-x-3 gap-y-1">
+              <h3 className="font-semibold">Version {version}</h3>
+              <p className="min-w-0 grow text-muted">
+                {HOW[source]} <bdi>{by}</bdi>, <Time at={at} />
+              </p>
+              {version === inForce.version && <Badge label="In force" tone="good" />}
+              {version !== inForce.version && isOwner && (
+                <PreviewButton label={`Roll back to version ${version}…`} ask={{ restore: version }} />
+              )}
+            </div>
+            {changes.length > 0 && <ChangeList changes={changes} />}
+          </li>
+        ))}
+      </ol>
+      <Pager nextCursor={nextCursor} />
+    </Card>
   );
 });

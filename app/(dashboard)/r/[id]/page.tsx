@@ -10,51 +10,29 @@ import { Steps } from "@/components/receipt/steps";
 import { TIER_LABELS } from "@/components/receipt/tier-labels";
 import { Amount, Card, Detail, Details, TextLink, Time, hrefWith } from "@/components/ui";
 import { guardedPage } from "@/lib/http/pages/guard";
-import { listPeople } from "@/lib/identity/people";
-import { approvalTerms, fineWouldCount } from "@/lib/payments/actions";
-import { readRefunded } from "@/lib/payments/amounts";
+import { fineWouldCount } from "@/lib/payments/actions";
 import { fullReceipt } from "@/lib/payments/receipts/responses";
 import { findPayment } from "@/lib/payments/state/rows";
-import { readProfiles } from "@/lib/reports/payees";
-import { payeeOf } from "@/lib/screening/payee";
 
 export const metadata: Metadata = { title: "Receipt" };
 
 export default guardedPage<"id">("viewer", async ({ runtime, caller, isOwner, params: { id } }) => {
   const payment = await findPayment(runtime.db.read, id);
   if (!payment) notFound();
-  const [receipt, rules, [profile], refunded] = await Promise.all([
-    fullReceipt(runtime, payment, caller.role),
-    runtime.rules.read(runtime.db.read),
-    readProfiles(runtime, [payeeOf(payment.payee)]),
-    readRefunded(runtime.db.read, [id]),
-  ]);
+  const receipt = await fullReceipt(runtime, payment, caller.role);
+  const fineCounts = fineWouldCount(payment, await runtime.rules.read(runtime.db.read));
   return (
     <div className="flex flex-col gap-5">
       {receipt.status === "pending_human" ? (
-        <Approval
-          receipt={receipt}
-          terms={approvalTerms(payment)}
-          isStranger={!payment.listed}
-          caller={caller}
-          isTeam={(await listPeople(runtime.db.read)).length > 1}
-        />
+        <>
+          <Approval payment={payment} receipt={receipt} />
+          <EnrolBanner next={`/r/${id}`} />
+        </>
       ) : (
-        <Heading
-          receipt={receipt}
-          actions={isOwner && <OwnerActions receipt={receipt} fineCounts={fineWouldCount(payment, rules)} />}
-        />
-      )}
-      {receipt.status === "pending_human" ? (
-        <EnrolBanner next={`/r/${id}`} />
-      ) : (
-        <Outcome
-          payment={payment}
-          receipt={receipt}
-          canAct={isOwner}
-          isWatched={profile?.watched ?? false}
-          refundedMicros={refunded.get(id)}
-        />
+        <>
+          <Heading receipt={receipt} actions={isOwner && <OwnerActions receipt={receipt} fineCounts={fineCounts} />} />
+          <Outcome stored={payment} receipt={receipt} />
+        </>
       )}
       {receipt.approval?.needed && <TooFewPeople />}
       <LessonOffer receipt={receipt} />

@@ -37,7 +37,7 @@ export default guardedPage<"id">("viewer", async ({ runtime, params: { id }, que
         </>
       }
     >
-      <CertificateNotice certificate={certificate} />
+      <CertificateNotice of={certificate} />
       {isVoid ? (
         <p className="text-muted">
           This proves no payment. The wallet lines below are as they stood when it was signed.
