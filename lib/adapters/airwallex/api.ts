@@ -18,7 +18,9 @@ export interface ApiOptions {
   wait?: (ms: number) => Promise<unknown>;
 }
 
-type Call = Pick<WireRequest, "method" | "path" | "body"> & { query?: WireRequest["query"] };
+type Paging = "cursor" | "numbered";
+type Query = WireRequest["query"];
+type Call = Pick<WireRequest, "method" | "path" | "body"> & { query?: Query };
 
 const RENEW_EARLY_MS = 3 * MINUTE;
 const RATE_LIMIT_RETRIES = 5;
@@ -70,8 +72,12 @@ export class AirwallexApi {
 
   constructor(private readonly options: ApiOptions) {}
 
-  async call<Value>(call: Call, schema: z.ZodType<Value>): Promise<Value> {
-    return this.valueOf(await this.exchange(call), call.path, schema);
+  async get<Value>(path: string, query: Query, schema: z.ZodType<Value>): Promise<Value> {
+    return this.valueOf(await this.exchange({ method: "GET", path, query }), path, schema);
+  }
+
+  async post<Value>(path: string, body: unknown, schema: z.ZodType<Value>): Promise<Value> {
+    return this.valueOf(await this.exchange({ method: "POST", path, body }), path, schema);
   }
 
   async find<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
@@ -80,17 +86,12 @@ export class AirwallexApi {
   }
 
   /** Reads every page. On a cursor, the first `page=0` also lifts the default limit of 30 days. */
-  async list<Item>(
-    path: string,
-    query: Record<string, string>,
-    schema: z.ZodType<Item>,
-    paging: "cursor" | "numbered",
-  ): Promise<Item[]> {
+  async list<Item>(path: string, query: Query, schema: z.ZodType<Item>, paging: Paging): Promise<Item[]> {
     const items: Item[] = [];
     let cursor: string | null | undefined = "0";
     for (let number = 0; number < MAX_PAGES; number++) {
-      const position: Record<string, string> = paging === "cursor" ? { page: cursor } : { page_num: String(number) };
-      const page = await this.call({ method: "GET", path, query: { ...query, ...position } }, pageSchema);
+      const position: Query = paging === "cursor" ? { page: cursor } : { page_num: String(number) };
+      const page = await this.get(path, { ...query, ...position }, pageSchema);
       items.push(...page.items.map((item) => parse(schema, item, path)));
       cursor = paging === "cursor" ? page.page_after : page.has_more ? "0" : undefined;
       if (!cursor) return items;
@@ -127,11 +128,8 @@ export class AirwallexApi {
     const error = reply.status === 400 ? errorOf(reply) : undefined;
     if (error?.details.errors.length) {
       const issues = error.details.errors.map(({ source, fault }) => ({ path: source, message: fault }));
-      throw new TripwireError(
-        "unavailable",
-        `Airwallex answered ${describe(reply)} to ${path}: ${describeFields(error)}.`,
-        { issues },
-      );
+      const message = `Airwallex answered ${describe(reply)} to ${path}: ${describeFields(error)}.`;
+      throw new TripwireError("unavailable", message, { issues });
     }
     if (reply.status < 200 || reply.status > 299) throw unavailable(`answered ${describe(reply)} to ${path}`);
     return parse(schema, jsonOrUndefined(reply.text), path);
@@ -149,12 +147,11 @@ export class AirwallexApi {
   }
 
   private patiently(transport: Transport, request: WireRequest): Promise<WireReply> {
+    const headers = { ...request.headers, "x-api-version": API_VERSION };
     const once = (): Promise<WireReply> =>
-      transport({ ...request, headers: { ...request.headers, "x-api-version": API_VERSION } }).catch(
-        (error: unknown) => {
-          throw isTripwireError(error) ? error : unavailable(`could not be reached (${messageOf(error)})`);
-        },
-      );
+      transport({ ...request, headers }).catch((error: unknown) => {
+        throw isTripwireError(error) ? error : unavailable(`could not be reached (${messageOf(error)})`);
+      });
     return retry(once, {
       retries: RATE_LIMIT_RETRIES,
       pauseMs: SECOND,

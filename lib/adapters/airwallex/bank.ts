@@ -50,14 +50,14 @@ export function airwallexBank(api: AirwallexApi, integration: Integration): Bank
     },
 
     async cancelTransfer(id) {
-      await api.call({ method: "POST", path: `/transfers/${encodeURIComponent(id)}/cancel` }, z.unknown());
+      await api.post(`/transfers/${encodeURIComponent(id)}/cancel`, undefined, z.unknown());
     },
 
     getBeneficiary: (id) => api.find(`/beneficiaries/${encodeURIComponent(id)}`, beneficiarySchema),
 
     listBeneficiaries: () => listBeneficiaries(api),
     createBeneficiary: (account) => createBeneficiary(api, account),
-    balances: () => api.call({ method: "GET", path: "/balances/current" }, balancesSchema),
+    balances: () => api.get("/balances/current", {}, balancesSchema),
 
     walletLines: (sourceId) =>
       api.list("/financial_transactions", { source_id: sourceId }, walletLineSchema, "numbered"),
@@ -65,12 +65,12 @@ export function airwallexBank(api: AirwallexApi, integration: Integration): Bank
     rate(buy, sell) {
       const query = { buy_currency: buy, sell_currency: sell };
       const forThisPair = rateSchema.refine(({ pair }) => pair === buy + sell || pair === sell + buy);
-      return api.call({ method: "GET", path: "/fx/rates/current", query }, forThisPair);
+      return api.get("/fx/rates/current", query, forThisPair);
     },
 
     quote(buy, sell, validity) {
       const body = { buy_currency: buy.currency, buy_amount: Number(decimalOf(buy)), sell_currency: sell, validity };
-      return api.call({ method: "POST", path: "/fx/quotes/create", body }, quoteSchema);
+      return api.post("/fx/quotes/create", body, quoteSchema);
     },
 
     createConversion({ requestId, buy, sellCurrency, quoteId }, gate) {
@@ -87,12 +87,8 @@ export function airwallexBank(api: AirwallexApi, integration: Integration): Bank
     async findConversion(requestId, requestedAt) {
       // Without both dates the list covers only the last 31 days.
       const dates = { from_created_at: wireTime(requestedAt - DAY), to_created_at: wireTime(requestedAt + DAY) };
-      const found = await api.list(
-        "/fx/conversions",
-        { request_id: requestId, ...dates },
-        conversionSchema,
-        "numbered",
-      );
+      const query = { request_id: requestId, ...dates };
+      const found = await api.list("/fx/conversions", query, conversionSchema, "numbered");
       return found.find((conversion) => conversion.requestId === requestId);
     },
   };

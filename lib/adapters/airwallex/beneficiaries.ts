@@ -74,15 +74,8 @@ export function listBeneficiaries(api: AirwallexApi): Promise<Beneficiary[]> {
 
 const ROUTING_TYPES: Record<string, string> = { US: "aba", GB: "sort_code", AU: "bsb", IN: "ifsc" };
 
-function bankDetailsOf({
-  holder,
-  currency,
-  method,
-  accountNumber,
-  swiftCode,
-  routingCode,
-  country,
-}: NewBeneficiary): Details {
+function bankDetailsOf(account: NewBeneficiary): Details {
+  const { holder, currency, method, accountNumber, swiftCode, routingCode, country } = account;
   const iban = isIban(accountNumber) ? accountNumber : undefined;
   const bankCountry = iban?.slice(0, 2) ?? swiftCode?.slice(4, 6) ?? country;
   if (routingCode && !ROUTING_TYPES[bankCountry]) {
@@ -124,28 +117,27 @@ function refusedFields(issues: Issue[]): TripwireError {
   return new TripwireError("invalid_request", `The account was not created. ${faults}`, { issues });
 }
 
-export async function createBeneficiary(api: AirwallexApi, account: NewBeneficiary): Promise<Beneficiary> {
+function inOurWords({ path, message }: Issue): Issue {
+  return { path: OUR_FIELDS[path.slice(path.lastIndexOf(".") + 1)] ?? path, message: `${message}, says Airwallex` };
+}
+
+/** The bank makes a second beneficiary for a repeated request, so look first. */
+export function postBeneficiary(api: AirwallexApi, account: NewBeneficiary, nickname?: string): Promise<Beneficiary> {
   const { holder, method, street, city, state, postcode, country } = account;
-  const bank = bankDetailsOf(account);
-  // The bank makes a second beneficiary for a repeated request, so look first.
-  const existing = (await listBeneficiaries(api)).find(
-    ({ fingerprint, methods }) => fingerprint === fingerprintOf(bank) && methods.includes(method),
+  const address = filled({ street_address: street, city, state, postcode, country_code: country });
+  const beneficiary = { entity_type: "COMPANY", company_name: holder, address, bank_details: bankDetailsOf(account) };
+  return api.post("/beneficiaries/create", { nickname, beneficiary, transfer_methods: [method] }, beneficiarySchema);
+}
+
+export async function createBeneficiary(api: AirwallexApi, account: NewBeneficiary): Promise<Beneficiary> {
+  const wanted = fingerprintOf(bankDetailsOf(account));
+  const listed = await listBeneficiaries(api);
+  const existing = listed.find(
+    ({ fingerprint, methods }) => fingerprint === wanted && methods.includes(account.method),
   );
   if (existing) return existing;
-
-  const address = filled({ street_address: street, city, state, postcode, country_code: country });
-  const beneficiary = { entity_type: "COMPANY", company_name: holder, address, bank_details: bank };
-  const body = { beneficiary, transfer_methods: [method] };
-  return api
-    .call({ method: "POST", path: "/beneficiaries/create", body }, beneficiarySchema)
-    .catch((error: unknown) => {
-      const issues = (isTripwireError(error) && error.extras.issues) || [];
-      if (issues.length === 0) throw error;
-      throw refusedFields(
-        issues.map(({ path, message }) => ({
-          path: OUR_FIELDS[path.slice(path.lastIndexOf(".") + 1)] ?? path,
-          message: `${message}, says Airwallex`,
-        })),
-      );
-    });
+  return postBeneficiary(api, account).catch((error: unknown) => {
+    const issues = (isTripwireError(error) && error.extras.issues) || [];
+    throw issues.length > 0 ? refusedFields(issues.map(inOurWords)) : error;
+  });
 }

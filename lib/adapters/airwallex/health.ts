@@ -5,13 +5,11 @@ import { fail, type Finding, type HealthCheck, ok, warn } from "@/lib/system/hea
 import { type Airwallex, connectAirwallex } from "./connect";
 import { findSubscription } from "./subscriptions";
 
+const CHECK_LOGIN = "Check AWX_CLIENT_ID, AWX_API_KEY and AWX_BASE_URL.";
 const REGISTER = "tripwire payouts webhook register --url https://HOST";
 
 async function check(name: string, fix: string, look: () => Promise<Finding>): Promise<HealthCheck> {
-  return {
-    name,
-    ...(await look().catch((error: unknown): Finding => fail(messageOf(error), fix))),
-  };
+  return { name, ...(await look().catch((error: unknown) => fail(messageOf(error), fix))) };
 }
 
 async function wallets({ bank, sandbox }: Airwallex): Promise<Finding> {
@@ -34,17 +32,12 @@ async function subscription({ api }: Airwallex, { id, secret }: PayoutsConfig["w
 }
 
 /** Reads only. Empty when Airwallex is not set up. */
-export async function checkAirwallexHealth({
-  airwallex,
-  webhook,
-  beneficiaryId,
-}: PayoutsConfig): Promise<HealthCheck[]> {
+export async function checkAirwallexHealth(config: PayoutsConfig): Promise<HealthCheck[]> {
+  const { airwallex, webhook, beneficiaryId } = config;
   if (!airwallex) return [];
   const connection = connectAirwallex(airwallex);
   const { bank } = connection;
-  const account = await check("Airwallex", "Check AWX_CLIENT_ID, AWX_API_KEY and AWX_BASE_URL.", () =>
-    wallets(connection),
-  );
+  const account = await check("Airwallex", CHECK_LOGIN, () => wallets(connection));
   if (account.state === "fail") return [account];
 
   const grant = (resource: string): string => `Let the API key read ${resource} in Airwallex's web app.`;

@@ -4,10 +4,10 @@ import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { sha256 } from "@/lib/core/json";
 import { decimalOf } from "@/lib/core/money/currency";
-import type { Bank, Sandbox, SimulatedStatus } from "@/lib/payouts/bank";
+import type { Bank, NewBeneficiary, Sandbox, SimulatedStatus } from "@/lib/payouts/bank";
 import { ibanCheckDigits } from "@/lib/payouts/iban";
-import type { AirwallexApi } from "./api";
-import { beneficiarySchema } from "./beneficiaries";
+import type { AirwallexApi, ApiOptions } from "./api";
+import { beneficiarySchema, postBeneficiary } from "./beneficiaries";
 
 const POLL_MS = 500;
 const MAX_STEPS = 40;
@@ -30,50 +30,21 @@ const REACHED: Record<SimulatedStatus, string[]> = {
   CANCELLED: ["CANCELLED"],
 };
 
-const SAMPLE_ACCOUNTS = {
-  USD: {
-    method: "LOCAL",
-    address: {
-      street_address: "1 Sample Street",
-      city: "New York",
-      state: "NY",
-      postcode: "10001",
-      country_code: "US",
-    },
-    bank: {
-      bank_country_code: "US",
-
-      account_routing_type1: "aba",
-      account_routing_value1: "021000021",
-      bank_account_category: "Checking",
-      local_clearing_system: "ACH",
-    },
-  },
-  EUR: {
-    method: "SWIFT",
-    address: {
-      street_address: "Musterstrasse 1",
-      city: "Berlin",
-      state: "Berlin",
-      postcode: "10115",
-      country_code: "DE",
-    },
-    bank: { bank_country_code: "DE", swift_code: "COBADEFFXXX" },
-  },
-};
+const NEW_YORK = { street: "1 Sample Street", city: "New York", state: "NY", postcode: "10001", country: "US" };
+const BERLIN = { street: "Musterstrasse 1", city: "Berlin", state: "Berlin", postcode: "10115", country: "DE" };
 
 /** Each nickname has an account of its own, since two ids for one account are searched as one. */
-function sampleNumber(nickname: string, currency: "USD" | "EUR"): object {
+function sampleAccount(nickname: string, currency: "USD" | "EUR"): NewBeneficiary {
+  const owner = { holder: "Sample Supplier", currency };
   const number = String(parseInt(sha256(nickname).slice(0, 8), 16)).padStart(10, "5");
+  if (currency === "USD")
+    return { ...owner, ...NEW_YORK, method: "LOCAL", routingCode: "021000021", accountNumber: number };
   const german = `37040044${number}`;
-  return currency === "USD" ? { account_number: number } : { iban: `DE${ibanCheckDigits("DE", german)}${german}` };
+  const iban = `DE${ibanCheckDigits("DE", german)}${german}`;
+  return { ...owner, ...BERLIN, method: "SWIFT", swiftCode: "COBADEFFXXX", accountNumber: iban };
 }
 
-export function airwallexSandbox(
-  api: AirwallexApi,
-  bank: Bank,
-  wait: (ms: number) => Promise<unknown> = sleep,
-): Sandbox {
+export function airwallexSandbox(api: AirwallexApi, bank: Bank, wait: ApiOptions["wait"] = sleep): Sandbox {
   return {
     async moveTransfer(id, to, failureType) {
       for (let step = 0; step < MAX_STEPS; step++) {
@@ -86,27 +57,16 @@ export function airwallexSandbox(
           const body = { next_status: next, failure_type: next === "FAILED" ? failureType : undefined };
           const path = `/simulation/transfers/${encodeURIComponent(id)}/transition`;
           // A move can answer 500 and still happen, so only the next read decides.
-          await api.call({ method: "POST", path, body }, z.unknown()).catch(() => wait(POLL_MS));
+          await api.post(path, body, z.unknown()).catch(() => wait(POLL_MS));
         }
       }
       throw new TripwireError("unavailable", `The sandbox did not move the transfer to ${to}. Try again shortly.`);
     },
 
     async sampleBeneficiary(nickname, currency) {
-      // A repeated create makes a second beneficiary, so look first.
       const named = await api.list("/beneficiaries", { nick_name: nickname }, beneficiarySchema, "numbered");
       const existing = named.find((found) => found.nickname === nickname && found.currency === currency);
-      if (existing) return existing.id;
-      const { method, address, bank: details } = SAMPLE_ACCOUNTS[currency];
-      const bank_details = {
-        account_name: "Sample Supplier",
-        account_currency: currency,
-        ...details,
-        ...sampleNumber(nickname, currency),
-      };
-      const beneficiary = { entity_type: "COMPANY", company_name: "Sample Supplier", address, bank_details };
-      const body = { nickname, beneficiary, transfer_methods: [method] };
-      return (await api.call({ method: "POST", path: "/beneficiaries/create", body }, beneficiarySchema)).id;
+      return (existing ?? (await postBeneficiary(api, sampleAccount(nickname, currency), nickname))).id;
     },
 
     async stageWallet({ minor, currency }) {
@@ -121,7 +81,7 @@ export function airwallexSandbox(
             ? { sell_currency: currency, sell_amount: amount, buy_currency: "USD" }
             : { buy_currency: currency, buy_amount: amount, sell_currency: "USD" };
         const body = { request_id: randomUUID(), ...legs };
-        await api.call({ method: "POST", path: "/fx/conversions/create", body }, z.unknown());
+        await api.post("/fx/conversions/create", body, z.unknown());
       }
       throw new TripwireError("unavailable", `The sandbox's ${currency} wallet could not be staged. Try again.`);
     },

@@ -26,14 +26,13 @@ export function findSubscription(api: AirwallexApi, id: string): Promise<Subscri
 export async function subscribe(api: AirwallexApi, url: string, knownId?: string): Promise<Subscription> {
   const known = knownId === undefined ? undefined : await findSubscription(api, knownId);
   if (known?.url === url) return known;
-  if (known)
-    return api.call({ method: "POST", path: `/webhooks/${known.id}/update`, body: { url } }, subscriptionSchema);
+  if (known) return api.post(`/webhooks/${known.id}/update`, { url }, subscriptionSchema);
   const existing = (await api.list("/webhooks", {}, subscriptionSchema, "cursor")).find((found) => found.url === url);
   const body = { request_id: randomUUID(), url, version: API_VERSION, events: EVENTS };
-  return existing ?? api.call({ method: "POST", path: "/webhooks/create", body }, subscriptionSchema);
+  return existing ?? api.post("/webhooks/create", body, subscriptionSchema);
 }
 
 export async function unsubscribe(api: AirwallexApi, id: string): Promise<void> {
   const known = await findSubscription(api, id);
-  if (known) await api.call({ method: "POST", path: `/webhooks/${known.id}/delete` }, z.unknown());
+  if (known) await api.post(`/webhooks/${known.id}/delete`, undefined, z.unknown());
 }

@@ -54,7 +54,7 @@ export function wireTime(at: number): string {
 
 /** One simulated Airwallex account: its wallets, settings and undelivered events. */
 export class Account {
-  readonly books: Books<Records>;
+  readonly books: Books;
 
   constructor(
     path: string,
@@ -71,6 +71,12 @@ export class Account {
     this.books.put("settings", "all", { ...this.settings, ...changes });
   }
 
+  find<Kind extends keyof Records>(kind: Kind, id: string): Records[Kind] {
+    const record = this.books.get(kind, id);
+    if (!record) throw new Refusal(404, "not_found");
+    return record;
+  }
+
   wallets(): Partial<Record<Currency, number>> {
     return { ...OPENING_BALANCES, ...this.books.get("wallets", "all") };
   }
@@ -85,12 +91,8 @@ export class Account {
     this.setBalance({ minor: (this.wallets()[currency] ?? 0) + change.minor, currency });
     const [id, at, amount] = [randomUUID(), this.clock.now(), major(change)];
     const line = { id, source_id: sourceId, transaction_type: type, amount, fee: 0, net: amount, currency };
-    this.books.put(
-      "line",
-      id,
-      { ...line, status: "SETTLED", created_at: isoTime(at).slice(0, 19) },
-      { key: sourceId, at },
-    );
+    const settled = { ...line, status: "SETTLED", created_at: isoTime(at).slice(0, 19) };
+    this.books.put("line", id, settled, { key: sourceId, at });
   }
 
   announce(name: string, data: unknown): void {

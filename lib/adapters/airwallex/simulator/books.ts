@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Engine from "libsql";
+import type { Records } from "./records";
 
 interface Filing {
   /** The one value that a record is looked up by, such as its request id. */
@@ -9,6 +10,8 @@ interface Filing {
   owner?: string;
   at: number;
 }
+
+type Search = Omit<Filing, "at"> & { from?: number; to?: number };
 
 const SCHEMA = `
   PRAGMA journal_mode = WAL;
@@ -19,7 +22,7 @@ const SCHEMA = `
 `;
 
 /** The simulated bank's own file. It outlives a restart, is shared by processes, and owes nothing to Tripwire's tables. */
-export class Books<Records> {
+export class Books {
   private opened: Engine.Database | undefined;
   private readonly statements = new Map<string, Engine.Statement>();
 
@@ -48,39 +51,26 @@ export class Books<Records> {
     }
   }
 
-  get<Kind extends keyof Records & string>(kind: Kind, id: string): Records[Kind] | undefined {
+  get<Kind extends keyof Records>(kind: Kind, id: string): Records[Kind] | undefined {
     return this.select<Records[Kind]>("kind = ? AND id = ?", [kind, id])[0];
   }
 
   /** Oldest first. */
-  list<Kind extends keyof Records & string>(
-    kind: Kind,
-    {
-      key,
-      owner,
-      from = 0,
-      to = Number.MAX_SAFE_INTEGER,
-    }: Partial<Record<"key" | "owner", string> & Record<"from" | "to", number>> = {},
-  ): Records[Kind][] {
+  list<Kind extends keyof Records>(kind: Kind, search: Search = {}): Records[Kind][] {
+    const { key, owner, from = 0, to = Number.MAX_SAFE_INTEGER } = search;
     const filters = Object.entries({ key, owner }).filter(([, value]) => value !== undefined);
     const where = ["kind = ? AND at BETWEEN ? AND ?", ...filters.map(([column]) => `${column} = ?`)].join(" AND ");
     return this.select(where, [kind, from, to, ...filters.map(([, value]) => value)]);
   }
 
   /** A record that exists keeps its filing and takes the new body. */
-  put<Kind extends keyof Records & string>(
-    kind: Kind,
-    id: string,
-    body: Records[Kind],
-    filing: Filing = { at: 0 },
-  ): void {
+  put<Kind extends keyof Records>(kind: Kind, id: string, body: Records[Kind], filing: Filing = { at: 0 }): void {
     const values = [kind, id, filing.key ?? null, filing.owner ?? null, filing.at, JSON.stringify(body)];
-    this.statement("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body").run(
-      values,
-    );
+    const upsert = "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body";
+    this.statement(upsert).run(values);
   }
 
-  remove(kind: keyof Records & string, id: string): void {
+  remove(kind: keyof Records, id: string): void {
     this.statement("DELETE FROM records WHERE kind = ? AND id = ?").run([kind, id]);
   }
 

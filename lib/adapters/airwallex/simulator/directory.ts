@@ -1,26 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { z } from "zod";
 import { type Account, invalidField, readBody, Refusal } from "./account";
-import type { BeneficiaryRecord, Records } from "./records";
+import { type BeneficiaryRecord, beneficiarySchema, type Records, subscriptionSchema } from "./records";
 
 /* The account's beneficiaries and webhook subscriptions. */
-
-const beneficiarySchema = z.object({
-  nickname: z.string().optional(),
-  transfer_methods: z.array(z.string()).min(1),
-  beneficiary: z.looseObject({ bank_details: z.record(z.string(), z.unknown()).optional() }),
-});
-const subscriptionSchema = z.object({ url: z.url(), version: z.string(), events: z.array(z.string()).min(1) });
-
-export function found<Kind extends "beneficiary" | "subscription">(
-  account: Account,
-  kind: Kind,
-  id: string,
-): Records[Kind] {
-  const record = account.books.get(kind, id);
-  if (!record) throw new Refusal(404, "not_found");
-  return record;
-}
 
 function requireRoute({ transfer_methods: methods, beneficiary: { bank_details: bank } }: BeneficiaryRecord): void {
   if (bank && methods.includes("SWIFT") && !bank.swift_code) throw invalidField("beneficiary.bank_details.swift_code");
@@ -46,7 +28,7 @@ export function createSubscription(account: Account, body: unknown): Records["su
 
 export function moveSubscription(account: Account, id: string, body: unknown): Records["subscription"] {
   const subscription = {
-    ...found(account, "subscription", id),
+    ...account.find("subscription", id),
     ...readBody(subscriptionSchema.pick({ url: true }), body),
   };
   account.books.put("subscription", id, subscription);
@@ -54,6 +36,6 @@ export function moveSubscription(account: Account, id: string, body: unknown): R
 }
 
 export function deleteSubscription(account: Account, id: string): unknown {
-  account.books.remove("subscription", found(account, "subscription", id).id);
+  account.books.remove("subscription", account.find("subscription", id).id);
   return { id, deleted: true };
 }

@@ -61,8 +61,7 @@ function quotedRate(account: Account, quoteId: string, market: Rate): Rate {
 }
 
 export function setConversionStatus(account: Account, id: string, status: string): ConversionRecord {
-  const before = account.books.get("conversion", id);
-  if (!before) throw new Refusal(404, "not_found");
+  const before = account.find("conversion", id);
   const conversion = { ...before, status };
   account.books.put("conversion", id, conversion);
   account.announce(`conversion.${status.toLowerCase()}`, { conversionId: id, requestId: before.request_id, status });
@@ -77,26 +76,19 @@ export function setConversionStatus(account: Account, id: string, status: string
 export function createConversion(account: Account, body: unknown): ConversionRecord {
   const order = readBody(legsSchema.extend({ request_id: z.string().max(64), quote_id: z.string().optional() }), body);
   const { request_id, quote_id } = order;
-  if (account.books.list("conversion", { key: request_id }).length > 0) {
+  if (account.books.list("conversion", { key: request_id }).length > 0)
     throw new Refusal(400, "invalid_argument", {
       source: "request_id",
       message: "request_id has been used in the past",
     });
-  }
   const market = marketRate(account, order.buy_currency, order.sell_currency);
   const deal = strike(account, order, quote_id ? quotedRate(account, quote_id, market) : market);
   const sold = readAmount(deal.sell_amount, deal.sell_currency, "sell_amount");
   if ((account.wallets()[sold.currency] ?? 0) < sold.minor) throw new Refusal(400, "insufficient_funds");
 
   const [id, at] = [randomUUID(), account.clock.now()];
-  const conversion = {
-    ...deal,
-    conversion_id: id,
-    request_id,
-    quote_id,
-    status: "SCHEDULED",
-    created_at: wireTime(at),
-  };
+  const ids = { conversion_id: id, request_id, quote_id };
+  const conversion = { ...deal, ...ids, status: "SCHEDULED", created_at: wireTime(at) };
   account.books.put("conversion", id, conversion, { key: request_id, at });
   return setConversionStatus(account, id, account.settings.conversionStatus);
 }

@@ -1,5 +1,6 @@
-import type { Currency } from "@/lib/core/money/currency";
-import type { TransferMethod } from "@/lib/payouts/bank";
+import { z } from "zod";
+import { type Currency, currencySchema } from "@/lib/core/money/currency";
+import { TRANSFER_METHODS, type TransferMethod } from "@/lib/payouts/bank";
 
 export interface Settings {
   /** What one unit of each currency costs in US dollars. */
@@ -13,24 +14,28 @@ export interface Settings {
   pageSize: number;
 }
 
-export interface TransferRecord {
+export const transferSchema = z.object({
+  request_id: z.string().min(10).max(50),
+  beneficiary_id: z.string(),
+  transfer_amount: z.string(),
+  transfer_currency: currencySchema,
+  transfer_method: z.enum(TRANSFER_METHODS),
+  swift_charge_option: z.enum(["SHARED", "PAYER"]).optional(),
+  reason: z.string().min(1),
+  reference: z.string().min(1).max(140),
+});
+
+export interface TransferRecord extends Omit<z.output<typeof transferSchema>, "transfer_amount"> {
   id: string;
-  request_id: string;
   short_reference_id: string;
   status: string;
   created_at: string;
   updated_at: string;
-  beneficiary_id: string;
   transfer_amount: number;
-  transfer_currency: Currency;
-  transfer_method: TransferMethod;
-  swift_charge_option?: "SHARED" | "PAYER";
   fee_amount: number;
   fee_currency: Currency;
   amount_payer_pays: number;
   amount_beneficiary_receives: number;
-  reason: string;
-  reference: string;
   failure?: { code?: string; message: string; details?: { type: string } };
 }
 
@@ -63,12 +68,15 @@ export interface LineRecord {
   created_at: string;
 }
 
-export interface BeneficiaryRecord {
-  id: string;
-  nickname?: string;
-  transfer_methods: string[];
-  beneficiary: { bank_details?: Record<string, unknown> };
-}
+export const beneficiarySchema = z.object({
+  nickname: z.string().optional(),
+  transfer_methods: z.array(z.string()).min(1),
+  beneficiary: z.looseObject({ bank_details: z.record(z.string(), z.unknown()).optional() }),
+});
+
+export type BeneficiaryRecord = z.output<typeof beneficiarySchema> & { id: string };
+
+export const subscriptionSchema = z.object({ url: z.url(), version: z.string(), events: z.array(z.string()).min(1) });
 
 /** What the simulated bank keeps, by kind. Most are stored exactly as Airwallex would send them. */
 export interface Records {
@@ -81,6 +89,6 @@ export interface Records {
   beneficiary: BeneficiaryRecord;
   quote: Deal & { quote_id: string; valid_to_at: string; usage: string };
   conversion: ConversionRecord;
-  subscription: { id: string; url: string; version: string; events: string[]; secret: string };
+  subscription: z.output<typeof subscriptionSchema> & { id: string; secret: string };
   event: { id: string; name: string; data: unknown };
 }

@@ -3,9 +3,9 @@ import { type Delivery, signDelivery } from "@/lib/adapters/airwallex/webhook";
 import { type Clock, MINUTE } from "@/lib/core/time";
 import type { Currency } from "@/lib/core/money/currency";
 import { Account, major, Refusal, wireTime } from "./account";
-import { createSubscription, deleteSubscription, found, moveSubscription, saveBeneficiary } from "./directory";
+import { createSubscription, deleteSubscription, moveSubscription, saveBeneficiary } from "./directory";
 import { createConversion, createQuote, currentRate, listConversions } from "./fx";
-import { cancelTransfer, createTransfer, getTransfer, listTransfers, payRefundsDue, simulateMove } from "./transfers";
+import { cancelTransfer, createTransfer, listTransfers, payRefundsDue, simulateMove } from "./transfers";
 
 export const SIMULATED_LOGIN = { clientId: "simulated-client", apiKey: "simulated-key" };
 
@@ -17,15 +17,15 @@ type Endpoint = (account: Account, request: WireRequest & { id: string }) => unk
 const ENDPOINTS: Record<string, Endpoint> = {
   "POST /transfers/create": (account, { body }) => createTransfer(account, body),
   "GET /transfers": (account, { query }) => listTransfers(account, query),
-  "GET /transfers/:id": (account, { id }) => getTransfer(account, id),
+  "GET /transfers/:id": (account, { id }) => account.find("transfer", id),
   "POST /transfers/:id/cancel": (account, { id }) => cancelTransfer(account, id),
   "POST /simulation/transfers/:id/transition": (account, { id, body }) => simulateMove(account, id, body),
   "POST /beneficiaries/create": (account, { body }) => saveBeneficiary(account, body),
   "GET /beneficiaries": (account, { query }) =>
     account.page(account.books.list("beneficiary", { key: query.nick_name }), query),
-  "GET /beneficiaries/:id": (account, { id }) => found(account, "beneficiary", id),
+  "GET /beneficiaries/:id": (account, { id }) => account.find("beneficiary", id),
   "POST /beneficiaries/:id/update": (account, { id, body }) =>
-    saveBeneficiary(account, body, found(account, "beneficiary", id).id),
+    saveBeneficiary(account, body, account.find("beneficiary", id).id),
   "GET /balances/current": (account) =>
     (Object.entries(account.wallets()) as [Currency, number][]).map(([currency, minor]) => ({
       currency,
@@ -39,7 +39,7 @@ const ENDPOINTS: Record<string, Endpoint> = {
   "GET /fx/conversions": (account, { query }) => listConversions(account, query),
   "POST /webhooks/create": (account, { body }) => createSubscription(account, body),
   "GET /webhooks": (account, { query }) => account.page(account.books.list("subscription"), query),
-  "GET /webhooks/:id": (account, { id }) => found(account, "subscription", id),
+  "GET /webhooks/:id": (account, { id }) => account.find("subscription", id),
   "POST /webhooks/:id/update": (account, { id, body }) => moveSubscription(account, id, body),
   "POST /webhooks/:id/delete": (account, { id }) => deleteSubscription(account, id),
 };

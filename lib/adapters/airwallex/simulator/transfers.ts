@@ -2,11 +2,9 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { timeSchema } from "@/lib/adapters/airwallex/wire";
 import { DAY } from "@/lib/core/time";
-import { currencySchema } from "@/lib/core/money/currency";
-import { TRANSFER_METHODS } from "@/lib/payouts/bank";
 import { FAILURES } from "@/lib/payouts/decide/playbook";
 import { type Account, invalidField, major, readAmount, readBody, Refusal, wireTime } from "./account";
-import type { TransferRecord } from "./records";
+import { type TransferRecord, transferSchema } from "./records";
 
 const REQUEST_ID_REMEMBERED_MS = 7 * DAY;
 const DEFAULT_LIST_MS = 30 * DAY;
@@ -18,23 +16,6 @@ const SIMULATED_MOVES: Record<string, string[]> = {
   PAID: ["FAILED"],
 };
 
-const createSchema = z.object({
-  request_id: z.string().min(10).max(50),
-  beneficiary_id: z.string(),
-  transfer_amount: z.string(),
-  transfer_currency: currencySchema,
-  transfer_method: z.enum(TRANSFER_METHODS),
-  swift_charge_option: z.enum(["SHARED", "PAYER"]).optional(),
-  reason: z.string().min(1),
-  reference: z.string().min(1).max(140),
-});
-
-export function getTransfer({ books }: Account, id: string): TransferRecord {
-  const transfer = books.get("transfer", id);
-  if (!transfer) throw new Refusal(404, "not_found");
-  return transfer;
-}
-
 /** Puts a transfer in any status at all. CANCELLED returns the amount and keeps the fee. */
 export function setStatus(
   account: Account,
@@ -42,7 +23,7 @@ export function setStatus(
   status: string,
   failure?: TransferRecord["failure"],
 ): TransferRecord {
-  const before = getTransfer(account, id);
+  const before = account.find("transfer", id);
   const now = account.clock.now();
   const transfer = { ...before, status, updated_at: wireTime(now), failure: failure ?? before.failure };
   account.books.put("transfer", id, transfer);
@@ -62,7 +43,7 @@ export function payRefundsDue(account: Account): void {
 }
 
 export function createTransfer(account: Account, body: unknown): TransferRecord {
-  const order = readBody(createSchema, body);
+  const order = readBody(transferSchema, body);
   const { books, settings } = account;
   const now = account.clock.now();
   const [earlier] = books.list("transfer", { key: order.request_id, from: now - REQUEST_ID_REMEMBERED_MS });
@@ -100,10 +81,8 @@ export function createTransfer(account: Account, body: unknown): TransferRecord 
 export function listTransfers(account: Account, query: Record<string, string>): unknown {
   const defaultFrom = "page" in query ? 0 : account.clock.now() - DEFAULT_LIST_MS;
   const from = query.from_created_at ? readBody(timeSchema, query.from_created_at) : defaultFrom;
-  return account.page(
-    account.books.list("transfer", { key: query.request_id, owner: query.beneficiary_id, from }),
-    query,
-  );
+  const search = { key: query.request_id, owner: query.beneficiary_id, from };
+  return account.page(account.books.list("transfer", search), query);
 }
 
 export function cancelTransfer(account: Account, id: string): object {
@@ -121,13 +100,10 @@ export function simulateMove(account: Account, id: string, body: unknown): Trans
   const { next_status: next, failure_type: type = "OTHER" } = move;
   const failure = FAILURES.find((known) => known.type === type);
   if (!failure?.code) throw new Refusal(400, "bad_request");
-  if (!SIMULATED_MOVES[getTransfer(account, id).status]?.includes(next)) throw new Refusal(500, "operation_failed");
+  if (!SIMULATED_MOVES[account.find("transfer", id).status]?.includes(next)) throw new Refusal(500, "operation_failed");
   if (next !== "FAILED")
     return setStatus(account, id, next, next === "CANCELLED" ? { message: "simulation" } : undefined);
   // The sandbox gives this one type for every failure, so a client must go by the code.
-  return setStatus(account, id, next, {
-    code: failure.code,
-    message: failure.meaning,
-    details: { type: "INCORRECT_ROUTING" },
-  });
+  const details = { type: "INCORRECT_ROUTING" };
+  return setStatus(account, id, next, { code: failure.code, message: failure.meaning, details });
 }
