@@ -1,6 +1,6 @@
 import { tmpdir } from "node:os";
 import { describe, expect, test } from "vitest";
-import { type Command, createChildren } from "./children";
+import { type Command, Children } from "./children";
 import { createLane } from "./lane";
 
 const script = (source: string, limits: Partial<Command> = {}): Command => ({
@@ -18,7 +18,7 @@ describe("children", () => {
     { name: "a flood", command: script(`console.log("x".repeat(2000)); ${FOREVER}`), reason: "more than 1000 bytes" },
     { name: "a signal", command: script("process.kill(process.pid)"), reason: "SIGTERM" },
   ])("$name is cut short", async ({ command, reason }) => {
-    const run = await createChildren(tmpdir(), {}).run(command);
+    const run = await new Children({ cwd: tmpdir(), env: {} }).run(command);
     expect(run).toEqual({ state: "cut_short", reason: expect.stringContaining(reason) });
   });
 
@@ -27,17 +27,17 @@ describe("children", () => {
     { code: "EACCES", command: script("", { bin: import.meta.filename }) },
     { code: "ERR_INVALID_ARG_VALUE", command: script("secret\0") },
   ])("$code means it never started, and quotes no argument", async ({ code, command }) => {
-    const run = await createChildren(tmpdir(), {}).run(command);
+    const run = await new Children({ cwd: tmpdir(), env: {} }).run(command);
     expect(run).toEqual({ state: "not_started", reason: `could not be started (${code})` });
   });
 
   test("standard input is closed", async () => {
-    const run = await createChildren(tmpdir(), {}).run(script("console.log(fs.readFileSync(0).length)"));
+    const run = await new Children({ cwd: tmpdir(), env: {} }).run(script("console.log(fs.readFileSync(0).length)"));
     expect(run).toEqual({ state: "exited", exitCode: 0, stdout: "0\n" });
   });
 
   test("closing ends what runs and starts nothing more", async () => {
-    const children = createChildren(tmpdir(), {});
+    const children = new Children({ cwd: tmpdir(), env: {} });
     const running = children.run(script(FOREVER));
     await children.close();
     expect((await running).state).toBe("cut_short");

@@ -13,13 +13,6 @@ export type Run =
   | { state: "cut_short"; reason: string }
   | { state: "not_started"; reason: string };
 
-export interface Children {
-  /** Never rejects. */
-  run(command: Command): Promise<Run>;
-  /** Ends every child and refuses new ones. */
-  close(): Promise<void>;
-}
-
 /** Names only the code: Node's own message quotes the arguments, which hold the agent's headers. */
 function notStarted(error: unknown): Run {
   const code = error instanceof Error && "code" in error ? String(error.code) : "unknown error";
@@ -71,34 +64,36 @@ function watch(child: ChildProcess, { timeoutMs, maxOutputBytes }: Command): Run
 }
 
 /** Runs programs without a shell, in one folder, with exactly this environment. */
-export function createChildren(cwd: string, env: Record<string, string>): Children {
-  const running = new Set<Running>();
-  let closed = false;
+export class Children {
+  private readonly running = new Set<Running>();
+  private closed = false;
 
-  return {
-    async run(command) {
-      if (closed) return { state: "not_started", reason: "was not started, because Tripwire is stopping" };
-      let child: ChildProcess;
-      try {
-        child = spawn(command.bin, command.args, {
-          cwd,
-          env: env as NodeJS.ProcessEnv,
-          stdio: ["ignore", "pipe", "ignore"],
-          // In a group of its own, so that Ctrl-C lets the server finish a payment instead of cutting it off.
-          detached: process.platform !== "win32",
-        });
-      } catch (error) {
-        return notStarted(error);
-      }
-      const watched = watch(child, command);
-      running.add(watched);
-      return watched.done.finally(() => running.delete(watched));
-    },
+  constructor(private readonly place: { cwd: string; env: Record<string, string> }) {}
 
-    async close() {
-      closed = true;
-      for (const { stop } of running) stop("was ended because Tripwire is stopping");
-      await Promise.all([...running].map(({ done }) => done));
-    },
-  };
+  /** Never rejects. */
+  async run(command: Command): Promise<Run> {
+    if (this.closed) return { state: "not_started", reason: "was not started, because Tripwire is stopping" };
+    let child: ChildProcess;
+    try {
+      child = spawn(command.bin, command.args, {
+        cwd: this.place.cwd,
+        env: this.place.env as NodeJS.ProcessEnv,
+        stdio: ["ignore", "pipe", "ignore"],
+        // In a group of its own, so that Ctrl-C lets the server finish a payment instead of cutting it off.
+        detached: process.platform !== "win32",
+      });
+    } catch (error) {
+      return notStarted(error);
+    }
+    const watched = watch(child, command);
+    this.running.add(watched);
+    return watched.done.finally(() => this.running.delete(watched));
+  }
+
+  /** Ends every child and refuses new ones. */
+  async close(): Promise<void> {
+    this.closed = true;
+    for (const { stop } of this.running) stop("was ended because Tripwire is stopping");
+    await Promise.all([...this.running].map(({ done }) => done));
+  }
 }

@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from "@/lib/core/time";
-import { createChildren, type Run } from "./children";
+import { Children, type Run } from "./children";
 import { createLane, type Lane, type LaneLimits } from "./lane";
 import { type Answer, readAnswer } from "./reply";
 
@@ -54,7 +54,7 @@ export interface Cli {
 }
 
 export function createCli({ kpassBin, ksearchBin, cwd, env }: CliOptions): Cli {
-  const children = createChildren(cwd, { ...env, KPASS_NO_BROWSER: "1", KPASS_NO_UPDATE_CHECK: "1" });
+  const children = new Children({ cwd, env: { ...env, KPASS_NO_BROWSER: "1", KPASS_NO_UPDATE_CHECK: "1" } });
   const bins = { kpass: kpassBin, ksearch: ksearchBin };
   const lanes: Partial<Record<LaneName, Lane>> = {};
 
@@ -69,6 +69,6 @@ export function createCli({ kpassBin, ksearchBin, cwd, env }: CliOptions): Cli {
     json: async (program, lane, args, key) =>
       readAnswer(program, await run(program, lane, [...args, ...JSON_FLAGS[program]], key)),
     text: run,
-    close: children.close,
+    close: () => children.close(),
   };
 }

@@ -8,94 +8,77 @@ export interface Meaning {
   advice?: string;
 }
 
-const FUND = "Fund the wallet in the Kite Passport dashboard.";
-const ALLOWANCE = "Check the allowance in the Kite Passport dashboard.";
-const SIGN_IN = "Run `tripwire doctor`, which shows how to sign in and register.";
+const REFUSED: Meaning = { money: "refused" };
+const UNSURE: Meaning = { money: "unsure" };
+const IN_FLIGHT: Meaning = { money: "in_flight" };
 
-const MEANINGS: (Meaning & { codes: string[] })[] = [
-  { codes: ["payment_settled_unfulfilled"], money: "paid", advice: "The merchant was paid and delivered nothing." },
-  { codes: ["payment_not_settled"], money: "not_settled" },
-  { codes: ["payment_outcome_pending", "recurring_payment_unknown", "execute_in_progress"], money: "in_flight" },
-  {
-    codes: [
-      "bridge_failed",
-      "swap_failed",
-      "swap_slippage_realized",
-      "recurring_request_conflict",
-      "merchant_rejected",
-    ],
-    money: "unsure",
-  },
-  { codes: ["wallet_empty", "insufficient_balance"], money: "refused", advice: FUND },
-  { codes: ["not_authenticated"], money: "refused", advice: SIGN_IN },
-  { codes: ["amount_no_match"], money: "refused", advice: "The merchant's price changed after it was checked." },
-  {
-    codes: ["no_payment_requirement"],
-    money: "refused",
-    advice: "The merchant asked for no payment. Check the method.",
-  },
-  {
-    codes: ["payment_target_forbidden"],
-    money: "refused",
-    advice: "Kite pays only hosts in its own catalog, even with your approval. Ask Kite to add this one.",
-  },
-  {
-    codes: [
-      "allowance_unavailable",
-      "recurring_budget_exhausted",
-      "allowance_too_small",
-      "allowance_disabled",
-      "allowance_cancelled",
-    ],
-    money: "refused",
-    advice: ALLOWANCE,
-  },
-  {
-    codes: ["route_unavailable", "routing_cost_exceeded"],
-    money: "refused",
-    advice:
-      "The funds are not on the merchant's chain. Move them there, or let a step-up pay for bridging with KITE_ROUTING_USD.",
-  },
-  {
-    codes: [
-      "provider_unavailable",
-      "idempotency_key_required",
-      "merchant_unsupported",
-      "siwx_challenge_invalid",
-      "siwx_chain_unsupported",
-      "route_uneconomical",
-      "slippage_exceeded",
-      "unsupported_asset",
-      "session_rule_exceeded",
-      "session_total_exceeded",
-      "separate_session_used_up",
-      "session_asset_forbidden",
-      "session_endpoint_forbidden",
-      "merchant_not_allowed",
-      "payment_redirect_not_allowed",
-      "payment_cap_exceeded",
-      "session_forbidden",
-      "session_owner_forbidden",
-      "session_request_forbidden",
-    ],
-    money: "refused",
-  },
-];
+const refused = (advice: string): Meaning => ({ money: "refused", advice });
 
-const BY_CODE = new Map<string, Meaning>(
-  MEANINGS.flatMap(({ codes, ...meaning }) => codes.map((code) => [code, meaning] as const)),
+const FUND = refused("Fund the wallet in the Kite Passport dashboard.");
+const ALLOWANCE = refused("Check the allowance in the Kite Passport dashboard.");
+const SIGN_IN = refused("Run `tripwire doctor`, which shows how to sign in and register.");
+const NOT_IN_CATALOG = refused(
+  "Kite pays only hosts in its own catalog, even with your approval. Ask Kite to add this one.",
 );
+const OTHER_CHAIN = refused(
+  "The funds are not on the merchant's chain. Move them there, or let a step-up pay for bridging with KITE_ROUTING_USD.",
+);
+
+const BY_CODE = new Map<string, Meaning>([
+  ["payment_settled_unfulfilled", { money: "paid", advice: "The merchant was paid and delivered nothing." }],
+  ["payment_not_settled", { money: "not_settled" }],
+  ["payment_outcome_pending", IN_FLIGHT],
+  ["recurring_payment_unknown", IN_FLIGHT],
+  ["execute_in_progress", IN_FLIGHT],
+  ["bridge_failed", UNSURE],
+  ["swap_failed", UNSURE],
+  ["swap_slippage_realized", UNSURE],
+  ["recurring_request_conflict", UNSURE],
+  ["merchant_rejected", UNSURE],
+  ["wallet_empty", FUND],
+  ["insufficient_balance", FUND],
+  ["not_authenticated", SIGN_IN],
+  ["amount_no_match", refused("The merchant's price changed after it was checked.")],
+  ["no_payment_requirement", refused("The merchant asked for no payment. Check the method.")],
+  ["payment_target_forbidden", NOT_IN_CATALOG],
+  ["allowance_unavailable", ALLOWANCE],
+  ["recurring_budget_exhausted", ALLOWANCE],
+  ["allowance_too_small", ALLOWANCE],
+  ["allowance_disabled", ALLOWANCE],
+  ["allowance_cancelled", ALLOWANCE],
+  ["route_unavailable", OTHER_CHAIN],
+  ["routing_cost_exceeded", OTHER_CHAIN],
+  ["provider_unavailable", REFUSED],
+  ["idempotency_key_required", REFUSED],
+  ["merchant_unsupported", REFUSED],
+  ["siwx_challenge_invalid", REFUSED],
+  ["siwx_chain_unsupported", REFUSED],
+  ["route_uneconomical", REFUSED],
+  ["slippage_exceeded", REFUSED],
+  ["unsupported_asset", REFUSED],
+  ["session_rule_exceeded", REFUSED],
+  ["session_total_exceeded", REFUSED],
+  ["separate_session_used_up", REFUSED],
+  ["session_asset_forbidden", REFUSED],
+  ["session_endpoint_forbidden", REFUSED],
+  ["merchant_not_allowed", REFUSED],
+  ["payment_redirect_not_allowed", REFUSED],
+  ["payment_cap_exceeded", REFUSED],
+  ["session_forbidden", REFUSED],
+  ["session_owner_forbidden", REFUSED],
+  ["session_request_forbidden", REFUSED],
+]);
 
 /** Usage, sign-in, not found, rate limit, and policy or funds: all of them stop a call before money moves. */
 const BY_EXIT = new Map<number, Meaning>([
-  [2, { money: "refused" }],
-  [3, { money: "refused", advice: SIGN_IN }],
-  [4, { money: "refused" }],
-  [5, { money: "refused", advice: "Kite is limiting the rate of calls. Try again in 30 seconds." }],
-  [6, { money: "refused" }],
+  [2, REFUSED],
+  [3, SIGN_IN],
+  [4, REFUSED],
+  [5, refused("Kite is limiting the rate of calls. Try again in 30 seconds.")],
+  [6, REFUSED],
 ]);
 
 /** The exit code counts only when there is no error code, as exit 7 can be unpaid and exit 1 can be paid. */
 export function meaningOf(errorCode: string | undefined, exitCode: number): Meaning {
-  return (errorCode ? BY_CODE.get(errorCode) : BY_EXIT.get(exitCode)) ?? { money: "in_flight" };
+  return (errorCode ? BY_CODE.get(errorCode) : BY_EXIT.get(exitCode)) ?? IN_FLIGHT;
 }

@@ -41,10 +41,8 @@ function asChecked(request: MerchantRequest): MerchantRequest {
 const MAX_BODY_BYTES = 100 * KB;
 
 /** kpass takes a body only as JSON on its command line. */
-export async function bodyArgument({
-  body,
-  content,
-}: MerchantRequest): Promise<{ json?: string } | { problem: string }> {
+export async function bodyArgument(request: MerchantRequest): Promise<{ json?: string } | { problem: string }> {
+  const { body, content } = request;
   if (!content) return { json: body === undefined ? undefined : JSON.stringify(body) };
   const json = content.bytes <= MAX_BODY_BYTES ? await text(Readable.from(content.read())) : undefined;
   if (jsonOrUndefined(json) !== undefined) return { json };

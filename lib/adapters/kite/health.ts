@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isoTime } from "@/lib/core/time";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
-import { fail, type Finding, type HealthCheck, ok, warn } from "@/lib/system/health";
+import { fail, type Finding, type HealthCheck, named, ok, warn } from "@/lib/system/health";
 import type { Cli } from "./cli";
 import type { PayFrom } from "./execute-request";
 import { canPinPrice } from "./rail";
@@ -24,21 +24,16 @@ const allowanceSchema = z.object({
   left: maybe(dollars),
   reset_at: message,
 });
-const balanceSchema = z.object({
-  total_usd_approx: dollars,
-  assets: maybe(z.array(z.object({ partial: flag }))),
-});
+const balanceSchema = z.object({ total_usd_approx: dollars, assets: maybe(z.array(z.object({ partial: flag }))) });
 
 async function version(cli: Cli, program: "kpass" | "ksearch"): Promise<Finding> {
   const run = await cli.text(program, "health", ["--version"]);
   const found = run.state === "exited" && run.exitCode === 0 ? /\d+\.\d+\.\d+/.exec(run.stdout)?.[0] : undefined;
   if (found === undefined) {
-    return {
-      // Without ksearch, payments still work: new payees just count as unlisted.
-      state: program === "kpass" ? "fail" : "warn",
-      detail: `${program} ${run.state === "exited" ? "printed no version" : run.reason}`,
-      fix: `${INSTALL}, then set ${program.toUpperCase()}_BIN to the full path of ~/.kpass/bin/${program}`,
-    };
+    const fix = `${INSTALL}, then set ${program.toUpperCase()}_BIN to the full path of ~/.kpass/bin/${program}`;
+    // Without ksearch, payments still work: new payees just count as unlisted.
+    const report = program === "kpass" ? fail : warn;
+    return report(`${program} ${run.state === "exited" ? "printed no version" : run.reason}`, fix);
   }
   if (program === "kpass" && found.localeCompare(OLDEST_KPASS, "en", { numeric: true }) < 0) {
     return fail(`version ${found} is older than ${OLDEST_KPASS}`, INSTALL);
@@ -115,32 +110,20 @@ async function pinning(cli: Cli): Promise<Finding> {
   return warn("no --amount, so a raised price shows only after paying", INSTALL);
 }
 
-async function named(checks: Record<string, Promise<Finding>>): Promise<HealthCheck[]> {
-  return Promise.all(Object.entries(checks).map(async ([name, finding]) => ({ name, ...(await finding) })));
-}
-
 /** Read-only. Stops at a fault that would fail every later check too, so that one cause makes one line. */
 export async function checkKite(
   cli: Cli,
   { cwd, payFrom }: { cwd: string; payFrom: PayFrom },
   policyAllowanceMicros?: Micros,
 ): Promise<HealthCheck[]> {
-  const stages = [
-    () => named({ kpass: version(cli, "kpass"), ksearch: version(cli, "ksearch") }),
-    () => named({ "Kite account": account(cli, cwd) }),
-    () =>
-      named({
-        ...(payFrom.kind === "session"
-          ? { "Kite session": session(cli, payFrom.sessionId) }
-          : { "Kite allowance": allowance(cli, policyAllowanceMicros) }),
-        "Kite wallet": wallet(cli),
-        "Kite network": network(cli),
-        "Price pinning": pinning(cli),
-      }),
-  ];
-  const checks: HealthCheck[] = [];
-  for (const stage of stages) {
-    if (!checks.some(({ state }) => state === "fail")) checks.push(...(await stage()));
-  }
-  return checks;
+  const programs = await named({ kpass: version(cli, "kpass"), ksearch: version(cli, "ksearch") });
+  if (programs.some(({ state }) => state === "fail")) return programs;
+  const signIn = { name: "Kite account", ...(await account(cli, cwd)) };
+  if (signIn.state === "fail") return [...programs, signIn];
+  const payer =
+    payFrom.kind === "session"
+      ? named({ "Kite session": session(cli, payFrom.sessionId) })
+      : named({ "Kite allowance": allowance(cli, policyAllowanceMicros) });
+  const rest = named({ "Kite wallet": wallet(cli), "Kite network": network(cli), "Price pinning": pinning(cli) });
+  return [...programs, signIn, ...(await Promise.all([payer, rest])).flat()];
 }

@@ -40,11 +40,9 @@ type Fields = z.output<typeof executeSchema>;
 
 /** Kite passes on neither the merchant's headers nor, after a failure, its status. */
 function responseOf({ x402, merchant_body }: Fields, status = BAD_GATEWAY): MerchantResponse | undefined {
-  const typed = (body: Buffer, type: string): MerchantResponse => ({
-    status,
-    headers: { "content-type": type },
-    body: [body],
-  });
+  function typed(body: Buffer, type: string): MerchantResponse {
+    return { status, headers: { "content-type": type }, body: [body] };
+  }
   if (x402?.response_body_base64) {
     return typed(Buffer.from(x402.response_body_base64, "base64"), "application/octet-stream");
   }
@@ -84,15 +82,10 @@ function ofSuccess(fields: Fields, evidence: RailEvidence, sessionId: string | u
     sessionId === undefined
       ? (fields.source ?? "allowance") !== "allowance"
       : fields.source === "allowance" || (fields.session_id ?? sessionId) !== sessionId;
-  if (!otherPayer) return { ...known, state: "paid", amountMicros };
-  return {
-    ...known,
-    state: "paid",
-    amountMicros,
-    sessionId: fields.session_id,
-    errorCode: "unexpected_payer",
-    error: "Kite paid, but not from the allowance or session that Tripwire named. Check Kite's Activity page.",
-  };
+  const paid = { ...known, state: "paid", amountMicros } as const;
+  if (!otherPayer) return paid;
+  const error = "Kite paid, but not from the allowance or session that Tripwire named. Check Kite's Activity page.";
+  return { ...paid, sessionId: fields.session_id, errorCode: "unexpected_payer", error };
 }
 
 function refusal(evidence: RailEvidence, attempt: Attempt): RailOutcome {

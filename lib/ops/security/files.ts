@@ -4,25 +4,19 @@ import { isAbsolute, join, relative } from "node:path";
 import type { Config } from "@/lib/config/config";
 import { railKeyFiles } from "@/lib/config/rails";
 import { findRootSecret, secretFileIn } from "@/lib/runtime/secret";
-import type { HealthCheck } from "@/lib/system/health";
-import { verdict } from "./verdict";
+import { ok } from "@/lib/system/health";
+import { type Findings, verdict } from "./verdict";
 
 const GROUP_AND_OTHERS = 0o077;
 const HARDEN = "Run tripwire security-check --harden";
+const REPLACE = "Replace the secret, then remove it from the repository";
 
 function privatePaths(config: Config): string[] {
   const { environment, dataDir, database } = config;
-  const { cwd } = environment;
+  const settings = [".env", ".kite-passport"].map((name) => join(environment.cwd, name));
+  const keys = [secretFileIn(dataDir), ...railKeyFiles(config).map(({ name }) => join(dataDir, name))];
   const stored = database.kind === "file" ? ["", "-wal", "-shm", ".head"].map((suffix) => database.path + suffix) : [];
-  const paths = [
-    join(cwd, ".env"),
-    join(cwd, ".kite-passport"),
-    dataDir,
-    secretFileIn(dataDir),
-    ...railKeyFiles(config).map(({ name }) => join(dataDir, name)),
-    ...stored,
-  ];
-  return paths.filter((path) => existsSync(path));
+  return [...settings, dataDir, ...keys, ...stored].filter((path) => existsSync(path));
 }
 
 function exposedPaths(config: Config): string[] {
@@ -49,24 +43,18 @@ function trackedFilesWithSecrets(config: Config): string[] {
   return status === 0 ? stdout.trim().split("\n") : [];
 }
 
-export function checkFiles(config: Config): HealthCheck[] {
+export function checkFiles(config: Config): Findings {
   const exposed = exposedPaths(config).map((path) => `${path} is open to other users`);
-  const permissions = verdict("Permissions", exposed, "settings, secret, wallet and database are private", HARDEN);
-  if (git(config, ["rev-parse", "--git-dir"]).status !== 0) {
-    return [permissions, { name: "Git", state: "ok", detail: "not checked: git finds no repository here" }];
-  }
+  const Permissions = verdict(exposed, "settings, secret, wallet and database are private", HARDEN);
+  if (git(config, ["rev-parse", "--git-dir"]).status !== 0)
+    return { Permissions, Git: ok("not checked: git finds no repository here") };
   const unignored = unignoredPaths(config).map((path) => `${path} is not ignored`);
   const leaks = trackedFilesWithSecrets(config).map((path) => `${path} holds a secret that is in use`);
-  return [
-    permissions,
-    verdict("Git ignore", unignored, "git ignores every private file", HARDEN),
-    verdict(
-      "Tracked secrets",
-      leaks,
-      "no tracked file holds a secret that is in use",
-      "Replace the secret, then remove it from the repository",
-    ),
-  ];
+  return {
+    Permissions,
+    "Git ignore": verdict(unignored, "git ignores every private file", HARDEN),
+    "Tracked secrets": verdict(leaks, "no tracked file holds a secret that is in use", REPLACE),
+  };
 }
 
 /** Mends only what cannot lock the owner out or change a payment. Returns what it did. */

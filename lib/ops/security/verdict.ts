@@ -1,9 +1,9 @@
-import type { HealthCheck } from "@/lib/system/health";
+import { fail, type Finding, ok } from "@/lib/system/health";
+
+export type Findings = Record<string, Finding>;
 
 /** Fails if any of `faults` is a sentence. */
-export function verdict(name: string, faults: (string | false | undefined)[], fine: string, fix: string): HealthCheck {
+export function verdict(faults: (string | false | undefined)[], fine: string, fix: string): Finding {
   const found = faults.filter(Boolean);
-  return found.length === 0
-    ? { name, state: "ok", detail: fine }
-    : { name, state: "fail", detail: found.join("; "), fix };
+  return found.length === 0 ? ok(fine) : fail(found.join("; "), fix);
 }
