@@ -6,7 +6,7 @@ import type { Cli } from "@/lib/adapters/kite/cli";
 import { readAnswer as readKpass } from "@/lib/adapters/kite/reply";
 import { readAnswer } from "@/lib/adapters/models/ask";
 import { openAi } from "@/lib/adapters/models/protocols/openai";
-import { parseEvaluation, replyFor } from "@/lib/adapters/reppo/evaluation";
+import { evaluationSchema, replyFor } from "@/lib/adapters/reppo/evaluation";
 import { readPaidReply } from "@/lib/adapters/x402/paid-reply";
 import { jsonOrUndefined } from "@/lib/core/json";
 import { sanitizeBody } from "@/lib/screening/sanitize";
@@ -27,7 +27,7 @@ test("a model's damaged refusal is never read as a pass", () => {
 test("the panel's damaged referral is never a pass, and its cost is an amount", () => {
   const result = { route: "review", decision: "accept", confidence: "high", reason: "Odd.", rubric_scores: { a: 1 } };
   return fuzz(damagedJson({ id: "e", status: "COMPLETED", route: "review", creditsCharged: 1, result }), (text) => {
-    const evaluation = parseEvaluation(text);
+    const evaluation = evaluationSchema.safeParse(jsonOrUndefined(text)).data;
     const reply = evaluation && replyFor(evaluation, "a secret");
     if (reply?.state !== "decided") return;
     expect([reply.verdict.outcome, isAmount(reply.verdict.costMicros)]).toEqual(["escalate", true]);

@@ -26,7 +26,7 @@ export async function connectLivePorts(store: OpenStore): Promise<LivePorts> {
   if (connected?.directory) ports.directory = connected.directory;
   if (serv) ports.checker = createTaskChecker(serv);
   if (serv && config.secondOpinionMicros) ports.passageJudge = createPassageJudge(serv, config.secondOpinionMicros);
-  if (privatePanel) ports.panel = createPrivatePanel({ members: privatePanel });
+  if (privatePanel) ports.panel = createPrivatePanel(privatePanel);
   else if (reppo) ports.panel = createReppoPanel(reppo);
   Object.assign(ports, await connectAlerts(store, merchants));
   return { ports, close: async () => void (await Promise.all([connected?.close?.(), merchants.close()])) };

@@ -56,12 +56,8 @@ export function readAnswer<Value>(
 /** Asks any model one question, and holds its answer to the schema. */
 export async function ask<Value>(endpoint: ModelEndpoint, question: Question<Value>): Promise<Answer<Value>> {
   const { name, user, schema, ...prompt } = question;
-  const answerShape = { name, schema: wireSchema(schema) };
-  const { outcome, evidence } = await complete(
-    endpoint,
-    { ...prompt, task: user, tools: [], exchanges: [], answerShape },
-    1,
-  );
+  const asked = { ...prompt, task: user, tools: [], exchanges: [], answerShape: { name, schema: wireSchema(schema) } };
+  const { outcome, evidence } = await complete(endpoint, asked, 1);
   const reading = "fault" in outcome ? outcome : readAnswer(endpoint, outcome, schema);
   const fault = "fault" in reading ? reading.fault : undefined;
   const cost = {

@@ -7,15 +7,17 @@ import { SECOND } from "@/lib/core/time";
 import { linklessLine } from "./chat-text";
 import { LOOPBACK } from "./webhook";
 
+const TIMEOUT_MS = 10 * SECOND;
+const HEADERS = { "Auto-Submitted": "auto-generated" };
+
 export interface MailOptions {
   /** `smtp://` or `smtps://`, with the user name and password in it. */
   url: string;
   from: string;
   publicUrl: string;
-  timeoutMs?: number;
 }
 
-export function createMailer({ url, from, publicUrl, timeoutMs = 10 * SECOND }: MailOptions): Mailer {
+export function createMailer({ url, from, publicUrl }: MailOptions): Mailer {
   const { protocol, hostname, port, username, password } = new URL(url);
   const pass = decodeURIComponent(password);
   const secure = protocol === "smtps:";
@@ -28,9 +30,9 @@ export function createMailer({ url, from, publicUrl, timeoutMs = 10 * SECOND }: 
     requireTLS: !isLocal,
     ignoreTLS: isLocal,
     auth: username ? { user: decodeURIComponent(username), pass } : undefined,
-    connectionTimeout: timeoutMs,
-    greetingTimeout: timeoutMs,
-    socketTimeout: timeoutMs,
+    connectionTimeout: TIMEOUT_MS,
+    greetingTimeout: TIMEOUT_MS,
+    socketTimeout: TIMEOUT_MS,
   });
   return {
     async send({ kind, text, path = "/" }, to) {
@@ -40,21 +42,12 @@ export function createMailer({ url, from, publicUrl, timeoutMs = 10 * SECOND }: 
         `Choose your alerts: ${publicUrl}/settings`,
       ];
       const subject = `Tripwire: ${describeKind(kind).title}`;
-      try {
-        await transport.sendMail({
-          from,
-          to,
-          subject,
-          text: lines.join("\n\n"),
-          headers: { "Auto-Submitted": "auto-generated" },
+      await transport
+        .sendMail({ from, to, subject, text: lines.join("\n\n"), headers: HEADERS })
+        .catch((error: unknown) => {
+          const problem = `The mail server did not take it (${quoteService(messageOf(error), pass)}).`;
+          throw new TripwireError("unavailable", `${problem} Check the address and NOTIFY_SMTP_URL.`);
         });
-      } catch (error) {
-        const why = quoteService(messageOf(error), pass);
-        throw new TripwireError(
-          "unavailable",
-          `The mail server did not take it (${why}). Check the address and NOTIFY_SMTP_URL.`,
-        );
-      }
     },
   };
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { type CallResult, callService, quoteService } from "@/lib/adapters/service-call";
-import { jsonOrUndefined } from "@/lib/core/json";
+import { type CallResult, callService, quoteService, type ServiceReply } from "@/lib/adapters/service-call";
 
 export interface ReppoOptions {
   baseUrl: string;
@@ -33,7 +32,7 @@ export function callReppo(options: ReppoOptions, path: string, body?: object): P
 }
 
 /** The text of a JSON error reply. An unknown path answers in HTML and has none. */
-export function errorOf(text: string, { secret }: ReppoOptions): string | undefined {
-  const error = z.object({ error: z.string() }).safeParse(jsonOrUndefined(text)).data?.error;
+export function errorOf({ json }: ServiceReply, { secret }: ReppoOptions): string | undefined {
+  const error = z.object({ error: z.string() }).safeParse(json).data?.error;
   return error && quoteService(error, secret);
 }

@@ -1,7 +1,6 @@
 import { z } from "zod";
+import { noVerdict } from "@/lib/adapters/models/checks/payment-brief";
 import { quoteService } from "@/lib/adapters/service-call";
-import { jsonOrUndefined } from "@/lib/core/json";
-import type { Micros } from "@/lib/core/money/usd";
 import type { Outcome } from "@/lib/ladder/codes";
 import type { PanelReply } from "@/lib/payments/ports";
 import { CREDITS_PER_EVALUATION, MICROS_PER_CREDIT } from "./api";
@@ -9,7 +8,7 @@ import { CREDITS_PER_EVALUATION, MICROS_PER_CREDIT } from "./api";
 const MAX_REASON = 800;
 const MAX_RUBRIC_ENTRIES = 12;
 
-const evaluationSchema = z.object({
+export const evaluationSchema = z.object({
   id: z.string().min(1).max(200),
   status: z.string(),
   route: z.unknown().optional(),
@@ -29,18 +28,6 @@ const resultSchema = z.object({
 
 type Evaluation = z.output<typeof evaluationSchema>;
 type Result = z.output<typeof resultSchema>;
-
-export function parseEvaluation(text: string): Evaluation | undefined {
-  return evaluationSchema.safeParse(jsonOrUndefined(text)).data;
-}
-
-/** The owner decides, and neither the payee's record nor the panel's is touched. */
-export function noVerdict(reason: string, costMicros: Micros, detail: Record<string, unknown>): PanelReply {
-  return {
-    state: "decided",
-    verdict: { outcome: "escalate", reasons: [reason], costMicros, detail, signal: "none", judged: false },
-  };
-}
 
 function outcomeOf({ route, decision, confidence }: Result): Outcome {
   if (route === "block") return "block";

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { plural } from "@/lib/core/text";
-import { jsonOrUndefined } from "@/lib/core/json";
 import { fail, type Finding, type HealthCheck, ok } from "@/lib/system/health";
 import { callReppo, CREDITS_PER_EVALUATION, errorOf, evaluationsPath, type ReppoOptions, secretSetting } from "./api";
 
@@ -25,10 +24,10 @@ async function examine(options: ReppoOptions): Promise<Finding> {
   if (reply.status === 401) {
     return fail("The credential was refused.", `Correct ${secretSetting(options)}.`);
   }
-  if (isAccount && reply.status === 404 && errorOf(reply.text, options)) {
+  if (isAccount && reply.status === 404 && errorOf(reply, options)) {
     return ok(`The key is accepted. ${PUBLIC_NOTE}`);
   }
-  const credits = z.object({ balance: z.number().min(0) }).safeParse(jsonOrUndefined(reply.text)).data?.balance;
+  const credits = z.object({ balance: z.number().min(0) }).safeParse(reply.json).data?.balance;
   if (reply.status === 200 && credits !== undefined) return judgeBalance(credits);
   return unreachable(`Reppo gave an unexpected answer (HTTP ${reply.status}).`);
 }

@@ -1,4 +1,4 @@
-import { PANEL_QUESTIONS, paymentBrief } from "@/lib/adapters/models/checks/payment-brief";
+import { noVerdict, PANEL_QUESTIONS, paymentBrief } from "@/lib/adapters/models/checks/payment-brief";
 import type { ServiceReply } from "@/lib/adapters/service-call";
 import { SECOND } from "@/lib/core/time";
 import type { CheckSubject, Panel, PanelReply } from "@/lib/payments/ports";
@@ -12,7 +12,7 @@ import {
   type ReppoOptions,
   secretSetting,
 } from "./api";
-import { noVerdict, parseEvaluation, replyFor } from "./evaluation";
+import { evaluationSchema, replyFor } from "./evaluation";
 
 const PRICE_MICROS = CREDITS_PER_EVALUATION * MICROS_PER_CREDIT;
 /** Under Reppo's 50 KB, with room for the questions. */
@@ -39,10 +39,11 @@ function publicInput(subject: CheckSubject): string {
   ].join("\n");
 }
 
-function refusal({ status, text }: ServiceReply, options: ReppoOptions): string {
+function refusal(reply: ServiceReply, options: ReppoOptions): string {
+  const { status } = reply;
   if (status === 401) return `Reppo refused the credential (HTTP 401). Correct ${secretSetting(options)}.`;
   if (status === 402) return "Reppo has too few credits for an evaluation (HTTP 402). Buy more.";
-  const why = errorOf(text, options);
+  const why = errorOf(reply, options);
   return `Reppo answered HTTP ${status}${why ? `: ${why}` : "."}`;
 }
 
@@ -52,10 +53,9 @@ async function submit(options: ReppoOptions, subject: CheckSubject): Promise<Pan
   const maybeCharged = (reason: string): PanelReply => noVerdict(reason, PRICE_MICROS, { costUncertain: true });
   if ("fault" in reply) return maybeCharged(`Reppo ${reply.reason}.`);
 
-  const evaluation = parseEvaluation(reply.text);
-  const accepted = reply.status >= 200 && reply.status < 300;
-  if (evaluation && (accepted || evaluation.status === "FAILED")) return replyFor(evaluation, options.secret);
-  if (accepted) return maybeCharged("Reppo took the submission, but its reply could not be read.");
+  const evaluation = evaluationSchema.safeParse(reply.json).data;
+  if (evaluation && (reply.ok || evaluation.status === "FAILED")) return replyFor(evaluation, options.secret);
+  if (reply.ok) return maybeCharged("Reppo took the submission, but its reply could not be read.");
   return reply.status >= 500 ? maybeCharged(refusal(reply, options)) : noVerdict(refusal(reply, options), 0, {});
 }
 
@@ -66,7 +66,7 @@ async function poll(options: ReppoOptions, evaluationId: string): Promise<PanelR
   if ([401, 403, 404].includes(reply.status)) {
     return noVerdict(refusal(reply, options), PRICE_MICROS, { evalId: evaluationId, costUncertain: true });
   }
-  const evaluation = reply.status === 200 ? parseEvaluation(reply.text) : undefined;
+  const evaluation = reply.status === 200 ? evaluationSchema.safeParse(reply.json).data : undefined;
   return evaluation?.id === evaluationId ? replyFor(evaluation, options.secret) : pending;
 }
 

@@ -54,7 +54,7 @@ const SERVICES: Service[] = [
     name: "Panel",
     settings: /\b(REPPO_|TRIPWIRE_PANEL)/,
     check(config) {
-      if (config.privatePanel) return checkPrivatePanelHealth({ members: config.privatePanel });
+      if (config.privatePanel) return checkPrivatePanelHealth(config.privatePanel);
       if (config.reppo) return checkReppoHealth(config.reppo);
       return notSetUp(config, "Panel", "tier 2 comes to you", "Set REPPO_API_KEY or TRIPWIRE_PANEL");
     },

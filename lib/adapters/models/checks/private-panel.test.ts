@@ -29,13 +29,13 @@ test.each<[ServScene, ServScene, string, string, boolean]>([
 ])("%j and %j give %s", async (first, second, outcome, signal, judged) => {
   hosted.always(first);
   local.always(second);
-  const reply = await createPrivatePanel({ members }).submit(checkSubject());
+  const reply = await createPrivatePanel(members).submit(checkSubject());
   expect(reply).toMatchObject({ state: "decided", verdict: { outcome, signal, judged } });
 });
 
 test("says who voted and who stayed silent, and sends each key to its own endpoint", async () => {
   local.always("hang");
-  const panel = createPrivatePanel({ members: [hosted.endpoint, { ...local.endpoint, timeoutMs: 100 }] });
+  const panel = createPrivatePanel([hosted.endpoint, { ...local.endpoint, timeoutMs: 100 }]);
   const votes = [
     { model: "large", vote: "pass", answers: sound },
     { model: "small", vote: "no_answer" },
@@ -49,7 +49,7 @@ test("a hosted model counts against the check budget, at its own price or a usua
   const costOf = (variables: Record<string, string>) => {
     const problems: string[] = [];
     const { privatePanel = [] } = readChecksConfig(variables, problems);
-    return problems[0] ?? createPrivatePanel({ members: privatePanel }).expectedCostMicros;
+    return problems[0] ?? createPrivatePanel(privatePanel).expectedCostMicros;
   };
   const TRIPWIRE_PANEL = "large@https://models.example,ollama=small@http://localhost:11434";
   expect(costOf({ TRIPWIRE_PANEL })).toBe(1000 * 1 + 300 * 6);
@@ -61,24 +61,26 @@ test("a hosted model counts against the check budget, at its own price or a usua
 test("a vote that timed out, or came without its usage, is not taken for free", async () => {
   local.always("hang");
   const silent = { ...local.endpoint, priceIn: 1, priceOut: 0, timeoutMs: 100 };
-  const reply = await createPrivatePanel({ members: [silent, { ...hosted.endpoint, priceIn: 1, priceOut: 0 }] }).submit(
+  const reply = await createPrivatePanel([silent, { ...hosted.endpoint, priceIn: 1, priceOut: 0 }]).submit(
     checkSubject(),
   );
   expect(reply).toMatchObject({ verdict: { costMicros: 2000 } });
 });
 
 test("a review left open by another panel goes to the owner", async () => {
-  expect(await createPrivatePanel({ members }).poll("c123")).toMatchObject({ verdict: { outcome: "escalate" } });
+  expect(await createPrivatePanel(members).poll("c123")).toMatchObject({ verdict: { outcome: "escalate" } });
 });
 
 test("one model is not a panel", () => {
-  expect(() => createPrivatePanel({ members: [hosted.endpoint] })).toThrow(/two or more/);
+  expect(() => createPrivatePanel([hosted.endpoint])).toThrow(/two or more/);
 });
 
 test("health names a missing model and a member that sits twice", async () => {
-  const checks = await checkPrivatePanelHealth({
-    members: [hosted.endpoint, hosted.endpoint, { ...local.endpoint, model: "absent" }],
-  });
+  const checks = await checkPrivatePanelHealth([
+    hosted.endpoint,
+    hosted.endpoint,
+    { ...local.endpoint, model: "absent" },
+  ]);
   expect(checks.map(({ state }) => state)).toEqual(["ok", "ok", "fail", "warn"]);
   expect(checks[2]!.fix).toBe("ollama pull absent");
 });

@@ -33,6 +33,7 @@ const answerSchema = z.strictObject({
   reasons: z.array(z.string()).max(4),
 });
 
+const QUESTION = { name: "payment_check", system: SYSTEM_PROMPT, schema: answerSchema, maxTokens: 2000 };
 const TYPICAL_TOKENS = { input: 1000, output: 200 };
 
 /** Tier 1, on any model. */
@@ -44,14 +45,8 @@ export function createTaskChecker(endpoint: ModelEndpoint): TaskChecker {
     mode: "live",
     expectedCostMicros,
     async check(subject) {
-      const answer = await ask(endpoint, {
-        name: "payment_check",
-        system: SYSTEM_PROMPT,
-        user: paymentBrief(subject, redactSecrets),
-        schema: answerSchema,
-        maxTokens: 2000,
-        shadowHint: SHADOW_HINT,
-      });
+      const user = paymentBrief(subject, redactSecrets);
+      const answer = await ask(endpoint, { ...QUESTION, user, shadowHint: SHADOW_HINT });
       const { costUncertain } = answer;
       const costMicros = costUncertain ? expectedCostMicros : answer.costMicros;
       const evidence = { ...answer.evidence, ...(costUncertain && { costUncertain }) };
