@@ -2,14 +2,9 @@
 import { print } from "@/lib/cli/output";
 import { DEFAULT_SEED, replay } from "@/lib/demo/replay/replay";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
-import { replayMocks } from "@/lib/demo/replay/in-force";
 
 for (let seed = DEFAULT_SEED + 1; seed <= DEFAULT_SEED + 20; seed++) {
-  const { withCalibration: on, withoutCalibration: off } = await replay({
-    policy: demoPolicy(),
-    seed,
-    mocks: replayMocks,
-  });
+  const { withCalibration: on, withoutCalibration: off } = await replay({ policy: demoPolicy(), seed });
   const [badPaid, goodBlocked] = [on.badPaid + off.badPaid, on.goodBlocked + off.goodBlocked];
   print(
     `Seed ${seed}: ${badPaid} bad paid, ${on.badByRung[3]?.reached} reached the owner, ${goodBlocked} good blocked, ${on.interruptions} interruptions against ${off.interruptions}`,

@@ -5,12 +5,10 @@ const LIVE_COST_USD = 0.0008;
 
 function judge(subject: CheckSubject): Verdict {
   const fit = taskFit(subject);
-  const doubts = [
-    ...(fit === 0 ? ["Nothing in the purchase's description matches the task."] : []),
-    ...(subject.flags.some(({ code }) => code === "injected_instructions")
-      ? ["The vendor's text gives instructions."]
-      : []),
-  ];
+  const doubts: string[] = [];
+  if (fit === 0) doubts.push("Nothing in the purchase's description matches the task.");
+  if (subject.flags.some(({ code }) => code === "injected_instructions"))
+    doubts.push("The vendor's text gives instructions.");
   return {
     outcome: doubts.length > 0 ? "escalate" : "pass",
     reasons: doubts.length > 0 ? doubts : ["The purchase's description matches the task."],

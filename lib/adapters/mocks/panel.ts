@@ -6,12 +6,10 @@ import { taskFit } from "./task-fit";
 const LIVE_COST_USD = 0.22;
 const STRANGER_LIMIT = usd(20);
 
-export interface MockPanelOptions {
-  /** Lets a caller send some sound payments to review, as a real panel does. */
-  refersAnyway?: (subject: CheckSubject) => boolean;
-}
+/** Lets a caller send some sound payments to review, as a real panel does. */
+type Referral = (subject: CheckSubject) => boolean;
 
-function judge(subject: CheckSubject, { refersAnyway }: MockPanelOptions): PanelVerdict {
+function judge(subject: CheckSubject, refersAnyway?: Referral): PanelVerdict {
   const codes = new Set(subject.flags.map(({ code }) => code));
   const offTask = taskFit(subject) === 0;
   const doubts = [...codes].flatMap((code) => (code && meaningOf(code).doubt) ?? []);
@@ -20,12 +18,9 @@ function judge(subject: CheckSubject, { refersAnyway }: MockPanelOptions): Panel
     doubts.push("It is a large first payment to an unknown vendor.");
   if (doubts.length === 0 && refersAnyway?.(subject)) doubts.push("The evaluators did not agree.");
 
-  const verdict = (route: string, fields: Pick<PanelVerdict, "outcome" | "signal" | "reasons">): PanelVerdict => ({
-    ...fields,
-    judged: true,
-    costMicros: 0,
-    detail: { route, liveCostUsd: LIVE_COST_USD },
-  });
+  function verdict(route: string, fields: Pick<PanelVerdict, "outcome" | "signal" | "reasons">): PanelVerdict {
+    return { ...fields, judged: true, costMicros: 0, detail: { route, liveCostUsd: LIVE_COST_USD } };
+  }
   if (offTask && codes.has("lookalike_payee"))
     return verdict("block", { outcome: "block", signal: "incident", reasons: doubts });
   if (doubts.length > 0) return verdict("review", { outcome: "escalate", signal: "none", reasons: doubts });
@@ -33,14 +28,14 @@ function judge(subject: CheckSubject, { refersAnyway }: MockPanelOptions): Panel
 }
 
 /** A mock of the panel, which weighs the flags that the lower rungs raised. It answers at once. */
-export function createMockPanel(options: MockPanelOptions = {}): Panel {
+export function createMockPanel(refersAnyway?: Referral): Panel {
   return {
     name: "Rule-based panel",
     mode: "mock",
     expectedCostMicros: 0,
     pollIntervalMs: 1000,
     deadlineMs: 0,
-    submit: async (subject) => ({ state: "decided", verdict: judge(subject, options) }),
+    submit: async (subject) => ({ state: "decided", verdict: judge(subject, refersAnyway) }),
     poll: async (evaluationId) => ({ state: "pending", evaluationId }),
   };
 }

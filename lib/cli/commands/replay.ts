@@ -10,7 +10,6 @@ import { parsePolicy, type Policy } from "@/lib/ladder/policy";
 import { formatUsd, usd } from "@/lib/core/money/usd";
 import { readPolicyFile } from "@/lib/policy/file";
 import { newestVersion, yieldsToFile } from "@/lib/policy/versions";
-import { replayMocks } from "@/lib/demo/replay/in-force";
 import { withStore } from "@/lib/runtime/store";
 
 interface Options extends ReportOptions {
@@ -110,7 +109,6 @@ async function run(options: Options): Promise<void> {
     replayAll({
       policy,
       seed: options.seed,
-      mocks: replayMocks,
       onPayment: () => show(`${++played} payments replayed`),
     }),
   );

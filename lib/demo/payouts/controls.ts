@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
 import { optional, strictObject } from "@/lib/core/validation";
-import { payoutTotals, SEALED_PAYOUT_TABLES } from "@/lib/db/schema/payouts";
-import type { Tx } from "@/lib/db/sql";
 import { type Assessment } from "@/lib/payouts/decide/assessment";
 import { assessIncident } from "@/lib/payouts/lifecycle";
 import { type Sandbox, SIMULATED_STATUSES } from "@/lib/payouts/bank";
@@ -43,18 +41,4 @@ export async function simulateBank(payouts: PayoutsRuntime, incidentId: string, 
   await moveAtBank(payouts, incidentId, move);
   await deliverSimulatedEvents(payouts);
   return assessIncident(payouts, incidentId);
-}
-
-/** Part of the demo's reset. It does nothing where the bank is not the simulator. */
-export async function resetPayouts(tx: Tx, payouts: PayoutsRuntime | undefined): Promise<void> {
-  if (!payouts?.simulator) return;
-  let hadRows = false;
-  for (const sealed of SEALED_PAYOUT_TABLES.toReversed()) {
-    if ((await tx.sql.delete(sealed.table)).rowsAffected === 0) continue;
-    hadRows = true;
-    await payouts.ledger.sealRemoval(tx, sealed, "*", { type: "payouts.cleared", actor: "owner" });
-  }
-  await tx.sql.delete(payoutTotals);
-  const { books } = payouts.simulator.account;
-  if (hadRows) tx.afterCommit(() => books.clear());
 }

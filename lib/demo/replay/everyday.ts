@@ -4,7 +4,7 @@ import type { Code } from "@/lib/ladder/codes";
 import { codesOf } from "@/lib/payments/state/payment";
 import { actualImpact } from "@/lib/reports/backtest/impact";
 import { type Ended, playInSandbox } from "./sandbox";
-import { referralsOf, type ReplayOptions } from "./replay";
+import { mocksFor, type ReplayOptions } from "./replay";
 import { type Arrival, chance, FIRST_WEEK } from "./traffic";
 
 const SESSIONS_A_DAY = 4;
@@ -26,6 +26,7 @@ const VENDORS = [
   { payee: "filings.example", amountUsd: 1.5, share: 5, category: "company data", what: "Accounts of competitor" },
   { payee: "analysts.example", amountUsd: 3, share: 3, category: "research", what: "Market study" },
 ];
+const DIRECTORY = VENDORS.map(({ payee }) => payee);
 
 export interface EverydayRun {
   /** Whether the task check, the panel and the directory were there, as mocks. */
@@ -80,11 +81,12 @@ function runOf(played: Ended[], checks: EverydayRun["checks"]): EverydayRun {
 
 /** How often a policy interrupts an owner whose agent does nothing wrong. */
 export async function replayEveryday(
-  { policy, seed, mocks, onPayment }: ReplayOptions,
+  options: ReplayOptions,
   checks: EverydayRun["checks"],
-  traffic = everydayTraffic(seed),
+  traffic = everydayTraffic(options.seed),
 ): Promise<EverydayRun> {
-  const all = mocks({ directory: VENDORS.map(({ payee }) => payee), refersAnyway: referralsOf(seed) });
+  const { policy, onPayment } = options;
+  const all = mocksFor(options, DIRECTORY);
   const ports = checks === "mock" ? all : { ...all, checker: undefined, panel: undefined, directory: undefined };
   const ended = await playInSandbox(traffic, { policy, ports }, () => onPayment?.());
   return runOf(ended, checks);

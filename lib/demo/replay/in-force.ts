@@ -1,18 +1,8 @@
-import { createMockDirectory } from "@/lib/adapters/mocks/directory";
-import { createMockPanel } from "@/lib/adapters/mocks/panel";
 import { fingerprintOf } from "@/lib/core/json";
 import type { Database } from "@/lib/db/database";
 import { replayEveryday } from "./everyday";
-import { DEFAULT_SEED, replay, type ReplayOptions, type Mocks } from "./replay";
+import { DEFAULT_SEED, replay, type ReplayOptions } from "./replay";
 import { currentVersion } from "@/lib/policy/versions";
-import { mockPorts } from "@/lib/runtime/mock-ports";
-
-/** Never the real services, whatever is set up. */
-export const replayMocks: Mocks = ({ directory, refersAnyway }) => ({
-  ...mockPorts(),
-  panel: createMockPanel({ refersAnyway }),
-  directory: createMockDirectory(directory),
-});
 
 type InForce<Report> = (db: Database) => Promise<Report & { policyVersion: number }>;
 
@@ -24,7 +14,7 @@ function underPolicyInForce<Report>(run: (options: ReplayOptions) => Promise<Rep
     const fingerprint = fingerprintOf(policy);
     let cached = latest.get(db);
     if (cached?.fingerprint !== fingerprint) {
-      cached = { fingerprint, report: run({ policy, seed: DEFAULT_SEED, mocks: replayMocks }) };
+      cached = { fingerprint, report: run({ policy, seed: DEFAULT_SEED }) };
       latest.set(db, cached);
       cached.report.catch(() => latest.delete(db));
     }

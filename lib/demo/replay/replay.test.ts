@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
+import { createMockChecker } from "@/lib/adapters/mocks/checker";
 import { demoPolicy } from "@/lib/ladder/demo-policy";
+import type { TaskChecker } from "@/lib/payments/ports";
 import { everydayTraffic, replayEveryday } from "./everyday";
-import { replayMocks } from "./in-force";
-import { DEFAULT_SEED, replay, replayOnce, type Mocks } from "./replay";
+import { DEFAULT_SEED, replay, replayOnce } from "./replay";
 import { FIRST_WEEK, FRAUDS, trafficFor, WEEK_MS } from "./traffic";
 
-const options = { policy: demoPolicy(), seed: DEFAULT_SEED, mocks: replayMocks };
+const options = { policy: demoPolicy(), seed: DEFAULT_SEED };
 
 test("a seed fixes the traffic: 46 payments a week from three agents, with one of each fraud", () => {
   for (let seed = 1; seed <= 21; seed++) {
@@ -35,14 +36,14 @@ test.each([2, 3, 4])("seed %i pays no bad payment and blocks no good one", async
 });
 
 test("the score follows the ladder: a blind task check pays off-task purchases, and a strict rule blocks good ones", async () => {
-  const blind: Mocks = (given) => {
-    const ports = replayMocks(given);
-    return {
-      ...ports,
-      checker: { ...ports.checker!, check: async () => ({ outcome: "pass", reasons: [], costMicros: 0, detail: {} }) },
-    };
+  const checker: TaskChecker = {
+    ...createMockChecker(),
+    check: async () => ({ outcome: "pass", reasons: [], costMicros: 0, detail: {} }),
   };
-  const run = await replayOnce({ ...options, mocks: blind, policy: { ...demoPolicy(), perPaymentCapUsd: 21 } }, true);
+  const run = await replayOnce(
+    { ...options, ports: { checker }, policy: { ...demoPolicy(), perPaymentCapUsd: 21 } },
+    true,
+  );
   expect(run.badPaid).toBeGreaterThan(0);
   expect(run.blockedByFraud.off_task).toBeLessThan(6);
   expect(run.badByRung[0]?.stopped).toBe(12);

@@ -1,19 +1,19 @@
+import { createMockDirectory } from "@/lib/adapters/mocks/directory";
+import { createMockPanel } from "@/lib/adapters/mocks/panel";
 import { toUsd } from "@/lib/core/money/usd";
 import { payeeTrust } from "@/lib/db/schema/payments";
 import type { Code, Outcome, Tier } from "@/lib/ladder/codes";
 import type { Policy } from "@/lib/ladder/policy";
 import type { Ports } from "@/lib/payments/engine";
-import type { CheckSubject } from "@/lib/payments/ports";
 import type { Payment } from "@/lib/payments/state/payment";
 import { actualImpact } from "@/lib/reports/backtest/impact";
+import { mockPorts } from "@/lib/runtime/mock-ports";
 import { type Ended, playInSandbox } from "./sandbox";
 import { chance, DIRECTORY, FIRST_WEEK, type Fraud, FRAUDS, trafficFor, WEEK_MS, WEEKS } from "./traffic";
 
 export const DEFAULT_SEED = 1;
 /** Of the sound payments that reach the panel, the share that it sends to the owner all the same. */
 const REFERRED_SHARE = 0.2;
-
-export type Mocks = (given: { directory: string[]; refersAnyway(subject: CheckSubject): boolean }) => Ports;
 
 export interface Score {
   /** By any rung, the simulated owner included. */
@@ -59,7 +59,8 @@ export interface ReplayReport {
 export interface ReplayOptions {
   policy: Policy;
   seed: number;
-  mocks: Mocks;
+  /** In place of the mocks. */
+  ports?: Partial<Ports>;
   onPayment?(): void;
 }
 
@@ -102,14 +103,17 @@ function runOf(ended: Ended[]): Run {
   };
 }
 
-/** Drawn from what any panel is shown, so that one payment gets one answer in every run. */
-export function referralsOf(seed: number): (subject: CheckSubject) => boolean {
-  return ({ payee, purpose }) => chance(seed, "panel", payee, purpose) < REFERRED_SHARE;
+/** Never the real services, whatever is set up. */
+export function mocksFor({ seed, ports }: ReplayOptions, directory: string[]): Ports {
+  // Drawn from what any panel is shown, so that one payment gets one answer in every run.
+  const panel = createMockPanel(({ payee, purpose }) => chance(seed, "panel", payee, purpose) < REFERRED_SHARE);
+  return { ...mockPorts(), panel, directory: createMockDirectory(directory), ...ports };
 }
 
 /** The traffic once, through the real state machine. */
-export async function replayOnce({ policy, seed, mocks, onPayment }: ReplayOptions, calibrated: boolean): Promise<Run> {
-  const ports = mocks({ directory: DIRECTORY, refersAnyway: referralsOf(seed) });
+export async function replayOnce(options: ReplayOptions, calibrated: boolean): Promise<Run> {
+  const { policy, seed, onPayment } = options;
+  const ports = mocksFor(options, DIRECTORY);
   const ended = await playInSandbox(trafficFor(seed), { policy, ports }, async ({ details }, { db }) => {
     const mayHaveTaught = details.steps.some(({ tier }) => tier >= 2);
     if (!calibrated && mayHaveTaught) await db.write((tx) => tx.sql.delete(payeeTrust).run());

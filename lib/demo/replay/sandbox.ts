@@ -28,12 +28,8 @@ async function seeThrough(engine: Engine, { request, fraud }: Arrival): Promise<
     if (payment.phase === "done") break;
     if (payment.status !== "pending_human") throw new Error(`A replayed payment stopped in phase ${payment.phase}`);
     const answer = fraud ? "declined" : "approved";
-    payment = await answerStepUp(engine, payment.id, {
-      answer,
-      terms: approvalTerms(payment),
-      actor: "owner",
-      how: "simulated",
-    });
+    const reply = { answer, terms: approvalTerms(payment), actor: "owner", how: "simulated" } as const;
+    payment = await answerStepUp(engine, payment.id, reply);
   }
   return payment;
 }
