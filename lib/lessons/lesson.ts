@@ -1,4 +1,5 @@
 // Checked by hand, not with zod: the hook runs before every tool call, and loading zod would double its start-up.
+import type { Issue } from "@/lib/core/errors";
 
 /** Strictest first. */
 export const SEVERITIES = ["block", "ask", "remind"] as const;
@@ -18,11 +19,6 @@ export interface Lesson {
   cues?: string[];
   /** Built-ins only: what the patterns are tested on, in place of the field's own texts. */
   view?: (texts: string[], input: unknown) => string[];
-}
-
-export interface Fault {
-  path: string;
-  message: string;
 }
 
 export const REDACTED = "[redacted]";
@@ -58,8 +54,8 @@ export function severityOf(value: unknown): string | undefined {
 }
 
 /** The one validator, for the owner's file, the API and the command line. It ignores keys that it does not know. */
-export function readLesson(entry: Record<string, unknown>): Lesson | Fault[] {
-  const faults: Fault[] = [];
+export function readLesson(entry: Record<string, unknown>): Lesson | Issue[] {
+  const faults: Issue[] = [];
 
   function optionalText(path: string, check?: (text: string) => string | undefined): string | undefined {
     const value = entry[path] ?? "";

@@ -1,7 +1,7 @@
 import { mayMatch } from "./cues";
 import { allowsLinear, backtracking, type Engine, linear } from "./engines";
 import { textsOf } from "./input-text";
-import { type Lesson, REDACTED, SEVERITIES, type Severity } from "./lesson";
+import { type Lesson, REDACTED, SEVERITIES } from "./lesson";
 import { finishesWithin } from "./time-limit";
 
 export interface ToolCall {
@@ -9,11 +9,7 @@ export interface ToolCall {
   input: unknown;
 }
 
-export interface Firing {
-  id: string;
-  severity: Severity;
-  lesson: string;
-  source?: string;
+export interface Firing extends Pick<Lesson, "id" | "severity" | "lesson" | "source"> {
   /** The start of the matched text, or `[redacted]`. */
   matched: string;
 }

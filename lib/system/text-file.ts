@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { TripwireError } from "@/lib/core/errors";
 
@@ -15,4 +16,13 @@ export function decodeText(bytes: Uint8Array, what: string): string {
 export function readTextFile(path: string, maxBytes: number): string {
   if (statSync(path).size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes / 1024} KB`);
   return decodeText(readFileSync(path), "it").replace(/\r\n?/g, "\n");
+}
+
+/** Writes through a link to its target, and whole or not at all. It keeps its permissions unless `mode` is given. */
+export function replaceTextFile(path: string, text: string, mode?: number): void {
+  const target = existsSync(path) ? realpathSync(path) : path;
+  mkdirSync(dirname(target), { recursive: true });
+  const draft = `${target}.${crypto.randomUUID()}.tmp`;
+  writeFileSync(draft, text, { mode: mode ?? statSync(target, { throwIfNoEntry: false })?.mode, flush: true });
+  renameSync(draft, target);
 }

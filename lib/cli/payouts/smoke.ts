@@ -5,6 +5,7 @@ import { MINUTE, SECOND } from "@/lib/core/time";
 import { moveAtBank } from "@/lib/demo/payouts/controls";
 import { paySampleInvoice, registerSampleSupplier } from "@/lib/demo/payouts/invoices";
 import { withScratchPayouts } from "@/lib/demo/payouts/scratch";
+import { auditBooks } from "@/lib/payouts/agent/audit";
 import { refusalIn } from "@/lib/payouts/decide/refusals";
 import { assessIncident, closeIncident, replacePayment } from "@/lib/payouts/lifecycle";
 import { openAttempt } from "@/lib/payouts/incidents/facts";
@@ -47,9 +48,8 @@ function stepsOn(payouts: PayoutsRuntime, beneficiaryId?: string): Step[] {
 
   async function submit(): Promise<string> {
     await registerSampleSupplier(payouts, SUPPLIER, { nickname: SAMPLE_NICKNAMES.USD, beneficiaryId });
-    request.incidentId = (
-      await paySampleInvoice(payouts, { payee: SUPPLIER.payee, reference, amount: "12.00" })
-    ).incidentId;
+    const invoice = { payee: SUPPLIER.payee, reference, amount: "12.00" };
+    request.incidentId = (await paySampleInvoice(payouts, invoice)).incidentId;
     const { attempts } = await facts();
     ensure(attempts[0]?.state !== "abandoned", `No transfer was made: ${attempts[0]?.endedBecause}.`);
     return `${reference}, $12.00`;
@@ -71,9 +71,8 @@ function stepsOn(payouts: PayoutsRuntime, beneficiaryId?: string): Step[] {
   }
 
   async function audit(): Promise<string> {
-    const listed = await payouts.bank.transfersTo((await facts()).incident.beneficiaryId, startedAt - 5 * MINUTE);
-    const live = listed.filter((transfer) => transfer.reference === reference && transfer.status !== "CANCELLED");
-    ensure(live.length === 1, `The bank holds ${live.length} live transfers for the invoice.`);
+    const [line] = await auditBooks(payouts, [request.incidentId], startedAt - 5 * MINUTE);
+    ensure(line?.livePayouts === 1, `The bank holds ${line?.livePayouts} live transfers for the invoice.`);
     ensure((await verifyLedger(payouts.engine)).ok, "The ledger does not verify.");
     return "One live transfer at the bank, and the ledger verifies.";
   }

@@ -30,10 +30,8 @@ interface Tunnel {
 }
 
 function notOpened(why: string): TripwireError {
-  return new TripwireError(
-    "unavailable",
-    `The tunnel did not open: ${why} Without --tunnel, the sweep finds the same changes.`,
-  );
+  const instead = "Without --tunnel, the sweep finds the same changes.";
+  return new TripwireError("unavailable", `The tunnel did not open: ${why} ${instead}`);
 }
 
 function openTunnel(origin: string, { variables }: Environment, signal: AbortSignal): Promise<Tunnel> {
@@ -61,13 +59,9 @@ function openTunnel(origin: string, { variables }: Environment, signal: AbortSig
       clearTimeout(timer);
       resolve({ child, address, closed });
     });
-    child.on("error", (error: NodeJS.ErrnoException) =>
-      reject(
-        notOpened(
-          error.code === "ENOENT" ? "cloudflared is not installed. Install it on the PATH." : `${error.message}.`,
-        ),
-      ),
-    );
+    child.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+      reject(notOpened(code === "ENOENT" ? "cloudflared is not installed. Install it on the PATH." : `${message}.`));
+    });
     void closed.then(() => {
       clearTimeout(timer);
       reject(notOpened(`cloudflared did not connect, and last said "${lastLine}".`));

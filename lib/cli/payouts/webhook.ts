@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { subscribe, type Subscription, unsubscribe } from "@/lib/adapters/airwallex/subscriptions";
 import { type Delivery, signDelivery, WEBHOOK_PATH } from "@/lib/adapters/airwallex/webhook";
-import { callService } from "@/lib/adapters/service-call";
+import { callService, type ServiceRequest } from "@/lib/adapters/service-call";
 import { print, reportChecks, type ReportOptions } from "@/lib/cli/output";
 import type { Config } from "@/lib/config/config";
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
 import { systemClock } from "@/lib/system/clock";
 import { fail, type HealthCheck, ok } from "@/lib/system/health";
-import { readTextFile } from "@/lib/system/text-file";
+import { readTextFile, replaceTextFile } from "@/lib/system/text-file";
 import { connectAccount, readAccountSettings } from "./account";
 
 const MAX_ENV_BYTES = 256 * 1024;
@@ -28,17 +28,14 @@ function endpointOf(address: string, protocols: string[]): URL {
   return url.pathname === "/" ? new URL(WEBHOOK_PATH, url) : url;
 }
 
-/** Keeps every other line, and never leaves half a file. */
+/** Keeps every other line. */
 function saveToEnv(cwd: string, lines: string[]): void {
-  const named = join(cwd, ".env");
-  const path = existsSync(named) ? realpathSync(named) : named;
+  const path = join(cwd, ".env");
   const earlier = existsSync(path)
     ? readTextFile(path, MAX_ENV_BYTES).replaceAll("\x1a", "").trimEnd().split("\n")
     : [];
-  const draft = `${path}.${randomUUID()}`;
   const kept = earlier.filter((line) => !WEBHOOK_LINE.test(line));
-  writeFileSync(draft, `${[...kept, ...lines].join("\n")}\n`, { mode: 0o600, flush: true });
-  renameSync(draft, path);
+  replaceTextFile(path, `${[...kept, ...lines].join("\n")}\n`, 0o600);
 }
 
 export function saveSubscription({ environment }: Config, { id, secret }: Subscription): void {
@@ -63,16 +60,13 @@ export async function registerWebhook(options: { url?: string; delete?: boolean 
   print("AWX_WEBHOOK_ID and AWX_WEBHOOK_SECRET are in .env. Restart Tripwire to open the listener.");
 }
 
+function requestFor({ timestamp, signature, body }: Delivery): ServiceRequest {
+  const headers = { "content-type": "application/json", "x-timestamp": timestamp, "x-signature": signature };
+  return { headers, body: Buffer.from(body) };
+}
+
 async function ask(url: URL, delivery?: Delivery): Promise<string> {
-  const request = delivery && {
-    headers: {
-      "content-type": "application/json",
-      "x-timestamp": delivery.timestamp,
-      "x-signature": delivery.signature,
-    },
-    body: Buffer.from(delivery.body),
-  };
-  const reply = await callService(url, request);
+  const reply = await callService(url, delivery && requestFor(delivery));
   if ("fault" in reply) return `the address ${reply.reason}`;
   const [, outcome] = /"outcome":"(\w+)"/.exec(reply.text) ?? [];
   return outcome ? `${reply.status} ${outcome}` : String(reply.status);

@@ -88,10 +88,8 @@ export function createLessonBook({ file, log }: { file: string | undefined; log:
       const all = await cachedLessons.read(tx, "", () => inForce(tx));
       if (all.length === 0) return [];
       const resting = (lesson: Lesson): boolean => tx.now < anyRestsUntil && tx.now < (restsUntil.get(lesson) ?? 0);
-      const { fired, runaway, unchecked } = matchIntent(
-        all.filter((lesson) => !resting(lesson)),
-        intent,
-      );
+      const awake = all.filter((lesson) => !resting(lesson));
+      const { fired, runaway, unchecked } = matchIntent(awake, intent);
       for (const lesson of [...runaway, ...unchecked]) await rest(tx, lesson);
       if (occasion === "submit") {
         for (const id of new Set(fired.map(({ id }) => id))) await countFiring(tx.sql).run({ id, now: tx.now });

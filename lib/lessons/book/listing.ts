@@ -44,10 +44,8 @@ export async function listLessons({ db, clock }: Store, file: string | undefined
 
 /** Which lessons these fields of an intent would fire, strictest first. Nothing is stored or counted. */
 export async function tryLessons({ db }: Store, file: string | undefined, intent: object): Promise<Firing[]> {
-  const { fired, runaway, unchecked } = matchIntent(
-    [...(await savedLessons(db.read)), ...paymentLessonsIn(file).lessons],
-    intent,
-  );
+  const all = [...(await savedLessons(db.read)), ...paymentLessonsIn(file).lessons];
+  const { fired, runaway, unchecked } = matchIntent(all, intent);
   const blocks = fired.filter(({ severity }) => severity === "block");
   return [...blocks, ...askInstead([...runaway, ...unchecked], STALLED), ...fired.slice(blocks.length)];
 }

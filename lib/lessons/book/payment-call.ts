@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import type { Issue } from "@/lib/core/errors";
 import { intentRequestSchema } from "@/lib/ladder/intent";
 import { builtInLessons } from "@/lib/lessons/built-ins/all";
 import { readLessonsFile } from "@/lib/lessons/file";
 import { readEntriesClosely } from "@/lib/lessons/file-entries";
-import type { Fault, Lesson } from "@/lib/lessons/lesson";
+import type { Lesson } from "@/lib/lessons/lesson";
 import { type Matches, matchLessons } from "@/lib/lessons/match";
 
 /** To a lesson, a payment is a call of this tool with the intent as its input. */
@@ -33,10 +34,10 @@ function runsAway(lesson: Lesson, pattern: string): boolean {
   });
 }
 
-export function faultsForPayments(lesson: Lesson): Fault[] {
+export function faultsForPayments(lesson: Lesson): Issue[] {
   if (!coversPayments(lesson))
     return [{ path: "tool", message: `must match ${PAYMENT_TOOL}; other tools' lessons go in the hook's file` }];
-  const faults: Fault[] = [];
+  const faults: Issue[] = [];
   if (lesson.field?.split("|").some((path) => !INTENT_FIELDS.includes(path.trim().split(".")[0] ?? ""))) {
     faults.push({ path: "field", message: `must be one of ${INTENT_FIELDS.join(", ")}` });
   }

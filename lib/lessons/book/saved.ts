@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { eq } from "drizzle-orm";
-import { TripwireError } from "@/lib/core/errors";
+import { type Issue, TripwireError } from "@/lib/core/errors";
 import { describeIssues } from "@/lib/core/validation";
 import { cachedPerCommit } from "@/lib/db/commit-store";
 import { lessonRecords, lessons, sealedLessons } from "@/lib/db/schema/lessons";
 import type { Sql, Tx } from "@/lib/db/sql";
 import type { Store } from "@/lib/ledger/store";
-import { type Fault, type Lesson, readLesson } from "@/lib/lessons/lesson";
+import { type Lesson, readLesson } from "@/lib/lessons/lesson";
 import { faultsForPayments, PAYMENT_TOOL } from "./payment-call";
 
 export interface SavedLesson extends Lesson {
@@ -23,7 +23,7 @@ function lessonOf(row: typeof lessons.$inferSelect): SavedLesson {
   return { ...row, field: row.field ?? undefined, unless: row.unless ?? undefined, source: row.source ?? undefined };
 }
 
-function refuse(issues: Fault[]): never {
+function refuse(issues: Issue[]): never {
   throw new TripwireError("invalid_request", `The lesson is not valid. ${describeIssues(issues)}`, { issues });
 }
 

@@ -1,9 +1,8 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
 import { applyEdits, modify } from "jsonc-parser";
 import { z } from "zod";
 import { parseJsonText } from "@/lib/system/json-file";
-import { readTextFile } from "@/lib/system/text-file";
+import { readTextFile, replaceTextFile } from "@/lib/system/text-file";
 import { OUTSIDE_TOOLS } from "./scan";
 import { argumentsFor, type HookOptions } from "./settings";
 
@@ -46,15 +45,6 @@ function withoutOurs(groups: Group[]): Group[] {
   });
 }
 
-/** Through a link to its target, with its permissions, and whole or not at all. */
-function replaceFile(path: string, text: string): void {
-  const target = existsSync(path) ? realpathSync(path) : path;
-  mkdirSync(dirname(target), { recursive: true });
-  const draft = `${target}.${process.pid}.tmp`;
-  writeFileSync(draft, text, { mode: statSync(target, { throwIfNoEntry: false })?.mode, flush: true });
-  renameSync(draft, target);
-}
-
 /** Edits only the lists that change, so the rest of the file keeps its order and comments. */
 function setOurHooks(path: string, additions: Additions): boolean {
   const before = (existsSync(path) ? readTextFile(path, MAX_SETTINGS_BYTES).trim() : "") || "{}";
@@ -76,7 +66,7 @@ function setOurHooks(path: string, additions: Additions): boolean {
   }
   if (text === before) return false;
   if (remaining.size === 0) set(["hooks"], undefined);
-  replaceFile(path, `${text}\n`);
+  replaceTextFile(path, `${text}\n`);
   return true;
 }
 

@@ -1,6 +1,6 @@
 import { messageOf } from "@/lib/core/errors";
 import { systemClock } from "@/lib/system/clock";
-import { checkCall } from "./check";
+import { type Check, checkCall } from "./check";
 import { count } from "./counts";
 import { readEvent, replyTo } from "./protocol";
 import type { HookSettings } from "./settings";
@@ -13,24 +13,21 @@ export async function runHook(settings: HookSettings): Promise<void> {
   try {
     const event = readEvent(readStandardInput());
     if (event.name !== "PreToolUse") return;
-    const { fired, stalled, problems } = await checkCall(event, { ...settings, cwd: event.cwd ?? settings.cwd });
-    const reply = replyTo(fired, event.nobodyToAsk);
+    const check = await checkCall(event, { ...settings, cwd: event.cwd ?? settings.cwd });
+    const reply = replyTo(check.fired, event.nobodyToAsk);
     if (reply) writeLine("out", JSON.stringify(reply));
-    problems.forEach(complain);
-    keepCounts(
-      settings.lessonsFile,
-      fired.map(({ id }) => id),
-      stalled,
-    );
+    check.problems.forEach(complain);
+    keepCounts(settings.lessonsFile, check);
   } catch (error) {
     complain(messageOf(error));
     process.exitCode = 1;
   }
 }
 
-function keepCounts(lessonsFile: string, fired: string[], stalled: string[]): void {
+function keepCounts(lessonsFile: string, { fired, stalled }: Check): void {
+  const firedIds = fired.map(({ id }) => id);
   try {
-    count(lessonsFile, fired, "fired", systemClock.now());
+    count(lessonsFile, firedIds, "fired", systemClock.now());
     count(lessonsFile, stalled, "stalled", systemClock.now());
   } catch (error) {
     // Claude Code reads the answer only after exit code 0.

@@ -26,13 +26,8 @@ async function manifestOf({ config, secret, anchor, clock }: OpenStore): Promise
   for (const { name, read } of railKeyFiles(config)) {
     if (existsSync(join(dataDir, name))) keys[name] = await read({ dataDir, secret });
   }
-  return {
-    takenAt: clock.now(),
-    live,
-    secret,
-    keys,
-    anchor: anchor && existsSync(anchor.path) ? readFileSync(anchor.path, "utf8") : undefined,
-  };
+  const anchored = anchor && existsSync(anchor.path) ? readFileSync(anchor.path, "utf8") : undefined;
+  return { takenAt: clock.now(), live, secret, keys, anchor: anchored };
 }
 
 async function writeArchive(

@@ -15,10 +15,7 @@ export function refusal(path: string, problem: keyof typeof PROBLEMS): TripwireE
 export function reaching<Result>(database: DatabaseLocation, work: Promise<Result>): Promise<Result> {
   return work.catch((cause: unknown) => {
     const problem = `The database ${describeLocation(database)} failed (${messageOf(cause)}).`;
-    throw new TripwireError(
-      "unavailable",
-      `${problem} Check DATABASE_URL and DATABASE_AUTH_TOKEN, and run this again.`,
-      { cause },
-    );
+    const fix = "Check DATABASE_URL and DATABASE_AUTH_TOKEN, and run this again.";
+    throw new TripwireError("unavailable", `${problem} ${fix}`, { cause });
   });
 }

@@ -46,22 +46,22 @@ async function authenticate(file: string, passphrase: string, onProgress?: OnPro
   return parseInput(manifestSchema, first && JSON.parse(new TextDecoder().decode(first)), "The backup");
 }
 
+const unfit = (why: string): TripwireError => new TripwireError("wrong_state", why);
+
 function requireFit(config: Config, manifest: Manifest): void {
   const { live, rootSecret } = config;
   const unknownKey = Object.keys(manifest.keys).find((key) => !railKeyFiles(config).some(({ name }) => name === key));
   if (unknownKey) {
-    throw new TripwireError("wrong_state", `No rail here can take the backup's ${unknownKey}. Upgrade Tripwire.`);
+    throw unfit(`No rail here can take the backup's ${unknownKey}. Upgrade Tripwire.`);
   }
   if (manifest.live !== live) {
     const [held, set] = manifest.live ? ["live", "demo"] : ["demo", "live"];
-    throw new TripwireError(
-      "wrong_state",
+    throw unfit(
       `The backup holds ${held} data, and these settings are for ${set} mode. Set up .env for ${held} mode first.`,
     );
   }
   if (rootSecret && rootSecret !== manifest.secret) {
-    throw new TripwireError(
-      "wrong_state",
+    throw unfit(
       "TRIPWIRE_SECRET is not the backup's secret. Unset it, and the backup's own is restored to the data folder.",
     );
   }
@@ -71,12 +71,9 @@ function requireFit(config: Config, manifest: Manifest): void {
 async function requireFree(database: DatabaseLocation): Promise<void> {
   const name = describeLocation(database);
   if (database.kind === "file" && isInUse(database.path))
-    throw new TripwireError("wrong_state", `${name} is open in another process. Stop the server and any worker first.`);
+    throw unfit(`${name} is open in another process. Stop the server and any worker first.`);
   if (database.kind === "remote" && !(await reaching(database, isVacant(database))))
-    throw new TripwireError(
-      "wrong_state",
-      `${name} holds data, and a restore replaces no remote database. Point DATABASE_URL at a new one.`,
-    );
+    throw unfit(`${name} holds data, and a restore replaces no remote database. Point DATABASE_URL at a new one.`);
 }
 
 function filesInTheWay(config: Config, manifest: Manifest): string[] {
@@ -143,10 +140,7 @@ export async function restoreBackup(
   await requireFree(database);
   const inTheWay = filesInTheWay(config, manifest);
   if (inTheWay.length > 0 && !force) {
-    throw new TripwireError(
-      "wrong_state",
-      `A restore would replace ${inTheWay.join(", ")}. Add --force to have that moved aside.`,
-    );
+    throw unfit(`A restore would replace ${inTheWay.join(", ")}. Add --force to have that moved aside.`);
   }
 
   mkdirSync(config.dataDir, { recursive: true, mode: 0o700 });
@@ -159,15 +153,10 @@ export async function restoreBackup(
     if (anchor) writeFileSync(`${path}.head`, anchor, PRIVATE);
     for (const { name, write } of railKeyFiles(config)) if (keys[name]) await write(keys[name], { dataDir, secret });
     const takenAt = isoTime(manifest.takenAt);
-    const apart = {
-      dataDir,
-      database: { kind: "file", path },
-      rootSecret: secret,
-      policyFile: undefined,
-      background: false,
-    } as const;
+    const unpacked = { kind: "file", path } as const;
+    const apart = { dataDir, database: unpacked, rootSecret: secret, policyFile: undefined, background: false };
     const doubts = await quarantine({ ...config, ...apart }, takenAt);
-    await snapshot(apart.database, ready);
+    await snapshot(unpacked, ready);
 
     await requireFree(database);
     const keptAside: string[] = [];
