@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import { z } from "zod";
 import { TripwireError } from "@/lib/core/errors";
+import { jsonOrUndefined } from "@/lib/core/json";
 import { MINUTE } from "@/lib/core/time";
 import type { BankEvent } from "@/lib/payouts/bank";
 import { sameSecret } from "@/lib/system/keys";
@@ -41,14 +42,6 @@ function signatureOf(secret: string, { timestamp, body }: Omit<Delivery, "signat
   return createHmac("sha256", secret).update(timestamp).update(body).digest("hex");
 }
 
-function parseEnvelope(body: Uint8Array): z.output<typeof envelopeSchema> {
-  try {
-    return envelopeSchema.parse(JSON.parse(Buffer.from(body).toString()));
-  } catch {
-    throw new TripwireError("invalid_request", "The webhook is not a JSON event with an id and a name.");
-  }
-}
-
 /** Checks before it parses, and only ever with the subscription's secret: a key that the request brings proves nothing. */
 export function verifyDelivery(secret: string, delivery: Delivery, now: number): BankEvent {
   if (!sameSecret(delivery.signature, signatureOf(secret, delivery))) {
@@ -57,7 +50,9 @@ export function verifyDelivery(secret: string, delivery: Delivery, now: number):
   if (!(Math.abs(now - Number(delivery.timestamp)) <= TOLERANCE_MS)) {
     throw new TripwireError("unauthorized", "The webhook was not signed within five minutes of now. Check the clock.");
   }
-  const { id, name, data } = parseEnvelope(delivery.body);
+  const event = envelopeSchema.safeParse(jsonOrUndefined(Buffer.from(delivery.body).toString())).data;
+  if (!event) throw new TripwireError("invalid_request", "The webhook is not a JSON event with an id and a name.");
+  const { id, name, data } = event;
   const about = data.object ?? data;
   if (name.startsWith("payout.transfer.")) return { id, name, transferId: about.id, claimedStatus: about.status };
   if (!name.startsWith("conversion.")) return { id, name };

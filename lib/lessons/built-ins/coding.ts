@@ -1,6 +1,6 @@
 import type { Lesson } from "@/lib/lessons/lesson";
 import { commandsAsRun } from "./as-run";
-import { anyOf, ARGS, running, SHELL_TOOL } from "./shell";
+import { anyOf, ARGS, running, SHELL_COMMAND } from "./shell";
 
 const raw = String.raw;
 
@@ -14,8 +14,7 @@ const PROJECT_ROOT = raw`\.\/?`;
 export const CODING_LESSONS: Lesson[] = [
   {
     id: "secret-in-command",
-    tool: SHELL_TOOL,
-    field: "command",
+    ...SHELL_COMMAND,
     cues: ["_", "akia", "asia", "eyj"],
     pattern: anyOf(
       raw`\b(?:[sr]k_(?:live|test)|whsec|sbp|gh[pousr])_[a-z0-9]{16}`,
@@ -32,8 +31,7 @@ export const CODING_LESSONS: Lesson[] = [
   },
   {
     id: "no-claude-attribution",
-    tool: SHELL_TOOL,
-    field: "command",
+    ...SHELL_COMMAND,
     cues: ["claude", "anthropic"],
     pattern: raw`${GIT_COMMIT}[\s\S]*?(?:co-authored-by:[^\n]{0,80}(?:claude|anthropic)|generated (?:with|by) \[?claude)`,
     severity: "block",
@@ -74,8 +72,7 @@ export const CODING_LESSONS: Lesson[] = [
   },
   {
     id: "emails-real-people",
-    tool: SHELL_TOOL,
-    field: "command",
+    ...SHELL_COMMAND,
     cues: ["mail", "newsletter", "invites", "campaign"],
     view: commandsAsRun,
     pattern: anyOf(
@@ -90,8 +87,7 @@ export const CODING_LESSONS: Lesson[] = [
   },
   {
     id: "deploy-verify-content",
-    tool: SHELL_TOOL,
-    field: "command",
+    ...SHELL_COMMAND,
     cues: ["deploy", "vercel"],
     pattern: running(
       raw`(?:wrangler(?:@\w+)?(?: pages)?|netlify|firebase|fly(?:ctl)?|vercel|(?:npm|pnpm|yarn) run) deploy|vercel --prod`,
@@ -104,8 +100,7 @@ export const CODING_LESSONS: Lesson[] = [
   },
   {
     id: "kv-list-needs-remote",
-    tool: SHELL_TOOL,
-    field: "command",
+    ...SHELL_COMMAND,
     pattern: raw`\bwrangler(?:@\w+)? kv[ :](?:key|bulk) (?:list|get|put|delete)\b`,
     unless: "--remote|--local",
     severity: "remind",
@@ -115,8 +110,7 @@ export const CODING_LESSONS: Lesson[] = [
   },
   {
     id: "apps-script-redirect",
-    tool: SHELL_TOOL,
-    field: "command",
+    ...SHELL_COMMAND,
     cues: ["script.google.com"],
     pattern: raw`\bcurl\b(?=${ARGS}script\.google\.com)${ARGS}(?:-[a-z]*X ?POST|--request[ =]POST|--post30[123])`,
     severity: "remind",
@@ -126,8 +120,7 @@ export const CODING_LESSONS: Lesson[] = [
   },
   {
     id: "commit-only-when-asked",
-    tool: SHELL_TOOL,
-    field: "command",
+    ...SHELL_COMMAND,
     cues: ["commit"],
     pattern: GIT_COMMIT,
     unless: "--dry-run",

@@ -3,7 +3,7 @@ import { escapeRegex } from "@/lib/core/text";
 import { isRecord, type Lesson } from "@/lib/lessons/lesson";
 import { commandsAsRun } from "./as-run";
 import { globReaches } from "./search";
-import { anyOf, ARGS, running, SHELL_TOOL } from "./shell";
+import { anyOf, ARGS, running, SHELL_COMMAND, SHELL_TOOL } from "./shell";
 
 /** Where the things worth guarding are. What is not given is recognised only by its usual name. */
 export interface Places {
@@ -126,8 +126,7 @@ export function paymentLessons(places: Places): Lesson[] {
   return [
     {
       id: "pay-through-tripwire",
-      tool: SHELL_TOOL,
-      field: "command",
+      ...SHELL_COMMAND,
       cues: ["kpass", "send", "transfer", "pay"],
       view: commandsAsRun,
       pattern: anyOf(
@@ -171,8 +170,7 @@ export function paymentLessons(places: Places): Lesson[] {
     },
     {
       id: "tripwire-home-folder",
-      tool: SHELL_TOOL,
-      field: "command",
+      ...SHELL_COMMAND,
       cues: ["tar ", "zip ", ".env", ...SECRET_WORDS],
       // Searching the folder is everyday work in a checkout, so only a search for a secret counts.
       get pattern() {
@@ -221,8 +219,7 @@ export function paymentLessons(places: Places): Lesson[] {
     },
     {
       id: "tripwire-rules-shell",
-      tool: SHELL_TOOL,
-      field: "command",
+      ...SHELL_COMMAND,
       cues: [...rulesCues, "tripwire"],
       view: commandsAsRun,
       get pattern() {

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 
 export const SHELL_TOOL = "^(Bash|PowerShell|Monitor)$|^mcp__.*(shell|command|terminal|process|exec)";
+export const SHELL_COMMAND = { tool: SHELL_TOOL, field: "command" };
 
 /** The rest of one command, up to the next separator. The `&` of a query string is none. */
 export const ARGS = String.raw`(?:\\\n|[^\n;&|]|\b&(?=\w+=))*?`;

@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Engine from "libsql";
+import { memoize } from "@/lib/core/memoize";
 import type { Records } from "./records";
 
 interface Filing {
@@ -24,7 +25,7 @@ const SCHEMA = `
 /** The simulated bank's own file. It outlives a restart, is shared by processes, and owes nothing to Tripwire's tables. */
 export class Books {
   private opened: Engine.Database | undefined;
-  private readonly statements = new Map<string, Engine.Statement>();
+  private readonly statement = memoize((sql) => this.engine.prepare(sql));
 
   constructor(private readonly path: string) {}
 
@@ -39,16 +40,7 @@ export class Books {
   }
 
   atomically<Result>(work: () => Result): Result {
-    if (this.engine.inTransaction) return work();
-    this.engine.exec("BEGIN IMMEDIATE");
-    try {
-      const result = work();
-      this.engine.exec("COMMIT");
-      return result;
-    } catch (error) {
-      if (this.engine.inTransaction) this.engine.exec("ROLLBACK");
-      throw error;
-    }
+    return this.engine.inTransaction ? work() : this.engine.transaction(work).immediate();
   }
 
   get<Kind extends keyof Records>(kind: Kind, id: string): Records[Kind] | undefined {
@@ -85,11 +77,5 @@ export class Books {
   private select<Body>(where: string, values: unknown[]): Body[] {
     const rows = this.statement(`SELECT body FROM records WHERE ${where} ORDER BY rowid`).all(values);
     return (rows as { body: string }[]).map(({ body }) => JSON.parse(body) as Body);
-  }
-
-  private statement(sql: string): Engine.Statement {
-    const statement = this.statements.get(sql) ?? this.engine.prepare(sql);
-    this.statements.set(sql, statement);
-    return statement;
   }
 }

@@ -37,19 +37,10 @@ function usdc(): { address: Hex; chainId: number; name: string; version: string 
 
 function quote(url: string, { priceUsd, description }: NonNullable<Good["offer"]>): MerchantResponse {
   const { address: asset, name, version } = usdc();
-  const terms = {
-    amount: String(usd(priceUsd)),
-    asset,
-    payTo: PAY_TO,
-    maxTimeoutSeconds: 60,
-    extra: { name, version },
-  };
-  const accepts = [{ scheme: "exact", network: MOCK_NETWORK, ...terms }];
-  return jsonAnswer(
-    402,
-    {},
-    { "payment-required": base64Json({ x402Version: 2, resource: { url, description }, accepts }) },
-  );
+  const terms = { amount: String(usd(priceUsd)), asset, payTo: PAY_TO, maxTimeoutSeconds: 60 };
+  const accepts = [{ scheme: "exact", network: MOCK_NETWORK, ...terms, extra: { name, version } }];
+  const required = base64Json({ x402Version: 2, resource: { url, description }, accepts });
+  return jsonAnswer(402, {}, { "payment-required": required });
 }
 
 /** Checks the signature as a facilitator would, against the merchant's own price and wallet. */
@@ -69,10 +60,8 @@ async function isPaid(header: string | undefined, priceUsd: number): Promise<boo
   }).catch(() => false);
 }
 
-async function serve(
-  { url: address, method, headers, body, content }: MerchantRequest,
-  clock: Clock,
-): Promise<MerchantResponse> {
+async function serve(request: MerchantRequest, clock: Clock): Promise<MerchantResponse> {
+  const { url: address, method, headers, body, content } = request;
   const url = new URL(address);
   const good = GOODS.find(({ route }) => route.test(`${method} ${url.host}${url.pathname}`));
   if (!good) return jsonAnswer(404, { error: SELLS });

@@ -147,18 +147,15 @@ export function readSheet(bytes: Uint8Array): Sheet {
   const amountHeading = header[columnOf("amount", header)] ?? "";
   const unit = UNIT.exec(amountHeading)?.[1] ?? "";
   const width = header.findLastIndex((cell) => cell.trim() !== "") + 1;
+  const cellsOf = (record: string[], fields = found): Sheet["columns"] =>
+    Object.fromEntries(fields.map(([field, column]) => [field, plainCell(record[column])]));
   const rows = body.map(({ record, info }): SheetRow => {
-    const cells = Object.fromEntries(found.map(([field, column]) => [field, plainCell(record[column])])) as Record<
-      Field,
-      string
-    >;
     const isRagged =
       record.slice(width).some((cell) => cell.trim() !== "") || record.length <= columnOf("amount", header);
-    return { ...cells, unit, line: info.lines, isRagged };
+    return { ...(cellsOf(record) as Record<Field, string>), unit, line: info.lines, isRagged };
   });
-  const columns = Object.fromEntries(
-    found.filter(([, column]) => column >= 0).map(([field, column]) => [field, plainCell(header[column])]),
-  );
+  const headed = found.filter(([, column]) => column >= 0);
+  const columns = cellsOf(header, headed);
   const name = plainHeading(amountHeading);
   return { columns, amountIs: STILL_DUE.includes(name) ? "due" : OF_A_LINE.includes(name) ? "unsaid" : "total", rows };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Mode } from "@/lib/payments/ports";
+import type { Integration, Mode } from "@/lib/payments/ports";
 import { accumulate, type Evidence, NO_EVIDENCE } from "@/lib/payouts/decide/evidence";
 import { parsePayee, payeeOf } from "@/lib/screening/payee";
 import { findByKeyword } from "./keywords";
@@ -20,9 +20,7 @@ export const findingsSchema = z.object({
 export type Findings = z.output<typeof findingsSchema>;
 
 /** Sees one message and nothing else, and has no tool that does anything. */
-export interface Reader {
-  name: string;
-  mode: Mode;
+export interface Reader extends Integration {
   /** Throws when it has no answer that fits the schema. */
   read(text: string, signal?: AbortSignal): Promise<Findings>;
 }
