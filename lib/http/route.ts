@@ -69,6 +69,8 @@ interface Granted<Who extends Access, Terms> {
   terms: Terms;
   /** Who stands behind the request, and how they showed it. Only a person can. */
   approval: Who extends Role ? Approval : Approval | undefined;
+  /** The scheme, host and port in the browser's address bar. */
+  origin(): string;
   /** A reply with its own status or headers. Unlike `Response.json`, it hides secrets. */
   json(value: unknown, init?: ReplyInit): JsonReply;
 }
@@ -153,7 +155,8 @@ export function route(endpoint: Endpoint, definition: Definition<Endpoint>): Rou
       const asked = { ...input, terms: await spec.terms?.(input) };
       const approval = await approvalOf(spec, asked, assertion);
       const json = (value: unknown, init?: ReplyInit): JsonReply => new JsonReply(runtime, value, init);
-      const result = await spec.handle({ ...asked, approval, json });
+      const origin = (): string => requestOrigin(request.headers, runtime.config);
+      const result = await spec.handle({ ...asked, approval, origin, json });
       if (result === undefined) return withDefaultHeaders(new Response(null, { status: 204 }));
       if (result instanceof Response) return withDefaultHeaders(result);
       return result instanceof JsonReply ? result : new JsonReply(runtime, result, { status: spec.status });

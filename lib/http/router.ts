@@ -1,6 +1,7 @@
 import { type ErrorCode, HTTP_STATUS } from "@/lib/core/errors";
 import { escapeRegex } from "@/lib/core/text";
 import { getRuntime } from "@/lib/runtime/current";
+import { lazy } from "@/lib/core/memoize";
 import { openApiDocument } from "./openapi/document";
 import { keepDriving } from "./keep-driving";
 import { withDefaultHeaders } from "./reply";
@@ -11,13 +12,13 @@ export const ROUTES = Object.values<unknown>(exported).filter(
   (value): value is Route => typeof value === "function" && "spec" in value,
 );
 
-let described: object | undefined;
+// Built once, because anyone may ask for it.
+const described = lazy(() => openApiDocument([...ROUTES, getOpenApi].map(({ spec }) => spec)));
 
 export const getOpenApi: Route = route("GET /api/openapi.json", {
   summary: "This API, as an OpenAPI 3.1 document",
   access: "open",
-  // Built once, because anyone may ask for it.
-  handle: () => (described ??= openApiDocument([...ROUTES, getOpenApi].map(({ spec }) => spec))),
+  handle: described,
 });
 
 /** Fewest parameters first, so that `/api/receipts/resolve` is never taken for a receipt's id. */

@@ -59,13 +59,8 @@ function imageIn(bytes: Buffer): ImageContent | undefined {
 
 /** The first position from `at` on that is not inside a UTF-8 character. */
 function characterFrom(bytes: Buffer, at: number): number {
-  return (
-    at +
-    Math.max(
-      0,
-      bytes.subarray(at, at + 4).findIndex((byte) => byte >> 6 !== 0b10),
-    )
-  );
+  const ahead = bytes.subarray(at, at + 4).findIndex((byte) => byte >> 6 !== 0b10);
+  return at + Math.max(0, ahead);
 }
 
 async function pageOf(chunks: Chunks, offset: number): Promise<Page> {

@@ -8,23 +8,17 @@ import { PAY_TOOL, POLICY_TOOL, RECEIPT_TOOL } from "./payment-specs";
 import { policyResult } from "./policy-result";
 import { receiptResult } from "./receipt-result";
 import { storedKeys } from "./stored-keys";
-import { defineTool, type McpTool, type ToolContext } from "./tool";
+import { defineTool, type McpTool } from "./tool";
 import { follow, usualWaitSeconds } from "./waiting";
 
-/** MCP has no place for a passkey's answer, so what `POST /api/intents` would ask for is refused here. */
-async function refuseOwnerToken({ runtime, caller }: ToolContext): Promise<void> {
-  if (!paysWithOwnerToken(runtime, caller)) return;
-  await refuseIfPasskeyEnrolled(
-    runtime.db.read,
-    "A passkey is enrolled, so the owner token alone cannot pay. Use an agent's key.",
-  );
-}
+const NO_OWNER_TOKEN = "A passkey is enrolled, so the owner token alone cannot pay. Use an agent's key.";
 
 const pay = defineTool(
   PAY_TOOL,
   async ({ waitSeconds, ...intent }, context) => {
     const { runtime, caller, signal } = context;
-    await refuseOwnerToken(context);
+    // MCP has no place for a passkey's answer, so what `POST /api/intents` would ask for is refused here.
+    if (paysWithOwnerToken(runtime, caller)) await refuseIfPasskeyEnrolled(runtime.db.read, NO_OWNER_TOKEN);
     const agentId = agentIdFor(runtime, caller, intent.agentId);
     async function submit(requestKey: string): Promise<CallToolResult> {
       const { payment, duplicate } = await submitIntent(runtime, { ...intent, requestKey }, agentId);

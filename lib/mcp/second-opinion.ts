@@ -10,6 +10,7 @@ import type { Doubt, PassageJudge } from "@/lib/payments/ports";
 import { haltWithin } from "@/lib/safety/halt";
 import { marksIn, removeMarked, surroundingsOf } from "@/lib/screening/passages";
 import { redactSecrets } from "@/lib/screening/redact";
+import { perObject } from "@/lib/core/memoize";
 
 const PASSAGES_PER_PAGE = 4;
 const REMEMBERED_MAX = 1000;
@@ -17,7 +18,7 @@ const REMEMBERED_MAX = 1000;
 type IsInjected = Promise<boolean>;
 
 /** By the digest of the question, so that a page which is read again costs nothing and reads the same. */
-const remembered = new WeakMap<PassageJudge, Map<string, IsInjected>>();
+const remembered = perObject((_: PassageJudge) => new Map<string, IsInjected>());
 
 function spend(tx: Tx, day: number, micros: Micros, count: number): void {
   addTallies(tx, [{ name: "second_opinion_day", bucket: day, key: "", micros, count }]);
@@ -44,8 +45,7 @@ async function buyOpinion(engine: PaymentEngine, judge: PassageJudge, doubt: Dou
 }
 
 function opinionOn(engine: PaymentEngine, judge: PassageJudge, doubt: Doubt): IsInjected {
-  const known = remembered.get(judge) ?? new Map<string, IsInjected>();
-  remembered.set(judge, known);
+  const known = remembered(judge);
   if (known.size >= REMEMBERED_MAX) known.clear();
   const digest = sha256(JSON.stringify(doubt));
   const opinion =

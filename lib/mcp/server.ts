@@ -32,21 +32,13 @@ export function createMcpServer(source: ToolSource): Server {
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
     const progressToken = params._meta?.progressToken;
     let sent = 0;
-    const progress =
-      progressToken === undefined
-        ? undefined
-        : (message: string): void => {
-            const update = { method: "notifications/progress", params: { progressToken, progress: ++sent, message } };
-            // A client that has gone cannot be told, and the payment goes on without it.
-            mcpReq.notify(update).catch(() => undefined);
-          };
-    return source.call({
-      id: mcpReq.id,
-      name: params.name,
-      input: params.arguments ?? {},
-      signal: mcpReq.signal,
-      progress,
-    });
+    function progress(message: string): void {
+      const update = { method: "notifications/progress", params: { progressToken, progress: ++sent, message } };
+      // A client that has gone cannot be told, and the payment goes on without it.
+      mcpReq.notify(update).catch(() => undefined);
+    }
+    const call = { id: mcpReq.id, name: params.name, input: params.arguments ?? {}, signal: mcpReq.signal };
+    return source.call(progressToken === undefined ? call : { ...call, progress });
   });
   if (source.cancelled) {
     server.setNotificationHandler("notifications/cancelled", async ({ params: { requestId } }) => {

@@ -36,6 +36,8 @@ interface Service {
   method?: string;
 }
 
+type Found = { listed: Service[]; note: string };
+
 /** A row is kept only as an address and a method, which leave its author little room for words. */
 function serviceOf({ host, method = "", path = "/" }: DirectoryEntry): Service[] {
   const url = URL.parse(path, `https://${host}`);
@@ -43,16 +45,12 @@ function serviceOf({ host, method = "", path = "/" }: DirectoryEntry): Service[]
   return [{ url: url.href, method: /^[A-Z]{3,7}$/.test(method) ? method : undefined }];
 }
 
-async function searchDirectory(
-  runtime: Runtime,
-  agentId: string,
-  words: string[],
-): Promise<{ listed: Service[]; note: string }> {
+async function searchDirectory(runtime: Runtime, agentId: string, words: string[]): Promise<Found> {
   const { directory } = runtime.ports;
   if (!directory) return { listed: [], note: "No directory is set up." };
   const name = `${directory.name}${directory.mode === "mock" ? " (mock)" : ""}`;
   if (words.length === 0) return { listed: [], note: `${name} is searched only with a query.` };
-  const search = (): Promise<{ listed: Service[]; note: string }> =>
+  const search = (): Promise<Found> =>
     directory.search(words).then(
       (rows) => ({ listed: rows.flatMap(serviceOf), note: `${name} was searched. A listing is no endorsement.` }),
       (error: unknown) => ({ listed: [], note: `${name} could not be asked: ${quoted(messageOf(error))}` }),

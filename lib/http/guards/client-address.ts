@@ -17,20 +17,19 @@ export function stampSocketAddress({ headers, socket }: IncomingMessage): void {
 }
 
 function entriesOf(headers: HeaderSource, name: string): string[] {
-  return (
-    headers
-      .get(name)
-      ?.split(",")
-      .map((entry) => entry.trim()) ?? []
-  );
+  const entries = headers.get(name)?.split(",") ?? [];
+  return entries.map((entry) => entry.trim());
+}
+
+export function canonicalAddress(address: string): string {
+  return ipaddr.isValid(address) ? ipaddr.process(address).toString() : "unknown";
 }
 
 /** Each trusted hop adds one entry at the right. Anything further left is the client's own claim. */
 export function clientAddress(headers: HeaderSource, { trustProxy }: ProxySettings): string {
   const trusted = trustProxy + (Reflect.has(globalThis, STAMPED) ? 1 : 0);
   const [entry = ""] = trusted > 0 ? entriesOf(headers, "x-forwarded-for").slice(-trusted) : [];
-  const address = entry.replace(/^\[(.*)\](:\d+)?$/, "$1").replace(/^([\d.]+):\d+$/, "$1");
-  return ipaddr.isValid(address) ? ipaddr.process(address).toString() : "unknown";
+  return canonicalAddress(entry.replace(/^\[(.*)\](:\d+)?$/, "$1").replace(/^([\d.]+):\d+$/, "$1"));
 }
 
 /** What the sign-in limit counts by. One IPv6 subscriber has a whole /64 to send from. */

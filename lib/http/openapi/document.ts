@@ -3,7 +3,7 @@ import type { RouteSpec } from "@/lib/http/route";
 import { receiptSchema } from "@/lib/payments/receipts/schema";
 import manifest from "@/package.json";
 import { z } from "zod";
-import { GATEWAY_PATHS } from "./gateway";
+import { ANY_BYTES, GATEWAY_PATHS } from "./gateway";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -45,13 +45,9 @@ function jsonSchema(schema: z.ZodType, io: "input" | "output", defining = false)
 
 function parameters({ path, query }: RouteSpec): object[] {
   const { properties = {}, required = [] } = query ? jsonSchema(query, "input") : {};
+  const inPath = [...path.matchAll(/:(\w+)/g)].map(([, name]) => name);
   return [
-    ...[...path.matchAll(/:(\w+)/g)].map(([, name]) => ({
-      name,
-      in: "path",
-      required: true,
-      schema: { type: "string" },
-    })),
+    ...inPath.map((name) => ({ name, in: "path", required: true, schema: { type: "string" } })),
     ...Object.entries(properties).map(([name, schema]) => ({
       name,
       in: "query",
@@ -82,11 +78,7 @@ function operation(spec: RouteSpec): object {
     tags: [path.split("/")[2]],
     security: access === "open" ? [] : [{ bearer: [] }],
     parameters: parameters(spec),
-    requestBody: body
-      ? { required: true, ...json(jsonSchema(body, "input")) }
-      : raw
-        ? { content: { "*/*": {} } }
-        : undefined,
+    requestBody: body ? { required: true, ...json(jsonSchema(body, "input")) } : raw && ANY_BYTES,
     responses: {
       // A handler may answer with another success too, such as 200 for a repeat or 204 for nothing to say.
       ...((status ?? response) && { [status ?? 200]: success }),

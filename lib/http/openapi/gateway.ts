@@ -1,7 +1,7 @@
 import { GATEWAY_HEADERS } from "@/lib/gateway/terms";
 
 const METHODS = ["get", "head", "post", "put", "patch", "delete", "options"];
-const ANY_BYTES = { content: { "*/*": {} } };
+export const ANY_BYTES = { content: { "*/*": {} } };
 
 function operation(method: string): object {
   const target = "The merchant's host, path and query, without the scheme. Its slashes are not escaped.";

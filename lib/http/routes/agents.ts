@@ -58,14 +58,13 @@ function describeKey<Key extends AgentKey>(key: Key): z.infer<typeof keySchema> 
   };
 }
 
-function describeAgent(agent: AgentSummary): z.infer<typeof agentSchema> {
+function describeAgent({ todayMicros, monthMicros, ...agent }: AgentSummary): z.infer<typeof agentSchema> {
   return {
-    agentId: agent.agentId,
-    spentTodayUsd: toUsd(agent.todayMicros),
-    spentThisMonthUsd: toUsd(agent.monthMicros),
+    ...agent,
+    spentTodayUsd: toUsd(todayMicros),
+    spentThisMonthUsd: toUsd(monthMicros),
     lastSeenAt: isoTimeOrNull(agent.lastSeenAt),
     pausedAt: isoTimeOrNull(agent.pausedAt),
-    pauseReason: agent.pauseReason,
     keys: agent.keys.map(describeKey),
   };
 }

@@ -5,6 +5,7 @@ import { requirePayment } from "@/lib/payments/state/rows";
 import { readCertificate, type Certificate } from "@/lib/payouts/reconcile/certificate";
 import { requirePayouts } from "@/lib/runtime/payouts";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { faultsIn } from "@/lib/core/validation";
 
 export const DEMO_AGENT = "demo-agent";
 
@@ -17,10 +18,7 @@ export function onlyAgent(caller: Principal): string | undefined {
 export function agentIdFor({ config }: Runtime, caller: Principal, named: string | undefined): string {
   const agentId = onlyAgent(caller) ?? named ?? (config.ownerToken ? undefined : DEMO_AGENT);
   if (agentId !== undefined) return agentId;
-  const message = "is required unless an agent key is used";
-  throw new TripwireError("invalid_request", `The request is not valid. agentId: ${message}`, {
-    issues: [{ path: "agentId", message }],
-  });
+  throw faultsIn("The request")("agentId", "is required unless an agent key is used");
 }
 
 /** The owner names any agent, and a new name has a fresh budget and no limits of its own: as good as issuing a key. */

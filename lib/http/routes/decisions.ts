@@ -114,13 +114,9 @@ export const approveMany = route("POST /api/stepup", {
   }),
   response: manySchema,
   async terms({ runtime, caller, body }) {
-    const asked = [...new Map(body.payments.map(({ id, terms }) => [id, terms]))];
-    return Promise.all(
-      asked.map(async ([id, terms]) => ({
-        id,
-        terms: terms ?? approvalTerms(await paymentFor(runtime, caller, id)),
-      })),
-    );
+    const asked = new Map(body.payments.map(({ id, terms }) => [id, terms]));
+    const current = async (id: string): Promise<string> => approvalTerms(await paymentFor(runtime, caller, id));
+    return Promise.all([...asked].map(async ([id, terms]) => ({ id, terms: terms ?? (await current(id)) })));
   },
   loosens: { action: "approve these payments" },
   async handle({ runtime, caller, query, terms: asked, approval }) {

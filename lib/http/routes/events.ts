@@ -10,6 +10,7 @@ import type { FeedBatch } from "@/lib/payments/receipts/feed";
 import type { Audience } from "@/lib/payments/receipts/receipt";
 import { fullReceipt } from "@/lib/payments/receipts/responses";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { perObject } from "@/lib/core/memoize";
 import { z } from "zod";
 import { onlyAgent } from "./callers";
 
@@ -21,18 +22,13 @@ const lastEventIdSchema = z
   .regex(/^\d{1,15}$/, "must be the id of an earlier event")
   .transform(Number);
 const encoder = new TextEncoder();
-const rendered = new WeakMap<FeedBatch, Map<string, Promise<Uint8Array>>>();
+const rendered = perObject((_: FeedBatch) => new Map<string, Promise<Uint8Array>>());
 
 const frame = (id: number, data: unknown): string => `id: ${id}\ndata: ${JSON.stringify(data)}\n\n`;
 
 /** Streams that show the same thing share one rendering of a batch. */
-function render(
-  runtime: Runtime,
-  batch: FeedBatch,
-  audience: Audience,
-  agentId: string | undefined,
-): Promise<Uint8Array> {
-  const views = rendered.get(batch) ?? new Map<string, Promise<Uint8Array>>();
+function render(runtime: Runtime, batch: FeedBatch, audience: Audience, agentId?: string): Promise<Uint8Array> {
+  const views = rendered(batch);
   const view = `${audience} ${agentId}`;
   const frames = async (): Promise<Uint8Array> => {
     let text = "";
@@ -44,7 +40,7 @@ function render(
     return encoder.encode(runtime.hideSecrets(text));
   };
   const bytes = views.get(view) ?? frames();
-  rendered.set(batch, views.set(view, bytes));
+  views.set(view, bytes);
   return bytes;
 }
 

@@ -12,7 +12,6 @@ import { OWNER, type Person, VIEWER } from "@/lib/identity/principal";
 import type { Runtime } from "@/lib/runtime/runtime";
 import { nameSchema } from "./fields";
 import { sessionSchema, signedIn } from "./session";
-import { requestOrigin } from "@/lib/http/guards/client-address";
 import { route } from "@/lib/http/route";
 import { removeDevicesOf } from "@/lib/alerts/channels";
 import { enqueueAlert } from "@/lib/alerts/outbox";
@@ -50,11 +49,8 @@ function enrol(runtime: Runtime, enrolment: Enrolment): ReturnType<typeof enrolP
         ? `The passkey "${enrolment.name}" was added. If that was not you, change the owner token and run: tripwire passkeys reset`
         : `${name} added the passkey "${enrolment.name}". If that was not them, remove them on the People page.`;
     const text = unconfirmed ? `${added}\nIt counts toward a quorum once the others have confirmed it.` : added;
-    const alert = {
-      kind: "passkey_enrolled",
-      text,
-      path: id === OWNER.id && !unconfirmed ? "/passkeys" : "/people",
-    } as const;
+    const path = id === OWNER.id && !unconfirmed ? "/passkeys" : "/people";
+    const alert = { kind: "passkey_enrolled", text, path } as const;
     return enqueueAlert(runtime, tx, alert, { key: `passkey ${enrolment.credential.id}`, until: tx.now });
   });
 }
@@ -79,11 +75,10 @@ export const postInvitation = route("POST /api/passkeys/invitations", {
   response: invitationSchema,
   terms: ({ runtime, caller }) => roomForPasskey(runtime, holder(caller)),
   loosens: { action: "add a passkey" },
-  async handle({ request, runtime, caller, terms }): Promise<Invitation> {
+  async handle({ runtime, caller, terms, origin }): Promise<Invitation> {
     const invitation = await invite(runtime, caller.id, terms);
-    const origin = passkeyOrigin(runtime.config, requestOrigin(request.headers, runtime.config));
-    const url =
-      caller.id === OWNER.id ? `${origin}/passkeys?invitation=${invitation}` : invitationUrl(origin, invitation);
+    const at = passkeyOrigin(runtime.config, origin());
+    const url = caller.id === OWNER.id ? `${at}/passkeys?invitation=${invitation}` : invitationUrl(at, invitation);
     return { invitation, url };
   },
 });
@@ -93,12 +88,8 @@ export const postEnrolmentOptions = route("POST /api/passkeys/options", {
   access: "viewer",
   loosens: false,
   body: strictObject({ invitation }),
-  handle: ({ request, runtime, caller, body }) =>
-    enrolmentOptions(runtime, {
-      ...body,
-      callerId: holder(caller),
-      origin: requestOrigin(request.headers, runtime.config),
-    }),
+  handle: ({ runtime, caller, body, origin }) =>
+    enrolmentOptions(runtime, { ...body, callerId: holder(caller), origin: origin() }),
 });
 
 export const postPasskey = route("POST /api/passkeys", {
@@ -109,10 +100,8 @@ export const postPasskey = route("POST /api/passkeys", {
   response: passkeySchema,
   // The invitation is the proof: issuing it took the passkey.
   loosens: false,
-  async handle({ request, runtime, caller, body }) {
-    const origin = requestOrigin(request.headers, runtime.config);
-    return describe((await enrol(runtime, { ...body, callerId: holder(caller), origin })).passkey);
-  },
+  handle: async ({ runtime, caller, body, origin }) =>
+    describe((await enrol(runtime, { ...body, callerId: holder(caller), origin: origin() })).passkey),
 });
 
 export const postJoinOptions = route("POST /api/join/options", {
@@ -120,8 +109,7 @@ export const postJoinOptions = route("POST /api/join/options", {
   access: "open",
   loosens: false,
   body: strictObject({ invitation }),
-  handle: ({ request, runtime, body }) =>
-    enrolmentOptions(runtime, { ...body, origin: requestOrigin(request.headers, runtime.config) }),
+  handle: ({ runtime, body, origin }) => enrolmentOptions(runtime, { ...body, origin: origin() }),
 });
 
 export const postJoin = route("POST /api/join", {
@@ -130,8 +118,8 @@ export const postJoin = route("POST /api/join", {
   body: enrolmentSchema,
   response: sessionSchema,
   loosens: false,
-  async handle({ request: { headers }, runtime, body }) {
-    const { passkey, person } = await enrol(runtime, { ...body, origin: requestOrigin(headers, runtime.config) });
+  async handle({ request: { headers }, runtime, body, origin }) {
+    const { passkey, person } = await enrol(runtime, { ...body, origin: origin() });
     return signedIn(runtime, headers, principalOf(person), passkey.id);
   },
 });

@@ -7,14 +7,12 @@ import { optional, strictObject } from "@/lib/core/validation";
 import { ROLES } from "@/lib/db/schema/identity";
 import { describePerson, personSchema } from "@/lib/http/changes/person";
 import { submitChange } from "@/lib/http/changes/submit";
-import { requestOrigin } from "@/lib/http/guards/client-address";
 import { route } from "@/lib/http/route";
 import { listKeyMakers, revokeWithin } from "@/lib/identity/agent-keys";
 import { invitationUrl } from "@/lib/identity/invitations";
 import { passkeyOrigin } from "@/lib/identity/passkey-origin";
 import { addPerson, checkPost, inviteAgain, listMembers, removePerson, requireMember } from "@/lib/identity/team";
 import { withdrawLapsedAnswers } from "@/lib/payments/phases/quorum";
-import type { Runtime } from "@/lib/runtime/runtime";
 import { nameSchema, noteSchema } from "./fields";
 
 const role = z.enum(ROLES);
@@ -35,10 +33,6 @@ const removedSchema = z.object({
 });
 
 export type Removed = z.infer<typeof removedSchema>;
-
-function linkTo({ config }: Runtime, { headers }: Request, invitation: string): string {
-  return invitationUrl(passkeyOrigin(config, requestOrigin(headers, config)), invitation);
-}
 
 export const getPeople = route("GET /api/people", {
   summary: "List the people, and any quorum that too few of them exist to meet",
@@ -63,9 +57,9 @@ export const postPerson = route("POST /api/people", {
     return post;
   },
   loosens: { action: "invite a person" },
-  async handle({ request, runtime, caller, terms }): Promise<Invited> {
+  async handle({ runtime, caller, terms, origin }): Promise<Invited> {
     const { id, invitation } = await addPerson(runtime, terms, caller.id);
-    return { id, inviteUrl: linkTo(runtime, request, invitation) };
+    return { id, inviteUrl: invitationUrl(passkeyOrigin(runtime.config, origin()), invitation) };
   },
 });
 
@@ -115,9 +109,9 @@ export const postNewInvitation = route("POST /api/people/:id/invitation", {
   status: 201,
   response: invitedSchema,
   loosens: { action: "invite a person again" },
-  handle: async ({ request, runtime, caller, params: { id } }): Promise<Invited> => ({
+  handle: async ({ runtime, caller, params: { id }, origin }): Promise<Invited> => ({
     id,
-    inviteUrl: linkTo(runtime, request, await inviteAgain(runtime, id, caller.id)),
+    inviteUrl: invitationUrl(passkeyOrigin(runtime.config, origin()), await inviteAgain(runtime, id, caller.id)),
   }),
 });
 

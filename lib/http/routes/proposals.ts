@@ -15,9 +15,7 @@ export const getProposals = route("GET /api/proposals", {
   summary: "List the changes that wait for a quorum",
   access: "viewer",
   response: z.object({ proposals: z.array(proposalSchema) }),
-  handle: async ({ runtime }) => ({
-    proposals: (await waitingChanges(runtime)).map(describeProposal),
-  }),
+  handle: async ({ runtime }) => ({ proposals: (await waitingChanges(runtime)).map(describeProposal) }),
 });
 
 export const postProposalApproval = route("POST /api/proposals/:id/approve", {

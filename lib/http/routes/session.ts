@@ -10,7 +10,7 @@ import { endSession, startSession } from "@/lib/identity/sessions";
 import { TripwireError } from "@/lib/core/errors";
 import { strictObject } from "@/lib/core/validation";
 import { AUTHORITIES, ROLES } from "@/lib/db/schema/identity";
-import { clientAddress, clientNetwork, requestOrigin } from "@/lib/http/guards/client-address";
+import { clientAddress, clientNetwork } from "@/lib/http/guards/client-address";
 import { identify } from "@/lib/http/guards/identify";
 import { route } from "@/lib/http/route";
 import { readSessionCookie, sessionCookie } from "@/lib/http/guards/session-cookie";
@@ -75,8 +75,8 @@ export const postSignInOptions = route("POST /api/login/options", {
   summary: "Get the WebAuthn request options for signing in with a passkey",
   access: "open",
   loosens: false,
-  handle: ({ request: { headers }, runtime }) =>
-    signInOptions(runtime, requestOrigin(headers, runtime.config), clientNetwork(headers, runtime.config)),
+  handle: ({ request: { headers }, runtime, origin }) =>
+    signInOptions(runtime, origin(), clientNetwork(headers, runtime.config)),
 });
 
 export const postSignInWithPasskey = route("POST /api/login/passkey", {

@@ -35,19 +35,11 @@ const transferSchema = z.object({
   receiptId: z.string().nullable().describe("The payment that it made, or refunds."),
 });
 
-function shown({
-  seq,
-  network,
-  at,
-  micros,
-  kind,
-  state,
-  counterparty,
-  txHash,
-  paymentId,
-}: TransferView): z.output<typeof transferSchema> {
-  const onChain = { network, counterparty, txHash, explorerUrl: explorerUrl(network, "tx", txHash ?? undefined) };
-  return { id: String(seq), at: isoTime(at), amountUsd: toUsd(micros), kind, state, receiptId: paymentId, ...onChain };
+/** The schema keeps its own fields, and drops the rest. */
+function shown({ seq, at, micros, paymentId, ...transfer }: TransferView): z.output<typeof transferSchema> {
+  const url = explorerUrl(transfer.network, "tx", transfer.txHash ?? undefined);
+  const renamed = { id: String(seq), at: isoTime(at), amountUsd: toUsd(micros), receiptId: paymentId };
+  return transferSchema.parse({ ...transfer, ...renamed, explorerUrl: url });
 }
 
 export const wallet = route("GET /api/wallet", {
@@ -58,16 +50,8 @@ export const wallet = route("GET /api/wallet", {
     const now = runtime.clock.now();
     const { accounts: held } = await accountsOf(runtime);
     await Promise.all(held.map((account) => readAccount(runtime, account, now, FRESH_FOR_MS)));
-    const accounts = (await readWallet(runtime)).accounts.map(
-      ({ network, asset, token, address, testnet, balanceMicros, problem }) => ({
-        network,
-        asset,
-        token,
-        address,
-        testnet,
-        problem,
-        balanceUsd: balanceMicros === null ? null : toUsd(balanceMicros),
-      }),
+    const accounts = (await readWallet(runtime)).accounts.map(({ balanceMicros, ...account }) =>
+      accountSchema.parse({ ...account, balanceUsd: balanceMicros === null ? null : toUsd(balanceMicros) }),
     );
     return { accounts };
   },

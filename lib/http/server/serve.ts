@@ -31,13 +31,9 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
     return (server.address() as AddressInfo).port;
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    if (code === "EADDRINUSE") {
-      throw new TripwireError(
-        "unavailable",
-        `Port ${port} on ${host} is in use. Stop what is using it, or set PORT to another.`,
-      );
-    }
-    throw new TripwireError("unavailable", `Cannot listen on ${host} port ${port} (${code}). Check HOST and PORT.`);
+    const taken = `Port ${port} on ${host} is in use. Stop what is using it, or set PORT to another.`;
+    const other = `Cannot listen on ${host} port ${port} (${code}). Check HOST and PORT.`;
+    throw new TripwireError("unavailable", code === "EADDRINUSE" ? taken : other);
   }
 }
 

@@ -6,6 +6,7 @@ import { MAX_WEBHOOK_BYTES, WEBHOOK_PATH } from "@/lib/adapters/airwallex/webhoo
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { readBody } from "@/lib/http/body";
+import { canonicalAddress } from "@/lib/http/guards/client-address";
 import { errorReply, jsonReply } from "@/lib/http/reply";
 import { checkSender, takeWebhook } from "@/lib/http/routes/payouts/webhook";
 import type { Runtime } from "@/lib/runtime/runtime";
@@ -13,15 +14,12 @@ import type { Runtime } from "@/lib/runtime/runtime";
 const REQUEST_TIMEOUT_MS = 10 * SECOND;
 const READ_HEADERS = ["content-length", "x-timestamp", "x-signature"];
 
-const canonical = (address: string): string =>
-  ipaddr.isValid(address) ? ipaddr.process(address).toString() : "unknown";
-
 /** A Cloudflare tunnel on this machine names the true sender. From anywhere else that header is only a claim. */
 function senderOf({ socket, headers }: IncomingMessage): string {
-  const peer = canonical(socket.remoteAddress ?? "");
+  const peer = canonicalAddress(socket.remoteAddress ?? "");
   const isLocal = peer !== "unknown" && ipaddr.parse(peer).range() === "loopback";
   const forwarded = headers["cf-connecting-ip"];
-  return isLocal && typeof forwarded === "string" ? canonical(forwarded) : peer;
+  return isLocal && typeof forwarded === "string" ? canonicalAddress(forwarded) : peer;
 }
 
 async function answer(runtime: Runtime, incoming: IncomingMessage): Promise<Response> {
