@@ -14,19 +14,10 @@ interface QueueRowProps {
   /** Badges that say why it is here. */
   badges: ReactNode;
   actions?: ReactNode;
-  /** Labels a link in their place, for what is answered on a page of its own, beside its evidence. */
-  go?: string;
   children: ReactNode;
 }
 
-export function QueueRow({ href, title, badges, actions, go, children }: QueueRowProps): ReactNode {
-  const next = go ? (
-    <LinkButton size="sm" href={href}>
-      {go}
-    </LinkButton>
-  ) : (
-    actions
-  );
+export function QueueRow({ href, title, badges, actions, children }: QueueRowProps): ReactNode {
   return (
     <div className="relative flex flex-wrap items-center gap-x-6 gap-y-3 gutter py-3 hover:bg-canvas">
       <div className="min-w-0 grow basis-72">
@@ -38,7 +29,7 @@ export function QueueRow({ href, title, badges, actions, go, children }: QueueRo
         </div>
         <p className="mt-1 note wrap-anywhere">{children}</p>
       </div>
-      {next && <div className="relative z-10 max-sm:w-full">{next}</div>}
+      {actions && <div className="relative z-10 max-sm:w-full">{actions}</div>}
     </div>
   );
 }
@@ -46,6 +37,16 @@ export function QueueRow({ href, title, badges, actions, go, children }: QueueRo
 interface RowProps<Kind extends keyof Inbox> {
   item: Inbox[Kind] extends (infer Item)[] ? Item : never;
   isOwner?: boolean;
+}
+
+/** For what is answered on a page of its own, beside its evidence. */
+function leadsTo(href: string, label: string): Pick<QueueRowProps, "href" | "actions"> {
+  const actions = (
+    <LinkButton size="sm" href={href}>
+      {label}
+    </LinkButton>
+  );
+  return { href, actions };
 }
 
 export function UnconfirmedRow({ item: payment, isOwner }: RowProps<"unconfirmed">): ReactNode {
@@ -68,18 +69,16 @@ export function UnconfirmedRow({ item: payment, isOwner }: RowProps<"unconfirmed
 
 export function PayoutRow({ item }: RowProps<"payouts">): ReactNode {
   const { kind, href, amount, supplierName, reference, why } = item;
+  const isMail = kind === "mail";
   return (
     <QueueRow
-      href={href}
-      go={kind === "mail" ? "Read" : "Review"}
+      {...leadsTo(href, isMail ? "Read" : "Review")}
       title={
         <>
           {amount} to <bdi>{supplierName}</bdi>
         </>
       }
-      badges={
-        <Badge label={kind === "mail" ? "Mail" : "Payout"} tone="accent" icon={kind === "mail" ? Mail : Landmark} />
-      }
+      badges={<Badge label={isMail ? "Mail" : "Payout"} tone="accent" icon={isMail ? Mail : Landmark} />}
     >
       Invoice <bdi>{reference}</bdi> · <bdi>{why}</bdi>
     </QueueRow>
@@ -105,8 +104,7 @@ export function PausedRow({ item: { agentId, pauseReason }, isOwner }: RowProps<
 export function UnexplainedRow({ item: { micros, at } }: RowProps<"unexplained">): ReactNode {
   return (
     <QueueRow
-      href="/wallet"
-      go="See the wallet"
+      {...leadsTo("/wallet", "See the wallet")}
       title={
         <>
           <Amount micros={Math.abs(micros)} /> moved without a receipt
@@ -122,8 +120,7 @@ export function UnexplainedRow({ item: { micros, at } }: RowProps<"unexplained">
 export function LowFundsRow({ item: { asset, networkName, balanceMicros } }: RowProps<"lowAccounts">): ReactNode {
   return (
     <QueueRow
-      href="/wallet"
-      go="Add funds"
+      {...leadsTo("/wallet", "Add funds")}
       title={`${asset} on ${networkName}`}
       badges={<Badge label="Low funds" tone="warn" icon={Wallet} />}
     >
@@ -141,8 +138,7 @@ export function LowFundsRow({ item: { asset, networkName, balanceMicros } }: Row
 export function FailingAlertsRow({ item: { label, lastError } }: RowProps<"failingChannels">): ReactNode {
   return (
     <QueueRow
-      href="/settings#alerts"
-      go="Open Settings"
+      {...leadsTo("/settings#alerts", "Open Settings")}
       title={<bdi>{label}</bdi>}
       badges={<Badge label="Alerts are not arriving" tone="warn" icon={BellOff} />}
     >

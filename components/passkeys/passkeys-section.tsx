@@ -35,27 +35,24 @@ function RemovePasskey({ passkey, last }: { passkey: Passkey; last: boolean }): 
   );
 }
 
-function columnsFor(passkeys: Passkey[]): Column<Passkey>[] {
-  return [
-    {
-      header: "Name",
-      grow: true,
-      cell: ({ name, origin }) => (
-        <>
-          <bdi className="block truncate font-medium">{name}</bdi>
-          <span className="block truncate text-xs text-muted">Works at {new URL(origin).hostname}</span>
-        </>
-      ),
-    },
-    { header: "Added", from: "sm", align: "right", cell: ({ createdAt }) => <Time at={createdAt} /> },
-    {
-      header: "Last used",
-      align: "right",
-      cell: ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : "Never"),
-    },
-    actionsColumn((passkey) => <RemovePasskey passkey={passkey} last={passkeys.length === 1} />),
-  ];
-}
+const COLUMNS: Column<Passkey>[] = [
+  {
+    header: "Name",
+    grow: true,
+    cell: ({ name, origin }) => (
+      <>
+        <bdi className="block truncate font-medium">{name}</bdi>
+        <span className="block truncate text-xs text-muted">Works at {new URL(origin).hostname}</span>
+      </>
+    ),
+  },
+  { header: "Added", from: "sm", align: "right", cell: ({ createdAt }) => <Time at={createdAt} /> },
+  {
+    header: "Last used",
+    align: "right",
+    cell: ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : "Never"),
+  },
+];
 
 function WrongAddress({ usable, next }: { usable: string; next?: string }): ReactNode {
   return (
@@ -92,7 +89,7 @@ export async function PasskeysSection({ next }: { next?: string }): Promise<Reac
       {!usableHere && <WrongAddress usable={passkeyOrigin(runtime.config, origin)} next={next} />}
       <Table
         label="Passkeys"
-        columns={columnsFor(passkeys)}
+        columns={[...COLUMNS, actionsColumn((key) => <RemovePasskey passkey={key} last={passkeys.length === 1} />)]}
         rows={passkeys}
         rowKey={({ id }) => id}
         empty={

@@ -14,13 +14,8 @@ interface BreakdownProps {
 type Line = Share & { kind: "named" | "rest" | "total" };
 
 /** Its rows always add up to its total: whatever is not named gets a row of its own. */
-export function Breakdown({
-  title,
-  header,
-  countHeader = "Payments",
-  ranking: { top, total },
-  hrefOf,
-}: BreakdownProps): ReactNode {
+export function Breakdown({ title, header, countHeader = "Payments", ranking, hrefOf }: BreakdownProps): ReactNode {
+  const { top, total } = ranking;
   const rest = top.reduce(
     (left, { micros, count }) => ({ micros: left.micros - micros, count: left.count - count }),
     total,

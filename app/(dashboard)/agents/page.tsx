@@ -22,38 +22,27 @@ export default guardedPage("viewer", async ({ runtime, caller, origin, isOwner, 
     stdio: { command: process.execPath, args: [packagePath("bin", "tripwire.js"), "mcp"] },
   };
 
-  const spend = (
-    <Card flush title="Spend" description="What each agent has paid, by UTC day and month.">
-      <AgentsTable agents={agents} caller={caller} />
-      <Pager nextCursor={nextCursor} />
-    </Card>
-  );
-  if (!isOwner) {
-    return (
-      <Page title="Agents">
-        {spend}
-        <MandatesSection />
-      </Page>
-    );
-  }
+  const advice =
+    "Give an agent its Tripwire key and nothing else. One that also holds a wallet can pay without asking.";
   return (
-    <Page
-      title="Agents"
-      description="Give an agent its Tripwire key and nothing else. One that also holds a wallet can pay without asking."
-      actions={<CreateKey server={server} />}
-    >
-      <div className="grid items-start gap-5 lg:grid-cols-2">
-        <Card
-          title="Connect an agent"
-          description="Give its SDK a base URL, start it with tripwire run, or add the MCP server. A new key comes with this filled in."
-        >
-          <SetUp connection={{ ...server, key: "<agent key>" }} />
-        </Card>
-        <Card flush title="Keys" description="A key decides which agent is paying, and which receipts it may read.">
-          <KeysTable server={server} keys={[...agents.flatMap(({ keys }) => keys), ...revoked]} />
-        </Card>
-      </div>
-      {spend}
+    <Page title="Agents" description={isOwner && advice} actions={isOwner && <CreateKey server={server} />}>
+      {isOwner && (
+        <div className="grid items-start gap-5 lg:grid-cols-2">
+          <Card
+            title="Connect an agent"
+            description="Give its SDK a base URL, start it with tripwire run, or add the MCP server. A new key comes with this filled in."
+          >
+            <SetUp connection={{ ...server, key: "<agent key>" }} />
+          </Card>
+          <Card flush title="Keys" description="A key decides which agent is paying, and which receipts it may read.">
+            <KeysTable server={server} keys={[...agents.flatMap(({ keys }) => keys), ...revoked]} />
+          </Card>
+        </div>
+      )}
+      <Card flush title="Spend" description="What each agent has paid, by UTC day and month.">
+        <AgentsTable agents={agents} caller={caller} />
+        <Pager nextCursor={nextCursor} />
+      </Card>
       <MandatesSection />
     </Page>
   );

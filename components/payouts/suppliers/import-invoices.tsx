@@ -85,6 +85,7 @@ function previewOf(file: File, mark?: DecimalMark): Call & { done(preview: Impor
 function Preview({ file, preview }: { file: File; preview: ImportPreview }): ReactNode {
   const { columns, rows, ambiguous, invoices, totals } = preview;
   const bad = rows.filter(({ state }) => state === "bad");
+  const badFirst = [...bad, ...rows.filter(({ state }) => state !== "bad")];
   const marks = (
     <>
       <ActionButton label="A point: 1,250.00" size="sm" {...previewOf(file, "point")} />
@@ -108,16 +109,14 @@ function Preview({ file, preview }: { file: File; preview: ImportPreview }): Rea
         </Notice>
       )}
       <ul aria-label="Rows" className="divide-y">
-        {[...bad, ...rows.filter(({ state }) => state !== "bad")].map(
-          ({ line, supplier, reference, amount, state, ...row }) => (
-            <Line
-              key={line}
-              title={`Line ${line}: ${[supplier, reference, amount].filter(Boolean).join(" · ")}`}
-              look={ROW_LOOKS[state]}
-              {...row}
-            />
-          ),
-        )}
+        {badFirst.map(({ line, supplier, reference, amount, state, ...row }) => (
+          <Line
+            key={line}
+            title={`Line ${line}: ${[supplier, reference, amount].filter(Boolean).join(" · ")}`}
+            look={ROW_LOOKS[state]}
+            {...row}
+          />
+        ))}
       </ul>
       <p className="font-medium">
         {invoices.length > 0 ? `To pay: ${totals.join(" and ")}` : "There is nothing to pay."}
