@@ -52,7 +52,7 @@ export type Change<Row> = (
 ) => Promise<void>;
 
 /** A row that was edited behind the ledger's back is changed but not sealed again, which would make the edit good. */
-function changesTo<Table extends SQLiteTable>(
+export function changesTo<Table extends SQLiteTable>(
   sealed: SealedTable<Table>,
   incidentIdOf: (row: RowOf<Table>) => string,
 ): Change<RowOf<Table>> {

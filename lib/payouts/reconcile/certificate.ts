@@ -10,7 +10,7 @@ import { sameSecret } from "@/lib/system/keys";
 import type { Transfer, WalletLine } from "@/lib/payouts/bank";
 import type { Payouts } from "@/lib/payouts/context";
 import { type Incident, type InvoiceNames, namesOf } from "@/lib/payouts/incidents/facts";
-import { addToTotal, eventFor, handToOwner, insertSealed } from "@/lib/payouts/incidents/records";
+import { addToTotal, changesTo, eventFor, handToOwner, insertSealed } from "@/lib/payouts/incidents/records";
 import { isAsSealed } from "@/lib/ledger/seals";
 
 /** What the Closer found. */
@@ -46,6 +46,8 @@ export interface Certificate {
   revokedBecause?: string;
 }
 
+const changeCertificate = changesTo(sealedCertificates, (row) => row.incidentId);
+
 function signatureOver({ certificateKey }: Payouts, body: CertificateBody): string {
   return createHmac("sha256", certificateKey).update(canonicalJson(body)).digest("hex");
 }
@@ -78,15 +80,10 @@ export async function issueCertificate(
 }
 
 export async function revokeCertificate(tx: Tx, payouts: Payouts, incident: Incident, reason: string): Promise<void> {
-  const [row] = await tx.sql
-    .update(certificates)
-    .set({ revokedAt: tx.now, revokedBecause: reason })
-    .where(and(eq(certificates.incidentId, incident.id), isNull(certificates.revokedAt)))
-    .returning();
-  if (row) {
-    const text = `Certificate revoked: ${reason}`;
-    const event = eventFor(incident.id, { type: "certificate.revoked", text, data: { certificateId: row.id } });
-    await payouts.ledger.seal(tx, sealedCertificates, row, event);
+  const isStanding = and(eq(certificates.incidentId, incident.id), isNull(certificates.revokedAt));
+  for (const { id } of await tx.sql.select({ id: certificates.id }).from(certificates).where(isStanding)) {
+    const event = { type: "certificate.revoked", text: `Certificate revoked: ${reason}`, data: { certificateId: id } };
+    await changeCertificate(tx, payouts, id, { revokedAt: tx.now, revokedBecause: reason }, event);
     await addToTotal(tx, "certified", -1);
   }
 }

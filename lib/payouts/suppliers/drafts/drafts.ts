@@ -20,12 +20,14 @@ import {
   openAttempt,
 } from "@/lib/payouts/incidents/facts";
 import { describeFailure, failureIn } from "@/lib/payouts/decide/playbook";
-import { eventFor, insertSealed } from "@/lib/payouts/incidents/records";
+import { changesTo, eventFor, insertSealed } from "@/lib/payouts/incidents/records";
 import { refreshIncident } from "@/lib/payouts/lifecycle";
 import { newId } from "@/lib/system/ids";
 import { draftFaults, type DraftKind } from "./guard";
 
 const MAX_DRAFTS = 50;
+
+const changeDraft = changesTo(sealedSupplierDrafts, (row) => row.incidentId);
 
 export type Draft = typeof supplierDrafts.$inferSelect;
 
@@ -148,19 +150,18 @@ export async function draftStandardReply(payouts: Payouts, { incidentId, actor }
 
 /** Records what a person did with a draft. Tripwire itself sends nothing. */
 export function settleDraft(
-  { db, ledger }: Payouts,
+  payouts: Payouts,
   { incidentId, actor }: IncidentRequest,
   draftId: string,
   state: "sent" | "discarded",
 ): Promise<Draft> {
-  return db.write(async (tx) => {
+  return payouts.db.write(async (tx) => {
     const isThisOne = and(eq(supplierDrafts.incidentId, incidentId), eq(supplierDrafts.id, draftId));
     const draft = await tx.sql.select().from(supplierDrafts).where(isThisOne).get();
     if (!draft) throw new TripwireError("not_found", "This incident has no draft with that id. Reload the page.");
     if (draft.state !== "waiting") throw new TripwireError("wrong_state", `This draft was already ${draft.state}.`);
-    const row = await tx.sql.update(supplierDrafts).set({ state }).where(isThisOne).returning().get();
-    const text = `${state === "sent" ? "Sent the supplier a draft" : "Discarded a draft"}: ${DRAFT_LABELS[row.kind]}.`;
-    await ledger.seal(tx, sealedSupplierDrafts, row, eventFor(incidentId, { type: `draft.${state}`, actor, text }));
-    return row;
+    const text = `${state === "sent" ? "Sent the supplier a draft" : "Discarded a draft"}: ${DRAFT_LABELS[draft.kind]}.`;
+    await changeDraft(tx, payouts, draftId, { state }, { type: `draft.${state}`, actor, text });
+    return { ...draft, state };
   });
 }
