@@ -7,10 +7,11 @@ import type { WireRequest } from "@/lib/adapters/airwallex/transport";
 import type { Clock } from "@/lib/core/time";
 import { systemClock } from "@/lib/system/clock";
 import { withFaults } from "./faults";
+import { SUBSCRIPTION_ENDPOINTS } from "./subscriptions";
 
 /** The simulated Airwallex behind a real HTTP server. A fault that throws breaks the connection. */
 export async function startFakeAirwallex(booksFile: string, clock: Clock = systemClock) {
-  const simulator = new AirwallexSimulator(booksFile, clock);
+  const simulator = new AirwallexSimulator(booksFile, clock, SUBSCRIPTION_ENDPOINTS);
   const faults = withFaults(simulator.transport);
 
   const server = createServer(async (request, response) => {

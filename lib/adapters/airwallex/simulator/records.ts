@@ -76,8 +76,6 @@ export const beneficiarySchema = z.object({
 
 export type BeneficiaryRecord = z.output<typeof beneficiarySchema> & { id: string };
 
-export const subscriptionSchema = z.object({ url: z.url(), version: z.string(), events: z.array(z.string()).min(1) });
-
 /** What the simulated bank keeps, by kind. Most are stored exactly as Airwallex would send them. */
 export interface Records {
   settings: Settings;
@@ -89,6 +87,6 @@ export interface Records {
   beneficiary: BeneficiaryRecord;
   quote: Deal & { quote_id: string; valid_to_at: string; usage: string };
   conversion: ConversionRecord;
-  subscription: z.output<typeof subscriptionSchema> & { id: string; secret: string };
+  subscription: { id: string; url: string; version: string; events: string[]; secret: string };
   event: { id: string; name: string; data: unknown };
 }

@@ -3,7 +3,7 @@ import { type Delivery, signDelivery } from "@/lib/adapters/airwallex/webhook";
 import { type Clock, MINUTE } from "@/lib/core/time";
 import type { Currency } from "@/lib/core/money/currency";
 import { Account, major, Refusal, wireTime } from "./account";
-import { createSubscription, deleteSubscription, moveSubscription, saveBeneficiary } from "./directory";
+import { saveBeneficiary } from "./directory";
 import { createConversion, createQuote, currentRate, listConversions } from "./fx";
 import { cancelTransfer, createTransfer, listTransfers, payRefundsDue, simulateMove } from "./transfers";
 
@@ -12,9 +12,9 @@ export const SIMULATED_LOGIN = { clientId: "simulated-client", apiKey: "simulate
 const TOKEN_LIFE_MS = 30 * MINUTE;
 const ID_SEGMENT = /(?<=^\/(?:simulation\/)?(?:transfers|beneficiaries|webhooks)\/)(?!create$)[^/]+/;
 
-type Endpoint = (account: Account, request: WireRequest & { id: string }) => unknown;
+export type Endpoints = Record<string, (account: Account, request: WireRequest & { id: string }) => unknown>;
 
-const ENDPOINTS: Record<string, Endpoint> = {
+const ENDPOINTS: Endpoints = {
   "POST /transfers/create": (account, { body }) => createTransfer(account, body),
   "GET /transfers": (account, { query }) => listTransfers(account, query),
   "GET /transfers/:id": (account, { id }) => account.find("transfer", id),
@@ -24,8 +24,6 @@ const ENDPOINTS: Record<string, Endpoint> = {
   "GET /beneficiaries": (account, { query }) =>
     account.page(account.books.list("beneficiary", { key: query.nick_name }), query),
   "GET /beneficiaries/:id": (account, { id }) => account.find("beneficiary", id),
-  "POST /beneficiaries/:id/update": (account, { id, body }) =>
-    saveBeneficiary(account, body, account.find("beneficiary", id).id),
   "GET /balances/current": (account) =>
     (Object.entries(account.wallets()) as [Currency, number][]).map(([currency, minor]) => ({
       currency,
@@ -37,19 +35,16 @@ const ENDPOINTS: Record<string, Endpoint> = {
   "POST /fx/quotes/create": (account, { body }) => createQuote(account, body),
   "POST /fx/conversions/create": (account, { body }) => createConversion(account, body),
   "GET /fx/conversions": (account, { query }) => listConversions(account, query),
-  "POST /webhooks/create": (account, { body }) => createSubscription(account, body),
-  "GET /webhooks": (account, { query }) => account.page(account.books.list("subscription"), query),
-  "GET /webhooks/:id": (account, { id }) => account.find("subscription", id),
-  "POST /webhooks/:id/update": (account, { id, body }) => moveSubscription(account, id, body),
-  "POST /webhooks/:id/delete": (account, { id }) => deleteSubscription(account, id),
 };
 
 /** A mock for Airwallex that speaks its wire format, so the real client drives it. */
 export class AirwallexSimulator {
   readonly account: Account;
+  private readonly endpoints: Endpoints;
   readonly transport: Transport = async (request) => this.answer(request);
 
-  constructor(path: string, clock: Clock) {
+  constructor(path: string, clock: Clock, more: Endpoints = {}) {
+    this.endpoints = { ...ENDPOINTS, ...more };
     this.account = new Account(path, clock);
   }
 
@@ -93,7 +88,7 @@ export class AirwallexSimulator {
     if (path.startsWith("/fx/") && headers["x-api-version"] !== API_VERSION)
       throw new Refusal(400, "incorrect_version");
 
-    const endpoint = ENDPOINTS[`${method} ${path.replace(ID_SEGMENT, ":id")}`];
+    const endpoint = this.endpoints[`${method} ${path.replace(ID_SEGMENT, ":id")}`];
     if (!endpoint) throw new Refusal(404, "not_found");
     payRefundsDue(this.account);
     return endpoint(this.account, { ...request, id: decodeURIComponent(ID_SEGMENT.exec(path)?.[0] ?? "") });
