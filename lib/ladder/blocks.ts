@@ -107,12 +107,8 @@ export const runningLimits: Rule = ({ candidate, facts }) =>
     return [{ code: limit.code, reason, evidence: { limit: limit.label, endsAt } }];
   });
 
-function mandateProblem({
-  candidate: { intent, payee },
-  rules,
-  facts: { mandate },
-  now,
-}: RuleInput): string | undefined {
+function mandateProblem({ candidate, rules, facts: { mandate }, now }: RuleInput): string | undefined {
+  const { intent, payee } = candidate;
   if (intent.mandateId === undefined) {
     return rules.agent(intent.agentId).requireMandate
       ? `${intent.agentId} may pay only under a mandate from the owner. Send its id as mandateId.`

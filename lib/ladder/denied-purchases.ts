@@ -1,6 +1,6 @@
 import type { CodeTable } from "./codes";
 import type { Rule } from "./facts";
-import { keywordsOf } from "./keywords";
+import { phraseFor } from "./keywords";
 
 export const codes = {
   purchase_denied: {
@@ -13,9 +13,7 @@ export const codes = {
 /** It reads the agent's own description, so it stops a mistake and not a lie. */
 const deniedPurchase: Rule = ({ candidate: { intent }, rules: { policy } }) => {
   if (!policy.deniedPurchases?.length) return [];
-  const described = keywordsOf(`${intent.category} ${intent.purpose}`);
-  const describes = (words: string[]): boolean => words.length > 0 && words.every((word) => described.has(word));
-  const kind = policy.deniedPurchases.find((phrase) => describes([...keywordsOf(phrase)]));
+  const kind = phraseFor(intent, policy.deniedPurchases);
   return kind === undefined ? [] : [{ code: "purchase_denied", reason: `The policy forbids buying ${kind}.` }];
 };
 

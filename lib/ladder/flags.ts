@@ -1,12 +1,19 @@
 import { formatUsd, type Micros, usd } from "@/lib/core/money/usd";
 import { MINUTE } from "@/lib/core/time";
-import { thresholdsFor } from "./calibration";
 import type { CodeTable, Finding } from "./codes";
-import { type Facts, isListed, isNewPayee, repeatIsSuspect, type Rule, type RuleInput } from "./facts";
+import {
+  type Facts,
+  isGranted,
+  isListed,
+  isNewPayee,
+  repeatIsSuspect,
+  type Rule,
+  type RuleInput,
+  thresholdsOf,
+} from "./facts";
 import { medianPaid, unreviewedSince } from "./history";
 import { freeTextOf, injectedText } from "./injected-text";
-import { keywordsOf } from "./keywords";
-import { isGranted } from "./waivers";
+import { phraseFor } from "./keywords";
 
 export const codes = {
   new_payee: {
@@ -118,8 +125,8 @@ const unusualAmount: Rule = ({ candidate: { amountMicros, payee }, facts: { hist
 };
 
 /** Too small for its size alone to send it to the panel, so it adds to the payee's unreviewed sum. */
-export function isPart({ candidate, rules, facts, now }: RuleInput): boolean {
-  return candidate.amountMicros < thresholdsFor(rules, facts.trust, facts.agentReportedAt, now).tier2Micros;
+export function isPart(input: RuleInput): boolean {
+  return input.candidate.amountMicros < thresholdsOf(input).tier2Micros;
 }
 
 export const splitPayment: Rule = (input) => {
@@ -128,7 +135,7 @@ export const splitPayment: Rule = (input) => {
   if (facts.awaitsQuote || isGranted(input)) return [];
   const earlier = unreviewedSince(facts.history, now - rules.windowMs);
   // A trusted payee gets larger single payments unreviewed, never larger sums.
-  const line = Math.min(rules.tier2Micros, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now).tier2Micros);
+  const line = Math.min(rules.tier2Micros, thresholdsOf(input).tier2Micros);
   const total = earlier.micros + candidate.amountMicros;
   // An incident lowers the line. That must not hide a split that the base line would have shown.
   const splitAtBase = candidate.amountMicros < rules.tier2Micros && total >= rules.tier2Micros;
@@ -140,10 +147,7 @@ export const splitPayment: Rule = (input) => {
 
 const allowedPurchases: Rule = ({ candidate: { intent }, rules }) => {
   const allowed = rules.agent(intent.agentId).allowedPurchases;
-  if (allowed.length === 0) return [];
-  const described = keywordsOf(`${intent.category} ${intent.purpose}`);
-  const describes = (words: string[]): boolean => words.length > 0 && words.every((word) => described.has(word));
-  if (allowed.some((phrase) => describes([...keywordsOf(phrase)]))) return [];
+  if (allowed.length === 0 || phraseFor(intent, allowed) !== undefined) return [];
   const reason = `${intent.agentId} may buy only ${allowed.join(", ")}, and this is described as none of them.`;
   return [{ code: "outside_allowed_purchases", reason }];
 };

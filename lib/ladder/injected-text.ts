@@ -47,16 +47,7 @@ export function injectedText(fields: Record<string, string | undefined>): Findin
 /** Every field that a model or a person will read. Header values are shown to neither. */
 export function freeTextOf(intent: Intent): Record<string, string | undefined> {
   const { agentTask, payeeName, category, purpose, vendorText, url, requestKey } = intent;
-  const body = intent.body === undefined ? undefined : JSON.stringify(intent.body);
-  return {
-    vendorText,
-    purpose,
-    agentTask,
-    payeeName,
-    category,
-    url,
-    requestKey,
-    body,
-    invoice: intent.invoice?.reference,
-  };
+  const body = JSON.stringify(intent.body);
+  const invoice = intent.invoice?.reference;
+  return { vendorText, purpose, agentTask, payeeName, category, url, requestKey, body, invoice };
 }

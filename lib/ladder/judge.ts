@@ -1,11 +1,18 @@
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
-import { type Thresholds, thresholdsFor } from "./calibration";
+import type { Thresholds } from "./calibration";
+import { isUnderMandate } from "./candidate";
 import { type Code, effectOf, type Finding, type Outcome } from "./codes";
-import type { Rule, RuleFile, RuleInput } from "./facts";
+import {
+  describeWaiver,
+  type Rule,
+  type RuleFile,
+  type RuleInput,
+  thresholdsOf,
+  type Waiver,
+  waiverFor,
+} from "./facts";
 import * as registry from "./registry";
 import { type Plan, planFor } from "./routing";
-import { isUnderMandate } from "./candidate";
-import { type Waiver, waiverFor, describeWaiver } from "./waivers";
 
 export interface Judgement extends Plan {
   outcome: Outcome;
@@ -80,9 +87,7 @@ export function standingFindings(input: RuleInput): Finding[] {
 
 /** Tier 0. Live traffic, the dry run, the backtest, the shadow policy and the replay all call this. */
 export function judge(input: RuleInput): Judgement {
-  const { rules, facts, now } = input;
   const standing = standingFindings(input);
   const flags = blocksAmong(standing).length > 0 ? [] : apply(FLAG_RULES, input);
-  const thresholds = thresholdsFor(rules, facts.trust, facts.agentReportedAt, now);
-  return conclude(input, [...flags, ...standing], thresholds);
+  return conclude(input, [...flags, ...standing], thresholdsOf(input));
 }

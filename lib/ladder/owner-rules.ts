@@ -2,10 +2,9 @@ import { canonicalJson } from "@/lib/core/json";
 import { formatUsd } from "@/lib/core/money/usd";
 import { stillCounts } from "./calibration";
 import type { CodeTable } from "./codes";
-import { repeatIsSuspect, type Rule } from "./facts";
+import { isGranted, repeatIsSuspect, type Rule } from "./facts";
 import type { Intent } from "./intent";
 import { bodyKeyOf } from "./candidate";
-import { isGranted } from "./waivers";
 
 export const codes = {
   above_owner_threshold: { effect: "owner", label: "Above your threshold", when: "It reaches `ownerMinUsd`" },

@@ -1,82 +1,21 @@
+import { z } from "zod";
 import { usdSchema } from "@/lib/core/money/schema";
 import { optional, parseInput, strictObject } from "@/lib/core/validation";
 import { type BareHosts, parsePayee, payeeOf } from "@/lib/screening/payee";
-import { z } from "zod";
 import { sameAgent } from "./agent-id";
 import { agentIdSchema } from "./intent";
-import { type PayoutPolicy, payoutPolicySchema } from "./payout-policy";
+import { payoutPolicySchema } from "./payout-policy";
 
 export const RESET_PERIODS = ["never", "daily", "weekly", "monthly"] as const;
 export const BUDGET_PERIODS = ["hour", "day", "week", "month"] as const;
 export const UNEXPLAINED_RESPONSES = ["alert", "halt"] as const;
 
-export interface KnownPayee {
-  payee: string;
-  name?: string;
-  /** Repeats the same small charge by design, so a repeat is no duplicate. */
-  metered?: boolean;
-  /** The wallets it may be paid at, or "rotating" when it issues a new one each time. */
-  payTo?: "rotating" | string[];
-}
-
-export interface AgentRules {
-  /** The task of its gateway calls that state none. */
-  task?: string;
-  perPaymentCapUsd?: number | null;
-  denyList: string[];
-  allowedPurchases: string[];
-  requireMandate: boolean;
-}
-
-/** `agent` and `payee` narrow it: "*" means each one separately, and payee "unlisted" all unknown payees together. */
-export interface Budget {
-  agent?: string;
-  payee?: string;
-  per: (typeof BUDGET_PERIODS)[number];
-  maxUsd?: number;
-  maxCount?: number;
-  /** What happens to a payment past it. "block" unless given. */
-  whenOver?: "block" | "ask";
-}
-
-/** From this amount, that many different people must approve. */
-export interface ApprovalRule {
-  fromUsd: number;
-  count: number;
-}
-
 /** The owner's policy as files and routes hold it: in dollars, with defaults filled in and payees canonical. */
-export interface Policy {
-  allowanceUsd: number;
-  perPaymentCapUsd: number;
-  resetPeriod: (typeof RESET_PERIODS)[number];
-  tier1MinUsd: number;
-  tier2MinUsd: number;
-  ownerMinUsd: number | null;
-  approvals?: ApprovalRule[];
-  newPayeeCapUsd: number | null;
-  /** Payments under `underUsd` need no check. Those to payees that are not known get `perDayUsd` a day together. */
-  smallChange?: { underUsd: number; perDayUsd: number };
-  /** Every agent needs a mandate, those that the policy does not name too. */
-  requireMandate?: boolean;
-  /** Kinds of thing that no agent may buy. */
-  deniedPurchases?: string[];
-  /** The owner is told when one of the wallet's accounts holds less. */
-  lowBalanceUsd?: number | null;
-  /** What happens when money leaves the wallet without a receipt. "alert" unless given. */
-  onUnexplainedTransfer?: (typeof UNEXPLAINED_RESPONSES)[number];
-  duplicateWindowMinutes: number;
-  flagFloorUsd: number;
-  checkBudgetUsdPerDay: number;
-  maxWaitingPerAgent: number;
-  approvalTtlMinutes: number;
-  autoPause: { blocksPerHour: number; spendFactor: number; minSpendUsd: number } | false;
-  knownPayees: (string | KnownPayee)[];
-  denyList: string[];
-  agents: Record<string, AgentRules>;
-  budgets: Budget[];
-  payouts: PayoutPolicy;
-}
+export type Policy = z.output<ReturnType<typeof fieldsSchema>>;
+export type KnownPayee = Exclude<Policy["knownPayees"][number], string>;
+export type AgentRules = Policy["agents"][string];
+export type Budget = Policy["budgets"][number];
+export type ApprovalRule = NonNullable<Policy["approvals"]>[number];
 
 export function knownPayeeOf(entry: string | KnownPayee): KnownPayee {
   return typeof entry === "string" ? { payee: entry } : entry;
@@ -138,29 +77,34 @@ function checkConsistency(policy: Policy, context: z.RefinementCtx): void {
   });
 }
 
-export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
+function fieldsSchema(bareHosts: BareHosts) {
   const payee = payeeSchema(bareHosts);
   const payees = z.array(payee).transform((list) => [...new Set(list)]);
   const wallet = payee.refine((id) => payeeOf(id).kind === "wallet", "must be a wallet address");
   const knownPayee = strictObject({
     payee,
     name: z.string().trim().min(1).max(200).optional(),
+    /** Repeats the same small charge by design, so a repeat is no duplicate. */
     metered: z.boolean().optional(),
+    /** The wallets it may be paid at, or "rotating" when it issues a new one each time. */
     payTo: textOr(z.literal("rotating", 'must be "rotating" or a list of wallets'), z.array(wallet).min(1)).optional(),
   });
   const agentRules = strictObject({
+    /** The task of its gateway calls that state none. */
     task: z.string().trim().min(1).max(500).optional(),
     perPaymentCapUsd: usdSchema.nullable().optional(),
     denyList: payees.default([]),
     allowedPurchases: z.array(z.string().trim().min(1).max(100)).default([]),
     requireMandate: z.boolean().default(false),
   });
+  /** `agent` and `payee` narrow it: "*" means each one separately, and payee "unlisted" all unknown payees together. */
   const budget = strictObject({
     agent: agentIdSchema.optional(),
     payee: payeeSchema(bareHosts, ["*", "unlisted"]).optional(),
     per: choice(BUDGET_PERIODS),
     maxUsd: usdSchema.optional(),
     maxCount: z.int().min(0).optional(),
+    /** What happens to a payment past it. "block" unless given. */
     whenOver: choice(["block", "ask"]).optional(),
   }).refine(({ maxUsd, maxCount }) => maxUsd !== undefined || maxCount !== undefined, "needs maxUsd or maxCount");
   const autoPause = strictObject({
@@ -176,12 +120,18 @@ export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
     tier1MinUsd: usdSchema.default(1),
     tier2MinUsd: usdSchema.default(20),
     ownerMinUsd: usdSchema.nullable().default(null),
+    /** From each amount, that many different people must approve. */
     approvals: optional(z.array(strictObject({ fromUsd: usdSchema, count: z.int().min(1).max(20) })).max(20)),
     newPayeeCapUsd: usdSchema.nullable().default(null),
+    /** Payments under `underUsd` need no check. Those to payees that are not known get `perDayUsd` a day together. */
     smallChange: optional(strictObject({ underUsd: usdSchema, perDayUsd: usdSchema.default(5) })),
+    /** Every agent needs a mandate, those that the policy does not name too. */
     requireMandate: z.boolean().optional(),
+    /** Kinds of thing that no agent may buy. */
     deniedPurchases: z.array(z.string().trim().min(1).max(100)).max(200).optional(),
+    /** The owner is told when one of the wallet's accounts holds less. */
     lowBalanceUsd: optional(usdSchema),
+    /** What happens when money leaves the wallet without a receipt. "alert" unless given. */
     onUnexplainedTransfer: choice(UNEXPLAINED_RESPONSES).optional(),
     duplicateWindowMinutes: z.number().min(0).max(527_040).default(60),
     flagFloorUsd: usdSchema.default(0.25),
@@ -194,7 +144,11 @@ export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
     agents: z.record(agentIdSchema, agentRules).default({}),
     budgets: z.array(budget).max(200).default([]),
     payouts: payoutPolicySchema.prefault({}),
-  }).superRefine(checkConsistency, { when: ({ issues }) => issues.length === 0 });
+  });
+}
+
+export function policySchema(bareHosts: BareHosts = []): z.ZodType<Policy> {
+  return fieldsSchema(bareHosts).superRefine(checkConsistency, { when: ({ issues }) => issues.length === 0 });
 }
 
 export function parsePolicy(input: unknown, bareHosts: BareHosts = []): Policy {

@@ -1,7 +1,7 @@
 import type { Micros } from "@/lib/core/money/usd";
 import type { Thresholds } from "./calibration";
 import { type Code, effectOf, type Outcome, type Tier } from "./codes";
-import type { Waiver } from "./waivers";
+import type { Waiver } from "./facts";
 
 export interface Plan {
   /** The highest check that the amount and the flags call for. */

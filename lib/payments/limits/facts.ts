@@ -1,10 +1,9 @@
 import { eq } from "drizzle-orm";
 import { mandates } from "@/lib/db/schema/policy";
 import { allDone, type Sql } from "@/lib/db/sql";
-import { thresholdsFor } from "@/lib/ladder/calibration";
 import { type Candidate, candidateOf, isUnderMandate } from "@/lib/ladder/candidate";
 import type { Code, Finding } from "@/lib/ladder/codes";
-import { type Facts, isListed, repeatIsSuspect, type RuleInput } from "@/lib/ladder/facts";
+import { type Facts, isListed, repeatIsSuspect, type RuleInput, thresholdsOf } from "@/lib/ladder/facts";
 import { grantScope, limitsOn, smallChangeScope, type Mandate } from "@/lib/ladder/limits";
 import { breakerFindings } from "@/lib/ladder/merchant-breaker";
 import { type Plan, planFor } from "@/lib/ladder/routing";
@@ -121,7 +120,7 @@ export function ruleInputAround(work: Work, payment: Payment): Promise<LiveRuleI
 }
 
 /** The rungs that a payment's amount and these codes call for, as things stand. */
-export function planOf(payment: Payment, codes: Code[], { rules, facts, now }: RuleInput): Plan {
+export function planOf(payment: Payment, codes: Code[], input: RuleInput): Plan {
   const standing = { waiver: payment.details.waiver, isUnderMandate: isUnderMandate(payment) };
-  return planFor(payment.amountMicros, codes, thresholdsFor(rules, facts.trust, facts.agentReportedAt, now), standing);
+  return planFor(payment.amountMicros, codes, thresholdsOf(input), standing);
 }

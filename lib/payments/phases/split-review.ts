@@ -1,7 +1,6 @@
 import { type Code, effectOf } from "@/lib/ladder/codes";
-import { isListed, type RuleInput } from "@/lib/ladder/facts";
+import { isListed, type RuleInput, waiverFor } from "@/lib/ladder/facts";
 import { isPart, splitPayment } from "@/lib/ladder/flags";
-import { waiverFor } from "@/lib/ladder/waivers";
 import type { Work } from "@/lib/payments/engine";
 import { planOf } from "@/lib/payments/limits/facts";
 import { kindOfPurchase } from "./mandate-check";

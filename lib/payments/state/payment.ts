@@ -7,7 +7,7 @@ import type { StoredRow } from "@/lib/db/seal";
 import { type Code, effectOf, type Finding } from "@/lib/ladder/codes";
 import type { Part } from "@/lib/ladder/history";
 import type { Plan } from "@/lib/ladder/routing";
-import type { Waiver } from "@/lib/ladder/waivers";
+import type { Waiver } from "@/lib/ladder/facts";
 import type { Content } from "@/lib/payments/merchants";
 import type { Mode, StepUpTicket } from "@/lib/payments/ports";
 import type { Order, PreparedPayment, PricedQuote, RailEvidence, UnreadableQuote } from "@/lib/payments/rail";

@@ -3,13 +3,12 @@ import { foldAgentId } from "@/lib/ladder/agent-id";
 import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import type { Candidate } from "@/lib/ladder/candidate";
 import type { Finding } from "@/lib/ladder/codes";
-import { chargeOf, type Facts, isListed, type RuleInput } from "@/lib/ladder/facts";
+import { chargeOf, type Facts, isListed, type RuleInput, type Waiver } from "@/lib/ladder/facts";
 import { applyHistoryChange, type HistoryChange, NO_HISTORY, type Part, type PayeeHistory } from "@/lib/ladder/history";
 import { KnownPayees } from "@/lib/ladder/known-payees";
 import { grantScope, limitsOn, smallChangeScope, type Mandate, type Scope, type Total } from "@/lib/ladder/limits";
 import type { QuorumAsked } from "@/lib/ladder/quorum";
 import type { Rules } from "@/lib/ladder/rules";
-import type { Waiver } from "@/lib/ladder/waivers";
 
 const SWEEP_FROM = 2000;
 

@@ -4,7 +4,7 @@ import { foldAgentId } from "@/lib/ladder/agent-id";
 import { earnsTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import { candidateOf } from "@/lib/ladder/candidate";
 import { type Code, effectOf, type Finding } from "@/lib/ladder/codes";
-import { isListed, type RuleInput } from "@/lib/ladder/facts";
+import { isListed, type RuleInput, type Waiver } from "@/lib/ladder/facts";
 import { duplicateCharge, isPart, splitPayment } from "@/lib/ladder/flags";
 import { judge, type Judgement } from "@/lib/ladder/judge";
 import { type QuorumAsked, quorumAskedIn } from "@/lib/ladder/quorum";
@@ -19,7 +19,6 @@ import { actualImpact, isUnfamiliar, planUnder, type Pricing, type Room, type Ro
 import { Pauses } from "./pauses";
 import { quotedPrice, quotedWalletFindings, recordedPriceCodes, withQuoteCodes } from "./quote";
 import { type Decision, type Impact, sameDecision } from "./report";
-import type { Waiver } from "@/lib/ladder/waivers";
 
 export type Submitted = PaymentEventData & Decision & { circumstances?: Code[]; awaitsQuote?: boolean };
 
