@@ -14,12 +14,31 @@ import type { Call } from "./ask-merchant";
 /** How long after its last event a stream may take to end. */
 const LAST_EVENT_TO_END_MS = SECOND;
 
-/** A caller's hold on its payment. */
-export interface Hold {
-  /** Only the first ending counts. */
-  end(ending: CallEnding | Promise<CallEnding>): void;
+/** One caller's hold on a payment, from before that is committed until the caller has its answer or has left. */
+export class Hold {
   /** Says how the call ends if the caller hangs up now. */
-  onLeaving: () => CallEnding | Promise<CallEnding>;
+  onLeaving = (): CallEnding | Promise<CallEnding> => "left";
+  private held: Promise<Payment | undefined> | undefined;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly call: Call,
+    readonly fingerprint: string,
+  ) {
+    call.signal.addEventListener("abort", () => this.end(this.onLeaving()));
+  }
+
+  take(payment: Promise<Payment | undefined>): Promise<Payment | undefined> {
+    if (this.call.terms.requestKey === undefined) this.held = payment;
+    if (this.call.signal.aborted) this.end("left");
+    return payment;
+  }
+
+  /** Only the first ending counts. */
+  end(ending: CallEnding | Promise<CallEnding>): void {
+    if (this.held) this.runtime.calls.close(this.fingerprint, this.held, ending);
+    this.held = undefined;
+  }
 }
 
 export function hasNoBody(method: string, status: number): boolean {

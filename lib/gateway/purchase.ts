@@ -1,3 +1,4 @@
+import { formatBytes } from "@/lib/core/bytes";
 import { TripwireError } from "@/lib/core/errors";
 import { fingerprintOf, sha256 } from "@/lib/core/json";
 import { toUsd } from "@/lib/core/money/usd";
@@ -8,19 +9,17 @@ import type { Rules } from "@/lib/ladder/rules";
 import { submitIntent } from "@/lib/payments/lifecycle";
 import { findMandate } from "@/lib/payments/limits/facts";
 import type { MerchantResponse } from "@/lib/payments/merchants";
-import type { CallEnding } from "@/lib/payments/open-calls";
 import type { Quote } from "@/lib/payments/rail";
 import { answering } from "@/lib/payments/remote-calls";
 import { holdsKey, receiveBody, type RequestBody } from "@/lib/payments/request-body";
 import type { Payment } from "@/lib/payments/state/payment";
 import { findByRequestKey } from "@/lib/payments/state/rows";
 import type { Runtime } from "@/lib/runtime/runtime";
-import { formatBytes } from "@/lib/core/bytes";
 import { limited } from "@/lib/system/streams";
 import { checkTarget } from "./address";
 import { type Admit, withAdmission } from "./admission";
 import { askMerchant, type Call, ceilingOf, readOrders } from "./ask-merchant";
-import { awaitAnswer, type Hold } from "./hand-over";
+import { awaitAnswer, Hold } from "./hand-over";
 
 const MAX_PURPOSE_LENGTH = 500;
 
@@ -108,11 +107,11 @@ async function pay(
   call: Call,
   request: Requested,
   body: RequestBody,
-  open: OpenCall,
+  hold: Hold,
   admit: Admit,
 ): Promise<Outcome> {
   const { agentId, terms, signal } = call;
-  const { fingerprint } = open;
+  const { fingerprint } = hold;
   const hasKey = terms.requestKey !== undefined;
   // Issued together: on a remote database that makes them one round trip.
   const [ordersAtOnce, byKey, mayJoin] = await Promise.all([
@@ -120,7 +119,7 @@ async function pay(
     hasKey ? earlierByKey(runtime, call, request) : undefined,
     !hasKey && runtime.calls.mayJoin(fingerprint),
   ]);
-  const earlier = mayJoin ? await open.hold(runtime.calls.join(fingerprint, signal)) : byKey;
+  const earlier = mayJoin ? await hold.take(runtime.calls.join(fingerprint, signal)) : byKey;
   if (earlier) return { payment: earlier, isRepeat: true, needsCounting: false };
 
   const { spool } = body;
@@ -136,15 +135,9 @@ async function pay(
   const intent = { ...(await intentFor(runtime, call, quote, orders.rules)), ...request };
   const saved =
     content && quote.state !== "refused" ? { ...content, ...(await runtime.bodies.save(spool)) } : undefined;
-  const brought = {
-    quote,
-    latencyMs,
-    body: saved,
-    signal,
-    fingerprint: terms.requestKey === undefined ? fingerprint : undefined,
-  };
+  const brought = { quote, latencyMs, body: saved, signal, fingerprint: hasKey ? undefined : fingerprint };
   const submitting = submitIntent(runtime, intent, agentId, brought);
-  void open.hold(
+  void hold.take(
     submitting.then(
       ({ payment }) => payment,
       () => undefined,
@@ -154,35 +147,10 @@ async function pay(
   return { payment, isRepeat: duplicate, needsCounting: duplicate };
 }
 
-/** One caller's hold on a payment, from before that is committed until the caller has its answer or has left. */
-class OpenCall implements Hold {
-  onLeaving: Hold["onLeaving"] = () => "left";
-  private held: Promise<Payment | undefined> | undefined;
-
-  constructor(
-    private readonly runtime: Runtime,
-    private readonly call: Call,
-    readonly fingerprint: string,
-  ) {
-    call.signal.addEventListener("abort", () => this.end(this.onLeaving()));
-  }
-
-  hold(payment: Promise<Payment | undefined>): Promise<Payment | undefined> {
-    if (this.call.terms.requestKey === undefined) this.held = payment;
-    if (this.call.signal.aborted) this.end("left");
-    return payment;
-  }
-
-  end(ending: CallEnding | Promise<CallEnding>): void {
-    if (this.held) this.runtime.calls.close(this.fingerprint, this.held, ending);
-    this.held = undefined;
-  }
-}
-
 /** Makes a call, and pays for it if the merchant asks and the ladder agrees. */
 export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> {
   const { agentId, url, method, terms } = call;
-  const { open, remoteCall, needsCounting, ...made } = await withAdmission(
+  const { hold, remoteCall, needsCounting, ...made } = await withAdmission(
     runtime,
     call,
     async (admit) => {
@@ -190,8 +158,8 @@ export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> 
       const body = await takeBody(runtime, call, admit);
       try {
         const request = { url: url.href, method, mandateId: terms.mandateId, ...(body.spool.bytes > 0 && body.fields) };
-        const open = new OpenCall(runtime, call, fingerprintOf([foldAgentId(agentId), requestDigestOf(request)]));
-        return { open, remoteCall: body.remoteCall, ...(await pay(runtime, call, request, body, open, admit)) };
+        const hold = new Hold(runtime, call, fingerprintOf([foldAgentId(agentId), requestDigestOf(request)]));
+        return { hold, remoteCall: body.remoteCall, ...(await pay(runtime, call, request, body, hold, admit)) };
       } finally {
         body.spool.release();
       }
@@ -201,14 +169,14 @@ export async function purchase(runtime: Runtime, call: Call): Promise<Purchase> 
   const { payment } = made;
   if (!payment) return made;
   const onUnread =
-    terms.requestKey === undefined ? () => runtime.calls.reopen(open.fingerprint, payment.id) : undefined;
+    terms.requestKey === undefined ? () => runtime.calls.reopen(hold.fingerprint, payment.id) : undefined;
   try {
-    const answer = await awaitAnswer(runtime, call, payment, open);
+    const answer = await awaitAnswer(runtime, call, payment, hold);
     const repeated = remoteCall && answer.payment.intent.content?.sha256 !== sha256(remoteCall.text);
     const response = repeated && answer.response ? answering(remoteCall, answer.response) : answer.response;
     return { ...made, onUnread, ...answer, response };
   } catch (error) {
-    open.end("left");
+    hold.end("left");
     throw error;
   }
 }

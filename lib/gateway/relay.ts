@@ -1,5 +1,6 @@
 import { isTripwireError, TripwireError } from "@/lib/core/errors";
 import { usdDecimal } from "@/lib/core/money/usd";
+import { SECOND } from "@/lib/core/time";
 import { IN_MEMORY_BYTES } from "@/lib/db/bodies/spool";
 import type { HeaderSource } from "@/lib/http/guards/client-address";
 import { bearerToken } from "@/lib/http/guards/identify";
@@ -8,6 +9,8 @@ import { errorReply, JsonReply } from "@/lib/http/reply";
 import { DEMO_AGENT } from "@/lib/http/routes/callers";
 import { recogniseKey } from "@/lib/identity/agent-keys";
 import type { MerchantResponse } from "@/lib/payments/merchants";
+import { receiptOf } from "@/lib/payments/receipts/receipt";
+import type { Receipt } from "@/lib/payments/receipts/schema";
 import { holdsKey } from "@/lib/payments/request-body";
 import type { Payment } from "@/lib/payments/state/payment";
 import type { Runtime } from "@/lib/runtime/runtime";
@@ -16,7 +19,6 @@ import { targetOf, throughGateway } from "./address";
 import type { Call } from "./ask-merchant";
 import { hasCredentials, type HeaderMap, headersForCaller, headersForMerchant } from "./headers";
 import { type Purchase, purchase, tooLarge } from "./purchase";
-import { refusalOf, secondsUntil } from "./refusal";
 import { termsOf } from "./terms";
 
 /** A request to `/api/pay/…`, from Next or straight from the launcher. */
@@ -32,6 +34,8 @@ export interface GatewayRequest {
 export type GatewayReply = MerchantResponse & Pick<Purchase, "onUnread">;
 
 type Caller = Pick<Call, "agentId" | "checkKey">;
+
+const COME_BACK = "Send the same request again to collect its answer; it will not be paid twice.";
 
 /** The SDKs of OpenAI and Anthropic obey this. */
 const NO_RETRY = { "x-should-retry": "false" };
@@ -50,6 +54,35 @@ async function agentOf(runtime: Runtime, headers: HeaderSource): Promise<Caller>
     "unauthorized",
     `The gateway needs an agent key, and this request has none that it knows. ${how}`,
   );
+}
+
+function explain({ status, steps, payment, response }: Receipt): string {
+  const railSaid = [payment?.userMessage, payment?.error].filter(Boolean).join(" ");
+  switch (status) {
+    case "blocked":
+      return `Tripwire did not pay. ${railSaid || steps.at(-1)?.reasons.join(" ")}`;
+    case "pending_human":
+      return `The payment is waiting for the owner. ${COME_BACK}`;
+    case "pending_network":
+      return `The payment is still being checked. ${COME_BACK}`;
+    case "paying":
+      return `The payment passed and is being made. ${COME_BACK}`;
+    case "payment_unknown":
+      return `The payment may have been made, and there is no answer to give. Do not pay again. ${railSaid}`.trim();
+    case "approved":
+      return `The payment was made, but the merchant's answer ${response ? "is not one that can be given" : "was lost"}. See the receipt.`;
+  }
+}
+
+/** The body of the gateway's 402: a refusal, a wait, or an outcome with no answer to give. It holds no quote. */
+function refusalOf(payment: Payment): Record<string, string> {
+  const receipt = receiptOf(payment, "agent");
+  const { id, status, retryAt, code = status === "approved" ? "no_answer" : status } = receipt;
+  return { error: explain(receipt), code, status, id, receipt: `/api/receipts/${id}`, ...(retryAt && { retryAt }) };
+}
+
+function secondsUntil(time: string, now: number): string {
+  return String(Math.max(1, Math.ceil((Date.parse(time) - now) / SECOND)));
 }
 
 function receiptHeaders({ id, status, countedMicros }: Payment): HeaderMap {

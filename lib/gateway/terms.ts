@@ -11,21 +11,6 @@ const DEFAULT_WAIT_SECONDS = 120;
 const MAX_WAIT_SECONDS = 3600;
 const WAIT_ADVICE = `must be a number of seconds from 0 to ${MAX_WAIT_SECONDS}`;
 
-/** What a caller may say about a purchase, beside the request itself. */
-export interface Terms {
-  task?: string;
-  purpose?: string;
-  category?: string;
-  payee?: string;
-  payeeName?: string;
-  maxUsd?: number;
-  mandateId?: string;
-  tags?: Record<string, string>;
-  requestKey?: string;
-  /** How long to wait for a decision. */
-  waitMs: number;
-}
-
 const { agentTask, purpose, category, payee, payeeName, mandateId, requestKey } = intentRequestSchema.shape;
 
 /** Node hands a header over byte by byte. */
@@ -56,7 +41,23 @@ const HEADERS = {
 
 export const GATEWAY_HEADERS = Object.keys(HEADERS);
 const OWN_HEADERS = GATEWAY_HEADERS.filter((name) => name.startsWith("Tripwire-"));
-const termsSchema = z.object(HEADERS).partial();
+const headersSchema = z.object(HEADERS).partial();
+const termsSchema = headersSchema.transform((given) => ({
+  task: given["Tripwire-Task"],
+  purpose: given["Tripwire-Purpose"],
+  category: given["Tripwire-Category"],
+  payee: given["Tripwire-Payee"],
+  payeeName: given["Tripwire-Payee-Name"],
+  maxUsd: given["Tripwire-Max-Usd"],
+  mandateId: given["Tripwire-Mandate"],
+  tags: given["Tripwire-Tags"],
+  requestKey: given["Idempotency-Key"],
+  /** How long to wait for a decision. */
+  waitMs: (given["Tripwire-Wait"] ?? DEFAULT_WAIT_SECONDS) * SECOND,
+}));
+
+/** What a caller may say about a purchase, beside the request itself. */
+export type Terms = Partial<z.output<typeof termsSchema>> & { waitMs: number };
 
 /** A mistyped header is refused: ignoring `Tripwire-Max-USDC` would lift the ceiling that its sender meant to set. */
 export function termsOf(headers: HeaderMap): Terms {
@@ -70,17 +71,5 @@ export function termsOf(headers: HeaderMap): Terms {
   const sent = GATEWAY_HEADERS.map((name) => [name, headers[name.toLowerCase()]]).filter(
     ([, value]) => value !== undefined,
   );
-  const given = parseInput(termsSchema, Object.fromEntries(sent), "A header");
-  return {
-    task: given["Tripwire-Task"],
-    purpose: given["Tripwire-Purpose"],
-    category: given["Tripwire-Category"],
-    payee: given["Tripwire-Payee"],
-    payeeName: given["Tripwire-Payee-Name"],
-    maxUsd: given["Tripwire-Max-Usd"],
-    mandateId: given["Tripwire-Mandate"],
-    tags: given["Tripwire-Tags"],
-    requestKey: given["Idempotency-Key"],
-    waitMs: (given["Tripwire-Wait"] ?? DEFAULT_WAIT_SECONDS) * SECOND,
-  };
+  return parseInput(termsSchema, Object.fromEntries(sent), "A header");
 }
