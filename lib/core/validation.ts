@@ -41,7 +41,7 @@ export function describeIssues(issues: Issue[]): string {
   return issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ");
 }
 
-const plainWording: z.core.$ZodErrorMap = (issue) =>
+export const plainWording: z.core.$ZodErrorMap = (issue) =>
   issue.input === undefined && issue.code !== "custom" ? "is required" : undefined;
 
 /** Parses outside input, or refuses it as `invalid_request` with every fault named. */

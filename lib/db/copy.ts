@@ -1,7 +1,8 @@
+import { closeSync, fsyncSync, openSync, writeFileSync } from "node:fs";
 import { type Client, createClient, type InStatement, type InValue } from "@libsql/client";
 import Engine from "libsql";
-import { closeSync, fsyncSync, openSync, writeFileSync } from "node:fs";
 import { MB } from "@/lib/core/bytes";
+import { memoize } from "@/lib/core/memoize";
 import type { DatabaseLocation } from "./database";
 import { UNFINISHED_RESTORE } from "./migrate";
 import { boundedFetch } from "./remote-connection";
@@ -89,18 +90,12 @@ async function withEngine(path: string, work: (engine: Engine.Database) => unkno
 
 function loadInto(engine: Engine.Database): Load {
   engine.exec("PRAGMA auto_vacuum = FULL; PRAGMA foreign_keys = OFF; PRAGMA synchronous = OFF");
-  const compiled = new Map<string, Engine.Statement>();
+  const compiled = memoize((sql) => engine.prepare(sql));
   return async (statements) => {
     engine.exec("BEGIN");
     for (const statement of statements) {
       if (typeof statement === "string") engine.exec(statement);
-      else {
-        const { sql, args } = statement;
-        compiled
-          .set(sql, compiled.get(sql) ?? engine.prepare(sql))
-          .get(sql)
-          ?.run(args);
-      }
+      else compiled(statement.sql).run(statement.args);
     }
     engine.exec("COMMIT");
   };

@@ -9,6 +9,7 @@ import { isBusy, type ReadConnection, type WriteConnection } from "./connection"
 const MAX_CACHED_STATEMENTS = 500;
 const OPEN_RETRIES = 200;
 const READ_PATIENCE_MS = 1000;
+const LOCK_PATIENCE_MS = 5000;
 
 interface Compiled {
   statement: Engine.Statement;
@@ -90,6 +91,17 @@ export function isInUse(path: string): boolean {
     return isBusy(error);
   } finally {
     engine?.close();
+  }
+}
+
+/** A file that 0.1.0 made keeps its freed pages. Rewriting it once makes it give them back, then and from then on. */
+export function makeShrinkable(path: string): void {
+  const engine = new Engine(path, { timeout: LOCK_PATIENCE_MS });
+  try {
+    if (engine.prepare("PRAGMA auto_vacuum").raw(true).all().flat()[0] !== 0) return;
+    engine.exec("PRAGMA temp_store = FILE; PRAGMA auto_vacuum = FULL; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  } finally {
+    engine.close();
   }
 }
 

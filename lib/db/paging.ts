@@ -48,19 +48,12 @@ export async function readPage<Row, Cursor>(
   return pageOf(rows, limit, cursorOf);
 }
 
-/** Follows a cursor to the end. Between pages other work runs, and the driver frees its memory. */
-async function* everyPage<Item, Cursor>(
-  read: (after: Cursor | undefined) => Promise<Page<Item, Cursor>>,
-): AsyncGenerator<Item[]> {
-  for (let after: Cursor | undefined; ; await nextTurn()) {
-    const { items, nextCursor } = await read(after);
+/** Every row that matches, `limit` at a time. Between pages other work runs, and the driver frees its memory. */
+export async function* walk<Row, Cursor>(select: Select<Row>, keyset: Keyset<Row, Cursor>): AsyncGenerator<Row[]> {
+  for (let { after } = keyset; ; await nextTurn()) {
+    const { items, nextCursor } = await readPage(select, { ...keyset, after });
     if (items.length > 0) yield items;
     if (nextCursor === null) return;
     after = nextCursor;
   }
-}
-
-/** Every row that matches, in bounded memory: `limit` rows at a time. */
-export function walk<Row, Cursor>(select: Select<Row>, keyset: Keyset<Row, Cursor>): AsyncGenerator<Row[]> {
-  return everyPage<Row, Cursor>((after) => readPage(select, { ...keyset, after: after ?? keyset.after }));
 }

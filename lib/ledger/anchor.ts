@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { eq } from "drizzle-orm";
 import { z } from "zod";
+import { TripwireError } from "@/lib/core/errors";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import type { Sql } from "@/lib/db/sql";
 import { sameSecret } from "@/lib/system/keys";
@@ -9,6 +10,11 @@ import type { Head } from "./chain";
 import { readHead } from "./ledger";
 
 const anchorSchema = z.object({ seq: z.int(), hash: z.string(), signature: z.string() });
+
+async function holds(db: Sql, kept: Head): Promise<boolean> {
+  const event = await db.select().from(ledgerEvents).where(eq(ledgerEvents.seq, kept.seq)).get();
+  return event?.hash === kept.hash;
+}
 
 /** The ledger's signed head, kept outside the database. A chain is valid however short, so only this shows a cut tail. */
 export class Anchor {
@@ -39,12 +45,7 @@ export class Anchor {
     const kept = this.read();
     if (kept === "missing") return undefined;
     if (kept === "forged") return { problem: `${this.path} does not hold a head signed with this server's secret.` };
-    const event = await db
-      .select({ hash: ledgerEvents.hash })
-      .from(ledgerEvents)
-      .where(eq(ledgerEvents.seq, kept.seq))
-      .get();
-    if (event?.hash === kept.hash) return undefined;
+    if (await holds(db, kept)) return undefined;
     return {
       seq: kept.seq,
       problem: `The ledger once reached event ${kept.seq}, which is gone or replaced: its end was cut off.`,
@@ -64,4 +65,16 @@ export class Anchor {
     renameSync(draft, this.path);
     this.written = head;
   }
+}
+
+/** A head as one word, to be kept where this machine cannot reach it. The hash is keyed, so it is its own signature. */
+export function formatHead({ seq, hash }: Head): string {
+  return `${seq}:${hash}`;
+}
+
+export async function holdsHead(db: Sql, published: string): Promise<boolean> {
+  const [, seq, hash] = /^(\d{1,15}):([0-9a-f]{64})$/.exec(published.trim().toLowerCase()) ?? [];
+  if (hash) return holds(db, { seq: Number(seq), hash });
+  const form = "A head is an event's number, a colon and 64 hexadecimal digits.";
+  throw new TripwireError("invalid_request", `${form} Copy it again.`);
 }

@@ -39,9 +39,6 @@ export function latestEvents(sql: Sql, where?: SQL, limit = 1): Promise<(typeof 
 
 /** The append-only record, chained with a key that the database does not hold. */
 export class Ledger {
-  private readonly listeners = new Set<() => void>();
-  private readonly announce = (): void => this.listeners.forEach((listener) => listener());
-
   constructor(readonly key: Buffer) {}
 
   head(tx: Tx): Awaitable<Head> {
@@ -68,30 +65,16 @@ export class Ledger {
     return this.append(tx, event, subjectOf(table, key), null);
   }
 
-  /** Hears of this process's commits. Those of other processes show only by reading. */
-  onAppend(listener: () => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  }
-
   private async append(tx: Tx, draft: EventDraft, subject: string | null, digest: string | null): Promise<number> {
     if (!heads.peek(tx, "")) await this.head(tx);
     // Nothing may be awaited between reading the head and moving it.
     const previous = heads.peek(tx, "") ?? GENESIS;
-    const { type, actor, topic = null, data = {} } = draft;
-    const event = {
-      seq: previous.seq + 1,
-      at: tx.now,
-      type,
-      actor,
-      topic,
-      subject,
-      digest,
-      data: JSON.stringify(data),
-    };
+    const { type, actor, topic = null } = draft;
+    const data = JSON.stringify(draft.data ?? {});
+    const event = { seq: previous.seq + 1, at: tx.now, type, actor, topic, subject, digest, data };
     const hash = hashEvent(this.key, previous.hash, event);
     heads.set(tx, "", { seq: event.seq, hash });
-    tx.afterCommit(this.announce);
+
     await insertEvent(tx.sql).send({ ...event, hash });
     return event.seq;
   }

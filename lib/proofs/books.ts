@@ -3,7 +3,7 @@ import { toUsd } from "@/lib/core/money/usd";
 import { isoTime, type Span } from "@/lib/core/time";
 import type { Total } from "@/lib/ladder/limits";
 import { readHead } from "@/lib/ledger/ledger";
-import { formatHead } from "@/lib/ledger/published-head";
+import { formatHead } from "@/lib/ledger/anchor";
 import type { Certificate } from "@/lib/payouts/reconcile/certificate";
 import { readStatement } from "@/lib/reports/statement";
 import type { Ranking } from "@/lib/reports/sums";

@@ -2,16 +2,35 @@ import { connectMerchants } from "@/lib/adapters/merchants/client";
 import { createPassageJudge } from "@/lib/adapters/models/checks/passage-judge";
 import { createPrivatePanel } from "@/lib/adapters/models/checks/private-panel";
 import { createTaskChecker } from "@/lib/adapters/models/checks/task-check";
+import { createEventSink } from "@/lib/adapters/notify/events";
+import { createPusher } from "@/lib/adapters/notify/push";
+import { createWebhookNotifier } from "@/lib/adapters/notify/webhook";
 import { createReppoPanel } from "@/lib/adapters/reppo/panel";
+import type { AlertPorts } from "@/lib/alerts/alert";
+import { openEventFeed } from "@/lib/alerts/event-feed";
 import { connectRail } from "@/lib/config/rails";
+import { linkBase } from "@/lib/identity/passkey-origin";
 import type { Ports } from "@/lib/payments/engine";
-import { connectAlerts } from "./alerts";
+import type { Merchants } from "@/lib/payments/merchants";
 import type { OpenStore } from "./store";
 
 export interface LivePorts {
   /** Only those that the settings set up: a key is never present with an undefined value. */
   ports: Ports;
   close(): Promise<void>;
+}
+
+async function connectAlerts(store: OpenStore, guarded: Merchants): Promise<AlertPorts> {
+  const { alerts, publicDemo } = store.config;
+  const publicUrl = linkBase(store.config);
+  const { chat, mail, events } = alerts;
+  if (events) await openEventFeed(store);
+  return {
+    ...(chat && { notifier: { ...createWebhookNotifier({ url: chat.url, publicUrl }), topics: chat.topics } }),
+    ...(mail && { mailer: (await import("@/lib/adapters/notify/email")).createMailer({ ...mail, publicUrl }) }),
+    ...(events && { eventSink: createEventSink(events) }),
+    ...(!publicDemo && { pusher: createPusher({ secret: store.secret, publicUrl, guarded }) }),
+  };
 }
 
 /** The real services that the settings name. Outside live mode, mocks fill the gaps. */

@@ -5,16 +5,14 @@ import { connectAirwallex } from "@/lib/adapters/airwallex/connect";
 import { airwallexSandbox } from "@/lib/adapters/airwallex/sandbox";
 import { AirwallexSimulator, SIMULATED_LOGIN } from "@/lib/adapters/airwallex/simulator/simulator";
 import { type Delivery, verifyDelivery } from "@/lib/adapters/airwallex/webhook";
-import { TripwireError } from "@/lib/core/errors";
-import { MINUTE, SECOND } from "@/lib/core/time";
 import type { Config } from "@/lib/config/config";
+import { TripwireError } from "@/lib/core/errors";
+import { MINUTE } from "@/lib/core/time";
 import type { PaymentEngine } from "@/lib/payments/engine";
-import { type EventOutcome, takeBankEvent } from "@/lib/payouts/orders/bank-events";
 import type { Payouts } from "@/lib/payouts/context";
 import { invoiceRail } from "@/lib/payouts/invoices/rail";
-import { sweepPayouts } from "@/lib/payouts/incidents/sweep";
+import { type EventOutcome, takeBankEvent } from "@/lib/payouts/orders/bank-events";
 import { deriveKey } from "@/lib/system/keys";
-import type { Chore } from "./chores/background";
 import type { OpenStore } from "./store";
 
 export interface PayoutsRuntime extends Payouts {
@@ -68,11 +66,7 @@ export function connectPayouts(engine: PaymentEngine & OpenStore): PayoutsRuntim
   return payouts;
 }
 
-interface HasPayouts {
-  payouts?: PayoutsRuntime;
-}
-
-export function requirePayouts({ payouts }: HasPayouts): PayoutsRuntime {
+export function requirePayouts({ payouts }: { payouts?: PayoutsRuntime }): PayoutsRuntime {
   if (payouts) return payouts;
   throw new TripwireError("unavailable", "Payouts are not set up. Set AWX_CLIENT_ID and AWX_API_KEY, and restart.");
 }
@@ -88,9 +82,4 @@ export async function receiveDelivery(payouts: PayoutsRuntime, delivery: Deliver
 export async function deliverSimulatedEvents(payouts: PayoutsRuntime): Promise<void> {
   const deliveries = payouts.simulator?.takeDeliveries(payouts.webhookSecret ?? "") ?? [];
   for (const delivery of deliveries) await receiveDelivery(payouts, delivery);
-}
-
-export function payoutChores({ payouts, config }: HasPayouts & { config: Config }): Chore[] {
-  if (!payouts || config.payouts.sweepMs === 0) return [];
-  return [{ name: "payouts", everyMs: SECOND, run: () => sweepPayouts(payouts) }];
 }

@@ -1,7 +1,9 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "@/lib/config/config";
 import { serverLessonsFile } from "@/lib/config/lessons";
 import { serverlessNoticeOf } from "@/lib/config/rails";
-import { type Clock, MINUTE, SECOND } from "@/lib/core/time";
+import { type Clock, SECOND } from "@/lib/core/time";
 import { BodyStore } from "@/lib/db/bodies/store";
 import { createLessonBook } from "@/lib/lessons/book/book";
 import { createEngine } from "@/lib/payments/create-engine";
@@ -9,19 +11,12 @@ import type { PaymentEngine, Ports } from "@/lib/payments/engine";
 import { Feed } from "@/lib/payments/receipts/feed";
 import { RENEW_EVERY_MS } from "@/lib/payments/worker";
 import { adoptStartingPolicy } from "@/lib/policy/versions";
-import { mirrorHalt } from "@/lib/safety/halt";
 import { scanText } from "@/lib/screening/injection";
-import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
-import { alertChores } from "./alerts";
-import { Background, type Chore } from "./chores/background";
-import { ledgerFollowers } from "./chores/followers";
-import { dropExpired } from "./chores/housekeeping";
-import { walletChore } from "./chores/wallet";
+import { Background } from "./chores/background";
+import { choresOf } from "./chores/chores";
 import { connectLivePorts, type LivePorts } from "./live-ports";
 import { mockPorts } from "./mock-ports";
-import { listenForWakes } from "./payout-agent";
-import { connectPayouts, payoutChores, type PayoutsRuntime } from "./payouts";
+import { connectPayouts, type PayoutsRuntime } from "./payouts";
 import { closeStore, type OpenStore, openStore } from "./store";
 import { createTelemetry, type Telemetry } from "./telemetry";
 import { reclaimSpace } from "./upgrade";
@@ -48,19 +43,6 @@ export interface RuntimeOptions {
   clock?: Clock;
   /** Used in place of those that the settings pick. */
   ports?: Ports;
-}
-
-function choresOf(runtime: Runtime): Chore[] {
-  return [
-    ...alertChores(runtime),
-    { name: "halt mirror", everyMs: SECOND, run: () => mirrorHalt(runtime) },
-    { name: "anchor", everyMs: SECOND, run: async () => runtime.anchor?.advance(runtime.db.read) },
-    { name: "housekeeping", everyMs: MINUTE, run: () => dropExpired(runtime) },
-    ...ledgerFollowers(runtime),
-    walletChore(runtime, runtime.config.walletPollMs),
-    ...payoutChores(runtime),
-    ...listenForWakes(runtime),
-  ];
 }
 
 function assemble(store: OpenStore, ports: Ports, services: LivePorts, notices: string[]): Runtime {

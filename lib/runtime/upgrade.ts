@@ -5,7 +5,7 @@ import { messageOf, TripwireError } from "@/lib/core/errors";
 import { snapshot } from "@/lib/db/copy";
 import { describeLocation } from "@/lib/db/database";
 import { schemaVersionOf } from "@/lib/db/migrate";
-import { makeShrinkable } from "@/lib/db/reclaim";
+import { makeShrinkable } from "@/lib/db/local-connection";
 import type { Sql } from "@/lib/db/sql";
 import type { Log } from "@/lib/system/log";
 

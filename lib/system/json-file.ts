@@ -8,7 +8,7 @@ import {
 } from "jsonc-parser";
 import type { z } from "zod";
 import { type Issue, messageOf, TripwireError } from "@/lib/core/errors";
-import { issuesOf } from "@/lib/core/validation";
+import { issuesOf, plainWording } from "@/lib/core/validation";
 import { readTextFile } from "./text-file";
 
 const MAX_DEPTH = 32;
@@ -101,9 +101,7 @@ export function parseJsonText<Schema extends z.ZodType>(text: string, schema: Sc
   if ("message" in root) throw refuse([root]);
   const repeats = repeatedKeys(root, "");
   if (repeats.length > 0) throw refuse(repeats.slice(0, 20));
-  const parsed = schema.safeParse(getNodeValue(root), {
-    error: (issue) => (issue.input === undefined && issue.code !== "custom" ? "is required" : undefined),
-  });
+  const parsed = schema.safeParse(getNodeValue(root), { error: plainWording });
   if (!parsed.success) throw refuse(schemaFaults(root, parsed.error));
   return parsed.data;
 }

@@ -7,9 +7,9 @@ import { describeLocation } from "@/lib/db/database";
 import { rebaseline } from "@/lib/ops/rebaseline";
 import { verifyLedger } from "@/lib/reports/verify";
 import { readHead } from "@/lib/ledger/ledger";
-import { formatHead, holdsHead } from "@/lib/ledger/published-head";
 import { baselineOf } from "@/lib/ledger/verify";
 import { type OpenStore, withStore } from "@/lib/runtime/store";
+import { formatHead, holdsHead } from "@/lib/ledger/anchor";
 
 async function withLedger<Result>(
   work: (store: OpenStore, onProgress: (doing: string) => void) => Promise<Result>,

@@ -20,7 +20,7 @@ export function checkEnum(name: string, column: Pick<SQLiteColumn, "name" | "enu
   return check(name, sql.raw(`${column.name} in (${values})`));
 }
 
-const incidentId = () => text("incident_id").references(() => incidents.id);
+export const incidentId = () => text("incident_id").references(() => incidents.id);
 
 /** Where money goes. The fingerprint pins the account, which the bank lets change under one id. */
 const bankTerms = () => ({

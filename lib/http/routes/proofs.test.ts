@@ -7,7 +7,7 @@ import { routeCaller } from "@/e2e/support/routes";
 import { testRuntime } from "@/e2e/support/runtime";
 import { payments } from "@/lib/db/schema/payments";
 import { certificates } from "@/lib/db/schema/payouts";
-import { holdsHead } from "@/lib/ledger/published-head";
+import { holdsHead } from "@/lib/ledger/anchor";
 import { closeIncident } from "@/lib/payouts/lifecycle";
 import { revokeCertificate } from "@/lib/payouts/reconcile/certificate";
 import { verifyProof } from "@/lib/proofs/verify";

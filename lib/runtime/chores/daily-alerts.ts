@@ -5,6 +5,8 @@ import { plural } from "@/lib/core/text";
 import { HOUR, isoTime, type Span, spanOf } from "@/lib/core/time";
 import { payments } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
+import { formatHead } from "@/lib/ledger/anchor";
+import { readHead } from "@/lib/ledger/ledger";
 import type { PaymentEngine } from "@/lib/payments/engine";
 import { IS_UNCONFIRMED } from "@/lib/payments/state/rows";
 import { rank, sumOf } from "@/lib/reports/sums";
@@ -40,4 +42,15 @@ export async function stageDigest(runtime: PaymentEngine & OpenStore): Promise<v
   const text = await digestOf(db.read, spanOf("day", today.startsAt - 1));
   const quiet = { key: "digest", until: today.endsAt };
   if (text) await db.write((tx) => enqueueAlert(runtime, tx, { kind: "digest", text, path: "/" }, quiet));
+}
+
+/** A host with no lasting disk cannot keep an anchor, so once a day its head goes out as an alert. */
+export async function publishHead(runtime: PaymentEngine & OpenStore): Promise<void> {
+  if (runtime.anchor && !runtime.config.serverless) return;
+  await runtime.db.write(async (tx) => {
+    const head = formatHead(await readHead(tx.sql));
+    const text = `Keep this message. To check that the ledger has not been cut short, run: tripwire ledger verify --head ${head}`;
+    const quiet = { key: "ledger_head", until: spanOf("day", tx.now).endsAt };
+    await enqueueAlert(runtime, tx, { kind: "ledger_head", text, fields: { head } }, quiet);
+  });
 }

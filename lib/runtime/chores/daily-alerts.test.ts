@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { testRuntime } from "@/e2e/support/runtime";
 import { DAY, MINUTE } from "@/lib/core/time";
-import { holdsHead } from "@/lib/ledger/published-head";
+import { holdsHead } from "@/lib/ledger/anchor";
 import { deliverDueAlerts } from "@/lib/alerts/delivery";
-import { publishHead } from "./head-alert";
+import { publishHead } from "./daily-alerts";
 
 async function headsPublished(hasAnchor: boolean, waitsMs: number[]) {
   const heads: string[] = [];
