@@ -89,7 +89,10 @@ export async function PasskeysSection({ next }: { next?: string }): Promise<Reac
       {!usableHere && <WrongAddress usable={passkeyOrigin(runtime.config, origin)} next={next} />}
       <Table
         label="Passkeys"
-        columns={[...COLUMNS, actionsColumn((key) => <RemovePasskey passkey={key} last={passkeys.length === 1} />)]}
+        columns={[
+          ...COLUMNS,
+          actionsColumn((key: Passkey) => <RemovePasskey passkey={key} last={passkeys.length === 1} />),
+        ]}
         rows={passkeys}
         rowKey={({ id }) => id}
         empty={
