@@ -1,10 +1,12 @@
 import type { z } from "zod";
 import type { Asset } from "@/lib/adapters/x402/assets";
 import { challengeSchema, expiryOf, type MppChallenge } from "@/lib/adapters/x402/offers/mpp-credential";
+import { base64Of } from "@/lib/adapters/x402/offers/offer";
+import type { Json } from "@/lib/core/json";
 import { formatUsd, type Micros } from "@/lib/core/money/usd";
 import { SECOND } from "@/lib/core/time";
 import { systemClock } from "@/lib/system/clock";
-import type { Refusal, Wallet, X402Offer } from "./scheme";
+import type { Refusal, Signed, Wallet, X402Offer } from "./scheme";
 
 /** A merchant may ask for a year. Until the signature dies, its amount cannot be released. */
 export const MAX_VALIDITY_SECONDS = 3600;
@@ -66,4 +68,13 @@ export function lapsed(challenge: MppChallenge): Refusal | undefined {
 export function tooLittle({ priceMicros, asset, network }: X402Offer, feeMicros: Micros = 0): Refusal {
   const reason = `The wallet holds less than ${formatUsd(priceMicros + feeMicros)} of ${asset?.symbol} on ${network.name}.`;
   return { errorCode: "insufficient_funds", reason };
+}
+
+/** The header of an x402 payment. The merchant compares what it names with its own entry, so that goes back untouched. */
+export function paymentHeader(offer: X402Offer, payload: object, extensions: Json | undefined): Signed["headers"] {
+  const { entry, envelope } = offer.source;
+  if (offer.protocol === "x402 v1")
+    return { "x-payment": base64Of({ x402Version: 1, scheme: offer.scheme, network: entry.network, payload }) };
+  const { resource } = envelope;
+  return { "payment-signature": base64Of({ x402Version: 2, payload, accepted: entry, resource, extensions }) };
 }

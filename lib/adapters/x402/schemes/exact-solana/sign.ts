@@ -17,8 +17,8 @@ import {
   setTransactionMessageLifetimeUsingBlockhash,
 } from "@solana/kit";
 import { digestOf, type Lifetime, TOKEN_PROGRAM, tokenAccountOf } from "@/lib/adapters/x402/chains/solana-chain";
-import { base64Of } from "@/lib/adapters/x402/offers/offer";
 import type { Signer } from "@/lib/adapters/x402/schemes/scheme";
+import { paymentHeader } from "@/lib/adapters/x402/schemes/terms";
 import { SECOND } from "@/lib/core/time";
 import type { PayableOffer } from "./scheme";
 
@@ -65,12 +65,6 @@ async function instructionsFor(owner: KeyPairSigner, offer: PayableOffer, memo: 
   ];
 }
 
-function paymentFor({ protocol, source: { entry, envelope } }: PayableOffer, extensions: unknown): object {
-  if (protocol === "x402 v1") return { x402Version: 1, scheme: "exact", network: entry.network };
-  // The merchant compares `accepted` with its own entry, so that goes back untouched.
-  return { x402Version: 2, accepted: entry, resource: envelope.resource, extensions };
-}
-
 /**
  * Builds the transfer from checked values alone, and throws if they make no transaction. The official client is not
  * used, since it calls the chain while it signs, and takes its blockhash from the merchant.
@@ -89,12 +83,10 @@ export async function signerFor(owner: KeyPairSigner, offer: PayableOffer, lifet
 
   return async (extensions) => {
     const transaction = getBase64EncodedWireTransaction(await partiallySignTransaction([owner.keyPair], unsigned));
-    const payment = { ...paymentFor(offer, extensions), payload: { transaction } };
-    const header = offer.protocol === "x402 v1" ? "x-payment" : "payment-signature";
     const validBefore = Math.ceil(Date.now() / SECOND) + VALIDITY_SECONDS;
     const named = { network: offer.network.id, from: owner.address, nonce: digestOf(unsigned) };
     return {
-      headers: { [header]: base64Of(payment) },
+      headers: paymentHeader(offer, { transaction }, extensions),
       authorization: { ...named, validBefore, memo, slot, lastValidBlockHeight },
     };
   };

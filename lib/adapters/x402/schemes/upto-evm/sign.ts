@@ -1,5 +1,3 @@
-import { encodePaymentSignatureHeader } from "@x402/core/http";
-import type { PaymentPayload } from "@x402/core/types";
 import { PERMIT2_ADDRESS } from "@x402/evm";
 import { UptoEvmScheme } from "@x402/evm/upto/client";
 import { erc20Abi, type LocalAccount, numberToHex, parseAbi, type PublicClient } from "viem";
@@ -8,7 +6,7 @@ import type { Hex } from "@/lib/adapters/x402/chains/evm";
 import { balanceOf } from "@/lib/adapters/x402/chains/evm-client";
 import { isJsonObject, type JsonObject } from "@/lib/adapters/x402/offers/offer";
 import type { Signed } from "@/lib/adapters/x402/schemes/scheme";
-import { MAX_VALIDITY_SECONDS } from "@/lib/adapters/x402/schemes/terms";
+import { MAX_VALIDITY_SECONDS, paymentHeader } from "@/lib/adapters/x402/schemes/terms";
 import type { Json } from "@/lib/core/json";
 import type { PayableOffer } from "./scheme";
 
@@ -94,9 +92,9 @@ export async function signCeiling(
   { block, permitNonce }: Standing,
   echoed: Json | undefined,
 ): Promise<Signed> {
-  const { network, units, recipient, facilitator, timeoutSeconds, source } = offer;
+  const { network, units, recipient, facilitator, timeoutSeconds } = offer;
   // Built from checked values alone. Given the merchant's extensions, the official client could sign an unlimited approval.
-  const payment = await new UptoEvmScheme(account).createPaymentPayload(2, {
+  const { payload } = await new UptoEvmScheme(account).createPaymentPayload(2, {
     scheme: "upto",
     network: `eip155:${network.chainId}`,
     asset: network.usdc.address,
@@ -105,12 +103,11 @@ export async function signCeiling(
     maxTimeoutSeconds: Math.min(timeoutSeconds, MAX_VALIDITY_SECONDS - 1),
     extra: { facilitatorAddress: facilitator },
   });
-  const { nonce, deadline } = signedSchema.parse(payment.payload).permit2Authorization;
+  const { nonce, deadline } = signedSchema.parse(payload).permit2Authorization;
   const extensions =
     permitNonce === undefined ? echoed : withPermit(echoed, await signPermit(account, offer, permitNonce, deadline));
-  const whole = { ...payment, accepted: source.entry, resource: source.envelope.resource, extensions };
   return {
-    headers: { "payment-signature": encodePaymentSignatureHeader(whole as PaymentPayload) },
+    headers: paymentHeader(offer, payload, extensions),
     authorization: {
       network: network.id,
       nonce: numberToHex(nonce, { size: 32 }),
