@@ -5,7 +5,7 @@ import { proposals, sealedProposals } from "@/lib/db/schema/identity";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { findPersonRow, listPeople, principalOf } from "@/lib/identity/people";
 import { actsAs, type Role } from "@/lib/identity/principal";
-import { requireAsSealed } from "@/lib/ledger/seals";
+import { requireAsSealed, saveSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 import { newId } from "@/lib/system/ids";
 import type { Approval } from "./approval";
@@ -52,9 +52,8 @@ export async function requireProposal(db: Sql, id: string, now: number): Promise
 }
 
 async function save(store: Store, tx: Tx, row: Proposal, verb: string, by: Approval, note?: string): Promise<Proposal> {
-  await tx.sql.insert(proposals).values(row).onConflictDoUpdate({ target: proposals.id, set: row });
   const data = { name: by.name, how: by.how, summary: row.summary, note };
-  await store.ledger.seal(tx, sealedProposals, row, { type: `proposal.${verb}`, actor: by.actor, data });
+  await saveSealed(store, tx, sealedProposals, row, { type: `proposal.${verb}`, actor: by.actor, data });
   return row;
 }
 

@@ -8,6 +8,7 @@ import { prepared } from "@/lib/db/prepared";
 import { sharedRead } from "@/lib/db/shared-reads";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { subjectOf } from "@/lib/ledger/chain";
+import { saveSealed } from "@/lib/ledger/seals";
 import { newId } from "@/lib/system/ids";
 import { type Agent, agentPrincipal, type Authority } from "./principal";
 import { digestOf, type Gate, perGate } from "./gate";
@@ -179,12 +180,8 @@ export async function readAgentKey(gate: Gate, id: string): Promise<AgentKey> {
 }
 
 async function save(gate: Gate, tx: Tx, row: KeyRow, type: string, actor: string): Promise<AgentKey> {
-  const { agentId, authority, revokedAt } = row;
-  await tx.sql
-    .insert(agentKeys)
-    .values(row)
-    .onConflictDoUpdate({ target: agentKeys.id, set: { agentId, authority, revokedAt } });
-  await gate.ledger.seal(tx, sealedAgentKeys, row, { type, actor, data: { agentId, authority } });
+  const { agentId, authority } = row;
+  await saveSealed(gate, tx, sealedAgentKeys, row, { type, actor, data: { agentId, authority } });
   return shown(row);
 }
 

@@ -4,6 +4,7 @@ import { toUsd } from "@/lib/core/money/usd";
 import { prepared } from "@/lib/db/prepared";
 import { people, sealedPeople } from "@/lib/db/schema/identity";
 import type { Sql, Tx } from "@/lib/db/sql";
+import { saveSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 import { OWNER, type Person, VIEWER } from "./principal";
 
@@ -60,15 +61,14 @@ export async function namer(db: Sql): Promise<(actor: string) => string> {
 }
 
 export async function savePerson(
-  { ledger }: Store,
+  store: Store,
   tx: Tx,
   row: PersonRow,
   verb: string,
   actor: string,
 ): Promise<PersonRow> {
   const { id, name, role, limitMicros, unconfirmed } = row;
-  await tx.sql.insert(people).values(row).onConflictDoUpdate({ target: people.id, set: row });
   const data = { id, name, role, limitUsd: limitMicros === null ? undefined : toUsd(limitMicros), unconfirmed };
-  await ledger.seal(tx, sealedPeople, row, { type: `person.${verb}`, actor, data });
+  await saveSealed(store, tx, sealedPeople, row, { type: `person.${verb}`, actor, data });
   return row;
 }

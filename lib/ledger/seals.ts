@@ -1,14 +1,15 @@
 import { desc, eq, inArray, sql } from "drizzle-orm";
-import { alias } from "drizzle-orm/sqlite-core";
+import { alias, type SQLiteTable } from "drizzle-orm/sqlite-core";
 import { TripwireError } from "@/lib/core/errors";
 import { perObject } from "@/lib/core/memoize";
 import { matching, prepared } from "@/lib/db/prepared";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
-import { type SealedTable, storedColumns } from "@/lib/db/seal";
-import { allDone, type Sql } from "@/lib/db/sql";
+import { type SealedTable, storedColumns, type StoredRow } from "@/lib/db/seal";
+import { allDone, type Sql, type Tx } from "@/lib/db/sql";
 import { digestRow, GENESIS, hashEvent, subjectOf } from "./chain";
+import type { EventDraft } from "./ledger";
 import type { Store } from "./store";
-import { baselineOf } from "./verify";
+import { baselineOf, keyColumnOf } from "./verify";
 
 const previous = alias(ledgerEvents, "previous");
 
@@ -48,4 +49,18 @@ export async function requireAsSealed(store: Store, db: Sql, sealed: SealedTable
     "wrong_state",
     `${key} was changed outside Tripwire, so nothing is done with it. Run \`tripwire ledger verify\`.`,
   );
+}
+
+/** Adds a row or replaces it. One that was edited behind the ledger's back is not sealed again, so the edit still shows. */
+export async function saveSealed<Table extends SQLiteTable>(
+  store: Store,
+  tx: Tx,
+  sealed: SealedTable<Table>,
+  row: StoredRow<Table>,
+  event: EventDraft,
+): Promise<void> {
+  const isIntact = await isAsSealed(store, tx.sql, sealed, Reflect.get(row, sealed.key));
+  const insert = tx.sql.insert<SQLiteTable>(sealed.table).values(row);
+  await insert.onConflictDoUpdate({ target: keyColumnOf(sealed), set: row });
+  await (isIntact ? store.ledger.seal(tx, sealed, row, event) : store.ledger.note(tx, event));
 }

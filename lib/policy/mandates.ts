@@ -5,6 +5,7 @@ import { isoTime } from "@/lib/core/time";
 import { faultsIn, optional, strictObject } from "@/lib/core/validation";
 import { mandates, sealedMandates } from "@/lib/db/schema/policy";
 import { agentIdSchema, intentRequestSchema } from "@/lib/ladder/intent";
+import { saveSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 import { positiveUsdSchema } from "@/lib/core/money/schema";
 import { toUsd, usd } from "@/lib/core/money/usd";
@@ -51,9 +52,8 @@ export function mandateTerms(
 export function issueMandate(store: Store, terms: MandateTerms, actor = "owner"): Promise<MandateRow> {
   return store.db.write(async (tx) => {
     const row: MandateRow = { ...terms, id: newId("md", tx.now), createdAt: tx.now, revokedAt: null };
-    await tx.sql.insert(mandates).values(row);
     const data = { agentId: row.agentId, maxUsd: toUsd(row.maxMicros), expiresAt: isoTime(row.expiresAt) };
-    await store.ledger.seal(tx, sealedMandates, row, { type: "mandate.issued", actor, data });
+    await saveSealed(store, tx, sealedMandates, row, { type: "mandate.issued", actor, data });
     return row;
   });
 }
@@ -65,8 +65,7 @@ export function revokeMandate(store: Store, id: string, actor = "owner"): Promis
     if (!found) throw new TripwireError("not_found", "There is no mandate with that id.");
     if (found.revokedAt !== null) return found;
     const row = { ...found, revokedAt: tx.now };
-    await tx.sql.update(mandates).set({ revokedAt: tx.now }).where(eq(mandates.id, id));
-    await store.ledger.seal(tx, sealedMandates, row, {
+    await saveSealed(store, tx, sealedMandates, row, {
       type: "mandate.revoked",
       actor,
       data: { agentId: row.agentId },

@@ -5,6 +5,7 @@ import { describeIssues } from "@/lib/core/validation";
 import { cachedPerCommit } from "@/lib/db/commit-store";
 import { lessonRecords, lessons, sealedLessons } from "@/lib/db/schema/lessons";
 import type { Sql, Tx } from "@/lib/db/sql";
+import { saveSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 import { type Lesson, readLesson } from "@/lib/lessons/lesson";
 import { faultsForPayments, PAYMENT_TOOL } from "./payment-call";
@@ -56,12 +57,11 @@ export async function requireLesson(sql: Sql, id: string, revision?: string): Pr
   );
 }
 
-async function put({ ledger }: Store, tx: Tx, lesson: Lesson, type: string, actor: string): Promise<SavedLesson> {
+async function put(store: Store, tx: Tx, lesson: Lesson, type: string, actor: string): Promise<SavedLesson> {
   const { id, severity, field = null, unless = null, source = null, redact = false } = lesson;
   const row = { ...lesson, field, unless, source, redact, revision: randomUUID().slice(0, 13), changedAt: tx.now };
-  await tx.sql.insert(lessons).values(row).onConflictDoUpdate({ target: lessons.id, set: row });
+  await saveSealed(store, tx, sealedLessons, row, { type, actor, data: { id, severity } });
   cachedLessons.forget(tx, "");
-  await ledger.seal(tx, sealedLessons, row, { type, actor, data: { id, severity } });
   return lessonOf(row);
 }
 

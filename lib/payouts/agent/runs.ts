@@ -1,8 +1,9 @@
-import { and, eq, sql as raw } from "drizzle-orm";
+import { eq, sql as raw } from "drizzle-orm";
 import { messageOf, TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { agentRuns, agentSteps, sealedAgentRuns } from "@/lib/db/schema/payout-agent";
 import type { Sql, Tx } from "@/lib/db/sql";
+import { saveSealed } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 import { newId } from "@/lib/system/ids";
 import { type AgentOptions, runAgent, type Step } from "./loop";
@@ -39,17 +40,14 @@ export function isAlive(run: Run | undefined, now: number): boolean {
   return (run?.leaseUntil ?? 0) > now;
 }
 
-async function endRun(tx: Tx, { ledger }: Store, id: string, ending: Ending): Promise<void> {
+async function endRun(tx: Tx, store: Store, id: string, ending: Ending): Promise<void> {
   const report = ending.report?.replace(/[\0\p{Surrogate}]/gu, "") || null;
-  const [row] = await tx.sql
-    .update(agentRuns)
-    .set({ state: ending.state, report, leaseUntil: null })
-    .where(and(eq(agentRuns.id, id), IS_RUNNING))
-    .returning();
-  if (!row) return;
+  const running = await runningRun(tx.sql);
+  if (running?.id !== id) return;
+  const row = { ...running, state: ending.state, report, leaseUntil: null };
   const data = { text: `The agent's run ended: ${ENDINGS[row.state].toLowerCase()}.`, report };
   const event = { type: "agent.run_ended", actor: "system", topic: row.incidentId ?? undefined, data };
-  await ledger.seal(tx, sealedAgentRuns, row, event);
+  await saveSealed(store, tx, sealedAgentRuns, row, event);
 }
 
 /** Takes the one place that all processes share, or returns nothing while another run holds it. */
