@@ -1,7 +1,9 @@
 import { isNotNull, isNull, sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { sealed } from "@/lib/db/seal";
-import { attempts, checkEnum, incidentId } from "./payouts";
+import { attempts, checkEnum, incidents } from "./payouts";
+
+const incidentId = () => text("incident_id").references(() => incidents.id);
 
 /** What suppliers wrote. Only a person and the quarantined reader see the text. */
 export const supplierMessages = sqliteTable(

@@ -20,7 +20,7 @@ export function checkEnum(name: string, column: Pick<SQLiteColumn, "name" | "enu
   return check(name, sql.raw(`${column.name} in (${values})`));
 }
 
-export const incidentId = () => text("incident_id").references(() => incidents.id);
+const incidentId = () => text("incident_id").references(() => incidents.id);
 
 /** Where money goes. The fingerprint pins the account, which the bank lets change under one id. */
 const bankTerms = () => ({
@@ -283,13 +283,14 @@ export const payoutTotals = sqliteTable("payout_totals", {
   value: integer("value").notNull(),
 });
 
-/** Those whose rows name their incident. A table comes after those that it refers to. */
-export const SEALED_BY_INCIDENT = [
+/** A table comes after those that it refers to. */
+export const SEALED_PAYOUT_TABLES = [
+  sealedSuppliers,
+  sealedInvoiceSightings,
+  sealedIncidents,
   sealedAttempts,
   sealedConversions,
   sealedFundingQuotes,
   sealedCertificates,
   sealedBankEvents,
 ];
-
-export const SEALED_PAYOUT_TABLES = [sealedSuppliers, sealedInvoiceSightings, sealedIncidents, ...SEALED_BY_INCIDENT];
