@@ -283,14 +283,13 @@ export const payoutTotals = sqliteTable("payout_totals", {
   value: integer("value").notNull(),
 });
 
-/** A table comes after those that it refers to. */
-export const SEALED_PAYOUT_TABLES = [
-  sealedSuppliers,
-  sealedInvoiceSightings,
-  sealedIncidents,
+/** Those whose rows name their incident. A table comes after those that it refers to. */
+export const SEALED_BY_INCIDENT = [
   sealedAttempts,
   sealedConversions,
   sealedFundingQuotes,
   sealedCertificates,
   sealedBankEvents,
 ];
+
+export const SEALED_PAYOUT_TABLES = [sealedSuppliers, sealedInvoiceSightings, sealedIncidents, ...SEALED_BY_INCIDENT];
