@@ -76,8 +76,8 @@ export const PLANTED_BUGS: PlantedBug[] = [
   {
     name: "a transfer is sent again under a new request id",
     file: "lib/payouts/orders/transfers.ts",
-    sound: "createTransfer(order,",
-    broken: "createTransfer({ ...order, requestId: attempt.firstSentAt ? crypto.randomUUID() : requestId },",
+    sound: "{ ...order, ...options }",
+    broken: "{ ...order, ...options, requestId: attempt.firstSentAt ? crypto.randomUUID() : requestId }",
   },
 ];
 
