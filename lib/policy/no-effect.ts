@@ -5,7 +5,7 @@ import { deniedBy } from "@/lib/ladder/rules";
 import { payeeOf } from "@/lib/screening/payee";
 import { type Edit, scopeOf } from "./edits";
 import { sameScope } from "./rules";
-import { type Setting, SETTINGS } from "./settings";
+import { SETTINGS } from "./settings";
 
 function stillCovered(payee: string, entry: string | undefined): string | undefined {
   return entry && `${payee} is covered by the entry for ${entry}, which would still apply.`;
@@ -32,11 +32,8 @@ function stillTrusted(payee: string, { knownPayees }: Policy, approved: KnownPay
     return `${payee} is known because you approved a payment to it, which no rule undoes. Choose "Stop trusting" on its page under Payees, or block it.`;
   }
   const listed = new Set(knownPayees.map((entry) => knownPayeeOf(entry).payee));
-  const parents = payeeOf(payee).coveredBy.slice(1);
-  return stillCovered(
-    payee,
-    parents.find((name) => listed.has(name)),
-  );
+  const parent = payeeOf(payee).coveredBy.find((name, place) => place > 0 && listed.has(name));
+  return stillCovered(payee, parent);
 }
 
 function missedBudget(edit: Extract<Edit, { kind: "budget" }>, { budgets }: Policy): string | undefined {
@@ -58,7 +55,7 @@ function overruledApprovals(
 /** Why an edit would pass the schema and still not do what the owner asks. */
 export function whyNoEffect(edit: Edit, policy: Policy, approved?: KnownPayees): string | undefined {
   if (edit.kind === "set" && edit.value === null && !edit.setting.startsWith("autoPause.")) {
-    const { label, optional }: Setting = SETTINGS[edit.setting];
+    const { label, optional } = SETTINGS[edit.setting];
     if (!optional) return `The ${label.toLowerCase()} cannot be removed. Give it a value.`;
   }
   if (edit.kind === "agent_mandate" && !edit.required && edit.agent !== "*" && policy.requireMandate)

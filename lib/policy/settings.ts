@@ -27,153 +27,52 @@ export interface Setting {
   optional?: true;
 }
 
+function withSense(sense: Sense): (label: string, hint: string, unit?: Setting["unit"]) => Setting {
+  return (label, hint, unit = "usd") => ({ label, hint, unit, sense });
+}
+
+const ceiling = withSense("ceiling");
+const leeway = withSense("leeway");
+const floor = withSense("floor");
+const neutral = withSense("neutral");
+const optional = (setting: Setting): Setting => ({ ...setting, optional: true });
+
 /** The policy's plain numbers, by their path in the file. */
 export const SETTINGS = {
-  allowanceUsd: { label: "Allowance", hint: "All agents together, until it resets.", unit: "usd", sense: "ceiling" },
-  perPaymentCapUsd: { label: "Per-payment cap", hint: "A larger payment is blocked.", unit: "usd", sense: "ceiling" },
-  newPayeeCapUsd: {
-    label: "New-payee cap",
-    hint: "Per payment, until you list or approve the payee.",
-    unit: "usd",
-    sense: "ceiling",
-    optional: true,
-  },
-  tier1MinUsd: {
-    label: "Task check threshold",
-    hint: "From this amount a model checks the task.",
-    unit: "usd",
-    sense: "ceiling",
-  },
-  tier2MinUsd: {
-    label: "Panel review threshold",
-    hint: "From this amount the panel reviews it.",
-    unit: "usd",
-    sense: "ceiling",
-  },
-  ownerMinUsd: {
-    label: "Owner approval threshold",
-    hint: "From this amount you always decide.",
-    unit: "usd",
-    sense: "ceiling",
-    optional: true,
-  },
-  duplicateWindowMinutes: {
-    label: "Duplicate window",
-    hint: "How far back repeats and splits are looked for.",
-    unit: "minutes",
-    sense: "floor",
-  },
-  flagFloorUsd: {
-    label: "Flag floor",
-    hint: "Smaller payments get no duplicate or pressure flag.",
-    unit: "usd",
-    sense: "ceiling",
-  },
-  checkBudgetUsdPerDay: {
-    label: "Daily check budget",
-    hint: "Past it, you are asked instead of a paid check.",
-    unit: "usd",
-    sense: "ceiling",
-  },
-  maxWaitingPerAgent: {
-    label: "Waiting limit",
-    hint: "Payments one agent may have waiting for you.",
-    unit: "count",
-    sense: "ceiling",
-  },
-  approvalTtlMinutes: {
-    label: "Approval time limit",
-    hint: "An unanswered request is blocked after this.",
-    unit: "minutes",
-    sense: "ceiling",
-  },
-  lowBalanceUsd: {
-    label: "Low balance alert",
-    hint: "You are told when the wallet holds less.",
-    unit: "usd",
-    sense: "neutral",
-    optional: true,
-  },
-  "smallChange.underUsd": {
-    label: "Small change",
-    hint: "A smaller payment needs no check, even to a new payee.",
-    unit: "usd",
-    sense: "leeway",
-    optional: true,
-  },
-  "smallChange.perDayUsd": {
-    label: "Small change a day",
-    hint: "For all payees that are not known, together.",
-    unit: "usd",
-    sense: "leeway",
-  },
-  "autoPause.blocksPerHour": {
-    label: "Auto-pause: blocks an hour",
-    hint: "An agent is paused after this many.",
-    unit: "count",
-    sense: "ceiling",
-  },
-  "autoPause.spendFactor": {
-    label: "Auto-pause: spending surge",
-    hint: "Times its busiest hour of the week before.",
-    unit: "factor",
-    sense: "ceiling",
-  },
-  "autoPause.minSpendUsd": {
-    label: "Auto-pause: smallest surge",
-    hint: "A smaller hour never pauses an agent.",
-    unit: "usd",
-    sense: "ceiling",
-  },
-  "payouts.allowanceUsd": {
-    label: "Payout allowance",
-    hint: "Supplier invoices together.",
-    unit: "usd",
-    sense: "ceiling",
-  },
-  "payouts.perInvoiceCapUsd": {
-    label: "Per-invoice cap",
-    hint: "A larger invoice is blocked.",
-    unit: "usd",
-    sense: "ceiling",
-  },
-  "payouts.autoReplaceLimitUsd": {
-    label: "Automatic replacement limit",
-    hint: "A dearer invoice is replaced only by you.",
-    unit: "usd",
-    sense: "ceiling",
-  },
-  "payouts.maxAutoReplacements": {
-    label: "Automatic replacements",
-    hint: "For one invoice, before you are asked.",
-    unit: "count",
-    sense: "ceiling",
-  },
-  "payouts.settlementWindowHours": {
-    label: "Settlement window in hours",
-    hint: "A slower transfer comes to you.",
-    unit: "count",
-    sense: "ceiling",
-  },
-  "payouts.autoConvertLimitMinor": {
-    label: "Automatic conversion limit",
-    hint: "In minor units bought: 25000 is €250.",
-    unit: "count",
-    sense: "ceiling",
-  },
-  "payouts.maxRateDriftBps": {
-    label: "Rate drift in basis points",
-    hint: "How far a rate may move after approval.",
-    unit: "count",
-    sense: "ceiling",
-  },
-  "payouts.maxQuoteAgeMs": {
-    label: "Quote age in milliseconds",
-    hint: "An older exchange quote is not used.",
-    unit: "count",
-    sense: "ceiling",
-  },
-} as const satisfies Record<string, Setting>;
+  allowanceUsd: ceiling("Allowance", "All agents together, until it resets."),
+  perPaymentCapUsd: ceiling("Per-payment cap", "A larger payment is blocked."),
+  newPayeeCapUsd: optional(ceiling("New-payee cap", "Per payment, until you list or approve the payee.")),
+  tier1MinUsd: ceiling("Task check threshold", "From this amount a model checks the task."),
+  tier2MinUsd: ceiling("Panel review threshold", "From this amount the panel reviews it."),
+  ownerMinUsd: optional(ceiling("Owner approval threshold", "From this amount you always decide.")),
+  duplicateWindowMinutes: floor("Duplicate window", "How far back repeats and splits are looked for.", "minutes"),
+  flagFloorUsd: ceiling("Flag floor", "Smaller payments get no duplicate or pressure flag."),
+  checkBudgetUsdPerDay: ceiling("Daily check budget", "Past it, you are asked instead of a paid check."),
+  maxWaitingPerAgent: ceiling("Waiting limit", "Payments one agent may have waiting for you.", "count"),
+  approvalTtlMinutes: ceiling("Approval time limit", "An unanswered request is blocked after this.", "minutes"),
+  lowBalanceUsd: optional(neutral("Low balance alert", "You are told when the wallet holds less.")),
+  "smallChange.underUsd": optional(leeway("Small change", "A smaller payment needs no check, even to a new payee.")),
+  "smallChange.perDayUsd": leeway("Small change a day", "For all payees that are not known, together."),
+  "autoPause.blocksPerHour": ceiling("Auto-pause: blocks an hour", "An agent is paused after this many.", "count"),
+  "autoPause.spendFactor": ceiling(
+    "Auto-pause: spending surge",
+    "Times its busiest hour of the week before.",
+    "factor",
+  ),
+  "autoPause.minSpendUsd": ceiling("Auto-pause: smallest surge", "A smaller hour never pauses an agent."),
+  "payouts.allowanceUsd": ceiling("Payout allowance", "Supplier invoices together."),
+  "payouts.perInvoiceCapUsd": ceiling("Per-invoice cap", "A larger invoice is blocked."),
+  "payouts.autoReplaceLimitUsd": ceiling("Automatic replacement limit", "A dearer invoice is replaced only by you."),
+  "payouts.maxAutoReplacements": ceiling("Automatic replacements", "For one invoice, before you are asked.", "count"),
+  "payouts.settlementWindowHours": ceiling("Settlement window in hours", "A slower transfer comes to you.", "count"),
+  "payouts.autoConvertLimitMinor": ceiling(
+    "Automatic conversion limit",
+    "In minor units bought: 25000 is €250.",
+    "count",
+  ),
+  "payouts.maxRateDriftBps": ceiling("Rate drift in basis points", "How far a rate may move after approval.", "count"),
+  "payouts.maxQuoteAgeMs": ceiling("Quote age in milliseconds", "An older exchange quote is not used.", "count"),
+};
 
 export type SettingPath = keyof typeof SETTINGS;
 

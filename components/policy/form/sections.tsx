@@ -12,7 +12,7 @@ function Settings({ block, children }: { block: string; children?: ReactNode }):
   return (
     <div className="grid gap-4 sm:grid-cols-2 lg:grid-cols-3">
       {SETTING_PATHS.filter((path) => path.slice(0, path.indexOf(".") + 1) === block).map((path) => {
-        const { label, hint, unit, optional }: Setting = SETTINGS[path];
+        const { label, hint, unit, optional } = SETTINGS[path];
         return (
           <Field
             key={path}
