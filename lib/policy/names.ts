@@ -1,15 +1,10 @@
-import { distinctAgents } from "@/lib/ladder/agent-id";
 import { knownPayeeOf, type Policy } from "@/lib/ladder/policy";
 import { payeeOf } from "@/lib/screening/payee";
 
 /** Lower-case words with single spaces, so that "Ops-Agent" and "ops agent" compare equal. */
 export function plainWords(text: string): string {
-  return (
-    text
-      .normalize("NFKC")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  ).join(" ");
+  const folded = text.normalize("NFKC").toLowerCase();
+  return folded.match(/[\p{L}\p{N}]+/gu)?.join(" ") ?? "";
 }
 
 /** "research" for "the Research Agent" and for "research-agent". */
@@ -41,9 +36,4 @@ export function payeeNicknames(policy: Policy): Map<string, string> {
   return new Map(
     [...owners].flatMap(([nickname, [only, ...more]]) => (only && more.length === 0 ? [[nickname, only]] : [])),
   );
-}
-
-/** The policy's agents, then the others. Agents match in any case, and the policy's spelling wins. */
-export function agentsKnownTo(policy: Policy, others: string[]): string[] {
-  return distinctAgents([...Object.keys(policy.agents), ...others]);
 }

@@ -108,12 +108,7 @@ export function applyPreview(
     await endShadowOf(tx, store.ledger, policy, actor);
     const sentences = sentencesAfter(base, policy, preview.sentences);
     const source = restores === undefined ? "applied" : "rollback";
-    return addVersion(
-      tx,
-      store.ledger,
-      { by, source, policy, sentences },
-      { by, changes: changes.length, loosens, restores },
-      actor,
-    );
+    const data = { by, changes: changes.length, loosens, restores };
+    return addVersion(tx, store.ledger, { by, source, policy, sentences }, data, actor);
   });
 }

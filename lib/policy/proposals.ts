@@ -89,12 +89,8 @@ export async function previewRollback(store: Store, version: number): Promise<Pr
   const earlier = await findVersion(store.db.read, version);
   if (!earlier) throw new TripwireError("not_found", `There is no policy version ${version}.`);
   const { policy, sentences } = earlier;
-  return savePreview(store, await currentVersion(store.db.read), {
-    origin: "rollback",
-    restores: version,
-    policy,
-    sentences,
-  });
+  const base = await currentVersion(store.db.read);
+  return savePreview(store, base, { origin: "rollback", restores: version, policy, sentences });
 }
 
 /** Against the policy now in force, so that whatever promoting would undo is in the diff. */

@@ -182,13 +182,8 @@ function agentRules(agent: string, rules: AgentRules): Rule[] {
     without: (rules: AgentRules) => Partial<AgentRules>,
   ): void => {
     const remove = (draft: Policy): void => refineAgent(draft, agent, without);
-    found.push({
-      ...rule,
-      key: keyOf("agents", foldAgentId(agent), ...path),
-      group: "Agents",
-      label: `${agent}: ${rule.label}`,
-      remove,
-    });
+    const key = keyOf("agents", foldAgentId(agent), ...path);
+    found.push({ ...rule, key, group: "Agents", label: `${agent}: ${rule.label}`, remove });
   };
   const { perPaymentCapUsd: cap, allowedPurchases: keywords } = rules;
   if (typeof cap === "number") {
@@ -267,6 +262,7 @@ function budgetLabel({ agent, payee }: Budget): string {
 
 /** A scope that is given twice is bound by its lower limit. */
 function budgetRules(budget: Budget, all: Budget[]): Rule[] {
+  const { agent = "", payee = "", per } = budget;
   const isLike = (other: Budget): boolean => sameScope(other, budget) && asks(other) === asks(budget);
   return (["maxUsd", "maxCount"] as const).flatMap((limit): Rule[] => {
     if (budget[limit] === undefined) return [];
@@ -277,25 +273,9 @@ function budgetRules(budget: Budget, all: Budget[]): Rule[] {
         .map((other) => (isLike(other) ? { ...other, [limit]: undefined } : other))
         .filter(({ maxUsd, maxCount }) => maxUsd !== undefined || maxCount !== undefined);
     };
-    const key = keyOf(
-      "budgets",
-      foldAgentId(budget.agent ?? ""),
-      budget.payee ?? "",
-      budget.per,
-      limit,
-      ...(asks(budget) ? ["ask"] : []),
-    );
-    return [
-      {
-        key,
-        group: "Budgets",
-        label: budgetLabel(budget),
-        text: `${amount} per ${budget.per}${asks(budget) ? ", then ask" : ""}`,
-        value,
-        sense: "ceiling",
-        remove,
-      },
-    ];
+    const key = keyOf("budgets", foldAgentId(agent), payee, per, limit, ...(asks(budget) ? ["ask"] : []));
+    const text = `${amount} per ${per}${asks(budget) ? ", then ask" : ""}`;
+    return [{ key, group: "Budgets", label: budgetLabel(budget), text, value, sense: "ceiling", remove }];
   });
 }
 

@@ -79,13 +79,8 @@ export async function listVersions(
   const { items, nextCursor } = pageOf(rows, PAGE_SIZE, ({ version }) => version);
   const versions = items.map(({ version, at, by, source, policy, sentences }, index) => {
     const previous = rows[index + 1];
-    return {
-      version,
-      at: isoTime(at),
-      by,
-      source,
-      changes: previous ? diffPolicies(previous.policy, policy, sentences) : [],
-    };
+    const changes = previous ? diffPolicies(previous.policy, policy, sentences) : [];
+    return { version, at: isoTime(at), by, source, changes };
   });
   return { versions, nextCursor };
 }
@@ -174,11 +169,8 @@ export async function resetToStartingPolicy(tx: Tx, ledger: Ledger, { keepsQuoru
 /** The way out of a quorum that cannot be met, for whoever holds the server. Returns the version that is then in force. */
 export function liftQuorum({ db, ledger }: Store, by: string): Promise<PolicyVersion> {
   return db.write(async (tx) => {
-    const {
-      source,
-      sentences,
-      policy: { approvals, ...policy },
-    } = await currentVersion(tx.sql);
+    const { source, sentences, policy: inForce } = await currentVersion(tx.sql);
+    const { approvals, ...policy } = inForce;
     if (!approvals?.length) throw new TripwireError("wrong_state", "The policy in force has no approvals rule.");
     const draft = { source: source === "rollback" ? "applied" : source, by, policy, sentences } as const;
     return addVersion(tx, ledger, draft, { by, lifted: approvals, loosens: true }, by);

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { listAgentKeys } from "@/lib/identity/agent-keys";
 import type { Gate } from "@/lib/identity/gate";
-import { agentsKnownTo } from "@/lib/policy/names";
+import { distinctAgents } from "@/lib/ladder/agent-id";
 import type { RulesInForce } from "@/lib/policy/in-force";
 import { listStandings } from "@/lib/safety/agent-standing";
 
@@ -9,10 +9,8 @@ import { listStandings } from "@/lib/safety/agent-standing";
 export async function knownAgentIds(gate: Gate & { rules: RulesInForce }): Promise<string[]> {
   const { read } = gate.db;
   const [{ policy }, keys, seen] = await Promise.all([gate.rules.read(read), listAgentKeys(gate), listStandings(read)]);
-  return agentsKnownTo(
-    policy,
-    [...keys, ...seen].map(({ agentId }) => agentId),
-  );
+  // Agents match in any case, and the policy's spelling wins.
+  return distinctAgents([...Object.keys(policy.agents), ...[...keys, ...seen].map(({ agentId }) => agentId)]);
 }
 
 const MOST_SLIPS = 3;

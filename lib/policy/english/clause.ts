@@ -68,7 +68,7 @@ const GROUPS: [RegExp, Who][] = [
   [/(?<=^|\b(?:if|when|whenever|once|before) )we\b/, "together"],
 ];
 
-const MODAL = "(?:can|may|must|should|will|shall)";
+export const MODAL = "(?:can|may|must|should|will|shall)";
 
 /** Every way to forbid becomes "never …", and every way to permit "may …". */
 const VOICES: [RegExp, string][] = [

@@ -82,12 +82,8 @@ export function inventionIn(edit: Edit, sentence: string, slotted: Slotted): str
   if (edit.kind === "denied_purchases" && !edit.denied && !LIFTS.test(words)) return "the removal of a limit";
   if (edit.kind === "agent_purchases" || edit.kind === "denied_purchases") {
     if (edit.keywords.length === 0 && !LIFTS.test(words)) return "the removal of a limit";
-    const invented = edit.keywords.find(
-      (keyword) =>
-        !plainWords(keyword)
-          .split(" ")
-          .every((word) => words.includes(word)),
-    );
+    const isSaid = (word: string): boolean => words.includes(word);
+    const invented = edit.keywords.find((keyword) => !plainWords(keyword).split(" ").every(isSaid));
     if (invented !== undefined) return `the purchase "${invented.slice(0, 100)}"`;
   }
   return amountProblem(edit, sentence, slotted);

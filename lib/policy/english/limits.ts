@@ -1,6 +1,6 @@
 import type { Budget } from "@/lib/ladder/policy";
 import type { Edit } from "@/lib/policy/edits";
-import { type Clause, type Understood, wholly } from "./clause";
+import { type Clause, MODAL, type Understood, wholly } from "./clause";
 
 /** A ceiling on spending, in the parts that English lets come in any order. */
 export interface Limit {
@@ -35,7 +35,6 @@ const PAYMENTS =
 const SPEND = "(?:pay|spend|make|send|allow|get|receive|be paid)";
 const CAP =
   "(?:(?:the|an?|our|my) )?(?:(?:spend|payment|max) )?(?:cap|limit|budget|allowance|ceiling|max(?: payment| spend)?(?: size| amount)?)(?: (?:on|for) (?:payments|spend))?";
-const MODAL = "(?:can|may|must|should|will|shall)";
 
 const CEILING = wholly(
   // "Approve payments up to $5" alone may mean without asking, so only its forbidding forms are caps.

@@ -1,4 +1,4 @@
-import { BUDGET_PERIODS, type Policy } from "@/lib/ladder/policy";
+import { BUDGET_PERIODS } from "@/lib/ladder/policy";
 import type { Edit } from "@/lib/policy/edits";
 import type { SettingPath } from "@/lib/policy/settings";
 import { type Clause, type Understood, wholly } from "./clause";
@@ -193,13 +193,11 @@ const ONLY_ASKS = wholly(
   `(?:only (?:ask|check with) me|(?:ask|check with) me only) (?:(?:about|for|on|before (?:you )?(?:pay|spend))(?: ${PAYMENTS})? |${WHEN} (?:it's|(?:it|${PAYMENTS}) (?:is|cost)) )?${FROM}`,
 );
 
+const setTo = (setting: SettingPath, value: number | null): Edit => ({ kind: "set", setting, value });
+
 function resetEdit(text: string): Edit {
-  const period: Policy["resetPeriod"] = /\bweek|monday/.test(text)
-    ? "weekly"
-    : /\bmonth/.test(text)
-      ? "monthly"
-      : "daily";
-  return { kind: "reset_period", period };
+  if (/\bweek|monday/.test(text)) return { kind: "reset_period", period: "weekly" };
+  return { kind: "reset_period", period: /\bmonth/.test(text) ? "monthly" : "daily" };
 }
 
 function spokenMinutes(text: string): number {
@@ -214,19 +212,15 @@ export function readSettingClause(clause: Clause): Understood {
   const setting = SETTERS.find(([, pattern]) => pattern.test(text))?.[0];
   if (who === "named")
     return setting && { reason: "That setting is the same for all agents, so it cannot be set for one." };
-  if (setting) return [{ kind: "set", setting, value: quantity ?? spokenMinutes(text) }];
+  if (setting) return [setTo(setting, quantity ?? spokenMinutes(text))];
   if (quantity !== undefined && ONLY_ASKS.test(text))
-    return (["ownerMinUsd", "smallChange.underUsd"] as const).map((path) => ({
-      kind: "set",
-      setting: path,
-      value: quantity,
-    }));
+    return [setTo("ownerMinUsd", quantity), setTo("smallChange.underUsd", quantity)];
   const removed = REMOVERS.find(([, pattern]) => pattern.test(text))?.[0];
-  if (removed) return [{ kind: "set", setting: removed, value: null }];
+  if (removed) return [setTo(removed, null)];
   if (ASKS_ABOUT_NEW_PAYEES.test(text)) return [{ kind: "ask_new_payees" }];
   if (HALTS.test(text) || ONLY_ALERTS.test(text)) return [{ kind: "unexplained_transfer", halts: HALTS.test(text) }];
   if (NEVER_RESETS.test(text)) return [{ kind: "reset_period", period: "never" }];
   if (RESETS.test(text)) return [resetEdit(text)];
   if (quantity === undefined || !RENEWING_ALLOWANCE.test(text)) return undefined;
-  return [{ kind: "set", setting: "allowanceUsd", value: quantity }, resetEdit(text)];
+  return [setTo("allowanceUsd", quantity), resetEdit(text)];
 }
