@@ -68,11 +68,7 @@ export function addChannel(
       .insert(alertChannels)
       .values({ id, ...fresh })
       .onConflictDoUpdate({ target: alertChannels.id, set: fresh });
-    const theirs = await tx.sql
-      .select({ id: alertChannels.id })
-      .from(alertChannels)
-      .where(eq(alertChannels.personId, personId));
-    if (theirs.length > MAX_CHANNELS_EACH) {
+    if ((await tx.sql.$count(alertChannels, eq(alertChannels.personId, personId))) > MAX_CHANNELS_EACH) {
       throw new TripwireError(
         "wrong_state",
         `A person can have ${MAX_CHANNELS_EACH} alert channels. Remove one first.`,

@@ -26,7 +26,13 @@ export async function askApproval(gate: Gate, { person, purpose, origin, answer 
   if (!nearest && person.id !== OWNER.id)
     throw new TripwireError("forbidden", "This needs a passkey, and you have none.");
   if (!nearest) return bySignIn(person);
-  if ((answer ?? null) === null) throw await challengeFor(gate, purpose, nearest, enrolled);
+  if ((answer ?? null) === null) {
+    const site = siteOf(nearest.origin);
+    const offered = enrolled.filter((passkey) => siteOf(passkey.origin) === site);
+    const fields = { passkey: await challengeFor(gate, purpose, site, offered), passkeyOrigin: nearest.origin };
+    const fix = `Do it on the dashboard at ${nearest.origin}, or repeat the request with the passkey's answer as "assertion".`;
+    throw new TripwireError("forbidden", `This needs your passkey. ${fix}`, { fields });
+  }
   const { name } = await acceptAnswer(gate, { purpose, answer }, enrolled);
   return { actor: person.id, name: person.name, how: "passkey", passkey: name };
 }

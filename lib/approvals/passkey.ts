@@ -7,10 +7,14 @@ import { issueChallenge, type Purpose, spendChallenge } from "@/lib/identity/cha
 import type { Gate } from "@/lib/identity/gate";
 import { holderOf, type Passkey, siteOf } from "@/lib/identity/passkeys";
 import { type Assertion, assertionSchema, transportsSchema } from "@/lib/identity/webauthn-schema";
-import { generateAuthenticationOptions, verifyAuthenticationResponse } from "@simplewebauthn/server";
+import {
+  generateAuthenticationOptions,
+  type PublicKeyCredentialRequestOptionsJSON,
+  verifyAuthenticationResponse,
+} from "@simplewebauthn/server";
 import { eq, sql } from "drizzle-orm";
 
-export const CHALLENGE_LIFETIME_MS = 2 * MINUTE;
+const CHALLENGE_LIFETIME_MS = 2 * MINUTE;
 
 function refusal(reason: string): TripwireError {
   return new TripwireError("forbidden", `The passkey's answer was refused: ${reason}. Nothing changed. Try again.`);
@@ -21,26 +25,19 @@ function originsOf({ config }: Gate, passkey: Passkey): string[] {
   return [passkey.origin, new URL(config.publicUrl).origin, `http://localhost:${config.port}`];
 }
 
-/** The refusal that carries a challenge. `home` is the passkey whose site the browser should be on. */
+/** A new challenge, as a browser on this site takes it. Without `offered`, the device chooses among its passkeys. */
 export async function challengeFor(
   gate: Gate,
   purpose: Purpose,
-  home: Passkey,
-  all: Passkey[],
-): Promise<TripwireError> {
-  const rpID = siteOf(home.origin);
-  const passkey = await generateAuthenticationOptions({
+  rpID: string,
+  offered?: Passkey[],
+): Promise<PublicKeyCredentialRequestOptionsJSON> {
+  return generateAuthenticationOptions({
     rpID,
     challenge: Buffer.from(await issueChallenge(gate, purpose, CHALLENGE_LIFETIME_MS), "base64url"),
-    allowCredentials: all
-      .filter(({ origin }) => siteOf(origin) === rpID)
-      .map(({ id, transports }) => ({ id, transports: transportsSchema.parse(transports) })),
+    allowCredentials: offered?.map(({ id, transports }) => ({ id, transports: transportsSchema.parse(transports) })),
     userVerification: "required",
     timeout: CHALLENGE_LIFETIME_MS,
-  });
-  const fix = `Do it on the dashboard at ${home.origin}, or repeat the request with the passkey's answer as "assertion".`;
-  return new TripwireError("forbidden", `This needs your passkey. ${fix}`, {
-    fields: { passkey, passkeyOrigin: home.origin },
   });
 }
 

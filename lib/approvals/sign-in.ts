@@ -1,7 +1,7 @@
-import { generateAuthenticationOptions, type PublicKeyCredentialRequestOptionsJSON } from "@simplewebauthn/server";
+import type { PublicKeyCredentialRequestOptionsJSON } from "@simplewebauthn/server";
 import { TripwireError } from "@/lib/core/errors";
 import { MINUTE } from "@/lib/core/time";
-import { issueChallenge, type Purpose } from "@/lib/identity/challenges";
+import type { Purpose } from "@/lib/identity/challenges";
 import type { Gate } from "@/lib/identity/gate";
 import { requireUsable } from "@/lib/identity/passkey-origin";
 import { holderOf, listPasskeys, siteOf } from "@/lib/identity/passkeys";
@@ -9,10 +9,11 @@ import { findPerson } from "@/lib/identity/people";
 import type { Person } from "@/lib/identity/principal";
 import { forgetLapsedWindows, spendAttempt } from "@/lib/identity/rate-limit";
 import type { Assertion } from "@/lib/identity/webauthn-schema";
-import { acceptAnswer, CHALLENGE_LIFETIME_MS } from "./passkey";
+import { acceptAnswer, challengeFor } from "./passkey";
 
 const SIGNING_IN: Purpose = { action: "sign in", binding: null };
 const KEY_PREFIX = "passkey sign-in:";
+const SIGN_INS = { limit: 60, windowMs: MINUTE, what: "sign-ins from this address" };
 
 /** Names no passkey: the device offers those it holds, and a stranger learns nothing of who works here. */
 export async function signInOptions(
@@ -24,19 +25,9 @@ export async function signInOptions(
   // Each challenge is a row, which anyone may ask for.
   await gate.db.write(async (tx) => {
     await forgetLapsedWindows(tx, KEY_PREFIX);
-    await spendAttempt(tx, {
-      key: KEY_PREFIX + address,
-      limit: 60,
-      windowMs: MINUTE,
-      what: "sign-ins from this address",
-    });
+    await spendAttempt(tx, { ...SIGN_INS, key: KEY_PREFIX + address });
   });
-  return generateAuthenticationOptions({
-    rpID: siteOf(origin),
-    challenge: Buffer.from(await issueChallenge(gate, SIGNING_IN, CHALLENGE_LIFETIME_MS), "base64url"),
-    userVerification: "required",
-    timeout: CHALLENGE_LIFETIME_MS,
-  });
+  return challengeFor(gate, SIGNING_IN, siteOf(origin));
 }
 
 /** Whose passkey has just answered a challenge from `signInOptions`. */

@@ -1,17 +1,18 @@
 import { randomBytes } from "node:crypto";
-import { and, count, desc, eq, gt, inArray, isNotNull, isNull, or, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNotNull, isNull, or, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
+import { perObject } from "@/lib/core/memoize";
 import { isoTime } from "@/lib/core/time";
 import { agentKeys, sealedAgentKeys } from "@/lib/db/schema/identity";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
-import { prepared } from "@/lib/db/prepared";
+import { matching, prepared } from "@/lib/db/prepared";
 import { sharedRead } from "@/lib/db/shared-reads";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { subjectOf } from "@/lib/ledger/chain";
 import { saveSealed } from "@/lib/ledger/seals";
 import { newId } from "@/lib/system/ids";
 import { type Agent, agentPrincipal, type Authority } from "./principal";
-import { digestOf, type Gate, perGate } from "./gate";
+import { digestOf, type Gate } from "./gate";
 
 const MAX_KEYS_IN_FORCE = 1000;
 const HINT_LENGTH = 8;
@@ -24,37 +25,20 @@ export type AgentKey = Omit<KeyRow, "digest" | "createdAt"> & { createdAt: numbe
 export type IssuedKey = AgentKey & { key: string };
 
 /** The row that each key of the environment would have, by its digest. */
-const environmentKeys = perGate((gate) => {
+const environmentKeys = perObject((gate: Gate) => {
+  const untouched = { hint: null, authority: null, createdAt: 0, revokedAt: null, expiresAt: null };
   const rows = gate.config.agentKeys.map(({ agentId, key }): KeyRow => {
     const digest = digestOf(gate, key);
-    const id = `env_${digest.slice(0, 16)}`;
-    return {
-      id,
-      agentId,
-      source: "environment",
-      digest,
-      hint: null,
-      authority: null,
-      createdAt: 0,
-      revokedAt: null,
-      expiresAt: null,
-    };
+    return { id: `env_${digest.slice(0, 16)}`, agentId, source: "environment", digest, ...untouched };
   });
   return new Map(rows.map((row) => [row.digest, row]));
 });
 
-const selectByDigest = prepared((db) =>
-  db
-    .select({
-      agentId: agentKeys.agentId,
-      source: agentKeys.source,
-      authority: agentKeys.authority,
-      revokedAt: agentKeys.revokedAt,
-      expiresAt: agentKeys.expiresAt,
-    })
-    .from(agentKeys)
-    .where(eq(agentKeys.digest, sql.placeholder("digest"))),
-);
+const selectByDigest = prepared((db) => {
+  const { agentId, source, authority, revokedAt, expiresAt } = agentKeys;
+  const standing = { agentId, source, authority, revokedAt, expiresAt };
+  return db.select(standing).from(agentKeys).where(matching(agentKeys, "digest"));
+});
 
 const issuedAndInForce = and(isNull(agentKeys.revokedAt), eq(agentKeys.source, "dashboard"));
 
@@ -65,7 +49,7 @@ function shown({ digest, createdAt, ...row }: KeyRow): AgentKey {
 const readStanding = sharedRead((gate: Gate, digest) => selectByDigest(gate.db.read).get({ digest }));
 
 /** Whose each key was when it last got in, by its digest. A key never changes hands. */
-const lastAdmitted = perGate(() => new Map<string, string>());
+const lastAdmitted = perObject((_gate: Gate) => new Map<string, string>());
 
 async function agentWith(gate: Gate, digest: string): Promise<Agent | undefined> {
   const row = await readStanding(gate, digest);
@@ -193,8 +177,7 @@ export interface KeyGrant {
 
 async function issue(gate: Gate, tx: Tx, grant: KeyGrant, actor: string): Promise<IssuedKey> {
   const { agentId, authority, expiresAt = null } = grant;
-  const inForce = await tx.sql.select({ keys: count() }).from(agentKeys).where(issuedAndInForce).get();
-  if ((inForce?.keys ?? 0) >= MAX_KEYS_IN_FORCE) {
+  if ((await tx.sql.$count(agentKeys, issuedAndInForce)) >= MAX_KEYS_IN_FORCE) {
     throw new TripwireError("wrong_state", `${MAX_KEYS_IN_FORCE} agent keys are in force already. Revoke one first.`);
   }
   const key = `twk_${randomBytes(24).toString("hex")}`;

@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { perObject } from "@/lib/core/memoize";
 import type { Store } from "@/lib/ledger/store";
 import { deriveKey } from "@/lib/system/keys";
 
@@ -21,17 +22,7 @@ export interface Gate extends Store {
   config: AccessSettings;
 }
 
-/** Works something out from the settings once, because every request needs it. */
-export function perGate<Value>(compute: (gate: Gate) => Value): (gate: Gate) => Value {
-  const values = new WeakMap<Gate, Value>();
-  return (gate) => {
-    const value = values.get(gate) ?? compute(gate);
-    values.set(gate, value);
-    return value;
-  };
-}
-
-const digestKey = perGate((gate) => deriveKey(gate.secret, "credentials"));
+const digestKey = perObject((gate: Gate) => deriveKey(gate.secret, "credentials"));
 
 /** Credentials are stored and compared only in this form, so neither a row nor a timing says anything of one. */
 export function digestOf(gate: Gate, credential: string): string {

@@ -1,7 +1,6 @@
-import { eq, sql } from "drizzle-orm";
 import { TripwireError } from "@/lib/core/errors";
 import { toUsd } from "@/lib/core/money/usd";
-import { prepared } from "@/lib/db/prepared";
+import { matching, prepared } from "@/lib/db/prepared";
 import { people, sealedPeople } from "@/lib/db/schema/identity";
 import type { Sql, Tx } from "@/lib/db/sql";
 import { saveSealed } from "@/lib/ledger/seals";
@@ -12,12 +11,7 @@ export type PersonRow = typeof people.$inferSelect;
 
 const FIRST_OWNER: PersonRow = { ...OWNER, limitMicros: null, unconfirmed: false, createdAt: 0, removedAt: null };
 
-const selectPerson = prepared((db) =>
-  db
-    .select()
-    .from(people)
-    .where(eq(people.id, sql.placeholder("id"))),
-);
+const selectPerson = prepared((db) => db.select().from(people).where(matching(people, "id")));
 
 /** Removed people too, since the record still names them. The first owner comes first. */
 async function everyoneEver(db: Sql): Promise<PersonRow[]> {

@@ -1,10 +1,10 @@
 import { TripwireError } from "@/lib/core/errors";
 import { SECOND } from "@/lib/core/time";
 import { cachedPerCommit } from "@/lib/db/commit-store";
-import { batchedUpsertInto, prepared } from "@/lib/db/prepared";
+import { batchedUpsertInto, matching, prepared } from "@/lib/db/prepared";
 import { rateLimits } from "@/lib/db/schema/identity";
-import type { Sql, Tx } from "@/lib/db/sql";
-import { and, eq, like, lte, sql } from "drizzle-orm";
+import type { Awaitable, Sql, Tx } from "@/lib/db/sql";
+import { and, like, lte } from "drizzle-orm";
 
 export interface RateLimit {
   key: string;
@@ -16,13 +16,10 @@ export interface RateLimit {
   what?: string;
 }
 
-const selectWindow = prepared((db) =>
-  db
-    .select()
-    .from(rateLimits)
-    .where(eq(rateLimits.key, sql.placeholder("key"))),
-);
-const windows = cachedPerCommit<typeof rateLimits.$inferSelect | undefined>("rate windows");
+type Window = typeof rateLimits.$inferSelect;
+
+const selectWindow = prepared((db) => db.select().from(rateLimits).where(matching(rateLimits, "key")));
+const windows = cachedPerCommit<Window | undefined>("rate windows");
 const windowChanges = batchedUpsertInto(rateLimits, rateLimits.key);
 
 function refusal({ limit, windowMs, what = "requests" }: RateLimit, waitMs: number): TripwireError {
@@ -33,40 +30,35 @@ function refusal({ limit, windowMs, what = "requests" }: RateLimit, waitMs: numb
   });
 }
 
+function readWindow(from: Sql | Tx, key: string): Awaitable<Window | undefined> {
+  if ("store" in from) return windows.read(from, key, () => selectWindow(from.sql).get({ key }));
+  return selectWindow(from).get({ key });
+}
+
+/** The stored window while it lasts, and then a new one. */
+function openAt(now: number, { key, windowMs }: RateLimit, stored: Window | undefined): Window {
+  return stored && stored.endsAt > now ? stored : { key, endsAt: now + windowMs, count: 0 };
+}
+
 /** Counts one attempt, or throws `rate_limited`. The count is in the database, so every instance shares it. */
 export async function spendAttempt(tx: Tx, rule: RateLimit): Promise<void> {
   if (rule.limit === 0) return;
-  const { key, limit, windowMs } = rule;
-  const known = await windows.read(tx, key, () => selectWindow(tx.sql).get({ key }));
-  const { endsAt, count } = known && known.endsAt > tx.now ? known : { endsAt: tx.now + windowMs, count: 0 };
-  if (count >= limit) throw refusal(rule, endsAt - tx.now);
+  const { key } = rule;
+  const { endsAt, count } = openAt(tx.now, rule, await readWindow(tx, key));
+  if (count >= rule.limit) throw refusal(rule, endsAt - tx.now);
   const window = { key, endsAt, count: count + 1 };
   windows.set(tx, key, window);
   windowChanges.add(tx, key, window);
 }
 
-/** When the rule's window ends, if it has no attempt left. */
-async function exhaustedUntil(
-  from: Sql | Tx,
-  now: number,
-  { key, limit, windowMs }: RateLimit,
-  uncounted = 0,
-): Promise<number | undefined> {
-  const window = await ("store" in from
-    ? windows.read(from, key, () => selectWindow(from.sql).get({ key }))
-    : selectWindow(from).get({ key }));
-  const { endsAt, count } = window && window.endsAt > now ? window : { endsAt: now + windowMs, count: 0 };
-  return count + uncounted >= limit ? endsAt : undefined;
-}
-
 export async function hasAttemptLeft(tx: Tx, rule: RateLimit): Promise<boolean> {
-  return (await exhaustedUntil(tx, tx.now, rule)) === undefined;
+  return openAt(tx.now, rule, await readWindow(tx, rule.key)).count < rule.limit;
 }
 
 /** Throws as `spendAttempt` would, and counts nothing. `uncounted` attempts are under way and not yet in the database. */
 export async function requireAttemptLeft(from: Sql | Tx, now: number, rule: RateLimit, uncounted = 0): Promise<void> {
-  const endsAt = await exhaustedUntil(from, now, rule, uncounted);
-  if (endsAt !== undefined) throw refusal(rule, endsAt - now);
+  const { endsAt, count } = openAt(now, rule, await readWindow(from, rule.key));
+  if (count + uncounted >= rule.limit) throw refusal(rule, endsAt - now);
 }
 
 /** For keys that strangers choose, which would otherwise pile up. */

@@ -1,14 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { eq, lte, sql } from "drizzle-orm";
+import { eq, lte } from "drizzle-orm";
 import { sealData, unsealData } from "iron-session";
 import { z } from "zod";
+import { perObject } from "@/lib/core/memoize";
 import { DAY } from "@/lib/core/time";
 import { sessions } from "@/lib/db/schema/identity";
-import { prepared } from "@/lib/db/prepared";
+import { matching, prepared } from "@/lib/db/prepared";
 import { deriveKey } from "@/lib/system/keys";
 import { findPerson } from "./people";
 import { OWNER, type Person } from "./principal";
-import { digestOf, type Gate, perGate } from "./gate";
+import { digestOf, type Gate } from "./gate";
 
 export const SESSION_LIFETIME_MS = 14 * DAY;
 
@@ -20,14 +21,12 @@ const cookieSchema = z.union([
 type Cookie = z.infer<typeof cookieSchema>;
 
 /** The row decides when a session ends, so the seal has no lifetime of its own. */
-const sealing = perGate((gate) => ({ password: deriveKey(gate.secret, "session cookie").toString("hex"), ttl: 0 }));
+const sealing = perObject(({ secret }: Gate) => ({
+  password: deriveKey(secret, "session cookie").toString("hex"),
+  ttl: 0,
+}));
 
-const selectSession = prepared((db) =>
-  db
-    .select()
-    .from(sessions)
-    .where(eq(sessions.id, sql.placeholder("id"))),
-);
+const selectSession = prepared((db) => db.select().from(sessions).where(matching(sessions, "id")));
 
 /** The role's token is part of the id: change the token, and no cookie made with the old one finds its row. */
 function rowIdOf(gate: Gate, cookie: Cookie): string {

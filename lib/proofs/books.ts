@@ -14,10 +14,8 @@ const linesOf = ({ top }: Pick<Ranking, "top">): object[] => top.map((share) => 
 
 export async function proveStatement(prover: Prover, month: Span): Promise<Proof> {
   const { read } = prover.db;
-  const { byPayee, byAgent, byCategory, byTag, wallet, fees, bankFeeMicros, unresolved } = await readStatement(
-    read,
-    month,
-  );
+  const statement = await readStatement(read, month);
+  const { byPayee, byAgent, byCategory, byTag, wallet, fees, bankFeeMicros, unresolved } = statement;
   return signProof(prover, "statement", {
     month: isoTime(month.startsAt).slice(0, 7),
     isOver: month.endsAt <= prover.clock.now(),

@@ -1,9 +1,10 @@
-import { desc, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { sha256 } from "@/lib/core/json";
 import { isoTime } from "@/lib/core/time";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { sealedPayments } from "@/lib/db/schema/payments";
 import { subjectOf } from "@/lib/ledger/chain";
+import { latestEvents } from "@/lib/ledger/ledger";
 import { requireAsSealed } from "@/lib/ledger/seals";
 import { receiptOf } from "@/lib/payments/receipts/receipt";
 import type { Payment } from "@/lib/payments/state/payment";
@@ -70,14 +71,8 @@ export async function proveReceipt(prover: Prover, id: string): Promise<Proof> {
   // Under the write lock, so that the row, its seal and its place in the ledger are of one moment.
   const claims = await prover.db.write(async ({ sql }) => {
     await requireAsSealed(prover, sql, sealedPayments, id);
-    const ledger = await sql
-      .select({ seq: ledgerEvents.seq, hash: ledgerEvents.hash })
-      .from(ledgerEvents)
-      .where(eq(ledgerEvents.subject, subjectOf(sealedPayments, id)))
-      .orderBy(desc(ledgerEvents.seq))
-      .limit(1)
-      .get();
-    return { ...claimsOf(await requirePayment(sql, id)), ledger };
+    const [seal] = await latestEvents(sql, eq(ledgerEvents.subject, subjectOf(sealedPayments, id)));
+    return { ...claimsOf(await requirePayment(sql, id)), ledger: seal && { seq: seal.seq, hash: seal.hash } };
   });
   return signProof(prover, "receipt", claims);
 }
