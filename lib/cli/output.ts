@@ -28,14 +28,9 @@ export type Lines = (string | false | undefined)[];
 
 /** Prints `data` as JSON when `--json` was given, and `words` otherwise. */
 export function report(options: ReportOptions, data: unknown, words: string | Lines): void {
+  const lines = [words].flat().filter((line) => typeof line === "string");
   if (options.json) process.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
-  else
-    print(
-      [words]
-        .flat()
-        .filter((line) => typeof line === "string")
-        .join("\n"),
-    );
+  else print(lines.join("\n"));
 }
 
 export function table(rows: string[][]): string {

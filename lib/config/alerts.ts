@@ -4,8 +4,11 @@ import type { Variables } from "./environment";
 import { list, readSettings, wholeNumber } from "./setting";
 
 const webhook = z.url({ protocol: /^https?$/, error: "must be the webhook's full address" }).optional();
+const eventsKey = z.base64().min(32);
 
 const SMTP_FORM = "must look like smtps://user:password@host, with any %, @, / or # in the password percent-encoded";
+const SECRET_FORM =
+  "must be whsec_ and 24 or more bytes in base64; make one with: echo whsec_$(openssl rand -base64 32)";
 
 const ALERT_SETTINGS = {
   NOTIFY_WEBHOOK_URL: webhook,
@@ -20,14 +23,7 @@ const ALERT_SETTINGS = {
   NOTIFY_EVENTS_WEBHOOK_URL: webhook,
   NOTIFY_EVENTS_SECRET: z
     .string()
-    .refine(
-      (secret) =>
-        z
-          .base64()
-          .min(32)
-          .safeParse(secret.replace(/^whsec_/, "")).success,
-      "must be whsec_ and 24 or more bytes in base64; make one with: echo whsec_$(openssl rand -base64 32)",
-    )
+    .refine((secret) => eventsKey.safeParse(secret.replace(/^whsec_/, "")).success, SECRET_FORM)
     .optional(),
   NOTIFY_DIGEST_HOUR: wholeNumber(0, 23).default(8),
 };

@@ -1,17 +1,12 @@
 import { z } from "zod";
 import type { Micros } from "@/lib/core/money/usd";
 import type { Variables } from "./environment";
-import { ANTHROPIC_URL, type Dialect, DIALECTS, maxTokens, type ModelEndpoint, reasoningEffort } from "./models";
+import { DIALECTS, isLocal, maxTokens, type ModelEndpoint, reasoningEffort, USUALLY_AT } from "./models";
 import { dollars, list, oneOf, price, readSettings, type SettingsOf, text, webAddress, wholeNumber } from "./setting";
 
 /** What SERV lists for its default model. A hosted model with no price would escape the daily check budget. */
 const USUAL_PRICES = { priceIn: 1, priceOut: 6 };
 const FREE = { priceIn: 0, priceOut: 0 };
-const LOCAL_DIALECTS: Dialect[] = ["ollama", "llama.cpp"];
-const HOSTED_AT: Partial<Record<Dialect, string>> = {
-  serv: "https://inference-api.openserv.ai",
-  anthropic: ANTHROPIC_URL,
-};
 
 const PANEL_MEMBER = /^(?:([a-z.]+)=)?(.+?)@(https?:\/\/.+)$/;
 
@@ -21,7 +16,7 @@ const panelMembers = list.transform((entries, context) => {
     const [, written = "openai", model = "", baseUrl = ""] = PANEL_MEMBER.exec(entry) ?? [];
     const dialect = DIALECTS.find((name) => name === written);
     if (dialect && URL.canParse(baseUrl))
-      return { dialect, model, baseUrl, ...(LOCAL_DIALECTS.includes(dialect) ? FREE : USUAL_PRICES) };
+      return { dialect, model, baseUrl, ...(isLocal(dialect) ? FREE : USUAL_PRICES) };
     context.addIssue("must look like model@https://host/v1,ollama=model@http://localhost:11434");
     return z.NEVER;
   });
@@ -72,12 +67,13 @@ export interface ChecksConfig {
 type Settings = SettingsOf<typeof CHECK_SETTINGS>;
 
 function servOf(settings: Settings, plain: boolean, problems: string[]): ChecksConfig["serv"] {
-  const isServ = settings.SERV_DIALECT === "serv";
+  const { SERV_DIALECT: dialect } = settings;
+  const isServ = dialect === "serv";
   if (isServ && !settings.SERV_API_KEY) return undefined;
-  const baseUrl = settings.SERV_BASE_URL ?? HOSTED_AT[settings.SERV_DIALECT] ?? "";
-  if (!baseUrl) problems.push(`SERV_BASE_URL is needed for ${settings.SERV_DIALECT}.`);
+  const baseUrl = settings.SERV_BASE_URL ?? (isServ || dialect === "anthropic" ? USUALLY_AT[dialect] : "");
+  if (!baseUrl) problems.push(`SERV_BASE_URL is needed for ${dialect}.`);
   return {
-    dialect: settings.SERV_DIALECT,
+    dialect,
     baseUrl,
     apiKey: settings.SERV_API_KEY,
     model: settings.SERV_MODEL,

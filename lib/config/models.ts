@@ -4,7 +4,16 @@ import { oneOf, wholeNumber } from "./setting";
 export const DIALECTS = ["serv", "openai", "ollama", "llama.cpp", "openrouter", "anthropic"] as const;
 export type Dialect = (typeof DIALECTS)[number];
 
-export const ANTHROPIC_URL = "https://api.anthropic.com";
+export const USUALLY_AT: Record<Dialect, string> = {
+  serv: "https://inference-api.openserv.ai",
+  openai: "https://api.openai.com/v1",
+  openrouter: "https://openrouter.ai/api/v1",
+  anthropic: "https://api.anthropic.com",
+  ollama: "http://localhost:11434",
+  "llama.cpp": "http://localhost:8080",
+};
+
+export const isLocal = (dialect: Dialect): boolean => dialect === "ollama" || dialect === "llama.cpp";
 
 const EFFORTS = ["none", "low", "medium", "high"] as const;
 export const reasoningEffort = oneOf(EFFORTS).optional();

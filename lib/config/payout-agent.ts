@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Variables } from "./environment";
-import { ANTHROPIC_URL, maxTokens, type ModelEndpoint, reasoningEffort } from "./models";
-import { flag, oneOf, readSettings, text, webAddress, wholeNumber } from "./setting";
+import { maxTokens, type ModelEndpoint, reasoningEffort, USUALLY_AT } from "./models";
+import { flag, oneOf, readSettings, type SettingsOf, text, webAddress, wholeNumber } from "./setting";
 
 const SETTINGS = {
   TRIPWIRE_MODEL_PROVIDER: oneOf(["anthropic", "openai", "ollama", "llama.cpp", "openrouter"]).default("anthropic"),
@@ -39,12 +39,10 @@ export interface PayoutAgentConfig {
   maxSteps: number;
 }
 
-type Settings = ReturnType<typeof readSettings<typeof SETTINGS>>;
-
-function readModel(settings: Settings, problems: string[]): ModelSettings | undefined {
+function readModel(settings: SettingsOf<typeof SETTINGS>, problems: string[]): ModelSettings | undefined {
   const { TRIPWIRE_MODEL_PROVIDER: provider, TRIPWIRE_MODEL: model } = settings;
   const isClaude = provider === "anthropic";
-  const baseUrl = settings.TRIPWIRE_MODEL_BASE_URL ?? (isClaude ? ANTHROPIC_URL : undefined);
+  const baseUrl = settings.TRIPWIRE_MODEL_BASE_URL ?? (isClaude ? USUALLY_AT.anthropic : undefined);
   const apiKey = isClaude ? settings.ANTHROPIC_API_KEY : settings.TRIPWIRE_MODEL_API_KEY;
   // ANTHROPIC_API_KEY is often in the shell for another program, so alone it turns nothing on.
   if (!model && isClaude) return undefined;

@@ -44,15 +44,13 @@ export interface RailKeyFile {
 
 /** Of every rail, because one that is not in use may still hold money. */
 export function railKeyFiles(config: RailsConfig): RailKeyFile[] {
-  return RAIL_NAMES.flatMap((rail): RailKeyFile[] => {
+  return RAIL_NAMES.flatMap((rail): RailKeyFile | [] => {
     const file = RAILS[rail].keyFile;
     if (!file) return [];
-    return [
-      {
-        name: file.name,
-        read: (folder) => file.read(config[rail], folder),
-        write: (key, folder) => file.write(key, config[rail], folder),
-      },
-    ];
+    return {
+      name: file.name,
+      read: (folder) => file.read(config[rail], folder),
+      write: (key, folder) => file.write(key, config[rail], folder),
+    };
   });
 }

@@ -50,35 +50,26 @@ async function createWallet({ rail, x402, dataDir }: Config, imported: string | 
 async function checkSetUp(): Promise<void> {
   const { config, problems } = inspectConfig();
   const checks = await checkHealth({ ...config, x402: { ...config.x402, rpcUrls: {}, rpcUrl: undefined } }, problems);
-  reportChecks(
-    {},
-    checks.filter(({ name }) => name !== RPC_CHECK),
-  );
+  const offline = checks.filter(({ name }) => name !== RPC_CHECK);
+  reportChecks({}, offline);
 }
 
 function nextSteps({ rail, port, publicUrl, hasPublicUrl, environment: { variables } }: Config): string[] {
   const local = `http://localhost:${port}`;
+  const hasModel = Boolean(variables.SERV_DIALECT);
   const phone = hasPublicUrl
     ? `Have a proxy or tunnel forward ${publicUrl} to port ${port}, such as: caddy reverse-proxy --from ${publicUrl} --to :${port}`
     : `To approve from a phone, get an https address (such as with: tailscale serve --bg ${port}), then set PUBLIC_URL and TRIPWIRE_TRUST_PROXY=1 in .env. Do it before you enrol a passkey.`;
   return [
-    ...(rail === "x402"
-      ? [
-          "Keep a copy of the wallet's phrase (tripwire wallet export --phrase), then send it USDC. tripwire doctor checks the endpoints and the balance.",
-        ]
-      : []),
-    ...(variables.SERV_DIALECT && !variables.SERV_API_KEY
-      ? ["If the model needs a key, put it in .env as SERV_API_KEY."]
-      : []),
-    ...(variables.SERV_DIALECT
-      ? [
-          "Give each agent a task for the model to judge by: agents.<name>.task in policy.json, or the Tripwire-Task header. Without one, you are asked instead.",
-        ]
-      : []),
+    rail === "x402" &&
+      "Keep a copy of the wallet's phrase (tripwire wallet export --phrase), then send it USDC. tripwire doctor checks the endpoints and the balance.",
+    hasModel && !variables.SERV_API_KEY && "If the model needs a key, put it in .env as SERV_API_KEY.",
+    hasModel &&
+      "Give each agent a task for the model to judge by: agents.<name>.task in policy.json, or the Tripwire-Task header. Without one, you are asked instead.",
     phone,
     `Run tripwire start, open ${hasPublicUrl ? publicUrl : local} and sign in with TRIPWIRE_OWNER_TOKEN from .env.`,
     "Give each agent its key from TRIPWIRE_AGENT_KEYS. The Agents page has set-up to paste.",
-  ];
+  ].filter((step) => step !== false);
 }
 
 async function init(options: InitOptions): Promise<void> {

@@ -1,5 +1,5 @@
 import { refuseIfPasskeyEnrolled } from "@/lib/approvals/ask";
-import { report, reporting, type ReportOptions, table, withProgress } from "@/lib/cli/output";
+import { report, reporting, type ReportOptions, rowsAcross, table, withProgress } from "@/lib/cli/output";
 import { hasDatabase } from "@/lib/config/server";
 import { inspectConfig, loadConfig } from "@/lib/config/config";
 import { formatUsd, usd } from "@/lib/core/money/usd";
@@ -41,29 +41,23 @@ async function compare(store: OpenStore | undefined, policy: Policy): Promise<Co
   const base = store && (await newestVersion(store.db.read));
   const changes = diffPolicies(base?.policy ?? demoPolicy(), policy);
   const tested = store && base && changes.length > 0 ? await backtest(store, policy, base.version) : undefined;
-  return {
-    baseVersion: base?.version ?? null,
-    changes,
-    loosens: changes.some((change) => change.loosens),
-    backtest: tested,
-  };
+  const loosens = changes.some((change) => change.loosens);
+  return { baseVersion: base?.version ?? null, changes, loosens, backtest: tested };
 }
 
 function describeBacktest({ payments, shifts, unrecorded, inForce, draft }: BacktestReport): string[] {
-  const dollars = (amount: number): string => formatUsd(usd(amount));
+  const row = rowsAcross([inForce, draft]);
   return [
     "",
     `Of ${payments} past payments: ${SHIFTS.map((shift) => `${shifts[shift]} ${SHIFT_WORDS[shift]}`).join(", ")}.`,
     table([
       ["", "In force", "Under this file"],
-      ["Spent", dollars(inForce.spentUsd), dollars(draft.spentUsd)],
-      ["Cost of checks", dollars(inForce.checkCostUsd), dollars(draft.checkCostUsd)],
-      ["Interruptions", String(inForce.interruptions), String(draft.interruptions)],
+      row("Spent", ({ spentUsd }) => formatUsd(usd(spentUsd))),
+      row("Cost of checks", ({ checkCostUsd }) => formatUsd(usd(checkCostUsd))),
+      row("Interruptions", ({ interruptions }) => interruptions),
     ]),
-    ...(unrecorded > 0
-      ? [`${unrecorded} would reach a rung that recorded no verdict, and are counted as passing it.`]
-      : []),
-  ];
+    unrecorded > 0 && `${unrecorded} would reach a rung that recorded no verdict, and are counted as passing it.`,
+  ].filter((line) => line !== false);
 }
 
 function describe({ baseVersion, changes, backtest: tested }: Comparison): string[] {

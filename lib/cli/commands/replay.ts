@@ -106,11 +106,7 @@ async function run(options: Options): Promise<void> {
   const { policy, name } = await policyFor(loadConfig(), options.policy);
   let played = 0;
   const result = await withProgress((show) =>
-    replayAll({
-      policy,
-      seed: options.seed,
-      onPayment: () => show(`${++played} payments replayed`),
-    }),
+    replayAll({ policy, seed: options.seed, onPayment: () => show(`${++played} payments replayed`) }),
   );
   report(options, result, describe(result, name));
 }

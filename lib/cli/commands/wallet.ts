@@ -105,20 +105,12 @@ async function showBalance(options: ReportOptions): Promise<void> {
   if (balances.length === 0) throw new TripwireError("unavailable", problems.join("\n"));
   for (const problem of problems) warn(problem);
   const accounts = balances.map(({ account }) => account);
-  report(
-    options,
-    { ...accounts[0], accounts },
-    balances.map(({ line }) => line),
-  );
-}
-
-interface ApproveOptions extends ReportOptions {
-  network?: string;
-  revoke?: boolean;
+  const lines = balances.map(({ line }) => line);
+  report(options, { ...accounts[0], accounts }, lines);
 }
 
 /** `tripwire wallet approve`. The amount is the owner's setting, so no command line can raise it. */
-async function approve(options: ApproveOptions): Promise<void> {
+async function approve(options: ReportOptions & { network?: string; revoke?: boolean }): Promise<void> {
   const settings = readWalletSettings("read");
   const micros = options.revoke ? 0 : settings.permit2Micros;
   if (micros === undefined)

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Network } from "@/lib/adapters/x402/assets";
 import { PUBLIC_ENDPOINTS } from "@/lib/adapters/x402/chains/endpoints";
 import { answer, type Flags, QUESTIONS } from "./answers";
-import { ANTHROPIC_URL, type Dialect } from "@/lib/config/models";
+import { type Dialect, isLocal, USUALLY_AT } from "@/lib/config/models";
 import { TripwireError } from "@/lib/core/errors";
 
 interface EnvAnswers {
@@ -12,15 +12,6 @@ interface EnvAnswers {
   model?: { dialect: Dialect; baseUrl: string; name: string };
   publicUrl?: string;
 }
-
-const USUALLY_AT: Record<Dialect, string> = {
-  serv: "https://inference-api.openserv.ai",
-  openai: "https://api.openai.com/v1",
-  openrouter: "https://openrouter.ai/api/v1",
-  anthropic: ANTHROPIC_URL,
-  ollama: "http://localhost:11434",
-  "llama.cpp": "http://localhost:8080",
-};
 
 async function askModel(flags: Flags, mayAsk: boolean): Promise<EnvAnswers["model"]> {
   const dialect = await answer(QUESTIONS.model, flags.model, mayAsk);
@@ -77,14 +68,14 @@ function railLines({ x402 }: EnvAnswers): string[] {
 /** The key is left for the owner to paste in, so that it is never on a command line or a screen. */
 function modelLines({ model }: EnvAnswers): string[] {
   if (!model) return [];
-  const isLocal = model.dialect === "ollama" || model.dialect === "llama.cpp";
+  const price = isLocal(model.dialect) ? "0" : undefined;
   return [
     setting("SERV_DIALECT", model.dialect),
     setting("SERV_BASE_URL", model.baseUrl),
     setting("SERV_MODEL", model.name),
     "# Dollars for a million tokens. They count against the daily check budget.",
-    setting("SERV_PRICE_IN", isLocal ? "0" : undefined),
-    setting("SERV_PRICE_OUT", isLocal ? "0" : undefined),
+    setting("SERV_PRICE_IN", price),
+    setting("SERV_PRICE_OUT", price),
     "# The model's key, if it needs one.",
   ];
 }

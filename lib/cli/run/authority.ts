@@ -2,9 +2,10 @@ import { KeyObject, type webcrypto } from "node:crypto";
 import { isIP } from "node:net";
 import { createSecureContext, type SecureContext } from "node:tls";
 import * as x509 from "@peculiar/x509";
+import { memoize } from "@/lib/core/memoize";
+import { DAY } from "@/lib/core/time";
 
 const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
-const DAY_MS = 86_400_000;
 
 /** A certificate authority for one run. Its key cannot be exported, and goes when the process does. */
 export interface Authority {
@@ -20,8 +21,8 @@ export async function createAuthority(): Promise<Authority> {
   const [keys, hostKeys] = await Promise.all([generateKeys(false), generateKeys(true)]);
   const terms = {
     signingAlgorithm: ALGORITHM,
-    notBefore: new Date(Date.now() - DAY_MS),
-    notAfter: new Date(Date.now() + 365 * DAY_MS),
+    notBefore: new Date(Date.now() - DAY),
+    notAfter: new Date(Date.now() + 365 * DAY),
   };
   // Python 3.13 verifies strictly: it wants the key usage and both key identifiers.
   const root = await x509.X509CertificateGenerator.createSelfSigned({
@@ -52,13 +53,5 @@ export async function createAuthority(): Promise<Authority> {
     return createSecureContext({ key, cert: certificate.toString("pem") });
   }
 
-  const issued = new Map<string, Promise<SecureContext>>();
-  return {
-    certificate: root.toString("pem"),
-    contextFor(hostname) {
-      const context = issued.get(hostname) ?? issue(hostname);
-      issued.set(hostname, context);
-      return context;
-    },
-  };
+  return { certificate: root.toString("pem"), contextFor: memoize(issue) };
 }

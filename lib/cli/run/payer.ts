@@ -98,18 +98,14 @@ export function createPayer(tripwire: Tripwire, terms: GatewayOptions, say: (lin
       message = await send(order, wholeWait - QUIET_WAIT_SECONDS);
     }
 
-    const {
-      location,
-      "tripwire-receipt": id,
-      "tripwire-status": status,
-      "tripwire-paid-usd": paidUsd,
-    } = message.headers;
+    const { headers } = message;
+    const { location, "tripwire-receipt": id, "tripwire-status": status, "tripwire-paid-usd": paidUsd } = headers;
     const answer = answerOf(message, /^location$/);
     if (location) answer.headers.location = merchantLocation(location);
     if (isRefusal(message)) {
       const body = await buffer(message);
       const reason =
-        body.length > 0 ? refusalSchema.parse(JSON.parse(body.toString())).error : message.headers["tripwire-error"];
+        body.length > 0 ? refusalSchema.parse(JSON.parse(body.toString())).error : headers["tripwire-error"];
       say(`${subject} got no answer (${status ?? "refused"}). ${reason}${link(message)}`);
       return { ...answer, body: [body] };
     }

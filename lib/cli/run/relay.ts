@@ -51,14 +51,16 @@ async function copyBody(body: IncomingMessage, spool: Spool, direct?: ClientRequ
 async function freeBodyOf(
   answer: IncomingMessage,
   { method = "GET", headers: sent }: IncomingMessage,
-  copied: Promise<Spool>,
+  spool: Spool,
+  copied: Promise<void>,
 ): Promise<Chunks | undefined> {
   const { statusCode: status = 502 } = answer;
   if (status === 402) return undefined;
   // Only a short request is waited for, since a long one may still be going out while its answer comes in.
   const isShortJson = /json/i.test(sent["content-type"] ?? "") && Number(sent["content-length"]) <= MAX_CALL_BYTES;
-  const spool = isShortJson ? await copied : undefined;
-  if (!spool?.isWhole) return answer;
+  if (!isShortJson) return answer;
+  await copied;
+  if (!spool.isWhole) return answer;
   const content = { bytes: spool.size, read: () => spool.replay() };
   const { "content-type": type = "", "content-encoding": encoding = "" } = answer.headers;
   const headers = { "content-type": type, "content-encoding": encoding };
@@ -96,15 +98,7 @@ export function createRelay({ upstream, pay, maxBodyMb, say }: RelayOptions): Pr
 
     async function answer(): Promise<Answer> {
       const unpaid = direct && (await answerTo(direct));
-      const body =
-        unpaid &&
-        (isPayable
-          ? await freeBodyOf(
-              unpaid,
-              request,
-              copied.then(() => spool),
-            )
-          : unpaid);
+      const body = unpaid && isPayable ? await freeBodyOf(unpaid, request, spool, copied) : unpaid;
       if (unpaid && body) return { ...answerOf(unpaid, TRIPWIRE_HEADERS), body };
       direct?.destroy();
       await copied;

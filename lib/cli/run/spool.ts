@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { type FileHandle, open, unlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { KB, MB } from "@/lib/core/bytes";
 import { messageOf, TripwireError } from "@/lib/core/errors";
 
-const BYTES_PER_MB = 1024 * 1024;
-const READ_BYTES = 256 * 1024;
+const READ_BYTES = 256 * KB;
 
 /** A copy of a request's body, in case it has to be sent again. A body that cannot be kept fails only then. */
 export class Spool {
@@ -17,7 +17,7 @@ export class Spool {
 
   async append(chunk: Buffer): Promise<void> {
     this.size += chunk.length;
-    if (this.size > this.limitMb * BYTES_PER_MB) {
+    if (this.size > this.limitMb * MB) {
       const message = `The request's body is over ${this.limitMb} MB. Raise --max-body-mb to pay for it.`;
       this.failure ??= new TripwireError("too_large", message);
     }
