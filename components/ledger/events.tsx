@@ -1,6 +1,6 @@
 import { Actor } from "@/components/people/actor";
 import { CodeBlock, Detail, Details, Mono, TextLink, Time, hrefWith } from "@/components/ui";
-import type { LedgerEntry } from "@/lib/reports/ledger-page";
+import type { StoredEvent } from "@/lib/ledger/chain";
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 
@@ -15,7 +15,7 @@ function Subject({ subject }: { subject: string }): ReactNode {
   );
 }
 
-export function Events({ events }: { events: LedgerEntry[] }): ReactNode {
+export function Events({ events }: { events: StoredEvent[] }): ReactNode {
   return (
     <ol className="divide-y">
       {events.map((event) => (

@@ -12,12 +12,9 @@ import type { AgentPolicy } from "./agent-policy-schema";
 
 const MANDATES_SHOWN = 200;
 
-async function budgetStanding(
-  db: Sql,
-  budget: Budget,
-  agentId: string,
-  now: number,
-): Promise<AgentPolicy["budgets"][number]> {
+type BudgetStanding = AgentPolicy["budgets"][number];
+
+async function budgetStanding(db: Sql, budget: Budget, agentId: string, now: number): Promise<BudgetStanding> {
   const { scope } = budgetLimit(budget, agentId, budget.payee, now);
   const used = budget.payee === "*" ? undefined : await readTotal(db, scope);
   return { ...budget, spentUsd: used && toUsd(used.micros), count: used?.count, resetsAt: isoTime(scope.endsAt) };
@@ -35,13 +32,7 @@ async function mandateStanding(db: Sql, mandate: Mandate): Promise<AgentPolicy["
 }
 
 /** What a budget leaves for a payment to anyone. One that names a payee leaves it all. */
-function roomIn({
-  payee,
-  maxUsd,
-  maxCount = Infinity,
-  spentUsd = 0,
-  count = 0,
-}: AgentPolicy["budgets"][number]): Micros {
+function roomIn({ payee, maxUsd, maxCount = Infinity, spentUsd = 0, count = 0 }: BudgetStanding): Micros {
   if (payee !== undefined && payee !== "*") return Infinity;
   if (count >= maxCount) return 0;
   return maxUsd === undefined ? Infinity : Math.max(0, usd(maxUsd) - usd(spentUsd));

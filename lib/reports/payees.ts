@@ -33,11 +33,9 @@ export async function readProfiles(engine: PaymentEngine, payees: Payee[]): Prom
   return Promise.all(
     payees.map(async (payee) => {
       const { history, trust } = await readPayee(db, payee.group);
-      const [denied, listed, approved] = [
-        deniedBy(rules.denied, payee.id),
-        rules.known.entryFor(payee),
-        approvedList.entryFor(payee),
-      ];
+      const denied = deniedBy(rules.denied, payee.id);
+      const listed = rules.known.entryFor(payee);
+      const approved = approvedList.entryFor(payee);
       return {
         payee,
         history,

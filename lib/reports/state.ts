@@ -81,14 +81,8 @@ async function calibrationOf(db: Sql, rules: Rules, now: number): Promise<State[
   const payees = rows.map(({ payeeGroup: payee, trust }) => {
     const { cleanSignals, incidents } = trust as PayeeTrust;
     const { multiplier, tier1Micros, tier2Micros } = thresholdsFor(rules, trust as PayeeTrust, null, now);
-    return {
-      payee,
-      cleanSignals,
-      incidents,
-      multiplier,
-      tier1MinUsd: toUsd(tier1Micros),
-      tier2MinUsd: toUsd(tier2Micros),
-    };
+    const thresholds = { tier1MinUsd: toUsd(tier1Micros), tier2MinUsd: toUsd(tier2Micros) };
+    return { payee, cleanSignals, incidents, multiplier, ...thresholds };
   });
   return { payees, panel: Object.fromEntries((await readTallies(db, "panel")).map(({ key, count }) => [key, count])) };
 }

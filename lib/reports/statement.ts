@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, gte, inArray, lt, min, ne, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, min, ne, sql } from "drizzle-orm";
 import type { Micros } from "@/lib/core/money/usd";
 import type { Span } from "@/lib/core/time";
 import { payments, tallies } from "@/lib/db/schema/payments";
@@ -10,7 +10,7 @@ import { readBankFees } from "@/lib/payments/limits/tallies";
 import type { Payment } from "@/lib/payments/state/payment";
 import { findFirst } from "@/lib/payments/state/rows";
 import { UNRESOLVED } from "./allowance";
-import { rank, type Ranking, type Share, sumCounted, sumOf, talliedIn } from "./sums";
+import { rank, type Ranking, type Share, sumCounted, sumOf, talliedIn, within } from "./sums";
 import { readWalletStatement, type WalletStatement } from "./wallet";
 
 const ROWS_SHOWN = 50;
@@ -62,24 +62,20 @@ async function rankTags(db: Sql, month: Span): Promise<Statement["byTag"]> {
 /** The plus keeps SQLite off the index by time: what is looked for is rare, and a month's payments may be millions. */
 const CREATED_AT = sql`+${payments.createdAt}`;
 
-function createdIn({ startsAt, endsAt }: Span): SQL | undefined {
-  return and(gte(CREATED_AT, startsAt), lt(CREATED_AT, endsAt));
-}
-
 async function sumRefunded(db: Sql, month: Span): Promise<Micros> {
   const refunded = await db
     .select({ micros: sql<number | null>`sum(${transfers.micros})` })
     .from(transfers)
     .crossJoin(payments)
-    .where(and(IS_NO_PAYMENT, IS_REFUND, eq(payments.id, transfers.paymentId), createdIn(month)))
+    .where(and(IS_NO_PAYMENT, IS_REFUND, eq(payments.id, transfers.paymentId), within(CREATED_AT, month)))
     .get();
   return refunded?.micros ?? 0;
 }
 
 /** The newest of the payments that make up the month's paid total. An invoice that came back is approved, but not among them. */
-export function readPaidLines(db: Sql, { startsAt, endsAt }: Span): Promise<Payment[]> {
+export function readPaidLines(db: Sql, month: Span): Promise<Payment[]> {
   const isPaid = and(eq(payments.status, "approved"), eq(sql`+${payments.resultState}`, "paid"));
-  const inMonth = and(gte(payments.createdAt, startsAt), lt(payments.createdAt, endsAt));
+  const inMonth = within(payments.createdAt, month);
   return findFirst(db, LINES_SHOWN, and(isPaid, inMonth), desc(payments.createdAt), desc(payments.seq));
 }
 
@@ -97,7 +93,7 @@ export async function readStatement(db: Sql, month: Span): Promise<Statement> {
     .where(and(gt(payments.invoiceKey, ""), ne(payments.resultState, "paid")));
   const isOpen = and(
     sql`${payments.seq} in (select seq from ${undecided} union select seq from ${sentBack})`,
-    createdIn(month),
+    within(CREATED_AT, month),
   );
   const [byTag, wallet, byPayee, byAgent, byCategory, fees, bankFeeMicros, stopped, refundedMicros, open, oldest] =
     await Promise.all([

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, lt, type SQL, sql, type SQLWrapper } from "drizzle-orm";
 import type { Span } from "@/lib/core/time";
 import { payments, tallies } from "@/lib/db/schema/payments";
 import type { Sql } from "@/lib/db/sql";
@@ -27,13 +27,12 @@ export async function sumCounted(db: Sql, where: SQL | undefined): Promise<Total
   return (await db.select(COUNTED).from(payments).where(where).get()) ?? { micros: 0, count: 0 };
 }
 
-export function talliedIn(name: TallyName, { startsAt, endsAt }: Span): SQL | undefined {
-  return and(
-    eq(tallies.name, name),
-    gte(tallies.bucket, startsAt),
-    lt(tallies.bucket, endsAt),
-    sql`${tallies.count} != 0`,
-  );
+export function within(time: SQLWrapper, { startsAt, endsAt }: Span): SQL | undefined {
+  return and(gte(time, startsAt), lt(time, endsAt));
+}
+
+export function talliedIn(name: TallyName, span: Span): SQL | undefined {
+  return and(eq(tallies.name, name), within(tallies.bucket, span), sql`${tallies.count} != 0`);
 }
 
 export async function sumOf(db: Sql, name: TallyName, span: Span): Promise<Total> {

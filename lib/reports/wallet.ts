@@ -17,7 +17,7 @@ import type { PaymentEngine } from "@/lib/payments/engine";
 import { booksOf, type Entry, isTied, NOT_READ, NOT_UNDONE } from "@/lib/wallet/books";
 import { hasNoTransfer } from "@/lib/wallet/match";
 import { accountsOf } from "@/lib/wallet/watch";
-import { COUNTED } from "./sums";
+import { COUNTED, within } from "./sums";
 
 const RUNWAY_DAYS = 7;
 const NO_ENDPOINT = "It has no endpoint. Give it one in X402_RPC_URLS.";
@@ -47,12 +47,8 @@ export async function readWallet(engine: PaymentEngine): Promise<WalletView> {
     if (!read || !books)
       return { ...account, balanceMicros: null, problem: read ? NOT_READ : NO_ENDPOINT, isLow: false };
     const { problem, balanceMicros, readAt, isLow } = books;
-    return {
-      ...account,
-      readAt: readAt ?? undefined,
-      isLow,
-      ...(problem === null ? { balanceMicros } : { balanceMicros: null, problem }),
-    };
+    const balance = problem === null ? { balanceMicros } : { balanceMicros: null, problem };
+    return { ...account, readAt: readAt ?? undefined, isLow, ...balance };
   });
   const real = accounts.filter(({ testnet }) => !testnet);
   const balances = (real.length > 0 ? real : accounts).flatMap(({ balanceMicros }) => balanceMicros ?? []);
@@ -112,7 +108,7 @@ export async function readWalletStatement(db: Sql, month: Span): Promise<WalletS
     sql`(${db.select({ micros: SUM }).from(transfers).where(and(inOpened, condition))})`;
   // One statement, so that a reading committed meanwhile cannot fall between its parts.
   const closing = sql<number>`sum(${walletAccounts.finalMicros}) + ${sumWhere(IS_RECENT)} - ${sumWhere(and(gte(transfers.at, month.endsAt), NOT_UNDONE))}`;
-  const inMonth = and(inOpened, gte(transfers.at, month.startsAt), lt(transfers.at, month.endsAt), NOT_UNDONE);
+  const inMonth = and(inOpened, within(transfers.at, month), NOT_UNDONE);
   const [accounts, rows, notOnChain] = await Promise.all([
     db.select().from(walletAccounts).where(opened),
     db
@@ -134,8 +130,7 @@ export async function readWalletStatement(db: Sql, month: Span): Promise<WalletS
         and(
           eq(payments.id, authorizations.paymentId),
           eq(sql`+${payments.status}`, "approved"),
-          gte(authorizations.signedAt, month.startsAt),
-          lt(authorizations.signedAt, month.endsAt),
+          within(authorizations.signedAt, month),
           isNotNull(authorizations.dueAt),
           hasNoTransfer(db),
         ),

@@ -1,25 +1,19 @@
-import { and, desc, eq, gt, lte, sql } from "drizzle-orm";
+import { and, eq, gt, lte, sql } from "drizzle-orm";
 import { ledgerEvents } from "@/lib/db/schema/ledger";
 import { payments, sealedPayments } from "@/lib/db/schema/payments";
 import { mandates } from "@/lib/db/schema/policy";
 import { prepared } from "@/lib/db/prepared";
 import type { Sql } from "@/lib/db/sql";
 import type { Mandate } from "@/lib/ladder/limits";
-import { subjectOf } from "@/lib/ledger/chain";
+import { type StoredEvent, subjectOf } from "@/lib/ledger/chain";
+import { latestEvents } from "@/lib/ledger/ledger";
 import { asPayment, type Payment } from "@/lib/payments/state/payment";
 import { PAYMENT_SUBJECT, TRIMMED } from "@/lib/payments/state/subjects";
 
 /** Small, because live payments wait while a page is read and judged. */
 const PAGE_EVENTS = 64;
 
-export interface BacktestEvent {
-  seq: number;
-  at: number;
-  type: string;
-  actor: string;
-  subject: string | null;
-  data: string;
-}
+export type BacktestEvent = Pick<StoredEvent, "seq" | "at" | "type" | "actor" | "subject" | "data">;
 
 /** A payment as it stands today, and the last event that has touched it so far. */
 export interface Recorded {
@@ -62,13 +56,7 @@ export function paymentIdOf({ type, subject }: BacktestEvent): string | undefine
 
 /** History begins after the demo's last reset, which emptied the payments and left the ledger. */
 export async function firstEventSeq(db: Sql): Promise<number> {
-  const cleared = eq(ledgerEvents.subject, subjectOf(sealedPayments, "*"));
-  const [last] = await db
-    .select({ seq: ledgerEvents.seq })
-    .from(ledgerEvents)
-    .where(cleared)
-    .orderBy(desc(ledgerEvents.seq))
-    .limit(1);
+  const [last] = await latestEvents(db, eq(ledgerEvents.subject, subjectOf(sealedPayments, "*")));
   return last?.seq ?? 0;
 }
 

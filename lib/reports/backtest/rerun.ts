@@ -21,6 +21,7 @@ import { quotedPrice, quotedWalletFindings, recordedPriceCodes, withQuoteCodes }
 import { type Decision, type Impact, sameDecision } from "./report";
 
 export type Submitted = PaymentEventData & Decision & { circumstances?: Code[]; awaitsQuote?: boolean };
+type Signalled = { payeeGroup: string; signal: TrustSignal; paymentId?: string };
 
 /** What tier 0 really made of a payment, and what it makes of it under these rules. */
 interface Decided {
@@ -293,11 +294,7 @@ export class Rerun {
     if (type === "payee.approved") this.approve(JSON.parse(data) as { payee: string; name: string });
     if (type === "payee.forgotten") this.books.approved.remove((JSON.parse(data) as { payee: string }).payee);
     if (type === "payee.signalled") {
-      const {
-        payeeGroup,
-        signal,
-        paymentId = "",
-      } = JSON.parse(data) as { payeeGroup: string; signal: TrustSignal; paymentId?: string };
+      const { payeeGroup, signal, paymentId = "" } = JSON.parse(data) as Signalled;
       const open = this.open.get(paymentId);
       if (!this.wouldSignal(open, signal, actor)) return;
       this.books.signal(payeeGroup, signal, at);
