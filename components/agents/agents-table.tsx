@@ -71,6 +71,7 @@ export function AgentsTable({ agents, caller }: { agents: AgentSummary[]; caller
     { header: "This month", align: "right", cell: ({ monthMicros }) => <Amount micros={monthMicros} /> },
     {
       header: "Last active",
+      from: "sm",
       align: "right",
       cell: ({ lastSeenAt }) =>
         lastSeenAt === null ? <span className="text-muted">Never</span> : <Time at={lastSeenAt} />,

@@ -87,6 +87,14 @@ test("a phone shows all that an approval needs without scrolling", async ({ page
   }
 });
 
+test("a phone shows which agent a Pause button stops", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 664 });
+  await signIn(page, "owner");
+  await page.goto("/agents");
+  const name = page.getByRole("table", { name: "Agents" }).getByRole("link", { name: "research-agent" });
+  expect(await name.evaluate((link) => link.scrollWidth - link.clientWidth)).toBe(0);
+});
+
 test("a viewer sees the money and no action", async ({ page, busy: { ids } }) => {
   await signIn(page, "viewer");
   for (const path of [
