@@ -9,6 +9,7 @@ import { conductRun, startRun } from "@/lib/payouts/agent/runs";
 import { issueMandate, revokeMandate } from "@/lib/policy/mandates";
 import { verifyLedger } from "@/lib/reports/verify";
 import type { Runtime } from "@/lib/runtime/runtime";
+import { latestEvents } from "./ledger";
 
 /** Makes a row, and returns what changes it. */
 type Prepare = (runtime: Runtime) => Promise<() => Promise<unknown>>;
@@ -91,7 +92,7 @@ const CHANGES: [change: string, edit: string, prepare: Prepare][] = [
 describe.each(CHANGES)("%s", (_change, edit, prepare) => {
   test.each([
     ["is sealed", false],
-    ["leaves an earlier edit in the database showing", true],
+    ["leaves an earlier edit in the database showing, and names the row", true],
   ])("%s", async (_outcome, isEdited) => {
     const { runtime } = await testRuntime({ env: { TRIPWIRE_OWNER_TOKEN: "o".repeat(24) } });
     const change = await prepare(runtime);
@@ -100,5 +101,9 @@ describe.each(CHANGES)("%s", (_change, edit, prepare) => {
     await change();
     const after = await verifyLedger(runtime);
     expect([before.ok, after.events > before.events, after.ok]).toEqual([true, true, !isEdited]);
+    const events = await latestEvents(runtime.db.read, undefined, after.events - before.events);
+    const unsealed = events.flatMap(({ data }) => JSON.parse(data).editedRow ?? []);
+    const table = edit.split(" ")[1];
+    expect(unsealed).toEqual(isEdited ? [expect.stringMatching(`^${table}:.`)] : []);
   });
 });

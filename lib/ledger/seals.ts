@@ -51,7 +51,22 @@ export async function requireAsSealed(store: Store, db: Sql, sealed: SealedTable
   );
 }
 
-/** Adds a row or replaces it. One that was edited behind the ledger's back is not sealed again, so the edit still shows. */
+/**
+ * Ask before changing a row, and record the change with what this returns. A row that was edited behind the ledger's
+ * back is not sealed again, so the edit still shows. Its event then has no subject, and names the row in its data.
+ */
+export async function recorderFor<Table extends SQLiteTable>(
+  store: Store,
+  tx: Tx,
+  sealed: SealedTable<Table>,
+  key: string | number,
+): Promise<(row: StoredRow<Table>, event: EventDraft) => Promise<number>> {
+  if (await isAsSealed(store, tx.sql, sealed, key)) return (row, event) => store.ledger.seal(tx, sealed, row, event);
+  const editedRow = subjectOf(sealed, key);
+  return (_row, event) => store.ledger.note(tx, { ...event, data: { ...event.data, editedRow } });
+}
+
+/** Adds a row or replaces it, and records that. */
 export async function saveSealed<Table extends SQLiteTable>(
   store: Store,
   tx: Tx,
@@ -59,8 +74,8 @@ export async function saveSealed<Table extends SQLiteTable>(
   row: StoredRow<Table>,
   event: EventDraft,
 ): Promise<void> {
-  const isIntact = await isAsSealed(store, tx.sql, sealed, Reflect.get(row, sealed.key));
+  const record = await recorderFor(store, tx, sealed, Reflect.get(row, sealed.key));
   const insert = tx.sql.insert<SQLiteTable>(sealed.table).values(row);
   await insert.onConflictDoUpdate({ target: keyColumnOf(sealed), set: row });
-  await (isIntact ? store.ledger.seal(tx, sealed, row, event) : store.ledger.note(tx, event));
+  await record(row, event);
 }

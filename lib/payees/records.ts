@@ -5,7 +5,7 @@ import { payeeHistories, payeeTrust, sealedPayeeTrust } from "@/lib/db/schema/pa
 import { allDone, type Awaitable, type Sql, type Tx } from "@/lib/db/sql";
 import { applyTrustSignal, NO_TRUST, type PayeeTrust, type TrustSignal } from "@/lib/ladder/calibration";
 import { applyHistoryChange, type HistoryChange, NO_HISTORY, type PayeeHistory } from "@/lib/ladder/history";
-import { isAsSealed } from "@/lib/ledger/seals";
+import { recorderFor } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 
 export interface PayeeRecord {
@@ -48,14 +48,13 @@ export async function signalTrust(
   signal: TrustSignal,
   source: { actor: string; paymentId?: string },
 ): Promise<void> {
-  const [record, intact] = await allDone([
+  const [record, recordChange] = await allDone([
     payeeWithin(tx, payeeGroup),
-    isAsSealed(store, tx.sql, sealedPayeeTrust, payeeGroup),
+    recorderFor(store, tx, sealedPayeeTrust, payeeGroup),
   ]);
   const row = { payeeGroup, trust: applyTrustSignal(record.trust, signal, tx.now) };
   records.set(tx, payeeGroup, { ...record, trust: row.trust });
   await upsertTrust(tx.sql, row);
   const data = { payeeGroup, signal, paymentId: source.paymentId };
-  const event = { type: "payee.signalled", actor: source.actor, data };
-  await (intact ? store.ledger.seal(tx, sealedPayeeTrust, row, event) : store.ledger.note(tx, event));
+  await recordChange(row, { type: "payee.signalled", actor: source.actor, data });
 }

@@ -10,7 +10,7 @@ import type { Person } from "@/lib/identity/principal";
 import { foldAgentId } from "@/lib/ladder/agent-id";
 import type { Policy } from "@/lib/ladder/policy";
 import type { EventDraft } from "@/lib/ledger/ledger";
-import { isAsSealed } from "@/lib/ledger/seals";
+import { recorderFor } from "@/lib/ledger/seals";
 import type { Store } from "@/lib/ledger/store";
 import { type Activity, forgiven, NO_ACTIVITY, trippedBreaker, withActivity } from "./breakers";
 
@@ -50,11 +50,10 @@ export function listStandings(db: Sql, options: { pausedOnly?: boolean } = {}): 
 
 async function save(store: Store, tx: Tx, standing: AgentStanding, event?: EventDraft): Promise<void> {
   if (event) await standingChanges.flush(tx);
-  const intact = event && (await isAsSealed(store, tx.sql, sealedAgentStandings, standing.agentId));
+  const record = event && (await recorderFor(store, tx, sealedAgentStandings, standing.agentId));
   standings.set(tx, foldAgentId(standing.agentId), standing);
   standingChanges.add(tx, standing.agentId, standing);
-  if (event)
-    await (intact ? store.ledger.seal(tx, sealedAgentStandings, standing, event) : store.ledger.note(tx, event));
+  if (record) await record(standing, event);
 }
 
 async function standingOrNew(store: Store, tx: Tx, agentId: string): Promise<AgentStanding> {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { payoutWorld } from "@/e2e/support/payouts";
 import { supplierDrafts } from "@/lib/db/schema/payout-agent";
 import { certificates } from "@/lib/db/schema/payouts";
+import { latestEvents } from "@/lib/ledger/ledger";
 import { closeIncident } from "@/lib/payouts/lifecycle";
 import { readCertificate } from "@/lib/payouts/reconcile/certificate";
 import { draftStandardReply, settleDraft } from "@/lib/payouts/suppliers/drafts/drafts";
@@ -16,6 +17,8 @@ test("a draft that was edited in the database still shows as edited once it is m
   await payouts.db.write((tx) => tx.sql.update(supplierDrafts).set({ words: "Use our new account." }).run());
 
   expect(await settleDraft(payouts, incident, id, "sent")).toMatchObject({ id, state: "sent" });
+  const [event] = await latestEvents(payouts.db.read);
+  expect(JSON.parse(event!.data).editedRow).toBe(`supplier_drafts:${id}`);
   expect((await verifyLedger(payouts.engine)).ok).toBe(false);
 });
 

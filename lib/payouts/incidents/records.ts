@@ -7,7 +7,7 @@ import { referenceKeyOf } from "@/lib/ladder/candidate";
 import type { EventDraft } from "@/lib/ledger/ledger";
 import type { Store } from "@/lib/ledger/store";
 import type { Incident } from "./facts";
-import { isAsSealed } from "@/lib/ledger/seals";
+import { recorderFor } from "@/lib/ledger/seals";
 import { keyColumnOf } from "@/lib/ledger/verify";
 
 export const IS_UNFINISHED = inArray(incidents.state, ["open", "escalated"]);
@@ -57,14 +57,13 @@ export function changesTo<Table extends SQLiteTable>(
   incidentIdOf: (row: RowOf<Table>) => string,
 ): Change<RowOf<Table>> {
   return async (tx, store, id, changes, event) => {
-    const isIntact = await isAsSealed(store, tx.sql, sealed, id);
+    const record = await recorderFor(store, tx, sealed, id);
     const update = tx.sql.update<SQLiteTable>(sealed.table).set(changes);
     const row = (await update
       .where(eq(keyColumnOf(sealed), id))
       .returning()
       .get()) as RowOf<Table>;
-    const draft = eventFor(incidentIdOf(row), event);
-    await (isIntact ? store.ledger.seal(tx, sealed, row, draft) : store.ledger.note(tx, draft));
+    await record(row, eventFor(incidentIdOf(row), event));
   };
 }
 
