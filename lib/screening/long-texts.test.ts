@@ -68,11 +68,11 @@ test("a flood of suspicious fields gets one marker, and loses nothing where the 
   const why = "this answer: more than 10000 of its passages are suspicious]";
   expect(JSON.parse(await screen(10_000, "remove"))).toHaveLength(10_000);
   expect(JSON.parse(await screen(10_001, "remove"))).toBe(`[Tripwire removed ${why}`);
-  expect(await screen(10_001, "mark")).toBe(`[Tripwire marked ${why}\n${flood(10_001)}`);
+  expect(JSON.parse(await screen(10_001, "mark"))).toBe(`[Tripwire marked ${why}\n${flood(10_001)}`);
 });
 
 test("a flood is counted by passage, however few fields hold it", async () => {
   const flood = Buffer.from(JSON.stringify(Array(140).fill("<|im_start|>\n".repeat(72))));
   const { body } = await sanitizeBody(flood, "application/json", "mark", noPause);
-  expect(body.length - flood.length).toBeLessThan(100);
+  expect(JSON.parse(Buffer.from(body).toString()).length - flood.length).toBeLessThan(100);
 });

@@ -101,6 +101,13 @@ async function editEvents(stream: string, edit: Edit): Promise<string> {
   return lines.join("\n");
 }
 
+/** Whoever expects JSON still gets it, as one string. */
+function editFlood(text: string, mode: SanitizeMode): string {
+  if (mode === "remove") return JSON.stringify(`[Tripwire removed this answer: ${FLOOD}]`);
+  const marked = `[Tripwire marked this answer: ${FLOOD}]\n${text}`;
+  return isJson(text) ? JSON.stringify(marked) : marked;
+}
+
 /**
  * Screens a bought response. Clean and binary bodies come back as the very same bytes. Ten megabytes take seconds, so
  * `pause` is awaited after every short stretch, to let other payments move.
@@ -127,11 +134,7 @@ export async function sanitizeBody(
   for (const reading of bodyReadings(body, contentType)) {
     const text = await (isEventStream(reading.text) ? editEvents : editValue)(reading.text, edit);
     if (passages > PASSAGES_MAX) {
-      const whole =
-        mode === "remove"
-          ? JSON.stringify(`[Tripwire removed this answer: ${FLOOD}]`)
-          : `[Tripwire marked this answer: ${FLOOD}]\n${reading.text}`;
-      return { body: reading.encode(whole), kinds: [...kinds], removed: Number(mode === "remove") };
+      return { body: reading.encode(editFlood(reading.text, mode)), kinds: [...kinds], removed: Number(mode === "remove") };
     }
     if (kinds.size > 0) return { body: reading.encode(text), kinds: [...kinds], removed };
   }
