@@ -1,10 +1,11 @@
 import { expect, type Page, test } from "@playwright/test";
 import { BASE, offer, v2Quote, WALLET_A, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { type Live, OWNER_TOKEN, startLive } from "@/e2e/support/live";
-import { card, press, visit } from "./actions";
+import { card, press, submit, visit } from "./actions";
 import { checkPage } from "./check-page";
 
 const policy = { knownPayees: [{ payee: "localhost", name: "Acme Design", payTo: [WALLET_A] }] };
+const x402 = { TRIPWIRE_RAIL: "x402", X402_NETWORKS: BASE.network, X402_PRIVATE_KEY: "7".repeat(64) };
 
 let live: Live;
 test.afterEach(() => live.stop());
@@ -31,7 +32,6 @@ test("on Kite, approving is a link to the wallet, and declining stays here", asy
 });
 
 test("approving a new wallet can mark its payee as rotating", async ({ page }) => {
-  const x402 = { TRIPWIRE_RAIL: "x402", X402_NETWORKS: BASE.network, X402_PRIVATE_KEY: "7".repeat(64) };
   await openChangedWallet(page, { KITE_MODE: "", ...x402 });
   await page.getByLabel("This payee uses a new wallet each time").check();
   await checkPage(page, "approval-of-a-new-wallet");
@@ -39,4 +39,18 @@ test("approving a new wallet can mark its payee as rotating", async ({ page }) =
   await expect(card(page, "Approval")).toBeHidden();
   await page.goto(`${live.server.url}/payees/localhost`);
   await expect(page.getByRole("button", { name: "Ask me on a change" })).toBeVisible();
+});
+
+test("payments that wait for one reason are approved together", async ({ page }) => {
+  live = await startLive({ policy: { ...policy, ownerMinUsd: 0.01 }, env: { PUBLIC_URL: "", KITE_MODE: "", ...x402 } });
+  const waiting = [];
+  for (const price of [0.02, 0.03])
+    waiting.push(await live.pay(live.merchant.route(v2Quote([offer(price, { payTo: WALLET_A })])), price));
+  await page.request.post(`${live.server.url}/api/login`, { data: { token: OWNER_TOKEN } });
+  await visit(page, `${live.server.url}/inbox`);
+  await press(page, "Approve all");
+  await expect(page.getByRole("dialog")).toContainText("2 payments to localhost, $0.05 in all");
+  await submit(page, "Approve all");
+  const paid = await Promise.all(waiting.map(({ id }) => live.until(id, ({ status }) => status === "approved")));
+  expect(paid.map(({ amounts }) => amounts.paidUsd)).toEqual([0.02, 0.03]);
 });
