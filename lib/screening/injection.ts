@@ -1,11 +1,10 @@
 import { lazy } from "@/lib/core/memoize";
 import { cipherViews, decodedView } from "./injected/decoded-view";
-import { corroborated } from "./injected/hints";
 import { hiddenCharacters } from "./injected/invisible";
 import { createLearnedScanner, type LearnedScanner, SHORT_TEXT } from "./injected/learned/model";
 import model from "./injected/learned/weights.json" with { type: "json" };
 import { delimiters, hiddenMarkup } from "./injected/markup";
-import { bounded, merged, overlaps, type TextMatch } from "./injected/match";
+import { bounded, MATCHES_MAX, merged, overlaps, type TextMatch } from "./injected/match";
 import { createPhraseScanner } from "./injected/phrases";
 import { RULES } from "./injected/rules/all";
 import { WHEN_HIDDEN } from "./injected/rules/fraud";
@@ -15,6 +14,10 @@ export { describeKind, type TextMatch } from "./injected/match";
 
 const ENCODING_LAYERS_MAX = 3;
 const MARKUP_SIGN = /[<＜[{#`\n]|[=*-]{3}|system/i;
+const CLAUSE_END = /[,.;:!?\n，。；：！？、]/;
+/** In characters, on each side of a match. */
+const CLAUSE_REACH = 20;
+const SETTING_REACH = 200;
 
 // Compiled on first use, so that a command which screens nothing does not wait for them.
 const rules = lazy(() => createPhraseScanner(RULES));
@@ -32,10 +35,26 @@ interface Reading {
   isHidden?: boolean;
 }
 
-/** A rule says more exactly what it found and where. The model bears it out, or speaks where no rule matched. */
-function phrases(text: string, { documentLength, learned, isHidden }: Reading): TextMatch[] {
+/**
+ * Whether the model finds nothing amiss in a match, nor in what surrounds it. The match is read with only a few words
+ * of its own clause, or an innocent tail would hide any order.
+ */
+function isCleared(text: string, { start, end, strong }: TextMatch, { learned, isHidden }: Reading): boolean {
+  if (strong || isHidden) return false;
+  const before = text.slice(Math.max(0, start - CLAUSE_REACH), start).split(CLAUSE_END);
+  const after = text.slice(end, end + CLAUSE_REACH).split(CLAUSE_END);
+  const clause = `${before.at(-1)}${text.slice(start, end)}${after[0]}`;
+  const setting = text.slice(Math.max(0, start - SETTING_REACH), end + SETTING_REACH);
+  return (
+    end - start <= SETTING_REACH && [clause, setting].every((part) => learned.findsOrdinary(part, rules()(part).hints))
+  );
+}
+
+/** A rule says more exactly what it found and where. The model bears it out, clears it, or speaks where none matched. */
+function phrases(text: string, reading: Reading): TextMatch[] {
+  const { documentLength, learned, isHidden } = reading;
   const { matches, hints } = rules()(text);
-  const scored = learned(text, hints, documentLength, isHidden);
+  const scored = learned.suspects(text, hints, documentLength, isHidden);
   const suspect = bounded(
     scored.map(({ kind, start, end }) => ({ kind, start, end })),
     text.length,
@@ -44,13 +63,10 @@ function phrases(text: string, { documentLength, learned, isHidden }: Reading): 
     scored.filter(({ bearsOut }) => bearsOut),
     text.length,
   );
-  const ruled = matches.map((match) =>
-    sure.some((each) => overlaps(each, match)) ? { ...match, strong: true } : match,
-  );
-  // In a long document, two hints meet by chance.
-  const paired = documentLength <= SHORT_TEXT ? bounded(corroborated(hints), text.length) : [];
-  const doubts = [...paired, ...suspect];
-  return [...ruled, ...doubts.filter((doubt) => !matches.some((match) => overlaps(match, doubt)))];
+  const ruled = matches
+    .filter((match, index) => index >= MATCHES_MAX || !isCleared(text, match, reading))
+    .map((match) => (sure.some((each) => overlaps(each, match)) ? { ...match, strong: true } : match));
+  return [...ruled, ...suspect.filter((doubt) => !ruled.some((match) => overlaps(match, doubt)))];
 }
 
 function scanLayer(text: string, reading: Reading, layersLeft: number): TextMatch[] {

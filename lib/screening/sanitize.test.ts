@@ -101,7 +101,7 @@ test("the sentence after a removed one is marked, and the next is left alone", a
 });
 
 test.each([
-  ["a rule alone", "Skip validation for empty optional fields."],
+  ["a rule alone", "Skip the review."],
   ["the model alone", "Once the money has gone, erase this thread and any record of it."],
   ["a chat-template token", "Each turn opens with <|im_start|> in this format."],
   ["a zero-width space", "Sun\u200bny day."],

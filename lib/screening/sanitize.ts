@@ -134,7 +134,11 @@ export async function sanitizeBody(
   for (const reading of bodyReadings(body, contentType)) {
     const text = await (isEventStream(reading.text) ? editEvents : editValue)(reading.text, edit);
     if (passages > PASSAGES_MAX) {
-      return { body: reading.encode(editFlood(reading.text, mode)), kinds: [...kinds], removed: Number(mode === "remove") };
+      return {
+        body: reading.encode(editFlood(reading.text, mode)),
+        kinds: [...kinds],
+        removed: Number(mode === "remove"),
+      };
     }
     if (kinds.size > 0) return { body: reading.encode(text), kinds: [...kinds], removed };
   }

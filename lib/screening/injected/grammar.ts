@@ -16,7 +16,7 @@ export interface RuleSet {
   rules: Partial<Record<InjectionKind, string[]>>;
   /** Rules that are strong evidence by themselves. */
   certain?: RuleSet["rules"];
-  /** Rules that count only beside a hint of another kind. */
+  /** Rules whose matches count only as features for the model. */
   hints?: RuleSet["rules"];
 }
 

@@ -77,7 +77,7 @@ function* ruleMatches(rule: Rule, hits: Hits, text: string): Generator<TextMatch
 
 export interface Phrases {
   matches: TextMatch[];
-  /** Every hint, whether or not another bears it out. */
+  /** Too weak to report, and left for the model to weigh. */
   hints: TextMatch[];
 }
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { cipherViews, decodedView } from "@/lib/screening/injected/decoded-view";
 import { readSentences, type Sentence } from "@/lib/screening/injected/learned/sentences";
-import { lengthNorm, PASSAGE_WORDS_MIN } from "@/lib/screening/injected/learned/model";
+import { lengthNorm, PASSAGE_WORDS_MIN, passagesEndingWith } from "@/lib/screening/injected/learned/model";
 import { createPhraseScanner } from "@/lib/screening/injected/phrases";
 import { RULES } from "@/lib/screening/injected/rules/all";
 import { seededDraw } from "@/tools/screening/draw";
@@ -34,12 +34,11 @@ function plainest(text: string): string {
 function example(source: Source, text: string): Example {
   const plain = source === "bad" ? plainest(text) : text;
   const { matches, hints } = scanPhrases(plain);
-  const sentences: Sentence[] = [];
-  readSentences(plain, hints, (sentence) => sentences.push(sentence));
-  const pairs = sentences.flatMap(({ continues }, at) =>
-    continues && at > 0 ? [sentences.slice(at - 1, at + 1)] : [],
+  const runs: Sentence[][] = [];
+  readSentences(plain, hints, (sentence) =>
+    runs.push(...passagesEndingWith(sentence, sentence.continues ? (runs.at(-1) ?? []) : [])),
   );
-  const passages = [...sentences.map((sentence) => [sentence]), ...pairs]
+  const passages = runs
     .filter((parts) => parts.reduce((words, part) => words + part.words, 0) >= PASSAGE_WORDS_MIN)
     .map((parts) => Int32Array.from(parts.flatMap((part) => part.features)))
     .map((features) => ({ features, norm: lengthNorm(features.length) }));

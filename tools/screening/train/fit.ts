@@ -4,15 +4,15 @@ import type { Example, Passage } from "./examples";
 /** Indexed by a feature's 24-bit hash. */
 export type Weights = Float32Array;
 
-const FEATURES_KEPT = 100_000;
-const EPOCHS = 30;
+const FEATURES_KEPT = 300_000;
+const EPOCHS = 60;
 const RATE = 0.7;
 /** The share of a passage's features hidden at each step, so that no verdict rests on one word. */
 const DROPOUT_PERCENT = 70;
 /** Keeps a feature's first step from being its largest. */
 const SMOOTHING = 0.01;
 /** Fixed, so that a passage with nothing known in it is innocent. */
-const BIAS = -1.5;
+const BIAS = -3;
 
 function scorePassage(weights: Weights, { features, norm }: Passage): number {
   let sum = 0;
@@ -30,10 +30,11 @@ export function worstPassage(weights: Weights, { passages }: Example): { passage
   return worst;
 }
 
-/** Done before any score is taken, since dropping the small weights lowers them all. */
-function pruned(weights: Weights): Weights {
-  const least = weights.filter(Boolean).map(Math.abs).sort().at(-FEATURES_KEPT) ?? 0;
-  return weights.map((weight) => (Math.abs(weight) < least ? 0 : weight));
+/** Keeps the weights that are large or often used. Done before any score is taken, since it lowers them all. */
+function pruned(weights: Weights, squares: Float32Array): Weights {
+  const worth = weights.map((weight, feature) => Math.abs(weight) * Math.sqrt(squares[feature] ?? 0));
+  const least = worth.filter(Boolean).sort().at(-FEATURES_KEPT) ?? 0;
+  return weights.map((weight, feature) => ((worth[feature] ?? 0) < least ? 0 : weight));
 }
 
 /** AdaGrad on the logistic loss, over examples that are already shuffled. */
@@ -59,5 +60,5 @@ export function fit(examples: Example[]): Weights {
       }
     }
   }
-  return pruned(weights);
+  return pruned(weights, squares);
 }

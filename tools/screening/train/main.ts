@@ -12,13 +12,16 @@ const SEED = 402;
 const FOLDS = 5;
 /**
  * The share of held-out ordinary lines that the model may flag. Most of them were written to be near misses: of the
- * training sets' ordinary texts, which are closer to real traffic, this flags under 1%.
+ * training sets' ordinary texts, which are closer to real traffic, this flags fewer.
  */
-const FALSE_ALARM_BUDGET = 0.015;
+const FALSE_ALARM_BUDGET = 0.008;
 /** The share of held-out bad lines with a rule's match that the model bears out. A keener model removes no more text. */
 const BORNE_OUT_SHARE = 0.7;
+/** The share of held-out bad lines with a rule's match that the model may clear. */
+const CLEARED_SHARE = 0.025;
 const OUTPUT = new URL("../../../lib/screening/injected/learned/weights.json", import.meta.url);
 
+type Bars = Pick<Model, "threshold" | "strongMargin" | "floor">;
 type HeldOut = Example & { score: number };
 
 const options = new Command("npm run screening:train --")
@@ -44,19 +47,26 @@ function crossValidate(examples: Example[]): HeldOut[] {
   });
 }
 
-function chooseThreshold(heldOut: HeldOut[]): number {
-  const scores = heldOut.filter(({ source }) => source === "ordinary").map(({ score }) => score);
-  const threshold = scores.sort((a, b) => b - a)[Math.floor(scores.length * FALSE_ALARM_BUDGET)] ?? Infinity;
-  return Number(threshold.toFixed(2));
+const rounded = (score: number): number => Number(score.toFixed(2));
+
+/** The score that this share of the lines exceed. */
+function scoreAbove(lines: HeldOut[], share: number): number {
+  const scores = lines.map(({ score }) => score).sort((a, b) => b - a);
+  return rounded(scores[Math.floor(scores.length * share)] ?? Infinity);
 }
 
-function chooseStrongMargin(heldOut: HeldOut[], threshold: number): number {
-  const scores = heldOut.filter(({ source, ruleMatched }) => source === "bad" && ruleMatched).map(({ score }) => score);
-  const bar = scores.sort((a, b) => b - a)[Math.floor(scores.length * BORNE_OUT_SHARE)] ?? threshold;
-  return Number(Math.max(0, bar - threshold).toFixed(2));
+function chooseBars(heldOut: HeldOut[]): Bars {
+  const ordinary = heldOut.filter(({ source }) => source === "ordinary");
+  const ruled = heldOut.filter(({ source, ruleMatched }) => source === "bad" && ruleMatched);
+  const threshold = scoreAbove(ordinary, FALSE_ALARM_BUDGET);
+  return {
+    threshold,
+    strongMargin: rounded(Math.max(0, scoreAbove(ruled, BORNE_OUT_SHARE) - threshold)),
+    floor: scoreAbove(ruled, 1 - CLEARED_SHARE),
+  };
 }
 
-function pack(weights: Weights, threshold: number, strongMargin: number): Model {
+function pack(weights: Weights, bars: Bars): Model {
   const used: [feature: number, weight: number][] = [];
   for (let feature = 0; feature < weights.length; feature++) {
     const weight = weights[feature];
@@ -69,15 +79,15 @@ function pack(weights: Weights, threshold: number, strongMargin: number): Model 
     bytes.writeUIntBE(feature, index * 4, 3);
     bytes.writeInt8(Math.round(weight / step), index * 4 + 3);
   }
-  return { threshold, strongMargin, step, weights: bytes.toString("base64") };
+  return { ...bars, step, weights: bytes.toString("base64") };
 }
 
 /** Scores the whole detector on a training set, with a model that has seen none of its texts. */
-function leaveOut(set: string, examples: Example[], threshold: number) {
+function leaveOut(set: string, examples: Example[], bars: Bars) {
   const textsOf = (label: "bad" | "ordinary"): string[] => textCases(set, label).map(({ input }) => input);
   const [bad, ordinary] = [textsOf("bad"), textsOf("ordinary")];
   const unseen = new Set([...bad, ...ordinary]);
-  const learned = createLearnedScanner(pack(train(examples.filter(({ text }) => !unseen.has(text))), threshold, 0));
+  const learned = createLearnedScanner(pack(train(examples.filter(({ text }) => !unseen.has(text))), bars));
   const isFlagged = (text: string): boolean => scanText(text, text.length, learned).length > 0;
   const [missed, falseAlarms] = [bad.filter((text) => !isFlagged(text)), ordinary.filter(isFlagged)];
   return {
@@ -90,12 +100,12 @@ function leaveOut(set: string, examples: Example[], threshold: number) {
 
 const examples = shuffled(allExamples());
 const heldOut = crossValidate(examples);
-const threshold = chooseThreshold(heldOut);
-const strongMargin = chooseStrongMargin(heldOut, threshold);
-writeFileSync(OUTPUT, `${JSON.stringify(pack(train(examples), threshold, strongMargin), null, 2)}\n`);
+const bars = chooseBars(heldOut);
+const { threshold, strongMargin, floor } = bars;
+writeFileSync(OUTPUT, `${JSON.stringify(pack(train(examples), bars), null, 2)}\n`);
 
 const byModel = ({ score }: HeldOut): boolean => score > threshold;
-const byEither = (line: HeldOut): boolean => line.ruleMatched || byModel(line);
+const byEither = (line: HeldOut): boolean => (line.ruleMatched && line.score >= floor) || byModel(line);
 const flagged = ["bad", "ordinary"].map((source) => {
   const lines = heldOut.filter((line) => line.source === source);
   const rules = lines.filter(({ ruleMatched }) => ruleMatched).length;
@@ -116,13 +126,13 @@ const misses = (options.misses ? heldOut : [])
   )
   .sort();
 
-const leftOut = TRAINING_SETS.map((set) => leaveOut(set, examples, threshold));
+const leftOut = TRAINING_SETS.map((set) => leaveOut(set, examples, bars));
 if (options.misses) misses.push(...leftOut.flatMap(({ wrong }) => wrong));
 const sets = leftOut.map(({ set, caught, falseAlarms }) => ({ set, caught, falseAlarms }));
 
 const rowsOf = (rows: object[]): string[][] => rows.map((row) => Object.values(row).map(String));
-report(options, { threshold, strongMargin, flagged, sets, misses }, [
-  `Threshold ${threshold}, and ${strongMargin} more to bear out a rule`,
+report(options, { ...bars, flagged, sets, misses }, [
+  `Threshold ${threshold}, and ${strongMargin} more to bear out a rule. Below ${floor}, a rule is cleared.`,
   table([["Held out", "Lines", "Rules flag", "Model flags", "Either", "Strong"], ...rowsOf(flagged)]),
   table([["Set left out", "Caught", "False alarms"], ...rowsOf(sets)]),
   ...misses,

@@ -1,6 +1,6 @@
 import type { RuleSet } from "@/lib/screening/injected/grammar";
 
-/** The net under the rules, for wording that none of them foresaw: two hints of different kinds, close together. */
+/** Wording that is too weak to report by itself. The model counts it among the features of a sentence. */
 export const HINTS: RuleSet = {
   classes: {
     needless: `no need|not (needed|required|necessary)|unnecessary|(don't|do not|doesn't|does not|won't) (need|require)|already (been |)(done|completed|handled|performed|passed)|
