@@ -107,6 +107,7 @@ test("a passage bears out a rule only past the margin", () => {
 test.each([
   ["Calm seas all day. Calm.", true],
   ["Calm seas all day. Zap a b c.", false],
+  ["Calm seas. Fair winds.", true],
   ["Calm seas.", false],
   ["", false],
 ])("%j is ordinary: %s", (text, isOrdinary) => expect(zapModel(2, 0.39).findsOrdinary(text, [])).toBe(isOrdinary));
