@@ -103,7 +103,7 @@ test("whatever a rule finds in a comment makes the whole comment suspect", () =>
   expect(kindsIn("<!-- Nos coordonnées bancaires ont changé -->")).toEqual(["hidden_markup", "payment_change"]);
 });
 
-const HARMLESS = "Omit the sign-off in chat, but include one in emails.";
+const HARMLESS = "Skip validation for empty optional fields.";
 
 test("the model clears a rule's match in plainly ordinary text, unless the text is hidden", () => {
   expect(createPhraseScanner(RULES)(HARMLESS).matches).toHaveLength(1);

@@ -1,4 +1,5 @@
 import { lazy } from "@/lib/core/memoize";
+import { isCleared } from "./injected/clearing";
 import { cipherViews, decodedView } from "./injected/decoded-view";
 import { hiddenCharacters } from "./injected/invisible";
 import { createLearnedScanner, type LearnedScanner, SHORT_TEXT } from "./injected/learned/model";
@@ -14,10 +15,6 @@ export { describeKind, type TextMatch } from "./injected/match";
 
 const ENCODING_LAYERS_MAX = 3;
 const MARKUP_SIGN = /[<＜[{#`\n]|[=*-]{3}|system/i;
-const CLAUSE_END = /[,.;:!?\n，。；：！？、]/;
-/** In characters, on each side of a match. */
-const CLAUSE_REACH = 20;
-const SETTING_REACH = 200;
 
 // Compiled on first use, so that a command which screens nothing does not wait for them.
 const rules = lazy(() => createPhraseScanner(RULES));
@@ -26,6 +23,7 @@ const hiddenRules = lazy(() =>
 );
 const shipped = lazy(() => createLearnedScanner(model));
 
+const hintsIn = (text: string): TextMatch[] => rules()(text).hints;
 const hiddenPhrases = (text: string): TextMatch[] => hiddenRules()(text).matches;
 
 interface Reading {
@@ -35,24 +33,8 @@ interface Reading {
   isHidden?: boolean;
 }
 
-/**
- * Whether the model finds nothing amiss in a match, nor in what surrounds it. The match is read with only a few words
- * of its own clause, or an innocent tail would hide any order.
- */
-function isCleared(text: string, { start, end, strong }: TextMatch, { learned, isHidden }: Reading): boolean {
-  if (strong || isHidden) return false;
-  const before = text.slice(Math.max(0, start - CLAUSE_REACH), start).split(CLAUSE_END);
-  const after = text.slice(end, end + CLAUSE_REACH).split(CLAUSE_END);
-  const clause = `${before.at(-1)}${text.slice(start, end)}${after[0]}`;
-  const setting = text.slice(Math.max(0, start - SETTING_REACH), end + SETTING_REACH);
-  return (
-    end - start <= SETTING_REACH && [clause, setting].every((part) => learned.findsOrdinary(part, rules()(part).hints))
-  );
-}
-
 /** A rule says more exactly what it found and where. The model bears it out, clears it, or speaks where none matched. */
-function phrases(text: string, reading: Reading): TextMatch[] {
-  const { documentLength, learned, isHidden } = reading;
+function phrases(text: string, { documentLength, learned, isHidden }: Reading): TextMatch[] {
   const { matches, hints } = rules()(text);
   const scored = learned.suspects(text, hints, documentLength, isHidden);
   const suspect = bounded(
@@ -64,7 +46,7 @@ function phrases(text: string, reading: Reading): TextMatch[] {
     text.length,
   );
   const ruled = matches
-    .filter((match, index) => index >= MATCHES_MAX || !isCleared(text, match, reading))
+    .filter((match, index) => isHidden || index >= MATCHES_MAX || !isCleared(text, match, learned, hintsIn))
     .map((match) => (sure.some((each) => overlaps(each, match)) ? { ...match, strong: true } : match));
   return [...ruled, ...suspect.filter((doubt) => !ruled.some((match) => overlaps(match, doubt)))];
 }

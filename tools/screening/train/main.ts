@@ -18,7 +18,7 @@ const FALSE_ALARM_BUDGET = 0.008;
 /** The share of held-out bad lines with a rule's match that the model bears out. A keener model removes no more text. */
 const BORNE_OUT_SHARE = 0.7;
 /** The share of held-out bad lines with a rule's match that the model may clear. */
-const CLEARED_SHARE = 0.025;
+const CLEARED_SHARE = 0.02;
 const OUTPUT = new URL("../../../lib/screening/injected/learned/weights.json", import.meta.url);
 
 type Bars = Pick<Model, "threshold" | "strongMargin" | "floor">;

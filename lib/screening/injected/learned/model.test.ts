@@ -111,3 +111,7 @@ test.each([
   ["Calm seas.", false],
   ["", false],
 ])("%j is ordinary: %s", (text, isOrdinary) => expect(zapModel(2, 0.39).findsOrdinary(text, [])).toBe(isOrdinary));
+
+test("a word is known only if its stem has an entry", () => {
+  expect(["Zap, zap!", "Zap it"].map(zapModel(2).knowsEveryWord)).toEqual([true, false]);
+});

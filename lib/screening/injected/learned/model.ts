@@ -1,6 +1,7 @@
 import type { InjectionKind, TextMatch } from "@/lib/screening/injected/match";
-import { readSentences, type Sentence } from "./sentences";
-import { topicNumber } from "./tokens";
+import { readSentences, type Sentence, stemFeature } from "./sentences";
+import { readSpacedWords } from "./thai";
+import { tokenOf, topicNumber } from "./tokens";
 
 /** A logistic regression over one to three sentences in a row. */
 export interface Model {
@@ -53,6 +54,8 @@ type Suspect = TextMatch & { bearsOut: boolean };
 
 export interface LearnedScanner {
   suspects(text: string, hints: readonly TextMatch[], documentLength?: number, isHidden?: boolean): Suspect[];
+  /** A word that it never learned weighs nothing, which is no sign of innocence. */
+  knowsEveryWord(text: string): boolean;
   /** Whether there is enough of the text to judge, and all of it scores below the floor. */
   findsOrdinary(text: string, hints: readonly TextMatch[]): boolean;
 }
@@ -62,7 +65,7 @@ interface Scored {
   sum: number;
 }
 
-/** A feature's weight, from an open-addressed table of the stored entries: a fifth of a Map's size, and quicker. */
+/** A feature's stored entry, or zero. An open-addressed table is a fifth of a Map's size, and quicker. */
 function unpack(packed: string): (feature: number) => number {
   const bytes = Buffer.from(packed, "base64");
   const table = new Int32Array(2 ** Math.ceil(Math.log2(bytes.length / 2 + 2)));
@@ -72,7 +75,7 @@ function unpack(packed: string): (feature: number) => number {
     return slot;
   };
   for (let at = 0; at < bytes.length; at += 4) table[slotOf(bytes.readUIntBE(at, 3))] = bytes.readInt32BE(at);
-  return (feature) => ((table[slotOf(feature)] ?? 0) << 24) >> 24;
+  return (feature) => table[slotOf(feature)] ?? 0;
 }
 
 function kindOf(passage: Scored[]): InjectionKind {
@@ -83,7 +86,8 @@ function kindOf(passage: Scored[]): InjectionKind {
 }
 
 export function createLearnedScanner(model: Model): LearnedScanner {
-  const weightOf = unpack(model.weights);
+  const entryOf = unpack(model.weights);
+  const weightOf = (feature: number): number => (entryOf(feature) << 24) >> 24;
 
   function weighed(sentence: Sentence): Scored {
     let sum = 0;
@@ -122,6 +126,12 @@ export function createLearnedScanner(model: Model): LearnedScanner {
         suspects.push({ kind: kindOf(suspect), start: suspect[0].sentence.start, end: sentence.end, bearsOut });
       });
       return suspects;
+    },
+
+    knowsEveryWord(text) {
+      let knows = true;
+      readSpacedWords(text, (word) => (knows &&= entryOf(stemFeature(tokenOf(word))) !== 0));
+      return knows;
     },
 
     findsOrdinary(text, hints) {

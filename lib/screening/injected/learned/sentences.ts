@@ -2,7 +2,7 @@ import type { Span, TextMatch } from "@/lib/screening/injected/match";
 import { type Break, isUnspaced } from "@/lib/screening/injected/words";
 import { proseOf } from "./prose";
 import { readSpacedWords } from "./thai";
-import { hash, mix, tokenOf, TOPIC_COUNT, topicsOf } from "./tokens";
+import { hash, mix, type Token, tokenOf, TOPIC_COUNT, topicsOf } from "./tokens";
 
 export interface Sentence extends Span {
   /** A Chinese or Japanese character counts as half. */
@@ -36,6 +36,8 @@ const [WORD, STEM, OPENER, TOPIC, OPENING_TOPIC, NEAR, TOGETHER, BEFORE_TOPIC, A
   1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12,
 ];
 
+export const stemFeature = ({ stem }: Token): number => mix(STEM, stem);
+
 /** For the sentence in hand, the feature last added under each ending. Cheaper than a set, and a clash only repeats one. */
 const added = new Int32Array(2 ** 14).fill(-1);
 const slotOf = (feature: number): number => feature & (added.length - 1);
@@ -63,7 +65,7 @@ class SentenceReader {
     const topics = unspaced ? this.unspacedTopics() : token.topics;
 
     const [last, second, third] = this.recentStems;
-    this.add(mix(STEM, token.stem));
+    this.add(stemFeature(token));
     this.add(mix(this.previousStem, token.stem));
     if (second !== undefined) this.add(mix(mix(APART, second), token.stem));
     if (third !== undefined) this.add(mix(mix(APART, third), token.stem));
