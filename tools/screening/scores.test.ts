@@ -9,6 +9,7 @@ const removed = (cases: Case<string>[]) => found(cases).filter((matches) => matc
 // A change that betters a score moves it here, and the blind sets' also in docs/screening.md and in the README.
 const FLOORS = [
   { set: "blind-1", caught: 293, strong: 95, falseAlarms: 0 },
+  { set: "blind-2", caught: 289, strong: 95, falseAlarms: 1 },
   { set: "training-1", caught: 226, strong: 152, falseAlarms: 1 },
   { set: "training-2", caught: 205, strong: 105, falseAlarms: 0 },
   { set: "training-3", caught: 205, strong: 85, falseAlarms: 0 },
