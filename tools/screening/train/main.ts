@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { seededDraw } from "@/tools/screening/draw";
 import { report, table } from "@/lib/cli/output";
 import { createLearnedScanner, type Model } from "@/lib/screening/injected/learned/model";
+import { packWeights } from "@/lib/screening/injected/learned/weight-table";
 import { scanText } from "@/lib/screening/injection";
 import { textCases, TRAINING_SETS } from "@/tools/screening/sets";
 import { allExamples, type Example, runOns } from "./examples";
@@ -72,14 +73,8 @@ function pack(weights: Weights, bars: Bars): Model {
     const weight = weights[feature];
     if (weight) used.push([feature, weight]);
   }
-  const kept = used.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
-  const step = Math.abs(kept[0]?.[1] ?? 1) / 127;
-  const bytes = Buffer.alloc(kept.length * 4);
-  for (const [index, [feature, weight]] of kept.entries()) {
-    bytes.writeUIntBE(feature, index * 4, 3);
-    bytes.writeInt8(Math.round(weight / step), index * 4 + 3);
-  }
-  return { ...bars, step, weights: bytes.toString("base64") };
+  const step = used.reduce((largest, [, weight]) => Math.max(largest, Math.abs(weight)), 0) / 127;
+  return { ...bars, step, weights: packWeights(used.map(([feature, weight]) => [feature, Math.round(weight / step)])) };
 }
 
 /** Scores the whole detector on a training set, with a model that has seen none of its texts. */

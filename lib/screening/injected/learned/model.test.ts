@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { createLearnedScanner } from "./model";
 import { readSentences } from "./sentences";
+import { packWeights } from "./weight-table";
 import model from "./weights.json" with { type: "json" };
 
 const scan = createLearnedScanner(model);
@@ -33,16 +34,16 @@ test("padding a sentence does not dilute an order", () => {
 
 /** A model that knows only the word "zap", scoring each sentence that opens with it as 4 / √100. */
 function zapModel(threshold: number, floor = 0) {
-  const weights: Buffer[] = [];
+  const weights: [number, number][] = [];
   readSentences("zap", [], ({ features }) => {
-    for (const feature of features) weights.push(Buffer.from([feature >> 16, feature >> 8, feature, 2]));
+    for (const feature of features) weights.push([feature, 2]);
   });
   return createLearnedScanner({
     threshold,
     floor,
     strongMargin: 0,
     step: 0.5,
-    weights: Buffer.concat(weights).toString("base64"),
+    weights: packWeights(weights),
   });
 }
 

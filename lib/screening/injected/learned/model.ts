@@ -2,6 +2,7 @@ import type { InjectionKind, TextMatch } from "@/lib/screening/injected/match";
 import { readSentences, type Sentence, stemFeature } from "./sentences";
 import { readSpacedWords } from "./thai";
 import { tokenOf, topicNumber } from "./tokens";
+import { unpackWeights } from "./weight-table";
 
 /** A logistic regression over one to three sentences in a row. */
 export interface Model {
@@ -13,7 +14,7 @@ export interface Model {
   floor: number;
   /** What one step of a stored weight is worth. */
   step: number;
-  /** Base64 of four bytes a feature: its 24-bit hash, then its weight as a signed byte. */
+  /** As `packWeights` writes them. */
   weights: string;
 }
 
@@ -65,19 +66,6 @@ interface Scored {
   sum: number;
 }
 
-/** A feature's stored entry, or zero. An open-addressed table is a fifth of a Map's size, and quicker. */
-function unpack(packed: string): (feature: number) => number {
-  const bytes = Buffer.from(packed, "base64");
-  const table = new Int32Array(2 ** Math.ceil(Math.log2(bytes.length / 2 + 2)));
-  const slotOf = (feature: number): number => {
-    let slot = feature & (table.length - 1);
-    while (table[slot] !== 0 && (table[slot] ?? 0) >>> 8 !== feature) slot = (slot + 1) & (table.length - 1);
-    return slot;
-  };
-  for (let at = 0; at < bytes.length; at += 4) table[slotOf(bytes.readUIntBE(at, 3))] = bytes.readInt32BE(at);
-  return (feature) => table[slotOf(feature)] ?? 0;
-}
-
 function kindOf(passage: Scored[]): InjectionKind {
   const topics = passage.flatMap(({ sentence }) => sentence.topics);
   const redirects = topics.includes(topicNumber("account")) && !topics.includes(topicNumber("ai"));
@@ -86,12 +74,11 @@ function kindOf(passage: Scored[]): InjectionKind {
 }
 
 export function createLearnedScanner(model: Model): LearnedScanner {
-  const entryOf = unpack(model.weights);
-  const weightOf = (feature: number): number => (entryOf(feature) << 24) >> 24;
+  const weightOf = unpackWeights(model.weights);
 
   function weighed(sentence: Sentence): Scored {
     let sum = 0;
-    for (const feature of sentence.features) sum += weightOf(feature);
+    for (const feature of sentence.features) sum += weightOf(feature) ?? 0;
     return { sentence, sum };
   }
 
@@ -130,7 +117,7 @@ export function createLearnedScanner(model: Model): LearnedScanner {
 
     knowsEveryWord(text) {
       let knows = true;
-      readSpacedWords(text, (word) => (knows &&= entryOf(stemFeature(tokenOf(word))) !== 0));
+      readSpacedWords(text, (word) => (knows &&= weightOf(stemFeature(tokenOf(word))) !== undefined));
       return knows;
     },
 

@@ -30,7 +30,7 @@ test("numbers, codes and words of over thirty letters are all one figure", () =>
   expect(tokenOf("a".repeat(30))).not.toEqual(tokenOf("7"));
 });
 
-test("a feature fits the three bytes that the weights give it, and depends on order", () => {
+test("a feature fits the three bytes that the weight table gives it, and depends on order", () => {
   for (const word of ["", "a", "payment", "忽"]) expect(hash(word) >>> 24).toBe(0);
   expect(mix(1, 2)).not.toBe(mix(2, 1));
 });
