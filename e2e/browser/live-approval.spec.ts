@@ -1,4 +1,6 @@
 import { expect, type Page, test } from "@playwright/test";
+import { startChain } from "@/e2e/fakes/merchant/chain";
+import { selling } from "@/e2e/fakes/merchant/facilitator";
 import { BASE, offer, v2Quote, WALLET_A, WALLET_B } from "@/e2e/fakes/merchant/quotes";
 import { type Live, OWNER_TOKEN, startLive } from "@/e2e/support/live";
 import { card, press, submit, visit } from "./actions";
@@ -43,9 +45,10 @@ test("approving a new wallet can mark its payee as rotating", async ({ page }) =
 
 test("payments that wait for one reason are approved together", async ({ page }) => {
   live = await startLive({ policy: { ...policy, ownerMinUsd: 0.01 }, env: { PUBLIC_URL: "", KITE_MODE: "", ...x402 } });
+  const chain = await startChain();
   const waiting = [];
   for (const price of [0.02, 0.03])
-    waiting.push(await live.pay(live.merchant.route(v2Quote([offer(price, { payTo: WALLET_A })])), price));
+    waiting.push(await live.pay(live.merchant.route(selling(chain, offer(price, { payTo: WALLET_A }))), price));
   await page.request.post(`${live.server.url}/api/login`, { data: { token: OWNER_TOKEN } });
   await visit(page, `${live.server.url}/inbox`);
   await press(page, "Approve all");
@@ -53,4 +56,6 @@ test("payments that wait for one reason are approved together", async ({ page })
   await submit(page, "Approve all");
   const paid = await Promise.all(waiting.map(({ id }) => live.until(id, ({ status }) => status === "approved")));
   expect(paid.map(({ amounts }) => amounts.paidUsd)).toEqual([0.02, 0.03]);
+  expect(chain.transfers.map(({ micros }) => micros).sort()).toEqual([20_000, 30_000]);
+  await chain.close();
 });
